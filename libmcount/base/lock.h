@@ -1,0 +1,23 @@
+/* A lock that is held with all signals blocked, so a handler never meets its own thread's lock.
+ * A holder may wait for the kernel, never for the program or for a lock of the C library.
+ * Context: anywhere. */
+#ifndef LIBMCOUNT_BASE_LOCK_H
+#define LIBMCOUNT_BASE_LOCK_H
+
+#include "libmcount/base/mask.h"
+
+/* Zero is unlocked. */
+struct lock {
+    uint32_t held_in; /* the generation that holds it */
+    signal_mask mask_before;
+};
+
+void lock_take(struct lock *lock);
+void lock_release(struct lock *lock);
+
+/* Frees every lock, in a child whose other threads are gone. What they guard may be half changed.
+ * Holding them across fork instead could deadlock: fork goes on to wait for malloc's locks, whose
+ * owner may be waiting for ours in a signal handler. */
+void lock_forget_all(void);
+
+#endif

@@ -1,0 +1,80 @@
+#include "libmcount/base/message.h"
+
+#include "libmcount/base/lock.h"
+#include "libmcount/base/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <unistd.h>
+
+#define PATIENCE_NS (200 * NS_PER_MS)
+
+static struct sys_file standard_error;
+static struct lock line_lock;
+static char line[PIPE_BUF]; /* what a pipe takes whole, and without waiting once it has room */
+
+void message_start(void)
+{
+    sys_describe_fd(STDERR_FILENO, &standard_error);
+}
+
+static bool standard_error_is_unchanged(void)
+{
+    struct sys_file now;
+    return sys_describe_fd(STDERR_FILENO, &now) == 0 && sys_same_file(&now, &standard_error);
+}
+
+void message(const char *format, ...)
+{
+    lock_take(&line_lock);
+    struct text text = text_in(line, sizeof line);
+    text_add(&text, "libmcount: ");
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&text, format, arguments);
+    va_end(arguments);
+
+    for (size_t i = 0; i < text.length; i++)
+        if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
+            line[i] = '?';
+    line[text.length] = '\n';
+    if (standard_error_is_unchanged())
+        sys_write_all(STDERR_FILENO, line, text.length + 1, PATIENCE_NS);
+    lock_release(&line_lock);
+}
+
+const char *message_for_error(int error)
+{
+    switch (error) {
+    case EACCES: return "Permission denied";
+    case EAGAIN: return "Resource temporarily unavailable";
+    case EBADF: return "Bad file descriptor";
+    case EBUSY: return "Device or resource busy";
+    case EDQUOT: return "Disk quota exceeded";
+    case EEXIST: return "File exists";
+    case EFBIG: return "File too large";
+    case EILSEQ: return "Invalid or incomplete multibyte or wide character";
+    case EINVAL: return "Invalid argument";
+    case EIO: return "Input/output error";
+    case EISDIR: return "Is a directory";
+    case ELOOP: return "Is a symbolic link, or lies behind a loop of them";
+    case EMFILE: return "Too many open files";
+    case ENAMETOOLONG: return "File name too long";
+    case ENFILE: return "Too many open files in system";
+    case ENODEV: return "No such device";
+    case ENOENT: return "No such file or directory";
+    case ENOMEM: return "Cannot allocate memory";
+    case ENOSPC: return "No space left on device";
+    case ENOSYS: return "Function not implemented";
+    case ENOTDIR: return "Not a directory";
+    case ENOTSUP: return "Operation not supported";
+    case ENXIO: return "No reader, or no such device";
+    case EPERM: return "Operation not permitted";
+    case EPIPE: return "Broken pipe";
+    case EROFS: return "Read-only file system";
+    case ESTALE: return "Stale file handle";
+    case ETIMEDOUT: return "Timed out waiting for the reader";
+    case ETXTBSY: return "Text file busy";
+    default: return "Unexpected error from the kernel";
+    }
+}

@@ -1,0 +1,16 @@
+/* The runtime's lines on standard error. */
+#ifndef LIBMCOUNT_BASE_MESSAGE_H
+#define LIBMCOUNT_BASE_MESSAGE_H
+
+/* Notes which file standard error is. Lines go only there: once a program has closed it,
+ * descriptor 2 may be one of its data files. Context: ordinary. */
+void message_start(void);
+
+/* Prints one line; the format is text_add's. It raises no signal and does not wait long for a
+ * full pipe. Context: anywhere. */
+void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* strerror for a positive error number, but safe anywhere. */
+const char *message_for_error(int error);
+
+#endif

@@ -1,0 +1,55 @@
+#include "libmcount/base/pages.h"
+
+#include "libmcount/base/sys.h"
+
+#include <sys/mman.h>
+
+static void *address_or_null(long result)
+{
+    return result < 0 && result > -4096 ? NULL : (void *)result;
+}
+
+static void *map(void *at, size_t size, int flags)
+{
+    flags |= MAP_ANONYMOUS | MAP_NORESERVE;
+    return address_or_null(
+        arch_syscall(ARCH_SYS_MMAP, (long)at, (long)size, PROT_READ | PROT_WRITE, flags, -1, 0));
+}
+
+static void *wiped_on_fork(void *pages, size_t size)
+{
+    if (pages)
+        SYS(madvise, pages, size, MADV_WIPEONFORK);
+    return pages;
+}
+
+void *pages_get(size_t size)
+{
+    return wiped_on_fork(map(NULL, size, MAP_PRIVATE), size);
+}
+
+void *pages_get_inherited(size_t size)
+{
+    return map(NULL, size, MAP_PRIVATE);
+}
+
+void *pages_get_shared(size_t size)
+{
+    return map(NULL, size, MAP_SHARED);
+}
+
+void *pages_grow(void *pages, size_t size, size_t new_size)
+{
+    return address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));
+}
+
+void pages_drop(void *pages, size_t size)
+{
+    SYS(madvise, pages, size, MADV_DONTNEED);
+}
+
+void pages_clear(void *pages, size_t size)
+{
+    if (!wiped_on_fork(map(pages, size, MAP_PRIVATE | MAP_FIXED), size))
+        pages_drop(pages, size);
+}

@@ -1,0 +1,28 @@
+/* The runtime's only source of memory. It comes zeroed, is aligned to a page, and costs nothing
+ * until it is touched. Sizes need not be whole pages. NULL means that there is none.
+ * Context: anywhere. */
+#ifndef LIBMCOUNT_BASE_PAGES_H
+#define LIBMCOUNT_BASE_PAGES_H
+
+#include <stddef.h>
+
+/* Memory for measurements. Where the kernel can (Linux 4.14), a forked child finds it zeroed. */
+void *pages_get(size_t size);
+
+/* Memory that a forked child inherits. */
+void *pages_get_inherited(size_t size);
+
+/* Memory that stays common to the process and its forked children. */
+void *pages_get_shared(size_t size);
+
+/* Grows what pages_get gave, perhaps by moving it. On failure the old memory stands. */
+void *pages_grow(void *pages, size_t size, size_t new_size);
+
+/* Gives the memory back but keeps its addresses, so that code interrupted while using it reads
+ * zeros or old values, and does not fault. */
+void pages_drop(void *pages, size_t size);
+
+/* Zeroes what pages_get gave, without touching it. */
+void pages_clear(void *pages, size_t size);
+
+#endif

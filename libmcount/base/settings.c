@@ -1,0 +1,215 @@
+#include "libmcount/base/settings.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/mask.h"
+#include "libmcount/base/message.h"
+#include "libmcount/base/text.h"
+
+enum { DEFAULT_HZ = 1000, MOST_HZ = 100000, LONGEST_INTERVAL_SECONDS = 1000000000 };
+
+#define SWITCH_VALUES "on or off (1, yes, true; 0, no, false)"
+#define SIGNAL_VALUES \
+    "a signal such as USR2, SIGUSR2, 12 or RTMIN+1, not one for faults or job control"
+
+static bool is_off(const char *word)
+{
+    return text_equal(word, "0") || text_equal(word, "off") || text_equal(word, "no") ||
+           text_equal(word, "false");
+}
+
+static bool read_switch(const char *word, bool *value)
+{
+    bool on = text_equal(word, "1") || text_equal(word, "on") || text_equal(word, "yes") ||
+              text_equal(word, "true");
+    if (!on && !is_off(word))
+        return false;
+    *value = on;
+    return true;
+}
+
+static bool read_whole_number(const char *word, uint64_t most, uint64_t *number)
+{
+    const char *rest = text_read_number(word, number);
+    return rest && !*rest && *number <= most;
+}
+
+/* RTMIN, RTMIN+1, RTMAX-1 and so on; 0 for anything else. */
+static int real_time_signal(const char *word)
+{
+    const char *up = text_after(word, "rtmin");
+    const char *rest = up ? up : text_after(word, "rtmax");
+    uint64_t steps = 0;
+    if (!rest)
+        return 0;
+    if (*rest && (*rest != (up ? '+' : '-') ||
+                  !read_whole_number(rest + 1, (uint64_t)(SIGRTMAX - SIGRTMIN), &steps)))
+        return 0;
+    return up ? SIGRTMIN + (int)steps : SIGRTMAX - (int)steps;
+}
+
+/* Returns 0 unless the word names a signal that the runtime can take for itself. */
+static int usable_signal(const char *word)
+{
+    static const struct {
+        char name[7];
+        unsigned char number;
+    } names[] = {
+        {"hup", SIGHUP},       {"int", SIGINT},       {"quit", SIGQUIT}, {"usr1", SIGUSR1},
+        {"usr2", SIGUSR2},     {"pipe", SIGPIPE},     {"alrm", SIGALRM}, {"term", SIGTERM},
+        {"stkflt", SIGSTKFLT}, {"urg", SIGURG},       {"xcpu", SIGXCPU}, {"xfsz", SIGXFSZ},
+        {"prof", SIGPROF},     {"vtalrm", SIGVTALRM}, {"io", SIGIO},     {"poll", SIGPOLL},
+        {"winch", SIGWINCH},   {"pwr", SIGPWR},
+    };
+    uint64_t number;
+    if (read_whole_number(word, SIGNAL_LAST, &number)) {
+        signal_mask unusable =
+            mask_of_faults() | mask_of_job_control() | mask_of_reserved() | mask_of(SIGABRT);
+        return mask_of((int)number) & unusable ? 0 : (int)number;
+    }
+    const char *name = text_after(word, "sig");
+    name = name ? name : word;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_equal(name, names[i].name))
+            return names[i].number;
+    return real_time_signal(name);
+}
+
+static bool read_hz(struct settings *settings, const char *word)
+{
+    uint64_t hz = 0;
+    if (!is_off(word) && !read_whole_number(word, MOST_HZ, &hz))
+        return false;
+    settings->hz = (uint32_t)hz;
+    return true;
+}
+
+static bool read_paused(struct settings *settings, const char *word)
+{
+    return read_switch(word, &settings->paused);
+}
+
+static bool read_catch(struct settings *settings, const char *word)
+{
+    return read_switch(word, &settings->catch_signals);
+}
+
+static bool read_interval(struct settings *settings, const char *word)
+{
+    if (is_off(word))
+        return true;
+    uint64_t seconds = 0;
+    const char *rest = word[0] == '.' && word[1] ? word : text_read_number(word, &seconds);
+    if (!rest || seconds > LONGEST_INTERVAL_SECONDS)
+        return false;
+    uint64_t ns = seconds * NS_PER_SECOND;
+    if (*rest == '.')
+        for (uint64_t place = NS_PER_SECOND / 10; *++rest >= '0' && *rest <= '9'; place /= 10)
+            ns += (uint64_t)(*rest - '0') * place;
+    if (*rest || (ns > 0 && ns < NS_PER_MS))
+        return false;
+    settings->interval_ns = ns;
+    return true;
+}
+
+static bool read_sample_signal(struct settings *settings, const char *word)
+{
+    int number = usable_signal(word);
+    if (number)
+        settings->sample_signal = number;
+    return number != 0;
+}
+
+static bool read_dump_signal(struct settings *settings, const char *word)
+{
+    int number = usable_signal(word);
+    if (!number || (number == settings->sample_signal && settings->hz > 0))
+        return is_off(word);
+    settings->dump_signal = number;
+    return true;
+}
+
+/* In this order: the dump signal is checked against the two before it. */
+static const struct word_setting {
+    const char *name;
+    bool (*read)(struct settings *settings, const char *word);
+    const char *accepted;
+} word_settings[] = {
+    {"MCOUNT_HZ", read_hz, "a whole number from 0 to 100000"},
+    {"MCOUNT_SAMPLE_SIGNAL", read_sample_signal, SIGNAL_VALUES},
+    {"MCOUNT_DUMP_SIGNAL", read_dump_signal, SIGNAL_VALUES ", nor the sampling signal"},
+    {"MCOUNT_PAUSED", read_paused, SWITCH_VALUES},
+    {"MCOUNT_CATCH", read_catch, SWITCH_VALUES},
+    {"MCOUNT_INTERVAL", read_interval,
+     "seconds from 0.001 to 1000000000, such as 60 or 0.5, or off"},
+};
+
+static void complain(const char *name, const char *value, const char *accepted)
+{
+    message("ignoring %s=%.*s: expected %s", name, 200, value, accepted);
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static void read_word(struct settings *settings, const struct word_setting *setting,
+                      const char *value)
+{
+    const char *from = value;
+    const char *to = value + text_length(value);
+    while (from < to && is_space(*from))
+        from++;
+    while (from < to && is_space(to[-1]))
+        to--;
+
+    char buffer[40];
+    struct text word = text_in(buffer, sizeof buffer);
+    for (; from < to; from++)
+        text_add_char(&word, (char)(*from >= 'A' && *from <= 'Z' ? *from - 'A' + 'a' : *from));
+    if (word.length > 0 && (word.cut || !setting->read(settings, buffer)))
+        complain(setting->name, value, setting->accepted);
+}
+
+static bool is_pattern(const char *value)
+{
+    for (const char *c = value; *c; c++) {
+        if (*c != '%')
+            continue;
+        c++;
+        if (*c != 'p' && *c != 'e' && *c != 'h' && *c != 'r' && *c != 'd' && *c != '%')
+            return false;
+    }
+    return text_length(value) < PATH_MAX && *text_file_name(value);
+}
+
+void settings_read(struct settings *settings, char *const *environment)
+{
+    settings->hz = DEFAULT_HZ;
+    settings->paused = false;
+    settings->catch_signals = true;
+    settings->interval_ns = 0;
+    settings->dump_signal = 0;
+    settings->sample_signal = SIGPROF;
+
+    struct text out = text_in(settings->out, sizeof settings->out);
+    const char *value = settings_variable(environment, "MCOUNT_OUT");
+    if (value && is_pattern(value))
+        text_add(&out, "%s", value);
+    else if (value)
+        complain("MCOUNT_OUT", value, "a file name, where % starts %p, %e, %h, %r, %d or %%");
+
+    for (size_t i = 0; i < COUNT_OF(word_settings); i++)
+        if ((value = settings_variable(environment, word_settings[i].name)))
+            read_word(settings, &word_settings[i], value);
+}
+
+const char *settings_variable(char *const *environment, const char *name)
+{
+    for (; environment && *environment; environment++) {
+        const char *rest = text_after(*environment, name);
+        if (rest && *rest == '=')
+            return rest[1] ? rest + 1 : NULL;
+    }
+    return NULL;
+}

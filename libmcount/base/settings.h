@@ -1,0 +1,24 @@
+/* The MCOUNT_* variables. docs/settings.md says what each means. */
+#ifndef LIBMCOUNT_BASE_SETTINGS_H
+#define LIBMCOUNT_BASE_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct settings {
+    char out[PATH_MAX]; /* a valid pattern, or empty; a copy, as programs reuse their environment */
+    uint32_t hz;
+    bool paused, catch_signals;
+    uint64_t interval_ns; /* 0 for none */
+    int dump_signal;      /* 0 for none */
+    int sample_signal;
+};
+
+/* A bad value gets a message and the default. `environment` may be NULL. Context: ordinary. */
+void settings_read(struct settings *settings, char *const *environment);
+
+/* getenv, but NULL for an empty value too. Context: anywhere. */
+const char *settings_variable(char *const *environment, const char *name);
+
+#endif

@@ -1,0 +1,125 @@
+#include "libmcount/base/sys.h"
+
+#include "libmcount/base/mask.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+/* statx has one layout on every CPU, but not every C library declares it. */
+struct kernel_statx {
+    uint32_t mask, block_size;
+    uint64_t attributes;
+    uint32_t links, uid, gid;
+    uint16_t mode, unused;
+    uint64_t inode, size, blocks, attributes_mask;
+    struct {
+        int64_t seconds;
+        uint32_t nanoseconds, unused;
+    } accessed, born, changed, modified;
+    uint32_t special_major, special_minor, device_major, device_minor;
+    uint64_t spare[14];
+};
+
+enum { STATX_BASICS = 0x7ff };
+
+struct sys_time sys_time_from_ns(uint64_t ns)
+{
+    return (struct sys_time){(long)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+}
+
+static uint64_t ask_clock(long call, clockid_t clock)
+{
+    struct sys_time time = {0, 0};
+    arch_syscall(call, clock, (long)&time, 0, 0, 0, 0);
+    return (unsigned long)time.seconds * NS_PER_SECOND + (unsigned long)time.nanoseconds;
+}
+
+uint64_t sys_clock_ns(clockid_t clock)
+{
+    return ask_clock(SYS_clock_gettime, clock);
+}
+
+uint64_t sys_clock_resolution_ns(clockid_t clock)
+{
+    return ask_clock(SYS_clock_getres, clock);
+}
+
+void sys_sleep_ns(uint64_t ns)
+{
+    struct sys_time time = sys_time_from_ns(ns);
+    SYS(nanosleep, &time, NULL);
+}
+
+static int describe(int fd, const char *path, int flags, struct sys_file *file)
+{
+    struct kernel_statx status = {0};
+    int result = (int)SYS(statx, fd, path, flags, STATX_BASICS, &status);
+    *file = (struct sys_file){
+        .device = (uint64_t)status.device_major << 32 | status.device_minor,
+        .inode = status.inode,
+        .size = status.size,
+        .modified_ns =
+            (uint64_t)status.modified.seconds * NS_PER_SECOND + status.modified.nanoseconds,
+        .mode = status.mode,
+        .links = status.links,
+        .is_null_device =
+            S_ISCHR(status.mode) && status.special_major == 1 && status.special_minor == 3,
+    };
+    return result;
+}
+
+int sys_describe(const char *path, int flags, struct sys_file *file)
+{
+    return describe(AT_FDCWD, path, flags, file);
+}
+
+int sys_describe_fd(int fd, struct sys_file *file)
+{
+    return describe(fd, "", AT_EMPTY_PATH, file);
+}
+
+int sys_open(const char *path, int flags)
+{
+    return (int)SYS(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, 0666);
+}
+
+long sys_read_file(const char *path, void *data, size_t size)
+{
+    int fd = sys_open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+    if (fd < 0)
+        return fd;
+    long result = SYS(read, fd, data, size);
+    SYS(close, fd);
+    return result;
+}
+
+static long write_when_ready(int fd, const void *data, size_t size, uint64_t patience_ns)
+{
+    struct pollfd wanted = {.fd = fd, .events = POLLOUT};
+    struct sys_time patience = sys_time_from_ns(patience_ns);
+    if (SYS(ppoll, &wanted, 1, &patience, NULL, 0) == 0)
+        return -ETIMEDOUT;
+    long written = SYS(write, fd, data, size);
+    return written == 0 ? -EIO : written;
+}
+
+int sys_write_all(int fd, const void *data, size_t size, uint64_t patience_ns)
+{
+    signal_mask pending_before = mask_pending();
+    for (const char *next = data; size > 0;) {
+        long written = write_when_ready(fd, next, size, patience_ns);
+        if (written == -EINTR || written == -EAGAIN)
+            continue;
+        if (written == -EPIPE)
+            mask_discard(mask_of(SIGPIPE) & ~pending_before);
+        if (written == -EFBIG)
+            mask_discard(mask_of(SIGXFSZ) & ~pending_before);
+        if (written < 0)
+            return (int)written;
+        next += written;
+        size -= (size_t)written;
+    }
+    return 0;
+}

@@ -1,0 +1,73 @@
+/* System calls made directly. The C library's wrappers would set errno, act on thread cancellation,
+ * and may have been replaced by the program with profiled functions.
+ * Failure is a negative error number. Context: all of it is safe anywhere. */
+#ifndef LIBMCOUNT_BASE_SYS_H
+#define LIBMCOUNT_BASE_SYS_H
+
+#include "libmcount/arch/arch.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <time.h>
+
+/* SYS(write, fd, data, size) */
+#define SYS(...) SYS_BY_NAME_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS_BY_NAME_(name, a, b, c, d, e, f, ...) \
+    arch_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+#define NS_PER_SECOND UINT64_C(1000000000)
+#define NS_PER_MS UINT64_C(1000000)
+
+/* The kernel's timespec, which on a 32-bit CPU need not be the C library's. */
+struct sys_time {
+    long seconds;
+    long nanoseconds;
+};
+
+struct sys_file {
+    uint64_t device, inode;
+    uint64_t size;
+    uint64_t modified_ns;
+    uint32_t mode, links;
+    bool is_null_device;
+};
+
+static inline int sys_pid(void)
+{
+    return (int)SYS(getpid);
+}
+
+static inline int sys_tid(void)
+{
+    return (int)SYS(gettid);
+}
+
+struct sys_time sys_time_from_ns(uint64_t ns);
+
+/* Both give 0 for a clock that cannot be read. */
+uint64_t sys_clock_ns(clockid_t clock);
+uint64_t sys_clock_resolution_ns(clockid_t clock);
+
+void sys_sleep_ns(uint64_t ns);
+
+/* Describes `path`; `flags` is 0 or AT_SYMLINK_NOFOLLOW. */
+int sys_describe(const char *path, int flags, struct sys_file *file);
+int sys_describe_fd(int fd, struct sys_file *file);
+
+static inline bool sys_same_file(const struct sys_file *a, const struct sys_file *b)
+{
+    return a->device == b->device && a->inode == b->inode;
+}
+
+/* Returns a descriptor that exec closes. A new file has mode 0666, less the umask. */
+int sys_open(const char *path, int flags);
+
+/* Returns how much of the start of the file was read. */
+long sys_read_file(const char *path, void *data, size_t size);
+
+/* Writes all of `data`, or gives ETIMEDOUT once `fd` has taken nothing for `patience_ns`. The
+ * SIGPIPE or SIGXFSZ that a failure raises is taken back. Call it with signals blocked. */
+int sys_write_all(int fd, const void *data, size_t size, uint64_t patience_ns);
+
+#endif

@@ -1,0 +1,145 @@
+#include "libmcount/module/image.h"
+
+#include "libmcount/arch/arch.h"
+#include "libmcount/base/text.h"
+
+struct image image_from_iteration(const struct dl_phdr_info *info)
+{
+    return (struct image){info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum,
+                          info->dlpi_name ? info->dlpi_name : ""};
+}
+
+bool image_from_header(struct image *image, const void *header, const struct link_map *map)
+{
+    const ElfW(Ehdr) *elf = header;
+    if (!text_after(header, ELFMAG))
+        return false;
+    *image = (struct image){map->l_addr, (const void *)((const char *)header + elf->e_phoff),
+                            elf->e_phnum, map->l_name};
+    return true;
+}
+
+static int take_first(struct dl_phdr_info *info, size_t size, void *image)
+{
+    (void)size;
+    *(struct image *)image = image_from_iteration(info);
+    return 1;
+}
+
+struct image image_of_executable(void)
+{
+    struct image image = {.path = ""};
+    dl_iterate_phdr(take_first, &image);
+    return image;
+}
+
+const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type)
+{
+    for (size_t i = 0; i < image->segment_count; i++)
+        if (image->segments[i].p_type == type)
+            return &image->segments[i];
+    return NULL;
+}
+
+struct code_range image_code(const struct image *image)
+{
+    struct code_range code = {0, 0};
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+            continue;
+        if (code.high == 0) /* segments are in order of address */
+            code.low = segment->p_vaddr;
+        code.high = segment->p_vaddr + segment->p_memsz;
+    }
+    return code;
+}
+
+static bool is_readable(const struct image *image, const ElfW(Phdr) *part)
+{
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_R) &&
+            part->p_vaddr >= segment->p_vaddr &&
+            part->p_vaddr + part->p_memsz <= segment->p_vaddr + segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+static size_t round_up(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+static const void *find_note(const struct image *image, const char *owner, uint32_t type,
+                             size_t *size)
+{
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        if (segment->p_type != PT_NOTE || !is_readable(image, segment))
+            continue;
+        const char *notes = (const char *)(image->bias + segment->p_vaddr);
+        size_t alignment = segment->p_align == 8 ? 8 : 4;
+        for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
+            const ElfW(Nhdr) *note = (const void *)(notes + at);
+            size_t contents = round_up(at + sizeof *note + note->n_namesz, alignment);
+            if (contents + note->n_descsz > segment->p_memsz)
+                break;
+            if (note->n_type == type && note->n_namesz == text_length(owner) + 1 &&
+                text_equal((const char *)(note + 1), owner)) {
+                *size = note->n_descsz;
+                return notes + contents;
+            }
+            at = round_up(contents + note->n_descsz, alignment);
+        }
+    }
+    return NULL;
+}
+
+const void *image_note(const struct image *image, const char *owner, uint32_t type)
+{
+    size_t size;
+    return find_note(image, owner, type, &size);
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+uint64_t image_fingerprint(const struct image *image)
+{
+    uint64_t hash = 1;
+    for (size_t i = 0; i < image->segment_count; i++)
+        hash = mix(mix(hash, image->segments[i].p_vaddr), image->segments[i].p_memsz);
+    size_t size = 0;
+    const unsigned char *build_id = find_note(image, "GNU", NT_GNU_BUILD_ID, &size);
+    for (size_t i = 0; build_id && i < size; i++)
+        hash = mix(hash, build_id[i]);
+    return hash;
+}
+
+const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag)
+{
+    const ElfW(Phdr) *dynamic = image_segment(image, PT_DYNAMIC);
+    if (!dynamic)
+        return NULL;
+    const ElfW(Dyn) *entry = (const void *)(image->bias + dynamic->p_vaddr);
+    for (; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == tag)
+            return entry;
+    return NULL;
+}
+
+uintptr_t image_initialiser(const struct image *image)
+{
+    const ElfW(Dyn) *init = image_dynamic_entry(image, DT_INIT);
+    if (init)
+        return arch_code_address(init->d_un.d_ptr);
+    const ElfW(Dyn) *array = image_dynamic_entry(image, DT_INIT_ARRAY);
+    if (!array)
+        return 0;
+    return arch_code_address(*(const uintptr_t *)(image->bias + array->d_un.d_ptr)) - image->bias;
+}

@@ -1,0 +1,36 @@
+/* Whether calls are counted, and whether the hit path may do it. Context: anywhere. */
+#ifndef LIBMCOUNT_RECORD_GATE_H
+#define LIBMCOUNT_RECORD_GATE_H
+
+#include "libmcount/thread/thread.h"
+
+enum {
+    GATE_PAUSED = 1,
+    GATE_STOPPED = 2,
+    GATE_OFF = GATE_PAUSED | GATE_STOPPED,
+    GATE_UNLOADING = 4, /* times the dlclose calls under way: count, but in the slow path */
+};
+
+INTERNAL unsigned gate_reasons;
+
+/* 0 when the hit path may count. */
+static inline unsigned gate_state(void)
+{
+    return LOAD(gate_reasons);
+}
+
+/* `reason` is GATE_PAUSED or GATE_STOPPED. When gate_close returns, no new call is counted. */
+void gate_close(unsigned reason);
+void gate_lift(unsigned reason);
+
+void gate_begin_unloading(void);
+void gate_end_unloading(void);
+
+/* In a forked child, where other threads' dlclose calls will never end. */
+void gate_forget_unloading(void);
+
+/* Lets the calling thread's hit path count, unless there is a reason not to. Each thread does this
+ * for itself at its next miss. Call it with signals blocked. */
+void gate_open(struct thread *thread);
+
+#endif

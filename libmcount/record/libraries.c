@@ -1,0 +1,83 @@
+#include "libmcount/record/libraries.h"
+
+#include "libmcount/record/gate.h"
+#include "libmcount/record/snapshot.h"
+
+static bool process_is_exiting;
+
+static RARE void verify(uintptr_t callee)
+{
+    struct image image;
+    if (!modules_find_image(callee, &image))
+        return;
+    const struct placement *known = modules_at(callee);
+    if (known && placement_is(known, &image))
+        return;
+
+    snapshot_lock();
+    for (struct placement *gone; (gone = modules_displaced_by(&image));) {
+        snapshot_collect();
+        snapshot_retire(gone);
+    }
+    modules_place(&image);
+    snapshot_unlock();
+}
+
+void libraries_meet(uintptr_t callee)
+{
+    if (!modules_at(callee))
+        verify(callee);
+}
+
+void libraries_verify(uintptr_t callee)
+{
+    if (!placement_holds(modules_placements(), callee))
+        verify(callee);
+}
+
+void libraries_unloading(uintptr_t address)
+{
+    /* At exit the executable's destructors come first, and no library is unmapped after its own. */
+    if (placement_holds(modules_placements(), address))
+        STORE(process_is_exiting, true);
+    if (LOAD(process_is_exiting))
+        return;
+    snapshot_lock();
+    snapshot_collect();
+    struct placement *placement = modules_at(address);
+    if (placement)
+        snapshot_retire(placement);
+    snapshot_unlock();
+}
+
+void libraries_before_dlclose(void)
+{
+    gate_begin_unloading();
+    if (!LOAD(modules_executable()->next))
+        return;
+    snapshot_lock();
+    snapshot_collect(); /* identifies what the hook has not met, while it is still there */
+    snapshot_unlock();
+}
+
+static int is_placed_there(struct dl_phdr_info *info, size_t size, void *placement)
+{
+    (void)size;
+    struct image image = image_from_iteration(info);
+    return placement_is(placement, &image);
+}
+
+/* The loader's lock is not taken under ours: its holder may want ours, in a signal handler. If the
+ * placement is reused in between, that library is only identified once more. */
+void libraries_after_dlclose(void)
+{
+    for (struct placement *placement = modules_placements(); (placement = LOAD(placement->next));) {
+        if (!LOAD(placement->module) || dl_iterate_phdr(is_placed_there, placement))
+            continue;
+        snapshot_lock();
+        snapshot_collect();
+        snapshot_retire(placement);
+        snapshot_unlock();
+    }
+    gate_end_unloading();
+}

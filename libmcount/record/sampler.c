@@ -1,0 +1,113 @@
+#include "libmcount/record/sampler.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/record/gate.h"
+
+#define NEGLIGIBLE_NS (100 * NS_PER_MS)
+
+static uint32_t rate;
+static int sample_signal;
+static unsigned holds = SAMPLER_NO_HANDLER;
+
+/* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
+ * used is then the process's CPU time less all that is accounted for. */
+static _Alignas(8) uint64_t accounted_ns;
+static bool some_had_no_timer, some_could_not_hear;
+
+void sampler_start(int signal_number, uint32_t hz)
+{
+    rate = hz;
+    sample_signal = signal_number;
+    accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (hz > 0)
+        timers_configure(signal_number, hz);
+}
+
+uint32_t sampler_rate(void)
+{
+    return rate > 0 ? rate : 1000;
+}
+
+void sampler_attach(struct thread *thread, signal_mask mask)
+{
+    if (rate == 0)
+        return;
+    store_grow(&thread->samples);
+    if (!cpu_timer_create(&thread->timer, thread->tid))
+        STORE(some_had_no_timer, true);
+    if (mask & mask_of(sample_signal))
+        STORE(some_could_not_hear, true);
+    FULL_FENCE();
+    sampler_release_own();
+}
+
+void sampler_hold(unsigned reason)
+{
+    if (__atomic_fetch_or(&holds, reason, __ATOMIC_SEQ_CST) == 0)
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            cpu_timer_disarm(&thread->timer);
+}
+
+void sampler_release(unsigned reason)
+{
+    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) == reason && rate > 0)
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            cpu_timer_arm(&thread->timer);
+}
+
+void sampler_hold_own(void)
+{
+    if (thread_current())
+        cpu_timer_disarm(&thread_current()->timer);
+}
+
+void sampler_release_own(void)
+{
+    if (thread_current() && rate > 0 && LOAD(holds) == 0)
+        cpu_timer_arm(&thread_current()->timer);
+}
+
+void sampler_record(const ucontext_t *context)
+{
+    struct thread *thread = thread_current();
+    if (!thread || LOAD(holds) != 0)
+        return;
+    uint64_t ns = cpu_timer_take_ns(&thread->timer);
+    FETCH_ADD(accounted_ns, ns);
+    uintptr_t pc = arch_interrupted_pc(context);
+    if ((gate_state() & GATE_OFF) || pc == 0)
+        return;
+    struct arc *sample = store_intern(&thread->samples, 0, pc);
+    if (sample)
+        FETCH_ADD(sample->count, cpu_timer_units(&thread->timer, ns));
+    else
+        losses_add(LOSS_NS_NO_MEMORY, ns);
+}
+
+static uint64_t take_unaccounted_ns(void)
+{
+    uint64_t used = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    uint64_t accounted = EXCHANGE(accounted_ns, used);
+    return used > accounted ? used - accounted : 0;
+}
+
+void sampler_settle(void)
+{
+    if (rate == 0 || LOAD(holds) != 0)
+        return;
+    uint64_t unaccounted = take_unaccounted_ns();
+    if (LOAD(some_had_no_timer)) {
+        losses_add(LOSS_NS_NO_TIMER, unaccounted);
+    } else if (LOAD(some_could_not_hear) && unaccounted > NEGLIGIBLE_NS) {
+        losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
+    } else {
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            losses_add(LOSS_NS_SIGNAL_BLOCKED, cpu_timer_overdue_ns(&thread->timer));
+    }
+}
+
+void sampler_restart(void)
+{
+    accounted_ns = 0;
+    some_had_no_timer = some_could_not_hear = false;
+}

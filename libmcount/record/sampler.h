@@ -1,0 +1,36 @@
+/* Turns the threads' timer signals into time by address. Context: anywhere, but for the first. */
+#ifndef LIBMCOUNT_RECORD_SAMPLER_H
+#define LIBMCOUNT_RECORD_SAMPLER_H
+
+#include "libmcount/thread/thread.h"
+
+/* Reasons for sending no signals. */
+enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2 };
+
+/* With `hz` 0 there are no timers. They start held for SAMPLER_NO_HANDLER. */
+void sampler_start(int signal_number, uint32_t hz);
+
+/* Units of the histogram to a second; never 0. */
+uint32_t sampler_rate(void);
+
+/* Starts timing the calling thread, whose signal mask will be `mask`. */
+void sampler_attach(struct thread *thread, signal_mask mask);
+
+/* Stops or restarts the timers of all threads. */
+void sampler_hold(unsigned reason);
+void sampler_release(unsigned reason);
+
+/* The same for the calling thread alone, around an exec. */
+void sampler_hold_own(void);
+void sampler_release_own(void);
+
+/* Handles a signal for which timers_sent is true. */
+void sampler_record(const ucontext_t *context);
+
+/* Adds the CPU time that no timer saw to the losses. */
+void sampler_settle(void);
+
+/* In a forked child, whose clocks start at 0. */
+void sampler_restart(void);
+
+#endif

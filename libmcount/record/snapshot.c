@@ -1,0 +1,202 @@
+#include "libmcount/record/snapshot.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/record/sampler.h"
+
+static struct lock lock;
+static bool calls_stayed_behind;
+
+/* One pass over the threads' tables. */
+struct pass {
+    struct arc_visitor visitor;
+    struct placement *recent;
+    const struct module *module;
+    struct gmon_writer *writer;
+};
+
+void snapshot_lock(void)
+{
+    lock_take(&lock);
+}
+
+void snapshot_unlock(void)
+{
+    lock_release(&lock);
+}
+
+static void visit_calls(struct pass *pass, void (*visit)(struct arc *, void *))
+{
+    pass->visitor.visit = visit;
+    pass->visitor.context = pass;
+    arc_table_visit(&threads_common_store()->table, &pass->visitor);
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        arc_table_visit(&thread->calls.table, &pass->visitor);
+        arc_cache_visit(&thread->cache, &pass->visitor);
+    }
+}
+
+static void visit_samples(struct pass *pass, void (*visit)(struct arc *, void *))
+{
+    pass->visitor.visit = visit;
+    pass->visitor.context = pass;
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        arc_table_visit(&thread->samples.table, &pass->visitor);
+}
+
+static uint64_t untaken(const struct arc *arc)
+{
+    return LOAD(arc->count) - arc->taken;
+}
+
+static struct placement *placement_at(struct pass *pass, uintptr_t address)
+{
+    if (!pass->recent || !placement_holds(pass->recent, address))
+        pass->recent = modules_at(address);
+    return pass->recent;
+}
+
+/* The caller is moved back into its call instruction: if that is the function's last, the return
+ * address itself is in the next function. */
+static struct gmon_count at_link_time(const struct placement *placement, const struct arc *arc,
+                                      uint64_t count)
+{
+    const struct module *module = placement->module;
+    uintptr_t to = arch_code_address(arc->callee) - placement->bias;
+    uintptr_t from = arch_code_address(arc->caller) - 1 - placement->bias;
+    if (!code_range_holds(module->code, from))
+        from = module->outside ? module->outside : to;
+    return (struct gmon_count){from, to, count};
+}
+
+static void take_calls(struct arc *arc, void *context)
+{
+    struct pass *pass = context;
+    uint64_t count = untaken(arc);
+    if (count == 0)
+        return;
+    /* The hook has not met a library that was loaded where an earlier one left the same arcs. */
+    struct image image;
+    struct placement *placement = placement_at(pass, arc->callee);
+    bool has_file = placement || modules_find_image(arc->callee, &image);
+    if (!placement && has_file)
+        placement = modules_place(&image);
+
+    if (placement) {
+        struct gmon_count calls = at_link_time(placement, arc, count);
+        placement->module->profiled = true;
+        if (!tally_add(&placement->module->calls, calls.from, calls.to, count)) {
+            calls_stayed_behind = true;
+            pass->visitor.drains = false;
+            return;
+        }
+    } else {
+        losses_add(has_file ? LOSS_CALLS_NO_MEMORY : LOSS_CALLS_NO_MODULE, count);
+    }
+    arc->taken += count;
+}
+
+/* Time in a file without the hook has no place in any gmon.out. */
+static void take_time(struct arc *sample, void *context)
+{
+    uint64_t units = untaken(sample);
+    struct placement *placement = units ? placement_at(context, sample->callee) : NULL;
+    if (placement &&
+        !tally_add(&placement->module->samples, 0, sample->callee - placement->bias, units))
+        losses_add(LOSS_NS_NO_MEMORY, timers_ns_of_units(units));
+    sample->taken += units;
+}
+
+static void collect(bool drains)
+{
+    struct pass pass = {.visitor.drains = drains};
+    calls_stayed_behind = false;
+    visit_calls(&pass, take_calls);
+    visit_samples(&pass, take_time);
+}
+
+void snapshot_collect(void)
+{
+    collect(false);
+}
+
+void snapshot_collect_last(void)
+{
+    collect(true);
+}
+
+bool snapshot_is_empty(const struct module *module)
+{
+    return module->calls.length == 0 && module->samples.length == 0 && !calls_stayed_behind;
+}
+
+static void write_calls(struct arc *arc, void *context)
+{
+    struct pass *pass = context;
+    uint64_t count = untaken(arc);
+    const struct placement *placement = count ? placement_at(pass, arc->callee) : NULL;
+    if (placement && placement->module == pass->module) {
+        struct gmon_count calls = at_link_time(placement, arc, count);
+        gmon_write_arc(pass->writer, &calls);
+    }
+}
+
+void snapshot_write(struct module *module, struct gmon_writer *writer, bool with_uncollected)
+{
+    tally_sort(&module->samples);
+    gmon_write_histogram(writer, &(struct gmon_histogram){module->code.low, module->code.high,
+                                                          sampler_rate(), module->samples.entries,
+                                                          module->samples.length});
+    tally_sort(&module->calls);
+    for (size_t i = 0; i < module->calls.length; i++)
+        gmon_write_arc(writer, &module->calls.entries[i]);
+    if (with_uncollected && calls_stayed_behind)
+        visit_calls(&(struct pass){.module = module, .writer = writer}, write_calls);
+}
+
+void snapshot_forget(struct module *module)
+{
+    tally_clear(&module->calls);
+    tally_clear(&module->samples);
+}
+
+static void skip(struct arc *arc, void *context)
+{
+    (void)context;
+    arc->taken += untaken(arc);
+}
+
+void snapshot_reset(void)
+{
+    snapshot_collect(); /* so that every module whose hook has run is known to be profiled */
+    if (calls_stayed_behind)
+        visit_calls(&(struct pass){0}, skip);
+    calls_stayed_behind = false;
+    for (struct module *module = modules_executable(); module; module = module->next)
+        snapshot_forget(module);
+    losses_clear();
+}
+
+static void lose_calls(struct arc *arc, void *context)
+{
+    const struct pass *pass = context;
+    if (placement_holds(pass->recent, arc->callee)) {
+        losses_add(LOSS_CALLS_NO_MEMORY, untaken(arc));
+        skip(arc, NULL);
+    }
+}
+
+void snapshot_retire(struct placement *placement)
+{
+    if (calls_stayed_behind)
+        visit_calls(&(struct pass){.recent = placement}, lose_calls);
+    modules_unplace(placement);
+}
+
+void snapshot_restart(void)
+{
+    calls_stayed_behind = false;
+    for (struct module *module = modules_executable(); module; module = module->next) {
+        module->calls = module->samples = (struct tally){0};
+        module->written = false;
+    }
+}

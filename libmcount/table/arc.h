@@ -1,0 +1,43 @@
+/* A count of calls from one address to another. One thread counts, and any other may read. */
+#ifndef LIBMCOUNT_TABLE_ARC_H
+#define LIBMCOUNT_TABLE_ARC_H
+
+#include "libmcount/arch/abi.h"
+#include "libmcount/base/compiler.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct arc {
+    uintptr_t caller;
+    uintptr_t callee; /* written last: 0 means that the arc is not there yet */
+    _Alignas(16) uint64_t count;
+    /* How much of the count has been collected. The count itself is never reset, because its
+     * thread adds to it without a lock. */
+    uint64_t taken;
+};
+
+_Static_assert(offsetof(struct arc, caller) == HOOK_ARC_CALLER &&
+                   offsetof(struct arc, callee) == HOOK_ARC_CALLEE &&
+                   offsetof(struct arc, count) == HOOK_ARC_COUNT &&
+                   sizeof(struct arc) / 2 == HOOK_GRANULE,
+               "the hit path in users' binaries knows this layout");
+
+/* Something to do with every arc of a table. */
+struct arc_visitor {
+    void (*visit)(struct arc *arc, void *context);
+    void *context;
+    /* Gives the table's memory back behind the visitor, for as long as this stays set. What is
+     * counted afterwards may be lost: it is for the end of the process. */
+    bool drains;
+};
+
+static inline void arcs_visit(struct arc *arcs, size_t length, const struct arc_visitor *visitor)
+{
+    for (size_t i = 0; i < length; i++)
+        if (LOAD(arcs[i].callee))
+            visitor->visit(&arcs[i], visitor->context);
+}
+
+#endif

@@ -1,0 +1,152 @@
+#include "libmcount/table/arc_table.h"
+
+#include "libmcount/base/pages.h"
+
+enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 256 * 1024, FIRST_INDEX_SLOTS = 256 };
+
+struct arc_block {
+    struct arc_block *older;
+    size_t capacity;
+    size_t reserved; /* may pass the capacity */
+    _Alignas(sizeof(struct arc)) struct arc arcs[];
+};
+
+/* Open addressing, at most half full. An index that has been replaced reads as zeros. */
+struct arc_index {
+    size_t mask;
+    size_t reserved;
+    struct arc *slots[];
+};
+
+/* Every bit of both addresses reaches the low bits, so no alignment or stride makes long runs. */
+static size_t hash(uintptr_t caller, uintptr_t callee)
+{
+    uint64_t mixed = caller * UINT64_C(0x9e3779b97f4a7c15) + callee;
+    mixed ^= mixed >> 32;
+    return (size_t)(mixed * UINT64_C(0xd1b54a32d192ed03) >> 32);
+}
+
+static size_t index_bytes(size_t slots)
+{
+    return sizeof(struct arc_index) + slots * sizeof(struct arc *);
+}
+
+static size_t block_bytes(const struct arc_block *block)
+{
+    return sizeof *block + block->capacity * sizeof(struct arc);
+}
+
+static bool index_has_room(const struct arc_index *index)
+{
+    return index && LOAD(index->reserved) < index->mask / 2;
+}
+
+static bool block_has_room(const struct arc_block *block)
+{
+    return block && LOAD(block->reserved) < block->capacity;
+}
+
+struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uintptr_t callee)
+{
+    const struct arc_index *index = LOAD(table->index);
+    if (!index)
+        return NULL;
+    size_t mask = index->mask;
+    size_t first = hash(caller, callee);
+    for (size_t step = 0; step <= mask; step++) {
+        struct arc *arc = LOAD(index->slots[(first + step) & mask]);
+        if (!arc || (arc->callee == callee && arc->caller == caller))
+            return arc;
+    }
+    return NULL;
+}
+
+/* An interruption may take the slot that was just found empty. One of the two arcs then drops out
+ * of the index, keeps its count, and is added again by its next call. */
+static void index_insert(struct arc_index *index, struct arc *arc)
+{
+    size_t mask = index->mask;
+    size_t first = hash(arc->caller, arc->callee);
+    for (size_t step = 0; step <= mask; step++) {
+        if (!LOAD(index->slots[(first + step) & mask])) {
+            STORE(index->slots[(first + step) & mask], arc);
+            return;
+        }
+    }
+}
+
+struct arc *arc_table_add(struct arc_table *table, uintptr_t caller, uintptr_t callee)
+{
+    struct arc_block *block = LOAD(table->newest);
+    struct arc_index *index = LOAD(table->index);
+    if (!block_has_room(block) || !index_has_room(index))
+        return NULL;
+    size_t place = FETCH_ADD(block->reserved, 1);
+    if (place >= block->capacity)
+        return NULL;
+    FETCH_ADD(index->reserved, 1);
+
+    struct arc *arc = &block->arcs[place];
+    arc->caller = caller;
+    STORE(arc->callee, callee);
+    index_insert(index, arc);
+    return arc;
+}
+
+static bool add_block(struct arc_table *table)
+{
+    size_t bytes = table->newest ? 2 * block_bytes(table->newest) : 0;
+    bytes = bytes < FIRST_BLOCK_BYTES ? FIRST_BLOCK_BYTES : bytes;
+    bytes = bytes > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : bytes;
+    struct arc_block *block = pages_get(bytes);
+    if (!block)
+        return false;
+    block->older = table->newest;
+    block->capacity = (bytes - sizeof *block) / sizeof(struct arc);
+    STORE(table->newest, block);
+    return true;
+}
+
+static bool replace_index(struct arc_table *table)
+{
+    struct arc_index *old = table->index;
+    size_t old_slots = old ? old->mask + 1 : 0;
+    size_t slots = old_slots < FIRST_INDEX_SLOTS ? FIRST_INDEX_SLOTS : 2 * old_slots;
+    struct arc_index *index = pages_get(index_bytes(slots));
+    if (!index)
+        return false;
+    index->mask = slots - 1;
+    for (size_t i = 0; i < old_slots; i++) {
+        struct arc *arc = LOAD(old->slots[i]);
+        if (arc) {
+            index_insert(index, arc);
+            index->reserved++;
+        }
+    }
+    STORE(table->index, index);
+    if (old)
+        pages_drop(old, index_bytes(old_slots));
+    return true;
+}
+
+bool arc_table_grow(struct arc_table *table)
+{
+    return (index_has_room(table->index) || replace_index(table)) &&
+           (block_has_room(table->newest) || add_block(table));
+}
+
+void arc_table_visit(const struct arc_table *table, const struct arc_visitor *visitor)
+{
+    struct arc_index *index = LOAD(table->index);
+    if (visitor->drains && index)
+        pages_drop(index, index_bytes(index->mask + 1));
+    for (struct arc_block *block = LOAD(table->newest); block; block = block->older) {
+        size_t reserved = LOAD(block->reserved);
+        arcs_visit(block->arcs, reserved < block->capacity ? reserved : block->capacity, visitor);
+        if (visitor->drains) {
+            struct arc_block *older = block->older;
+            pages_drop(block, block_bytes(block));
+            block->older = older;
+        }
+    }
+}

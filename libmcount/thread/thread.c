@@ -1,0 +1,76 @@
+#include "libmcount/thread/thread.h"
+
+#include "libmcount/base/pages.h"
+
+#include <errno.h>
+
+/* Each new thread tries this many records, in turn, before it makes one. So records outnumber the
+ * most threads alive at once by about a third at most. */
+enum { PROBES = 4 };
+
+THREAD_LOCAL struct thread *thread_own;
+
+static struct thread *first;
+static struct thread *next_to_probe;
+static struct store common_store;
+
+static struct thread *take_over(int tid)
+{
+    int pid = sys_pid();
+    struct thread *thread = LOAD(next_to_probe);
+    for (int probe = 0; probe < PROBES; probe++, thread = thread->next) {
+        if (!thread && !(thread = LOAD(first)))
+            break;
+        STORE(next_to_probe, thread->next);
+        int owner = LOAD(thread->tid);
+        if (SYS(tgkill, pid, owner, 0) == -ESRCH && SWAP_IF(thread->tid, owner, tid))
+            return thread;
+    }
+    return NULL;
+}
+
+static struct thread *make(int tid)
+{
+    struct thread *thread = pages_get_inherited(sizeof *thread);
+    if (!thread)
+        return NULL;
+    thread->tid = tid;
+    do
+        thread->next = LOAD(first);
+    while (!SWAP_IF(first, thread->next, thread));
+    return thread;
+}
+
+struct thread *thread_claim(void)
+{
+    int tid = sys_tid();
+    struct thread *thread = take_over(tid);
+    thread_own = thread ? thread : make(tid);
+    return thread_own;
+}
+
+struct thread *threads_first(void)
+{
+    return LOAD(first);
+}
+
+struct store *threads_common_store(void)
+{
+    return &common_store;
+}
+
+/* Nothing is unmapped: the fork may have come from a signal handler that interrupted the hook. */
+void threads_restart(void)
+{
+    struct thread *thread = thread_own;
+    first = thread;
+    next_to_probe = NULL;
+    common_store = (struct store){0};
+    if (!thread)
+        return;
+    arc_cache_clear(&thread->cache);
+    thread->calls = thread->samples = (struct store){0};
+    thread->timer.exists = false;
+    thread->tid = sys_tid();
+    thread->next = NULL;
+}

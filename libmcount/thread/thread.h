@@ -1,0 +1,45 @@
+/* What each thread records into, and the list of these records.
+ *
+ * A record outlives its thread: a later one takes it over and counts on in the same tables. It is
+ * free only once the kernel no longer knows the thread, so the very last destructor may still use
+ * it, and the runtime needs no notice of a thread's end. Context: anywhere. */
+#ifndef LIBMCOUNT_THREAD_THREAD_H
+#define LIBMCOUNT_THREAD_THREAD_H
+
+#include "libmcount/table/arc_cache.h"
+#include "libmcount/thread/store.h"
+#include "libmcount/thread/timer.h"
+
+struct thread {
+    struct arc_cache cache;
+    struct store calls;   /* those that the cache has no slot for */
+    struct store samples; /* units of time; the callee is the address, the caller 0 */
+    struct cpu_timer timer;
+    void *signal_stack; /* crt's, kept here to be reused */
+    int tid;
+    struct thread *next;
+};
+
+INTERNAL THREAD_LOCAL struct thread *thread_own;
+
+/* NULL until the calling thread has claimed a record. */
+static inline struct thread *thread_current(void)
+{
+    return thread_own;
+}
+
+/* Gives the calling thread a record; NULL when memory is exhausted. Call it with signals blocked.
+ */
+struct thread *thread_claim(void);
+
+/* The list only grows, at its head. */
+struct thread *threads_first(void);
+
+/* For calls made with no record: before the runtime starts, or out of memory. Every thread uses
+ * it, so its counts are added to atomically. */
+struct store *threads_common_store(void);
+
+/* In a forked child: keeps the calling thread's record alone, empty and with no timer. */
+void threads_restart(void);
+
+#endif

@@ -1,0 +1,122 @@
+/* The kernel looks at CPU timers only on its tick, so a signal stands for whole ticks, and a thread
+ * shorter than one may get none. To time such threads too, a timer is due at once: every tick that
+ * meets the thread sends a signal, and the first one weighs a whole tick. On average that makes up
+ * exactly for the threads that no tick meets, and for the time after a thread's last tick. Later
+ * signals weigh what the thread's clock says. */
+#include "libmcount/thread/timer.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/sys.h"
+
+enum { NOTIFY_THREAD = 4 };
+
+struct kernel_sigevent {
+    void *value;
+    int signal_number, notify, tid;
+    char unused[64 - sizeof(void *) - 3 * sizeof(int)];
+};
+
+static struct {
+    int signal_number;
+    uint32_t hz;
+    uint64_t tick_ns;
+    uint32_t ticks_per_signal;
+} plan;
+
+void timers_configure(int signal_number, uint32_t hz)
+{
+    uint64_t tick_ns = sys_clock_resolution_ns(CLOCK_MONOTONIC_COARSE);
+    plan.signal_number = signal_number;
+    plan.hz = hz;
+    plan.tick_ns = tick_ns < NS_PER_MS ? NS_PER_MS : tick_ns;
+    uint32_t ticks = (uint32_t)(NS_PER_SECOND / hz / plan.tick_ns);
+    plan.ticks_per_signal = ticks ? ticks : 1;
+}
+
+bool timers_sent(const siginfo_t *info)
+{
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &plan;
+}
+
+/* Successive answers cover 0 to `limit` - 1 evenly, so that rounding favours no thread. */
+static uint64_t spread(uint32_t *sequence, uint64_t limit)
+{
+    return (uint32_t)(FETCH_ADD(*sequence, 0x9e3779b9U) + 0x80000000U) * limit >> 32;
+}
+
+bool cpu_timer_create(struct cpu_timer *timer, int tid)
+{
+    static uint32_t sequence;
+    if (EXCHANGE(timer->exists, false))
+        SYS(timer_delete, timer->id);
+    else
+        timer->carried = spread(&sequence, NS_PER_SECOND);
+
+    /* The kernel's name for a thread's CPU clock, as other threads can read it. */
+    timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
+    struct kernel_sigevent event = {&plan, plan.signal_number, NOTIFY_THREAD, tid, {0}};
+    if (SYS(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer->id) < 0)
+        return false;
+    STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
+    STORE(timer->exists, true);
+    return true;
+}
+
+static void set(const struct cpu_timer *timer, uint64_t first_ns, uint64_t interval_ns)
+{
+    struct sys_time times[] = {sys_time_from_ns(interval_ns), sys_time_from_ns(first_ns)};
+    if (LOAD(timer->exists))
+        SYS(timer_settime, timer->id, 0, times, NULL);
+}
+
+static uint64_t step_ns(void)
+{
+    return plan.ticks_per_signal * plan.tick_ns;
+}
+
+void cpu_timer_arm(struct cpu_timer *timer)
+{
+    static uint32_t sequence;
+    STORE(timer->has_fired, false);
+    STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
+    set(timer, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
+        plan.ticks_per_signal > 1 ? step_ns() : plan.tick_ns / 4);
+}
+
+void cpu_timer_disarm(const struct cpu_timer *timer)
+{
+    set(timer, 0, 0);
+}
+
+static uint64_t since_last_signal(const struct cpu_timer *timer, uint64_t now)
+{
+    uint64_t before = LOAD(timer->accounted_ns);
+    return now > before ? now - before : 0;
+}
+
+uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer)
+{
+    uint64_t ns = LOAD(timer->exists) ? since_last_signal(timer, sys_clock_ns(timer->clock)) : 0;
+    return ns > 2 * step_ns() + 100 * NS_PER_MS ? ns : 0;
+}
+
+uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
+{
+    uint64_t now = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t ns = since_last_signal(timer, now);
+    STORE(timer->accounted_ns, now);
+    bool is_first = !EXCHANGE(timer->has_fired, true);
+    return is_first && ns < step_ns() ? step_ns() : ns;
+}
+
+uint64_t cpu_timer_units(struct cpu_timer *timer, uint64_t ns)
+{
+    uint64_t billionths = ns % NS_PER_SECOND * plan.hz + timer->carried;
+    timer->carried = billionths % NS_PER_SECOND;
+    return ns / NS_PER_SECOND * plan.hz + billionths / NS_PER_SECOND;
+}
+
+uint64_t timers_ns_of_units(uint64_t units)
+{
+    return units * (NS_PER_SECOND / plan.hz);
+}

@@ -1,0 +1,44 @@
+/* A timer on one thread's CPU time, and the weight of each of its signals.
+ * Context: anywhere, once timers_configure has run. */
+#ifndef LIBMCOUNT_THREAD_TIMER_H
+#define LIBMCOUNT_THREAD_TIMER_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+/* Zero is no timer. */
+struct cpu_timer {
+    bool exists;
+    bool has_fired; /* since it was armed */
+    int id;
+    clockid_t clock;
+    _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */
+    uint64_t carried;                  /* a fraction of a unit, in billionths */
+};
+
+/* `hz` is not 0. Context: ordinary. */
+void timers_configure(int signal_number, uint32_t hz);
+
+bool timers_sent(const siginfo_t *info);
+
+/* Gives the calling thread an unarmed timer, in place of any that `timer` had. */
+bool cpu_timer_create(struct cpu_timer *timer, int tid);
+
+/* Any thread may call these three. */
+void cpu_timer_arm(struct cpu_timer *timer);
+void cpu_timer_disarm(const struct cpu_timer *timer);
+
+/* CPU time since the last signal, if that is far more than signals are apart; else 0. */
+uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer);
+
+/* The CPU time that the signal now being handled stands for. */
+uint64_t cpu_timer_take_ns(struct cpu_timer *timer);
+
+/* Converts to units of the histogram, and carries the rest to the next call. */
+uint64_t cpu_timer_units(struct cpu_timer *timer, uint64_t ns);
+
+uint64_t timers_ns_of_units(uint64_t units);
+
+#endif
