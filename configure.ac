@@ -1,0 +1,65 @@
+AC_PREREQ([2.69])
+AC_INIT([libmcount], [0.1.0])
+AC_CONFIG_SRCDIR([libmcount/mcount.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects nostdinc -Wall -Wno-portability -Wno-override])
+AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libmcount runs on Linux only, not on $host_os])])
+
+AC_PROG_CC
+AM_PROG_AS
+AC_PROG_AWK
+AC_CHECK_TOOL([AR], [ar])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AS_IF([test -z "$AR" || test -z "$OBJCOPY"],
+      [AC_MSG_ERROR([ar and objcopy for $host are needed: install its binutils])])
+
+dnl The compiler decides, not the triplet: CC="gcc -m32" and clang's --target change the CPU too.
+dnl Each folder's cpu.h stops with an #error on a CPU or ABI that is not its own.
+AC_MSG_CHECKING([which folder of libmcount/arch fits the compiler])
+ARCH=
+supported=
+for header in "$srcdir"/libmcount/arch/*/cpu.h; do
+    folder=`AS_DIRNAME(["$header"])`
+    folder=`basename "$folder"`
+    supported="$supported $folder"
+    AC_PREPROC_IFELSE([AC_LANG_SOURCE([[`cat "$header"`]])], [ARCH=$folder])
+done
+AC_MSG_RESULT([${ARCH:-none}])
+AS_IF([test -z "$ARCH"],
+      [AC_MSG_ERROR([libmcount has no hook for the CPU or ABI that $CC builds for. It has:$supported])])
+AC_SUBST([ARCH])
+
+dnl These follow the user's CFLAGS: the hook runs before there is a thread pointer for a stack
+dnl protector, may not call itself, and is linked by a plain `ld -r`.
+RUNTIME_CFLAGS=
+saved_CFLAGS=$CFLAGS
+for flag in -fno-builtin -fno-stack-protector -fno-lto -fno-tree-loop-distribute-patterns \
+    -fno-instrument-functions -fasynchronous-unwind-tables; do
+    CFLAGS="$saved_CFLAGS -Werror $flag"
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [RUNTIME_CFLAGS="$RUNTIME_CFLAGS $flag"])
+done
+CFLAGS=$saved_CFLAGS
+RUNTIME_CFLAGS="$RUNTIME_CFLAGS `cat "$srcdir/libmcount/arch/$ARCH/cflags"`"
+AC_SUBST([RUNTIME_CFLAGS])
+AS_CASE([" $CFLAGS "], [*" -pg "*|*" -p "*],
+        [AC_MSG_ERROR([the runtime itself cannot be built with -pg: take it out of CFLAGS])])
+
+AC_SEARCH_LIBS([dlsym], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNC([_dl_find_object])
+AM_CONDITIONAL([HAVE_DL_FIND_OBJECT], [test "$ac_cv_func__dl_find_object" = yes])
+
+AC_ARG_ENABLE([tools],
+    [AS_HELP_STRING([--disable-tools], [build the runtime only, with a C compiler alone])])
+
+dnl Only `make check` needs these, and says so if they are missing.
+AC_CHECK_TOOL([GPROF], [gprof], [gprof])
+AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [pkg-config])
+AC_ARG_VAR([EMULATOR], [the command that runs test programs built for another CPU])
+
+AC_CONFIG_FILES([Makefile mcount.pc])
+AC_OUTPUT

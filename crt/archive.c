@@ -1,0 +1,32 @@
+/* What only libmcount.a holds. */
+#include "crt/peer.h"
+
+#include <spawn.h>
+#include <stdlib.h>
+#include <threads.h>
+
+#define STRING(value) STRING_(value)
+#define STRING_(value) #value
+
+/* clang-format off */
+__asm__(".pushsection .note.libmcount, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 2f - 1f, 4, " STRING(PEER_NOTE_TYPE) "\n"
+        "1: .asciz \"" PEER_NOTE_OWNER "\"\n"
+        "2: .balign 4\n"
+        ".long peer_self - .\n"
+        ".popsection");
+/* clang-format on */
+
+/* In glibc and musl, these pull out of libc.a the inner names that crt/static_libc.c needs. */
+__attribute__((used)) static const void *const pull_in[] = {thrd_create, abort, posix_spawn};
+
+/* Inside a shared library the archive's hook would silently lose to the C library's. The linker
+ * refuses this kind of variable there, and prints its name. */
+__attribute__((tls_model("local-exec"), used)) static _Thread_local volatile char
+    libmcount_a_is_for_executables__link_libraries_with_libmcount_so;
+
+__attribute__((constructor)) static void refuse_shared_libraries(void)
+{
+    libmcount_a_is_for_executables__link_libraries_with_libmcount_so = 0;
+}

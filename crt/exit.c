@@ -1,0 +1,107 @@
+/* glibc runs the destructors from one of its exit handlers. Ours may come after that one (linked
+ * or preloaded) or before it (static, or opened later). In the second case our destructor registers
+ * the handler again, and glibc runs it when the destructors are done.
+ *
+ * musl runs them after all handlers, and takes no new ones then. Our destructor writes: it follows
+ * those of the modules that depend on us, and comes last in a static link. */
+#include "crt/exit.h"
+
+#include "crt/next.h"
+#include "crt/profile.h"
+#include "crt/start.h"
+#include "libmcount/base/mask.h"
+#include "libmcount/module/module.h"
+
+#include <stdlib.h>
+
+#ifdef __GLIBC__
+enum { HANDLERS_MAY_FOLLOW_DESTRUCTORS = true };
+#else
+enum { HANDLERS_MAY_FOLLOW_DESTRUCTORS = false };
+#endif
+
+/* With no module handle, unlike atexit, so that it does not run among our own destructors. */
+int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
+
+static bool handler_is_due, exit_has_begun, destructor_has_run;
+static struct code_range libc_code; /* at run time; empty in a static link */
+
+static void on_exit_handler(void *unused)
+{
+    (void)unused;
+    handler_is_due = false;
+    STORE(exit_has_begun, true);
+    if (destructor_has_run)
+        profile_end(false);
+}
+
+static void on_quick_exit(void)
+{
+    profile_end(true);
+}
+
+static void register_handler(void)
+{
+    handler_is_due = __cxa_atexit(on_exit_handler, NULL, NULL) == 0;
+}
+
+static void find_libc(void)
+{
+    struct image libc;
+    if (!next_is_linked_statically() &&
+        modules_find_image(arch_code_address((uintptr_t)next_named("getauxval")), &libc)) {
+        libc_code = image_code(&libc);
+        libc_code.low += libc.bias;
+        libc_code.high += libc.bias;
+    }
+}
+
+static void construct(void)
+{
+    if (!start_is_active())
+        return;
+    int errno_before = errno;
+    find_libc();
+    register_handler();
+    at_quick_exit(on_quick_exit);
+    errno = errno_before;
+}
+
+static void destruct(void)
+{
+    if (!start_is_active())
+        return;
+    destructor_has_run = true;
+    if (HANDLERS_MAY_FOLLOW_DESTRUCTORS && !handler_is_due)
+        register_handler();
+    if (!handler_is_due)
+        profile_end(false);
+}
+
+/* Ahead of every priority that a program may use, and so behind it at the end. */
+__attribute__((section(".init_array.00000"), used)) static void (*constructor)(void) = construct;
+__attribute__((section(".fini_array.00000"), used)) static void (*destructor)(void) = destruct;
+
+/* A signal handler that ends in a tail call returns to the C library too. */
+static bool returns_from_signal(const void *caller)
+{
+    for (int number = 1; number <= SIGNAL_LAST; number++) {
+        struct {
+            void *handler;
+            unsigned long flags;
+            const void *restorer; /* where the CPU has none, a part of the mask */
+            signal_mask mask;
+        } action = {0};
+        SYS(rt_sigaction, number, NULL, &action, sizeof(signal_mask));
+        if (action.restorer == caller)
+            return true;
+    }
+    return false;
+}
+
+/* In a static link our handler was registered after gcrt1.o's, and so has just run. */
+bool exit_is_caller(const void *caller)
+{
+    return LOAD(exit_has_begun) ||
+           (code_range_holds(libc_code, (uintptr_t)caller) && !returns_from_signal(caller));
+}

@@ -1,0 +1,34 @@
+#include "crt/fork.h"
+
+#include "crt/interval.h"
+#include "crt/next.h"
+#include "libmcount/record/recorder.h"
+
+static signal_mask sampling;
+static THREAD_LOCAL signal_mask blocked_for_fork;
+
+/* Older kernels start a fork over when a signal arrives during it: a slow one would never end. */
+static void before(void)
+{
+    blocked_for_fork = sampling & ~mask_change(SIG_BLOCK, sampling);
+}
+
+static void in_parent(void)
+{
+    mask_change(SIG_UNBLOCK, blocked_for_fork);
+}
+
+static void in_child(void)
+{
+    int errno_before = errno;
+    recorder_follow_fork();
+    in_parent();
+    interval_restart();
+    errno = errno_before;
+}
+
+void fork_start(int sample_signal)
+{
+    sampling = mask_of(sample_signal);
+    pthread_atfork(before, in_parent, in_child);
+}

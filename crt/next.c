@@ -1,0 +1,51 @@
+#include "crt/next.h"
+
+#include "crt/static_libc.h"
+#include "libmcount/base/compiler.h"
+#include "libmcount/module/image.h"
+
+#include <dlfcn.h>
+
+static struct next table;
+static bool resolved;
+
+bool next_is_linked_statically(void)
+{
+    struct image executable = image_of_executable();
+    return !image_segment(&executable, PT_INTERP);
+}
+
+void *next_named(const char *name)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+    if (function)
+        return function;
+    dlerror(); /* nothing follows us: the message is not the program's to read */
+    return dlsym(RTLD_DEFAULT, name);
+}
+
+const struct next *next(void)
+{
+    if (LOAD(resolved))
+        return &table;
+    if (next_is_linked_statically()) {
+        static_libc_fill(&table);
+    } else {
+        table.sigaction = next_named("sigaction");
+        table.pthread_create = next_named("pthread_create");
+        table.dlclose = next_named("dlclose");
+        table.execve = next_named("execve");
+        table.execvpe = next_named("execvpe");
+        table.fexecve = next_named("fexecve");
+        table.exit_now = next_named("_exit");
+    }
+    STORE(resolved, true);
+    return &table;
+}
+
+/* Asks about a wrapper that sanitizers and other preloaded libraries are unlikely to have too. */
+bool next_is_ahead_of_us(void)
+{
+    static const char probe[] = "__sysv_signal";
+    return !next_is_linked_statically() && dlsym(RTLD_DEFAULT, probe) == next_named(probe);
+}

@@ -1,0 +1,226 @@
+#include "crt/output/file.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define READER_PATIENCE_NS (3 * NS_PER_SECOND)
+
+/* Out of the way of a program that expects the lowest free number, or closes all and starts over;
+ * and low enough that the kernel need not enlarge the table. */
+enum { HIGH_DESCRIPTOR = 60 };
+
+static int output = -1;
+static char nearby_path[PATH_MAX];
+
+static int open_output(const char *path, int flags)
+{
+    int fd = sys_open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | flags);
+    if (fd < 0)
+        return fd;
+    int high = (int)SYS(fcntl, fd, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+    if (high >= 0)
+        SYS(close, fd);
+    STORE(output, high >= 0 ? high : fd);
+    return 0;
+}
+
+/* Some file systems report a full disk only now. Returns the first error. */
+static int close_output(int result)
+{
+    int closed = (int)SYS(close, EXCHANGE(output, -1));
+    return result < 0 || closed == -EINTR ? result : closed;
+}
+
+void file_restart(void)
+{
+    if (output >= 0)
+        close_output(0);
+}
+
+/* Adds to the 64-bit total at `context`. */
+static int count_bytes(void *context, const void *data, size_t size)
+{
+    (void)data;
+    *(uint64_t *)context += size;
+    return 0;
+}
+
+static int write_bytes(void *context, const void *data, size_t size)
+{
+    count_bytes(context, data, size);
+    return sys_write_all(output, data, size, READER_PATIENCE_NS);
+}
+
+static int write_contents(const struct file_contents *contents, uint64_t *size)
+{
+    *size = 0;
+    return contents->produce(write_bytes, size, contents->context);
+}
+
+/* Starts nearby_path with the folder of `path`. */
+static struct text beside(const char *path)
+{
+    struct text text = text_in(nearby_path, sizeof nearby_path);
+    text_add(&text, "%.*s", (int)(text_file_name(path) - path), path);
+    return text;
+}
+
+/* `old` is NULL if there is no file yet. */
+static int write_and_rename(const char *path, const struct sys_file *old,
+                            const struct file_contents *contents)
+{
+    struct text temporary = beside(path);
+    text_add(&temporary, ".mcount-%u-%llu", (unsigned)sys_pid(),
+             (unsigned long long)sys_clock_ns(CLOCK_REALTIME));
+    int result = temporary.cut ? -ENAMETOOLONG : open_output(temporary.data, O_CREAT | O_EXCL);
+    if (result < 0)
+        return result;
+    if (old)
+        SYS(fchmod, output, old->mode & 0777);
+    uint64_t size;
+    result = close_output(write_contents(contents, &size));
+    if (result == 0)
+        result = (int)SYS(renameat2, AT_FDCWD, temporary.data, AT_FDCWD, path, 0);
+    if (result < 0)
+        SYS(unlinkat, AT_FDCWD, temporary.data, 0);
+    return result;
+}
+
+/* Makes sure of the space before the old contents are touched. */
+static int make_room(uint64_t old_size, uint64_t size)
+{
+    static const char zeros[4096];
+    struct {
+        uint64_t soft, hard;
+    } limit = {UINT64_MAX, UINT64_MAX};
+    SYS(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    if (size > limit.soft || size > LONG_MAX)
+        return -EFBIG;
+    int result = 0;
+    SYS(lseek, output, 0, SEEK_END);
+    for (uint64_t done = old_size; done < size && result == 0; done += sizeof zeros)
+        result =
+            sys_write_all(output, zeros, size - done < sizeof zeros ? size - done : sizeof zeros,
+                          READER_PATIENCE_NS);
+    if (result < 0)
+        SYS(ftruncate, output, old_size);
+    SYS(lseek, output, 0, SEEK_SET);
+    return result;
+}
+
+static int overwrite(const char *path, const struct sys_file *old,
+                     const struct file_contents *contents)
+{
+    int result = open_output(path, 0);
+    if (result < 0)
+        return result;
+    uint64_t size = 0;
+    if (S_ISREG(old->mode)) {
+        contents->produce(count_bytes, &size, contents->context);
+        result = make_room(old->size, size);
+    }
+    if (result == 0)
+        result = write_contents(contents, &size);
+    if (result == 0 && S_ISREG(old->mode))
+        result = (int)SYS(ftruncate, output, size);
+    return close_output(result);
+}
+
+/* Returns 1 if there is something to write over, 0 if there is nothing, or the reason not to. */
+static int look_at(const char *path, struct sys_file *old)
+{
+    int result = sys_describe(path, AT_SYMLINK_NOFOLLOW, old);
+    if (result < 0)
+        return result == -ENOENT ? 0 : result;
+    return S_ISLNK(old->mode) ? -ELOOP : S_ISDIR(old->mode) ? -EISDIR : 1;
+}
+
+enum file_kind file_kind(const char *path)
+{
+    struct sys_file old;
+    if (look_at(path, &old) <= 0 || S_ISREG(old.mode))
+        return FILE_ORDINARY;
+    return old.is_null_device ? FILE_NULL_DEVICE : FILE_STREAM;
+}
+
+int file_check(const char *path)
+{
+    struct sys_file old;
+    int exists = look_at(path, &old);
+    if (exists < 0)
+        return exists;
+    /* faccessat answers for the real user, who is not the one to write in a set-uid program. */
+    if (SYS(getuid) != SYS(geteuid) || SYS(getgid) != SYS(getegid) ||
+        (exists && SYS(faccessat, AT_FDCWD, path, W_OK) == 0))
+        return 0;
+    struct text folder = beside(path);
+    text_add(&folder, ".");
+    return (int)SYS(faccessat, AT_FDCWD, folder.data, W_OK | X_OK);
+}
+
+int file_write(const char *path, const struct file_contents *contents)
+{
+    struct sys_file old;
+    int exists = look_at(path, &old);
+    if (exists < 0)
+        return exists;
+    if (exists && !S_ISREG(old.mode))
+        return overwrite(path, &old, contents);
+    int result = write_and_rename(path, exists ? &old : NULL, contents);
+    bool cannot_rename =
+        result == -EACCES || result == -EPERM || result == -EROFS || result == -EBUSY;
+    return exists && cannot_rename ? overwrite(path, &old, contents) : result;
+}
+
+struct errand {
+    int (*work)(void *);
+    void *argument;
+};
+
+static int run_errand(void *argument)
+{
+    const struct errand *errand = argument;
+    SYS(close, STDIN_FILENO);
+    SYS(close, STDOUT_FILENO);
+    return errand->work(errand->argument);
+}
+
+static bool descriptors_are_used_up(void)
+{
+    int first = sys_open("/", O_PATH);
+    if (first < 0)
+        return first == -EMFILE;
+    int second = sys_open("/", O_PATH);
+    SYS(close, first);
+    if (second >= 0)
+        SYS(close, second);
+    return second == -EMFILE;
+}
+
+/* A helper that shares our memory has a copy of the descriptors, and may close some. This thread
+ * sleeps until it is done, and no signal tells of its end. */
+void file_with_free_descriptor(int (*work)(void *), void *argument)
+{
+    static _Alignas(16) char stack[32 << 10];
+    int helper = -1;
+    if (descriptors_are_used_up()) {
+        int errno_before = errno;
+        helper = clone(run_errand, stack + sizeof stack, CLONE_VM | CLONE_VFORK,
+                       &(struct errand){work, argument});
+        errno = errno_before;
+    }
+    if (helper > 0)
+        SYS(wait4, helper, NULL, __WCLONE, NULL);
+    else
+        work(argument);
+}

@@ -1,0 +1,30 @@
+/* Puts one file in place, so that a failure leaves the old one whole.
+ * Failure is a negative error number. Context: anywhere, under the snapshot lock. */
+#ifndef CRT_OUTPUT_FILE_H
+#define CRT_OUTPUT_FILE_H
+
+#include "gmon/gmon.h"
+
+/* Gives the contents to `sink`, and returns 0 or its error. It may be called more than once. */
+struct file_contents {
+    int (*produce)(gmon_sink *sink, void *sink_context, void *context);
+    void *context;
+};
+
+enum file_kind { FILE_ORDINARY, FILE_STREAM, FILE_NULL_DEVICE };
+
+enum file_kind file_kind(const char *path);
+
+/* Whether file_write looks likely to succeed. It changes nothing. */
+int file_check(const char *path);
+
+int file_write(const char *path, const struct file_contents *contents);
+
+/* Runs `work`, which may have two files open at a time, even if the program has used up its
+ * descriptors. */
+void file_with_free_descriptor(int (*work)(void *), void *argument);
+
+/* In a forked child: closes the file that another thread of the parent was writing. */
+void file_restart(void);
+
+#endif

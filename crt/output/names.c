@@ -1,0 +1,182 @@
+#include "crt/output/names.h"
+
+#include "libmcount/base/settings.h"
+#include "libmcount/base/text.h"
+#include "libmcount/record/recorder.h"
+
+#include <errno.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static const char *pattern;
+static bool trusts_environment;
+static int first_pid;
+static struct mpi_job job;
+static char program[NAME_MAX + 1];
+static char start_folder[PATH_MAX]; /* empty if it has no name */
+static struct sys_file start_folder_file;
+
+/* What a pattern has put into the name already. */
+enum { HAS_PID = 1, HAS_RANK = 2 };
+
+static const char *variable(const char *name)
+{
+    return trusts_environment ? settings_variable(environ, name) : NULL;
+}
+
+static bool read_number(const char *name, uint64_t *number)
+{
+    const char *value = variable(name);
+    const char *rest = value ? text_read_number(value, number) : NULL;
+    return rest && !*rest && *number <= UINT32_MAX;
+}
+
+/* The launcher's own variables come first: under Slurm, all of mpirun's ranks may share one task.
+ */
+static struct mpi_job find_job(void)
+{
+    static const struct {
+        const char *rank, *size;
+    } launchers[] = {
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+        {"PMIX_RANK", "SLURM_NTASKS"},
+        {"PMI_RANK", "PMI_SIZE"},
+        {"SLURM_PROCID", "SLURM_NTASKS"},
+    };
+    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        uint64_t rank = 0;
+        uint64_t size = 0;
+        if (read_number(launchers[i].rank, &rank))
+            return (struct mpi_job){rank, read_number(launchers[i].size, &size) ? size : 0};
+    }
+    return (struct mpi_job){0, 0};
+}
+
+static void read_folder(char folder[PATH_MAX])
+{
+    if (SYS(getcwd, folder, PATH_MAX) < 0 || folder[0] != '/')
+        folder[0] = '\0';
+}
+
+void names_start(const char *new_pattern, bool trusts)
+{
+    pattern = new_pattern;
+    trusts_environment = trusts;
+    first_pid = sys_pid();
+    job = find_job();
+    struct text name = text_in(program, sizeof program);
+    text_add(&name, "%s", program_invocation_short_name ? program_invocation_short_name : "");
+    read_folder(start_folder);
+    sys_describe(".", 0, &start_folder_file);
+}
+
+struct mpi_job names_job(void)
+{
+    return job;
+}
+
+bool names_is_child(void)
+{
+    return recorder_pid() != first_pid;
+}
+
+static unsigned expand(struct text *text)
+{
+    static struct utsname host;
+    static char folder[PATH_MAX];
+    unsigned has = 0;
+    for (const char *c = pattern; *c; c++) {
+        switch (*c == '%' ? *++c : '%') {
+        case 'p':
+            text_add(text, "%u", (unsigned)recorder_pid());
+            has |= HAS_PID;
+            break;
+        case 'r':
+            text_add(text, "%u", (unsigned)job.rank);
+            has |= HAS_RANK;
+            break;
+        case 'e': text_add(text, "%s", program); break;
+        case 'h':
+            SYS(uname, &host);
+            text_add(text, "%s", host.nodename);
+            break;
+        case 'd':
+            read_folder(folder);
+            text_add(text, "%s", folder[0] ? folder : "/proc/self/cwd");
+            break;
+        default: text_add_char(text, *c);
+        }
+    }
+    return has;
+}
+
+static unsigned choose_name(struct text *text, const char *path)
+{
+    const char *prefix = variable("GMON_OUT_PREFIX");
+    if (!path && pattern[0])
+        return expand(text);
+    if (!path && prefix) {
+        text_add(text, "%s.%u", prefix, (unsigned)recorder_pid());
+        return HAS_PID;
+    }
+    text_add(text, "%s", path ? path : "gmon.out");
+    return 0;
+}
+
+static bool leads_to_start_folder(const char *path)
+{
+    struct sys_file file;
+    return sys_describe(path, 0, &file) == 0 && sys_same_file(&file, &start_folder_file);
+}
+
+/* The folder is reached by its name, unless that no longer works and the process is still in it. */
+static const char *way_to_start_folder(void)
+{
+    if (!leads_to_start_folder(start_folder) && leads_to_start_folder("."))
+        return ".";
+    return start_folder[0] ? start_folder : NULL;
+}
+
+int names_resolve(struct names *names, const char *path)
+{
+    static char buffer[PATH_MAX];
+    struct text chosen = text_in(buffer, sizeof buffer);
+    unsigned has = choose_name(&chosen, path);
+
+    struct text suffix = text_in(names->suffix, sizeof names->suffix);
+    if (job.rank > 0 && !(has & HAS_RANK))
+        text_add(&suffix, ".rank%u", (unsigned)job.rank);
+    if (names_is_child() && !(has & HAS_PID))
+        text_add(&suffix, ".%u", (unsigned)recorder_pid());
+
+    const char *folder = buffer[0] == '/' ? "" : way_to_start_folder();
+    struct text base = text_in(names->base, sizeof names->base);
+    if (folder && folder[0] && buffer[0])
+        text_add(&base, "%s%s", folder, text_equal(folder, "/") ? "" : "/");
+    text_add(&base, "%s", buffer);
+    names->name = text_file_name(names->base);
+    if (chosen.cut || base.cut)
+        return -ENAMETOOLONG;
+    return !folder || !buffer[0] ? -ENOENT : !names->name[0] ? -EISDIR : 0;
+}
+
+static const char *ordinal_ending(unsigned number)
+{
+    static const char endings[][3] = {"th", "st", "nd", "rd"};
+    return endings[number % 100 / 10 != 1 && number % 10 <= 3 ? number % 10 : 0];
+}
+
+int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,
+                  unsigned exec_number)
+{
+    struct text text = text_in(path, PATH_MAX);
+    text_add(&text, "%.*s", (int)(names->name - names->base), names->base);
+    if (module != modules_executable())
+        text_add(&text, "%s.", module->name);
+    if (module->ordinal > 1)
+        text_add(&text, "%u%s.", module->ordinal, ordinal_ending(module->ordinal));
+    if (exec_number > 0)
+        text_add(&text, "exec%u.", exec_number);
+    text_add(&text, "%s%s", names->name, names->suffix);
+    return text.cut ? -ENAMETOOLONG : 0;
+}

@@ -1,0 +1,37 @@
+/* What this process's files are called; docs/files.md has the rules.
+ * Failure is a negative error number. Context: anywhere, but for names_start. */
+#ifndef CRT_OUTPUT_NAMES_H
+#define CRT_OUTPUT_NAMES_H
+
+#include "libmcount/module/module.h"
+
+#include <limits.h>
+
+/* What all the files of one writing share. */
+struct names {
+    char base[PATH_MAX]; /* the executable's file, before any suffix */
+    const char *name;    /* the end of it */
+    char suffix[40];     /* for the MPI rank and for a forked child */
+};
+
+struct mpi_job {
+    uint64_t rank;
+    uint64_t size; /* 0 if it is unknown */
+};
+
+/* `pattern` is MCOUNT_OUT or empty, and must last. */
+void names_start(const char *pattern, bool trusts_environment);
+
+struct mpi_job names_job(void);
+
+/* Whether this process is a forked child of the one that started. */
+bool names_is_child(void);
+
+/* `path` is the program's, or NULL for the usual files. */
+int names_resolve(struct names *names, const char *path);
+
+/* The path of a module's file. `exec_number` is 0, or numbers a program that exec replaced. */
+int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,
+                  unsigned exec_number);
+
+#endif

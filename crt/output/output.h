@@ -1,0 +1,25 @@
+/* Writes what has been collected: one file for each profiled module. */
+#ifndef CRT_OUTPUT_OUTPUT_H
+#define CRT_OUTPUT_OUTPUT_H
+
+#include <stdbool.h>
+
+enum {
+    OUTPUT_REQUESTED = 1,   /* by the program, which gets a file, or a message every time */
+    OUTPUT_THEN_FORGET = 2, /* what was written */
+};
+
+/* `pattern` is MCOUNT_OUT or empty, and must last. Context: ordinary. */
+void output_start(const char *pattern, bool trusts_environment);
+
+/* Says now if the usual file will not be writable. Context: ordinary. */
+void output_check(void);
+
+/* `path` is NULL for the usual files. Returns 0, or the first negative error number.
+ * Context: anywhere, under the snapshot lock. */
+int output_write(const char *path, unsigned options);
+
+/* In a forked child. */
+void output_restart(void);
+
+#endif

@@ -1,0 +1,73 @@
+#include "crt/output/stamp.h"
+
+#include "gmon/gmon.h"
+#include "libmcount/base/text.h"
+#include "libmcount/record/recorder.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+_Static_assert(sizeof(struct stamp) == GMON_SPARE_BYTES, "the stamp fills the spare bytes");
+
+enum { STAT_FIELDS_FROM_NAME_TO_START = 20 };
+
+static struct stamp own;
+static uint64_t start_ns;
+
+void stamp_start(void)
+{
+    start_ns = sys_clock_ns(CLOCK_REALTIME);
+    own.program = (uint32_t)start_ns;
+}
+
+/* A pid alone would not do: in a container, each run may get the same one. */
+static uint32_t read_birth(void)
+{
+    static char status[1024];
+    long length = sys_read_file("/proc/self/stat", status, sizeof status - 1);
+    if (length <= 0)
+        return 0;
+    status[length] = '\0';
+
+    const char *field = status + length;
+    while (field > status && *field != ')') /* the name may hold spaces and brackets */
+        field--;
+    for (int spaces = 0; *field && spaces < STAT_FIELDS_FROM_NAME_TO_START; field++)
+        spaces += *field == ' ';
+    uint64_t ticks;
+    if (!text_read_number(field, &ticks))
+        return 0;
+    struct sys_file pid_namespace;
+    sys_describe("/proc/self/ns/pid", 0, &pid_namespace);
+    return (uint32_t)(ticks + pid_namespace.inode * 0x9e3779b9U) << 1 | 1;
+}
+
+const struct stamp *stamp_own(void)
+{
+    if (own.pid != (uint32_t)recorder_pid()) {
+        own.birth = read_birth();
+        own.pid = (uint32_t)recorder_pid();
+    }
+    return &own;
+}
+
+enum author stamp_author(const char *path)
+{
+    struct sys_file file;
+    if (sys_describe(path, AT_SYMLINK_NOFOLLOW, &file) < 0 || !S_ISREG(file.mode))
+        return AUTHOR_NONE;
+    char header[GMON_HEADER_BYTES];
+    struct stamp found = {0};
+    if (sys_read_file(path, header, sizeof header) == (long)sizeof header &&
+        gmon_spare_bytes(header))
+        __builtin_memcpy(&found, gmon_spare_bytes(header), sizeof found);
+
+    const struct stamp *ours = stamp_own();
+    if (found.pid == 0)
+        return AUTHOR_EARLIER;
+    if (found.program == ours->program)
+        return found.pid == ours->pid ? AUTHOR_SELF : AUTHOR_RELATIVE;
+    if (found.pid == ours->pid && found.birth != 0 && found.birth == ours->birth)
+        return AUTHOR_PREDECESSOR;
+    return file.modified_ns > start_ns ? AUTHOR_CONTEMPORARY : AUTHOR_EARLIER;
+}

@@ -1,0 +1,30 @@
+/* Who wrote a file. The stamp fills the spare bytes of gmon.out's header, so its layout is fixed.
+ * Context: anywhere, under the snapshot lock. */
+#ifndef CRT_OUTPUT_STAMP_H
+#define CRT_OUTPUT_STAMP_H
+
+#include <stdint.h>
+
+struct stamp {
+    uint32_t pid;
+    uint32_t birth;   /* from when the process began, and in which pid namespace; 0 if unknown */
+    uint32_t program; /* the same for a program and its forked children, and new after exec */
+};
+
+enum author {
+    AUTHOR_NONE, /* there is no such regular file */
+    AUTHOR_SELF,
+    AUTHOR_RELATIVE,     /* the same program, in another of its forked processes */
+    AUTHOR_PREDECESSOR,  /* this process, before an exec */
+    AUTHOR_CONTEMPORARY, /* some other run, since this one started */
+    AUTHOR_EARLIER,      /* an earlier run, or not libmcount */
+};
+
+/* Context: ordinary. */
+void stamp_start(void);
+
+const struct stamp *stamp_own(void);
+
+enum author stamp_author(const char *path);
+
+#endif

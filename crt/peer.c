@@ -1,0 +1,21 @@
+#include "crt/peer.h"
+
+#include "crt/profile.h"
+#include "libmcount/module/image.h"
+
+const struct peer peer_self = {
+    .size = sizeof peer_self,
+    .count = hook_count,
+    .dump = profile_dump,
+    .rotate = profile_rotate,
+    .reset = profile_reset,
+    .pause = profile_pause,
+    .resume = profile_resume,
+};
+
+const struct peer *peer_choose(void)
+{
+    struct image executable = image_of_executable();
+    const int32_t *distance = image_note(&executable, PEER_NOTE_OWNER, PEER_NOTE_TYPE);
+    return distance ? (const void *)((const char *)distance + *distance) : &peer_self;
+}

@@ -1,0 +1,189 @@
+#include "crt/profile.h"
+
+#include "crt/output/output.h"
+#include "libmcount/base/losses.h"
+#include "libmcount/record/gate.h"
+#include "libmcount/record/recorder.h"
+#include "libmcount/record/sampler.h"
+#include "libmcount/record/snapshot.h"
+
+#include <errno.h>
+
+/* How long a thread waits for another to end the process or to exec. A debugger may undo either. */
+enum { PATIENCE_MS = 2000 };
+
+static bool ended;         /* guarded by the snapshot lock */
+static int dying_thread;   /* the first to end the process abruptly */
+static int execing_thread; /* has written the profile, and is on its way into exec */
+
+static bool is_another(int tid)
+{
+    return tid != 0 && tid != sys_tid();
+}
+
+static bool is_stopped(void)
+{
+    return gate_state() & GATE_STOPPED;
+}
+
+/* Takes the lock, once no exec is about to cut the writing short and leave its temporary file. */
+static void take_turn(void)
+{
+    snapshot_lock();
+    for (int waited = 0; is_another(LOAD(execing_thread)) && waited < PATIENCE_MS; waited++) {
+        snapshot_unlock();
+        sys_sleep_ns(NS_PER_MS);
+        snapshot_lock();
+    }
+}
+
+static int write_on_request(const char *path, unsigned options)
+{
+    if (!recorder_is_here())
+        return -ENOTSUP;
+    take_turn();
+    int result = -ECANCELED;
+    if (!ended) {
+        snapshot_collect();
+        result = output_write(path, OUTPUT_REQUESTED | options);
+    }
+    snapshot_unlock();
+    return result;
+}
+
+int profile_dump(const char *path)
+{
+    return write_on_request(path, 0);
+}
+
+int profile_rotate(const char *path)
+{
+    return write_on_request(path, OUTPUT_THEN_FORGET);
+}
+
+void profile_reset(void)
+{
+    if (!recorder_is_here())
+        return;
+    snapshot_lock();
+    snapshot_reset();
+    snapshot_unlock();
+}
+
+void profile_pause(void)
+{
+    if (recorder_is_here())
+        gate_close(GATE_PAUSED);
+}
+
+void profile_resume(void)
+{
+    if (recorder_is_here())
+        gate_lift(GATE_PAUSED);
+}
+
+void profile_checkpoint(void)
+{
+    if (!recorder_is_here())
+        return;
+    take_turn();
+    if (!is_stopped()) {
+        snapshot_collect();
+        output_write(NULL, 0);
+    }
+    snapshot_unlock();
+}
+
+void profile_begin(bool afresh)
+{
+    if (!recorder_is_here())
+        return;
+    snapshot_lock();
+    if (!ended) {
+        modules_executable()->profiled = true;
+        if (afresh || is_stopped())
+            snapshot_reset();
+        gate_lift(GATE_STOPPED);
+        sampler_release(SAMPLER_STOPPED);
+    }
+    snapshot_unlock();
+}
+
+/* Losses are told when there may be no later chance, and only by a process that has a profile. */
+static void write_with_losses(void (*collect)(void))
+{
+    collect();
+    output_write(NULL, 0);
+    if (modules_executable()->profiled || modules_executable()->next)
+        losses_report();
+}
+
+static void stop(void (*collect)(void))
+{
+    if (is_stopped())
+        return;
+    sampler_settle();
+    gate_close(GATE_STOPPED);
+    sampler_hold(SAMPLER_STOPPED);
+    write_with_losses(collect);
+}
+
+void profile_stop(void)
+{
+    if (!recorder_is_here())
+        return;
+    take_turn();
+    stop(snapshot_collect);
+    snapshot_unlock();
+}
+
+static void yield_to_dying_thread(void)
+{
+    for (int waited = 0; is_another(LOAD(dying_thread)) && waited < PATIENCE_MS; waited++)
+        sys_sleep_ns(NS_PER_MS);
+}
+
+void profile_end(bool abruptly)
+{
+    if (!recorder_is_here())
+        return;
+    if (abruptly)
+        SWAP_IF(dying_thread, 0, sys_tid());
+    snapshot_lock();
+    /* An exec under way has just written it, and would not wait for a second time. */
+    if (!is_another(LOAD(execing_thread)))
+        stop(snapshot_collect_last);
+    ended = true;
+    snapshot_unlock();
+    yield_to_dying_thread();
+}
+
+void profile_before_exec(void)
+{
+    if (!recorder_is_here())
+        return;
+    take_turn();
+    if (!is_stopped()) {
+        sampler_settle();
+        write_with_losses(snapshot_collect);
+    }
+    STORE(execing_thread, sys_tid());
+    snapshot_unlock();
+    yield_to_dying_thread();
+    sampler_hold_own();
+}
+
+void profile_after_failed_exec(void)
+{
+    if (!recorder_is_here())
+        return;
+    SWAP_IF(execing_thread, sys_tid(), 0);
+    sampler_release_own();
+}
+
+void profile_restart(void)
+{
+    ended = false;
+    dying_thread = execing_thread = 0;
+    output_restart();
+}

@@ -1,0 +1,35 @@
+/* The life of this process's profile: when it is written, and which thread does it.
+ * In a child of vfork all of this does nothing. Context: anywhere. errno is never changed. */
+#ifndef CRT_PROFILE_H
+#define CRT_PROFILE_H
+
+#include <stdbool.h>
+
+/* As <mcount.h> describes them; failure is a negative error number. */
+int profile_dump(const char *path);
+int profile_rotate(const char *path);
+void profile_reset(void);
+void profile_pause(void);
+void profile_resume(void);
+
+/* Writes the usual files and goes on, for a reason of the runtime's own. */
+void profile_checkpoint(void);
+
+/* The executable gets a file even if its hook never runs. Recording starts afresh if it was
+ * stopped, or if `afresh` is set. */
+void profile_begin(bool afresh);
+
+/* Writes the usual files and stops recording, until profile_begin. */
+void profile_stop(void);
+
+/* Writes for the last time. An abrupt end is one that would have been immediate: the first thread
+ * to call for one decides how the process ends, and the others wait here for it. */
+void profile_end(bool abruptly);
+
+void profile_before_exec(void);
+void profile_after_failed_exec(void);
+
+/* In a forked child. */
+void profile_restart(void);
+
+#endif

@@ -1,0 +1,99 @@
+#include "crt/signal/delivery.h"
+
+#include "crt/profile.h"
+#include "crt/signal/disposition.h"
+#include "crt/signal/held.h"
+#include "libmcount/record/sampler.h"
+
+static struct disposition_plan plan;
+
+static bool is_fault(int number, const siginfo_t *info)
+{
+    return (mask_of(number) & mask_of_faults()) && info->si_code > 0;
+}
+
+/* Sends the signal again with the same details, to this thread or to the process. The kernel takes
+ * such details only from a thread that names itself. */
+static void send_again(int number, siginfo_t *info, bool to_thread)
+{
+    long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
+                            : SYS(rt_sigqueueinfo, sys_tid(), number, info);
+    if (result < 0)
+        SYS(kill, sys_pid(), number);
+}
+
+/* The signal strikes again as the handler returns, so that a core dump shows the program where it
+ * was. No other signal may come first. */
+static void end_process(int number, siginfo_t *info, ucontext_t *context)
+{
+    mask_block_all();
+    if (plan.fatal)
+        profile_end(true);
+    disposition_surrender(number);
+    send_again(number, info, true);
+    mask_to_set(~mask_of(number), &context->uc_sigmask);
+}
+
+/* The thread believes that it blocks the signal: make that true, and leave the signal pending. */
+static void postpone(int number, siginfo_t *info, ucontext_t *context)
+{
+    mask_block_all();
+    held_forget(number);
+    mask_to_set(mask_from_set(&context->uc_sigmask) | mask_of(number), &context->uc_sigmask);
+    disposition_note_awaited(number);
+    send_again(number, info, info->si_code == SI_TKILL);
+}
+
+static void call_program(const struct sigaction *action, int number, siginfo_t *info, void *context)
+{
+    bool may_be_abort =
+        number == SIGABRT && info->si_code == SI_TKILL && info->si_pid == sys_pid() && plan.fatal;
+    if (action->sa_flags & SA_SIGINFO)
+        action->sa_sigaction(number, info, context);
+    else
+        action->sa_handler(number);
+    if (may_be_abort) /* which goes on to end the process without us */
+        profile_checkpoint();
+}
+
+static bool default_is_fatal(int number, const siginfo_t *info)
+{
+    return is_fault(number, info) || ((mask_of(number) & mask_of_fatal()) && sys_pid() != 1);
+}
+
+static void handle(int number, siginfo_t *info, void *context)
+{
+    if (!info || !context) /* a host's handler that passes the signal on, with less than it got */
+        return;
+    if (number == plan.sample_signal && timers_sent(info)) {
+        sampler_record(context);
+        return;
+    }
+    if (number == plan.dump_signal)
+        profile_checkpoint();
+
+    ucontext_t *interrupted = context;
+    bool is_held = held_under(mask_from_set(&interrupted->uc_sigmask)) & mask_of(number);
+    struct sigaction action = disposition_read(number, !is_held);
+    bool is_handled = disposition_is_handler(&action);
+    if (number == plan.dump_signal && !is_handled)
+        return;
+    if (is_held && !is_fault(number, info))
+        postpone(number, info, interrupted);
+    else if (is_handled && !is_held)
+        call_program(&action, number, info, context);
+    else if (is_held || (action.sa_handler == SIG_DFL && default_is_fatal(number, info)))
+        end_process(number, info, interrupted);
+}
+
+void delivery_start(const struct settings *settings, bool is_guest)
+{
+    plan = (struct disposition_plan){
+        .handler = handle,
+        .sample_signal = settings->hz > 0 ? settings->sample_signal : 0,
+        .dump_signal = settings->dump_signal,
+        .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,
+        .is_guest = is_guest,
+    };
+    disposition_start(&plan);
+}

@@ -1,0 +1,49 @@
+/* What the program believes each signal's action to be, and what the kernel is really told.
+ *
+ * Our handler stands in for the default action of the signals that we watch. A program's handler
+ * goes to the kernel as it is, unless we must see the signal first or afterwards: then ours is
+ * installed with the program's flags and mask, and calls it.
+ * Context: anywhere, but for disposition_start. */
+#ifndef CRT_SIGNAL_DISPOSITION_H
+#define CRT_SIGNAL_DISPOSITION_H
+
+#include "libmcount/base/mask.h"
+
+struct disposition_plan {
+    void (*handler)(int number, siginfo_t *info, void *context);
+    int sample_signal, dump_signal; /* or 0 */
+    signal_mask fatal;              /* watched only in order to write the profile first */
+    bool is_guest;
+};
+
+void disposition_start(const struct disposition_plan *plan);
+
+/* In a forked child. */
+void disposition_restart(void);
+
+/* sigaction, as the program sees it. */
+int disposition_change(int number, const struct sigaction *action, struct sigaction *old);
+
+/* The program's action for a signal that reached our handler. With `delivering`, a one-time
+ * handler is used up. */
+struct sigaction disposition_read(int number, bool delivering);
+
+static inline bool disposition_is_handler(const struct sigaction *action)
+{
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
+
+/* The signals that are of no use to us while blocked, and that no program's handler awaits. */
+signal_mask disposition_kept_open(void);
+
+/* The program waits for this signal, with sigwait or signalfd. */
+void disposition_note_awaited(int number);
+
+/* Gives the signal its real default action, so that it can end the process. */
+void disposition_surrender(int number);
+
+/* exec keeps ignored signals ignored, so those that we only pretend to ignore must really be. */
+void disposition_before_exec(void);
+void disposition_after_failed_exec(void);
+
+#endif

@@ -1,0 +1,14 @@
+/* Starts the runtime, at the first of: gcrt1.o's call, our constructor, and a call from another
+ * library's constructor that needs it. Until then calls are counted, but no time is. */
+#ifndef CRT_START_H
+#define CRT_START_H
+
+#include "crt/peer.h"
+
+/* Returns the process's active runtime. Context: ordinary the first time, then anywhere. */
+const struct peer *start_runtime(void);
+
+/* Starts it too. False if another runtime is the active one. */
+bool start_is_active(void);
+
+#endif

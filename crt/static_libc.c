@@ -1,0 +1,102 @@
+#include "crt/static_libc.h"
+
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+/* Weak, since libc.so does not export them all. A weak reference pulls nothing out of libc.a:
+ * crt/archive.c sees to that. */
+extern __typeof__(sigaction) __sigaction __attribute__((weak));
+extern __typeof__(pthread_create) __pthread_create __attribute__((weak));
+extern int __dlclose(void *handle) __attribute__((weak));
+
+static int close_library(void *handle)
+{
+    return __dlclose ? __dlclose(handle) : -1;
+}
+
+static void exit_now(int status)
+{
+    SYS(exit_group, status);
+}
+
+static int exec_path(const char *path, char *const arguments[], char *const environment[])
+{
+    return libc_result(SYS(execve, path, arguments, environment));
+}
+
+static int exec_descriptor(int fd, char *const arguments[], char *const environment[])
+{
+    return libc_result(SYS(execveat, fd, "", arguments, environment, AT_EMPTY_PATH));
+}
+
+/* As POSIX asks of execvp, a file in no known format is given to the shell. */
+static int exec_path_or_script(const char *path, char *const arguments[], char *const environment[])
+{
+    exec_path(path, arguments, environment);
+    if (errno != ENOEXEC)
+        return -1;
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    const char *words[count + 3];
+    size_t length = 0;
+    words[length++] = "/bin/sh";
+    words[length++] = path;
+    for (size_t i = 1; i < count; i++)
+        words[length++] = arguments[i];
+    words[length] = NULL;
+    return exec_path(words[0], (char *const *)words, environment);
+}
+
+static bool means_try_elsewhere(int error)
+{
+    return error == ENOENT || error == ENOTDIR || error == EACCES || error == ESTALE ||
+           error == ENODEV || error == ETIMEDOUT;
+}
+
+static int exec_searching(const char *file, char *const arguments[], char *const environment[])
+{
+    if (!*file)
+        return libc_result(-ENOENT);
+    if (text_file_name(file) != file)
+        return exec_path_or_script(file, arguments, environment);
+
+    const char *folders = "/bin:/usr/bin";
+    for (char *const *variable = environ; variable && *variable; variable++)
+        if (text_after(*variable, "PATH="))
+            folders = text_after(*variable, "PATH=");
+    bool denied = false;
+    for (;;) {
+        int length = 0;
+        while (folders[length] && folders[length] != ':')
+            length++;
+        char buffer[PATH_MAX];
+        struct text path = text_in(buffer, sizeof buffer);
+        text_add(&path, "%.*s%s%s", length, folders, length ? "/" : "", file);
+        if (path.cut)
+            return libc_result(-ENAMETOOLONG);
+        exec_path_or_script(buffer, arguments, environment);
+        if (!means_try_elsewhere(errno))
+            return -1;
+        denied |= errno == EACCES;
+        if (!folders[length])
+            return denied ? libc_result(-EACCES) : -1;
+        folders += length + 1;
+    }
+}
+
+void static_libc_fill(struct next *table)
+{
+    table->sigaction = __sigaction;
+    table->pthread_create = __pthread_create;
+    table->dlclose = close_library;
+    table->execve = exec_path;
+    table->execvpe = exec_searching;
+    table->fexecve = exec_descriptor;
+    table->exit_now = exit_now;
+}

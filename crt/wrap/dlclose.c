@@ -1,0 +1,16 @@
+/* dlclose. dlopen is left alone: it finds libraries by who calls it. */
+#include "crt/wrap/wrap.h"
+#include "libmcount/record/libraries.h"
+#include "libmcount/record/recorder.h"
+
+#include <dlfcn.h>
+
+WRAPPER int dlclose(void *handle)
+{
+    if (!recorder_is_here())
+        return next()->dlclose(handle);
+    libraries_before_dlclose();
+    int result = next()->dlclose(handle);
+    libraries_after_dlclose();
+    return result;
+}

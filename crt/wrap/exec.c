@@ -1,0 +1,102 @@
+/* The exec family. The C library's members call each other directly, so each needs a wrapper. */
+#include "crt/profile.h"
+#include "crt/signal/disposition.h"
+#include "crt/signal/held.h"
+#include "crt/wrap/wrap.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+int execveat(int folder, const char *path, char *const arguments[], char *const environment[],
+             int flags);
+
+typedef int exec_function(const char *, char *const[], char *const[]);
+
+static void before(void)
+{
+    profile_before_exec();
+    held_expose();
+    disposition_before_exec();
+}
+
+static int after_failure(int result)
+{
+    int error = errno;
+    disposition_after_failed_exec();
+    held_renew();
+    profile_after_failed_exec();
+    errno = error;
+    return result;
+}
+
+static int exec_array(exec_function *exec, const char *file, char *const arguments[],
+                      char *const environment[])
+{
+    before();
+    return after_failure(exec(file, arguments, environment));
+}
+
+static int exec_list(exec_function *exec, const char *file, const char *first, va_list rest,
+                     bool environment_follows)
+{
+    size_t count = 0;
+    va_list counting;
+    va_copy(counting, rest);
+    for (const char *word = first; word; word = va_arg(counting, const char *))
+        count++;
+    va_end(counting);
+
+    const char *arguments[count + 1];
+    arguments[0] = first;
+    for (size_t i = 1; i <= count; i++)
+        arguments[i] = va_arg(rest, const char *);
+    return exec_array(exec, file, (char *const *)arguments,
+                      environment_follows ? va_arg(rest, char *const *) : environ);
+}
+
+WRAPPER int execve(const char *path, char *const arguments[], char *const environment[])
+{
+    return exec_array(next()->execve, path, arguments, environment);
+}
+
+WRAPPER int execv(const char *path, char *const arguments[])
+{
+    return exec_array(next()->execve, path, arguments, environ);
+}
+
+WRAPPER int execvpe(const char *file, char *const arguments[], char *const environment[])
+{
+    return exec_array(next()->execvpe, file, arguments, environment);
+}
+
+WRAPPER int execvp(const char *file, char *const arguments[])
+{
+    return exec_array(next()->execvpe, file, arguments, environ);
+}
+
+#define LIST_WRAPPER(name, exec, environment_follows)                                 \
+    WRAPPER int name(const char *file, const char *first, ...)                        \
+    {                                                                                 \
+        va_list rest;                                                                 \
+        va_start(rest, first);                                                        \
+        int result = exec_list(next()->exec, file, first, rest, environment_follows); \
+        va_end(rest);                                                                 \
+        return result;                                                                \
+    }
+
+LIST_WRAPPER(execl, execve, false)
+LIST_WRAPPER(execle, execve, true)
+LIST_WRAPPER(execlp, execvpe, false)
+
+WRAPPER int fexecve(int fd, char *const arguments[], char *const environment[])
+{
+    before();
+    return after_failure(next()->fexecve(fd, arguments, environment));
+}
+
+WRAPPER int execveat(int folder, const char *path, char *const arguments[],
+                     char *const environment[], int flags)
+{
+    before();
+    return after_failure(libc_result(SYS(execveat, folder, path, arguments, environment, flags)));
+}

@@ -1,0 +1,25 @@
+/* The exits that run no handlers. */
+#include "crt/profile.h"
+#include "crt/wrap/wrap.h"
+#include "libmcount/base/sys.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static _Noreturn void exit_now(int status)
+{
+    profile_end(true);
+    next()->exit_now(status);
+    for (;;)
+        SYS(exit_group, status);
+}
+
+WRAPPER void _exit(int status)
+{
+    exit_now(status);
+}
+
+WRAPPER void _Exit(int status)
+{
+    exit_now(status);
+}
