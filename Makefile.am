@@ -3,7 +3,8 @@
 #   libmcount.a        one object, so that a static link takes all of it or none
 #   libmcount-stub.o   the hit path alone, which the linker script libmcount.so adds to each module
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/libmcount/arch/$(ARCH)
+archdir = $(srcdir)/libmcount/arch/$(ARCH)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(archdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
@@ -63,8 +64,6 @@ libcommon_a_SOURCES = \
 	gmon/gmon.h \
 	libmcount/arch/abi.h \
 	libmcount/arch/arch.h \
-	libmcount/arch/runtime_hook.S \
-	libmcount/arch/runtime_miss.S \
 	libmcount/base/compiler.h \
 	libmcount/base/lock.c \
 	libmcount/base/lock.h \
@@ -118,37 +117,47 @@ else
 libcommon_a_SOURCES += libmcount/module/loader_link_map.c
 endif
 
-libvariants_a_SOURCES = crt/archive.c crt/wrap/daemon.c libmcount/arch/stub.S
+libvariants_a_SOURCES = crt/archive.c crt/wrap/daemon.c
 
-$(libcommon_a_OBJECTS) $(libvariants_a_OBJECTS): \
+# The CPU's folder has rules of its own, so that adding one changes no other file.
+arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.*)
+common_objects = $(libcommon_a_OBJECTS) arch-hook.o arch-miss.o
+
+arch-%.o: $(archdir)/%.S $(arch_files)
+	$(AM_V_GEN)$(CCAS) $(AM_CPPFLAGS) $(CPPFLAGS) $(CCASFLAGS) -c -o $@ $<
+
+arch-%.o: $(archdir)/%.c $(arch_files)
+	$(AM_V_CC)$(COMPILE) -c -o $@ $<
+
+libmcount-stub.o: $(archdir)/hook.S $(arch_files)
+	$(AM_V_GEN)$(CCAS) -DHOOK_STUB $(AM_CPPFLAGS) $(CPPFLAGS) $(CCASFLAGS) -g0 -c -o $@ $<
+
+$(common_objects) $(libvariants_a_OBJECTS): \
 	override CFLAGS += -fPIC -fvisibility=hidden -U_FORTIFY_SOURCE $(RUNTIME_CFLAGS)
 
 runtimedir = $(libdir)
 runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a
 
-exported-names: $(srcdir)/libmcount/exports $(srcdir)/libmcount/arch/$(ARCH)/hooks
+exported-names: $(srcdir)/libmcount/exports $(archdir)/hooks
 	$(AM_V_GEN)sed '/^#/d; /^$$/d' $^ >$@
 
 libmcount.map: exported-names
 	$(AM_V_GEN){ echo '{ global:'; sed 's/$$/;/' $<; echo 'local: *; };'; } >$@
 
 # Bound at once, since the resolver of a lazy call would run on the hook's stack and registers.
-libmcount.so.1: $(libcommon_a_OBJECTS) crt/wrap/daemon.$(OBJEXT) libmcount.map
+libmcount.so.1: $(common_objects) crt/wrap/daemon.$(OBJEXT) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter %.$(OBJEXT),$^) $(LIBS) \
 		-Wl,-soname,$@,--version-script,libmcount.map,-z,now,-z,nodelete
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@
 
-libmcount-stub.o: libmcount/arch/stub.$(OBJEXT)
-	$(AM_V_GEN)cp $< $@
-
 # Our inner names become local. The compiler's helpers stay global: the linker merges their copies.
-libmcount.a: $(libcommon_a_OBJECTS) crt/archive.$(OBJEXT) exported-names
+libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names
 	$(AM_V_GEN)$(CC) -r -nostdlib -no-pie -o libmcount-all.o $(filter %.$(OBJEXT),$^)
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbols=exported-names \
 		--keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
-CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o
+CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
 EXTRA_DIST = libmcount/arch libmcount/exports libmcount/libmcount.ld

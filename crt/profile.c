@@ -118,14 +118,17 @@ static void write_with_losses(void (*collect)(void))
         losses_report();
 }
 
-static void stop(void (*collect)(void))
+static void stop(bool for_good)
 {
     if (is_stopped())
         return;
     sampler_settle();
-    gate_close(GATE_STOPPED);
+    if (for_good)
+        gate_abandon();
+    else
+        gate_close(GATE_STOPPED);
     sampler_hold(SAMPLER_STOPPED);
-    write_with_losses(collect);
+    write_with_losses(for_good ? snapshot_collect_last : snapshot_collect);
 }
 
 void profile_stop(void)
@@ -133,7 +136,7 @@ void profile_stop(void)
     if (!recorder_is_here())
         return;
     take_turn();
-    stop(snapshot_collect);
+    stop(false);
     snapshot_unlock();
 }
 
@@ -152,7 +155,7 @@ void profile_end(bool abruptly)
     snapshot_lock();
     /* An exec under way has just written it, and would not wait for a second time. */
     if (!is_another(LOAD(execing_thread)))
-        stop(snapshot_collect_last);
+        stop(true);
     ended = true;
     snapshot_unlock();
     yield_to_dying_thread();

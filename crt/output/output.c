@@ -3,6 +3,7 @@
 #include "crt/output/file.h"
 #include "crt/output/stale.h"
 #include "crt/output/stamp.h"
+#include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/text.h"
 #include "libmcount/record/snapshot.h"
@@ -49,6 +50,9 @@ static void fail(struct request *request, const char *file, int error, const cha
 
 void output_check(void)
 {
+    static bool done;
+    if (EXCHANGE(done, true))
+        return;
     snapshot_lock();
     int error = names_resolve(&names, NULL);
     if (error)

@@ -12,7 +12,7 @@ enum {
 /* `pattern` is MCOUNT_OUT or empty, and must last. Context: ordinary. */
 void output_start(const char *pattern, bool trusts_environment);
 
-/* Says now if the usual file will not be writable. Context: ordinary. */
+/* Says now, the first time, if the usual file will not be writable. Context: ordinary. */
 void output_check(void);
 
 /* `path` is NULL for the usual files. Returns 0, or the first negative error number.

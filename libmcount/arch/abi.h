@@ -6,10 +6,10 @@
  *
  *   offset = (caller * HOOK_MULTIPLIER + callee) & mask      mask is read first, and only grows
  *   miss if offset is 0                                      so a view of zeros always misses
- *   miss if the first byte of slots[0] is 0                  the gate, closed from any thread
  *   try the arc at byte 2 * offset, then the one at byte 2 * (offset ^ HOOK_GRANULE)
  *   add 1 to the count of the one whose caller and callee match, or miss
  *
+ * It does not ask whether recording is on: the runtime makes the arcs stop matching instead.
  * A miss goes to __mcount_miss_v1, which counts the call. Each CPU's hook.S gives its registers. */
 #ifndef LIBMCOUNT_ARCH_ABI_H
 #define LIBMCOUNT_ARCH_ABI_H
@@ -26,7 +26,7 @@
 #define HOOK_VIEW_MASK __SIZEOF_POINTER__
 
 #define HOOK_ARC_CALLER 0
-#define HOOK_ARC_CALLEE __SIZEOF_POINTER__
+#define HOOK_ARC_CALLEE 8
 #define HOOK_ARC_COUNT 16
 
 /* Given as the caller by a module's last destructor: the module that holds the callee is about to

@@ -2,9 +2,9 @@
  *
  *   hook.S   the hit path
  *   hooks    the names that it exports
- *   miss.S   __mcount_miss_v1, which calls hook_miss; and arch_call_out
- *   cpu.h    the inline functions below, and ARCH_SYS_MMAP
- *   cflags   compiler flags that keep the runtime out of the registers that miss.S does not save
+ *   miss.S   __mcount_miss_v1 and arch_call_out; miss.c where the hook is an ordinary call
+ *   cpu.h    the inline functions below, ARCH_SYS_MMAP, and an #error for any other CPU
+ *   cflags   flags for the runtime: hardening, and keeping out of registers that are not saved
  *
  * Context: all of it is safe in the hook and in a signal handler. */
 #ifndef LIBMCOUNT_ARCH_ARCH_H
@@ -30,6 +30,13 @@ static inline uintptr_t arch_code_address(uintptr_t pointer);
 /* Calls a function that may use any register that the C ABI lets it, and keeps the program's
  * floating-point and vector arguments. The only way from the hook into the C library. */
 void arch_call_out(void (*function)(void *), void *argument);
+
+/* What __mcount_miss_v1 calls, and record/hook.c defines. Until the runtime has started it needs
+ * neither relocations nor thread-local storage, since IFUNC resolvers run without them. */
+void hook_miss(uintptr_t caller, uintptr_t callee);
+
+/* For a caller that cannot be found. */
+#define HOOK_CALLER_UNKNOWN ((uintptr_t)-2)
 
 #include "cpu.h"
 

@@ -38,6 +38,14 @@ void *pages_get_shared(size_t size)
     return map(NULL, size, MAP_SHARED);
 }
 
+void pages_prepare(void *pages, size_t size)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20, POPULATE_WRITE = 23 /* Linux 5.14 */ };
+    if (size >= HUGE_PAGE_BYTES)
+        SYS(madvise, pages, size, MADV_HUGEPAGE);
+    SYS(madvise, pages, size, POPULATE_WRITE);
+}
+
 void *pages_grow(void *pages, size_t size, size_t new_size)
 {
     return address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));

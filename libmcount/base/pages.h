@@ -15,6 +15,9 @@ void *pages_get_inherited(size_t size);
 /* Memory that stays common to the process and its forked children. */
 void *pages_get_shared(size_t size);
 
+/* Says that all of the memory will soon be used, which is then cheaper to get at once. */
+void pages_prepare(void *pages, size_t size);
+
 /* Grows what pages_get gave, perhaps by moving it. On failure the old memory stands. */
 void *pages_grow(void *pages, size_t size, size_t new_size);
 

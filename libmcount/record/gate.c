@@ -7,18 +7,25 @@ unsigned gate_reasons;
 
 static void close_every_cache(void)
 {
+    static struct lock closing;
+    lock_take(&closing);
     FULL_FENCE();
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
-        arc_cache_set_open(&thread->cache, false);
+        arc_cache_close(&thread->cache);
     FULL_FENCE();
+    lock_release(&closing);
 }
 
-void gate_open(struct thread *thread)
+void gate_open(struct thread *thread, struct arc *arc)
 {
-    arc_cache_set_open(&thread->cache, true);
-    FULL_FENCE();
-    if (gate_state() != 0)
-        arc_cache_set_open(&thread->cache, false);
+    arc_cache_open(&thread->cache, arc);
+    if (__atomic_load_n(&gate_reasons, __ATOMIC_SEQ_CST) != 0)
+        arc_close(arc);
+}
+
+void gate_abandon(void)
+{
+    __atomic_fetch_or(&gate_reasons, GATE_STOPPED, __ATOMIC_SEQ_CST);
 }
 
 void gate_close(unsigned reason)

@@ -23,14 +23,17 @@ static inline unsigned gate_state(void)
 void gate_close(unsigned reason);
 void gate_lift(unsigned reason);
 
+/* GATE_STOPPED, at the end of the process: hit paths are left counting, for nobody to read. */
+void gate_abandon(void);
+
 void gate_begin_unloading(void);
 void gate_end_unloading(void);
 
 /* In a forked child, where other threads' dlclose calls will never end. */
 void gate_forget_unloading(void);
 
-/* Lets the calling thread's hit path count, unless there is a reason not to. Each thread does this
- * for itself at its next miss. Call it with signals blocked. */
-void gate_open(struct thread *thread);
+/* Lets the calling thread's hit path count one of its cached arcs, unless there is a reason not to.
+ */
+void gate_open(struct thread *thread, struct arc *arc);
 
 #endif

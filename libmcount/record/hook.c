@@ -25,22 +25,21 @@ static RARE void count_in_common(uintptr_t caller, uintptr_t callee)
         losses_add(LOSS_CALLS_NO_MEMORY, 1);
 }
 
-static bool view_is_current(const struct hook_view *view, const struct arc_cache *cache)
+static bool view_is_behind(const struct hook_view *view, const struct arc_cache *cache)
 {
-    return arc_cache_is_open(cache) && view->slots == cache->slots[cache->generations - 1];
+    unsigned generations = LOAD(cache->generations);
+    return generations > 0 && view->slots != cache->generation[generations - 1].slots;
 }
 
-/* Puts the hit path to work again, on a larger cache if `review` finds that it needs one. */
-static RARE void refresh(struct thread *thread, struct hook_view *view, bool review)
+/* Points the view at the newest generation of the cache, after adding one if that is due. */
+static RARE void refresh(struct arc_cache *cache, struct hook_view *view)
 {
-    struct arc_cache *cache = &thread->cache;
     signal_mask mask = mask_block_all();
-    if (review)
+    if (cache->generations == 0 || arc_cache_needs_review(cache))
         arc_cache_review(cache);
     if (cache->generations > 0) {
-        view->slots = cache->slots[cache->generations - 1];
+        view->slots = cache->generation[cache->generations - 1].slots;
         view->mask = arc_cache_mask(cache->generations - 1);
-        gate_open(thread);
     }
     mask_restore(mask);
 }
@@ -49,20 +48,18 @@ static RARE struct thread *attach(struct hook_view *view)
 {
     struct thread *thread = thread_current() ? thread_current() : recorder_attach();
     if (thread && thread->cache.generations == 0)
-        refresh(thread, view, true);
+        refresh(&thread->cache, view);
     return thread;
 }
 
 static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t callee,
-                            struct hook_view *view)
+                            bool may_open)
 {
     bool is_new = false;
-    bool needs_review = false;
-    struct arc *arc = arc_cache_intern(&thread->cache, caller, callee, &is_new);
-    if (!arc) {
-        arc = arc_table_find(&thread->calls.table, caller, callee);
-        needs_review = arc && arc_cache_note_miss(&thread->cache);
-    }
+    struct arc *cached = arc_cache_intern(&thread->cache, caller, callee, &is_new);
+    struct arc *arc = cached;
+    if (!arc && (arc = arc_table_find(&thread->calls.table, caller, callee)))
+        arc_cache_note_miss(&thread->cache);
     if (!arc) {
         arc = store_add(&thread->calls, caller, callee);
         is_new = true;
@@ -74,8 +71,8 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
     if (is_new)
         libraries_meet(callee);
     arch_increment(&arc->count);
-    if (needs_review)
-        refresh(thread, view, true);
+    if (cached && may_open)
+        gate_open(thread, cached);
 }
 
 void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
@@ -94,6 +91,8 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         return;
     if (state != 0)
         libraries_verify(callee);
+    if (caller == HOOK_CALLER_UNKNOWN)
+        losses_add(LOSS_CALLERS, 1);
 
     struct thread *thread = thread_current();
     if (!thread || thread->cache.generations == 0)
@@ -103,9 +102,9 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         count_in_common(caller, callee);
         return;
     }
-    if (state == 0 && thread->cache.generations > 0 && !view_is_current(view, &thread->cache))
-        refresh(thread, view, false);
-    count_in_thread(thread, caller, callee, view);
+    if (arc_cache_needs_review(&thread->cache) || view_is_behind(view, &thread->cache))
+        refresh(&thread->cache, view);
+    count_in_thread(thread, caller, callee, state == 0);
 }
 
 /* Apart, so that the thread pointer is not read before there is one. */
@@ -126,7 +125,7 @@ static void pass_on(struct arc *arc, void *context)
 {
     (void)context;
     for (; arc->taken < arc->count; arc->taken++)
-        count_when_ready(arc->caller, arc->callee);
+        count_when_ready(arc->caller, arc_callee(arc));
 }
 
 void hook_start(hook_counter *counter)

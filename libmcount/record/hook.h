@@ -1,4 +1,5 @@
-/* The hook's slow path: every call that the hit path did not count comes here. */
+/* The hook's slow path: every call that the hit path did not count comes here, by way of
+ * hook_miss in arch/arch.h. */
 #ifndef LIBMCOUNT_RECORD_HOOK_H
 #define LIBMCOUNT_RECORD_HOOK_H
 
@@ -19,9 +20,5 @@ hook_counter hook_count;
 /* Sends all calls to `counter` from now on. Those made before are in the common store, or are
  * passed on if `counter` is another runtime's. Context: ordinary. */
 void hook_start(hook_counter *counter);
-
-/* Called by __mcount_miss_v1. Until hook_start it needs neither relocations nor thread-local
- * storage, since IFUNC resolvers run without them. */
-void hook_miss(uintptr_t caller, uintptr_t callee);
 
 #endif

@@ -61,7 +61,7 @@ static struct gmon_count at_link_time(const struct placement *placement, const s
                                       uint64_t count)
 {
     const struct module *module = placement->module;
-    uintptr_t to = arch_code_address(arc->callee) - placement->bias;
+    uintptr_t to = arch_code_address(arc_callee(arc)) - placement->bias;
     uintptr_t from = arch_code_address(arc->caller) - 1 - placement->bias;
     if (!code_range_holds(module->code, from))
         from = module->outside ? module->outside : to;
@@ -76,8 +76,8 @@ static void take_calls(struct arc *arc, void *context)
         return;
     /* The hook has not met a library that was loaded where an earlier one left the same arcs. */
     struct image image;
-    struct placement *placement = placement_at(pass, arc->callee);
-    bool has_file = placement || modules_find_image(arc->callee, &image);
+    struct placement *placement = placement_at(pass, arc_callee(arc));
+    bool has_file = placement || modules_find_image(arc_callee(arc), &image);
     if (!placement && has_file)
         placement = modules_place(&image);
 
@@ -99,9 +99,9 @@ static void take_calls(struct arc *arc, void *context)
 static void take_time(struct arc *sample, void *context)
 {
     uint64_t units = untaken(sample);
-    struct placement *placement = units ? placement_at(context, sample->callee) : NULL;
+    struct placement *placement = units ? placement_at(context, arc_callee(sample)) : NULL;
     if (placement &&
-        !tally_add(&placement->module->samples, 0, sample->callee - placement->bias, units))
+        !tally_add(&placement->module->samples, 0, arc_callee(sample) - placement->bias, units))
         losses_add(LOSS_NS_NO_MEMORY, timers_ns_of_units(units));
     sample->taken += units;
 }
@@ -133,7 +133,7 @@ static void write_calls(struct arc *arc, void *context)
 {
     struct pass *pass = context;
     uint64_t count = untaken(arc);
-    const struct placement *placement = count ? placement_at(pass, arc->callee) : NULL;
+    const struct placement *placement = count ? placement_at(pass, arc_callee(arc)) : NULL;
     if (placement && placement->module == pass->module) {
         struct gmon_count calls = at_link_time(placement, arc, count);
         gmon_write_arc(pass->writer, &calls);
@@ -179,7 +179,7 @@ void snapshot_reset(void)
 static void lose_calls(struct arc *arc, void *context)
 {
     const struct pass *pass = context;
-    if (placement_holds(pass->recent, arc->callee)) {
+    if (placement_holds(pass->recent, arc_callee(arc))) {
         losses_add(LOSS_CALLS_NO_MEMORY, untaken(arc));
         skip(arc, NULL);
     }

@@ -11,18 +11,39 @@
 
 struct arc {
     uintptr_t caller;
-    uintptr_t callee; /* written last: 0 means that the arc is not there yet */
-    _Alignas(16) uint64_t count;
+    /* The callee, perhaps closed. Written last: 0 means that the arc is not there yet. */
+    _Alignas(8) uint64_t key;
+    _Alignas(8) uint64_t count;
     /* How much of the count has been collected. The count itself is never reset, because its
      * thread adds to it without a lock. */
     uint64_t taken;
 };
 
 _Static_assert(offsetof(struct arc, caller) == HOOK_ARC_CALLER &&
-                   offsetof(struct arc, callee) == HOOK_ARC_CALLEE &&
+                   offsetof(struct arc, key) == HOOK_ARC_CALLEE &&
                    offsetof(struct arc, count) == HOOK_ARC_COUNT &&
                    sizeof(struct arc) / 2 == HOOK_GRANULE,
                "the hit path in users' binaries knows this layout");
+
+/* A closed key is no address, so the hit path cannot match it. */
+static inline uint64_t arc_closed_key(uintptr_t callee)
+{
+    return sizeof callee == 8 ? callee | UINT64_C(1) << 63 : (uint64_t)callee << 32;
+}
+
+static inline uintptr_t arc_callee(const struct arc *arc)
+{
+    uint64_t key = LOAD(arc->key);
+    return (uintptr_t)(sizeof(uintptr_t) == 8 ? key & (UINT64_MAX >> 1) : key | key >> 32);
+}
+
+/* Any thread may do this: only the key's form changes. */
+static inline void arc_close(struct arc *arc)
+{
+    uintptr_t callee = arc_callee(arc);
+    if (callee)
+        STORE(arc->key, arc_closed_key(callee));
+}
 
 /* Something to do with every arc of a table. */
 struct arc_visitor {
@@ -36,7 +57,7 @@ struct arc_visitor {
 static inline void arcs_visit(struct arc *arcs, size_t length, const struct arc_visitor *visitor)
 {
     for (size_t i = 0; i < length; i++)
-        if (LOAD(arcs[i].callee))
+        if (LOAD(arcs[i].key))
             visitor->visit(&arcs[i], visitor->context);
 }
 

@@ -5,9 +5,6 @@
 /* A miss costs several hits, so one in this many is hardly felt. */
 enum { HITS_PER_TOLERATED_MISS = 256 };
 
-/* Nonzero in its first byte, whatever the byte order. */
-#define GATE_OPEN UINTPTR_MAX
-
 static size_t generation_bytes(unsigned generation)
 {
     return arc_cache_size(generation) * sizeof(struct arc);
@@ -19,19 +16,20 @@ struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_
     unsigned generations = LOAD(cache->generations);
     if (generations == 0)
         return NULL;
-    struct arc *slots = cache->slots[generations - 1];
+    struct arc *slots = cache->generation[generations - 1].slots;
     size_t first =
         ((caller * HOOK_MULTIPLIER + callee) & arc_cache_mask(generations - 1)) / HOOK_GRANULE;
     if (first == 0 || caller == 0) /* the hit path never looks there; a free slot's caller is 0 */
         return NULL;
 
-    for (size_t way = 0; way < 2 && (first ^ way) != 0; way++) {
+    for (size_t way = 0; way < 2; way++) {
         struct arc *arc = &slots[first ^ way];
         uintptr_t owner = LOAD(arc->caller);
-        if (owner == caller && LOAD(arc->callee) == callee)
+        if (owner == caller && arc_callee(arc) == callee)
             return arc;
         if (owner == 0 && SWAP_IF(arc->caller, 0, caller)) {
-            STORE(arc->callee, callee);
+            STORE(arc->key, arc_closed_key(callee));
+            cache->claims++;
             *is_new = true;
             return arc;
         }
@@ -43,8 +41,8 @@ static bool misses_are_frequent(struct arc_cache *cache)
 {
     unsigned newest = cache->generations - 1;
     uint64_t total = 0;
-    for (size_t i = 1; i < arc_cache_size(newest); i++)
-        total += cache->slots[newest][i].count;
+    for (size_t i = 0; i < arc_cache_size(newest); i++)
+        total += cache->generation[newest].slots[i].count;
     uint64_t hits = total - cache->hits_reviewed;
     cache->hits_reviewed = total;
     return hits / HITS_PER_TOLERATED_MISS < cache->misses;
@@ -53,41 +51,80 @@ static bool misses_are_frequent(struct arc_cache *cache)
 void arc_cache_review(struct arc_cache *cache)
 {
     unsigned next = cache->generations;
-    bool wanted = next == 0 || (next < ARC_CACHE_GENERATIONS && misses_are_frequent(cache));
-    cache->misses = 0;
-    if (!wanted || !(cache->slots[next] = pages_get(generation_bytes(next))))
+    if (next == ARC_CACHE_GENERATIONS)
         return;
-    arc_cache_set_open(cache, false); /* sends every view of the old generation for the new one */
+    bool is_crowded = next == 0 || cache->claims >= arc_cache_size(next - 1) / 4;
+    bool is_wanted = is_crowded || misses_are_frequent(cache);
+    cache->misses = 0;
+    if (!is_wanted)
+        return;
+    cache->claims = 0;
+    struct arc *slots = pages_get(generation_bytes(next));
+    if (!slots)
+        return;
+    if (is_crowded)
+        pages_prepare(slots, generation_bytes(next));
+    cache->generation[next].slots = slots;
     cache->hits_reviewed = 0;
     STORE(cache->generations, next + 1);
 }
 
-bool arc_cache_is_open(const struct arc_cache *cache)
+static void mark(uint32_t *word, uint32_t bit)
 {
-    unsigned generations = LOAD(cache->generations);
-    return generations > 0 && LOAD(cache->slots[generations - 1][0].caller);
+    if (!(__atomic_load_n(word, __ATOMIC_SEQ_CST) & bit))
+        __atomic_fetch_or(word, bit, __ATOMIC_SEQ_CST);
 }
 
-void arc_cache_set_open(struct arc_cache *cache, bool open)
+/* The group is marked before, as a signal handler may never return here; and after, as another
+ * thread may have cleared the mark and passed over the arc while it was still closed. */
+void arc_cache_open(struct arc_cache *cache, struct arc *arc)
 {
-    unsigned generations = LOAD(cache->generations);
-    if (generations > 0)
-        STORE(cache->slots[generations - 1][0].caller, open ? GATE_OPEN : 0);
+    for (unsigned i = LOAD(cache->generations); i-- > 0;) {
+        size_t slot = ((uintptr_t)arc - (uintptr_t)cache->generation[i].slots) / sizeof *arc;
+        if (slot >= arc_cache_size(i))
+            continue;
+        size_t group = slot / ARC_CACHE_GROUP_SLOTS;
+        uint32_t *word = &cache->generation[i].open_groups[group / 32];
+        mark(word, 1U << group % 32);
+        (void)EXCHANGE(arc->key, arc_callee(arc));
+        mark(word, 1U << group % 32);
+        return;
+    }
+}
+
+static void close_group(struct arc *slots)
+{
+    for (size_t i = 0; i < ARC_CACHE_GROUP_SLOTS; i++)
+        arc_close(&slots[i]);
+}
+
+void arc_cache_close(struct arc_cache *cache)
+{
+    for (unsigned i = 0; i < LOAD(cache->generations); i++) {
+        struct arc_generation *generation = &cache->generation[i];
+        for (size_t first = 0; first < arc_cache_size(i) / ARC_CACHE_GROUP_SLOTS; first += 32) {
+            uint32_t *word = &generation->open_groups[first / 32];
+            uint32_t groups = LOAD(*word) ? EXCHANGE(*word, 0) : 0;
+            for (size_t group = first; groups != 0; groups >>= 1, group++)
+                if (groups & 1)
+                    close_group(&generation->slots[group * ARC_CACHE_GROUP_SLOTS]);
+        }
+    }
 }
 
 void arc_cache_visit(const struct arc_cache *cache, const struct arc_visitor *visitor)
 {
     for (unsigned i = 0; i < LOAD(cache->generations); i++) {
-        arcs_visit(cache->slots[i], arc_cache_size(i), visitor);
+        arcs_visit(cache->generation[i].slots, arc_cache_size(i), visitor);
         if (visitor->drains)
-            pages_drop(cache->slots[i], generation_bytes(i));
+            pages_drop(cache->generation[i].slots, generation_bytes(i));
     }
 }
 
 void arc_cache_clear(struct arc_cache *cache)
 {
     for (unsigned i = 0; i < cache->generations; i++)
-        pages_clear(cache->slots[i], generation_bytes(i));
-    cache->misses = 0;
+        pages_clear(cache->generation[i].slots, generation_bytes(i));
+    cache->claims = cache->misses = 0;
     cache->hits_reviewed = 0;
 }

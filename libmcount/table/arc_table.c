@@ -55,7 +55,7 @@ struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uint
     size_t first = hash(caller, callee);
     for (size_t step = 0; step <= mask; step++) {
         struct arc *arc = LOAD(index->slots[(first + step) & mask]);
-        if (!arc || (arc->callee == callee && arc->caller == caller))
+        if (!arc || (arc->key == callee && arc->caller == caller))
             return arc;
     }
     return NULL;
@@ -66,7 +66,7 @@ struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uint
 static void index_insert(struct arc_index *index, struct arc *arc)
 {
     size_t mask = index->mask;
-    size_t first = hash(arc->caller, arc->callee);
+    size_t first = hash(arc->caller, arc_callee(arc));
     for (size_t step = 0; step <= mask; step++) {
         if (!LOAD(index->slots[(first + step) & mask])) {
             STORE(index->slots[(first + step) & mask], arc);
@@ -88,7 +88,7 @@ struct arc *arc_table_add(struct arc_table *table, uintptr_t caller, uintptr_t c
 
     struct arc *arc = &block->arcs[place];
     arc->caller = caller;
-    STORE(arc->callee, callee);
+    STORE(arc->key, callee);
     index_insert(index, arc);
     return arc;
 }

@@ -4,32 +4,31 @@
 
 enum { FIRST_CAPACITY = 4096, SHORT_RUN = 12 };
 
-static bool precedes(const struct gmon_count *a, const struct gmon_count *b)
+/* Without a branch, as the answer is hard to predict. */
+static inline bool precedes(const struct gmon_count *a, const struct gmon_count *b)
 {
-    return a->to != b->to ? a->to < b->to : a->from < b->from;
+    return (a->to < b->to) | ((a->to == b->to) & (a->from < b->from));
 }
 
-static void swap(struct gmon_count *a, struct gmon_count *b)
+static inline void swap(struct gmon_count *a, struct gmon_count *b)
 {
     struct gmon_count kept = *a;
     *a = *b;
     *b = kept;
 }
 
-/* Splits the entries in two parts, neither empty, and returns the length of the lower one. */
-static size_t partition(struct gmon_count *entries, size_t length, size_t pivot_place)
+/* Moves the entries before `pivot`, or those up to it, to the front, and returns their number. */
+static inline size_t partition(struct gmon_count *entries, size_t length, struct gmon_count pivot,
+                               bool with_equals)
 {
-    swap(&entries[0], &entries[pivot_place]);
-    struct gmon_count pivot = entries[0];
-    for (size_t low = 0, high = length - 1;; low++, high--) {
-        while (precedes(&entries[low], &pivot))
-            low++;
-        while (precedes(&pivot, &entries[high]))
-            high--;
-        if (low >= high)
-            return high + 1;
-        swap(&entries[low], &entries[high]);
+    size_t lower = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool is_lower =
+            with_equals ? !precedes(&pivot, &entries[i]) : precedes(&entries[i], &pivot);
+        swap(&entries[i], &entries[lower]);
+        lower += is_lower;
     }
+    return lower;
 }
 
 /* Quicksort, as qsort may allocate. It recurses into the shorter part, to stay shallow. */
@@ -37,15 +36,19 @@ static void sort(struct gmon_count *entries, size_t length, uint64_t *random)
 {
     while (length > SHORT_RUN) {
         *random = *random * UINT64_C(0xd1342543de82ef95) + 1;
-        size_t lower = partition(entries, length, (size_t)(*random >> 32) % length);
-        if (lower < length - lower) {
-            sort(entries, lower, random);
-            entries += lower;
-            length -= lower;
-        } else {
+        struct gmon_count pivot = entries[(size_t)(*random >> 32) % length];
+        size_t lower = partition(entries, length, pivot, false);
+        if (lower > length / 2) {
             sort(entries + lower, length - lower, random);
             length = lower;
+            continue;
         }
+        if (lower == 0) /* the pivot is the least: its equals are in place once they are in front */
+            lower = partition(entries, length, pivot, true);
+        else
+            sort(entries, lower, random);
+        entries += lower;
+        length -= lower;
     }
     for (size_t i = 1; i < length; i++)
         for (size_t j = i; j > 0 && precedes(&entries[j], &entries[j - 1]); j--)
@@ -76,18 +79,27 @@ void tally_reserve(struct tally *tally)
         tally->capacity = FIRST_CAPACITY;
 }
 
+static bool grow(struct tally *tally, size_t factor)
+{
+    size_t bytes = tally->capacity * sizeof *tally->entries;
+    struct gmon_count *entries =
+        bytes <= SIZE_MAX / factor ? pages_grow(tally->entries, bytes, factor * bytes) : NULL;
+    if (entries) {
+        tally->entries = entries;
+        tally->capacity *= factor;
+    }
+    return entries;
+}
+
+/* A sort that finds few duplicates is wasted, so the next one is put off for longer. */
 static void make_room(struct tally *tally)
 {
     tally_reserve(tally);
     tally_sort(tally);
-    if (tally->length <= tally->capacity / 2)
+    if (tally->length > tally->capacity / 4 * 3 && grow(tally, 8))
         return;
-    size_t bytes = tally->capacity * sizeof *tally->entries;
-    struct gmon_count *entries = pages_grow(tally->entries, bytes, 2 * bytes);
-    if (entries) {
-        tally->entries = entries;
-        tally->capacity *= 2;
-    }
+    if (tally->length > tally->capacity / 2)
+        grow(tally, 2);
 }
 
 /* Adds to the pair's entry among the sorted ones, if it has one. */
@@ -110,12 +122,10 @@ static bool add_to_sorted(struct tally *tally, const struct gmon_count *entry)
 bool tally_add(struct tally *tally, uintptr_t from, uintptr_t to, uint64_t count)
 {
     struct gmon_count entry = {.from = from, .to = to, .count = count};
-    if (add_to_sorted(tally, &entry))
-        return true;
     if (tally->length == tally->capacity)
         make_room(tally);
     if (tally->length == tally->capacity)
-        return false;
+        return add_to_sorted(tally, &entry);
     tally->entries[tally->length++] = entry;
     return true;
 }

@@ -5,54 +5,66 @@
  *                     function, which pushes its static chain first
  *
  * The callee is the hook's own return address. Only %r11 and the flags may change. The stack may be
- * misaligned; the 128 bytes below it are ours, signals or not.
+ * misaligned.
  *
  * __mcount_miss_v1 is jumped to with the stack as the hook found it and the caller in %r11.
  *
  * What the hook costs is mostly how late the address of the count is known, because the program's
- * next loads wait for it. So that address depends on no load from the cache itself. */
+ * next loads wait for it. So that address depends on no load from the cache itself, and is
+ * formed inside the increment. docs/performance.md has the alternatives that lost. */
 #include "libmcount/arch/abi.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
-/* Counts the call and returns if the arc at offset %rax is the one; %rcx holds the callee. */
-.macro try_slot caller, otherwise
-	cmp	%rcx, HOOK_ARC_CALLEE(%r11,%rax,2)
-	jne	\otherwise
-	mov	\caller, %rcx
-	cmp	%rcx, HOOK_ARC_CALLER(%r11,%rax,2)
-	jne	\otherwise
-	incq	HOOK_ARC_COUNT(%r11,%rax,2)	/* one instruction, so no signal can split it */
-	mov	-16(%rsp), %rcx
-	mov	-8(%rsp), %rax
-	ret
+.macro save register
+	push	\register
+	.cfi_adjust_cfa_offset 8
 .endm
 
-/* Returns on a hit. Falls through on a miss, with the caller in %r11. */
-.macro hit_path caller
+.macro restore register
+	pop	\register
+	.cfi_adjust_cfa_offset -8
+.endm
+
+/* Counts the call and returns if the arc at offset %rax from %rcx is the one. %r11 is the callee. */
+.macro try_slot caller, otherwise
+	cmp	%r11, HOOK_ARC_CALLEE(%rcx,%rax,2)
+	jne	\otherwise
+	mov	\caller, %r11
+	cmp	%r11, HOOK_ARC_CALLER(%rcx,%rax,2)
+	jne	\otherwise
+	incq	HOOK_ARC_COUNT(%rcx,%rax,2)	/* one instruction, so no signal can split it */
+	.cfi_remember_state
+	restore	%rcx
+	restore	%rax
+	ret
+	.cfi_restore_state
+.endm
+
+/* Returns on a hit, and falls through on a miss. The caller is at `offset`(`base`), and each push
+ * moves it by `step`. The order of the first instructions is measured: others cost up to 5%. */
+.macro hit_path offset, base, step
 	endbr64
 	.if HOOK_IN_RUNTIME
 	cmpb	$0, hook_ready(%rip)
 	je	3f
 	.endif
-	mov	__mcount_view_v1@gottpoff(%rip), %r11
-	mov	%rax, -8(%rsp)
-	imul	$HOOK_MULTIPLIER, \caller, %eax
-	mov	%rcx, -16(%rsp)
-	mov	(%rsp), %rcx
-	add	%ecx, %eax
-	and	%fs:HOOK_VIEW_MASK(%r11), %eax
+	mov	(%rsp), %r11
+	save	%rax
+	imul	$HOOK_MULTIPLIER, \offset + \step(\base), %eax
+	save	%rcx
+	mov	__mcount_view_v1@gottpoff(%rip), %rcx
+	add	%r11d, %eax
+	and	%fs:HOOK_VIEW_MASK(%rcx), %eax
 	jz	2f
-	mov	%fs:HOOK_VIEW_SLOTS(%r11), %r11
-	cmpb	$0, (%r11)
-	je	2f
-	try_slot \caller, 1f
+	mov	%fs:HOOK_VIEW_SLOTS(%rcx), %rcx
+	try_slot \offset+2*\step(\base), 1f
 1:	xor	$HOOK_GRANULE, %eax
-	mov	(%rsp), %rcx
-	try_slot \caller, 2f
-2:	mov	-16(%rsp), %rcx
-	mov	-8(%rsp), %rax
-3:	mov	\caller, %r11
+	mov	16(%rsp), %r11
+	try_slot \offset+2*\step(\base), 2f
+2:	restore	%rcx
+	restore	%rax
+3:
 .endm
 
 /* Never through the PLT: lazy binding destroys %r10 and %r11. */
@@ -69,7 +81,8 @@
 	hook_name mcount
 	hook_name _mcount
 	.cfi_startproc
-	hit_path 8(%rbp)
+	hit_path 8, %rbp, 0
+	mov	8(%rbp), %r11
 	miss
 	.cfi_endproc
 	.size	mcount, . - mcount
@@ -78,7 +91,7 @@
 	.balign	64
 	hook_name __fentry__
 	.cfi_startproc
-	hit_path 8(%rsp)
+	hit_path 8, %rsp, 8
 	mov	(%rsp), %r11
 	cmpw	$0x5a41, (%r11)			/* pop %r10 follows: a nested function */
 	mov	8(%rsp), %r11
