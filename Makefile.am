@@ -154,10 +154,12 @@ libmcount.so: $(srcdir)/libmcount/libmcount.ld
 
 # Our inner names become local. The compiler's helpers stay global: the linker merges their copies.
 libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names
-	$(AM_V_GEN)$(CC) -r -nostdlib -no-pie -o libmcount-all.o $(filter %.$(OBJEXT),$^)
+	$(AM_V_GEN)$(CC) -r -nostdlib -o libmcount-all.o $(filter %.$(OBJEXT),$^)
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbols=exported-names \
 		--keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
 CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
 EXTRA_DIST = libmcount/arch libmcount/exports libmcount/libmcount.ld
+
+include tests/Makefile.inc

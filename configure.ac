@@ -10,6 +10,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libmcount runs on Linux only, not on $host_os])])
 
 AC_PROG_CC
+AC_PROG_CPP
 AM_PROG_AS
 AC_PROG_AWK
 AC_CHECK_TOOL([AR], [ar])
@@ -56,9 +57,8 @@ AM_CONDITIONAL([HAVE_DL_FIND_OBJECT], [test "$ac_cv_func__dl_find_object" = yes]
 AC_ARG_ENABLE([tools],
     [AS_HELP_STRING([--disable-tools], [build the runtime only, with a C compiler alone])])
 
-dnl Only `make check` needs these, and says so if they are missing.
+dnl Only `make check` needs these.
 AC_CHECK_TOOL([GPROF], [gprof], [gprof])
-AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [pkg-config])
 AC_ARG_VAR([EMULATOR], [the command that runs test programs built for another CPU])
 
 AC_CONFIG_FILES([Makefile mcount.pc])

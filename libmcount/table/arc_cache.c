@@ -37,6 +37,12 @@ struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_
     return NULL;
 }
 
+/* Some arcs collide at every size, such as one site's calls of functions shorter than a granule. */
+static bool is_nearly_empty(const struct arc_cache *cache)
+{
+    return arc_cache_size(cache->generations - 1) > 1024 + 32 * cache->claims;
+}
+
 static bool misses_are_frequent(struct arc_cache *cache)
 {
     unsigned newest = cache->generations - 1;
@@ -54,7 +60,7 @@ void arc_cache_review(struct arc_cache *cache)
     if (next == ARC_CACHE_GENERATIONS)
         return;
     bool is_crowded = next == 0 || cache->claims >= arc_cache_size(next - 1) / 4;
-    bool is_wanted = is_crowded || misses_are_frequent(cache);
+    bool is_wanted = is_crowded || (!is_nearly_empty(cache) && misses_are_frequent(cache));
     cache->misses = 0;
     if (!is_wanted)
         return;

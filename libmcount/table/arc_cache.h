@@ -68,7 +68,8 @@ static inline bool arc_cache_needs_review(const struct arc_cache *cache)
 }
 
 /* Adds a generation if there is none, a quarter of the slots are taken, or misses have been
- * frequent. Without memory the cache stays as it is. Context: hook; nothing may interrupt it. */
+ * frequent and more room may help. Without memory the cache stays as it is. Context: hook; nothing
+ * may interrupt it. */
 void arc_cache_review(struct arc_cache *cache);
 
 /* Closes every arc. Context: any thread, one at a time; nothing may interrupt it. */

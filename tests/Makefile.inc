@@ -1,0 +1,69 @@
+# `make check` runs the unit tests, and whole programs against an install staged in the build folder.
+# `make check-runtime` runs only the second kind, which needs no Check and suits a cross build.
+# `make check-extended` needs the other compilers and tools that `scripts/packages extended` lists.
+
+check_PROGRAMS = tests/unit/unit
+tests_unit_unit_SHORTNAME = unit
+tests_unit_unit_SOURCES = \
+	gmon/gmon.c \
+	libmcount/base/settings.c \
+	libmcount/base/text.c \
+	libmcount/table/arc_cache.c \
+	libmcount/table/arc_table.c \
+	libmcount/table/tally.c \
+	tests/unit/arc_cache.c \
+	tests/unit/arc_table.c \
+	tests/unit/fakes.c \
+	tests/unit/gmon.c \
+	tests/unit/main.c \
+	tests/unit/model.h \
+	tests/unit/settings.c \
+	tests/unit/suites.h \
+	tests/unit/tally.c
+check_flags = $(if $(shell pkg-config --libs check),$(shell pkg-config $1 check),\
+	$(error the unit tests need Check and pkg-config: run scripts/packages test))
+CHECK_CFLAGS = $(call check_flags,--cflags)
+CHECK_LIBS = $(call check_flags,--libs)
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(SANITIZERS) $(CHECK_CFLAGS)
+tests_unit_unit_LDADD = $(CHECK_LIBS)
+
+runtime_tests = \
+	tests/runtime/control.test \
+	tests/runtime/counts.test \
+	tests/runtime/endings.test \
+	tests/runtime/files.test \
+	tests/runtime/hook.test \
+	tests/runtime/libraries.test \
+	tests/runtime/linking.test \
+	tests/runtime/processes.test \
+	tests/runtime/stress.test \
+	tests/runtime/structure.test \
+	tests/runtime/timing.test \
+	tests/runtime/undisturbed.test
+extended_tests = tests/extended/neighbours.test tests/extended/toolchains.test
+
+TEST_CC = $(CC)
+TESTS = $(check_PROGRAMS) $(runtime_tests)
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export SOURCE='$(abs_srcdir)' BUILD='$(abs_builddir)' ARCH='$(ARCH)' \
+	LIBDIR='$(abs_builddir)/stage$(libdir)' INCLUDEDIR='$(abs_builddir)/stage$(includedir)' \
+	CC='$(TEST_CC)' GPROF='$(GPROF)' EMULATOR='$(EMULATOR)';
+
+check_DATA = stage
+.PHONY: stage check-runtime check-extended
+stage: all
+	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >/dev/null
+
+check-runtime: stage
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests)'
+
+check-extended: stage
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests)'
+
+clean-local:
+	rm -rf stage tests/extended/*.log tests/extended/*.trs
+
+EXTRA_DIST += $(runtime_tests) $(extended_tests) tests/fixtures tests/graph.awk tests/harness.sh \
+	tests/programs

@@ -1,0 +1,28 @@
+/* The unit tests' suites, and what they share. */
+#ifndef TESTS_UNIT_SUITES_H
+#define TESTS_UNIT_SUITES_H
+
+#include <check.h>
+#include <stddef.h>
+#include <stdint.h>
+
+TCase *arc_table_tests(void);
+TCase *arc_cache_tests(void);
+TCase *tally_tests(void);
+TCase *gmon_tests(void);
+TCase *settings_tests(void);
+
+/* Seeded: each test runs in a process of its own, and gives the seed. */
+void random_seed(uint64_t seed);
+uint64_t random_below(uint64_t limit);
+
+/* base/pages.h is replaced by memory that the sanitizers watch. This makes one request fail,
+ * counted from 1; or that one and all after it. */
+void pages_fail(size_t request, int and_later);
+size_t pages_requests(void);
+
+/* base/message.h is replaced too. */
+const char *last_message(void);
+size_t message_count(void);
+
+#endif
