@@ -1,0 +1,42 @@
+/* AArch64's part of arch/arch.h. */
+#ifndef LIBMCOUNT_ARCH_CPU_H
+#define LIBMCOUNT_ARCH_CPU_H
+
+#if !defined(__AARCH64EL__) || !defined(__LP64__)
+#error "this folder is for little-endian AArch64"
+#endif
+
+#define ARCH_SYS_MMAP SYS_mmap
+
+static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    register long x8 __asm__("x8") = number;
+    register long x0 __asm__("x0") = a;
+    register long x1 __asm__("x1") = b;
+    register long x2 __asm__("x2") = c;
+    register long x3 __asm__("x3") = d;
+    register long x4 __asm__("x4") = e;
+    register long x5 __asm__("x5") = f;
+    __asm__ volatile("svc 0"
+                     : "+r"(x0)
+                     : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
+                     : "memory");
+    return x0;
+}
+
+static inline void arch_increment(uint64_t *count)
+{
+    __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+}
+
+static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
+{
+    return context->uc_mcontext.pc;
+}
+
+static inline uintptr_t arch_code_address(uintptr_t pointer)
+{
+    return pointer;
+}
+
+#endif
