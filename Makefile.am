@@ -26,6 +26,7 @@ libcommon_a_SOURCES = \
 	crt/glibc_api.c \
 	crt/interval.c \
 	crt/interval.h \
+	crt/libc.h \
 	crt/next.c \
 	crt/next.h \
 	crt/output/file.c \
@@ -147,7 +148,7 @@ libmcount.map: exported-names
 # Bound at once, since the resolver of a lazy call would run on the hook's stack and registers.
 libmcount.so.1: $(common_objects) crt/wrap/daemon.$(OBJEXT) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter %.$(OBJEXT),$^) $(LIBS) \
-		-Wl,-soname,$@,--version-script,libmcount.map,-z,now,-z,nodelete
+		-Wl,-soname,$@,--version-script,libmcount.map,-z,defs,-z,now,-z,nodelete
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@

@@ -6,6 +6,7 @@
  * those of the modules that depend on us, and comes last in a static link. */
 #include "crt/exit.h"
 
+#include "crt/libc.h"
 #include "crt/next.h"
 #include "crt/profile.h"
 #include "crt/start.h"
@@ -13,12 +14,6 @@
 #include "libmcount/module/module.h"
 
 #include <stdlib.h>
-
-#ifdef __GLIBC__
-enum { HANDLERS_MAY_FOLLOW_DESTRUCTORS = true };
-#else
-enum { HANDLERS_MAY_FOLLOW_DESTRUCTORS = false };
-#endif
 
 /* With no module handle, unlike atexit, so that it does not run among our own destructors. */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
@@ -72,7 +67,7 @@ static void destruct(void)
     if (!start_is_active())
         return;
     destructor_has_run = true;
-    if (HANDLERS_MAY_FOLLOW_DESTRUCTORS && !handler_is_due)
+    if (LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS && !handler_is_due)
         register_handler();
     if (!handler_is_due)
         profile_end(false);

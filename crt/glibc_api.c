@@ -11,7 +11,7 @@ EXPORT void monstartup(unsigned long low, unsigned long high);
 EXPORT void moncontrol(int mode);
 EXPORT void _mcleanup(void);
 
-static bool startup_was_called;
+static flag startup_was_called;
 
 static void begin(bool afresh)
 {

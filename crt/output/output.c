@@ -50,7 +50,7 @@ static void fail(struct request *request, const char *file, int error, const cha
 
 void output_check(void)
 {
-    static bool done;
+    static flag done;
     if (EXCHANGE(done, true))
         return;
     snapshot_lock();

@@ -15,7 +15,7 @@ struct folder_entry {
     char name[];
 };
 
-static int *has_looked; /* shared with forked children */
+static flag *has_looked; /* shared with forked children */
 static char path[PATH_MAX];
 
 void stale_start(void)

@@ -37,7 +37,7 @@ static bool needs_our_handler(int number, const struct sigaction *action)
 
 static void yield_sample_signal(void)
 {
-    static bool told;
+    static flag told;
     sampler_hold(SAMPLER_NO_HANDLER);
     if (!EXCHANGE(told, true))
         message("the program uses signal %u%s itself, so calls are counted but time is not; set "

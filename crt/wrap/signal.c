@@ -1,4 +1,5 @@
 /* Signal actions, masks and stacks. */
+#include "crt/libc.h"
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
@@ -41,7 +42,8 @@ static handler_type set_handler(int number, handler_type handler, unsigned flags
 WRAPPER handler_type bsd_signal(int number, handler_type handler)
 {
     bool restarts = !(LOAD(interrupting) & mask_of(number));
-    return set_handler(number, handler, restarts ? SA_RESTART : 0, mask_of(number));
+    return set_handler(number, handler, restarts ? SA_RESTART : 0,
+                       LIBC_SIGNAL_ADDS_ITSELF_TO_MASK ? mask_of(number) : 0);
 }
 
 WRAPPER handler_type signal(int number, handler_type handler) __attribute__((alias("bsd_signal")));

@@ -15,6 +15,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A bool that can be EXCHANGEd: some CPUs do that to whole words only. */
+typedef int flag;
+
 /* Whoever LOADs a STOREd value also sees all that was written before it. */
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)

@@ -12,9 +12,9 @@
 #include <time.h>
 
 /* SYS(write, fd, data, size) */
-#define SYS(...) SYS_BY_NAME_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
-#define SYS_BY_NAME_(name, a, b, c, d, e, f, ...) \
-    arch_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define SYS(name, ...) SYS_PADDED_(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS_PADDED_(number, a, b, c, d, e, f, ...) \
+    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)

@@ -1,6 +1,7 @@
 #include "libmcount/record/gate.h"
 
 unsigned gate_reasons;
+static THREAD_LOCAL flag abandoned_here;
 
 /* A closer sets its reason and then closes; an opener opens and then looks for reasons. With a
  * fence in each, one of them sees the other. */
@@ -26,6 +27,12 @@ void gate_open(struct thread *thread, struct arc *arc)
 void gate_abandon(void)
 {
     __atomic_fetch_or(&gate_reasons, GATE_STOPPED, __ATOMIC_SEQ_CST);
+    abandoned_here = true;
+}
+
+bool gate_take_abandoned(void)
+{
+    return abandoned_here && EXCHANGE(abandoned_here, false);
 }
 
 void gate_close(unsigned reason)

@@ -26,6 +26,9 @@ void gate_lift(unsigned reason);
 /* GATE_STOPPED, at the end of the process: hit paths are left counting, for nobody to read. */
 void gate_abandon(void);
 
+/* True once, in the thread that called gate_abandon. */
+bool gate_take_abandoned(void);
+
 void gate_begin_unloading(void);
 void gate_end_unloading(void);
 

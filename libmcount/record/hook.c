@@ -1,6 +1,8 @@
 #include "libmcount/record/hook.h"
 
 #include "libmcount/base/losses.h"
+#include "libmcount/base/message.h"
+#include "libmcount/module/module.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/libraries.h"
 #include "libmcount/record/recorder.h"
@@ -75,6 +77,17 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
         gate_open(thread, cached);
 }
 
+static void leave_uncounted(uintptr_t callee)
+{
+    /* An executable that is paused from start to end still gets its file. */
+    struct module *executable = modules_executable();
+    if (!LOAD(executable->profiled) && placement_holds(modules_placements(), callee))
+        STORE(executable->profiled, true);
+    if (gate_take_abandoned())
+        message("not recorded: calls made after the profile was written at exit; if they are a "
+                "library's destructors, link it with -lmcount");
+}
+
 void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
 {
     if (!LOAD(hook_ready)) {
@@ -87,8 +100,10 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         return;
     }
     unsigned state = gate_state();
-    if (state & GATE_OFF)
+    if (state & GATE_OFF) {
+        leave_uncounted(callee);
         return;
+    }
     if (state != 0)
         libraries_verify(callee);
     if (caller == HOOK_CALLER_UNKNOWN)

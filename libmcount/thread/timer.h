@@ -3,6 +3,8 @@
 #ifndef LIBMCOUNT_THREAD_TIMER_H
 #define LIBMCOUNT_THREAD_TIMER_H
 
+#include "libmcount/base/compiler.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,8 +12,8 @@
 
 /* Zero is no timer. */
 struct cpu_timer {
-    bool exists;
-    bool has_fired; /* since it was armed */
+    flag exists;
+    flag has_fired; /* since it was armed */
     int id;
     clockid_t clock;
     _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */

@@ -1,4 +1,6 @@
-/* Delivers a signal at every instruction of one profiled call, with a fresh child for each.
+/* Delivers a signal at every instruction of one profiled call, with a fresh child for each. A first
+ * child is stepped through the call; the others run to a breakpoint, which is much faster. x86
+ * only.
  *
  * The first argument is the state that the hook finds, the second what the handler does. Each child
  * makes the call, then nine more on the same arc. Prints the number of children. */
@@ -7,13 +9,24 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
+#include <sys/user.h>
 #include <threads.h>
 
+#ifdef __x86_64__
+#define PC_OFFSET offsetof(struct user_regs_struct, rip)
+#else
+#define PC_OFFSET offsetof(struct user_regs_struct, eip)
+#endif
+
+enum { MOST_STEPS = 10000, BREAKPOINT = 0xcc };
+
 static sigjmp_buf back;
-static int to_tracer;
+static int pipe_ends[2];
+static long path[MOST_STEPS]; /* the instructions that a signal can interrupt, in order */
 
 static UNPROFILED bool is(int which, const char *word)
 {
@@ -46,8 +59,11 @@ static UNPROFILED int traced(void *unused)
 {
     pid_t pid = getpid();
     pid_t tid = (pid_t)syscall(SYS_gettid);
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL); /* musl starts C11 threads with all blocked */
     CHECK(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0);
-    CHECK(write(to_tracer, &tid, sizeof tid) == sizeof tid);
+    CHECK(write(pipe_ends[1], &tid, sizeof tid) == sizeof tid);
     if (sigsetjmp(back, 1) == 0) {
         syscall(SYS_tgkill, pid, tid, SIGURG);
         the_call();
@@ -90,36 +106,73 @@ static UNPROFILED bool blocks_signals(pid_t tid)
     return mask >> (SIGUSR1 - 1) & 1;
 }
 
-/* False if the call was over before that many steps. */
-static UNPROFILED bool interrupt_after(long steps, int from_child)
+static UNPROFILED long pc_of(pid_t tid)
+{
+    return ptrace(PTRACE_PEEKUSER, tid, PC_OFFSET, NULL);
+}
+
+/* Returns its thread, stopped just before the call. */
+static UNPROFILED pid_t start_child(pid_t *pid)
 {
     pid_t tid = 0;
     int status = 0;
-    CHECK(read(from_child, &tid, sizeof tid) == sizeof tid);
+    *pid = fork();
+    if (*pid == 0)
+        child();
+    CHECK(read(pipe_ends[0], &tid, sizeof tid) == sizeof tid);
     CHECK(waitpid(tid, &status, __WALL) == tid && WSTOPSIG(status) == SIGURG);
-    bool over = false;
-    for (long step = 0; step < steps && !over; step++) {
-        over = resume(PTRACE_SINGLESTEP, tid) == SIGURG;
+    return tid;
+}
+
+static UNPROFILED void interrupt_and_finish(pid_t tid, pid_t pid)
+{
+    CHECK(syscall(SYS_tgkill, pid, tid, SIGUSR1) == 0);
+    CHECK(ptrace(PTRACE_DETACH, tid, NULL, NULL) == 0);
+    CHECK(wait_for(pid) == 0);
+}
+
+static UNPROFILED long record_path(pid_t tid)
+{
+    long length = 0;
+    while (resume(PTRACE_SINGLESTEP, tid) != SIGURG) {
         while (blocks_signals(tid))
             resume(PTRACE_SYSCALL, tid);
+        CHECK(length < MOST_STEPS);
+        path[length++] = pc_of(tid);
     }
-    CHECK(syscall(SYS_tkill, tid, SIGUSR1) == 0);
-    CHECK(ptrace(PTRACE_DETACH, tid, NULL, NULL) == 0);
-    return !over;
+    return length;
+}
+
+/* Runs on until the thread is at `pc` again, with signals open. */
+static UNPROFILED void run_to(pid_t tid, long pc)
+{
+    long code = ptrace(PTRACE_PEEKTEXT, tid, pc, NULL);
+    do {
+        resume(PTRACE_SINGLESTEP, tid);
+        while (blocks_signals(tid))
+            resume(PTRACE_SYSCALL, tid);
+        if (pc_of(tid) == pc)
+            return;
+        CHECK(ptrace(PTRACE_POKETEXT, tid, pc, (code & ~0xffL) | BREAKPOINT) == 0);
+        CHECK(resume(PTRACE_CONT, tid) == SIGTRAP && pc_of(tid) == pc + 1);
+        CHECK(ptrace(PTRACE_POKETEXT, tid, pc, code) == 0);
+        CHECK(ptrace(PTRACE_POKEUSER, tid, PC_OFFSET, pc) == 0);
+    } while (blocks_signals(tid));
 }
 
 SCENARIO(step)
 {
-    int ends[2];
-    CHECK(pipe(ends) == 0);
-    to_tracer = ends[1];
-    long children = 0;
-    for (bool more = true; more; children++) {
-        pid_t pid = fork();
-        if (pid == 0)
-            child();
-        more = interrupt_after(children, ends[0]);
-        CHECK(wait_for(pid) == 0);
+    CHECK(pipe(pipe_ends) == 0);
+    pid_t pid = 0;
+    pid_t tid = start_child(&pid);
+    long length = record_path(tid);
+    interrupt_and_finish(tid, pid);
+    for (long step = 0; step < length; step++) {
+        tid = start_child(&pid);
+        for (long earlier = 0; earlier <= step; earlier++)
+            if (path[earlier] == path[step])
+                run_to(tid, path[step]);
+        interrupt_and_finish(tid, pid);
     }
-    printf("%ld\n", children);
+    printf("%ld\n", length + 1);
 }

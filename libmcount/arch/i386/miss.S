@@ -97,6 +97,37 @@ __mcount_miss_v1:
 	.cfi_endproc
 	.size	arch_call_out, . - arch_call_out
 
+/* Without the x87 registers, compilers call these for 64-bit atomics. Each takes an address and
+ * perhaps a value, and returns the old value. `low` and `high` make the new one from it. */
+.macro atomic name, low, high
+	function \name
+	save	%ebx
+	save	%esi
+	mov	12(%esp), %esi
+	mov	(%esi), %eax
+	mov	4(%esi), %edx
+1:	mov	%eax, %ebx
+	mov	%edx, %ecx
+	.ifnb \low
+	\low	16(%esp), %ebx
+	\high	20(%esp), %ecx
+	.endif
+	lock cmpxchg8b (%esi)
+	jnz	1b
+	restore	%esi
+	restore	%ebx
+	ret
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	atomic	__atomic_load_8
+	atomic	__atomic_store_8, mov, mov
+	atomic	__atomic_exchange_8, mov, mov
+	atomic	__atomic_fetch_add_8, add, adc
+	atomic	__atomic_fetch_and_8, and, and
+	atomic	__atomic_fetch_or_8, or, or
+
 /* Not through the vDSO, whose address is kept in thread-local storage. */
 	function cpu_syscall
 	.irp register, %ebx, %esi, %edi, %ebp
