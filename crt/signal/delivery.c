@@ -22,6 +22,16 @@ static void send_again(int number, siginfo_t *info, bool to_thread)
         SYS(kill, sys_pid(), number);
 }
 
+/* A bad access is left to happen again, so that the kernel logs it as usual, and an emulator is not
+ * sent a fault that it cannot place. The timer is in case the address has become good meanwhile. */
+static bool will_recur(int number, const siginfo_t *info)
+{
+    bool is_bad_access =
+        (number == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR)) ||
+        (number == SIGBUS && (info->si_code == BUS_ADRALN || info->si_code == BUS_ADRERR));
+    return is_bad_access && timers_send_later(number, 10 * NS_PER_MS);
+}
+
 /* The signal strikes again as the handler returns, so that a core dump shows the program where it
  * was. No other signal may come first. */
 static void end_process(int number, siginfo_t *info, ucontext_t *context)
@@ -30,7 +40,8 @@ static void end_process(int number, siginfo_t *info, ucontext_t *context)
     if (plan.fatal)
         profile_end(true);
     disposition_surrender(number);
-    send_again(number, info, true);
+    if (!will_recur(number, info))
+        send_again(number, info, true);
     mask_to_set(~mask_of(number), &context->uc_sigmask);
 }
 

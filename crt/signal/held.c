@@ -25,7 +25,7 @@ static void remember(signal_mask believed, signal_mask real)
     signal_mask signals = believed & ~real;
     if (signals || held_under(real)) {
         held.signals = signals;
-        held.along_with = real;
+        held.along_with = real & (mask_of(32) - 1); /* not all real-time ones can be blocked */
     }
 }
 

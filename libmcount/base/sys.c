@@ -22,7 +22,7 @@ struct kernel_statx {
     uint64_t spare[14];
 };
 
-enum { STATX_BASICS = 0x7ff };
+enum { STATX_BASICS_AND_BIRTH = 0xfff };
 
 struct sys_time sys_time_from_ns(uint64_t ns)
 {
@@ -55,10 +55,11 @@ void sys_sleep_ns(uint64_t ns)
 static int describe(int fd, const char *path, int flags, struct sys_file *file)
 {
     struct kernel_statx status = {0};
-    int result = (int)SYS(statx, fd, path, flags, STATX_BASICS, &status);
+    int result = (int)SYS(statx, fd, path, flags, STATX_BASICS_AND_BIRTH, &status);
     *file = (struct sys_file){
         .device = (uint64_t)status.device_major << 32 | status.device_minor,
         .inode = status.inode,
+        .born_ns = (uint64_t)status.born.seconds * NS_PER_SECOND + status.born.nanoseconds,
         .size = status.size,
         .modified_ns =
             (uint64_t)status.modified.seconds * NS_PER_SECOND + status.modified.nanoseconds,

@@ -27,6 +27,7 @@ struct sys_time {
 
 struct sys_file {
     uint64_t device, inode;
+    uint64_t born_ns; /* where it is known; it tells apart files that had one inode in turn */
     uint64_t size;
     uint64_t modified_ns;
     uint32_t mode, links;
@@ -57,7 +58,7 @@ int sys_describe_fd(int fd, struct sys_file *file);
 
 static inline bool sys_same_file(const struct sys_file *a, const struct sys_file *b)
 {
-    return a->device == b->device && a->inode == b->inode;
+    return a->device == b->device && a->inode == b->inode && a->born_ns == b->born_ns;
 }
 
 /* Returns a descriptor that exec closes. A new file has mode 0666, less the umask. */

@@ -44,6 +44,27 @@ static uint64_t spread(uint32_t *sequence, uint64_t limit)
     return (uint32_t)(FETCH_ADD(*sequence, 0x9e3779b9U) + 0x80000000U) * limit >> 32;
 }
 
+static bool create(int *id, int tid, int signal_number, void *value)
+{
+    struct kernel_sigevent event = {value, signal_number, NOTIFY_THREAD, tid, {0}};
+    return SYS(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, id) == 0;
+}
+
+static void set(int id, uint64_t first_ns, uint64_t interval_ns)
+{
+    struct sys_time times[] = {sys_time_from_ns(interval_ns), sys_time_from_ns(first_ns)};
+    SYS(timer_settime, id, 0, times, NULL);
+}
+
+bool timers_send_later(int signal_number, uint64_t ns)
+{
+    int id = 0;
+    if (!create(&id, sys_tid(), signal_number, NULL))
+        return false;
+    set(id, ns, 0);
+    return true;
+}
+
 bool cpu_timer_create(struct cpu_timer *timer, int tid)
 {
     static uint32_t sequence;
@@ -54,19 +75,11 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
 
     /* The kernel's name for a thread's CPU clock, as other threads can read it. */
     timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
-    struct kernel_sigevent event = {&plan, plan.signal_number, NOTIFY_THREAD, tid, {0}};
-    if (SYS(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer->id) < 0)
+    if (!create(&timer->id, tid, plan.signal_number, &plan))
         return false;
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
     STORE(timer->exists, true);
     return true;
-}
-
-static void set(const struct cpu_timer *timer, uint64_t first_ns, uint64_t interval_ns)
-{
-    struct sys_time times[] = {sys_time_from_ns(interval_ns), sys_time_from_ns(first_ns)};
-    if (LOAD(timer->exists))
-        SYS(timer_settime, timer->id, 0, times, NULL);
 }
 
 static uint64_t step_ns(void)
@@ -77,15 +90,18 @@ static uint64_t step_ns(void)
 void cpu_timer_arm(struct cpu_timer *timer)
 {
     static uint32_t sequence;
+    if (!LOAD(timer->exists))
+        return;
     STORE(timer->has_fired, false);
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
-    set(timer, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
+    set(timer->id, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
         plan.ticks_per_signal > 1 ? step_ns() : plan.tick_ns / 4);
 }
 
 void cpu_timer_disarm(const struct cpu_timer *timer)
 {
-    set(timer, 0, 0);
+    if (LOAD(timer->exists))
+        set(timer->id, 0, 0);
 }
 
 static uint64_t since_last_signal(const struct cpu_timer *timer, uint64_t now)

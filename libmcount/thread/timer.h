@@ -25,6 +25,10 @@ void timers_configure(int signal_number, uint32_t hz);
 
 bool timers_sent(const siginfo_t *info);
 
+/* Sends the calling thread any signal, once it has run for `ns` more. False if there is no timer.
+ */
+bool timers_send_later(int signal_number, uint64_t ns);
+
 /* Gives the calling thread an unarmed timer, in place of any that `timer` had. */
 bool cpu_timer_create(struct cpu_timer *timer, int tid);
 

@@ -140,7 +140,7 @@ static UNPROFILED long record_path(pid_t tid)
         CHECK(length < MOST_STEPS);
         path[length++] = pc_of(tid);
     }
-    return length;
+    return length - 1; /* the last is where the closing signal arrives */
 }
 
 /* Runs on until the thread is at `pc` again, with signals open. */
