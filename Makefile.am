@@ -147,8 +147,8 @@ libmcount.map: exported-names
 
 # Bound at once, since the resolver of a lazy call would run on the hook's stack and registers.
 libmcount.so.1: $(common_objects) crt/wrap/daemon.$(OBJEXT) libmcount.map
-	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter %.$(OBJEXT),$^) $(LIBS) \
-		-Wl,-soname,$@,--version-script,libmcount.map,-z,defs,-z,now,-z,nodelete
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
+		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map,-z,defs,-z,now,-z,nodelete
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@

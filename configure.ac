@@ -10,7 +10,6 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libmcount runs on Linux only, not on $host_os])])
 
 AC_PROG_CC
-AC_PROG_CPP
 AM_PROG_AS
 AC_PROG_AWK
 AC_CHECK_TOOL([AR], [ar])
@@ -27,7 +26,7 @@ for header in "$srcdir"/libmcount/arch/*/cpu.h; do
     folder=`AS_DIRNAME(["$header"])`
     folder=`basename "$folder"`
     supported="$supported $folder"
-    AC_PREPROC_IFELSE([AC_LANG_SOURCE([[`cat "$header"`]])], [ARCH=$folder])
+    $CC $CPPFLAGS $CFLAGS -E "$header" >/dev/null 2>&AS_MESSAGE_LOG_FD && ARCH=$folder
 done
 AC_MSG_RESULT([${ARCH:-none}])
 AS_IF([test -z "$ARCH"],

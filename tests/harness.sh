@@ -38,6 +38,12 @@ needs_glibc() {
     is_glibc || skip "glibc only"
 }
 
+# For a program that is linked with -pg alone.
+needs_glibcs_hook() {
+    needs_glibc
+    [[ $ARCH != armhf ]] || ! is_clang || skip "glibc has no hook for this compiler"
+}
+
 needs_host_tools() {
     [[ -z ${TEST_FOREIGN-} ]] || skip "needs the host's own compiler and C library"
 }
@@ -48,12 +54,12 @@ needs_arch() {
 
 # compile SOURCE [FLAGS...]: with no -pg and no runtime, into a.out unless the flags say otherwise.
 compile() {
-    local source=$1 output=(-o a.out)
+    local file=$1 output=(-o a.out)
     shift
-    [[ $source == */* ]] || source=$PROGRAMS/$source
+    [[ $file == */* ]] || file=$PROGRAMS/$file
     [[ " $* " != *" -o "* ]] || output=()
     "${COMPILER[@]}" -O1 -fno-inline -pthread -D_GNU_SOURCE -I"$PROGRAMS" -I"$INCLUDEDIR" \
-        "$source" "${output[@]}" "$@" "${LINK_FLAGS[@]}"
+        "$file" "${output[@]}" "$@" "${LINK_FLAGS[@]}"
 }
 
 # link SOURCE [FLAGS...]: the same, with the runtime.

@@ -16,6 +16,9 @@ static bool is_fault(int number, const siginfo_t *info)
  * such details only from a thread that names itself. */
 static void send_again(int number, siginfo_t *info, bool to_thread)
 {
+    /* It would be merged into a pending one of our timer's, and then be dropped along with that. */
+    if (to_thread && number == plan.sample_signal && number < SIGRTMIN)
+        mask_discard(mask_of(number));
     long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
                             : SYS(rt_sigqueueinfo, sys_tid(), number, info);
     if (result < 0)

@@ -3,6 +3,7 @@
 #include "crt/start.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/record/recorder.h"
+#include "libmcount/record/sampler.h"
 
 typedef void *thread_function(void *);
 
@@ -20,7 +21,6 @@ static struct launch *reserve(thread_function *function)
     return NULL;
 }
 
-/* Ends in a tail call, and so leaves no frame under the thread's function. */
 static void *begin_thread(void *entry)
 {
     struct launch *launch = entry;
@@ -28,7 +28,10 @@ static void *begin_thread(void *entry)
     void *argument = launch->argument;
     STORE(launch->function, NULL);
     recorder_attach();
-    return function(argument);
+    sampler_begin_thread((uintptr_t)function);
+    void *result = function(argument);
+    sampler_end_thread();
+    return result;
 }
 
 WRAPPER int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,

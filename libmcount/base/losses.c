@@ -36,10 +36,10 @@ void losses_report(void)
     char buffer[512];
     struct text list = text_in(buffer, sizeof buffer);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
-        uint64_t amount = EXCHANGE(amounts[kind], 0);
+        unsigned long long amount = EXCHANGE(amounts[kind], 0);
         if (amount > 0)
             text_add(&list, "%s%llu %s", list.length ? ", " : "",
-                     (unsigned long long)((amount - 1) / kinds[kind].unit + 1), kinds[kind].words);
+                     (amount - 1) / kinds[kind].unit + 1, kinds[kind].words);
     }
     if (list.length)
         message("not recorded: %s", buffer);

@@ -14,6 +14,8 @@ static unsigned holds = SAMPLER_NO_HANDLER;
 static _Alignas(8) uint64_t accounted_ns;
 static bool some_had_no_timer, some_could_not_hear;
 
+static _Alignas(8) int64_t balances_ns[251];
+
 void sampler_start(int signal_number, uint32_t hz)
 {
     rate = hz;
@@ -39,6 +41,23 @@ void sampler_attach(struct thread *thread, signal_mask mask)
         STORE(some_could_not_hear, true);
     FULL_FENCE();
     sampler_release_own();
+}
+
+void sampler_begin_thread(uintptr_t function)
+{
+    if (thread_current())
+        STORE(thread_current()->timer.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
+}
+
+void sampler_end_thread(void)
+{
+    struct thread *thread = thread_current();
+    if (!thread || LOAD(holds) != 0)
+        return;
+    if (cpu_timer_overdue_ns(&thread->timer) > 0)
+        STORE(some_could_not_hear, true);
+    else
+        cpu_timer_finish(&thread->timer);
 }
 
 void sampler_hold(unsigned reason)
@@ -109,5 +128,7 @@ void sampler_settle(void)
 void sampler_restart(void)
 {
     accounted_ns = 0;
+    for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
+        balances_ns[i] = 0;
     some_had_no_timer = some_could_not_hear = false;
 }

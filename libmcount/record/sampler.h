@@ -16,6 +16,11 @@ uint32_t sampler_rate(void);
 /* Starts timing the calling thread, whose signal mask will be `mask`. */
 void sampler_attach(struct thread *thread, signal_mask mask);
 
+/* Around the function of a thread that is attached. Threads that run the same one are of a kind,
+ * and make up for each other's missed ticks. */
+void sampler_begin_thread(uintptr_t function);
+void sampler_end_thread(void);
+
 /* Stops or restarts the timers of all threads. */
 void sampler_hold(unsigned reason);
 void sampler_release(unsigned reason);

@@ -2,57 +2,92 @@
 
 #include "libmcount/base/pages.h"
 
-enum { FIRST_CAPACITY = 4096, SHORT_RUN = 12 };
+enum { FIRST_CAPACITY = 4096, UNSORTED_CAPACITY = 128 << 10, SHORT_RUN = 24, BUCKETS = 256 };
 
-/* Without a branch, as the answer is hard to predict. */
-static inline bool precedes(const struct gmon_count *a, const struct gmon_count *b)
+static bool precedes(const struct gmon_count *a, const struct gmon_count *b)
 {
-    return (a->to < b->to) | ((a->to == b->to) & (a->from < b->from));
+    return a->to != b->to ? a->to < b->to : a->from < b->from;
 }
 
-static inline void swap(struct gmon_count *a, struct gmon_count *b)
+static void sort_short_run(struct gmon_count *entries, size_t length)
 {
-    struct gmon_count kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-/* Moves the entries before `pivot`, or those up to it, to the front, and returns their number. */
-static inline size_t partition(struct gmon_count *entries, size_t length, struct gmon_count pivot,
-                               bool with_equals)
-{
-    size_t lower = 0;
-    for (size_t i = 0; i < length; i++) {
-        bool is_lower =
-            with_equals ? !precedes(&pivot, &entries[i]) : precedes(&entries[i], &pivot);
-        swap(&entries[i], &entries[lower]);
-        lower += is_lower;
+    for (size_t i = 1; i < length; i++) {
+        struct gmon_count entry = entries[i];
+        size_t place = i;
+        for (; place > 0 && precedes(&entry, &entries[place - 1]); place--)
+            entries[place] = entries[place - 1];
+        entries[place] = entry;
     }
-    return lower;
 }
 
-/* Quicksort, as qsort may allocate. It recurses into the shorter part, to stay shallow. */
-static void sort(struct gmon_count *entries, size_t length, uint64_t *random)
+/* The highest bits in which some entries differ. */
+struct digit {
+    bool of_from;
+    unsigned shift;
+};
+
+static size_t bucket_of(const struct gmon_count *entry, struct digit digit)
 {
-    while (length > SHORT_RUN) {
-        *random = *random * UINT64_C(0xd1342543de82ef95) + 1;
-        struct gmon_count pivot = entries[(size_t)(*random >> 32) % length];
-        size_t lower = partition(entries, length, pivot, false);
-        if (lower > length / 2) {
-            sort(entries + lower, length - lower, random);
-            length = lower;
-            continue;
+    return ((digit.of_from ? entry->from : entry->to) >> digit.shift) % BUCKETS;
+}
+
+/* False if the entries are all of one pair. */
+static bool choose_digit(const struct gmon_count *entries, size_t length, struct digit *digit)
+{
+    uintptr_t to_differs = 0;
+    uintptr_t from_differs = 0;
+    for (size_t i = 1; i < length; i++) {
+        to_differs |= entries[i].to ^ entries[0].to;
+        from_differs |= entries[i].from ^ entries[0].from;
+    }
+    uintptr_t differs = to_differs ? to_differs : from_differs;
+    *digit = (struct digit){.of_from = !to_differs};
+    while (differs >> digit->shift >= BUCKETS)
+        digit->shift++;
+    return differs != 0;
+}
+
+static void distribute(struct gmon_count *entries, size_t length, struct digit digit)
+{
+    static size_t next[BUCKETS], end[BUCKETS]; /* the caller may be on a very small stack */
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+        end[bucket] = 0;
+    for (size_t i = 0; i < length; i++)
+        end[bucket_of(&entries[i], digit)]++;
+    for (size_t bucket = 0, total = 0; bucket < BUCKETS; bucket++) {
+        next[bucket] = total;
+        end[bucket] = total += end[bucket];
+    }
+    /* Each swap puts one entry in its bucket. Sweeping on, instead of following the entry that came
+     * back, lets the swaps overlap. */
+    for (size_t left = length; left > 0;) {
+        for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+            for (size_t i = next[bucket]; i < end[bucket]; i++, left--) {
+                struct gmon_count entry = entries[i];
+                struct gmon_count *home = &entries[next[bucket_of(&entry, digit)]++];
+                entries[i] = *home;
+                *home = entry;
+            }
         }
-        if (lower == 0) /* the pivot is the least: its equals are in place once they are in front */
-            lower = partition(entries, length, pivot, true);
-        else
-            sort(entries, lower, random);
-        entries += lower;
-        length -= lower;
     }
-    for (size_t i = 1; i < length; i++)
-        for (size_t j = i; j > 0 && precedes(&entries[j], &entries[j - 1]); j--)
-            swap(&entries[j], &entries[j - 1]);
+}
+
+/* A radix sort in place, as qsort may allocate. It recurses once for each byte of a pair at most.
+ */
+static void sort(struct gmon_count *entries, size_t length)
+{
+    struct digit digit;
+    if (length <= SHORT_RUN) {
+        sort_short_run(entries, length);
+    } else if (choose_digit(entries, length, &digit)) {
+        distribute(entries, length, digit);
+        for (size_t first = 0, end = 1; first < length; first = end++) {
+            while (end < length &&
+                   bucket_of(&entries[end], digit) == bucket_of(&entries[first], digit))
+                end++;
+            sort(entries + first, end - first);
+        }
+    }
 }
 
 void tally_sort(struct tally *tally)
@@ -60,8 +95,7 @@ void tally_sort(struct tally *tally)
     if (tally->sorted == tally->length)
         return;
     struct gmon_count *entries = tally->entries;
-    uint64_t random = 0;
-    sort(entries, tally->length, &random);
+    sort(entries, tally->length);
 
     size_t last = 0;
     for (size_t i = 1; i < tally->length; i++) {
@@ -91,10 +125,15 @@ static bool grow(struct tally *tally, size_t factor)
     return entries;
 }
 
-/* A sort that finds few duplicates is wasted, so the next one is put off for longer. */
+/* A sort that finds few duplicates is wasted. So a first collection is not sorted until it is
+ * large, and after a wasted sort the next is put off for longer. */
 static void make_room(struct tally *tally)
 {
     tally_reserve(tally);
+    if (tally->length < tally->capacity ||
+        (tally->capacity == FIRST_CAPACITY && tally->sorted == 0 &&
+         grow(tally, UNSORTED_CAPACITY / FIRST_CAPACITY)))
+        return;
     tally_sort(tally);
     if (tally->length > tally->capacity / 4 * 3 && grow(tally, 8))
         return;

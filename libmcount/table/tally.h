@@ -1,6 +1,6 @@
 /* Collected counts by pair of addresses: a module's arcs, or its histogram. Duplicates are merged
  * whenever it fills, so its size follows the distinct pairs.
- * Context: anywhere, one user at a time. */
+ * Context: anywhere, one thread at a time for all tallies. */
 #ifndef LIBMCOUNT_TABLE_TALLY_H
 #define LIBMCOUNT_TABLE_TALLY_H
 

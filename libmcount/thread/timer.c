@@ -2,13 +2,17 @@
  * shorter than one may get none. To time such threads too, a timer is due at once: every tick that
  * meets the thread sends a signal, and the first one weighs a whole tick. On average that makes up
  * exactly for the threads that no tick meets, and for the time after a thread's last tick. Later
- * signals weigh what the thread's clock says. */
+ * signals weigh what the thread's clock says.
+ *
+ * On a busy machine short threads tend to run between ticks, and the average is too low. So threads
+ * of one kind keep a balance of the time they used less the time they were given, and each first
+ * signal settles a part of it. It is other threads' balance, so it favours no part of this one. */
 #include "libmcount/thread/timer.h"
 
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/sys.h"
 
-enum { NOTIFY_THREAD = 4 };
+enum { NOTIFY_THREAD = 4, SIGNALS_TO_SETTLE = 4 };
 
 struct kernel_sigevent {
     void *value;
@@ -73,6 +77,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     else
         timer->carried = spread(&sequence, NS_PER_SECOND);
 
+    timer->balance_ns = NULL;
     /* The kernel's name for a thread's CPU clock, as other threads can read it. */
     timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
     if (!create(&timer->id, tid, plan.signal_number, &plan))
@@ -104,25 +109,39 @@ void cpu_timer_disarm(const struct cpu_timer *timer)
         set(timer->id, 0, 0);
 }
 
-static uint64_t since_last_signal(const struct cpu_timer *timer, uint64_t now)
-{
-    uint64_t before = LOAD(timer->accounted_ns);
-    return now > before ? now - before : 0;
-}
-
 uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer)
 {
-    uint64_t ns = LOAD(timer->exists) ? since_last_signal(timer, sys_clock_ns(timer->clock)) : 0;
+    uint64_t before = LOAD(timer->accounted_ns);
+    uint64_t now = LOAD(timer->exists) ? sys_clock_ns(timer->clock) : 0;
+    uint64_t ns = now > before ? now - before : 0;
     return ns > 2 * step_ns() + 100 * NS_PER_MS ? ns : 0;
+}
+
+static uint64_t take_elapsed_ns(struct cpu_timer *timer)
+{
+    uint64_t now = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t before = EXCHANGE(timer->accounted_ns, now);
+    return now > before ? now - before : 0;
 }
 
 uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
 {
-    uint64_t now = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t ns = since_last_signal(timer, now);
-    STORE(timer->accounted_ns, now);
-    bool is_first = !EXCHANGE(timer->has_fired, true);
-    return is_first && ns < step_ns() ? step_ns() : ns;
+    int64_t elapsed = (int64_t)take_elapsed_ns(timer);
+    if (EXCHANGE(timer->has_fired, true))
+        return (uint64_t)elapsed;
+    int64_t weight = elapsed > (int64_t)step_ns() ? elapsed : (int64_t)step_ns();
+    if (timer->balance_ns) {
+        weight += LOAD(*timer->balance_ns) / SIGNALS_TO_SETTLE;
+        weight = weight > 0 ? weight : 0;
+        FETCH_ADD(*timer->balance_ns, elapsed - weight);
+    }
+    return (uint64_t)weight;
+}
+
+void cpu_timer_finish(struct cpu_timer *timer)
+{
+    if (timer->exists && timer->balance_ns)
+        FETCH_ADD(*timer->balance_ns, (int64_t)take_elapsed_ns(timer));
 }
 
 uint64_t cpu_timer_units(struct cpu_timer *timer, uint64_t ns)

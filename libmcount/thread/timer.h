@@ -17,6 +17,7 @@ struct cpu_timer {
     int id;
     clockid_t clock;
     _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */
+    int64_t *balance_ns;               /* of the threads of this kind, or NULL */
     uint64_t carried;                  /* a fraction of a unit, in billionths */
 };
 
@@ -41,6 +42,9 @@ uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer);
 
 /* The CPU time that the signal now being handled stands for. */
 uint64_t cpu_timer_take_ns(struct cpu_timer *timer);
+
+/* The calling thread is about to end: adds the time since its last signal to the balance. */
+void cpu_timer_finish(struct cpu_timer *timer);
 
 /* Converts to units of the histogram, and carries the rest to the next call. */
 uint64_t cpu_timer_units(struct cpu_timer *timer, uint64_t ns);

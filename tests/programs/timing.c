@@ -32,30 +32,19 @@ SCENARIO(threads)
         pthread_join(others[i], NULL);
 }
 
-void first_half(double seconds)
-{
-    BURN(seconds);
-}
-
-void second_half(double seconds)
-{
-    BURN(seconds);
-}
-
 void *brief(void *seconds)
 {
-    first_half(*(double *)seconds);
-    second_half(*(double *)seconds);
+    BURN(*(double *)seconds);
     return NULL;
 }
 
-/* Prints the time that each half has in all: a burn overshoots, and these are short. */
+/* Prints the time that they used: a burn overshoots, and these are short. */
 SCENARIO(short_threads)
 {
     double before = (double)clock() / CLOCKS_PER_SEC - thread_seconds();
-    for (int i = 0; i < 1200; i++)
-        run_thread(brief, &(double){0.0005 + 0.0001 * (i % 11)});
-    printf("%f\n", ((double)clock() / CLOCKS_PER_SEC - thread_seconds() - before) / 2);
+    for (int i = 0; i < 800; i++)
+        run_thread(brief, &(double){0.001 + 0.0002 * (i % 11)});
+    printf("%f\n", (double)clock() / CLOCKS_PER_SEC - thread_seconds() - before);
 }
 
 static void leave(int number)

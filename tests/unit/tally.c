@@ -39,9 +39,23 @@ START_TEST(tally_agrees_with_the_model)
 {
     static const uint64_t sides[] = {1, 2, 7, 60, SIDE};
     model_start(&model, _i);
-    ck_assert_uint_eq(add_counts(200000, sides[_i]), 0);
-    ck_assert_uint_le(tally.capacity, 4096 + 12 * sides[_i] * sides[_i]);
+    ck_assert_uint_eq(add_counts(400000, sides[_i]), 0);
+    ck_assert_uint_le(tally.capacity, 128 << 10);
     expect_sorted_as_model();
+}
+END_TEST
+
+START_TEST(tally_grows_with_distinct_pairs)
+{
+    enum { PAIRS = 300000 };
+    for (uintptr_t i = 0; i < 2 * PAIRS; i++)
+        tally_add(&tally, 0, i * 7919 % PAIRS, 1);
+    tally_sort(&tally);
+    ck_assert_uint_eq(tally.length, PAIRS);
+    size_t wrong = 0;
+    for (size_t i = 0; i < PAIRS; i++)
+        wrong += tally.entries[i].to != i || tally.entries[i].count != 2;
+    ck_assert_uint_eq(wrong, 0);
 }
 END_TEST
 
@@ -62,7 +76,7 @@ START_TEST(tally_survives_each_allocation_failing)
     pages_fail((size_t)_i + 1, true);
     size_t refused = add_counts(60000, SIDE);
     ck_assert_uint_gt(pages_requests(), (size_t)_i);
-    ck_assert(_i < 2 ? refused > 0 : refused == 0); /* the third only spares it some sorting */
+    ck_assert_uint_gt(refused, 0);
     expect_sorted_as_model();
 }
 END_TEST
@@ -71,7 +85,8 @@ TCase *tally_tests(void)
 {
     TCase *tests = tcase_create("tally");
     tcase_add_loop_test(tests, tally_agrees_with_the_model, 0, LAYOUTS);
+    tcase_add_test(tests, tally_grows_with_distinct_pairs);
     tcase_add_test(tests, cleared_tally_starts_over);
-    tcase_add_loop_test(tests, tally_survives_each_allocation_failing, 0, 3);
+    tcase_add_loop_test(tests, tally_survives_each_allocation_failing, 0, 2);
     return tests;
 }
