@@ -10,6 +10,8 @@
 
 #define LONGEST_NAP_NS (100 * NS_PER_MS)
 
+enum { STACK_BYTES = 512 << 10 };
+
 static uint64_t interval_ns;
 static pthread_key_t starter_key;
 static bool starter_has_ended;
@@ -49,6 +51,18 @@ static void *write_periodically(void *unused)
     return unused;
 }
 
+/* A small stack, since the program may lock its memory; but its thread-local data must fit there.
+ */
+static int start_thread(pthread_t *thread)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int error = next()->pthread_create(thread, &attributes, write_periodically, NULL);
+    pthread_attr_destroy(&attributes);
+    return error == EINVAL ? next()->pthread_create(thread, NULL, write_periodically, NULL) : error;
+}
+
 void interval_restart(void)
 {
     if (interval_ns == 0)
@@ -58,7 +72,7 @@ void interval_restart(void)
     signal_mask mask = mask_change(SIG_BLOCK, ~mask_of_reserved());
     int error = pthread_setspecific(starter_key, &starter_key);
     if (!error)
-        error = next()->pthread_create(&thread, NULL, write_periodically, NULL);
+        error = start_thread(&thread);
     mask_restore(mask);
     if (error)
         message("ignoring MCOUNT_INTERVAL: cannot start a thread: %s", message_for_error(error));

@@ -1,5 +1,6 @@
 #include "crt/static_libc.h"
 
+#include "crt/libc.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -38,7 +39,7 @@ static int exec_descriptor(int fd, char *const arguments[], char *const environm
 static int exec_path_or_script(const char *path, char *const arguments[], char *const environment[])
 {
     exec_path(path, arguments, environment);
-    if (errno != ENOEXEC)
+    if (errno != ENOEXEC || !LIBC_EXECVP_RUNS_SCRIPTS)
         return -1;
     size_t count = 0;
     while (arguments[count])

@@ -24,7 +24,8 @@ void stamp_start(void)
 static uint32_t read_birth(void)
 {
     static char status[1024];
-    long length = sys_read_file("/proc/self/stat", status, sizeof status - 1);
+    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
+    long length = sys_read_file("/proc/self/./stat", status, sizeof status - 1);
     if (length <= 0)
         return 0;
     status[length] = '\0';

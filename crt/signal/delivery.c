@@ -60,19 +60,23 @@ static void postpone(int number, siginfo_t *info, ucontext_t *context)
 
 static void call_program(const struct sigaction *action, int number, siginfo_t *info, void *context)
 {
-    bool may_be_abort =
-        number == SIGABRT && info->si_code == SI_TKILL && info->si_pid == sys_pid() && plan.fatal;
+    struct held before = held_enter_handler(mask_from_set(&action->sa_mask));
     if (action->sa_flags & SA_SIGINFO)
         action->sa_sigaction(number, info, context);
     else
         action->sa_handler(number);
-    if (may_be_abort) /* which goes on to end the process without us */
-        profile_checkpoint();
+    held_leave_handler(before);
 }
 
-static bool default_is_fatal(int number, const siginfo_t *info)
+/* If the signal does not end the process, abort goes on to do it without us. */
+static bool may_be_abort(int number, const siginfo_t *info)
 {
-    return is_fault(number, info) || ((mask_of(number) & mask_of_fatal()) && sys_pid() != 1);
+    return number == SIGABRT && info->si_code == SI_TKILL && info->si_pid == sys_pid();
+}
+
+static bool default_is_fatal(int number)
+{
+    return (mask_of(number) & mask_of_fatal()) && sys_pid() != 1;
 }
 
 static void handle(int number, siginfo_t *info, void *context)
@@ -92,12 +96,18 @@ static void handle(int number, siginfo_t *info, void *context)
     bool is_handled = disposition_is_handler(&action);
     if (number == plan.dump_signal && !is_handled)
         return;
-    if (is_held && !is_fault(number, info))
-        postpone(number, info, interrupted);
-    else if (is_handled && !is_held)
-        call_program(&action, number, info, context);
-    else if (is_held || (action.sa_handler == SIG_DFL && default_is_fatal(number, info)))
+    if (is_fault(number, info) && (is_held || !is_handled)) {
         end_process(number, info, interrupted);
+    } else if (is_held) {
+        postpone(number, info, interrupted);
+    } else if (action.sa_handler == SIG_DFL && default_is_fatal(number)) {
+        end_process(number, info, interrupted);
+    } else {
+        if (is_handled)
+            call_program(&action, number, info, context);
+        if (may_be_abort(number, info))
+            profile_checkpoint();
+    }
 }
 
 void delivery_start(const struct settings *settings, bool is_guest)

@@ -12,7 +12,7 @@
 static struct disposition_plan plan;
 static signal_mask watched;
 static _Alignas(8) signal_mask kept_open;
-static bool is_init_process;
+static bool is_init_process, program_has_stack;
 
 static struct lock lock;
 static struct sigaction program[SIGNAL_LAST + 1];
@@ -22,17 +22,32 @@ static bool is_for_our_use(int number)
     return number == plan.sample_signal || number == plan.dump_signal;
 }
 
+/* A fault that is blocked or ignored ends the process with no handler run. */
+static signal_mask caught_faults(void)
+{
+    return plan.fatal & mask_of_faults();
+}
+
 static bool needs_our_handler(int number, const struct sigaction *action)
 {
-    if (is_for_our_use(number))
+    if (is_for_our_use(number) || (mask_of(number) & caught_faults()))
         return true;
-    if (action->sa_handler == SIG_IGN)
-        return false;
+    bool is_fatal = mask_of(number) & plan.fatal;
     /* The kernel drops what is sent to process 1 unless it has a handler. */
     if (action->sa_handler == SIG_DFL)
-        return !is_init_process || (mask_of(number) & mask_of_faults());
-    /* The default comes back unseen after a one-time handler, and inside abort. */
-    return (action->sa_flags & SA_RESETHAND) || number == SIGABRT;
+        return is_fatal && !is_init_process;
+    /* The default comes back unseen inside abort, and after a one-time handler. */
+    if (is_fatal && number == SIGABRT)
+        return true;
+    return action->sa_handler != SIG_IGN && ((is_fatal && (action->sa_flags & SA_RESETHAND)) ||
+                                             (mask_from_set(&action->sa_mask) & caught_faults()));
+}
+
+/* A stack of the program's may be small, or long freed. It is used only where nothing else works.
+ */
+static bool uses_alternate_stack(int number)
+{
+    return !program_has_stack || number == SIGSEGV || number == SIGBUS;
 }
 
 static void yield_sample_signal(void)
@@ -59,8 +74,9 @@ static int install(int number, const struct sigaction *action)
     struct sigaction real = *action;
     if (is_ours && is_handler) {
         real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~(unsigned)SA_RESETHAND);
+        mask_to_set(mask_from_set(&action->sa_mask) & ~caught_faults(), &real.sa_mask);
     } else if (is_ours) {
-        real.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+        real.sa_flags = SA_SIGINFO | SA_RESTART | (uses_alternate_stack(number) ? SA_ONSTACK : 0);
         mask_to_set(MASK_ALL, &real.sa_mask);
     }
     if (is_ours)
@@ -69,8 +85,8 @@ static int install(int number, const struct sigaction *action)
         return -1;
 
     program[number] = *action;
-    set_kept_open(number, is_ours && !is_handler &&
-                              (is_for_our_use(number) || (mask_of(number) & mask_of_faults())));
+    set_kept_open(number,
+                  (is_for_our_use(number) && !is_handler) || (mask_of(number) & caught_faults()));
     if (number == plan.sample_signal && is_handler)
         yield_sample_signal();
     else if (number == plan.sample_signal)
@@ -88,39 +104,51 @@ static int read_action(int number, struct sigaction *action)
     return 0;
 }
 
-static void cover(signal_mask signals)
+/* Brings the kernel's actions into line with what is needed now. Locked. */
+static void cover(void *unused)
 {
+    (void)unused;
     is_init_process = recorder_pid() == 1;
     for (int number = 1; number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
-        if (!(signals & mask_of(number)) || read_action(number, &action) != 0)
+        if (!(watched & mask_of(number)) || next()->sigaction(number, NULL, &action) != 0)
             continue;
-        if (plan.is_guest && number == plan.sample_signal && disposition_is_handler(&action))
+        if (action.sa_sigaction == plan.handler)
+            install(number, &program[number]);
+        else if (plan.is_guest && number == plan.sample_signal && disposition_is_handler(&action))
             yield_sample_signal();
-        else
+        else if (needs_our_handler(number, &action))
             install(number, &action);
     }
 }
 
 void disposition_start(const struct disposition_plan *new_plan)
 {
+    stack_t stack = {0};
     lock_take(&lock);
     plan = *new_plan;
-    watched = plan.fatal | mask_of(plan.sample_signal) | mask_of(plan.dump_signal);
-    cover(watched);
+    watched = plan.fatal ? ~(mask_of_unblockable() | mask_of_reserved())
+                         : mask_of(plan.sample_signal) | mask_of(plan.dump_signal);
+    program_has_stack =
+        !plan.is_guest && SYS(sigaltstack, NULL, &stack) == 0 && !(stack.ss_flags & SS_DISABLE);
+    cover(NULL);
     lock_release(&lock);
-}
-
-static void cover_fatal(void *unused)
-{
-    (void)unused;
-    cover(plan.fatal);
 }
 
 void disposition_restart(void)
 {
     if (is_init_process != (recorder_pid() == 1))
-        arch_call_out(cover_fatal, NULL);
+        arch_call_out(cover, NULL);
+}
+
+void disposition_note_stack(void)
+{
+    if (LOAD(program_has_stack) || !recorder_is_here())
+        return;
+    lock_take(&lock);
+    program_has_stack = true;
+    cover(NULL);
+    lock_release(&lock);
 }
 
 /* Makes the action read back as it would from the kernel. */
@@ -130,8 +158,7 @@ static void normalise(int number, struct sigaction *action)
     next()->sigaction(number, NULL, &real);
     action->sa_flags |= real.sa_flags & FLAG_RESTORER;
     action->sa_restorer = real.sa_restorer;
-    mask_to_set(mask_from_set(&action->sa_mask) & ~(mask_of(SIGKILL) | mask_of(SIGSTOP)),
-                &action->sa_mask);
+    mask_to_set(mask_from_set(&action->sa_mask) & ~mask_of_unblockable(), &action->sa_mask);
 }
 
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old)
@@ -203,16 +230,16 @@ void disposition_surrender(int number)
 
 static void for_each_ignored(bool pretend)
 {
-    const int numbers[] = {plan.sample_signal, plan.dump_signal};
     lock_take(&lock);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    for (int number = 1; number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
-        if (!numbers[i] || read_action(numbers[i], &action) != 0 || action.sa_handler != SIG_IGN)
+        if (program[number].sa_handler != SIG_IGN || read_action(number, &action) != 0 ||
+            action.sa_handler != SIG_IGN || !needs_our_handler(number, &action))
             continue;
         if (pretend)
-            install(numbers[i], &program[numbers[i]]);
+            install(number, &program[number]);
         else
-            set_plainly(numbers[i], SIG_IGN);
+            set_plainly(number, SIG_IGN);
     }
     lock_release(&lock);
 }

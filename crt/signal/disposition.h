@@ -1,8 +1,8 @@
 /* What the program believes each signal's action to be, and what the kernel is really told.
  *
  * Our handler stands in for the default action of the signals that we watch. A program's handler
- * goes to the kernel as it is, unless we must see the signal first or afterwards: then ours is
- * installed with the program's flags and mask, and calls it.
+ * goes to the kernel as it is, unless we must see the signal first or afterwards, or its mask has
+ * faults in it: then ours is installed with the program's flags, and calls it.
  * Context: anywhere, but for disposition_start. */
 #ifndef CRT_SIGNAL_DISPOSITION_H
 #define CRT_SIGNAL_DISPOSITION_H
@@ -33,11 +33,14 @@ static inline bool disposition_is_handler(const struct sigaction *action)
     return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
-/* The signals that are of no use to us while blocked, and that no program's handler awaits. */
+/* The signals that must not really be blocked. */
 signal_mask disposition_kept_open(void);
 
 /* The program waits for this signal, with sigwait or signalfd. */
 void disposition_note_awaited(int number);
+
+/* The program is about to set an alternate stack of its own. */
+void disposition_note_stack(void);
 
 /* Gives the signal its real default action, so that it can end the process. */
 void disposition_surrender(int number);

@@ -6,18 +6,11 @@
 /* The kernel's mask also changes behind our back: when a handler returns, and in siglongjmp and
  * swapcontext. So signals count as held only while the others that were blocked along with them
  * still are. That is right whenever a program blocks ours as part of a larger set. */
-static THREAD_LOCAL struct {
-    signal_mask signals, along_with;
-} held;
+static THREAD_LOCAL struct held held;
 
 signal_mask held_under(signal_mask real)
 {
     return (real & held.along_with) == held.along_with ? held.signals : 0;
-}
-
-static signal_mask unblockable(void)
-{
-    return mask_of(SIGKILL) | mask_of(SIGSTOP);
 }
 
 static void remember(signal_mask believed, signal_mask real)
@@ -44,7 +37,7 @@ static signal_mask apply(int how, signal_mask to, signal_mask change)
 signal_mask held_change(int how, const signal_mask *mask)
 {
     how = mask ? how : SIG_BLOCK;
-    signal_mask asked = mask ? *mask & ~(unblockable() | mask_of_reserved()) : 0;
+    signal_mask asked = mask ? *mask & ~(mask_of_unblockable() | mask_of_reserved()) : 0;
     signal_mask open = how == SIG_UNBLOCK ? 0 : asked & disposition_kept_open();
     bool concerns_us = mask && (open || held.signals) && recorder_is_here();
     signal_mask given = concerns_us ? asked & ~open : asked;
@@ -68,6 +61,19 @@ void held_renew(void)
         return;
     signal_mask mask = mask_block_all();
     mask_restore(held_take_over(mask | held_under(mask)));
+}
+
+struct held held_enter_handler(signal_mask mask)
+{
+    struct held before = held;
+    signal_mask real = mask_change(SIG_BLOCK, 0);
+    remember(real | held_under(real) | (mask & mask_of_faults()), real);
+    return before;
+}
+
+void held_leave_handler(struct held before)
+{
+    held = before;
 }
 
 void held_forget(int number)

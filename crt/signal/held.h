@@ -6,6 +6,10 @@
 
 #include "libmcount/base/mask.h"
 
+struct held {
+    signal_mask signals, along_with;
+};
+
 /* pthread_sigmask, as the program sees it; `mask` is NULL to change nothing. `how` is valid.
  * Returns the mask as it was. */
 signal_mask held_change(int how, const signal_mask *mask);
@@ -21,6 +25,10 @@ void held_expose(void);
 
 /* Holds whatever is to be kept open now, and really blocks the rest. */
 void held_renew(void);
+
+/* Around a handler of the program's that we call, whose action has `mask`. */
+struct held held_enter_handler(signal_mask mask);
+void held_leave_handler(struct held before);
 
 /* The signal is no longer held: the caller is about to block it really. */
 void held_forget(int number);

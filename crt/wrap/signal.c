@@ -109,5 +109,7 @@ WRAPPER int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 
 WRAPPER int sigaltstack(const stack_t *stack, stack_t *old)
 {
+    if (stack && !(stack->ss_flags & SS_DISABLE))
+        disposition_note_stack();
     return libc_result(signal_stack_change(stack, old));
 }

@@ -25,6 +25,11 @@ static inline signal_mask mask_of_faults(void)
            mask_of(SIGTRAP) | mask_of(SIGSYS);
 }
 
+static inline signal_mask mask_of_unblockable(void)
+{
+    return mask_of(SIGKILL) | mask_of(SIGSTOP);
+}
+
 /* What the C library keeps for itself. Context: not the hook. */
 static inline signal_mask mask_of_reserved(void)
 {
@@ -34,8 +39,8 @@ static inline signal_mask mask_of_reserved(void)
 /* What cannot be caught, or stops and continues a process, or governs its children. */
 static inline signal_mask mask_of_job_control(void)
 {
-    return mask_of(SIGKILL) | mask_of(SIGSTOP) | mask_of(SIGTSTP) | mask_of(SIGTTIN) |
-           mask_of(SIGTTOU) | mask_of(SIGCONT) | mask_of(SIGCHLD);
+    return mask_of_unblockable() | mask_of(SIGTSTP) | mask_of(SIGTTIN) | mask_of(SIGTTOU) |
+           mask_of(SIGCONT) | mask_of(SIGCHLD);
 }
 
 /* What can be caught, and ends the process if it is not. Context: not the hook. */

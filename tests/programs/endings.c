@@ -84,6 +84,27 @@ ENDING(by_one_time_handler, set_handler(SIGTERM, raise_again, (int)SA_RESETHAND)
 ENDING(by_abort_after_handler, set_handler(SIGABRT, only_return, 0), abort())
 ENDING(by_signal_while_suspended, block_all_signals(), raise_again(SIGTERM), wait_with_all_open())
 
+void crash_in_handler(int number)
+{
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    CHECK(sigismember(&mask, number) && sigismember(&mask, SIGSEGV));
+    crash(NULL);
+}
+
+SCENARIO(by_crash_in_handler_with_full_mask)
+{
+    struct sigaction action = {.sa_handler = crash_in_handler};
+    sigfillset(&action.sa_mask);
+    CHECK(sigaction(SIGCHLD, &action, NULL) == 0);
+    call_leaf(1000);
+    raise_again(SIGCHLD);
+}
+
+ENDING(by_crash_that_blocks_its_handler, set_handler(SIGSEGV, _exit, 0), crash(&barrier))
+ENDING(by_ignored_crash, set_handler(SIGSEGV, SIG_IGN, 0), crash(NULL))
+ENDING(by_ignored_abort, set_handler(SIGABRT, SIG_IGN, 0), abort())
+
 SCENARIO(by_two_threads)
 {
     call_leaf(1000);

@@ -82,6 +82,9 @@ SCENARIO(observe)
     set_handler(SIGHUP, count_signal, (int)SA_RESETHAND);
     set_handler(SIGABRT, count_signal, SA_NODEFER);
     set_handler(SIGPROF, SIG_IGN, SA_RESTART);
+    struct sigaction masking = {.sa_handler = count_signal};
+    sigfillset(&masking.sa_mask);
+    CHECK(sigaction(SIGWINCH, &masking, NULL) == 0);
     CHECK(signal(SIGINT, count_signal) == SIG_DFL && signal(SIGKILL, SIG_IGN) == SIG_ERR);
     CHECK(raise(SIGTERM) == 0 && raise(SIGPROF) == 0 && handled == 1);
     print_actions();
@@ -115,6 +118,7 @@ SCENARIO(observe)
 SCENARIO(pass_on_through_exec)
 {
     set_handler(SIGPROF, SIG_IGN, 0);
+    set_handler(SIGFPE, SIG_IGN, 0);
     block_all_signals();
     burn(0.05);
     execlp("grep", "grep", "-E", "^(Sig|Shd)(Pnd|Blk|Ign)", "/proc/self/status", NULL);
@@ -156,6 +160,32 @@ SCENARIO(signalfd_gets_none_of_ours)
     int fd = signalfd(-1, &all, SFD_NONBLOCK);
     burn(0.4);
     CHECK(read(fd, &info, sizeof info) == -1 && errno == EAGAIN);
+}
+
+SCENARIO(reuse_alternate_stack)
+{
+    static char memory[1 << 16];
+    CHECK(sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL) == 0);
+    burn(0.4);
+    for (size_t i = 0; i < sizeof memory; i++)
+        CHECK(memory[i] == 0);
+}
+
+static sigjmp_buf recovered;
+
+void recover(int number)
+{
+    siglongjmp(recovered, number);
+}
+
+SCENARIO(recover_from_faults)
+{
+    static int *volatile nowhere;
+    set_handler(SIGSEGV, recover, 0);
+    while (sigsetjmp(recovered, 1) == 0 || ++handled < 100)
+        *nowhere = 0;
+    CHECK(access("gmon.out", F_OK) != 0);
+    burn(0.4);
 }
 
 SCENARIO(reset_every_signal)
