@@ -19,6 +19,8 @@
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
 static bool handler_is_due, exit_has_begun, destructor_has_run;
+/* Our destructor may never run: a constructor or another destructor can call exit. */
+static bool handler_follows_destructors, handler_may_follow_destructors;
 static struct code_range libc_code; /* at run time; empty in a static link */
 
 static void on_exit_handler(void *unused)
@@ -26,13 +28,15 @@ static void on_exit_handler(void *unused)
     (void)unused;
     handler_is_due = false;
     STORE(exit_has_begun, true);
-    if (destructor_has_run)
-        profile_end(false);
+    if (destructor_has_run || handler_follows_destructors)
+        profile_end(ENDING_NORMAL);
+    else if (handler_may_follow_destructors)
+        profile_checkpoint(false);
 }
 
 static void on_quick_exit(void)
 {
-    profile_end(true);
+    profile_end(ENDING_ABRUPT);
 }
 
 static void register_handler(void)
@@ -57,6 +61,10 @@ static void construct(void)
         return;
     int errno_before = errno;
     find_libc();
+    /* A guest cannot tell whether it was loaded with the program or opened later. */
+    handler_may_follow_destructors = LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS &&
+                                     !placement_holds(modules_placements(), (uintptr_t)find_libc);
+    handler_follows_destructors = handler_may_follow_destructors && !next_is_ahead_of_us();
     register_handler();
     at_quick_exit(on_quick_exit);
     errno = errno_before;
@@ -70,7 +78,7 @@ static void destruct(void)
     if (LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS && !handler_is_due)
         register_handler();
     if (!handler_is_due)
-        profile_end(false);
+        profile_end(ENDING_NORMAL);
 }
 
 /* Ahead of every priority that a program may use, and so behind it at the end. */

@@ -44,7 +44,7 @@ static void *write_periodically(void *unused)
         if (now < due) {
             sys_sleep_ns(due - now < LONGEST_NAP_NS ? due - now : LONGEST_NAP_NS);
         } else {
-            profile_checkpoint();
+            profile_checkpoint(true);
             due = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "crt/output/output.h"
 #include "libmcount/base/losses.h"
+#include "libmcount/base/message.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/sampler.h"
@@ -21,6 +22,12 @@ static bool is_another(int tid)
     return tid != 0 && tid != sys_tid();
 }
 
+static void wait_for(const int *tid)
+{
+    for (int waited = 0; is_another(LOAD(*tid)) && waited < PATIENCE_MS; waited++)
+        sys_sleep_ns(NS_PER_MS);
+}
+
 static bool is_stopped(void)
 {
     return gate_state() & GATE_STOPPED;
@@ -30,11 +37,7 @@ static bool is_stopped(void)
 static void take_turn(void)
 {
     snapshot_lock();
-    for (int waited = 0; is_another(LOAD(execing_thread)) && waited < PATIENCE_MS; waited++) {
-        snapshot_unlock();
-        sys_sleep_ns(NS_PER_MS);
-        snapshot_lock();
-    }
+    wait_for(&execing_thread);
 }
 
 static int write_on_request(const char *path, unsigned options)
@@ -82,14 +85,14 @@ void profile_resume(void)
         gate_lift(GATE_PAUSED);
 }
 
-void profile_checkpoint(void)
+void profile_checkpoint(bool unawares)
 {
     if (!recorder_is_here())
         return;
     take_turn();
     if (!is_stopped()) {
         snapshot_collect();
-        output_write(NULL, 0);
+        output_write(NULL, unawares ? OUTPUT_UNAWARES : 0);
     }
     snapshot_unlock();
 }
@@ -140,25 +143,23 @@ void profile_stop(void)
     snapshot_unlock();
 }
 
-static void yield_to_dying_thread(void)
-{
-    for (int waited = 0; is_another(LOAD(dying_thread)) && waited < PATIENCE_MS; waited++)
-        sys_sleep_ns(NS_PER_MS);
-}
-
-void profile_end(bool abruptly)
+void profile_end(enum ending ending)
 {
     if (!recorder_is_here())
         return;
-    if (abruptly)
+    if (ending != ENDING_NORMAL)
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
-    /* An exec under way has just written it, and would not wait for a second time. */
-    if (!is_another(LOAD(execing_thread)))
+    /* An exec that succeeded meanwhile would swallow the signal. It has only just written. */
+    if (ending == ENDING_SIGNAL && is_another(LOAD(execing_thread))) {
+        message("not recorded: the calls since another thread began to exec");
+    } else {
+        wait_for(&execing_thread);
         stop(true);
+    }
     ended = true;
     snapshot_unlock();
-    yield_to_dying_thread();
+    wait_for(&dying_thread);
 }
 
 void profile_before_exec(void)
@@ -170,9 +171,11 @@ void profile_before_exec(void)
         sampler_settle();
         write_with_losses(snapshot_collect);
     }
-    STORE(execing_thread, sys_tid());
+    if (!is_another(LOAD(dying_thread)))
+        STORE(execing_thread, sys_tid());
     snapshot_unlock();
-    yield_to_dying_thread();
+    if (LOAD(execing_thread) != sys_tid())
+        wait_for(&dying_thread);
     sampler_hold_own();
 }
 

@@ -12,8 +12,9 @@ void profile_reset(void);
 void profile_pause(void);
 void profile_resume(void);
 
-/* Writes the usual files and goes on, for a reason of the runtime's own. */
-void profile_checkpoint(void);
+/* Writes the usual files and goes on, for a reason of the runtime's own. `unawares` says that
+ * other threads may be opening and closing descriptors meanwhile. */
+void profile_checkpoint(bool unawares);
 
 /* The executable gets a file even if its hook never runs. Recording starts afresh if it was
  * stopped, or if `afresh` is set. */
@@ -22,9 +23,11 @@ void profile_begin(bool afresh);
 /* Writes the usual files and stops recording, until profile_begin. */
 void profile_stop(void);
 
-/* Writes for the last time. An abrupt end is one that would have been immediate: the first thread
- * to call for one decides how the process ends, and the others wait here for it. */
-void profile_end(bool abruptly);
+enum ending { ENDING_NORMAL, ENDING_ABRUPT, ENDING_SIGNAL };
+
+/* Writes for the last time. All but a normal ending would have been immediate: the first thread to
+ * call for one decides how the process ends, and the others wait here for it. */
+void profile_end(enum ending ending);
 
 void profile_before_exec(void);
 void profile_after_failed_exec(void);

@@ -10,7 +10,6 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define READER_PATIENCE_NS (3 * NS_PER_SECOND)
@@ -19,9 +18,10 @@
  * and low enough that the kernel need not enlarge the table. */
 enum { HIGH_DESCRIPTOR = 60 };
 
-enum { EXCHANGE_NAMES = 2 };
+enum { EXCHANGE_NAMES = 2, CLOSE_RANGE = 436 /* Linux 5.9; one number on every CPU */ };
 
 static int output = -1;
+static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
 
 static int open_output(const char *path, int flags)
@@ -45,8 +45,10 @@ static int close_output(int result)
 
 void file_restart(void)
 {
-    if (output >= 0)
+    if (output >= 0 && !is_apart)
         close_output(0);
+    output = -1;
+    is_apart = false;
 }
 
 /* Adds to the 64-bit total at `context`. */
@@ -198,7 +200,11 @@ static int run_errand(void *argument)
     const struct errand *errand = argument;
     SYS(close, STDIN_FILENO);
     SYS(close, STDOUT_FILENO);
-    return errand->work(errand->argument);
+    arch_syscall(CLOSE_RANGE, STDERR_FILENO + 1, -1, 0, 0, 0, 0);
+    STORE(is_apart, true);
+    int result = errand->work(errand->argument);
+    STORE(is_apart, false);
+    return result;
 }
 
 static bool descriptors_are_used_up(void)
@@ -213,20 +219,19 @@ static bool descriptors_are_used_up(void)
     return second == -EMFILE;
 }
 
-/* A helper that shares our memory has a copy of the descriptors, and may close some. This thread
- * sleeps until it is done, and no signal tells of its end. */
-void file_with_free_descriptor(int (*work)(void *), void *argument)
+/* A helper thread gets a copy of the descriptors, and closes all but standard error. This thread
+ * sleeps until it is done, and so can lend it its thread-local data. */
+void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
 {
     static _Alignas(16) char stack[32 << 10];
     int helper = -1;
-    if (descriptors_are_used_up()) {
+    if (apart || descriptors_are_used_up()) {
         int errno_before = errno;
-        helper = clone(run_errand, stack + sizeof stack, CLONE_VM | CLONE_VFORK,
+        helper = clone(run_errand, stack + sizeof stack,
+                       CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
                        &(struct errand){work, argument});
         errno = errno_before;
     }
-    if (helper > 0)
-        SYS(wait4, helper, NULL, __WCLONE, NULL);
-    else
+    if (helper < 0)
         work(argument);
 }

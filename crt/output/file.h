@@ -20,9 +20,9 @@ int file_check(const char *path);
 
 int file_write(const char *path, const struct file_contents *contents);
 
-/* Runs `work`, which may have two files open at a time, even if the program has used up its
- * descriptors. */
-void file_with_free_descriptor(int (*work)(void *), void *argument);
+/* Runs `work`, which may have two files open at a time. It gets a table of descriptors to itself if
+ * `apart` is set or the program has used up its own, where the system allows that. */
+void file_with_descriptors(int (*work)(void *), void *argument, bool apart);
 
 /* In a forked child: closes the file that another thread of the parent was writing. */
 void file_restart(void);

@@ -171,7 +171,7 @@ int output_write(const char *requested_path, unsigned options)
     else if (requested_path && is_reserved(requested_path))
         fail(&request, names.base, -ENOTSUP, "Names that end in .pprof are kept for profile.proto");
     else
-        file_with_free_descriptor(write_modules, &request);
+        file_with_descriptors(write_modules, &request, options & OUTPUT_UNAWARES);
     if (!requested_path)
         told_error = request.error;
     return request.error;

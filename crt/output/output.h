@@ -7,6 +7,7 @@
 enum {
     OUTPUT_REQUESTED = 1,   /* by the program, which gets a file, or a message every time */
     OUTPUT_THEN_FORGET = 2, /* what was written */
+    OUTPUT_UNAWARES = 4,    /* while threads that know nothing of it use descriptors */
 };
 
 /* `pattern` is MCOUNT_OUT or empty, and must last. Context: ordinary. */

@@ -6,6 +6,7 @@
 #include "libmcount/record/sampler.h"
 
 static struct disposition_plan plan;
+static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last one that the program was given */
 
 static bool is_fault(int number, const siginfo_t *info)
 {
@@ -26,13 +27,16 @@ static void send_again(int number, siginfo_t *info, bool to_thread)
 }
 
 /* A bad access is left to happen again, so that the kernel logs it as usual, and an emulator is not
- * sent a fault that it cannot place. The timer is in case the address has become good meanwhile. */
-static bool will_recur(int number, const siginfo_t *info)
+ * sent a fault that it cannot place. The timer is in case the address has become good meanwhile.
+ * A handler of the program's may have sent the details again itself, from another instruction. */
+static bool will_recur(int number, const siginfo_t *info, const ucontext_t *context)
 {
     bool is_bad_access =
         (number == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR)) ||
         (number == SIGBUS && (info->si_code == BUS_ADRALN || info->si_code == BUS_ADRERR));
-    return is_bad_access && timers_send_later(number, 10 * NS_PER_MS);
+    return is_bad_access &&
+           (!handled_fault_pc || handled_fault_pc == arch_interrupted_pc(context)) &&
+           timers_send_later(number, 100 * NS_PER_MS);
 }
 
 /* The signal strikes again as the handler returns, so that a core dump shows the program where it
@@ -41,9 +45,9 @@ static void end_process(int number, siginfo_t *info, ucontext_t *context)
 {
     mask_block_all();
     if (plan.fatal)
-        profile_end(true);
+        profile_end(ENDING_SIGNAL);
     disposition_surrender(number);
-    if (!will_recur(number, info))
+    if (!will_recur(number, info, context))
         send_again(number, info, true);
     mask_to_set(~mask_of(number), &context->uc_sigmask);
 }
@@ -60,6 +64,8 @@ static void postpone(int number, siginfo_t *info, ucontext_t *context)
 
 static void call_program(const struct sigaction *action, int number, siginfo_t *info, void *context)
 {
+    if (is_fault(number, info))
+        handled_fault_pc = arch_interrupted_pc(context);
     struct held before = held_enter_handler(mask_from_set(&action->sa_mask));
     if (action->sa_flags & SA_SIGINFO)
         action->sa_sigaction(number, info, context);
@@ -88,7 +94,7 @@ static void handle(int number, siginfo_t *info, void *context)
         return;
     }
     if (number == plan.dump_signal)
-        profile_checkpoint();
+        profile_checkpoint(threads_first() && threads_first()->next);
 
     ucontext_t *interrupted = context;
     bool is_held = held_under(mask_from_set(&interrupted->uc_sigmask)) & mask_of(number);
@@ -106,7 +112,7 @@ static void handle(int number, siginfo_t *info, void *context)
         if (is_handled)
             call_program(&action, number, info, context);
         if (may_be_abort(number, info))
-            profile_checkpoint();
+            profile_checkpoint(false);
     }
 }
 

@@ -28,6 +28,14 @@ static signal_mask caught_faults(void)
     return plan.fatal & mask_of_faults();
 }
 
+/* Those of a handler's mask that are held instead. The handled signal stays blocked, to show for
+ * how long that lasts. */
+static signal_mask faults_to_hold(int number, const struct sigaction *action)
+{
+    signal_mask faults = mask_from_set(&action->sa_mask) & caught_faults() & ~mask_of(number);
+    return action->sa_flags & SA_NODEFER ? 0 : faults;
+}
+
 static bool needs_our_handler(int number, const struct sigaction *action)
 {
     if (is_for_our_use(number) || (mask_of(number) & caught_faults()))
@@ -39,8 +47,8 @@ static bool needs_our_handler(int number, const struct sigaction *action)
     /* The default comes back unseen inside abort, and after a one-time handler. */
     if (is_fatal && number == SIGABRT)
         return true;
-    return action->sa_handler != SIG_IGN && ((is_fatal && (action->sa_flags & SA_RESETHAND)) ||
-                                             (mask_from_set(&action->sa_mask) & caught_faults()));
+    return action->sa_handler != SIG_IGN &&
+           ((is_fatal && (action->sa_flags & SA_RESETHAND)) || faults_to_hold(number, action));
 }
 
 /* A stack of the program's may be small, or long freed. It is used only where nothing else works.
@@ -74,7 +82,8 @@ static int install(int number, const struct sigaction *action)
     struct sigaction real = *action;
     if (is_ours && is_handler) {
         real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~(unsigned)SA_RESETHAND);
-        mask_to_set(mask_from_set(&action->sa_mask) & ~caught_faults(), &real.sa_mask);
+        mask_to_set(mask_from_set(&action->sa_mask) & ~faults_to_hold(number, action),
+                    &real.sa_mask);
     } else if (is_ours) {
         real.sa_flags = SA_SIGINFO | SA_RESTART | (uses_alternate_stack(number) ? SA_ONSTACK : 0);
         mask_to_set(MASK_ALL, &real.sa_mask);

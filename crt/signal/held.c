@@ -8,6 +8,13 @@
  * still are. That is right whenever a program blocks ours as part of a larger set. */
 static THREAD_LOCAL struct held held;
 
+/* A child of vfork shares the above with its parent, so it only notes that it has left it behind.
+ */
+static THREAD_LOCAL int exposed_by_child;
+
+/* An emulator cannot block all of the real-time ones. */
+#define CLASSIC_SIGNALS (mask_of(32) - 1)
+
 signal_mask held_under(signal_mask real)
 {
     return (real & held.along_with) == held.along_with ? held.signals : 0;
@@ -18,7 +25,7 @@ static void remember(signal_mask believed, signal_mask real)
     signal_mask signals = believed & ~real;
     if (signals || held_under(real)) {
         held.signals = signals;
-        held.along_with = real & (mask_of(32) - 1); /* not all real-time ones can be blocked */
+        held.along_with = real & CLASSIC_SIGNALS;
     }
 }
 
@@ -39,19 +46,32 @@ signal_mask held_change(int how, const signal_mask *mask)
     how = mask ? how : SIG_BLOCK;
     signal_mask asked = mask ? *mask & ~(mask_of_unblockable() | mask_of_reserved()) : 0;
     signal_mask open = how == SIG_UNBLOCK ? 0 : asked & disposition_kept_open();
-    bool concerns_us = mask && (open || held.signals) && recorder_is_here();
-    signal_mask given = concerns_us ? asked & ~open : asked;
+    bool concerns_us = mask && (open || held.signals);
+    if (concerns_us && !recorder_is_here()) {
+        held_expose();
+        exposed_by_child = sys_pid();
+        return mask_change(how, asked);
+    }
 
-    signal_mask real = mask_change(how, given);
+    signal_mask real = mask_change(how, asked & ~open);
     signal_mask believed = real | held_under(real);
-    if (concerns_us)
-        remember(apply(how, believed, asked), apply(how, real, given));
+    if (!concerns_us)
+        return believed;
+    signal_mask now = apply(how, real, asked & ~open);
+    /* A fault wrongly thought held would end the process, so there must be another signal whose
+     * unblocking will give the change away. */
+    signal_mask new_faults = open & mask_of_faults() & ~believed;
+    if (new_faults && !(now & ~real & CLASSIC_SIGNALS)) {
+        mask_change(SIG_BLOCK, new_faults);
+        now |= new_faults;
+    }
+    remember(apply(how, believed, asked), now);
     return believed;
 }
 
 void held_expose(void)
 {
-    if (held.signals)
+    if (held.signals && exposed_by_child != sys_pid())
         mask_change(SIG_BLOCK, held_under(mask_change(SIG_BLOCK, 0)));
 }
 
@@ -60,14 +80,19 @@ void held_renew(void)
     if (!held.signals || !recorder_is_here())
         return;
     signal_mask mask = mask_block_all();
-    mask_restore(held_take_over(mask | held_under(mask)));
+    signal_mask believed = mask | held_under(mask);
+    signal_mask real = believed & ~(held_under(mask) & disposition_kept_open());
+    remember(believed, real);
+    mask_restore(real);
 }
 
 struct held held_enter_handler(signal_mask mask)
 {
     struct held before = held;
-    signal_mask real = mask_change(SIG_BLOCK, 0);
-    remember(real | held_under(real) | (mask & mask_of_faults()), real);
+    if (mask & mask_of_faults()) {
+        signal_mask real = mask_change(SIG_BLOCK, 0);
+        remember(real | held_under(real) | (mask & mask_of_faults()), real);
+    }
     return before;
 }
 

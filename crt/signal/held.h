@@ -23,7 +23,7 @@ signal_mask held_take_over(signal_mask mask);
 /* Really blocks the held signals, for a new thread or program to inherit. */
 void held_expose(void);
 
-/* Holds whatever is to be kept open now, and really blocks the rest. */
+/* Of the held signals, opens those that are to be kept open, and really blocks the rest. */
 void held_renew(void);
 
 /* Around a handler of the program's that we call, whose action has `mask`. */

@@ -8,6 +8,6 @@
 WRAPPER int daemon(int keeps_folder, int keeps_descriptors)
 {
     int (*next_daemon)(int, int) = next_named("daemon");
-    profile_checkpoint();
+    profile_checkpoint(false);
     return next_daemon(keeps_folder, keeps_descriptors);
 }

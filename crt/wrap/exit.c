@@ -8,7 +8,7 @@
 
 static _Noreturn void exit_now(int status)
 {
-    profile_end(true);
+    profile_end(ENDING_ABRUPT);
     next()->exit_now(status);
     for (;;)
         SYS(exit_group, status);

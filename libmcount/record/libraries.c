@@ -19,6 +19,7 @@ static RARE void verify(uintptr_t callee)
         snapshot_collect();
         snapshot_retire(gone);
     }
+    snapshot_collect_time(); /* a library without the hook may have been there before */
     modules_place(&image);
     snapshot_unlock();
 }

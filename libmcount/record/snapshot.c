@@ -119,6 +119,11 @@ void snapshot_collect(void)
     collect(false);
 }
 
+void snapshot_collect_time(void)
+{
+    visit_samples(&(struct pass){0}, take_time);
+}
+
 void snapshot_collect_last(void)
 {
     collect(true);

@@ -13,7 +13,10 @@ void snapshot_unlock(void);
 /* Brings the tallies up to date. Calls that they have no memory for stay in the threads' tables. */
 void snapshot_collect(void);
 
-/* The same at the end of the process. It frees the threads' tables as it goes. */
+/* The same for time alone. What is at no known address is dropped. */
+void snapshot_collect_time(void);
+
+/* snapshot_collect at the end of the process. It frees the threads' tables as it goes. */
 void snapshot_collect_last(void);
 
 bool snapshot_is_empty(const struct module *module);

@@ -48,10 +48,10 @@ static uint64_t spread(uint32_t *sequence, uint64_t limit)
     return (uint32_t)(FETCH_ADD(*sequence, 0x9e3779b9U) + 0x80000000U) * limit >> 32;
 }
 
-static bool create(int *id, int tid, int signal_number, void *value)
+static bool create(int *id, clockid_t clock, int tid, int signal_number, void *value)
 {
     struct kernel_sigevent event = {value, signal_number, NOTIFY_THREAD, tid, {0}};
-    return SYS(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, id) == 0;
+    return SYS(timer_create, clock, &event, id) == 0;
 }
 
 static void set(int id, uint64_t first_ns, uint64_t interval_ns)
@@ -63,7 +63,7 @@ static void set(int id, uint64_t first_ns, uint64_t interval_ns)
 bool timers_send_later(int signal_number, uint64_t ns)
 {
     int id = 0;
-    if (!create(&id, sys_tid(), signal_number, NULL))
+    if (!create(&id, CLOCK_MONOTONIC, sys_tid(), signal_number, NULL))
         return false;
     set(id, ns, 0);
     return true;
@@ -80,7 +80,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     timer->balance_ns = NULL;
     /* The kernel's name for a thread's CPU clock, as other threads can read it. */
     timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
-    if (!create(&timer->id, tid, plan.signal_number, &plan))
+    if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, plan.signal_number, &plan))
         return false;
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
     STORE(timer->exists, true);

@@ -26,7 +26,7 @@ void timers_configure(int signal_number, uint32_t hz);
 
 bool timers_sent(const siginfo_t *info);
 
-/* Sends the calling thread any signal, once it has run for `ns` more. False if there is no timer.
+/* Sends the calling thread any signal, after `ns` of real time. False if there is no timer.
  */
 bool timers_send_later(int signal_number, uint64_t ns);
 

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 
 #define ENDING(name, ...) \
     SCENARIO(name)        \
@@ -104,6 +105,50 @@ SCENARIO(by_crash_in_handler_with_full_mask)
 ENDING(by_crash_that_blocks_its_handler, set_handler(SIGSEGV, _exit, 0), crash(&barrier))
 ENDING(by_ignored_crash, set_handler(SIGSEGV, SIG_IGN, 0), crash(NULL))
 ENDING(by_ignored_abort, set_handler(SIGABRT, SIG_IGN, 0), abort())
+
+static int exits_in_destructor;
+
+__attribute__((destructor)) void exit_again(void)
+{
+    if (exits_in_destructor-- == 1)
+        exit(7);
+}
+
+ENDING(by_exit_in_destructor, exits_in_destructor = 1)
+
+void *fail_to_exec(void *unused)
+{
+    for (;;)
+        execl("/no/such/program", "x", NULL);
+    return unused;
+}
+
+SCENARIO(by_exit_during_failing_exec)
+{
+    start_thread(fail_to_exec, NULL);
+    REPEAT (100) {
+        usleep(50);
+        call_leaf(10);
+    }
+    _exit(0);
+}
+
+void send_fault_again(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    set_handler(number, SIG_DFL, 0);
+    syscall(SYS_rt_tgsigqueueinfo, getpid(), getpid(), number, info);
+    _exit(1);
+}
+
+SCENARIO(by_fault_sent_again)
+{
+    struct sigaction action = {.sa_sigaction = send_fault_again,
+                               .sa_flags = SA_SIGINFO | SA_NODEFER};
+    CHECK(sigaction(SIGSEGV, &action, NULL) == 0);
+    call_leaf(1000);
+    crash(NULL);
+}
 
 SCENARIO(by_two_threads)
 {

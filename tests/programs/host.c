@@ -73,6 +73,14 @@ SCENARIO(timed_then_closed)
     CHECK(sigaction(SIGTERM, NULL, &action) == 0 && action.sa_handler == SIG_DFL);
 }
 
+SCENARIO(one_burns_then_another_works)
+{
+    void *library = open_library(arguments[0]);
+    burn_in_library(library);
+    CHECK(dlclose(library) == 0);
+    work_of(open_library(arguments[1]))(1, NULL);
+}
+
 SCENARIO(dump_from_library)
 {
     void *library = open_library(arguments[0]);

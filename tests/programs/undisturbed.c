@@ -125,6 +125,32 @@ SCENARIO(pass_on_through_exec)
     exit(1);
 }
 
+SCENARIO(pass_on_through_vfork)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPROF);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    pid_t child = vfork();
+    if (child == 0) {
+        sigprocmask(SIG_UNBLOCK, &set, NULL);
+        execlp("grep", "grep", "^SigBlk", "/proc/self/status", NULL);
+        _exit(1);
+    }
+    CHECK(wait_for(child) == 0);
+    print_mask("parent");
+}
+
+SCENARIO(reopen_descriptors)
+{
+    for (double until = thread_seconds() + 0.3; thread_seconds() < until;) {
+        for (int fd = 3; fd < 64; fd++)
+            close(fd);
+        CHECK(open("/dev/null", O_RDONLY) == 3 && fcntl(3, F_GETFD) == 0);
+    }
+    CHECK(access("gmon.out", F_OK) == 0);
+}
+
 static int finished[2];
 
 void *blocked_worker(void *unused)
@@ -175,15 +201,29 @@ static sigjmp_buf recovered;
 
 void recover(int number)
 {
+    set_handler(number, SIG_DFL, 0);
     siglongjmp(recovered, number);
 }
 
 SCENARIO(recover_from_faults)
 {
     static int *volatile nowhere;
-    set_handler(SIGSEGV, recover, 0);
-    while (sigsetjmp(recovered, 1) == 0 || ++handled < 100)
+    sigset_t before;
+    sigprocmask(SIG_BLOCK, NULL, &before);
+    block_all_signals();
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    while (sigsetjmp(recovered, 1) == 0 || ++handled < 100) {
+        sigset_t fault;
+        sigjmp_buf unblocked;
+        sigemptyset(&fault);
+        sigaddset(&fault, SIGSEGV);
+        if (sigsetjmp(unblocked, 1) == 0) {
+            sigprocmask(SIG_BLOCK, &fault, NULL);
+            siglongjmp(unblocked, 1);
+        }
+        set_handler(SIGSEGV, recover, 0);
         *nowhere = 0;
+    }
     CHECK(access("gmon.out", F_OK) != 0);
     burn(0.4);
 }

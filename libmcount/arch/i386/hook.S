@@ -1,7 +1,8 @@
 /* The hit path on 32-bit x86. See arch/abi.h for what it computes.
  *
  *   mcount, _mcount   called after the prologue: the caller is at 4(%ebp)
- *   __fentry__        called before it: the caller is at 4(%esp)
+ *   __fentry__        called before it: the caller is at 4(%esp), or one slot higher in a nested
+ *                     function, which pushes its static chain first
  *
  * The callee is the hook's own return address. Only the flags may change: %eax, %ecx and %edx hold
  * regparm arguments and the static chain. The stack may be misaligned.
@@ -33,7 +34,8 @@
 	jne	\otherwise
 .endm
 
-.macro hook caller
+/* `nested_caller` is where the caller is if `pop %ecx` follows the call. */
+.macro hook caller, nested_caller
 	enter_hook
 	.if HOOK_IN_RUNTIME
 	cmpb	$0, hook_ready@GOTOFF(%ecx)
@@ -64,6 +66,11 @@
 	compare_slot \caller, 3f
 	jmp	1b
 3:	mov	\caller, %eax
+	.ifnb \nested_caller
+	mov	CALLEE, %edx
+	cmpb	$0x59, (%edx)
+	cmove	\nested_caller, %eax
+	.endif
 	.if HOOK_IN_RUNTIME
 	jmp	hook_miss_entry
 	.else
@@ -90,7 +97,7 @@
 	.balign	16
 	hook_name __fentry__
 	.cfi_startproc
-	hook	16(%esp)
+	hook	16(%esp), 20(%esp)
 	.cfi_endproc
 	.size	__fentry__, . - __fentry__
 
