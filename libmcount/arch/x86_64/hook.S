@@ -16,6 +16,15 @@
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
+/* The stub's hook is hidden, so linkers make its calls direct, and those need no landing pad; it
+ * costs 3% in an interpreter's loop. The large code model and --no-relax keep them indirect, so a
+ * build with -fcf-protection has the pad all the same. */
+.macro landing_pad
+#if HOOK_IN_RUNTIME || defined(__CET__)
+	endbr64
+#endif
+.endm
+
 .macro save register
 	push	\register
 	.cfi_adjust_cfa_offset 8
@@ -44,7 +53,7 @@
 /* Returns on a hit, and falls through on a miss. The caller is at `offset`(`base`), and each push
  * moves it by `step`. The order of the first instructions is measured: others cost up to 5%. */
 .macro hit_path offset, base, step
-	endbr64
+	landing_pad
 	.if HOOK_IN_RUNTIME
 	cmpb	$0, hook_ready(%rip)
 	je	3f
