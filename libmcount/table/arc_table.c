@@ -2,7 +2,12 @@
 
 #include "libmcount/base/pages.h"
 
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 256 * 1024, FIRST_INDEX_SLOTS = 256 };
+enum {
+    FIRST_BLOCK_BYTES = 4096,
+    LARGEST_BLOCK_BYTES = 2 << 20,
+    FIRST_INDEX_SLOTS = 256,
+    NEIGHBOURHOOD_BYTES = 512
+};
 
 struct arc_block {
     struct arc_block *older;
@@ -18,12 +23,19 @@ struct arc_index {
     struct arc *slots[];
 };
 
-/* Every bit of both addresses reaches the low bits, so no alignment or stride makes long runs. */
-static size_t hash(uintptr_t caller, uintptr_t callee)
+/* The slots to try: `place`, then each `stride` further, which is odd and so reaches them all. */
+struct probe {
+    size_t place, stride;
+};
+
+/* Every bit of both addresses is mixed, so no alignment makes long runs; but for the callee's
+ * lowest, so that one site's neighbouring targets share cache lines. */
+static struct probe probe_for(uintptr_t caller, uintptr_t callee)
 {
-    uint64_t mixed = caller * UINT64_C(0x9e3779b97f4a7c15) + callee;
-    mixed ^= mixed >> 32;
-    return (size_t)(mixed * UINT64_C(0xd1b54a32d192ed03) >> 32);
+    uint64_t mixed = caller * UINT64_C(0x9e3779b97f4a7c15) + callee / NEIGHBOURHOOD_BYTES;
+    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xd1b54a32d192ed03);
+    return (struct probe){(size_t)(mixed >> 32) + callee % NEIGHBOURHOOD_BYTES / HOOK_GRANULE,
+                          (size_t)(mixed >> 12) | 1};
 }
 
 static size_t index_bytes(size_t slots)
@@ -52,9 +64,9 @@ struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uint
     if (!index)
         return NULL;
     size_t mask = index->mask;
-    size_t first = hash(caller, callee);
-    for (size_t step = 0; step <= mask; step++) {
-        struct arc *arc = LOAD(index->slots[(first + step) & mask]);
+    struct probe probe = probe_for(caller, callee);
+    for (size_t step = 0; step <= mask; step++, probe.place += probe.stride) {
+        struct arc *arc = LOAD(index->slots[probe.place & mask]);
         if (!arc || (arc->key == callee && arc->caller == caller))
             return arc;
     }
@@ -66,10 +78,10 @@ struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uint
 static void index_insert(struct arc_index *index, struct arc *arc)
 {
     size_t mask = index->mask;
-    size_t first = hash(arc->caller, arc_callee(arc));
-    for (size_t step = 0; step <= mask; step++) {
-        if (!LOAD(index->slots[(first + step) & mask])) {
-            STORE(index->slots[(first + step) & mask], arc);
+    struct probe probe = probe_for(arc->caller, arc_callee(arc));
+    for (size_t step = 0; step <= mask; step++, probe.place += probe.stride) {
+        if (!LOAD(index->slots[probe.place & mask])) {
+            STORE(index->slots[probe.place & mask], arc);
             return;
         }
     }
@@ -101,6 +113,8 @@ static bool add_block(struct arc_table *table)
     struct arc_block *block = pages_get(bytes);
     if (!block)
         return false;
+    if (bytes == LARGEST_BLOCK_BYTES) /* in huge pages, lookups spend less on page tables */
+        pages_prepare(block, bytes);
     block->older = table->newest;
     block->capacity = (bytes - sizeof *block) / sizeof(struct arc);
     STORE(table->newest, block);
@@ -115,6 +129,7 @@ static bool replace_index(struct arc_table *table)
     struct arc_index *index = pages_get(index_bytes(slots));
     if (!index)
         return false;
+    pages_prepare(index, index_bytes(slots));
     index->mask = slots - 1;
     for (size_t i = 0; i < old_slots; i++) {
         struct arc *arc = LOAD(old->slots[i]);
