@@ -161,6 +161,7 @@ libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
 CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
-EXTRA_DIST = libmcount/arch libmcount/exports libmcount/libmcount.ld
+EXTRA_DIST = LICENSE README.md bench docs examples scripts \
+	libmcount/arch libmcount/exports libmcount/libmcount.ld
 
 include tests/Makefile.inc
