@@ -27,6 +27,8 @@ CHECK_LIBS = $(call check_flags,--libs)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(SANITIZERS) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = $(CHECK_LIBS)
+# Automake would make them from LDADD, and so every build would ask for Check.
+tests_unit_unit_DEPENDENCIES =
 
 runtime_tests = \
 	tests/runtime/control.test \

@@ -102,12 +102,13 @@ static void handle(int number, siginfo_t *info, void *context)
     bool is_handled = disposition_is_handler(&action);
     if (number == plan.dump_signal && !is_handled)
         return;
-    if (is_fault(number, info) && (is_held || !is_handled)) {
+    bool is_fatal = is_fault(number, info)
+                        ? is_held || !is_handled
+                        : !is_held && action.sa_handler == SIG_DFL && default_is_fatal(number);
+    if (is_fatal) {
         end_process(number, info, interrupted);
     } else if (is_held) {
         postpone(number, info, interrupted);
-    } else if (action.sa_handler == SIG_DFL && default_is_fatal(number)) {
-        end_process(number, info, interrupted);
     } else {
         if (is_handled)
             call_program(&action, number, info, context);

@@ -198,6 +198,7 @@ SCENARIO(reuse_alternate_stack)
 }
 
 static sigjmp_buf recovered;
+int *volatile nowhere;
 
 void recover(int number)
 {
@@ -207,7 +208,6 @@ void recover(int number)
 
 SCENARIO(recover_from_faults)
 {
-    static int *volatile nowhere;
     sigset_t before;
     sigprocmask(SIG_BLOCK, NULL, &before);
     block_all_signals();
