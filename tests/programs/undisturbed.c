@@ -84,6 +84,8 @@ SCENARIO(observe)
     set_handler(SIGPROF, SIG_IGN, SA_RESTART);
     struct sigaction masking = {.sa_handler = count_signal};
     sigfillset(&masking.sa_mask);
+    sigdelset(&masking.sa_mask, SIGKILL); /* the kernel drops these two, but qemu does not */
+    sigdelset(&masking.sa_mask, SIGSTOP);
     CHECK(sigaction(SIGWINCH, &masking, NULL) == 0);
     CHECK(signal(SIGINT, count_signal) == SIG_DFL && signal(SIGKILL, SIG_IGN) == SIG_ERR);
     CHECK(raise(SIGTERM) == 0 && raise(SIGPROF) == 0 && handled == 1);
