@@ -161,9 +161,9 @@ expect_between() {
     awk "BEGIN { exit !($2 >= $3 && $2 <= $4) }" || fail "$1: got $2, expected $3 to $4"
 }
 
-# expect_seconds FUNCTION SECONDS: of its own CPU time, within a quarter.
+# expect_seconds FUNCTION SECONDS: of its own CPU time, within what sampling on a busy machine allows.
 expect_seconds() {
-    expect_between "seconds in $1" "$(figure seconds "$1")" "0.75 * $2" "1.25 * $2"
+    expect_between "seconds in $1" "$(figure seconds "$1")" "0.65 * $2" "1.3 * $2"
 }
 
 # wait_until COMMAND...

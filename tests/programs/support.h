@@ -35,9 +35,12 @@ static inline UNPROFILED double thread_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* Uses this much CPU time, in the function where it stands. */
+/* Uses this much CPU time, in the function where it stands. A long burn reads the clock seldom: on
+ * a busy machine each reading may end the time slice, and a thread can then dodge tick after tick.
+ */
 #define BURN(seconds)                                                              \
     for (double until_ = thread_seconds() + (seconds); thread_seconds() < until_;) \
-        for (volatile int spin_ = 0; spin_ < 100000; spin_ = spin_ + 1)
+        for (volatile int spin_ = 0; spin_ < ((seconds) < 0.1 ? 100000 : 2000000); \
+             spin_ = spin_ + 1)
 
 #endif
