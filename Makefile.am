@@ -164,4 +164,7 @@ CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*
 EXTRA_DIST = LICENSE README.md bench docs examples scripts \
 	libmcount/arch libmcount/exports libmcount/libmcount.ld
 
+if TOOLS
+include tool/Makefile.inc
+endif
 include tests/Makefile.inc

@@ -55,6 +55,31 @@ AM_CONDITIONAL([HAVE_DL_FIND_OBJECT], [test "$ac_cv_func__dl_find_object" = yes]
 
 AC_ARG_ENABLE([tools],
     [AS_HELP_STRING([--disable-tools], [build the runtime only, with a C compiler alone])])
+AM_CONDITIONAL([TOOLS], [test "$enable_tools" != no])
+
+dnl TOOL_LIBRARY(LIBRARY, FUNCTION, HEADERS, DEBIAN PACKAGE): one of the headers is enough.
+AC_DEFUN([TOOL_LIBRARY], [
+    found=no
+    for header in $3; do
+        AC_CHECK_HEADER([$header], [found=yes; break], [], [#include <stddef.h>])
+    done
+    AC_CHECK_LIB([$1], [$2], [TOOL_LIBS="-l$1 $TOOL_LIBS"], [found=no])
+    AS_IF([test $found = no], [missing="$missing lib$1 (Debian: $4),"])])
+TOOL_LIBS=-lm
+AS_IF([test "$enable_tools" != no], [
+    missing=
+    TOOL_LIBRARY([z], [inflate], [zlib.h], [zlib1g-dev])
+    TOOL_LIBRARY([elf], [elf_begin], [gelf.h], [libelf-dev])
+    TOOL_LIBRARY([dw], [dwarf_begin_elf], [elfutils/libdw.h], [libdw-dev])
+    TOOL_LIBRARY([iberty], [rust_demangle], [libiberty/demangle.h demangle.h], [libiberty-dev])
+    TOOL_LIBRARY([jansson], [json_dumpf], [jansson.h], [libjansson-dev])
+    TOOL_LIBRARY([protobuf-c], [protobuf_c_version], [protobuf-c/protobuf-c.h], [libprotobuf-c-dev])
+    AC_CHECK_PROGS([PROTOC_C], [protoc-c protoc])
+    AS_IF([test -z "$PROTOC_C"], [missing="$missing protoc-c (Debian: protobuf-c-compiler),"])
+    AS_IF([test -n "$missing"],
+          [AC_MSG_ERROR([the mcount command needs$missing which cannot be found.
+Install what is missing, or build the runtime alone with --disable-tools.])])])
+AC_SUBST([TOOL_LIBS])
 
 dnl Only `make check` needs these.
 AC_CHECK_TOOL([GPROF], [gprof], [gprof])

@@ -45,12 +45,17 @@ runtime_tests = \
 	tests/runtime/undisturbed.test
 extended_tests = tests/extended/neighbours.test tests/extended/toolchains.test
 
+if TOOLS
+include tests/tool/Makefile.inc
+endif
+
 TEST_CC = $(CC)
-TESTS = $(check_PROGRAMS) $(runtime_tests)
+TESTS = $(check_PROGRAMS) $(runtime_tests) $(tool_tests)
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export SOURCE='$(abs_srcdir)' BUILD='$(abs_builddir)' ARCH='$(ARCH)' \
 	LIBDIR='$(abs_builddir)/stage$(libdir)' INCLUDEDIR='$(abs_builddir)/stage$(includedir)' \
+	BINDIR='$(abs_builddir)/stage$(bindir)' \
 	CC='$(TEST_CC)' GPROF='$(GPROF)' EMULATOR='$(EMULATOR)';
 
 check_DATA = stage
@@ -62,7 +67,7 @@ check-runtime: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests)'
 
 check-extended: stage
-	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests)'
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
 
 clean-local:
 	rm -rf stage tests/extended/*.log tests/extended/*.trs

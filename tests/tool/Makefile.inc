@@ -1,0 +1,6 @@
+# The tests of the mcount command. The extended ones need the packages of that name.
+
+tool_tests =
+tool_extended_tests =
+
+EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What the tests of the mcount command share, on top of the harness. The Makefile sets BINDIR.
+# shellcheck source=tests/harness.sh
+source "$SOURCE/tests/harness.sh"
+
+MCOUNT=$BINDIR/mcount
+unset COLUMNS NO_COLOR
+
+# mcount ARGUMENTS...: it must succeed. The output is in ../out and ../err, as after `try`.
+mcount() {
+    try 0 "$MCOUNT" "$@"
+}
+
+# refused PATTERN ARGUMENTS...: status 2, no output, and one line that matches.
+refused() {
+    local pattern=$1
+    shift
+    try 2 "$MCOUNT" "$@"
+    expect_output ""
+    expect_complaint "$pattern"
+}
+
+# expect_complaint PATTERN: standard error is one line of the command's, and it matches.
+expect_complaint() {
+    [[ $(wc -l <../err) == 1 && $(cat ../err) =~ ^mcount:\ .*$1 ]] ||
+        fail "standard error: got '$(cat ../err)', expected one line with '$1'"
+}
+
+# expect_line PATTERN [FILE]: some line of the output matches the extended regular expression.
+expect_line() {
+    grep -qE -- "$1" "${2:-../out}" || fail "no line matches '$1' in: $(cat "${2:-../out}")"
+}
+
+expect_no_line() {
+    ! grep -qE -- "$1" "${2:-../out}" || fail "a line matches '$1' in: $(cat "${2:-../out}")"
+}
+
+# expect_json FILTER VALUE: what jq makes of the output, on one line and without a string's quotes.
+expect_json() {
+    expect_equal "$1" "$(jq -cr "$1" ../out)" "$2"
+}
+
+# make_profile FILE: writes a profile.proto with exact weights, from lines on standard input:
+#   type NAME UNIT                      all types first; the first is the default
+#   comment TEXT
+#   OUTER;INNER|VALUE...[|KEY=VALUE]... a sample, with a value for each type, and its labels
+# A frame is NAME[@MODULE[@FILE@LINE]]. MODULE is "app" if left out, and empty for a label; a NAME
+# in brackets has none. A NAME that starts with + is inlined into the one before it. A label whose
+# value is all digits is a number. \xNN stands for a byte anywhere.
+make_profile() {
+    python3 "$SOURCE/tests/tool/make_profile.py" >"$1"
+}

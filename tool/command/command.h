@@ -1,0 +1,53 @@
+/* What the commands have in common: their description, and the reading of their options. */
+#ifndef TOOL_COMMAND_COMMAND_H
+#define TOOL_COMMAND_COMMAND_H
+
+#include "tool/base/memory.h"
+
+#include <stdbool.h>
+
+typedef ARRAY(const char *) words;
+
+struct command {
+    const char *name;
+    const char *summary;     /* for the list of commands: a few words */
+    const char *usage;       /* what follows "mcount NAME" */
+    const char *description; /* whole lines of at most 80 columns */
+    const char *example;     /* one command line */
+    bool options_come_first; /* the first operand ends them */
+    /* Gets the arguments from its own name on, and returns the exit status. */
+    int (*run)(int count, char **arguments);
+};
+
+extern const struct command diff_command, export_command, gprof_command, merge_command,
+    report_command, run_command, sources_command;
+
+/* Has one of `flag`, `value` and `values`. A list of them ends with {0}. */
+struct command_option {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* its name in the help; NULL for a flag */
+    const char *help;     /* at most 54 columns */
+    bool *flag;
+    const char **value; /* gets the last one given */
+    words *values;      /* gets all */
+};
+
+/* The option of every command that reads profiles. Give it a `words *`. */
+#define OPTION_EXE(list)                                                                         \
+    {                                                                                            \
+        "exe", 0, "BINARY", "the program of a gmon.out, or one that was moved", .values = (list) \
+    }
+
+/* Stores the options and returns the operands. Answers --help and exits. Bad usage is fatal. */
+words command_parse(const struct command *command, const struct command_option *options, int count,
+                    char **arguments);
+
+/* Returns the place of `value` in `choices`, which ends with NULL. Any other value is fatal. */
+size_t command_choose(const char *option, const char *value, const char *const *choices);
+
+/* Is fatal, and points to the command's help. */
+_Noreturn void command_misused(const struct command *command, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

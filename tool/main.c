@@ -1,0 +1,56 @@
+/* The mcount command: finds the subcommand and runs it. */
+#include "tool/base/message.h"
+#include "tool/base/output.h"
+#include "tool/command/command.h"
+
+#include <string.h>
+
+static const struct command *const commands[] = {
+    NULL,
+};
+
+static void show_help(FILE *out)
+{
+    fputs("Usage: mcount COMMAND [ARGUMENTS...]\n\n"
+          "Records and reads profiles: where the time went, and exactly how often each\n"
+          "function was called.\n\nCommands:\n",
+          out);
+    for (const struct command *const *command = commands; *command; command++)
+        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nOptions:\n"
+          "  --help     show this; after a command, show how to use that\n"
+          "  --version  show the version\n\n"
+          "Example:\n"
+          "  mcount run -- ./a.out && mcount report\n",
+          out);
+}
+
+static const struct command *find_command(const char *name)
+{
+    for (const struct command *const *command = commands; *command; command++)
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+    fatal("unknown %s '%s'; see 'mcount --help'", name[0] == '-' ? "option" : "command", name);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        show_help(stderr);
+        return STATUS_TROUBLE;
+    }
+    const char *word = arguments[1];
+    if (strcmp(word, "help") == 0 && count > 2)
+        return find_command(arguments[2])->run(2, (char *[]){arguments[2], "--help", NULL});
+    bool wants_help = !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
+    if (!wants_help && strcmp(word, "--version") != 0)
+        return find_command(word)->run(count - 1, arguments + 1);
+
+    FILE *out = output_open(NULL);
+    if (wants_help)
+        show_help(out);
+    else
+        fputs("mcount (libmcount) " PACKAGE_VERSION "\n", out);
+    output_close(out);
+    return 0;
+}

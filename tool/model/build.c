@@ -1,0 +1,198 @@
+#include "tool/model/build.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/text.h"
+
+#include <string.h>
+
+/* Keys are arrays of 64-bit words, which have no padding. */
+#define ADD_KEY(keys, ...) \
+    keys_add((keys), (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
+
+const char *profile_string(struct profile *profile, const char *text)
+{
+    return keys_intern(&profile->strings, text);
+}
+
+bool profile_add_type(struct profile *profile, const char *name, const char *unit, size_t *number,
+                      struct error *error)
+{
+    const struct sample_type *known = profile_find_type(profile, name);
+    if (known && strcmp(known->unit, unit) != 0)
+        return FAIL(error, "its sample type '%s' is in %s, and cannot be added to one in %s", name,
+                    unit, known->unit);
+    if (!known && profile->types.count == PROFILE_MOST_TYPES)
+        return FAIL(error, "more than %d sample types", PROFILE_MOST_TYPES);
+    *number = known ? (size_t)(known - profile->types.items) : profile->types.count;
+    if (!known)
+        ARRAY_ADD(profile->types,
+                  (struct sample_type){
+                      .name = profile_string(profile, name),
+                      .unit = profile_string(profile, unit),
+                      .values = allocate(profile->samples.capacity, sizeof(int64_t)),
+                      .is_arcs = strcmp(name, "calls") == 0,
+                  });
+    return true;
+}
+
+static void widen(struct module *module, const struct module *mapping)
+{
+    uint64_t start = module->start - module->offset + mapping->offset;
+    uint64_t limit = start + (mapping->limit - mapping->start);
+    if (start < module->start) {
+        module->start = start;
+        module->offset = mapping->offset;
+    }
+    if (limit > module->limit)
+        module->limit = limit;
+}
+
+uint32_t profile_add_module(struct profile *profile, const struct module *mapping)
+{
+    struct module module = *mapping;
+    module.path = profile_string(profile, mapping->path);
+    module.name = profile_string(profile, text_file_name(mapping->path));
+    module.build_id = profile_string(profile, mapping->build_id);
+    uint32_t number =
+        ADD_KEY(&profile->module_keys, (uintptr_t)module.path, (uintptr_t)module.build_id);
+    if (number == profile->modules.count)
+        ARRAY_ADD(profile->modules, module);
+    else if (number != NO_MODULE)
+        widen(&profile->modules.items[number], mapping);
+    return number;
+}
+
+uint32_t profile_add_function(struct profile *profile, const struct function *function)
+{
+    struct function copy = *function;
+    copy.name = profile_string(profile, function->name);
+    copy.system_name = profile_string(profile, function->system_name);
+    copy.file = profile_string(profile, function->file);
+    uint32_t number =
+        ADD_KEY(&profile->function_keys, (uintptr_t)copy.name, (uintptr_t)copy.file,
+                copy.line ? 0 : (uintptr_t)copy.system_name, copy.line, copy.module, copy.kind);
+    if (number == profile->functions.count)
+        ARRAY_ADD(profile->functions, copy);
+    return number;
+}
+
+uint32_t profile_add_frame(struct profile *profile, const struct frame *frame)
+{
+    struct frame copy = *frame;
+    copy.file = profile_string(profile, frame->file);
+    uint32_t number = ADD_KEY(&profile->frame_keys, copy.address, (uintptr_t)copy.file,
+                              copy.function, (uint64_t)copy.line << 1 | copy.is_inlined);
+    if (number == profile->frames.count)
+        ARRAY_ADD(profile->frames, copy);
+    return number;
+}
+
+uint32_t profile_add_label(struct profile *profile, const char *name)
+{
+    bool is_special = name[0] == '[' && name[strlen(name) - 1] == ']';
+    struct function label = {.name = name,
+                             .system_name = "",
+                             .file = "",
+                             .kind = is_special ? FUNCTION_SPECIAL : FUNCTION_LABEL};
+    return profile_add_frame(
+        profile, &(struct frame){.file = "", .function = profile_add_function(profile, &label)});
+}
+
+uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth)
+{
+    return keys_add(&profile->stacks, frames, depth * sizeof *frames);
+}
+
+struct tags profile_no_tags(struct profile *profile)
+{
+    const char *none = profile->modules.items[NO_MODULE].path;
+    return (struct tags){ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, none, none, none, NULL, 0, false};
+}
+
+uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
+{
+    struct tags copy = *tags;
+    copy.others = NULL;
+    if (tags->other_count > 0) {
+        /* A copy of the fields alone, since some CPUs pad this struct. */
+        struct other_tag *others = allocate(tags->other_count, sizeof *others);
+        for (size_t i = 0; i < tags->other_count; i++) {
+            others[i].key = tags->others[i].key;
+            others[i].text = tags->others[i].text;
+            others[i].unit = tags->others[i].unit;
+            others[i].number = tags->others[i].number;
+        }
+        uint32_t list = keys_add(&profile->other_tags, others, tags->other_count * sizeof *others);
+        copy.others = keys_get(&profile->other_tags, list);
+        free(others);
+    }
+    uint32_t number = ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time,
+                              copy.duration, (uintptr_t)copy.thread, (uintptr_t)copy.marker,
+                              (uintptr_t)copy.text, (uintptr_t)copy.others, copy.is_marker);
+    if (number == profile->tag_list.count)
+        ARRAY_ADD(profile->tag_list, copy);
+    return number;
+}
+
+size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags)
+{
+    /* A marker's key is made unique by the number that it is about to get. */
+    uint32_t key[] = {stack, tags, (uint32_t)profile->samples.count};
+    size_t words = profile_tags(profile, tags)->is_marker ? 3 : 2;
+    size_t number = keys_add(&profile->sample_keys, key, words * sizeof *key);
+    if (number < profile->samples.count)
+        return number;
+
+    size_t capacity = profile->samples.capacity;
+    ARRAY_ADD(profile->samples, (struct sample){stack, tags});
+    for (size_t i = 0; i < profile->types.count; i++) {
+        struct sample_type *type = &profile->types.items[i];
+        if (profile->samples.capacity != capacity)
+            type->values = reallocate(type->values, profile->samples.capacity, sizeof(int64_t));
+        type->values[number] = 0;
+    }
+    return number;
+}
+
+void profile_add_weight(struct profile *profile, size_t sample, size_t type, int64_t weight)
+{
+    amount_add(&profile->types.items[type].values[sample], weight);
+    amount_add(&profile->types.items[type].total, weight);
+}
+
+void profile_add_loss(struct profile *profile, const char *what, int64_t count)
+{
+    uint32_t number = keys_add(&profile->loss_keys, what, strlen(what));
+    if (number == profile->losses.count)
+        ARRAY_ADD(profile->losses, (struct loss){profile_string(profile, what), 0});
+    amount_add(&profile->losses.items[number].count, count);
+}
+
+void profile_add_process(struct profile *profile, int64_t pid, const char *path)
+{
+    struct process process = {pid, profile_string(profile, path)};
+    if (ADD_KEY(&profile->process_keys, pid, (uintptr_t)process.path) == profile->processes.count)
+        ARRAY_ADD(profile->processes, process);
+}
+
+void profile_add_comment(struct profile *profile, const char *comment)
+{
+    if (keys_add(&profile->comment_keys, comment, strlen(comment)) == profile->comments.count)
+        ARRAY_ADD(profile->comments, profile_string(profile, comment));
+}
+
+void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns)
+{
+    amount_add(&profile->summed_ns, duration_ns);
+    profile->duration_ns = profile->summed_ns;
+    if (start_ns == 0)
+        return;
+    int64_t end_ns = start_ns;
+    amount_add(&end_ns, duration_ns);
+    if (profile->start_ns == 0 || start_ns < profile->start_ns)
+        profile->start_ns = start_ns;
+    if (end_ns > profile->end_ns)
+        profile->end_ns = end_ns;
+    if (profile->end_ns - profile->start_ns < profile->summed_ns)
+        profile->duration_ns = profile->end_ns - profile->start_ns;
+}

@@ -1,0 +1,48 @@
+/* Adding to a profile. A function that returns a number gives that of an equal thing if there is
+ * one already. Strings that are passed in are copied, unless it says otherwise. */
+#ifndef TOOL_MODEL_BUILD_H
+#define TOOL_MODEL_BUILD_H
+
+#include "tool/base/message.h"
+#include "tool/model/profile.h"
+
+const char *profile_string(struct profile *profile, const char *text)
+    __attribute__((returns_nonnull));
+
+/* Sets `*number`. Fails if the name is there with another unit, or there are too many types. */
+bool profile_add_type(struct profile *profile, const char *name, const char *unit, size_t *number,
+                      struct error *error);
+
+/* Modules are equal if their paths and build ids are. The range grows to hold that of `mapping`. */
+uint32_t profile_add_module(struct profile *profile, const struct module *mapping);
+
+/* Functions are told apart by name, module and place in the source; by system name if they have no
+ * such place. So inlined and emitted copies are one function, and overloads are not. */
+uint32_t profile_add_function(struct profile *profile, const struct function *function);
+
+uint32_t profile_add_frame(struct profile *profile, const struct frame *frame);
+
+/* Returns the frame for a label, or for a name in brackets. */
+uint32_t profile_add_label(struct profile *profile, const char *name);
+
+uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth);
+
+/* Tags with nothing set, to start from. */
+struct tags profile_no_tags(struct profile *profile);
+
+/* The strings in `tags` and its others must be the profile's already. */
+uint32_t profile_add_tags(struct profile *profile, const struct tags *tags);
+
+/* Returns the sample's number, for profile_add_weight(). Each marker is a new sample. */
+size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags);
+void profile_add_weight(struct profile *profile, size_t sample, size_t type, int64_t weight);
+
+void profile_add_loss(struct profile *profile, const char *what, int64_t count);
+void profile_add_process(struct profile *profile, int64_t pid, const char *path);
+void profile_add_comment(struct profile *profile, const char *comment);
+
+/* Takes in when one file was recorded. Recordings that ran side by side take the time from the
+ * first start to the last end; those that did not are added up. */
+void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns);
+
+#endif

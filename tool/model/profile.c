@@ -1,0 +1,84 @@
+#include "tool/model/profile.h"
+
+#include "tool/base/amount.h"
+#include "tool/model/build.h"
+
+#include <string.h>
+
+struct profile *profile_new(void)
+{
+    struct profile *profile = allocate(1, sizeof *profile);
+    profile->period_type = profile->period_unit = profile_string(profile, "");
+    profile_add_module(profile, &(struct module){.path = "", .build_id = ""});
+    profile_add_stack(profile, NULL, 0);
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    struct keys *sets[] = {
+        &profile->strings,      &profile->stacks,       &profile->tags,
+        &profile->other_tags,   &profile->module_keys,  &profile->function_keys,
+        &profile->frame_keys,   &profile->sample_keys,  &profile->loss_keys,
+        &profile->process_keys, &profile->comment_keys,
+    };
+    for (size_t i = 0; i < sizeof sets / sizeof(struct keys *); i++)
+        keys_free(sets[i]);
+    for (size_t i = 0; i < profile->types.count; i++)
+        free(profile->types.items[i].values);
+    free(profile->types.items);
+    free(profile->samples.items);
+    free(profile->frames.items);
+    free(profile->functions.items);
+    free(profile->modules.items);
+    free(profile->losses.items);
+    free(profile->processes.items);
+    free(profile->comments.items);
+    free(profile->tag_list.items);
+    free(profile);
+}
+
+size_t profile_stack_count(const struct profile *profile)
+{
+    return profile->stacks.list.count;
+}
+
+size_t profile_tags_count(const struct profile *profile)
+{
+    return profile->tag_list.count;
+}
+
+struct stack profile_stack(const struct profile *profile, uint32_t stack)
+{
+    return (struct stack){keys_get(&profile->stacks, stack),
+                          keys_size(&profile->stacks, stack) / sizeof(uint32_t)};
+}
+
+const struct tags *profile_tags(const struct profile *profile, uint32_t tags)
+{
+    return &profile->tag_list.items[tags];
+}
+
+const struct sample_type *profile_find_type(const struct profile *profile, const char *name)
+{
+    for (size_t i = 0; i < profile->types.count; i++)
+        if (strcmp(profile->types.items[i].name, name) == 0)
+            return &profile->types.items[i];
+    return NULL;
+}
+
+const char *profile_program_of(const struct profile *profile, int64_t pid)
+{
+    for (size_t i = profile->processes.count; i-- > 0;)
+        if (profile->processes.items[i].pid == pid)
+            return profile->processes.items[i].path;
+    return profile->modules.items[NO_MODULE].path;
+}
+
+int64_t *profile_stack_weights(const struct profile *profile, const struct sample_type *type)
+{
+    int64_t *weights = allocate(profile_stack_count(profile), sizeof *weights);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        amount_add(&weights[profile->samples.items[i].stack], type->values[i]);
+    return weights;
+}

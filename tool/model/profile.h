@@ -1,0 +1,165 @@
+/* The one model of a profile: every reader adds to it, and every command and export reads it.
+ *
+ * Things are numbered from 0 and refer to each other by number. Equal things are stored once, so
+ * equal numbers mean equal things. Strings are interned too: never NULL, "" when unknown, and equal
+ * only if their pointers are. They are the program's bytes, and need tool/base/text.h on the way
+ * out. Weights are never negative, and their sums stop at INT64_MAX. */
+#ifndef TOOL_MODEL_PROFILE_H
+#define TOOL_MODEL_PROFILE_H
+
+#include "tool/base/keys.h"
+
+enum {
+    NO_MODULE = 0,   /* modules.items[0], whose strings are "" */
+    EMPTY_STACK = 0, /* of a marker that was made without one */
+    ABSENT = -1,     /* for the numbers in struct tags */
+    PROFILE_MOST_TYPES = 64,
+};
+
+/* An executable or a library, in all the processes that had it. */
+struct module {
+    const char *path;
+    const char *name;     /* the path's last part */
+    const char *build_id; /* in hexadecimal */
+    /* Its code, at the addresses where it was first seen. `offset` is that of `start` in the file.
+     */
+    uint64_t start, limit, offset;
+};
+
+enum function_kind {
+    FUNCTION_NATIVE,
+    FUNCTION_UNNAMED, /* native, with no symbol: "module+0xOFFSET" */
+    FUNCTION_LABEL,   /* the program's own */
+    FUNCTION_SPECIAL, /* in brackets: [discarded], [profiler], a bucket and so on */
+};
+
+/* Two functions may have the same name: static ones, overloads, those of different modules. */
+struct function {
+    const char *name;        /* demangled, without parameters */
+    const char *system_name; /* the linker's */
+    const char *file;        /* where it is defined */
+    uint32_t line;
+    uint32_t module;
+    enum function_kind kind;
+};
+
+/* One row of a stack. An address in inlined code is several frames. */
+struct frame {
+    uint64_t address; /* within the module's start and limit; 0 if there is none */
+    const char *file; /* of `line`; nearly always the function's */
+    uint32_t function;
+    uint32_t line;   /* 0 if unknown */
+    bool is_inlined; /* into the next frame outwards, which has the same address */
+};
+
+struct stack {
+    const uint32_t *frames; /* the leaf first, with labels in their places */
+    size_t depth;
+};
+
+/* A label of another producer's, kept for writing. It has `text`, or else `number` and `unit`. */
+struct other_tag {
+    const char *key, *text, *unit;
+    int64_t number;
+};
+
+/* The sample labels of docs/pprof.md. */
+struct tags {
+    int64_t pid, tid, rank; /* each may be ABSENT */
+    int64_t time;           /* nanoseconds since 1970, or ABSENT when not on the timeline */
+    int64_t duration;       /* nanoseconds, or ABSENT if it is no span */
+    const char *thread;
+    const char *marker; /* its name */
+    const char *text;
+    const struct other_tag *others;
+    uint32_t other_count;
+    bool is_marker;
+};
+
+/* No two have the same stack and tags, except markers. Their weights are in the types. */
+struct sample {
+    uint32_t stack; /* for profile_stack(); empty only if the sample has no weight */
+    uint32_t tags;  /* for profile_tags() */
+};
+
+struct sample_type {
+    const char *name, *unit;
+    int64_t *values; /* one for each sample; most are 0 */
+    int64_t total;
+    /* True for "calls": a stack is a callee and then, if known, its caller's frames. Only the leaf
+     * has the weight. */
+    bool is_arcs;
+};
+
+/* "not recorded: COUNT WHAT" */
+struct loss {
+    const char *what;
+    int64_t count;
+};
+
+/* A pid comes more than once if it called exec, in the order of its programs. */
+struct process {
+    int64_t pid;
+    const char *path;
+};
+
+struct profile {
+    ARRAY(struct sample_type) types;
+    ARRAY(struct sample) samples;
+    ARRAY(struct frame) frames;
+    ARRAY(struct function) functions; /* some may be in no stack */
+    ARRAY(struct module) modules;
+    ARRAY(struct loss) losses;
+    ARRAY(struct process) processes;
+    ARRAY(const char *) comments; /* those that are neither losses nor processes */
+
+    size_t default_type;
+    uint32_t executable; /* the first file's module for it, or NO_MODULE */
+    int64_t start_ns;    /* since 1970; 0 if unknown */
+    int64_t duration_ns; /* by the wall clock; 0 if unknown */
+    const char *period_type, *period_unit;
+    int64_t period; /* between samples; 0 if unknown */
+
+    /* The rest belongs to tool/model. */
+    struct keys strings, stacks, tags, other_tags;
+    struct keys module_keys, function_keys, frame_keys, sample_keys;
+    struct keys loss_keys, process_keys, comment_keys;
+    ARRAY(struct tags) tag_list;
+    int64_t end_ns, summed_ns;
+};
+
+/* Returns a profile with no types and no samples. tool/model/build.h adds to it. */
+struct profile *profile_new(void) __attribute__((returns_nonnull));
+void profile_free(struct profile *profile);
+
+/* Stacks and tags are numbered below these counts. */
+size_t profile_stack_count(const struct profile *profile);
+size_t profile_tags_count(const struct profile *profile);
+
+struct stack profile_stack(const struct profile *profile, uint32_t stack);
+const struct tags *profile_tags(const struct profile *profile, uint32_t tags);
+
+static inline const struct function *profile_function_of(const struct profile *profile,
+                                                         uint32_t frame)
+{
+    return &profile->functions.items[profile->frames.items[frame].function];
+}
+
+/* The file name of the function's module, or "". */
+static inline const char *profile_module_name(const struct profile *profile,
+                                              const struct function *function)
+{
+    return profile->modules.items[function->module].name;
+}
+
+/* Returns NULL if there is no such type. */
+const struct sample_type *profile_find_type(const struct profile *profile, const char *name);
+
+/* The path of the last program that a process ran, or "". Takes time for each process. */
+const char *profile_program_of(const struct profile *profile, int64_t pid);
+
+/* Returns, for free(), each stack's weight summed over all tags, by the stack's number. */
+int64_t *profile_stack_weights(const struct profile *profile, const struct sample_type *type)
+    __attribute__((returns_nonnull));
+
+#endif

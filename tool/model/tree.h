@@ -1,0 +1,28 @@
+/* The call tree: a profile's stacks, by function, joined from the outermost frame. It may be tens
+ * of thousands of nodes deep, so walk it with tree_next() and not by recursion. */
+#ifndef TOOL_MODEL_TREE_H
+#define TOOL_MODEL_TREE_H
+
+#include "tool/model/profile.h"
+
+enum { TREE_ROOT = 0 }; /* stands for the whole profile, and in a link for "none" */
+
+struct tree_node {
+    uint32_t function;                          /* not set in the root */
+    uint32_t parent, first_child, next_sibling; /* siblings come heaviest first, then by name */
+    uint32_t depth;                             /* 0 in the root */
+    int64_t self, total;
+};
+
+struct tree {
+    ARRAY(struct tree_node) nodes; /* a parent comes before its children; free(nodes.items) */
+};
+
+/* Has a node for each path with weight in `type`. */
+struct tree tree_of(const struct profile *profile, const struct sample_type *type);
+
+/* The node after `node` when parents come before children, or TREE_ROOT at the end. Without
+ * `descend`, the nodes under `node` are passed over. */
+uint32_t tree_next(const struct tree *tree, uint32_t node, bool descend);
+
+#endif
