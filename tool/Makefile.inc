@@ -18,6 +18,19 @@ tool_core_sources = \
 	tool/base/output.h \
 	tool/base/text.c \
 	tool/base/text.h \
+	tool/format/gmon_read.c \
+	tool/format/gmon_read.h \
+	tool/format/gzip.c \
+	tool/format/gzip.h \
+	tool/format/limits.h \
+	tool/format/pprof_file.c \
+	tool/format/pprof_file.h \
+	tool/format/pprof_read.c \
+	tool/format/pprof_read.h \
+	tool/format/pprof_stacks.c \
+	tool/format/pprof_stacks.h \
+	tool/format/pprof_words.h \
+	tool/format/pprof_write.c \
 	tool/format/pprof_write.h \
 	tool/model/build.c \
 	tool/model/build.h \
@@ -31,8 +44,65 @@ tool_core_sources = \
 mcount_SOURCES = $(tool_core_sources) \
 	tool/command/command.c \
 	tool/command/command.h \
+	tool/command/diff.c \
+	tool/command/gprof.c \
+	tool/command/input.c \
 	tool/command/input.h \
-	tool/main.c
+	tool/command/merge.c \
+	tool/command/report.c \
+	tool/command/run.c \
+	tool/command/sources.c \
+	tool/load/default.c \
+	tool/load/default.h \
+	tool/load/file.c \
+	tool/load/file.h \
+	tool/load/gmon.c \
+	tool/load/gmon.h \
+	tool/load/loader.c \
+	tool/load/loader.h \
+	tool/main.c \
+	tool/report/changes.c \
+	tool/report/changes.h \
+	tool/report/data.c \
+	tool/report/data.h \
+	tool/report/gprof_input.c \
+	tool/report/gprof_input.h \
+	tool/report/headline.c \
+	tool/report/headline.h \
+	tool/report/table.c \
+	tool/report/table.h \
+	tool/report/text.c \
+	tool/report/text.h \
+	tool/report/view.c \
+	tool/report/view.h \
+	tool/run/child.c \
+	tool/run/child.h \
+	tool/run/collect.c \
+	tool/run/collect.h \
+	tool/run/folder.c \
+	tool/run/folder.h \
+	tool/run/preload.c \
+	tool/run/preload.h \
+	tool/run/witness.c \
+	tool/run/witness.h \
+	tool/symbol/binary.c \
+	tool/symbol/binary.h \
+	tool/symbol/code.c \
+	tool/symbol/code.h \
+	tool/symbol/debug_names.c \
+	tool/symbol/debug_names.h \
+	tool/symbol/demangle.c \
+	tool/symbol/demangle.h \
+	tool/symbol/source_map.c \
+	tool/symbol/source_map.h \
+	tool/symbol/span.c \
+	tool/symbol/span.h \
+	tool/symbol/symbolizer.c \
+	tool/symbol/symbolizer.h \
+	tool/symbol/symbols.c \
+	tool/symbol/symbols.h \
+	tool/symbol/unwind_index.c \
+	tool/symbol/unwind_index.h
 
 tool_schema = tool/format/profile.pb-c.c tool/format/profile.pb-c.h
 nodist_mcount_SOURCES = $(tool_schema)

@@ -3,6 +3,7 @@
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Keys are arrays of 64-bit words, which have no padding. */
@@ -195,4 +196,20 @@ void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t du
         profile->end_ns = end_ns;
     if (profile->end_ns - profile->start_ns < profile->summed_ns)
         profile->duration_ns = profile->end_ns - profile->start_ns;
+}
+
+uint32_t profile_add_unnamed(struct profile *profile, uint32_t module, uint64_t address,
+                             uint64_t offset)
+{
+    const char *place = profile->modules.items[module].name;
+    char *name = format_string("%s+0x%" PRIx64, module == NO_MODULE ? "?" : place, offset);
+    /* Without a module, only a system name tells it from a label in a file. */
+    struct function unnamed = {.name = name,
+                               .system_name = module == NO_MODULE ? name : "",
+                               .file = "",
+                               .module = module,
+                               .kind = FUNCTION_UNNAMED};
+    struct frame frame = {address, "", profile_add_function(profile, &unnamed), 0, false};
+    free(name);
+    return profile_add_frame(profile, &frame);
 }

@@ -25,6 +25,10 @@ uint32_t profile_add_frame(struct profile *profile, const struct frame *frame);
 /* Returns the frame for a label, or for a name in brackets. */
 uint32_t profile_add_label(struct profile *profile, const char *name);
 
+/* Returns the frame for an address in a function that is known only as "module+0xOFFSET". */
+uint32_t profile_add_unnamed(struct profile *profile, uint32_t module, uint64_t address,
+                             uint64_t offset);
+
 uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth);
 
 /* Tags with nothing set, to start from. */

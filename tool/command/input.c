@@ -1,0 +1,73 @@
+#include "tool/command/input.h"
+
+#include "tool/base/text.h"
+#include "tool/load/default.h"
+#include "tool/load/loader.h"
+
+#include <string.h>
+
+struct profile *input_load(const words *paths, const words *binaries)
+{
+    struct profile *profile = profile_new();
+    struct loader *loader = loader_new(profile);
+    struct error error;
+    for (size_t i = 0; i < binaries->count; i++)
+        if (!loader_use_binary(loader, binaries->items[i], &error))
+            fatal("%s: %s", binaries->items[i], error.cause);
+    size_t count = paths->count ? paths->count : 1;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = paths->count ? paths->items[i] : default_profile();
+        progress("reading files", i, count);
+        if (!loader_add_file(loader, path, &error))
+            fatal("%s: %s", path, error.cause);
+    }
+    progress_end();
+    loader_free(loader);
+    return profile;
+}
+
+static bool is_memory(const char *type)
+{
+    return text_starts_with(type, "alloc_") || text_starts_with(type, "inuse_");
+}
+
+const struct sample_type *input_type(const struct profile *profile, const char *name)
+{
+    if (!name)
+        return &profile->types.items[profile->default_type];
+    const struct sample_type *type = profile_find_type(profile, name);
+    if (type)
+        return type;
+    char list[512] = "";
+    for (size_t i = 0; i < profile->types.count; i++) {
+        size_t length = strlen(list);
+        snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
+                 profile->types.items[i].name);
+    }
+    bool lacks_memory = is_memory(name) && !profile_find_type(profile, "alloc_space");
+    fatal("--sample %s: the profile has only %s%s", name, list,
+          lacks_memory ? "; record memory with 'mcount run --alloc'" : "");
+}
+
+static const char *advice_for(const struct profile *profile, const struct sample_type *type)
+{
+    const struct sample_type *calls = profile_find_type(profile, "calls");
+    if (type->is_arcs)
+        return "compile and link the program with -pg to count them";
+    if (is_memory(type->name))
+        return "MCOUNT_ALLOC_BYTES=1 records every allocation, however small";
+    if (strcmp(type->name, "cpu") != 0)
+        return "try another type with --sample";
+    if (calls && calls->total > 0)
+        return "give the program more work, or see its calls with --sample calls";
+    return "the program may have been too short, paused or only waiting; give it more work";
+}
+
+bool input_explain_empty(const struct profile *profile, const struct sample_type *type)
+{
+    if (type->total > 0)
+        return false;
+    warn("the profile has no %s%s: %s", type->name, type->is_arcs ? "" : " samples",
+         advice_for(profile, type));
+    return true;
+}

@@ -1,0 +1,69 @@
+#include "tool/base/output.h"
+#include "tool/command/input.h"
+#include "tool/report/data.h"
+#include "tool/report/text.h"
+
+static int report(int count, char **arguments)
+{
+    static const char *const formats[] = {"text", "json", "csv", NULL};
+    static void (*const writers[])(const struct view *, FILE *) = {report_text, report_json,
+                                                                   report_csv};
+    static const char *const groupings[] = {"function", "line",    "module",
+                                            "thread",   "process", NULL};
+    const char *format = "text";
+    const char *sample = NULL;
+    const char *by = "function";
+    const char *callers = NULL;
+    bool wants_tree = false;
+    words binaries = {0};
+    const struct command_option options[] = {
+        {"format", 0, "FORMAT", "text (the default), json or csv", .value = &format},
+        {"sample", 0, "TYPE", "cpu (the default), calls, alloc_space, inuse_space...",
+         .value = &sample},
+        {"by", 0, "WHAT", "function (the default), line, module, thread, process", .value = &by},
+        {"tree", 0, NULL, "show the call tree", .flag = &wants_tree},
+        {"callers", 0, "NAME", "show one function's callers and callees", .value = &callers},
+        OPTION_EXE(&binaries),
+        {0},
+    };
+    words paths = command_parse(&report_command, options, count, arguments);
+    size_t writer = command_choose("--format", format, formats);
+    enum view_kind kind = (enum view_kind)command_choose("--by", by, groupings);
+    if ((kind != BY_FUNCTION) + wants_tree + (callers != NULL) > 1)
+        command_misused(&report_command, "give only one of --by, --tree and --callers");
+
+    struct profile *profile = input_load(&paths, &binaries);
+    const struct sample_type *type = input_type(profile, sample);
+    if (kind == BY_THREAD && type->is_arcs)
+        fatal("calls are not kept by thread; try --by process");
+    struct view view;
+    struct error error;
+    if (!callers)
+        view = wants_tree ? view_tree(profile, type) : view_by(kind, profile, type);
+    else if (!view_callers(&view, profile, type, callers, &error))
+        fatal("--callers %s: %s", callers, error.cause);
+
+    FILE *out = output_open(NULL);
+    writers[writer](&view, out);
+    output_close(out);
+    input_explain_empty(profile, type);
+    free(view.rows.items);
+    profile_free(profile);
+    free(paths.items);
+    free(binaries.items);
+    return 0;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .summary = "show where the time, the calls or the memory went",
+    .usage = "[OPTIONS] [PROFILE...]",
+    .description =
+        "Shows the sum of the profiles, heaviest first. 'self' is spent in the function\n"
+        "itself, 'total' in it and all that it calls, and 'per call' is the total over\n"
+        "the exact number of calls. A terminal gets one screen, and a pipe every row.\n\n"
+        "A PROFILE is a profile.proto or a gmon.out. With none it is mcount.pprof, or\n"
+        "gmon.out if that is from a later run.\n",
+    .example = "mcount report --callers main",
+    .run = report,
+};

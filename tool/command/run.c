@@ -1,0 +1,109 @@
+#include "tool/base/output.h"
+#include "tool/command/command.h"
+#include "tool/load/default.h"
+#include "tool/run/collect.h"
+#include "tool/run/folder.h"
+#include "tool/run/preload.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_HZ = 100000 };
+
+static bool read_number(const char *text, unsigned long long most, unsigned long long *number)
+{
+    if (!text || !text[0] || text[strspn(text, "0123456789")])
+        return false;
+    *number = strtoull(text, NULL, 10);
+    return *number <= most;
+}
+
+/* By the runtime's rule for its own files, which docs/files.md gives. */
+static char *name_for_rank(const char *path)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
+                                            "SLURM_PROCID"};
+    struct stat status;
+    bool is_device = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    for (size_t i = 0; i < sizeof variables / sizeof(char *) && !is_device; i++) {
+        unsigned long long rank;
+        if (read_number(getenv(variables[i]), UINT32_MAX, &rank))
+            return rank ? format_string("%s.rank%llu", path, rank) : format_string("%s", path);
+    }
+    return format_string("%s", path);
+}
+
+static void set(const char *variable, const char *value)
+{
+    if (setenv(variable, value, 1) < 0)
+        out_of_memory();
+}
+
+static int run(int count, char **arguments)
+{
+    const char *path = DEFAULT_PROFILE;
+    const char *hz = NULL;
+    bool with_allocations = false;
+    bool with_timeline = false;
+    const struct command_option options[] = {
+        {"output", 'o', "FILE", "write this in place of " DEFAULT_PROFILE, .value = &path},
+        {"hz", 0, "N", "samples to a CPU second: 1000, or 0 for calls only", .value = &hz},
+        {"alloc", 0, NULL, "also record where memory is allocated", .flag = &with_allocations},
+        {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
+        {0},
+    };
+    fatal_status(STATUS_RUN_FAILED);
+    words operands = command_parse(&run_command, options, count, arguments);
+    char *const *command = arguments + count - operands.count;
+    free(operands.items);
+    unsigned long long rate;
+    if (operands.count == 0)
+        command_misused(&run_command, "no command to run");
+    if (hz && !read_number(hz, MOST_HZ, &rate))
+        fatal("--hz %s: expected a whole number from 0 to %d", hz, MOST_HZ);
+    if (strcmp(path, "-") == 0)
+        fatal("-o -: standard output is the command's; name a file");
+    char *output = name_for_rank(path);
+    struct error error;
+    if (!output_check(output, &error))
+        fatal("%s: %s", output, error.cause);
+
+    const char *folder = folder_make();
+    char *pattern = folder_pattern();
+    preload_runtime(folder, with_allocations);
+    set("MCOUNT_PPROF", pattern);
+    free(pattern);
+    if (hz)
+        set("MCOUNT_HZ", hz);
+    if (with_timeline)
+        set("MCOUNT_TIMELINE", "on");
+    bool is_explained = preload_explain_obstacle(command[0]);
+
+    struct ending ending = child_run(command);
+    bool is_saved = true;
+    if (ending.exec_error)
+        warn("%s: %s", command[0], strerror(ending.exec_error));
+    else
+        is_saved = collect(folder, output, command[0], &ending, is_explained);
+    free(output);
+    folder_remove();
+    if (!is_saved && ending.status == 0)
+        return STATUS_RUN_FAILED;
+    child_imitate(&ending);
+}
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "run a program and record its profile",
+    .usage = "[OPTIONS] -- COMMAND [ARGUMENTS...]",
+    .description =
+        "Runs the command with the runtime preloaded, and merges the profiles of all its\n"
+        "processes into one file, with names filled in. Any program gets its stacks\n"
+        "sampled; one that was built with -pg also gets its calls counted exactly.\n\n"
+        "The exit status is the command's; or 125 if mcount failed, 126 if the command\n"
+        "cannot be run, and 127 if it cannot be found.\n",
+    .example = "mcount run --alloc -- ./a.out input.txt",
+    .options_come_first = true,
+    .run = run,
+};

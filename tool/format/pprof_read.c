@@ -1,0 +1,202 @@
+#include "tool/format/pprof_read.h"
+
+#include "tool/base/text.h"
+#include "tool/format/gzip.h"
+#include "tool/format/limits.h"
+#include "tool/format/pprof_stacks.h"
+#include "tool/format/pprof_words.h"
+#include "tool/model/build.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct reader {
+    struct profile *profile;
+    const struct pprof_file *file;
+    struct pprof_stacks *stacks;
+    const char **strings;             /* the profile's copies, made when first needed */
+    size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
+};
+
+static const char *string_of(struct reader *reader, uint64_t number)
+{
+    if (!reader->strings[number])
+        reader->strings[number] =
+            profile_string(reader->profile, pprof_file_string(reader->file, number));
+    return reader->strings[number];
+}
+
+static bool read_types(struct reader *reader, struct error *error)
+{
+    struct profile *profile = reader->profile;
+    const Pprof__Profile *message = reader->file->message;
+    if (message->n_types > PROFILE_MOST_TYPES)
+        return FAIL(error, "more than %d sample types", PROFILE_MOST_TYPES);
+    bool is_first = profile->types.count == 0;
+    size_t chosen = message->n_types - 1; /* pprof's rule, when the file names no default */
+    for (size_t i = 0; i < message->n_types; i++) {
+        const char *name = string_of(reader, message->types[i]->name);
+        if (!profile_add_type(profile, name, string_of(reader, message->types[i]->unit),
+                              &reader->types[i], error))
+            return false;
+        if (message->default_type && name == string_of(reader, message->default_type))
+            chosen = i;
+    }
+    if (is_first)
+        profile->default_type = reader->types[chosen];
+    if (profile->period == 0 && message->period > 0 && message->period_type) {
+        profile->period = message->period;
+        profile->period_type = string_of(reader, message->period_type->name);
+        profile->period_unit = string_of(reader, message->period_type->unit);
+    }
+    return true;
+}
+
+/* Returns what follows `start`, a number and a space; NULL if the comment is not like that. */
+static const char *after_number(const char *comment, const char *start, int64_t *number)
+{
+    if (!text_starts_with(comment, start) || !isdigit((unsigned char)comment[strlen(start)]))
+        return NULL;
+    char *rest;
+    *number = strtoll(comment + strlen(start), &rest, 10);
+    return *rest == ' ' ? rest + 1 : *rest ? NULL : rest;
+}
+
+static bool read_comment(struct profile *profile, const char *comment, struct error *error)
+{
+    int64_t number;
+    if (after_number(comment, COMMENT_FORMAT, &number))
+        return number <= CONVENTIONS_VERSION ||
+               FAIL(error, "a later libmcount wrote it, in format %lld", (long long)number);
+    const char *path = after_number(comment, COMMENT_PROCESS, &number);
+    const char *what = after_number(comment, COMMENT_LOSS, &number);
+    if (path)
+        profile_add_process(profile, number, path);
+    else if (what)
+        profile_add_loss(profile, what, number);
+    else
+        profile_add_comment(profile, comment);
+    return true;
+}
+
+/* False for a label that is not one of ours, or not of the kind that ours is. */
+static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
+{
+    const struct {
+        const char *key;
+        int64_t *number;
+        const char **text;
+    } own[] = {
+        {"pid", &tags->pid, NULL},       {"tid", &tags->tid, NULL},
+        {"thread", NULL, &tags->thread}, {"rank", &tags->rank, NULL},
+        {"time", &tags->time, NULL},     {"duration", &tags->duration, NULL},
+        {"marker", NULL, &tags->marker}, {"text", NULL, &tags->text},
+    };
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        if (strcmp(tag->key, own[i].key) != 0)
+            continue;
+        if (own[i].number && !tag->text[0] && tag->number >= 0)
+            *own[i].number = tag->number;
+        else if (own[i].text && tag->number == 0)
+            *own[i].text = tag->text;
+        else
+            return false;
+        tags->is_marker |= own[i].text == &tags->marker;
+        return true;
+    }
+    return false;
+}
+
+static uint32_t read_tags(struct reader *reader, const Pprof__Sample *sample)
+{
+    struct other_tag others[MOST_SAMPLE_LABELS];
+    struct tags tags = profile_no_tags(reader->profile);
+    tags.others = others;
+    for (size_t i = 0; i < sample->n_labels; i++) {
+        const Pprof__Label *label = sample->labels[i];
+        struct other_tag tag = {string_of(reader, label->key), string_of(reader, label->text),
+                                string_of(reader, label->unit), label->number};
+        if (!read_own_tag(&tags, &tag))
+            others[tags.other_count++] = tag;
+    }
+    return profile_add_tags(reader->profile, &tags);
+}
+
+static bool read_sample(struct reader *reader, const Pprof__Sample *sample, struct error *error)
+{
+    struct profile *profile = reader->profile;
+    bool has_calls = false;
+    bool has_weight = false;
+    for (size_t i = 0; i < sample->n_values; i++) {
+        bool *has = profile->types.items[reader->types[i]].is_arcs ? &has_calls : &has_weight;
+        *has |= sample->values[i] > 0;
+    }
+    uint32_t tags = read_tags(reader, sample);
+    if (!has_calls && !has_weight && !profile_tags(profile, tags)->is_marker)
+        return true;
+
+    uint32_t stack;
+    if (!pprof_stacks_add(reader->stacks, sample, has_calls && !has_weight, &stack, error))
+        return false;
+    if (stack == EMPTY_STACK && (has_calls || has_weight))
+        stack = profile_add_stack(profile, &(uint32_t){profile_add_label(profile, "[unknown]")}, 1);
+    size_t number = profile_add_sample(profile, stack, tags);
+    for (size_t i = 0; i < sample->n_values; i++)
+        profile_add_weight(profile, number, reader->types[i], sample->values[i]);
+    return true;
+}
+
+static bool read_content(struct reader *reader, struct error *error)
+{
+    const Pprof__Profile *message = reader->file->message;
+    for (size_t i = 0; i < message->n_comments; i++)
+        if (!read_comment(reader->profile, pprof_file_string(reader->file, message->comments[i]),
+                          error))
+            return false;
+    if (!read_types(reader, error))
+        return false;
+    profile_add_recording(reader->profile, message->time_nanos > 0 ? message->time_nanos : 0,
+                          message->duration_nanos > 0 ? message->duration_nanos : 0);
+    for (size_t i = 0; i < message->n_samples; i++) {
+        Pprof__Sample *sample = pprof_file_sample(reader->file, i, error);
+        bool is_good = sample && read_sample(reader, sample, error);
+        pprof_sample_free(sample);
+        if (!is_good)
+            return false;
+        if (i % 4096 == 4095)
+            progress("reading samples", i, message->n_samples);
+    }
+    return true;
+}
+
+static bool read_plain(struct profile *profile, const void *data, size_t size,
+                       const struct namer *namer, struct error *error)
+{
+    struct pprof_file file;
+    bool is_good = pprof_file_open(&file, data, size, error);
+    if (is_good) {
+        struct reader reader = {
+            .profile = profile,
+            .file = &file,
+            .stacks = pprof_stacks_new(profile, &file, namer),
+            .strings = allocate(file.message->n_strings, sizeof(const char *)),
+        };
+        is_good = read_content(&reader, error);
+        free(reader.strings);
+        pprof_stacks_free(reader.stacks);
+    }
+    pprof_file_close(&file);
+    return is_good;
+}
+
+bool pprof_read(struct profile *profile, const void *data, size_t size, const struct namer *namer,
+                struct error *error)
+{
+    if (!gzip_has_magic(data, size))
+        return read_plain(profile, data, size, namer, error);
+    struct bytes plain;
+    bool is_good = gzip_expand(data, size, MOST_FILE_MIB, &plain, error) &&
+                   read_plain(profile, plain.data, plain.size, namer, error);
+    free(plain.data);
+    return is_good;
+}

@@ -1,0 +1,300 @@
+#include "tool/format/pprof_stacks.h"
+
+#include "tool/base/text.h"
+#include "tool/format/limits.h"
+#include "tool/model/build.h"
+
+#include <string.h>
+
+/* A location's frames in the pool, innermost first. None until a sample needs them. */
+struct chain {
+    size_t first, depth;
+};
+
+struct pprof_stacks {
+    struct profile *profile;
+    const struct pprof_file *file;
+    const struct namer *namer;
+    uint32_t *modules;    /* by mapping */
+    struct chain *chains; /* by location */
+    uint32_t *functions;  /* by the file's function: 1 + the number that it last had */
+    ARRAY(uint32_t) pool;
+    size_t frames_left;
+
+    /* The stack being built, outermost first, and the native location that it has reached. The
+     * first `placed` frames of that, from the outside, are in the stack already. */
+    uint32_t frames[MOST_STACK_FRAMES];
+    size_t depth;
+    const Pprof__Location *native;
+    struct chain native_chain;
+    size_t placed;
+};
+
+struct place {
+    uint32_t module;
+    uint64_t address; /* moved to where the profile has the module */
+    uint64_t offset;  /* in the module's file */
+};
+
+static struct place place_of(const struct pprof_stacks *stacks, uint64_t mapping_id,
+                             uint64_t address)
+{
+    size_t number = pprof_find_mapping(stacks->file, mapping_id);
+    if (number == PPROF_NO_SUCH_ID || stacks->modules[number] == NO_MODULE)
+        return (struct place){NO_MODULE, 0, address};
+    const Pprof__Mapping *mapping = stacks->file->message->mappings[number];
+    const struct module *module = &stacks->profile->modules.items[stacks->modules[number]];
+    uint64_t offset = address - mapping->start + mapping->offset;
+    return (struct place){stacks->modules[number],
+                          address ? offset - module->offset + module->start : 0, offset};
+}
+
+static struct stack look_up(const struct pprof_stacks *stacks, struct place place, bool is_quiet)
+{
+    if (!stacks->namer || place.module == NO_MODULE || place.address == 0)
+        return (struct stack){NULL, 0};
+    return stacks->namer->frames_at(stacks->namer->context, place.module, place.address, is_quiet);
+}
+
+static uint32_t line_number(int64_t line)
+{
+    return line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+/* A line's file is its function's, so a function with lines in several files has several records.
+ * Those without a start line that follow one of the same names are that function's other files. */
+static const Pprof__Function *defining_record(const Pprof__Profile *message, size_t number)
+{
+    enum { MOST_FILES = 256 };
+    const Pprof__Function *record = message->functions[number];
+    for (size_t back = 0; record->file && back <= number && back < MOST_FILES; back++) {
+        const Pprof__Function *earlier = message->functions[number - back];
+        if (earlier->name != record->name || earlier->system_name != record->system_name)
+            break;
+        if (earlier->line > 0)
+            return earlier;
+    }
+    return record;
+}
+
+static bool is_unnamed(const struct function *function, const char *module_name)
+{
+    return !function->system_name[0] && text_starts_with(function->name, module_name) &&
+           text_starts_with(function->name + strlen(module_name), "+0x");
+}
+
+static uint32_t add_function(struct pprof_stacks *stacks, size_t number, uint32_t module)
+{
+    struct profile *profile = stacks->profile;
+    uint32_t known = stacks->functions[number];
+    if (known && profile->functions.items[known - 1].module == module)
+        return known - 1;
+
+    const Pprof__Function *record = defining_record(stacks->file->message, number);
+    struct function function = {
+        .name = pprof_file_string(stacks->file, record->name),
+        .system_name = pprof_file_string(stacks->file, record->system_name),
+        .file = pprof_file_string(stacks->file, record->file),
+        .line = line_number(record->line),
+        .module = module,
+    };
+    if (!function.name[0])
+        function.name = function.system_name[0] ? function.system_name : "?";
+    if (is_unnamed(&function, profile->modules.items[module].name))
+        function.kind = FUNCTION_UNNAMED;
+    char *demangled = NULL;
+    if (stacks->namer && strcmp(function.name, function.system_name) == 0)
+        function.name = demangled = stacks->namer->demangle(function.system_name);
+    stacks->functions[number] = 1 + profile_add_function(profile, &function);
+    free(demangled);
+    return stacks->functions[number] - 1;
+}
+
+static void add_lines(struct pprof_stacks *stacks, const Pprof__Location *location,
+                      struct place place)
+{
+    for (size_t i = 0; i < location->n_lines; i++) {
+        size_t number = pprof_find_function(stacks->file, location->lines[i]->function);
+        struct frame frame = {
+            .address = place.address,
+            .file = pprof_file_string(stacks->file, stacks->file->message->functions[number]->file),
+            .function = add_function(stacks, number, place.module),
+            .line = line_number(location->lines[i]->line),
+            .is_inlined = i + 1 < location->n_lines,
+        };
+        ARRAY_ADD(stacks->pool, profile_add_frame(stacks->profile, &frame));
+    }
+}
+
+/* Returns NULL for a native location. */
+static const char *label_name(const struct pprof_file *file, const Pprof__Location *location)
+{
+    if (location->mapping || location->n_lines != 1)
+        return NULL;
+    const Pprof__Function *record =
+        file->message->functions[pprof_find_function(file, location->lines[0]->function)];
+    return record->file || record->system_name ? NULL : pprof_file_string(file, record->name);
+}
+
+static void add_native(struct pprof_stacks *stacks, const Pprof__Location *location)
+{
+    struct profile *profile = stacks->profile;
+    struct place place = place_of(stacks, location->mapping, location->address);
+    add_lines(stacks, location, place);
+    bool has_lines = location->n_lines > 0;
+    if (has_lines &&
+        profile_function_of(profile, stacks->pool.items[stacks->pool.count - 1])->kind !=
+            FUNCTION_UNNAMED)
+        return;
+
+    /* The symbols may have been installed since a name was last looked for. */
+    struct stack found = look_up(stacks, place, has_lines);
+    if (found.depth > 0)
+        stacks->pool.count -= location->n_lines;
+    else if (!has_lines)
+        ARRAY_ADD(stacks->pool,
+                  profile_add_unnamed(profile, place.module, place.address, place.offset));
+    for (size_t i = 0; i < found.depth; i++)
+        ARRAY_ADD(stacks->pool, found.frames[i]);
+}
+
+static struct chain chain_of(struct pprof_stacks *stacks, size_t number)
+{
+    if (stacks->chains[number].depth == 0) {
+        const Pprof__Location *location = stacks->file->message->locations[number];
+        const char *label = label_name(stacks->file, location);
+        size_t first = stacks->pool.count;
+        if (label)
+            ARRAY_ADD(stacks->pool, profile_add_label(stacks->profile, label));
+        else
+            add_native(stacks, location);
+        stacks->chains[number] = (struct chain){first, stacks->pool.count - first};
+    }
+    return stacks->chains[number];
+}
+
+static uint32_t native_frame(const struct pprof_stacks *stacks, size_t from_outside)
+{
+    struct chain chain = stacks->native_chain;
+    return stacks->pool.items[chain.first + chain.depth - 1 - from_outside];
+}
+
+/* How many frames of the native location, from the outside, were running when a label was pushed.
+ */
+static size_t frames_above_label(const struct pprof_stacks *stacks, const Pprof__Location *label)
+{
+    size_t depth = stacks->native_chain.depth;
+    if (depth <= 1 || label->address == 0)
+        return depth;
+    struct stack push =
+        look_up(stacks, place_of(stacks, stacks->native->mapping, label->address), true);
+    if (push.depth == 0)
+        return depth;
+    size_t common = 0;
+    while (common < depth && common < push.depth) {
+        const struct frame *frames = stacks->profile->frames.items;
+        const struct frame *ours = &frames[native_frame(stacks, common)];
+        const struct frame *theirs = &frames[push.frames[push.depth - 1 - common]];
+        if (ours->function != theirs->function)
+            break;
+        common++;
+        if (ours->line != theirs->line) /* what is inlined at another line is another call */
+            break;
+    }
+    return common ? common : 1;
+}
+
+/* Puts the native location's frames in the stack until `count` of them are there. */
+static void place_native(struct pprof_stacks *stacks, size_t count)
+{
+    for (size_t first = stacks->placed; stacks->placed < count; stacks->placed++) {
+        uint32_t number = native_frame(stacks, stacks->placed);
+        if (stacks->placed == first && first > 0) { /* a label now parts it from its host */
+            struct frame frame = stacks->profile->frames.items[number];
+            frame.is_inlined = false;
+            number = profile_add_frame(stacks->profile, &frame);
+        }
+        stacks->frames[stacks->depth++] = number;
+    }
+}
+
+static bool add_location(struct pprof_stacks *stacks, uint64_t id, bool is_callee,
+                         struct error *error)
+{
+    size_t number = pprof_find_location(stacks->file, id);
+    if (number == PPROF_NO_SUCH_ID)
+        return FAIL(error, "cut off or corrupt: a sample's location is missing");
+    const Pprof__Location *location = stacks->file->message->locations[number];
+    struct chain chain = chain_of(stacks, number);
+    if (is_callee)
+        chain = (struct chain){chain.first + chain.depth - 1, 1};
+    size_t waiting = stacks->native_chain.depth - stacks->placed;
+    if (stacks->depth + waiting + chain.depth > MOST_STACK_FRAMES)
+        return FAIL(error, "too deep: a stack has over %d frames", MOST_STACK_FRAMES);
+    if (chain.depth > stacks->frames_left)
+        return FAIL(error, "too large: its stacks have over %d frames", MOST_FILE_FRAMES);
+    stacks->frames_left -= chain.depth;
+
+    if (label_name(stacks->file, location)) {
+        place_native(stacks, frames_above_label(stacks, location));
+        stacks->frames[stacks->depth++] = stacks->pool.items[chain.first];
+    } else {
+        place_native(stacks, stacks->native_chain.depth);
+        stacks->native = location;
+        stacks->native_chain = chain;
+        stacks->placed = 0;
+    }
+    return true;
+}
+
+bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, bool is_arc,
+                      uint32_t *stack, struct error *error)
+{
+    stacks->depth = stacks->placed = stacks->native_chain.depth = 0;
+    for (size_t i = sample->n_locations; i-- > 0;)
+        if (!add_location(stacks, sample->locations[i], is_arc && i == 0, error))
+            return false;
+    place_native(stacks, stacks->native_chain.depth);
+    for (size_t i = 0; i < stacks->depth / 2; i++) {
+        uint32_t outer = stacks->frames[i];
+        stacks->frames[i] = stacks->frames[stacks->depth - 1 - i];
+        stacks->frames[stacks->depth - 1 - i] = outer;
+    }
+    *stack = profile_add_stack(stacks->profile, stacks->frames, stacks->depth);
+    return true;
+}
+
+struct pprof_stacks *pprof_stacks_new(struct profile *profile, const struct pprof_file *file,
+                                      const struct namer *namer)
+{
+    const Pprof__Profile *message = file->message;
+    struct pprof_stacks *stacks = allocate(1, sizeof *stacks);
+    stacks->profile = profile;
+    stacks->file = file;
+    stacks->namer = namer;
+    stacks->modules = allocate(message->n_mappings, sizeof *stacks->modules);
+    stacks->chains = allocate(message->n_locations, sizeof *stacks->chains);
+    stacks->functions = allocate(message->n_functions, sizeof *stacks->functions);
+    stacks->frames_left = MOST_FILE_FRAMES;
+    for (size_t i = 0; i < message->n_mappings; i++) {
+        const Pprof__Mapping *mapping = message->mappings[i];
+        struct module module = {.path = pprof_file_string(file, mapping->path),
+                                .build_id = pprof_file_string(file, mapping->build_id),
+                                .start = mapping->start,
+                                .limit = mapping->limit,
+                                .offset = mapping->offset};
+        stacks->modules[i] = profile_add_module(profile, &module);
+        if (mapping->id == file->first_mapping && profile->executable == NO_MODULE)
+            profile->executable = stacks->modules[i];
+    }
+    return stacks;
+}
+
+void pprof_stacks_free(struct pprof_stacks *stacks)
+{
+    free(stacks->modules);
+    free(stacks->chains);
+    free(stacks->functions);
+    free(stacks->pool.items);
+    free(stacks);
+}

@@ -1,0 +1,18 @@
+/* Turns one file's lists of locations into the profile's stacks. For the reader's own parts. */
+#ifndef TOOL_FORMAT_PPROF_STACKS_H
+#define TOOL_FORMAT_PPROF_STACKS_H
+
+#include "tool/format/pprof_file.h"
+#include "tool/format/pprof_read.h"
+
+/* Adds the file's mappings to the profile. */
+struct pprof_stacks *pprof_stacks_new(struct profile *profile, const struct pprof_file *file,
+                                      const struct namer *namer) __attribute__((returns_nonnull));
+void pprof_stacks_free(struct pprof_stacks *stacks);
+
+/* Sets `*stack` to a sample's, with inlined frames and with labels in their places. The callee of
+ * an arc is the emitted function alone. */
+bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, bool is_arc,
+                      uint32_t *stack, struct error *error);
+
+#endif

@@ -1,0 +1,45 @@
+#include "tool/load/file.h"
+
+#include "tool/base/memory.h"
+#include "tool/format/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* It may be a pipe, so its size is only a first guess. */
+static bool read_all(int descriptor, struct bytes *content, struct error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) < 0)
+        return FAIL(error, "%s", strerror(errno));
+    for (size_t capacity = 0;
+         status.st_size <= MOST_FILE_BYTES && content->size <= MOST_FILE_BYTES;) {
+        if (content->size == capacity) {
+            capacity = capacity ? 2 * capacity : (size_t)status.st_size + 4096;
+            capacity = capacity > MOST_FILE_BYTES ? MOST_FILE_BYTES + 1 : capacity;
+            content->data = reallocate(content->data, capacity, 1);
+        }
+        ssize_t got = read(descriptor, content->data + content->size, capacity - content->size);
+        if (got == 0)
+            return true;
+        if (got < 0 && errno != EINTR)
+            return FAIL(error, "%s", strerror(errno));
+        content->size += got > 0 ? (size_t)got : 0;
+    }
+    return FAIL(error, "too large: over %d MiB", MOST_FILE_MIB);
+}
+
+bool file_read(const char *path, struct bytes *content, struct error *error)
+{
+    if (strcmp(path, "-") == 0)
+        return read_all(STDIN_FILENO, content, error);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return FAIL(error, "%s", strerror(errno));
+    bool is_read = read_all(descriptor, content, error);
+    close(descriptor);
+    return is_read;
+}

@@ -1,0 +1,11 @@
+/* Reads a whole file, or a pipe, up to the readers' limit. */
+#ifndef TOOL_LOAD_FILE_H
+#define TOOL_LOAD_FILE_H
+
+#include "tool/format/gzip.h"
+
+/* `*content` starts zeroed, and its data is for free() whatever this returns. "-" is standard
+ * input. */
+bool file_read(const char *path, struct bytes *content, struct error *error);
+
+#endif

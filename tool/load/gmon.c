@@ -1,0 +1,193 @@
+#include "tool/load/gmon.h"
+
+#include "gmon/gmon.h"
+#include "tool/format/gmon_read.h"
+#include "tool/model/build.h"
+
+#include <string.h>
+
+/* glibc rounds the end of the histogram up, and a caller's address down. */
+enum { PAGE_BYTES = 4096, SLACK_BYTES = 16 };
+
+enum fit { FIT_NONE, FIT_LOOSE, FIT_EXACT };
+
+struct target {
+    struct profile *profile;
+    struct symbolizer *symbolizer;
+    const struct binary *binary;
+    uint32_t module, tags;
+    ARRAY(uint32_t) frames;
+};
+
+static bool is_near(uint64_t a, uint64_t b)
+{
+    return (a > b ? a - b : b - a) <= SLACK_BYTES;
+}
+
+/* Where the code ends depends on the runtime and on the linker. */
+static bool ends_with_code(const struct binary *binary, uint64_t high)
+{
+    const struct segment *last = &binary->code.items[binary->code.count - 1];
+    if (is_near(high, last->address + last->size))
+        return true;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR) &&
+            is_near(high, header.sh_addr + header.sh_size))
+            return true;
+    return false;
+}
+
+static enum fit fit_of(const struct gmon_data *gmon, const struct binary *binary)
+{
+    if (gmon->is_big_endian != binary_is_big_endian(binary))
+        return FIT_NONE;
+    for (size_t i = 0; i < gmon->arcs.count; i++)
+        if (!binary_segment_at(binary, gmon->arcs.items[i].to))
+            return FIT_NONE;
+    for (size_t i = 0; i < gmon->times.count; i++)
+        if (!binary_segment_at(binary, gmon->times.items[i].address) &&
+            !binary_segment_at(binary, gmon->times.items[i].address + SLACK_BYTES))
+            return FIT_NONE;
+    const struct segment *last = &binary->code.items[binary->code.count - 1];
+    bool is_sparse =
+        last->address + last->size - binary->code.items[0].address > GMON_DENSE_CODE_BYTES &&
+        gmon->high % GMON_SPARSE_RANGE_BYTES == 0;
+    return is_sparse || gmon->high == 0 || ends_with_code(binary, gmon->high) ? FIT_EXACT
+                                                                              : FIT_LOOSE;
+}
+
+static uint32_t add_module(struct profile *profile, const struct binary *binary)
+{
+    const struct segment *first = &binary->code.items[0];
+    const struct segment *last = &binary->code.items[binary->code.count - 1];
+    uint64_t lead = first->offset % PAGE_BYTES;
+    struct module module = {.path = binary->path,
+                            .build_id = binary->build_id,
+                            .start = first->address - lead,
+                            .offset = first->offset - lead};
+    module.limit = module.start + (last->offset + last->size - module.offset + PAGE_BYTES - 1) /
+                                      PAGE_BYTES * PAGE_BYTES;
+    return profile_add_module(profile, &module);
+}
+
+static struct stack frames_at(const struct target *target, uint64_t linked)
+{
+    const struct segment *segment = binary_segment_at(target->binary, linked);
+    if (!segment)
+        segment = &target->binary->code.items[0];
+    const struct module *module = &target->profile->modules.items[target->module];
+    uint64_t offset = linked - segment->address + segment->offset;
+    return symbolizer_frames(target->symbolizer, target->module,
+                             offset - module->offset + module->start, false);
+}
+
+static void add_weight(const struct target *target, struct stack frames, size_t type,
+                       int64_t weight)
+{
+    uint32_t stack = profile_add_stack(target->profile, frames.frames, frames.depth);
+    profile_add_weight(target->profile, profile_add_sample(target->profile, stack, target->tags),
+                       type, weight);
+}
+
+/* A caller in another module is written as the entry point, or in a library as _init. */
+static struct stack caller_at(const struct target *target, uint64_t from)
+{
+    const struct stack unknown = {NULL, 0};
+    if (!binary_segment_at(target->binary, from) ||
+        (from | 1) == (target->binary->header.e_entry | 1))
+        return unknown;
+    struct stack caller = frames_at(target, from);
+    const char *name = profile_function_of(target->profile, caller.frames[0])->name;
+    return strcmp(name, "_init") == 0 ? unknown : caller;
+}
+
+static void add_arc(struct target *target, const struct gmon_arc *arc, size_t type)
+{
+    struct stack callee = frames_at(target, arc->to);
+    struct stack caller = caller_at(target, arc->from);
+    target->frames.count = 0;
+    ARRAY_ADD(target->frames, callee.frames[callee.depth - 1]);
+    for (size_t i = 0; i < caller.depth; i++)
+        ARRAY_ADD(target->frames, caller.frames[i]);
+    add_weight(target, (struct stack){target->frames.items, target->frames.count}, type,
+               arc->calls);
+}
+
+static bool add_data(struct target *target, const struct gmon_data *gmon, struct error *error)
+{
+    struct profile *profile = target->profile;
+    size_t cpu;
+    size_t calls;
+    if (!profile_add_type(profile, "cpu", "nanoseconds", &cpu, error) ||
+        !profile_add_type(profile, "calls", "count", &calls, error))
+        return false;
+    if (profile->period == 0 && gmon->rate > 0) {
+        profile->period = 1000000000 / gmon->rate;
+        profile->period_type = profile->types.items[cpu].name;
+        profile->period_unit = profile->types.items[cpu].unit;
+    }
+    target->module = add_module(profile, target->binary);
+    if (profile->executable == NO_MODULE)
+        profile->executable = target->module;
+    struct tags tags = profile_no_tags(profile);
+    if (gmon->pid) {
+        tags.pid = gmon->pid;
+        if (target->binary->has_interpreter || target->module == profile->executable)
+            profile_add_process(profile, tags.pid, target->binary->path);
+    }
+    target->tags = profile_add_tags(profile, &tags);
+
+    for (size_t i = 0; i < gmon->times.count; i++)
+        add_weight(target, frames_at(target, gmon->times.items[i].address), cpu,
+                   gmon->times.items[i].nanoseconds);
+    for (size_t i = 0; i < gmon->arcs.count; i++)
+        add_arc(target, &gmon->arcs.items[i], calls);
+    free(target->frames.items);
+    return true;
+}
+
+/* Sets the cause when no candidate fits: a bad file, or a good one of some other program. */
+static void explain(const struct binary *binary, struct bytes content, struct error *error)
+{
+    struct gmon_data gmon;
+    struct error other_cause;
+    size_t width = binary_address_bytes(binary);
+    if (gmon_read(content.data, content.size, width, &gmon, error) ||
+        gmon_read(content.data, content.size, width == 8 ? 4 : 8, &gmon, &other_cause))
+        error_set(error, "it does not fit the code of %s; name its program or library with --exe",
+                  binary->path);
+    gmon_data_free(&gmon);
+}
+
+bool load_gmon(struct profile *profile, struct symbolizer *symbolizer, const binaries *candidates,
+               const char *path, struct bytes content, struct error *error)
+{
+    struct target target = {.profile = profile, .symbolizer = symbolizer};
+    struct gmon_data best = {0};
+    enum fit best_fit = FIT_NONE;
+    for (size_t i = 0; i < candidates->count && best_fit != FIT_EXACT; i++) {
+        const struct binary *binary = candidates->items[i];
+        struct gmon_data gmon;
+        if (!gmon_read(content.data, content.size, binary_address_bytes(binary), &gmon, error))
+            continue;
+        enum fit fit = fit_of(&gmon, binary);
+        gmon_data_free(fit > best_fit ? &best : &gmon);
+        if (fit > best_fit) {
+            best = gmon;
+            best_fit = fit;
+            target.binary = binary;
+        }
+    }
+    if (!target.binary) {
+        explain(candidates->items[0], content, error);
+        return false;
+    }
+    if (best_fit == FIT_LOOSE)
+        warn("%s: its histogram does not end where the code of %s does; the names are wrong if it "
+             "is from another program or build",
+             path, target.binary->path);
+    bool is_added = add_data(&target, &best, error);
+    gmon_data_free(&best);
+    return is_added;
+}

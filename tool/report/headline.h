@@ -1,0 +1,17 @@
+/* What there is to say of a profile as a whole. The texts have the program's own bytes in them. */
+#ifndef TOOL_REPORT_HEADLINE_H
+#define TOOL_REPORT_HEADLINE_H
+
+#include "tool/model/profile.h"
+
+typedef ARRAY(char *) notes;
+
+/* Returns, for free(), something like "1.25 s of CPU time, 1,200 calls, 4 threads". */
+char *headline_of(const struct profile *profile, const struct sample_type *type)
+    __attribute__((returns_nonnull));
+
+/* Adds a line for each loss, and for weight in `type` whose stack is missing or cut. */
+void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
+void notes_free(notes *list);
+
+#endif

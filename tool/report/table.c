@@ -1,0 +1,139 @@
+#include "tool/report/table.h"
+
+#include "tool/base/text.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { GAP = 2, USUAL_COLUMNS = 80, USUAL_LINES = 24, FEWEST_COLUMNS = 20 };
+enum { WIDEST_TEXT = 16, NARROW_NAME = 20, NARROWEST_NAME = 5 };
+
+struct screen screen_of(FILE *stream)
+{
+    struct screen screen = {SIZE_MAX, SIZE_MAX, false};
+    if (isatty(fileno(stream))) {
+        struct winsize size = {0};
+        ioctl(fileno(stream), TIOCGWINSZ, &size);
+        screen.columns = size.ws_col ? size.ws_col : USUAL_COLUMNS;
+        screen.lines = size.ws_row ? size.ws_row : USUAL_LINES;
+    }
+    const char *columns = getenv("COLUMNS");
+    if (columns && strtol(columns, NULL, 10) > 0)
+        screen.columns = (size_t)strtol(columns, NULL, 10);
+    if (screen.columns < FEWEST_COLUMNS)
+        screen.columns = FEWEST_COLUMNS;
+    const char *no_colour = getenv("NO_COLOR");
+    screen.has_colour = text_is_terminal(stream) && !(no_colour && no_colour[0]);
+    return screen;
+}
+
+static void put_styled(FILE *stream, const struct screen *screen, enum style style,
+                       const char *printable)
+{
+    static const int codes[] = {[STYLE_BOLD] = 1,
+                                [STYLE_FAINT] = 2,
+                                [STYLE_RED] = 31,
+                                [STYLE_YELLOW] = 33,
+                                [STYLE_GREEN] = 32};
+    if (screen->has_colour && style != STYLE_PLAIN)
+        fprintf(stream, "\033[%dm%s\033[0m", codes[style], printable);
+    else
+        fputs(printable, stream);
+}
+
+void screen_say(FILE *stream, const struct screen *screen, enum style style, const char *text)
+{
+    char *printable = text_printable(text);
+    size_t used = 0;
+    for (char *rest = printable, *word; (word = strsep(&rest, " "));) {
+        char *fitted = text_shorten(word, screen->columns);
+        size_t width = text_width(fitted);
+        if (used > 0) {
+            bool is_full = used + 1 + width > screen->columns;
+            fputc(is_full ? '\n' : ' ', stream);
+            used = is_full ? 0 : used + 1;
+        }
+        put_styled(stream, screen, style, fitted);
+        used += width;
+        free(fitted);
+    }
+    fputc('\n', stream);
+    free(printable);
+}
+
+void table_add_column(struct table *table, struct table_column column)
+{
+    table->columns[table->column_count++] = column;
+    table_add_cell(table, STYLE_BOLD, column.title);
+}
+
+void table_add_cell(struct table *table, enum style style, const char *text)
+{
+    ARRAY_ADD(table->cells, (struct table_cell){text_printable(text), style});
+}
+
+static size_t room_for_name(const struct table *table, const size_t *widths, size_t columns)
+{
+    size_t used = 0;
+    for (size_t i = 0; i + 1 < table->column_count; i++)
+        used += widths[i] ? widths[i] + GAP : 0;
+    return used < columns ? columns - used : 0;
+}
+
+/* A column that is left out gets the width 0. The first to go does so for any name that would be
+ * cut; the others only to keep the names readable. */
+static void fit(const struct table *table, size_t *widths, size_t columns)
+{
+    size_t *name = &widths[table->column_count - 1];
+    for (unsigned order = 1; order <= TABLE_MOST_COLUMNS; order++) {
+        size_t room = room_for_name(table, widths, columns);
+        if (room >= *name || (order > 2 && room >= NARROW_NAME))
+            break;
+        for (size_t i = 0; i + 1 < table->column_count; i++) {
+            if (order == 1 && table->columns[i].is_text && widths[i] > WIDEST_TEXT)
+                widths[i] = WIDEST_TEXT;
+            if (order > 1 && table->columns[i].drop_order == order - 1)
+                widths[i] = 0;
+        }
+    }
+    size_t room = room_for_name(table, widths, columns);
+    if (*name > room)
+        *name = room > NARROWEST_NAME ? room : NARROWEST_NAME;
+}
+
+static void put_cell(FILE *stream, const struct screen *screen, const struct table_cell *cell,
+                     size_t width, bool is_text, bool is_last)
+{
+    char *shortened = text_width(cell->text) > width ? text_shorten(cell->text, width) : NULL;
+    const char *text = shortened ? shortened : cell->text;
+    int padding = (int)(width - text_width(text));
+    fprintf(stream, "%*s", is_text ? 0 : padding, "");
+    put_styled(stream, screen, cell->style, text);
+    if (is_last)
+        fputc('\n', stream);
+    else
+        fprintf(stream, "%*s", GAP + (is_text ? padding : 0), "");
+    free(shortened);
+}
+
+void table_finish(struct table *table, FILE *stream, const struct screen *screen)
+{
+    size_t count = table->column_count;
+    size_t widths[TABLE_MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < table->cells.count; i++) {
+        size_t width = text_width(table->cells.items[i].text);
+        if (width > widths[i % count])
+            widths[i % count] = width;
+    }
+    fit(table, widths, screen->columns);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        size_t column = i % count;
+        if (widths[column] > 0)
+            put_cell(stream, screen, &table->cells.items[i], widths[column],
+                     table->columns[column].is_text, column + 1 == count);
+        free(table->cells.items[i].text);
+    }
+    free(table->cells.items);
+}

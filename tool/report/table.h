@@ -1,0 +1,53 @@
+/* Tables for people. They fit the terminal, and have colour only on one. */
+#ifndef TOOL_REPORT_TABLE_H
+#define TOOL_REPORT_TABLE_H
+
+#include "tool/base/memory.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct screen {
+    size_t columns, lines; /* SIZE_MAX where there is no bound, as in a pipe */
+    bool has_colour;
+};
+
+/* Takes in the terminal's size, COLUMNS, TERM and NO_COLOR. */
+struct screen screen_of(FILE *stream);
+
+enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_RED, STYLE_YELLOW, STYLE_GREEN };
+
+/* Prints text of any bytes as a line, or as several if the screen is too narrow. */
+void screen_say(FILE *stream, const struct screen *screen, enum style style, const char *text);
+
+enum { TABLE_MOST_COLUMNS = 10 };
+
+struct table_column {
+    const char *title;
+    bool is_text; /* to the left, and may be shortened */
+    /* When the screen is narrow, columns go in the order of this; those with 0 stay. */
+    unsigned drop_order;
+};
+
+struct table_cell {
+    char *text;
+    enum style style;
+};
+
+/* Empty when zeroed. Add the columns, then the cells row by row. The last column is the name, which
+ * takes the room that is left. */
+struct table {
+    struct table_column columns[TABLE_MOST_COLUMNS];
+    size_t column_count;
+    ARRAY(struct table_cell) cells;
+};
+
+void table_add_column(struct table *table, struct table_column column);
+
+/* `text` is any bytes, and is copied. */
+void table_add_cell(struct table *table, enum style style, const char *text);
+
+/* Prints the table, and frees it. */
+void table_finish(struct table *table, FILE *stream, const struct screen *screen);
+
+#endif

@@ -1,0 +1,229 @@
+#include "tool/report/text.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/text.h"
+#include "tool/report/headline.h"
+#include "tool/report/table.h"
+
+#include <inttypes.h>
+
+/* Besides rows and notes: the headline, the titles, two empty lines, "N more" and the prompt. */
+enum { OTHER_LINES = 7, FEWEST_ROWS = 5, DEEPEST_INDENT = 40, LIGHTEST_BRANCH = 200 };
+
+enum column {
+    SELF,
+    SELF_SHARE,
+    TOTAL,
+    TOTAL_SHARE,
+    CALLS,
+    PER_CALL,
+    RANK,
+    PID,
+    TID,
+    MODULE,
+    NAME,
+    COLUMNS
+};
+
+struct layout {
+    const struct view *view;
+    bool has[COLUMNS];
+    bool has_stacks;
+    struct keys names;       /* with their modules */
+    ARRAY(bool) is_repeated; /* by name */
+};
+
+static void choose_columns(struct layout *layout)
+{
+    const struct view *view = layout->view;
+    bool *has = layout->has;
+    bool is_of_code = view->kind != BY_THREAD && view->kind != BY_PROCESS;
+    for (size_t i = 0; i < view->rows.count; i++) {
+        const struct row *row = &view->rows.items[i];
+        has[CALLS] |= row->cost.calls > 0 && !view->type->is_arcs;
+        has[RANK] |= row->rank != ABSENT;
+        has[PID] |= row->pid != ABSENT;
+        has[TID] |= row->tid != ABSENT;
+        has[MODULE] |= row->module[0] != '\0';
+    }
+    has[NAME] = true;
+    has[TOTAL] = has[TOTAL_SHARE] = view->kind >= VIEW_TREE || (is_of_code && layout->has_stacks);
+    has[SELF] = view->kind < VIEW_TREE || !view->type->is_arcs;
+    has[SELF_SHARE] = view->kind < VIEW_TREE;
+    has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
+                    (view->kind == BY_FUNCTION || view->kind == VIEW_CALLERS);
+}
+
+static void add_columns(struct table *table, const struct layout *layout)
+{
+    static const char *const name_titles[] = {"function", "line",     "module",  "thread",
+                                              "program",  "function", "function"};
+    const struct view *view = layout->view;
+    bool is_flat = view->kind < VIEW_TREE;
+    const struct table_column columns[COLUMNS] = {
+        [SELF] = {view->type->is_arcs ? "calls" : "self", false, is_flat ? 0 : 2},
+        [SELF_SHARE] = {"%", false, 5},
+        [TOTAL] = {view->type->is_arcs ? "calls" : "total", false, is_flat ? 6 : 0},
+        [TOTAL_SHARE] = {"%", false, is_flat ? 1 : 5},
+        [CALLS] = {"calls", false, 4},
+        [PER_CALL] = {"per call", false, 3},
+        [RANK] = {"rank", false, 3},
+        [PID] = {"pid", false, 2},
+        [TID] = {"tid", false, 4},
+        [MODULE] = {"module", true, is_flat ? 2 : 1},
+        [NAME] = {name_titles[view->kind], true, 0},
+    };
+    for (size_t i = 0; i < COLUMNS; i++)
+        if (layout->has[i])
+            table_add_column(table, columns[i]);
+}
+
+static uint32_t name_number(struct layout *layout, const struct row *row)
+{
+    const char *key[] = {row->name, row->module};
+    return keys_add(&layout->names, key, sizeof key);
+}
+
+/* Overloads and static functions may share a name, and are then shown with their places. */
+static void find_repeated_names(struct layout *layout)
+{
+    for (size_t i = 0; i < layout->view->rows.count; i++) {
+        uint32_t number = name_number(layout, &layout->view->rows.items[i]);
+        if (number < layout->is_repeated.count)
+            layout->is_repeated.items[number] = layout->view->kind == BY_FUNCTION;
+        else
+            ARRAY_ADD(layout->is_repeated, false);
+    }
+}
+
+static char *name_of(struct layout *layout, const struct row *row)
+{
+    static const char *const marks[] = {"", "  from ", "  to   "};
+    const char *file = text_file_name(row->file);
+    if (layout->view->kind == BY_LINE && row->line)
+        return format_string("%s:%" PRIu32 "  %s", file, row->line, row->name);
+    if (layout->is_repeated.items[name_number(layout, row)] && row->line)
+        return format_string("%s (%s:%" PRIu32 ")", row->name, file, row->line);
+    if (row->depth > DEEPEST_INDENT)
+        return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, row->name);
+    return format_string("%*s%s%s", (int)row->depth, "", marks[row->relation], row->name);
+}
+
+static struct amount_text figure_of(const struct view *view, const struct row *row,
+                                    enum column column)
+{
+    const struct amount_text none = {""};
+    const struct cost *cost = &row->cost;
+    const char *unit = view->type->unit;
+    int64_t tag = column == RANK ? row->rank : column == PID ? row->pid : row->tid;
+    struct amount_text number = none;
+    switch (column) {
+    case SELF:
+        return row->relation == RELATION_SELF ? amount_format((double)cost->self, unit) : none;
+    case SELF_SHARE: return amount_format_share(cost->self, view->type->total);
+    case TOTAL: return amount_format((double)cost->total, unit);
+    case TOTAL_SHARE: return amount_format_share(cost->total, view->type->total);
+    case CALLS: return cost->calls ? amount_format_count(cost->calls) : none;
+    case PER_CALL:
+        return cost->calls && cost->total
+                   ? amount_format((double)cost->total / (double)cost->calls, unit)
+                   : none;
+    default:
+        if (tag != ABSENT)
+            snprintf(number.text, sizeof number.text, "%" PRId64, tag);
+        return number;
+    }
+}
+
+static void add_row(struct table *table, struct layout *layout, const struct row *row)
+{
+    const struct view *view = layout->view;
+    int64_t whole = view->type->total;
+    enum style heat = row->cost.self > whole / 5    ? STYLE_RED
+                      : row->cost.self > whole / 20 ? STYLE_YELLOW
+                                                    : STYLE_PLAIN;
+    for (enum column column = SELF; column < MODULE; column++)
+        if (layout->has[column])
+            table_add_cell(table, column <= SELF_SHARE ? heat : STYLE_PLAIN,
+                           figure_of(view, row, column).text);
+    if (layout->has[MODULE])
+        table_add_cell(table, STYLE_FAINT, row->module);
+    char *name = name_of(layout, row);
+    bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
+    table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
+    free(name);
+}
+
+/* Returns how many rows there was no room for. */
+static size_t put_table(struct layout *layout, FILE *stream, const struct screen *screen,
+                        size_t most_rows)
+{
+    const struct view *view = layout->view;
+    struct table table = {0};
+    size_t shown = 0;
+    size_t left_out = 0;
+    add_columns(&table, layout);
+    for (size_t i = 0; i < view->rows.count; i++) {
+        const struct row *row = &view->rows.items[i];
+        /* A report of memory has no use for the rows that only took time. */
+        if (view->kind < VIEW_TREE && row->cost.total == 0 &&
+            (row->cost.calls == 0 || view->clock != view->type))
+            continue;
+        bool is_light = view->kind == VIEW_TREE && screen->lines != SIZE_MAX &&
+                        row->cost.total < view->type->total / LIGHTEST_BRANCH;
+        if (is_light || (view->kind < VIEW_TREE && shown == most_rows)) {
+            left_out++;
+        } else {
+            add_row(&table, layout, row);
+            shown++;
+        }
+    }
+    table_finish(&table, stream, screen);
+    return left_out;
+}
+
+static void put_headline(const struct view *view, FILE *stream, const struct screen *screen)
+{
+    const char *program = view->profile->modules.items[view->profile->executable].name;
+    char *figures = headline_of(view->profile, view->type);
+    char *line = format_string("%s%s%s", program, program[0] ? ": " : "", figures);
+    screen_say(stream, screen, STYLE_BOLD, line);
+    free(line);
+    free(figures);
+}
+
+void report_text(const struct view *view, FILE *stream)
+{
+    const struct sample_type *type = view->type;
+    struct screen screen = screen_of(stream);
+    struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type)};
+    choose_columns(&layout);
+    find_repeated_names(&layout);
+    notes list = {0};
+    notes_add_losses(&list, view->profile, type);
+    size_t losses = list.count;
+    if (!layout.has_stacks && view->clock == type && type->total > 0)
+        ARRAY_ADD(list, format_string("This profile has no stacks, so time is not added up for "
+                                      "callers: see 'mcount run'."));
+
+    size_t taken = OTHER_LINES;
+    for (size_t i = 0; i < list.count; i++)
+        taken += 1 + text_width(list.items[i]) / screen.columns;
+    size_t most_rows = screen.lines > taken + FEWEST_ROWS ? screen.lines - taken : FEWEST_ROWS;
+    put_headline(view, stream, &screen);
+    size_t left_out = 0;
+    if (view->rows.count > 0) {
+        fputc('\n', stream);
+        left_out = put_table(&layout, stream, &screen, most_rows);
+    }
+    if (left_out > 0)
+        ARRAY_ADD(list, format_string("%s more rows: pipe the report to see all.",
+                                      amount_format_count((int64_t)left_out).text));
+    if (list.count > 0)
+        fputc('\n', stream);
+    for (size_t i = 0; i < list.count; i++)
+        screen_say(stream, &screen, i < losses ? STYLE_YELLOW : STYLE_FAINT, list.items[i]);
+    notes_free(&list);
+    free(layout.is_repeated.items);
+    keys_free(&layout.names);
+}

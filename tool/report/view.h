@@ -1,0 +1,51 @@
+/* What a report shows, as rows in their order, whatever the format. */
+#ifndef TOOL_REPORT_VIEW_H
+#define TOOL_REPORT_VIEW_H
+
+#include "tool/base/message.h"
+#include "tool/model/summary.h"
+
+enum view_kind { BY_FUNCTION, BY_LINE, BY_MODULE, BY_THREAD, BY_PROCESS, VIEW_TREE, VIEW_CALLERS };
+
+enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
+
+/* Each kind of view fills in the fields that apply to it. Strings are the profile's, or literals.
+ */
+struct row {
+    const char *name;
+    const char *module; /* its file name */
+    const char *file;   /* a source file; or the path of a module or a process's program */
+    uint32_t line;
+    uint32_t depth;         /* in a tree, from 0 */
+    enum relation relation; /* a caller's or callee's cost is what passes between the two */
+    int64_t pid, tid, rank; /* each may be ABSENT */
+    struct cost cost;       /* in the view's type */
+    double self_seconds, total_seconds;
+};
+
+struct view {
+    enum view_kind kind;
+    const struct profile *profile;
+    const struct sample_type *type;
+    /* Where the rows' seconds come from: `type` if that is a time, else the profile's CPU time. If
+     * it is NULL they are 0. */
+    const struct sample_type *clock;
+    ARRAY(struct row) rows; /* free(rows.items) */
+};
+
+/* For the kinds BY_*: the rows with weight, time or calls, heaviest first. */
+struct view view_by(enum view_kind kind, const struct profile *profile,
+                    const struct sample_type *type);
+
+/* Parents come before their children. */
+struct view view_tree(const struct profile *profile, const struct sample_type *type);
+
+/* For each function of that name: its callers, itself, and its callees. A part of a name will do if
+ * it is in only one. Fails if there is none. */
+bool view_callers(struct view *view, const struct profile *profile, const struct sample_type *type,
+                  const char *name, struct error *error);
+
+/* The profile's first type that is a time, or NULL. */
+const struct sample_type *view_clock_of(const struct profile *profile);
+
+#endif

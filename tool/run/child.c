@@ -1,0 +1,127 @@
+#include "tool/run/child.h"
+
+#include "tool/base/message.h"
+#include "tool/run/witness.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The members of a pipeline that one Ctrl-C has ended do not all finish writing at once. */
+enum { GRACE_STEPS = 30, GRACE_STEP_NS = 10000000 };
+
+struct inherited {
+    sigset_t mask;
+    struct sigaction on_child;
+};
+
+/* Job control's signals are left to stop this process with the rest of its group. */
+static sigset_t take_signals(struct inherited *inherited)
+{
+    sigset_t taken;
+    sigfillset(&taken);
+    sigdelset(&taken, SIGTSTP);
+    sigdelset(&taken, SIGTTIN);
+    sigdelset(&taken, SIGTTOU);
+    sigprocmask(SIG_BLOCK, &taken, &inherited->mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited->on_child);
+    return taken;
+}
+
+static _Noreturn void become(char *const *command, const struct inherited *inherited, int report)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
+    sigaction(SIGCHLD, &inherited->on_child, NULL);
+    sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
+    execvp(command[0], command);
+    int cause = errno;
+    bool is_reported = write(report, &cause, sizeof cause) == sizeof cause;
+    _exit(is_reported && cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE);
+}
+
+static struct ending start(char *const *command, const struct inherited *inherited)
+{
+    int report[2];
+    struct ending ending = {.pid = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1};
+    if (ending.pid < 0)
+        fatal("cannot start a process: %s", strerror(errno));
+    if (ending.pid == 0)
+        become(command, inherited, report[1]);
+    close(report[1]);
+    if (read(report[0], &ending.exec_error, sizeof ending.exec_error) <= 0)
+        ending.exec_error = 0;
+    close(report[0]);
+    return ending;
+}
+
+/* Collects the orphans that have ended too. True once the command has. */
+static bool reap(struct ending *ending)
+{
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (pid == ending->pid) {
+            ending->status = status;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void relay(struct ending *ending, const sigset_t *taken, const struct witness *witness)
+{
+    while (!reap(ending)) {
+        siginfo_t info;
+        int number = sigwaitinfo(taken, &info);
+        if (number < 0 || number == SIGCHLD)
+            continue;
+        bool has_it = witness_saw(witness, number) && getpgid(ending->pid) == getpgrp();
+        bool sent_it = info.si_code <= 0 && info.si_pid == ending->pid;
+        if (!has_it && !sent_it)
+            kill(ending->pid, number);
+    }
+}
+
+static bool has_children(void)
+{
+    pid_t pid;
+    while ((pid = waitpid(-1, NULL, WNOHANG)) > 0)
+        continue;
+    return pid == 0;
+}
+
+struct ending child_run(char *const *command)
+{
+    struct inherited inherited;
+    sigset_t taken = take_signals(&inherited);
+    /* A shell that calls exec leaves its children to us, and they cannot be told from orphans. */
+    bool follows_orphans = !has_children() && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    struct witness witness = witness_start(command);
+    struct ending ending = start(command, &inherited);
+    relay(&ending, &taken, &witness);
+    witness_end(&witness);
+    for (int i = 0; follows_orphans && i < GRACE_STEPS && has_children(); i++)
+        nanosleep(&(struct timespec){.tv_nsec = GRACE_STEP_NS}, NULL);
+    ending.has_survivors = follows_orphans && has_children();
+    return ending;
+}
+
+void child_imitate(const struct ending *ending)
+{
+    if (!WIFSIGNALED(ending->status))
+        exit(WEXITSTATUS(ending->status));
+    int number = WTERMSIG(ending->status);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    prctl(PR_SET_DUMPABLE, 0); /* a core file of ours would replace the command's */
+    signal(number, SIG_DFL);
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    exit(128 + number);
+}

@@ -1,0 +1,26 @@
+/* Runs the profiled command as if nothing stood between it and the user: same descriptors, process
+ * group, terminal, signal mask and dispositions, and each signal delivered once. */
+#ifndef TOOL_RUN_CHILD_H
+#define TOOL_RUN_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* As env and timeout have them. */
+enum { STATUS_RUN_FAILED = 125, STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 127 };
+
+struct ending {
+    pid_t pid;
+    int status;         /* as from waitpid */
+    int exec_error;     /* an errno if the command never started, or else 0 */
+    bool has_survivors; /* processes that it started still run */
+};
+
+/* Returns when the command has ended. Signals stay blocked from then on, so that one that was meant
+ * for the command does not cost its profile. */
+struct ending child_run(char *const *command);
+
+/* Ends this process as the command ended: with its status, or by its signal. */
+_Noreturn void child_imitate(const struct ending *ending);
+
+#endif

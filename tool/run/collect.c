@@ -1,0 +1,122 @@
+#include "tool/run/collect.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/output.h"
+#include "tool/base/text.h"
+#include "tool/format/pprof_write.h"
+#include "tool/load/default.h"
+#include "tool/load/loader.h"
+#include "tool/report/headline.h"
+#include "tool/report/view.h"
+#include "tool/run/folder.h"
+
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TOP_FUNCTIONS = 3, NAME_WIDTH = 60 };
+
+static bool load(struct profile *profile, const paths *files, size_t own_count)
+{
+    bool is_whole = true;
+    struct loader *loader = loader_new(profile);
+    for (size_t i = 0; i < files->count; i++) {
+        struct error error;
+        progress("merging processes", i, files->count);
+        if (i + 1 == own_count) /* after `env` or a wrapper script, the last program is the one */
+            profile->executable = NO_MODULE;
+        if (!loader_add_file(loader, files->items[i], &error)) {
+            warn("%s: %s", files->items[i], error.cause);
+            is_whole = false;
+        }
+    }
+    loader_free(loader);
+    return is_whole;
+}
+
+static bool save(const struct profile *profile, const char *output)
+{
+    struct error error;
+    FILE *stream = output_try_open(output, &error);
+    if (stream) {
+        pprof_write(profile, stream);
+        if (output_try_close(stream, &error))
+            return true;
+    }
+    warn("%s: %s", output, error.cause);
+    return false;
+}
+
+static void summarise(const struct profile *profile, const char *output)
+{
+    const struct sample_type *type = &profile->types.items[profile->default_type];
+    const struct sample_type *memory = profile_find_type(profile, "alloc_space");
+    char *headline = headline_of(profile, type);
+    if (memory)
+        warn("%s, %s allocated", headline, amount_format((double)memory->total, memory->unit).text);
+    else
+        warn("%s", headline);
+    free(headline);
+
+    struct view view = view_by(BY_FUNCTION, profile, type);
+    for (size_t i = 0; i < view.rows.count && i < TOP_FUNCTIONS && view.rows.items[i].cost.self;
+         i++) {
+        char *name = text_shorten(view.rows.items[i].name, NAME_WIDTH);
+        warn("%7s  %s", amount_format_share(view.rows.items[i].cost.self, type->total).text, name);
+        free(name);
+    }
+    free(view.rows.items);
+
+    notes losses = {0};
+    notes_add_losses(&losses, profile, type);
+    for (size_t i = 0; i < losses.count; i++)
+        warn("%s", losses.items[i]);
+    notes_free(&losses);
+    bool is_default = strcmp(output, DEFAULT_PROFILE) == 0;
+    warn("wrote %s; see 'mcount report%s%s'", output, is_default ? "" : " ",
+         is_default ? "" : output);
+}
+
+static void explain_absence(const char *name, const struct ending *ending)
+{
+    if (!WIFSIGNALED(ending->status))
+        warn("%s left no profile: the runtime was not loaded, or had no chance to write", name);
+    else
+        warn("%s left no profile: it was ended by signal %d (%s); with MCOUNT_INTERVAL=SECONDS one "
+             "is written while it runs",
+             name, WTERMSIG(ending->status), strsignal(WTERMSIG(ending->status)));
+}
+
+bool collect(const char *folder, const char *output, const char *name, const struct ending *ending,
+             bool is_explained)
+{
+    size_t own_count;
+    paths files = folder_list(ending->pid, &own_count);
+    if (own_count == 0 && !is_explained)
+        explain_absence(name, ending);
+
+    /* From here a failure that ends us must leave the processes' own files. */
+    folder_keep(true);
+    struct profile *profile = profile_new();
+    bool is_whole = load(profile, &files, own_count);
+    if (profile->types.count == 0)
+        warn("%s was not written", output);
+    else if (save(profile, output))
+        summarise(profile, output);
+    else
+        is_whole = false;
+    profile_free(profile);
+
+    if (!is_whole)
+        warn("the processes' own profiles are kept: try 'mcount merge -o FILE %s/*'", folder);
+    if (ending->has_survivors)
+        warn("processes that outlive %s are left out; their profiles will be in %s", name, folder);
+    folder_keep(!is_whole || ending->has_survivors);
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_whole)
+            unlink(files.items[i]);
+        free(files.items[i]);
+    }
+    free(files.items);
+    return is_whole;
+}

@@ -1,0 +1,27 @@
+/* The private folder where each process of a run leaves its own profile. There is one at a time. */
+#ifndef TOOL_RUN_FOLDER_H
+#define TOOL_RUN_FOLDER_H
+
+#include "tool/base/memory.h"
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef ARRAY(char *) paths;
+
+/* Makes the folder and returns its absolute path, which LD_PRELOAD can hold. It is removed at exit
+ * unless folder_keep() says otherwise. Failure is fatal. */
+const char *folder_make(void);
+void folder_keep(bool keeps);
+
+/* Removes it now, unless it is to be kept. */
+void folder_remove(void);
+
+/* Returns, for free(), the MCOUNT_PPROF that makes the runtime write there. */
+char *folder_pattern(void);
+
+/* Returns the profiles' paths, each for free(). A process's programs come in the order that they
+ * ran, and those of `first` before all others. `*first_count` is how many those are. */
+paths folder_list(pid_t first, size_t *first_count);
+
+#endif

@@ -1,0 +1,159 @@
+#include "tool/run/preload.h"
+
+#include "tool/base/text.h"
+#include "tool/symbol/binary.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RUNTIME "libmcount.so.1"
+#define ALLOCATION_LOG "libmcount-alloc.so"
+#define SELF "/proc/self/exe"
+
+bool preload_can_name(const char *path)
+{
+    return !strpbrk(path, " :$");
+}
+
+/* Returns the folder that is to this command's as LIBDIR is to BINDIR, wherever they are now. */
+static char *relocated_libdir(const char *own_folder)
+{
+    const char *from = BINDIR "/";
+    const char *to = LIBDIR "/";
+    size_t common = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        if (from[i] == '/')
+            common = i + 1;
+    size_t length = strlen(own_folder);
+    for (const char *c = from + common; *c; c++) {
+        if (*c != '/' && c[1] == '/') {
+            const char *slash = memrchr(own_folder, '/', length);
+            length = slash ? (size_t)(slash - own_folder) : 0;
+        }
+    }
+    return format_string("%.*s/%s", (int)length, own_folder, to + common);
+}
+
+/* Returns the folder with the runtime, ending in a slash. In a build tree it is the command's own.
+ */
+static char *find_libraries(void)
+{
+    char *self = realpath(SELF, NULL);
+    if (self)
+        *strrchr(self, '/') = '\0';
+    char *places[] = {relocated_libdir(self ? self : BINDIR),
+                      format_string("%s/", self ? self : BINDIR), format_string("%s/", LIBDIR)};
+    char *found = NULL;
+    for (size_t i = 0; i < sizeof places / sizeof(char *); i++) {
+        char *path = format_string("%s" RUNTIME, places[i]);
+        if (!found && access(path, R_OK) == 0)
+            found = format_string("%s", places[i]);
+        free(path);
+    }
+    if (!found)
+        fatal("cannot find " RUNTIME " in %s or " LIBDIR, places[0]);
+    for (size_t i = 0; i < sizeof places / sizeof(char *); i++)
+        free(places[i]);
+    free(self);
+    return found;
+}
+
+static void prepend(const char *variable, const char *item)
+{
+    const char *old = getenv(variable);
+    char *value = old && old[0] ? format_string("%s:%s", item, old) : format_string("%s", item);
+    if (setenv(variable, value, 1) < 0)
+        out_of_memory();
+    free(value);
+}
+
+static void prepend_library(const char *libraries, const char *name, const char *folder)
+{
+    char *path = format_string("%s%s", libraries, name);
+    char *link = format_string("%s/.%s", folder, name);
+    if (access(path, R_OK) < 0 || (!preload_can_name(path) && symlink(path, link) < 0))
+        fatal("%s: %s", path, strerror(errno));
+    prepend("LD_PRELOAD", preload_can_name(path) ? path : link);
+    free(link);
+    free(path);
+}
+
+void preload_runtime(const char *folder, bool with_allocations)
+{
+    char *libraries = find_libraries();
+    prepend_library(libraries, RUNTIME, folder);
+    if (with_allocations)
+        prepend_library(libraries, ALLOCATION_LOG, folder);
+    free(libraries);
+    /* AddressSanitizer refuses to start when its library is not the first. */
+    prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+static char *find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return format_string("%s", name);
+    const char *next = getenv("PATH");
+    for (next = next ? next : "/bin:/usr/bin";; next++) {
+        int length = (int)strcspn(next, ":");
+        char *path = format_string("%.*s%s%s", length, next, length ? "/" : "", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+        free(path);
+        next += length;
+        if (!*next)
+            return NULL;
+    }
+}
+
+static bool holds_text(const struct binary *binary, const char *text)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(binary->elf, &size);
+    return bytes && memmem(bytes, size, text, strlen(text));
+}
+
+static bool is_for_this_cpu(const struct binary *binary)
+{
+    struct error error;
+    struct binary *self = binary_open(SELF, &error);
+    if (!self)
+        return true;
+    bool is_same = self->header.e_machine == binary->header.e_machine &&
+                   binary_address_bytes(self) == binary_address_bytes(binary);
+    binary_close(self);
+    return is_same;
+}
+
+static const char *obstacle_in(const struct binary *binary)
+{
+    struct stat status;
+    if (stat(binary->path, &status) == 0 &&
+        (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+         ((status.st_mode & S_ISGID) && status.st_gid != getgid())))
+        return "it is set-uid or set-gid, and so ignores a profiler; run a copy without that bit";
+    /* The runtime may be linked in, or the program may be the loader itself. */
+    if (!binary->has_interpreter && !holds_text(binary, "MCOUNT_PPROF") &&
+        !text_starts_with(text_file_name(binary->path), "ld-"))
+        return "it is linked statically, so the runtime cannot be preloaded; link it with -lmcount";
+    if (binary->has_interpreter && !is_for_this_cpu(binary) && !holds_text(binary, RUNTIME))
+        return "it is for another CPU, so this runtime cannot be preloaded; link it with -lmcount";
+    return NULL;
+}
+
+bool preload_explain_obstacle(const char *name)
+{
+    struct error error;
+    char *path = find_program(name);
+    struct binary *binary = path && access(path, X_OK) == 0 ? binary_open(path, &error) : NULL;
+    const char *obstacle = binary ? obstacle_in(binary) : NULL;
+    if (obstacle)
+        warn("%s will not be profiled: %s", name, obstacle);
+    if (binary)
+        binary_close(binary);
+    free(path);
+    return obstacle != NULL;
+}

@@ -1,0 +1,201 @@
+#include "tool/symbol/binary.h"
+
+#include "tool/base/text.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+/* The path may come from a profile, so a FIFO or a device there is not even opened. */
+static Elf *open_elf(const char *path, int *descriptor, struct stat *status, struct error *error)
+{
+    *descriptor = -1;
+    if (stat(path, status) == 0) {
+        errno = S_ISDIR(status->st_mode) ? EISDIR : 0;
+        if (S_ISREG(status->st_mode))
+            *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    }
+    if (*descriptor < 0) {
+        error_set(error, "%s", errno ? strerror(errno) : "not a regular file");
+        return NULL;
+    }
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(*descriptor, ELF_C_READ_MMAP, NULL);
+    if (elf_kind(elf) == ELF_K_ELF)
+        return elf;
+    elf_end(elf);
+    close(*descriptor);
+    error_set(error, "not an ELF file");
+    return NULL;
+}
+
+static char *build_id_of(Elf *elf)
+{
+    const void *bytes = NULL;
+    ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
+    char *text = allocate(length > 0 ? (size_t)length + 1 : 1, 2);
+    for (ssize_t i = 0; i < length; i++)
+        snprintf(text + 2 * i, 3, "%02x", ((const unsigned char *)bytes)[i]);
+    return text;
+}
+
+struct binary *binary_open(const char *path, struct error *error)
+{
+    int descriptor;
+    struct stat status;
+    Elf *elf = open_elf(path, &descriptor, &status, error);
+    if (!elf)
+        return NULL;
+    struct binary *binary = allocate(1, sizeof *binary);
+    binary->path = realpath(path, NULL);
+    if (!binary->path)
+        binary->path = format_string("%s", path);
+    binary->build_id = build_id_of(elf);
+    binary->elf = elf;
+    binary->descriptor = descriptor;
+    binary->modified_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+        binary->has_interpreter |= segment.p_type == PT_INTERP;
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
+            ARRAY_ADD(binary->code,
+                      (struct segment){segment.p_vaddr, segment.p_offset, segment.p_memsz});
+    }
+    if (gelf_getehdr(elf, &binary->header) && binary->code.count > 0)
+        return binary;
+    binary_close(binary);
+    error_set(error, "not an executable or a shared library");
+    return NULL;
+}
+
+void binary_close(struct binary *binary)
+{
+    dwarf_end(binary->dwarf);
+    elf_end(binary->debug_elf);
+    elf_end(binary->elf);
+    if (binary->descriptor >= 0)
+        close(binary->descriptor);
+    free(binary->code.items);
+    free(binary->build_id);
+    free(binary->path);
+    free(binary);
+}
+
+static bool is_debug_file_of(const struct binary *binary, Elf *candidate, GElf_Word checksum)
+{
+    if (!binary->build_id[0]) {
+        size_t size = 0;
+        const char *bytes = elf_rawfile(candidate, &size);
+        return bytes && crc32_z(0, (const unsigned char *)bytes, size) == checksum;
+    }
+    char *build_id = build_id_of(candidate);
+    bool is_same = strcmp(build_id, binary->build_id) == 0;
+    free(build_id);
+    return is_same;
+}
+
+/* Frees `path`. */
+static void try_debug_file(struct binary *binary, char *path, GElf_Word checksum)
+{
+    int descriptor;
+    struct stat status;
+    struct error error;
+    bool is_wanted = !binary->debug_elf && strcmp(path, binary->path) != 0;
+    Elf *elf = is_wanted ? open_elf(path, &descriptor, &status, &error) : NULL;
+    if (elf) {
+        if (is_debug_file_of(binary, elf, checksum)) {
+            binary->debug_elf = elf;
+            binary->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+            elf_cntl(elf, ELF_C_FDREAD);
+        } else {
+            warn("%s: not used: it is the debug file of another build of %s", path, binary->path);
+            elf_end(elf);
+        }
+        close(descriptor);
+    }
+    free(path);
+}
+
+static void find_debug_file(struct binary *binary)
+{
+    const char *id = binary->build_id;
+    if (id[0])
+        try_debug_file(binary, format_string(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2), 0);
+    GElf_Word checksum;
+    const char *link = dwelf_elf_gnu_debuglink(binary->elf, &checksum);
+    if (!link)
+        return;
+    const char *path = binary->path;
+    int folder = (int)(text_file_name(path) - path);
+    try_debug_file(binary, format_string("%.*s%s", folder, path, link), checksum);
+    try_debug_file(binary, format_string("%.*s.debug/%s", folder, path, link), checksum);
+    try_debug_file(binary, format_string(DEBUG_ROOT "%.*s%s", folder, path, link), checksum);
+}
+
+void binary_read_debug_data(struct binary *binary)
+{
+    GElf_Shdr header;
+    if (binary_section(binary, ".debug_info", &header) ||
+        binary_section(binary, ".zdebug_info", &header))
+        binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    if (!binary->dwarf)
+        find_debug_file(binary);
+    /* A profile may have more modules than a process may have descriptors. */
+    elf_cntl(binary->elf, ELF_C_FDREAD);
+    close(binary->descriptor);
+    binary->descriptor = -1;
+}
+
+const struct segment *binary_segment_at(const struct binary *binary, uint64_t address)
+{
+    for (size_t i = 0; i < binary->code.count; i++)
+        if (address - binary->code.items[i].address < binary->code.items[i].size)
+            return &binary->code.items[i];
+    return NULL;
+}
+
+uint64_t binary_address_of(const struct binary *binary, uint64_t offset)
+{
+    const struct segment *segment = &binary->code.items[0];
+    for (size_t i = 1; i < binary->code.count; i++)
+        if (offset - binary->code.items[i].offset < binary->code.items[i].size)
+            segment = &binary->code.items[i];
+    return offset - segment->offset + segment->address;
+}
+
+const unsigned char *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size)
+{
+    size_t file_size = 0;
+    const char *file = elf_rawfile(binary->elf, &file_size);
+    GElf_Phdr segment;
+    for (int i = 0; file && gelf_getphdr(binary->elf, i, &segment); i++) {
+        uint64_t within = address - segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && within < segment.p_filesz &&
+            segment.p_offset <= file_size && segment.p_filesz <= file_size - segment.p_offset) {
+            *size = segment.p_filesz - within;
+            return (const unsigned char *)file + segment.p_offset + within;
+        }
+    }
+    *size = 0;
+    return NULL;
+}
+
+Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header)
+{
+    size_t names;
+    if (elf_getshdrstrndx(binary->elf, &names) < 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+        const char *found =
+            gelf_getshdr(section, header) ? elf_strptr(binary->elf, names, header->sh_name) : NULL;
+        if (found && strcmp(found, name) == 0)
+            return section;
+    }
+    return NULL;
+}

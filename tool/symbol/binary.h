@@ -1,0 +1,61 @@
+/* An executable or library of any CPU, with its separate debug file if it has one. Addresses are
+ * link-time ones. Only local files are ever looked at. */
+#ifndef TOOL_SYMBOL_BINARY_H
+#define TOOL_SYMBOL_BINARY_H
+
+#include "tool/base/memory.h"
+#include "tool/base/message.h"
+
+#include <elfutils/libdw.h>
+#include <gelf.h>
+#include <stdint.h>
+
+struct segment {
+    uint64_t address, offset, size;
+};
+
+struct binary {
+    char *path;
+    char *build_id; /* in hexadecimal; "" if it has none */
+    Elf *elf;
+    GElf_Ehdr header;
+    ARRAY(struct segment) code; /* the executable segments, in order */
+    bool has_interpreter;
+    int64_t modified_ns;
+
+    /* NULL until binary_read_debug_data(), and after it if there is none. */
+    Elf *debug_elf;
+    Dwarf *dwarf;
+    int descriptor; /* open until then */
+};
+
+/* Returns NULL for anything but a regular ELF file with code. */
+struct binary *binary_open(const char *path, struct error *error);
+void binary_close(struct binary *binary);
+
+/* Finds the debug data: in the file, or in another by build id or by debuglink. Call it once. */
+void binary_read_debug_data(struct binary *binary);
+
+/* Returns the segment of code that holds the address, or NULL. */
+const struct segment *binary_segment_at(const struct binary *binary, uint64_t address);
+
+/* The address of the code at an offset in the file. */
+uint64_t binary_address_of(const struct binary *binary, uint64_t offset);
+
+/* Returns the file's bytes from an address to the end of their segment, of any kind, or NULL. */
+const unsigned char *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size);
+
+/* Returns the first section with that name and fills in its header, or returns NULL. */
+Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header);
+
+static inline size_t binary_address_bytes(const struct binary *binary)
+{
+    return binary->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+}
+
+static inline bool binary_is_big_endian(const struct binary *binary)
+{
+    return binary->header.e_ident[EI_DATA] == ELFDATA2MSB;
+}
+
+#endif

@@ -1,0 +1,254 @@
+#include "tool/symbol/source_map.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+enum { MOST_NESTING = 1024 };
+
+/* A function's code, or one inlined copy of it. A chain is known by its innermost scope. */
+struct scope {
+    Dwarf_Die entry;
+    uint32_t outer;
+};
+
+struct call {
+    struct span span; /* one byte of the instruction */
+    Dwarf_Die callee;
+};
+
+typedef ARRAY(struct source_range) ranges;
+
+struct unit {
+    Dwarf_Die entry;
+    bool is_built;
+    ranges ranges; /* in order and apart, once it is built */
+    ARRAY(struct call) calls;
+};
+
+struct unit_range {
+    struct span span;
+    size_t unit;
+};
+
+struct source_map {
+    const struct binary *binary;
+    ARRAY(struct unit) units;
+    ARRAY(struct unit_range) unit_ranges;
+    ARRAY(struct scope) scopes;
+    struct debug_names names;
+};
+
+/* Gives the entry's ranges in turn; `*position` starts at 0. The linker leaves those of the code
+ * that it has dropped, at addresses near 0. */
+static bool next_span(const struct source_map *map, Dwarf_Die *entry, ptrdiff_t *position,
+                      Dwarf_Addr *base, struct span *span)
+{
+    while ((*position = dwarf_ranges(entry, *position, base, &span->low, &span->high)) > 0)
+        if (span->low > 1 && span->low < span->high && binary_segment_at(map->binary, span->low))
+            return true;
+    return false;
+}
+
+struct source_map *source_map_new(const struct binary *binary)
+{
+    struct source_map *map = allocate(1, sizeof *map);
+    map->binary = binary;
+    ARRAY_ADD(map->scopes, (struct scope){.outer = UNKNOWN_CHAIN});
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die entry;
+    while (binary->dwarf &&
+           dwarf_get_units(binary->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0) {
+        Dwarf_Addr base = 0;
+        struct span span;
+        for (ptrdiff_t position = 0; entry.addr && next_span(map, &entry, &position, &base, &span);)
+            ARRAY_ADD(map->unit_ranges, (struct unit_range){span, map->units.count});
+        ARRAY_ADD(map->units, (struct unit){.entry = entry});
+    }
+    sort(map->unit_ranges.items, map->unit_ranges.count, sizeof(struct unit_range), span_compare);
+    return map;
+}
+
+void source_map_free(struct source_map *map)
+{
+    for (size_t i = 0; i < map->units.count; i++) {
+        free(map->units.items[i].ranges.items);
+        free(map->units.items[i].calls.items);
+    }
+    free(map->units.items);
+    free(map->unit_ranges.items);
+    free(map->scopes.items);
+    debug_names_free(&map->names);
+    free(map);
+}
+
+/* Returns UNKNOWN_CHAIN if the entry has no code. */
+static uint32_t add_scope(struct source_map *map, struct unit *unit, Dwarf_Die *entry,
+                          uint32_t outer)
+{
+    uint32_t chain = (uint32_t)map->scopes.count;
+    size_t known = unit->ranges.count;
+    Dwarf_Addr base = 0;
+    struct span span;
+    for (ptrdiff_t position = 0; next_span(map, entry, &position, &base, &span);)
+        ARRAY_ADD(unit->ranges, (struct source_range){span, chain});
+    if (unit->ranges.count == known)
+        return UNKNOWN_CHAIN;
+    ARRAY_ADD(map->scopes, (struct scope){*entry, outer});
+    return chain;
+}
+
+static void add_call(struct unit *unit, Dwarf_Die *entry)
+{
+    Dwarf_Attribute value;
+    Dwarf_Die callee;
+    Dwarf_Addr address;
+    if (!dwarf_formref_die(dwarf_attr(entry, DW_AT_call_origin, &value), &callee) &&
+        !dwarf_formref_die(dwarf_attr(entry, DW_AT_abstract_origin, &value), &callee))
+        return;
+    if (dwarf_formaddr(dwarf_attr(entry, DW_AT_call_return_pc, &value), &address) == 0 ||
+        dwarf_lowpc(entry, &address) == 0)
+        address--;
+    else if (dwarf_formaddr(dwarf_attr(entry, DW_AT_call_pc, &value), &address) != 0)
+        return;
+    ARRAY_ADD(unit->calls, (struct call){{address, address + 1}, callee});
+}
+
+static void walk(struct source_map *map, struct unit *unit, Dwarf_Die *parent, uint32_t chain,
+                 int nesting)
+{
+    Dwarf_Die entry;
+    if (nesting == MOST_NESTING || dwarf_child(parent, &entry) != 0)
+        return;
+    do {
+        switch (dwarf_tag(&entry)) {
+        case DW_TAG_subprogram: /* a function of its own, even inside another */
+            if (!dwarf_hasattr(&entry, DW_AT_declaration))
+                walk(map, unit, &entry, add_scope(map, unit, &entry, UNKNOWN_CHAIN), nesting + 1);
+            break;
+        case DW_TAG_inlined_subroutine:
+            if (chain != UNKNOWN_CHAIN)
+                walk(map, unit, &entry, add_scope(map, unit, &entry, chain), nesting + 1);
+            break;
+        case DW_TAG_call_site:
+        case DW_TAG_GNU_call_site:
+            if (chain != UNKNOWN_CHAIN)
+                add_call(unit, &entry);
+            break;
+        default: walk(map, unit, &entry, chain, nesting + 1);
+        }
+    } while (dwarf_siblingof(&entry, &entry) == 0);
+}
+
+static int outermost_first(const void *left, const void *right)
+{
+    const struct source_range *a = left;
+    const struct source_range *b = right;
+    return a->span.low != b->span.low ? COMPARE(a->span.low, b->span.low)
+                                      : COMPARE(a->chain, b->chain);
+}
+
+static void append_range(ranges *flat, struct span span, uint32_t chain)
+{
+    struct source_range *last = flat->count ? &flat->items[flat->count - 1] : NULL;
+    if (last && last->chain == chain && last->span.high == span.low)
+        last->span.high = span.high;
+    else
+        ARRAY_ADD(*flat, (struct source_range){span, chain});
+}
+
+/* Gives each address to the innermost of the nested ranges that hold it. */
+static ranges flatten(ranges nested)
+{
+    sort(nested.items, nested.count, sizeof *nested.items, outermost_first);
+    ranges flat = {0};
+    size_t open = 0; /* those that have begun are a stack, at the front of the same array */
+    uint64_t reached = 0;
+    for (size_t i = 0; i <= nested.count; i++) {
+        uint64_t next = i < nested.count ? nested.items[i].span.low : UINT64_MAX;
+        while (open > 0 && reached < next) {
+            const struct source_range *inner = &nested.items[open - 1];
+            uint64_t end = inner->span.high < next ? inner->span.high : next;
+            if (end > reached) {
+                append_range(&flat, (struct span){reached, end}, inner->chain);
+                reached = end;
+            }
+            open -= inner->span.high <= reached;
+        }
+        reached = next;
+        if (i < nested.count)
+            nested.items[open++] = nested.items[i];
+    }
+    free(nested.items);
+    return flat;
+}
+
+static struct unit *unit_at(struct source_map *map, uint64_t address)
+{
+    const struct unit_range *range = SPANS_FIND(map->unit_ranges, address);
+    if (!range)
+        return NULL;
+    struct unit *unit = &map->units.items[range->unit];
+    if (!unit->is_built) {
+        uint8_t kind = 0;
+        Dwarf_Die split = {0}; /* with -gsplit-dwarf the entries are in a .dwo file */
+        dwarf_cu_info(unit->entry.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL);
+        walk(map, unit, kind == DW_UT_skeleton && split.addr ? &split : &unit->entry, UNKNOWN_CHAIN,
+             0);
+        unit->ranges = flatten(unit->ranges);
+        sort(unit->calls.items, unit->calls.count, sizeof(struct call), span_compare);
+        unit->is_built = true;
+    }
+    return unit;
+}
+
+struct source_range source_map_range(struct source_map *map, uint64_t address)
+{
+    const struct unit *unit = unit_at(map, address);
+    const struct source_range *found = unit ? SPANS_FIND(unit->ranges, address) : NULL;
+    if (found)
+        return *found;
+    struct source_range gap = {{address, UINT64_MAX}, UNKNOWN_CHAIN};
+    size_t next = spans_up_to(map->unit_ranges.items, map->unit_ranges.count,
+                              sizeof(struct unit_range), address);
+    if (next < map->unit_ranges.count)
+        gap.span.high = map->unit_ranges.items[next].span.low;
+    if (!unit)
+        return gap;
+    next = spans_up_to(unit->ranges.items, unit->ranges.count, sizeof gap, address);
+    if (next < unit->ranges.count && unit->ranges.items[next].span.low < gap.span.high)
+        gap.span.high = unit->ranges.items[next].span.low;
+    return gap;
+}
+
+struct source_link source_map_link(struct source_map *map, uint32_t chain)
+{
+    struct scope *scope = &map->scopes.items[chain];
+    return (struct source_link){
+        .function = debug_function(&map->names, &scope->entry),
+        .outer = scope->outer,
+        .call = {debug_file_attribute(&map->names, &scope->entry, DW_AT_call_file),
+                 debug_line_attribute(&scope->entry, DW_AT_call_line)},
+    };
+}
+
+struct source_place source_map_place(struct source_map *map, uint64_t address)
+{
+    struct unit *unit = unit_at(map, address);
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->entry, address) : NULL;
+    int line = 0;
+    if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
+        return (struct source_place){"", 0};
+    return (struct source_place){
+        debug_path(&map->names, &unit->entry, dwarf_linesrc(row, NULL, NULL)), (uint32_t)line};
+}
+
+void source_map_callees(struct source_map *map, struct span span, struct keys *callees)
+{
+    struct unit *unit = unit_at(map, span.low);
+    if (!unit)
+        return;
+    struct call *calls = unit->calls.items;
+    for (size_t i = spans_up_to(calls, unit->calls.count, sizeof *calls, span.low - 1);
+         i < unit->calls.count && calls[i].span.low < span.high; i++)
+        keys_intern(callees, debug_function(&map->names, &calls[i].callee).name);
+}

@@ -1,0 +1,47 @@
+/* A binary's source map: sorted ranges of addresses, each with its chain of inlined functions.
+ * A compilation unit's part is built when an address in it is first asked for, since a profile
+ * touches few of a large library's. Without debug data the map is empty. */
+#ifndef TOOL_SYMBOL_SOURCE_MAP_H
+#define TOOL_SYMBOL_SOURCE_MAP_H
+
+#include "tool/symbol/binary.h"
+#include "tool/symbol/debug_names.h"
+#include "tool/symbol/span.h"
+
+enum { UNKNOWN_CHAIN = 0 };
+
+struct source_place {
+    const char *file; /* "" if not known */
+    uint32_t line;    /* 0 if not known */
+};
+
+/* A chain's innermost function. Chains share their outer parts. */
+struct source_link {
+    struct source_function function;
+    uint32_t outer;           /* the chain that it was inlined into, or UNKNOWN_CHAIN */
+    struct source_place call; /* where, in that */
+};
+
+struct source_range {
+    struct span span;
+    uint32_t chain;
+};
+
+/* The binary has had binary_read_debug_data(), and outlives the map. */
+struct source_map *source_map_new(const struct binary *binary) __attribute__((returns_nonnull));
+void source_map_free(struct source_map *map);
+
+/* Returns the chain at an address, and where it goes on to: neighbours with the same chain are one
+ * range. For UNKNOWN_CHAIN the range reaches to where something may be known again. */
+struct source_range source_map_range(struct source_map *map, uint64_t address);
+
+struct source_link source_map_link(struct source_map *map, uint32_t chain);
+
+/* The place in the innermost function. */
+struct source_place source_map_place(struct source_map *map, uint64_t address);
+
+/* Adds to `callees` the name of each function that the debug data says is called in the span, which
+ * lies within one function. */
+void source_map_callees(struct source_map *map, struct span span, struct keys *callees);
+
+#endif

@@ -1,0 +1,212 @@
+#include "tool/symbol/symbolizer.h"
+
+#include "tool/model/build.h"
+#include "tool/symbol/demangle.h"
+#include "tool/symbol/source_map.h"
+#include "tool/symbol/symbols.h"
+#include "tool/symbol/unwind_index.h"
+
+#include <string.h>
+
+/* A binary, and what is read from it at the first address. */
+struct source {
+    struct binary *binary;
+    struct symbols symbols;
+    struct source_map *map;
+};
+
+struct attempt {
+    bool is_made;
+    struct source *source; /* NULL if it failed */
+    char *complaint;       /* until it has been made */
+};
+
+struct symbolizer {
+    struct profile *profile;
+    ARRAY(struct source *) sources;
+    size_t offered;                 /* how many of them, at the front, the user named */
+    ARRAY(struct attempt) attempts; /* by module */
+    struct keys addresses, chains;
+    ARRAY(uint32_t) chain_of; /* by address */
+    ARRAY(uint32_t) frames;   /* the chain being made */
+};
+
+struct symbolizer *symbolizer_new(struct profile *profile)
+{
+    struct symbolizer *symbolizer = allocate(1, sizeof *symbolizer);
+    symbolizer->profile = profile;
+    return symbolizer;
+}
+
+void symbolizer_free(struct symbolizer *symbolizer)
+{
+    for (size_t i = 0; i < symbolizer->sources.count; i++) {
+        struct source *source = symbolizer->sources.items[i];
+        if (source->map)
+            source_map_free(source->map);
+        symbols_free(&source->symbols);
+        binary_close(source->binary);
+        free(source);
+    }
+    for (size_t i = 0; i < symbolizer->attempts.count; i++)
+        free(symbolizer->attempts.items[i].complaint);
+    free(symbolizer->sources.items);
+    free(symbolizer->attempts.items);
+    keys_free(&symbolizer->addresses);
+    keys_free(&symbolizer->chains);
+    free(symbolizer->chain_of.items);
+    free(symbolizer->frames.items);
+    free(symbolizer);
+}
+
+static struct source *add_source(struct symbolizer *symbolizer, struct binary *binary)
+{
+    struct source *source = allocate(1, sizeof *source);
+    source->binary = binary;
+    ARRAY_ADD(symbolizer->sources, source);
+    return source;
+}
+
+void symbolizer_offer(struct symbolizer *symbolizer, struct binary *binary)
+{
+    add_source(symbolizer, binary);
+    symbolizer->offered++;
+}
+
+static struct source *find_offered(const struct symbolizer *symbolizer, uint32_t number)
+{
+    const struct module *module = &symbolizer->profile->modules.items[number];
+    for (size_t i = 0; i < symbolizer->offered; i++) {
+        const struct binary *binary = symbolizer->sources.items[i]->binary;
+        if (strcmp(binary->build_id, module->build_id) == 0 &&
+            (module->build_id[0] || strcmp(binary->path, module->path) == 0))
+            return symbolizer->sources.items[i];
+    }
+    bool is_nameless_program = number == symbolizer->profile->executable && !module->build_id[0];
+    return is_nameless_program && symbolizer->offered ? symbolizer->sources.items[0] : NULL;
+}
+
+static struct attempt find_binary(struct symbolizer *symbolizer, uint32_t number)
+{
+    const struct profile *profile = symbolizer->profile;
+    const struct module *module = &profile->modules.items[number];
+    struct attempt attempt = {.is_made = true, .source = find_offered(symbolizer, number)};
+    if (attempt.source)
+        return attempt;
+
+    struct error error;
+    struct binary *binary = binary_open(module->path, &error);
+    if (binary && module->build_id[0] && strcasecmp(binary->build_id, module->build_id) != 0) {
+        error_set(&error, "rebuilt since the profile was made, and so not used");
+        binary_close(binary);
+        binary = NULL;
+    }
+    if (!binary) {
+        attempt.complaint = format_string(
+            "%s: %s; its functions have no names unless --exe gives the build that ran",
+            module->path, error.cause);
+        return attempt;
+    }
+    if (!module->build_id[0] && profile->start_ns && binary->modified_ns > profile->end_ns)
+        attempt.complaint = format_string(
+            "%s: newer than the profile, which has no build id for it; its names may be wrong",
+            module->path);
+    attempt.source = add_source(symbolizer, binary);
+    return attempt;
+}
+
+static struct source *source_of(struct symbolizer *symbolizer, uint32_t module, bool is_quiet)
+{
+    while (symbolizer->attempts.count <= module)
+        ARRAY_ADD(symbolizer->attempts, (struct attempt){0});
+    struct attempt *attempt = &symbolizer->attempts.items[module];
+    if (!attempt->is_made)
+        *attempt = find_binary(symbolizer, module);
+    if (attempt->complaint && !is_quiet) {
+        warn("%s", attempt->complaint);
+        free(attempt->complaint);
+        attempt->complaint = NULL;
+    }
+    struct source *source = attempt->source;
+    if (source && !source->map) {
+        binary_read_debug_data(source->binary);
+        symbols_read(&source->symbols, source->binary);
+        source->map = source_map_new(source->binary);
+    }
+    return source;
+}
+
+/* `frame` has the address, and whether it is inlined. */
+static void add_frame(struct symbolizer *symbolizer, uint32_t module, struct frame frame,
+                      struct source_function source, struct source_place place)
+{
+    struct function function = {source.name, source.system_name, source.file, source.line,
+                                module,      FUNCTION_NATIVE};
+    frame.function = profile_add_function(symbolizer->profile, &function);
+    frame.file = place.line ? place.file : source.file;
+    frame.line = place.line;
+    ARRAY_ADD(symbolizer->frames, profile_add_frame(symbolizer->profile, &frame));
+}
+
+/* The outermost name is the symbol's: the debug data calls a clone by its original's name. */
+static void add_frames(struct symbolizer *symbolizer, struct source *source, uint32_t number,
+                       uint64_t address)
+{
+    const struct module *module = &symbolizer->profile->modules.items[number];
+    uint64_t linked = binary_address_of(source->binary, address - module->start + module->offset);
+    struct source_place place = source_map_place(source->map, linked);
+    struct source_function emitted = {.file = place.file};
+    for (uint32_t chain = source_map_range(source->map, linked).chain; chain != UNKNOWN_CHAIN;) {
+        struct source_link link = source_map_link(source->map, chain);
+        chain = link.outer;
+        if (chain == UNKNOWN_CHAIN) {
+            emitted = link.function;
+        } else {
+            add_frame(symbolizer, number, (struct frame){.address = address, .is_inlined = true},
+                      link.function, place);
+            place = link.call;
+        }
+    }
+
+    const struct symbol *symbol = symbols_find(&source->symbols, linked);
+    char *demangled = symbol ? demangle(symbol->name) : NULL;
+    if (symbol) {
+        emitted.name = demangled;
+        emitted.system_name = symbol->name;
+    }
+    if (emitted.name)
+        add_frame(symbolizer, number, (struct frame){.address = address}, emitted, place);
+    else
+        ARRAY_ADD(symbolizer->frames,
+                  profile_add_unnamed(symbolizer->profile, number, address,
+                                      unwind_function_start(source->binary, linked)));
+    free(demangled);
+}
+
+struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+                               bool is_quiet)
+{
+    /* A mapping such as [vdso] has no file, and so is one function. Its callers say what it does.
+     */
+    const char *path = symbolizer->profile->modules.items[module].path;
+    struct source *source = path[0] == '[' ? NULL : source_of(symbolizer, module, is_quiet);
+    if (!source && path[0] != '[')
+        return (struct stack){NULL, 0};
+
+    uint64_t key[] = {module, address};
+    uint32_t number = keys_add(&symbolizer->addresses, key, sizeof key);
+    if (number == symbolizer->chain_of.count) {
+        symbolizer->frames.count = 0;
+        if (source)
+            add_frames(symbolizer, source, module, address);
+        else
+            add_frame(symbolizer, module, (struct frame){.address = address},
+                      (struct source_function){path, path, "", 0}, (struct source_place){"", 0});
+        ARRAY_ADD(symbolizer->chain_of, keys_add(&symbolizer->chains, symbolizer->frames.items,
+                                                 symbolizer->frames.count * sizeof(uint32_t)));
+        progress("naming addresses", number, 0);
+    }
+    uint32_t chain = symbolizer->chain_of.items[number];
+    return (struct stack){keys_get(&symbolizer->chains, chain),
+                          keys_size(&symbolizer->chains, chain) / sizeof(uint32_t)};
+}

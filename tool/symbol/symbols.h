@@ -1,0 +1,34 @@
+/* A binary's functions by address, from its symbol tables and its PLT. */
+#ifndef TOOL_SYMBOL_SYMBOLS_H
+#define TOOL_SYMBOL_SYMBOLS_H
+
+#include "tool/base/keys.h"
+#include "tool/symbol/binary.h"
+#include "tool/symbol/span.h"
+
+struct symbol {
+    struct span span;
+    const char *name; /* the linker's, without a version; "NAME@plt" for a PLT entry */
+    bool is_thumb, is_plt;
+    bool is_local, has_size;
+};
+
+struct symbols {
+    ARRAY(struct symbol) list; /* in order; of several names for one address, the plainest */
+    ARRAY(uint64_t) hooks;     /* what calls of the profiling hook go to, or through */
+    uint64_t got;
+    struct keys names;
+};
+
+/* Call it after binary_read_debug_data(). The names last as long as both of them. */
+void symbols_read(struct symbols *symbols, const struct binary *binary);
+void symbols_free(struct symbols *symbols);
+
+/* Returns NULL for an address that is within no symbol's size. */
+const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address);
+
+/* Whether the function begins by calling the profiling hook, as one built with -pg does. */
+bool symbols_has_hook(const struct symbols *symbols, const struct binary *binary,
+                      const struct symbol *symbol);
+
+#endif
