@@ -1,1 +1,39 @@
 # The formats of `mcount export`.
+
+mcount_SOURCES += \
+	tool/command/export.c \
+	tool/export/callgrind.c \
+	tool/export/excerpt.c \
+	tool/export/excerpt.h \
+	tool/export/export.h \
+	tool/export/firefox.c \
+	tool/export/firefox_tables.c \
+	tool/export/firefox_tables.h \
+	tool/export/folded.c \
+	tool/export/html.c \
+	tool/export/html_data.c \
+	tool/export/html_data.h \
+	tool/export/json.c \
+	tool/export/json.h \
+	tool/export/origin.c \
+	tool/export/origin.h \
+	tool/export/paths.c \
+	tool/export/paths.h \
+	tool/export/pprof.c \
+	tool/export/svg.c \
+	tool/export/threads.c \
+	tool/export/threads.h
+
+# The report's page, with its styles and scripts, as the bytes of a C array.
+html_folder = $(srcdir)/tool/export/html
+nodist_mcount_SOURCES += tool/export/page.inc
+BUILT_SOURCES += tool/export/page.inc
+CLEANFILES += tool/export/page.inc tool/export/page.bundle
+EXTRA_DIST += tool/export/html eslint.config.js package.json package-lock.json
+
+tool/export/page.bundle: $(wildcard $(html_folder)/*)
+	$(AM_V_GEN)$(MKDIR_P) tool/export && LC_ALL=C $(AWK) -v folder='$(html_folder)' \
+		-f $(html_folder)/bundle.awk $(html_folder)/page.html >$@.new && mv $@.new $@
+
+tool/export/page.inc: tool/export/page.bundle
+	$(AM_V_GEN)od -A n -v -t u1 $< | sed 's/[0-9][0-9]*/&,/g' >$@.new && mv $@.new $@

@@ -1,0 +1,77 @@
+// Reports of unusual profiles: hostile text, lost weight, and nothing at all.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { firstCells, testReport } from "./report.js";
+
+const MARKUP = "</script><img src=x onerror=alert(1)><!--<script>";
+
+testReport("names and payloads stay text", "hostile.html", async (page) => {
+  assert.deepEqual(await firstCells(page, "Functions"), [
+    MARKUP,
+    "a;b",
+    "two\nlines",
+    "\"quoted\" & 'so' \\ ]]>",
+    "\u0001\u001b[31m",
+    "bad\ufffd\ufffd",
+    "größe→",
+    "(7) @DATA@",
+    "step 2",
+    "main",
+  ]);
+  await page.getByRole("treeitem").nth(2).hover();
+  for (const place of [
+    "h1",
+    "#losses",
+    "#threads",
+    ".track",
+    "#legend",
+    "#tooltip",
+    "#detail-title",
+    "#source",
+    "#lines",
+    "#markers",
+  ]) {
+    assert.ok((await page.locator(place).first().textContent()).includes("<img src=x"), place);
+  }
+  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.locator("script").count(), 2);
+});
+
+testReport("the policy is in force", "hostile.html", async (page) => {
+  page.removeAllListeners("console");
+  await assert.rejects(
+    page.evaluate(() => (document.body.innerHTML = "<b>")),
+    /TrustedHTML/,
+  );
+  await assert.rejects(
+    page.evaluate(() => fetch("data:,")),
+    /Failed to fetch/,
+  );
+});
+
+testReport("a script in the profile's place would not run", "hostile.html", async (page) => {
+  page.removeAllListeners("console").removeAllListeners("request");
+  const place = '<script id="profile"';
+  const report = readFileSync("hostile.html", "utf8");
+  writeFileSync(
+    "tampered.html",
+    report.replace(place, `<script>window.ran = true</script>${place}`),
+  );
+  await page.goto(new URL("tampered.html", page.url()).href);
+  assert.equal(await page.locator("script").count(), 3);
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+});
+
+testReport("discarded weight is a loss", "lossy.html", async (page) => {
+  assert.match(
+    await page.locator("#losses").innerText(),
+    /250 ms \(25\.0%\), shown as \[discarded\]/,
+  );
+  assert.ok(await page.locator("#timeline").isHidden());
+});
+
+testReport("an empty profile says what to try", "empty.html", async (page) => {
+  assert.match(await page.locator("#functions").textContent(), /Nothing was recorded here\. Try/);
+  assert.ok(await page.locator("#losses").isHidden());
+});

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# The profiles that the tests of `mcount export` share.
+# shellcheck source=tests/tool/common.sh
+source "$SOURCE/tests/tool/common.sh"
+
+# shellcheck disable=SC2034
+FORMATS=(folded callgrind pprof svg html firefox)
+
+# shop.pprof: one second of CPU time in two processes, with calls, memory, labels and markers.
+make_shop() {
+    seq -f 'statement(%g);' 30 >shop.c
+    make_profile shop.pprof <"$SOURCE/tests/fixtures/shop.profile"
+}
+
+# hostile.pprof: 45 ms under names that would break a format that took them for its own syntax.
+make_hostile() {
+    make_profile hostile.pprof <"$SOURCE/tests/fixtures/hostile.profile"
+}
+
+make_empty() {
+    make_profile empty.pprof <<<"type cpu nanoseconds"
+}
+
+# export_to FILE FORMAT ARGUMENTS...: with nothing to complain of.
+export_to() {
+    mcount export -o "$1" --format "${@:2}"
+    expect_silence
+}
+
+# node_tool NAME: the path of a program that package.json lists.
+node_tool() {
+    [[ -x $SOURCE/node_modules/.bin/$1 ]] || fail "$1 is missing: run scripts/npm-packages"
+    echo "$SOURCE/node_modules/.bin/$1"
+}

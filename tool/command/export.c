@@ -1,0 +1,74 @@
+/* mcount export: a profile in the format of another viewer. */
+#include "tool/export/export.h"
+#include "tool/base/output.h"
+#include "tool/command/input.h"
+
+#include <unistd.h>
+
+static const struct format {
+    const char *name;
+    void (*write)(const struct export_request *request, FILE *out);
+    bool is_binary;
+} formats[] = {
+    {"folded", export_folded, false}, {"callgrind", export_callgrind, false},
+    {"pprof", export_pprof, true},    {"svg", export_svg, false},
+    {"html", export_html, false},     {"firefox", export_firefox, false},
+};
+
+static const struct format *find_format(const char *name)
+{
+    if (!name)
+        command_misused(&export_command, "--format is needed");
+    const char *names[COUNT_OF(formats) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        names[i] = formats[i].name;
+    return &formats[command_choose("--format", name, names)];
+}
+
+static int run(int count, char **arguments)
+{
+    const char *format_name = NULL;
+    const char *type_name = NULL;
+    const char *path = NULL;
+    bool omits_source = false;
+    words binaries = {0};
+    const struct command_option options[] = {
+        {"format", 'f', "FORMAT", "one of the above", .value = &format_name},
+        {"sample", 's', "TYPE", "what to weigh: cpu, calls, alloc_space...", .value = &type_name},
+        {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
+        {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
+        OPTION_EXE(&binaries),
+        {0},
+    };
+    words paths = command_parse(&export_command, options, count, arguments);
+    const struct format *format = find_format(format_name);
+
+    struct profile *profile = input_load(&paths, &binaries);
+    struct export_request request = {profile, input_type(profile, type_name), omits_source};
+    input_explain_empty(profile, request.type);
+    FILE *out = output_open(path);
+    if (format->is_binary && isatty(fileno(out)))
+        fatal("%s is binary and not for a terminal: give -o FILE", format->name);
+    format->write(&request, out);
+    output_close(out);
+
+    profile_free(profile);
+    free(paths.items);
+    free(binaries.items);
+    return 0;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "write an HTML report, a flame graph, or a file for another viewer",
+    .usage = "--format FORMAT [OPTIONS] [PROFILE...]",
+    .description = "Writes the sum of the profiles, by default mcount.pprof or gmon.out, as:\n"
+                   "  html       a report in one file, for any browser, offline\n"
+                   "  svg        a flame graph\n"
+                   "  firefox    threads and markers over time, for profiler.firefox.com\n"
+                   "  callgrind  lines and calls, for KCachegrind and callgrind_annotate\n"
+                   "  folded     one 'outer;inner WEIGHT' on each line, for scripts\n"
+                   "  pprof      profile.proto with the names filled in, for go tool pprof\n",
+    .example = "mcount export --format html -o report.html",
+    .run = run,
+};

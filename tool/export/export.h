@@ -1,0 +1,24 @@
+/* The formats of `mcount export`, which docs/exports.md describes. Each writes a whole, valid file,
+ * also for a profile without weight, and the same bytes for the same input. Errors are left in the
+ * stream. */
+#ifndef TOOL_EXPORT_EXPORT_H
+#define TOOL_EXPORT_EXPORT_H
+
+#include "tool/model/profile.h"
+
+#include <stdio.h>
+
+struct export_request {
+    const struct profile *profile;
+    const struct sample_type *type; /* html and pprof hold every type, and show this one first */
+    bool omits_source;              /* for html, the only one that reads source files */
+};
+
+void export_callgrind(const struct export_request *request, FILE *out);
+void export_firefox(const struct export_request *request, FILE *out);
+void export_folded(const struct export_request *request, FILE *out);
+void export_html(const struct export_request *request, FILE *out);
+void export_pprof(const struct export_request *request, FILE *out);
+void export_svg(const struct export_request *request, FILE *out);
+
+#endif

@@ -1,0 +1,258 @@
+/* The Firefox Profiler's "processed" format, whose times are milliseconds.
+ *
+ * The viewer upgrades old versions as it loads them. Version 60 is the first in which threads share
+ * their stacks, so the size of a file does not grow with threads times stacks. */
+#include "tool/base/amount.h"
+#include "tool/export/export.h"
+#include "tool/export/firefox_tables.h"
+#include "tool/export/origin.h"
+#include "tool/export/threads.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { PROCESSED_VERSION = 60, GECKO_VERSION = 33 };
+enum { PHASE_INSTANT, PHASE_INTERVAL };
+enum { MOST_VISIBLE_THREADS = 32 };
+
+/* A marker, or a sample with weight. */
+struct event {
+    uint32_t thread;
+    int64_t time; /* or ABSENT */
+    size_t sample;
+};
+
+struct writer {
+    const struct profile *profile;
+    const struct sample_type *type;
+    struct firefox_tables tables;
+    struct threads threads;
+    struct keys tids;
+    double unit; /* the type's, in milliseconds; 0 if it is no time */
+    double end;
+};
+
+static double milliseconds(int64_t nanoseconds)
+{
+    return (double)nanoseconds / 1e6;
+}
+
+static int in_order(const void *left, const void *right)
+{
+    const struct event *a = left;
+    const struct event *b = right;
+    if (a->thread != b->thread)
+        return COMPARE(a->thread, b->thread);
+    /* As unsigned, ABSENT comes last. */
+    if (a->time != b->time)
+        return COMPARE((uint64_t)a->time, (uint64_t)b->time);
+    return COMPARE(a->sample, b->sample);
+}
+
+static void add_marker(struct writer *writer, json_t *markers, const struct event *event)
+{
+    const struct sample *sample = &writer->profile->samples.items[event->sample];
+    const struct tags *tags = profile_tags(writer->profile, sample->tags);
+    double start = milliseconds(event->time);
+    bool is_span = tags->duration >= 0;
+    json_t *data = json_pack("{ss so}", "type", "mcount", "text", json_text(tags->text));
+    if (sample->stack != EMPTY_STACK)
+        json_object_set_new(data, "cause",
+                            json_pack("{sf so}", "time", start, "stack",
+                                      firefox_stack(&writer->tables, sample->stack)));
+    JSON_ADD_ROW(markers, firefox_string(&writer->tables, tags->marker), json_real(start),
+                 is_span ? json_real(start + milliseconds(tags->duration)) : json_null(),
+                 json_integer(is_span ? PHASE_INTERVAL : PHASE_INSTANT), json_integer(ORIGIN_LABEL),
+                 data);
+}
+
+static void add_sample(struct writer *writer, json_t *samples, size_t sample, double time)
+{
+    int64_t value = writer->type->values[sample];
+    double spent = (double)value * writer->unit;
+    /* The viewer measures CPU use between samples, so an empty one has to come first. */
+    if (spent > 0 && json_array_size(json_object_get(samples, "time")) == 0)
+        JSON_ADD_ROW(samples, json_null(), json_real(time > spent ? time - spent : 0),
+                     json_integer(0), json_integer(0));
+    JSON_ADD_ROW(samples,
+                 firefox_stack(&writer->tables, writer->profile->samples.items[sample].stack),
+                 json_real(time), writer->unit > 0 ? json_real(spent) : json_integer(value),
+                 json_real(spent * 1000));
+}
+
+/* The viewer needs a time for every sample. Those that have none follow the timeline, end to end,
+ * under a span that says so. */
+static void add_events(struct writer *writer, json_t *thread, const struct event *events,
+                       size_t count)
+{
+    json_t *samples = JSON_TABLE("stack", "time", "weight", "threadCPUDelta");
+    json_t *markers = JSON_TABLE("name", "startTime", "endTime", "phase", "category", "data");
+    double start = writer->threads.length == ABSENT ? 0 : milliseconds(writer->threads.length);
+    double end = start;
+    for (const struct event *event = events; event < events + count; event++) {
+        int64_t value = writer->type->values[event->sample];
+        if (!value) {
+            add_marker(writer, markers, event);
+        } else if (event->time != ABSENT) {
+            add_sample(writer, samples, event->sample, milliseconds(event->time));
+        } else {
+            end += writer->unit > 0 ? (double)value * writer->unit : 1;
+            add_sample(writer, samples, event->sample, end);
+        }
+    }
+    if (end > start)
+        JSON_ADD_ROW(markers, firefox_string(&writer->tables, "Samples without a time"),
+                     json_real(start), json_real(end), json_integer(PHASE_INTERVAL),
+                     json_integer(ORIGIN_OTHER),
+                     json_pack("{ss ss}", "type", "mcount", "text",
+                               "Their weights are real; their order is not"));
+    writer->end = end > writer->end ? end : writer->end;
+
+    const char *weight_type = strcmp(writer->type->unit, "bytes") == 0 ? "bytes" : "samples";
+    json_object_set_new(samples, "weightType",
+                        json_string(writer->unit > 0 ? "tracing-ms" : weight_type));
+    if (writer->unit <= 0)
+        json_object_del(samples, "threadCPUDelta");
+    json_object_set_new(thread, "samples", samples);
+    json_object_set_new(thread, "markers", markers);
+}
+
+/* The viewer tells threads apart by this alone, and takes a string too. */
+static json_t *unique_tid(struct writer *writer, uint32_t number)
+{
+    int64_t tid = writer->threads.list.items[number].tid;
+    size_t known = writer->tids.list.count;
+    if (tid >= 0 && keys_add(&writer->tids, &tid, sizeof tid) == known)
+        return json_integer(tid);
+    return json_sprintf("%" PRId64 ".%" PRIu32, tid < 0 ? 0 : tid, number);
+}
+
+static json_t *new_thread(struct writer *writer, uint32_t number)
+{
+    const struct thread *thread = &writer->threads.list.items[number];
+    const char *program = *thread->program ? thread->program : origin_title(writer->profile);
+    char *process = thread->rank < 0 ? format_string("%s", program)
+                                     : format_string("%s, rank %" PRId64, program, thread->rank);
+    const char *nameless = thread->tid < 0 ? "No thread" : program;
+    json_t *made = json_pack(
+        "{so so so so sb ss si sn si sn s[]}", "name",
+        json_text(*thread->name ? thread->name : nameless), "processName", json_text(process),
+        "pid", json_sprintf("%" PRId64, thread->pid < 0 ? 0 : thread->pid), "tid",
+        unique_tid(writer, number), "isMainThread", thread->tid >= 0 && thread->tid == thread->pid,
+        "processType", "default", "processStartupTime", 0, "processShutdownTime", "registerTime", 0,
+        "unregisterTime", "pausedRanges");
+    free(process);
+    return made;
+}
+
+static json_t *thread_list(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    struct event *events = allocate(profile->samples.count, sizeof *events);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        uint32_t tags = profile->samples.items[i].tags;
+        int64_t time = threads_time(&writer->threads, profile_tags(profile, tags));
+        if (writer->type->values[i] || (profile_tags(profile, tags)->is_marker && time != ABSENT))
+            events[count++] = (struct event){writer->threads.of_tags[tags], time, i};
+    }
+    sort(events, count, sizeof *events, in_order);
+
+    json_t *list = json_array();
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && events[end].thread == events[first].thread)
+            end++;
+        json_t *thread = new_thread(writer, events[first].thread);
+        add_events(writer, thread, events + first, end - first);
+        json_array_append_new(list, thread);
+    }
+    free(events);
+    return list;
+}
+
+static json_t *marker_schema(void)
+{
+    return json_pack("[{ss s[sss] ss ss ss s[{ss ss ss}]}]", "name", "mcount", "display",
+                     "marker-chart", "marker-table", "timeline-overview", "tooltipLabel",
+                     "{marker.name}", "chartLabel", "{marker.data.text}", "tableLabel",
+                     "{marker.data.text}", "fields", "key", "text", "label", "Text", "format",
+                     "string");
+}
+
+static json_t *facts(const struct writer *writer)
+{
+    json_t *entries = json_pack("[{ss ss so}]", "label", "Sample type", "format", "string", "value",
+                                json_text(writer->type->name));
+    for (size_t i = 0; i < writer->profile->losses.count; i++) {
+        const struct loss *loss = &writer->profile->losses.items[i];
+        char *text = format_string("%" PRId64 " %s", loss->count, loss->what);
+        json_array_append_new(entries, json_pack("{ss ss so}", "label", "Not recorded", "format",
+                                                 "string", "value", json_text(text)));
+        free(text);
+    }
+    return json_pack("[{ss so}]", "label", "mcount", "entries", entries);
+}
+
+static json_t *meta(const struct writer *writer, size_t thread_count)
+{
+    double period =
+        (double)writer->profile->period * amount_seconds_in(writer->profile->period_unit) * 1000;
+    double interval = period > 0 ? period : 1;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"version", json_integer(GECKO_VERSION)},
+        {"preprocessedProfileVersion", json_integer(PROCESSED_VERSION)},
+        {"product", json_text(origin_title(writer->profile))},
+        {"importedFrom", json_string("mcount " PACKAGE_VERSION)},
+        {"startTime", json_real(milliseconds(writer->threads.start))},
+        {"profilingStartTime", json_integer(0)},
+        /* The viewer's range stops just short of this. */
+        {"profilingEndTime", json_real(writer->end + interval)},
+        {"interval", json_real(interval)},
+        {"sampleUnits",
+         json_pack("{ss ss ss}", "time", "ms", "eventDelay", "ms", "threadCPUDelta", "µs")},
+        {"processType", json_integer(0)},
+        {"stackwalk", json_integer(1)},
+        {"symbolicated", json_true()},
+        {"symbolicationNotSupported", json_true()},
+        {"sourceCodeIsNotOnSearchfox", json_true()},
+        {"categories", firefox_categories()},
+        {"markerSchema", marker_schema()},
+        {"extra", facts(writer)},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        json_object_set_new(object, members[i].key, members[i].value);
+    /* Left to itself the viewer hides quiet threads, and their markers with them. */
+    if (thread_count <= MOST_VISIBLE_THREADS) {
+        json_t *visible = json_array();
+        for (size_t i = 0; i < thread_count; i++)
+            json_array_append_new(visible, json_integer((json_int_t)i));
+        json_object_set_new(object, "initialVisibleThreads", visible);
+    }
+    return object;
+}
+
+void export_firefox(const struct export_request *request, FILE *out)
+{
+    json_start();
+    struct writer writer = {
+        .profile = request->profile,
+        .type = request->type,
+        .tables = {.profile = request->profile},
+        .threads = threads_of(request->profile),
+        .unit = amount_seconds_in(request->type->unit) * 1000,
+    };
+    json_t *threads = thread_list(&writer);
+    json_t *file =
+        json_pack("{so so}", "meta", meta(&writer, json_array_size(threads)), "threads", threads);
+    firefox_tables_finish(&writer.tables, file);
+    json_dumpf(file, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    fputc('\n', out);
+
+    json_decref(file);
+    keys_free(&writer.tids);
+    threads_free(&writer.threads);
+}

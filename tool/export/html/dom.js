@@ -1,0 +1,49 @@
+// Making elements. Strings only ever become text nodes, so nothing in a profile can become markup.
+
+export function byId(id) {
+  return document.getElementById(id);
+}
+
+/** An attribute that is false, null or undefined is left out. */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== null && value !== undefined) made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+/** The page's policy forbids the style attribute, but not this. */
+export function styled(target, properties) {
+  for (const [name, value] of Object.entries(properties)) target.style.setProperty(name, value);
+  return target;
+}
+
+/** Fills a description list from [term, value] pairs. */
+export function fillFigures(list, figures) {
+  list.replaceChildren(
+    ...figures.map(([term, value]) =>
+      element("div", {}, element("dt", {}, term), element("dd", {}, value)),
+    ),
+  );
+}
+
+/** Runs `actions[event.key]`, and leaves the browser's own shortcuts alone. */
+export function onKeys(target, actions) {
+  target.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key))
+      return;
+    event.preventDefault();
+    actions[event.key](event);
+  });
+}
+
+export function onWidthChange(target, action) {
+  let width = target.clientWidth;
+  new ResizeObserver(() => {
+    if (target.clientWidth === width) return;
+    width = target.clientWidth;
+    requestAnimationFrame(action);
+  }).observe(target);
+}

@@ -1,0 +1,141 @@
+// A sortable table that draws a page of rows at a time. Its rows are one tab stop; arrows move in it.
+
+import { element, onKeys } from "./dom.js";
+import { formatCount } from "./format.js";
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+function compare(a, b) {
+  return typeof a === "string" ? collator.compare(a, b) : a - b;
+}
+
+/**
+ * A column is { title, class, value(row), cell(row), rising }: `value` sorts, and `cell` gives a
+ * node or a string. Its first sort is descending unless `rising` is set. A click on a row's button
+ * calls choose(row).
+ */
+export class Table {
+  #host;
+  #options;
+  #columns = [];
+  #rows = [];
+  #emptyText = "";
+  #sort = null;
+  #body = element("tbody");
+
+  /** `options` is { label, sortBy: a column's title, page: rows at a time, choose, isCurrent }. */
+  constructor(host, options) {
+    this.#host = host;
+    this.#options = options;
+    this.#body.addEventListener("click", (event) => {
+      const button = event.target.closest("button");
+      if (button) options.choose(this.#rows[button.closest("tr").sectionRowIndex]);
+    });
+    this.#body.addEventListener("focusin", (event) => {
+      if (event.target.matches("button")) this.#setTabStop(event.target);
+    });
+    const moveBy = (step) => (event) =>
+      this.#focusRow(event.target.closest("tr").sectionRowIndex + step);
+    onKeys(this.#body, {
+      ArrowDown: moveBy(1),
+      ArrowUp: moveBy(-1),
+      PageDown: moveBy(10),
+      PageUp: moveBy(-10),
+      Home: () => this.#focusRow(0),
+      End: () => this.#focusRow(this.#body.rows.length - 1),
+    });
+  }
+
+  show(columns, rows, emptyText) {
+    this.#columns = columns.filter(Boolean);
+    this.#rows = rows;
+    this.#emptyText = emptyText;
+    this.#draw();
+  }
+
+  markCurrent() {
+    for (const [index, row] of [...this.#body.rows].entries()) {
+      if (this.#options.isCurrent?.(this.#rows[index])) row.setAttribute("aria-current", "true");
+      else row.removeAttribute("aria-current");
+    }
+  }
+
+  /** The reader's choice, while its column is there. */
+  #order() {
+    const titled = (title) => this.#columns.find((column) => column.title === title);
+    const chosen = titled(this.#sort?.title);
+    if (chosen) return { column: chosen, rising: this.#sort.rising };
+    const column = titled(this.#options.sortBy) ?? this.#columns.at(-1);
+    return { column, rising: Boolean(column.rising) };
+  }
+
+  #heading(column, order) {
+    const sorted = column === order.column;
+    const button = element("button", { type: "button" }, column.title);
+    button.addEventListener("click", () => {
+      this.#sort = { title: column.title, rising: sorted ? !order.rising : Boolean(column.rising) };
+      this.#draw();
+      this.#host.querySelector("[aria-sort] button").focus();
+    });
+    const direction = order.rising ? "ascending" : "descending";
+    return element(
+      "th",
+      { scope: "col", class: column.class, "aria-sort": sorted && direction },
+      button,
+    );
+  }
+
+  #draw() {
+    if (this.#rows.length === 0) {
+      this.#host.replaceChildren(element("p", { class: "foot" }, this.#emptyText));
+      return;
+    }
+    const order = this.#order();
+    const { value } = order.column;
+    const sign = order.rising ? 1 : -1;
+    this.#rows.sort((a, b) => sign * compare(value(a), value(b)));
+    const headings = this.#columns.map((column) => this.#heading(column, order));
+    const head = element("thead", {}, element("tr", {}, ...headings));
+    const more = element("button", { type: "button", class: "action" });
+    more.addEventListener("click", () => this.#focusRow(this.#body.rows.length));
+    this.#body.replaceChildren();
+    this.#host.replaceChildren(
+      element("table", { "aria-label": this.#options.label }, head, this.#body),
+      element("p", { class: "foot" }, more),
+    );
+    this.#host.scrollTop = 0;
+    this.#addRows(this.#options.page);
+    this.#setTabStop(this.#body.querySelector("button"));
+  }
+
+  #addRows(count) {
+    const shown = this.#body.rows.length;
+    for (const row of this.#rows.slice(shown, shown + count)) {
+      const cells = this.#columns.map((column) =>
+        element("td", { class: column.class }, column.cell(row)),
+      );
+      this.#body.append(element("tr", {}, ...cells));
+    }
+    const left = this.#rows.length - this.#body.rows.length;
+    const foot = this.#host.lastChild;
+    foot.hidden = left === 0;
+    foot.firstChild.textContent = `Show more (${formatCount(left)} left)`;
+    this.markCurrent();
+  }
+
+  #setTabStop(button) {
+    this.#body.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
+    button.setAttribute("tabindex", 0);
+  }
+
+  #focusRow(index) {
+    if (index >= this.#body.rows.length) this.#addRows(Math.max(this.#options.page, 100));
+    const { rows } = this.#body;
+    rows[Math.max(0, Math.min(index, rows.length - 1))].querySelector("button").focus();
+  }
+}
+
+/** Each row has exactly one. */
+export function rowButton(attributes, ...children) {
+  return element("button", { type: "button", tabindex: -1, ...attributes }, ...children);
+}

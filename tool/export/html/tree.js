@@ -1,0 +1,107 @@
+// The call tree by function, from the top or from the bottom. A node's children are found when
+// they are first asked for, so the cost follows what is drawn and not the size of the profile.
+
+import { NONE, profile, stackFunction } from "./profile.js";
+
+class Node {
+  #children = null;
+
+  /** Stands for `members`, and `expand(members, add)` calls add(fn, member, weight) for the next level. */
+  constructor(fn, parent, expand) {
+    this.fn = fn;
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.weight = 0;
+    this.members = [];
+    this.expand = expand;
+  }
+
+  /** Heaviest first. */
+  get children() {
+    if (this.#children) return this.#children;
+    const found = new Map();
+    this.expand(this.members, (fn, member, weight) => {
+      if (!found.has(fn)) found.set(fn, new Node(fn, this, this.expand));
+      const child = found.get(fn);
+      child.members.push(member);
+      child.weight += weight;
+    });
+    this.#children = [...found.values()].sort((a, b) => b.weight - a.weight || a.fn - b.fn);
+    return this.#children;
+  }
+
+  /** From the root down to this node. */
+  get path() {
+    const nodes = [];
+    for (let node = this; node; node = node.parent) nodes.push(node);
+    return nodes.reverse();
+  }
+}
+
+function makeRoot(view, members, expand) {
+  return Object.assign(new Node(NONE, null, expand), { members, weight: view.whole });
+}
+
+/** Members are stacks. The slot after the last stack is the root's. */
+export function topDown(view) {
+  const { parent } = profile.stacks;
+  const top = parent.length;
+  const totals = new Float64Array(top + 1);
+  const firstChild = new Int32Array(top + 1).fill(NONE);
+  const nextSibling = new Int32Array(top);
+  totals.set(view.weights);
+  for (let stack = top - 1; stack >= 0; stack--) {
+    if (totals[stack] <= 0) continue;
+    const outer = parent[stack] === NONE ? top : parent[stack];
+    totals[outer] += totals[stack];
+    nextSibling[stack] = firstChild[outer];
+    firstChild[outer] = stack;
+  }
+  return makeRoot(view, [top], (members, add) => {
+    for (const member of members) {
+      for (let at = firstChild[member]; at !== NONE; at = nextSibling[at])
+        add(stackFunction[at], at, totals[at]);
+    }
+  });
+}
+
+/** Members are what is left of a stack, with that stack's weight. */
+export function bottomUp(view) {
+  const { parent } = profile.stacks;
+  const leaves = view.stacks.map((stack) => ({ rest: stack, weight: view.weights[stack] }));
+  return makeRoot(view, leaves, (members, add) => {
+    for (const { rest, weight } of members) {
+      if (rest !== NONE) add(stackFunction[rest], { rest: parent[rest], weight }, weight);
+    }
+  });
+}
+
+/**
+ * The boxes { node, depth, left, width } of a graph in which `zoomed` has the width 1, each before
+ * its children. Siblings narrower than `least` share one box, which has their number as `crowd` in
+ * place of a node; the nodes in `kept` always get their own. Null if there are more than `limit`.
+ */
+export function layOut(zoomed, least, kept, limit) {
+  const boxes = zoomed.path
+    .slice(0, -1)
+    .map((node) => ({ node, depth: node.depth, left: 0, width: 1 }));
+  const pending = [{ node: zoomed, depth: zoomed.depth, left: 0, width: 1 }];
+  while (pending.length > 0) {
+    const box = pending.pop();
+    if (boxes.push(box) > limit) return null;
+    if (!box.node) continue;
+    const row = [];
+    let { left } = box;
+    for (const node of box.node.children) {
+      const width = node.weight / zoomed.weight;
+      const last = row.at(-1);
+      if (width >= least || kept.has(node)) row.push({ node, depth: node.depth, left, width });
+      else if (last?.crowd)
+        Object.assign(last, { crowd: last.crowd + 1, width: last.width + width });
+      else row.push({ crowd: 1, depth: node.depth, left, width });
+      left += width;
+    }
+    pending.push(...row.reverse());
+  }
+  return boxes;
+}

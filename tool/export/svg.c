@@ -1,0 +1,164 @@
+/* A flame graph as a picture. It has no script, so it also works in an <img> and on code hosts. */
+#include "tool/base/amount.h"
+#include "tool/base/text.h"
+#include "tool/export/export.h"
+#include "tool/export/origin.h"
+#include "tool/model/tree.h"
+
+#include <string.h>
+
+/* In pixels. */
+enum { WIDTH = 1200, MARGIN = 12, HEADING = 44, ROW = 18, PADDING = 3, LEAST_COLUMNS = 4 };
+static const double LEAST_WIDTH = 0.2;
+static const double COLUMN_WIDTH = 6.7;
+
+enum { SHADES = 4 };
+static const char *const fills[ORIGIN_COUNT][SHADES] = {
+    [ORIGIN_OTHER] = {"#d3d4d8", "#c9cbd0", "#dcdde0", "#c2c4ca"},
+    [ORIGIN_PROGRAM] = {"#f9b57c", "#f8a877", "#fac58b", "#f7bc6c"},
+    [ORIGIN_LIBRARY] = {"#97c3e3", "#8fc8e0", "#a5c6e8", "#8bb8df"},
+    [ORIGIN_LABEL] = {"#c9a4ea", "#bfa0e8", "#d3aeec", "#c59ae6"},
+};
+
+struct picture {
+    const struct export_request *request;
+    FILE *out;
+    struct tree tree;
+    enum origin *origins;
+    int64_t *starts; /* by node: the weight to its left */
+    double scale;    /* pixels for each unit of weight */
+    size_t height;
+};
+
+static void write_printable(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("<>&", *text))
+            fprintf(out, "&#%d;", *text);
+        else
+            fputc(*text, out);
+    }
+}
+
+static void write_text(FILE *out, const char *bytes)
+{
+    char *printable = text_printable(bytes);
+    write_printable(out, printable);
+    free(printable);
+}
+
+static void write_caption(FILE *out, const char *name, double x, size_t y, double width)
+{
+    double columns = (width - 2 * PADDING) / COLUMN_WIDTH;
+    if (columns < LEAST_COLUMNS)
+        return;
+    char *printable = text_printable(name);
+    char *caption = text_shorten(printable, (size_t)columns);
+    fprintf(out, "<text x=\"%.2f\" y=\"%zu\">", x + PADDING, y + ROW - 6);
+    write_printable(out, caption);
+    fputs("</text>", out);
+    free(caption);
+    free(printable);
+}
+
+static void write_box(const struct picture *picture, uint32_t number)
+{
+    const struct sample_type *type = picture->request->type;
+    const struct tree_node *node = &picture->tree.nodes.items[number];
+    const char *name = "all";
+    const char *fill = fills[ORIGIN_OTHER][0];
+    if (number != TREE_ROOT) {
+        name = picture->request->profile->functions.items[node->function].name;
+        fill = fills[picture->origins[node->function]][node->function % SHADES];
+    }
+    double x = MARGIN + (double)picture->starts[number] * picture->scale;
+    double width = (double)node->total * picture->scale;
+    size_t y = picture->height - MARGIN - (node->depth + 1) * (size_t)ROW;
+
+    FILE *out = picture->out;
+    fputs("<g><title>", out);
+    write_text(out, name);
+    fprintf(out, " (%s, %s)</title>", amount_format((double)node->total, type->unit).text,
+            amount_format_share(node->total, type->total).text);
+    fprintf(out, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
+            x, y, width, ROW - 1, fill);
+    write_caption(out, name, x, y, width);
+    fputs("</g>\n", out);
+}
+
+static void write_title(const struct export_request *request, FILE *out)
+{
+    write_text(out, origin_title(request->profile));
+    fputs(": ", out);
+    write_text(out, request->type->name);
+    fprintf(out, ", %s", amount_format((double)request->type->total, request->type->unit).text);
+}
+
+static void write_heading(const struct picture *picture)
+{
+    FILE *out = picture->out;
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\""
+            " viewBox=\"0 0 %d %zu\" font-family=\"monospace\" font-size=\"11\">\n<title>",
+            WIDTH, picture->height, WIDTH, picture->height);
+    write_title(picture->request, out);
+    fprintf(
+        out,
+        "</title>\n"
+        "<style>g rect { stroke: #fff; stroke-width: 0.4 } g:hover rect { stroke: #000 }</style>\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+        "<text x=\"%d\" y=\"28\" font-family=\"sans-serif\" font-size=\"17\">",
+        MARGIN);
+    write_title(picture->request, out);
+    fputs("</text>\n", out);
+}
+
+static bool is_drawn(const struct picture *picture, uint32_t node)
+{
+    return (double)picture->tree.nodes.items[node].total * picture->scale >= LEAST_WIDTH;
+}
+
+static void lay_out(struct picture *picture)
+{
+    const struct tree_node *nodes = picture->tree.nodes.items;
+    size_t deepest = 0;
+    for (uint32_t node = TREE_ROOT; node < picture->tree.nodes.count; node++) {
+        if (is_drawn(picture, node) && nodes[node].depth > deepest)
+            deepest = nodes[node].depth;
+        int64_t start = picture->starts[node];
+        for (uint32_t child = nodes[node].first_child; child != TREE_ROOT;
+             child = nodes[child].next_sibling) {
+            picture->starts[child] = start;
+            amount_add(&start, nodes[child].total);
+        }
+    }
+    picture->height = HEADING + (deepest + 1) * ROW + MARGIN;
+}
+
+void export_svg(const struct export_request *request, FILE *out)
+{
+    int64_t total = request->type->total;
+    struct picture picture = {
+        .request = request,
+        .out = out,
+        .tree = tree_of(request->profile, request->type),
+        .origins = origin_of_functions(request->profile),
+        .scale = total ? (WIDTH - 2 * MARGIN) / (double)total : 0,
+    };
+    picture.starts = allocate(picture.tree.nodes.count, sizeof *picture.starts);
+    lay_out(&picture);
+
+    write_heading(&picture);
+    uint32_t node = TREE_ROOT;
+    do {
+        if (is_drawn(&picture, node))
+            write_box(&picture, node);
+        node = tree_next(&picture.tree, node, is_drawn(&picture, node));
+    } while (node != TREE_ROOT);
+    fputs("</svg>\n", out);
+
+    free(picture.starts);
+    free(picture.origins);
+    free(picture.tree.nodes.items);
+}

@@ -1,0 +1,30 @@
+/* A profile's threads, and the stretch of time that their timeline covers. */
+#ifndef TOOL_EXPORT_THREADS_H
+#define TOOL_EXPORT_THREADS_H
+
+#include "tool/model/profile.h"
+
+/* Weight that has no thread, such as calls, is in one with no tid and no name. */
+struct thread {
+    int64_t pid, tid, rank; /* each may be ABSENT */
+    const char *name;
+    const char *program; /* the file name of what its process ran, or "" */
+};
+
+struct threads {
+    ARRAY(struct thread) list; /* by rank, pid and tid */
+    uint32_t *of_tags;         /* the thread's number for each set of tags */
+    int64_t start;             /* since 1970; no time in the profile is earlier */
+    int64_t length;            /* to the last time or the end of the last span; ABSENT if none */
+};
+
+struct threads threads_of(const struct profile *profile);
+void threads_free(struct threads *threads);
+
+/* Nanoseconds since the start, or ABSENT. */
+static inline int64_t threads_time(const struct threads *threads, const struct tags *tags)
+{
+    return tags->time < 0 ? ABSENT : tags->time - threads->start;
+}
+
+#endif
