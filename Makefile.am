@@ -2,6 +2,7 @@
 #   libmcount.so.1     the shared library
 #   libmcount.a        one object, so that a static link takes all of it or none
 #   libmcount-stub.o   the hit path alone, which the linker script libmcount.so adds to each module
+# libmcount-alloc.so is a library of wrappers, which needs libmcount.so.1.
 
 archdir = $(srcdir)/libmcount/arch/$(ARCH)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(archdir)
@@ -13,11 +14,12 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = mcount.pc
 
 # Automake builds the objects for these archives, which are not installed or otherwise used.
-noinst_LIBRARIES = libcommon.a libvariants.a
+noinst_LIBRARIES = libcommon.a libvariants.a liballoc.a
 ARFLAGS = cr
 RANLIB = :
 
 libcommon_a_SOURCES = \
+	crt/annotation_api.c \
 	crt/api.c \
 	crt/exit.c \
 	crt/exit.h \
@@ -26,6 +28,8 @@ libcommon_a_SOURCES = \
 	crt/glibc_api.c \
 	crt/interval.c \
 	crt/interval.h \
+	crt/launch.c \
+	crt/launch.h \
 	crt/libc.h \
 	crt/next.c \
 	crt/next.h \
@@ -63,9 +67,16 @@ libcommon_a_SOURCES = \
 	crt/wrap/wrap.h \
 	gmon/gmon.c \
 	gmon/gmon.h \
+	gmon/gzip.c \
+	gmon/gzip.h \
+	gmon/pprof.c \
+	gmon/pprof.h \
 	libmcount/arch/abi.h \
 	libmcount/arch/arch.h \
+	libmcount/arch/note.h \
+	libmcount/arch/unwinding.h \
 	libmcount/base/compiler.h \
+	libmcount/base/hash.h \
 	libmcount/base/lock.c \
 	libmcount/base/lock.h \
 	libmcount/base/losses.c \
@@ -85,40 +96,104 @@ libcommon_a_SOURCES = \
 	libmcount/module/image.c \
 	libmcount/module/image.h \
 	libmcount/module/loader.h \
+	libmcount/module/mapping.c \
+	libmcount/module/mapping.h \
 	libmcount/module/module.c \
 	libmcount/module/module.h \
+	libmcount/module/path.c \
+	libmcount/module/path.h \
+	libmcount/record/annotations.c \
+	libmcount/record/annotations.h \
+	libmcount/record/backtrace.c \
+	libmcount/record/backtrace.h \
 	libmcount/record/gate.c \
 	libmcount/record/gate.h \
+	libmcount/record/heap.c \
+	libmcount/record/heap.h \
+	libmcount/record/heap_log.h \
 	libmcount/record/hook.c \
 	libmcount/record/hook.h \
+	libmcount/record/ledger.c \
+	libmcount/record/ledger.h \
 	libmcount/record/libraries.c \
 	libmcount/record/libraries.h \
+	libmcount/record/meter.c \
+	libmcount/record/meter.h \
 	libmcount/record/recorder.c \
 	libmcount/record/recorder.h \
 	libmcount/record/sampler.c \
 	libmcount/record/sampler.h \
 	libmcount/record/snapshot.c \
 	libmcount/record/snapshot.h \
+	libmcount/record/stacks.c \
+	libmcount/record/stacks.h \
+	libmcount/record/timeline.c \
+	libmcount/record/timeline.h \
+	libmcount/record/tracer.c \
+	libmcount/record/tracer.h \
+	libmcount/record/whole.c \
+	libmcount/record/whole.h \
+	libmcount/record/whole_file.c \
+	libmcount/record/whole_file.h \
 	libmcount/table/arc.h \
 	libmcount/table/arc_cache.c \
 	libmcount/table/arc_cache.h \
 	libmcount/table/arc_table.c \
 	libmcount/table/arc_table.h \
+	libmcount/table/block_map.c \
+	libmcount/table/block_map.h \
+	libmcount/table/event_buffer.c \
+	libmcount/table/event_buffer.h \
+	libmcount/table/label_stack.h \
+	libmcount/table/name_table.c \
+	libmcount/table/name_table.h \
+	libmcount/table/stack.h \
+	libmcount/table/stack_table.c \
+	libmcount/table/stack_table.h \
 	libmcount/table/tally.c \
 	libmcount/table/tally.h \
+	libmcount/thread/roster.c \
+	libmcount/thread/roster.h \
 	libmcount/thread/store.c \
 	libmcount/thread/store.h \
 	libmcount/thread/thread.c \
 	libmcount/thread/thread.h \
 	libmcount/thread/timer.c \
-	libmcount/thread/timer.h
+	libmcount/thread/timer.h \
+	libmcount/unwind/bytes.c \
+	libmcount/unwind/bytes.h \
+	libmcount/unwind/eh_frame.c \
+	libmcount/unwind/eh_frame.h \
+	libmcount/unwind/expression.c \
+	libmcount/unwind/expression.h \
+	libmcount/unwind/probe.c \
+	libmcount/unwind/probe.h \
+	libmcount/unwind/rules.c \
+	libmcount/unwind/rules.h \
+	libmcount/unwind/walk.c \
+	libmcount/unwind/walk.h
 if HAVE_DL_FIND_OBJECT
 libcommon_a_SOURCES += libmcount/module/loader_find_object.c
 else
 libcommon_a_SOURCES += libmcount/module/loader_link_map.c
 endif
 
-libvariants_a_SOURCES = crt/archive.c crt/wrap/daemon.c
+libvariants_a_SOURCES = \
+	crt/archive.c \
+	crt/wrap/c11_thread.c \
+	crt/wrap/daemon.c \
+	libmcount/base/own_library.c
+shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
+
+liballoc_a_SOURCES = \
+	libmcount/alloc/allocator.c \
+	libmcount/alloc/allocator.h \
+	libmcount/alloc/log.c \
+	libmcount/alloc/log.h \
+	libmcount/alloc/malloc.c \
+	libmcount/alloc/new.c \
+	libmcount/alloc/picker.c \
+	libmcount/alloc/picker.h
 
 # The CPU's folder has rules of its own, so that adding one changes no other file.
 arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.*)
@@ -133,11 +208,11 @@ arch-%.o: $(archdir)/%.c $(arch_files)
 libmcount-stub.o: $(archdir)/hook.S $(arch_files)
 	$(AM_V_GEN)$(CCAS) -DHOOK_STUB $(AM_CPPFLAGS) $(CPPFLAGS) $(CCASFLAGS) -g0 -c -o $@ $<
 
-$(common_objects) $(libvariants_a_OBJECTS): \
+$(common_objects) $(libvariants_a_OBJECTS) $(liballoc_a_OBJECTS): \
 	override CFLAGS += -fPIC -fvisibility=hidden -U_FORTIFY_SOURCE $(RUNTIME_CFLAGS)
 
 runtimedir = $(libdir)
-runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a
+runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-alloc.so
 
 exported-names: $(srcdir)/libmcount/exports $(archdir)/hooks
 	$(AM_V_GEN)sed '/^#/d; /^$$/d' $^ >$@
@@ -146,23 +221,29 @@ libmcount.map: exported-names
 	$(AM_V_GEN){ echo '{ global:'; sed 's/$$/;/' $<; echo 'local: *; };'; } >$@
 
 # Bound at once, since the resolver of a lazy call would run on the hook's stack and registers.
-libmcount.so.1: $(common_objects) crt/wrap/daemon.$(OBJEXT) libmcount.map
+libmcount.so.1: $(common_objects) $(shared_objects) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
 		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map,-z,defs,-z,now,-z,nodelete
+
+# It finds the runtime beside itself, wherever the two are moved.
+libmcount-alloc.so: $(liballoc_a_OBJECTS) libmcount/base/own_library.$(OBJEXT) libmcount.so.1
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $^ $(LIBS) \
+		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags,-z,defs,-z,now,-z,nodelete
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@
 
 # Our inner names become local. The compiler's helpers stay global: the linker merges their copies.
-libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names
-	$(AM_V_GEN)$(CC) -r -nostdlib -o libmcount-all.o $(filter %.$(OBJEXT),$^)
+libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/libmcount/archive.ld
+	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,-T,$(filter %.ld,$^) -o libmcount-all.o \
+		$(filter %.$(OBJEXT),$^)
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbols=exported-names \
 		--keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
 CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
 EXTRA_DIST = LICENSE README.md bench docs examples scripts \
-	libmcount/arch libmcount/exports libmcount/libmcount.ld
+	libmcount/arch libmcount/archive.ld libmcount/exports libmcount/libmcount.ld
 
 if TOOLS
 include tool/Makefile.inc

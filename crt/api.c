@@ -1,4 +1,4 @@
-/* <mcount.h>. */
+/* <mcount.h>: writing and pausing. */
 #include "crt/next.h"
 #include "crt/start.h"
 #include "libmcount/mcount.h"

@@ -1,22 +1,14 @@
 /* What only libmcount.a holds. */
-#include "crt/peer.h"
+#include "libmcount/arch/note.h"
 
 #include <spawn.h>
 #include <stdlib.h>
 #include <threads.h>
 
-#define STRING(value) STRING_(value)
-#define STRING_(value) #value
+NOTE(NOTE_PEER, ".long peer_self - .");
 
-/* clang-format off */
-__asm__(".pushsection .note.libmcount, \"a\", %note\n"
-        ".balign 4\n"
-        ".long 2f - 1f, 4, " STRING(PEER_NOTE_TYPE) "\n"
-        "1: .asciz \"" PEER_NOTE_OWNER "\"\n"
-        "2: .balign 4\n"
-        ".long peer_self - .\n"
-        ".popsection");
-/* clang-format on */
+/* libmcount/archive.ld defines these two. */
+NOTE(NOTE_PROFILER_CODE, ".long runtime_code_start - .; .long runtime_code_end - .");
 
 /* In glibc and musl, these pull out of libc.a the inner names that crt/static_libc.c needs. */
 __attribute__((used)) static const void *const pull_in[] = {thrd_create, abort, posix_spawn};

@@ -1,7 +1,9 @@
 #include "crt/peer.h"
 
 #include "crt/profile.h"
+#include "libmcount/arch/note.h"
 #include "libmcount/module/image.h"
+#include "libmcount/record/heap.h"
 
 const struct peer peer_self = {
     .size = sizeof peer_self,
@@ -11,11 +13,13 @@ const struct peer peer_self = {
     .reset = profile_reset,
     .pause = profile_pause,
     .resume = profile_resume,
+    .annotations = &annotations_own,
+    .start_heap_log = heap_start,
 };
 
 const struct peer *peer_choose(void)
 {
     struct image executable = image_of_executable();
-    const int32_t *distance = image_note(&executable, PEER_NOTE_OWNER, PEER_NOTE_TYPE);
+    const int32_t *distance = image_note(&executable, NOTE_OWNER, NOTE_PEER);
     return distance ? (const void *)((const char *)distance + *distance) : &peer_self;
 }

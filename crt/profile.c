@@ -4,9 +4,12 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/record/gate.h"
+#include "libmcount/record/meter.h"
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/sampler.h"
 #include "libmcount/record/snapshot.h"
+#include "libmcount/record/tracer.h"
+#include "libmcount/record/whole.h"
 
 #include <errno.h>
 
@@ -64,25 +67,35 @@ int profile_rotate(const char *path)
     return write_on_request(path, OUTPUT_THEN_FORGET);
 }
 
+static void forget_all(void)
+{
+    snapshot_reset();
+    whole_reset();
+}
+
 void profile_reset(void)
 {
     if (!recorder_is_here())
         return;
     snapshot_lock();
-    snapshot_reset();
+    forget_all();
     snapshot_unlock();
 }
 
 void profile_pause(void)
 {
-    if (recorder_is_here())
-        gate_close(GATE_PAUSED);
+    if (!recorder_is_here())
+        return;
+    gate_close(GATE_PAUSED);
+    meter_follow_gate();
 }
 
 void profile_resume(void)
 {
-    if (recorder_is_here())
-        gate_lift(GATE_PAUSED);
+    if (!recorder_is_here())
+        return;
+    gate_lift(GATE_PAUSED);
+    meter_follow_gate();
 }
 
 void profile_checkpoint(bool unawares)
@@ -105,8 +118,9 @@ void profile_begin(bool afresh)
     if (!ended) {
         modules_executable()->profiled = true;
         if (afresh || is_stopped())
-            snapshot_reset();
+            forget_all();
         gate_lift(GATE_STOPPED);
+        meter_follow_gate();
         sampler_release(SAMPLER_STOPPED);
     }
     snapshot_unlock();
@@ -117,7 +131,7 @@ static void write_with_losses(void (*collect)(void))
 {
     collect();
     output_write(NULL, 0);
-    if (modules_executable()->profiled || modules_executable()->next)
+    if (modules_executable()->profiled || modules_executable()->next || tracers_are_on())
         losses_report();
 }
 
@@ -130,6 +144,7 @@ static void stop(bool for_good)
         gate_abandon();
     else
         gate_close(GATE_STOPPED);
+    meter_follow_gate();
     sampler_hold(SAMPLER_STOPPED);
     write_with_losses(for_good ? snapshot_collect_last : snapshot_collect);
 }

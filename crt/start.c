@@ -42,7 +42,7 @@ static void start(void)
 
     message_start();
     settings_read(&settings, trusts_environment ? environ : NULL);
-    output_start(settings.out, trusts_environment);
+    output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     delivery_start(&settings, is_guest);
     hook_start(hook_count);

@@ -1,10 +1,13 @@
-/* libmcount: controlling the profile from inside the program. For C99 and C++.
+/* libmcount: controlling and annotating the profile from inside the program. For C99 and C++.
  *
  * A program needs none of this to be profiled: compile it with -pg and link it with -lmcount.
- * Every function here may be called from any thread and from a signal handler.
- * With -DMCOUNT_DISABLE they compile to nothing and need no library. */
+ * Everything here may be used in any thread and in a signal handler, and leaves errno alone unless
+ * it says otherwise. With -DMCOUNT_DISABLE it all compiles to nothing and needs no library; the
+ * macros' arguments are then not evaluated. */
 #ifndef MCOUNT_H
 #define MCOUNT_H
+
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,16 +17,16 @@ extern "C" {
 
 /* Writes all that has been recorded, while every thread goes on recording.
  *
- * A NULL path means the usual files. Any other takes the place of gmon.out: it is resolved against
- * the folder where the process started, and libraries, forked children and MPI ranks add their
- * prefixes and suffixes to it. A % in it has no special meaning. Paths that end in ".pprof" are
- * reserved for another format, and give ENOTSUP.
+ * A NULL path means the usual files. A path that ends in ".pprof" gets the whole-process profile,
+ * which has stacks only if MCOUNT_PPROF is set. Any other takes the place of gmon.out. A path is
+ * resolved against the folder where the process started, and libraries, forked children and MPI
+ * ranks add their prefixes and suffixes to it. A % in it has no special meaning.
  *
  * Returns 0, or prints one line on standard error and returns -1 with errno set. */
 int mcount_dump(const char *path);
 
 /* mcount_dump and mcount_reset as one step: each call is in exactly one file. What could not be
- * written is kept for the next time. */
+ * written is kept for the next time. Blocks that are still allocated stay in the inuse figures. */
 int mcount_rotate(const char *path);
 
 /* Forgets all that has been recorded. */
@@ -33,9 +36,65 @@ void mcount_reset(void);
 void mcount_pause(void);
 void mcount_resume(void);
 
+/* The rest shows in the whole-process profile: use `mcount run`, or set MCOUNT_PPROF. Strings are
+ * copied at once, so they may be made at run time and reused. */
+
+/* Names the calling thread in the profile, in up to 63 bytes. The kernel's name for it, which is
+ * used otherwise, is not changed. */
+#define MCOUNT_THREAD_NAME(name) mcount_thread_name(name)
+
+/* Adds a frame of your own, of up to 120 bytes, below the calling function, until it is popped. It
+ * may outlive that function. A pop with no label does nothing. */
+#define MCOUNT_LABEL_PUSH(name) mcount_label_push((name), MCOUNT_HERE_)
+#define MCOUNT_LABEL_POP() mcount_label_pop()
+
+/* The same to the end of the scope, however that is left. Labels that were pushed within the scope
+ * end with it. It is a declaration. */
+#define MCOUNT_LABEL(name)                                                                \
+    __attribute__((__cleanup__(mcount_label_end), __unused__)) const size_t MCOUNT_JOIN_( \
+        mcount_scope_, __COUNTER__) = mcount_label_begin((name), MCOUNT_HERE_)
+
+/* In between, the thread's samples go to the one row "[name]", and its stack is not walked. */
+#define MCOUNT_BUCKET_ENTER(name) mcount_bucket_enter(name)
+#define MCOUNT_BUCKET_LEAVE() mcount_bucket_leave()
+
+/* Markers need the timeline too: `mcount run --timeline`, or MCOUNT_TIMELINE=on. A name has up to
+ * 255 bytes, and a text up to 4095; the text may be NULL. */
+
+/* An instant; the second with the stack and its labels. */
+#define MCOUNT_MARK(name, text) mcount_mark((name), (text))
+#define MCOUNT_MARK_STACK(name, text)                                      \
+    do {                                                                   \
+        mcount_mark_stack((name), (text));                                 \
+        __asm__ __volatile__(""); /* no tail call: this frame is wanted */ \
+    } while (0)
+
+/* An interval. Spans nest within a thread. One that is open when a file is written ends there. */
+#define MCOUNT_SPAN_BEGIN(name, text) mcount_span_begin((name), (text))
+#define MCOUNT_SPAN_END() mcount_span_end()
+
+/* The functions behind the macros, for other languages. `frame` and `caller` tell the calling
+ * function's frame from later ones in its place; both may be NULL. */
+void mcount_thread_name(const char *name);
+void mcount_label_push(const char *name, const void *frame, const void *caller);
+void mcount_label_pop(void);
+size_t mcount_label_begin(const char *name, const void *frame, const void *caller);
+void mcount_label_end(const size_t *scope); /* what mcount_label_begin returned */
+void mcount_bucket_enter(const char *name);
+void mcount_bucket_leave(void);
+void mcount_mark(const char *name, const char *text);
+void mcount_mark_stack(const char *name, const char *text);
+void mcount_span_begin(const char *name, const char *text);
+void mcount_span_end(void);
+
+#define MCOUNT_HERE_ __builtin_dwarf_cfa(), __builtin_return_address(0)
+#define MCOUNT_JOIN_(a, b) MCOUNT_PASTE_(a, b)
+#define MCOUNT_PASTE_(a, b) a##b
+
 #else
 
-#define MCOUNT_NOTHING_ static __inline__ __attribute__((__always_inline__, __unused__))
+#define MCOUNT_NOTHING_ \
+    static __inline__ __attribute__((__always_inline__, __no_instrument_function__, __unused__))
 
 MCOUNT_NOTHING_ int mcount_dump(const char *path)
 {
@@ -53,7 +112,71 @@ MCOUNT_NOTHING_ void mcount_reset(void) {}
 MCOUNT_NOTHING_ void mcount_pause(void) {}
 MCOUNT_NOTHING_ void mcount_resume(void) {}
 
+MCOUNT_NOTHING_ void mcount_thread_name(const char *name)
+{
+    (void)name;
+}
+
+MCOUNT_NOTHING_ void mcount_label_push(const char *name, const void *frame, const void *caller)
+{
+    (void)name;
+    (void)frame;
+    (void)caller;
+}
+
+MCOUNT_NOTHING_ void mcount_label_pop(void) {}
+
+MCOUNT_NOTHING_ size_t mcount_label_begin(const char *name, const void *frame, const void *caller)
+{
+    mcount_label_push(name, frame, caller);
+    return 0;
+}
+
+MCOUNT_NOTHING_ void mcount_label_end(const size_t *scope)
+{
+    (void)scope;
+}
+
+MCOUNT_NOTHING_ void mcount_bucket_enter(const char *name)
+{
+    (void)name;
+}
+
+MCOUNT_NOTHING_ void mcount_bucket_leave(void) {}
+
+MCOUNT_NOTHING_ void mcount_mark(const char *name, const char *text)
+{
+    (void)name;
+    (void)text;
+}
+
+MCOUNT_NOTHING_ void mcount_mark_stack(const char *name, const char *text)
+{
+    mcount_mark(name, text);
+}
+
+MCOUNT_NOTHING_ void mcount_span_begin(const char *name, const char *text)
+{
+    mcount_mark(name, text);
+}
+
+MCOUNT_NOTHING_ void mcount_span_end(void) {}
+
 #undef MCOUNT_NOTHING_
+
+/* The arguments are checked and count as used, but are never evaluated. */
+#define MCOUNT_UNUSED_(call) ((0) ? (call) : (void)0)
+
+#define MCOUNT_THREAD_NAME(name) MCOUNT_UNUSED_(mcount_thread_name(name))
+#define MCOUNT_LABEL_PUSH(name) MCOUNT_THREAD_NAME(name)
+#define MCOUNT_LABEL_POP() ((void)0)
+#define MCOUNT_LABEL(name) MCOUNT_THREAD_NAME(name)
+#define MCOUNT_BUCKET_ENTER(name) MCOUNT_THREAD_NAME(name)
+#define MCOUNT_BUCKET_LEAVE() ((void)0)
+#define MCOUNT_MARK(name, text) MCOUNT_UNUSED_(mcount_mark((name), (text)))
+#define MCOUNT_MARK_STACK(name, text) MCOUNT_MARK(name, text)
+#define MCOUNT_SPAN_BEGIN(name, text) MCOUNT_MARK(name, text)
+#define MCOUNT_SPAN_END() ((void)0)
 
 #endif
 

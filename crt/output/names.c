@@ -8,7 +8,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-static const char *pattern;
 static bool trusts_environment;
 static int first_pid;
 static struct mpi_job job;
@@ -47,9 +46,9 @@ static struct mpi_job find_job(void)
         uint64_t rank = 0;
         uint64_t size = 0;
         if (read_number(launchers[i].rank, &rank))
-            return (struct mpi_job){rank, read_number(launchers[i].size, &size) ? size : 0};
+            return (struct mpi_job){true, rank, read_number(launchers[i].size, &size) ? size : 0};
     }
-    return (struct mpi_job){0, 0};
+    return (struct mpi_job){false, 0, 0};
 }
 
 static void read_folder(char folder[PATH_MAX])
@@ -58,9 +57,8 @@ static void read_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
-void names_start(const char *new_pattern, bool trusts)
+void names_start(bool trusts)
 {
-    pattern = new_pattern;
     trusts_environment = trusts;
     first_pid = sys_pid();
     job = find_job();
@@ -80,7 +78,7 @@ bool names_is_child(void)
     return recorder_pid() != first_pid;
 }
 
-static unsigned expand(struct text *text)
+static unsigned expand(struct text *text, const char *pattern)
 {
     static struct utsname host;
     static char folder[PATH_MAX];
@@ -110,11 +108,11 @@ static unsigned expand(struct text *text)
     return has;
 }
 
-static unsigned choose_name(struct text *text, const char *path)
+static unsigned choose_name(struct text *text, const char *path, const char *pattern)
 {
     const char *prefix = variable("GMON_OUT_PREFIX");
     if (!path && pattern[0])
-        return expand(text);
+        return expand(text, pattern);
     if (!path && prefix) {
         text_add(text, "%s.%u", prefix, (unsigned)recorder_pid());
         return HAS_PID;
@@ -137,11 +135,11 @@ static const char *way_to_start_folder(void)
     return start_folder[0] ? start_folder : NULL;
 }
 
-int names_resolve(struct names *names, const char *path)
+int names_resolve(struct names *names, const char *path, const char *pattern)
 {
     static char buffer[PATH_MAX];
     struct text chosen = text_in(buffer, sizeof buffer);
-    unsigned has = choose_name(&chosen, path);
+    unsigned has = choose_name(&chosen, path, pattern);
 
     struct text suffix = text_in(names->suffix, sizeof names->suffix);
     if (job.rank > 0 && !(has & HAS_RANK))

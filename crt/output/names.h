@@ -15,22 +15,24 @@ struct names {
 };
 
 struct mpi_job {
+    bool exists;
     uint64_t rank;
     uint64_t size; /* 0 if it is unknown */
 };
 
-/* `pattern` is MCOUNT_OUT or empty, and must last. */
-void names_start(const char *pattern, bool trusts_environment);
+void names_start(bool trusts_environment);
 
 struct mpi_job names_job(void);
 
 /* Whether this process is a forked child of the one that started. */
 bool names_is_child(void);
 
-/* `path` is the program's, or NULL for the usual files. */
-int names_resolve(struct names *names, const char *path);
+/* `path` is the program's. If it is NULL, `pattern` decides; an empty one means gmon.out's usual
+ * name. */
+int names_resolve(struct names *names, const char *path, const char *pattern);
 
-/* The path of a module's file. `exec_number` is 0, or numbers a program that exec replaced. */
+/* The path of a module's file; the whole-process profile is named like the executable's.
+ * `exec_number` is 0, or numbers a program that exec replaced. */
 int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,
                   unsigned exec_number);
 

@@ -1,8 +1,9 @@
-/* Writes what has been collected: one file for each profiled module. */
+/* Writes what has been collected: one file for each profiled module, and the whole-process profile.
+ */
 #ifndef CRT_OUTPUT_OUTPUT_H
 #define CRT_OUTPUT_OUTPUT_H
 
-#include <stdbool.h>
+#include "libmcount/base/settings.h"
 
 enum {
     OUTPUT_REQUESTED = 1,   /* by the program, which gets a file, or a message every time */
@@ -10,10 +11,10 @@ enum {
     OUTPUT_UNAWARES = 4,    /* while threads that know nothing of it use descriptors */
 };
 
-/* `pattern` is MCOUNT_OUT or empty, and must last. Context: ordinary. */
-void output_start(const char *pattern, bool trusts_environment);
+/* `settings` must last. Context: ordinary. */
+void output_start(const struct settings *settings, bool trusts_environment);
 
-/* Says now, the first time, if the usual file will not be writable. Context: ordinary. */
+/* Says now, the first time, if a usual file will not be writable. Context: ordinary. */
 void output_check(void);
 
 /* `path` is NULL for the usual files. Returns 0, or the first negative error number.

@@ -1,6 +1,6 @@
 #include "crt/output/stamp.h"
 
-#include "gmon/gmon.h"
+#include "gmon/gzip.h"
 #include "libmcount/base/text.h"
 #include "libmcount/record/recorder.h"
 
@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 _Static_assert(sizeof(struct stamp) == GMON_SPARE_BYTES, "the stamp fills the spare bytes");
+_Static_assert((int)GMON_HEADER_BYTES <= GZIP_HEADER_BYTES, "one read serves both formats");
 
 enum { STAT_FIELDS_FROM_NAME_TO_START = 20 };
 
@@ -57,11 +58,13 @@ enum author stamp_author(const char *path)
     struct sys_file file;
     if (sys_describe(path, AT_SYMLINK_NOFOLLOW, &file) < 0 || !S_ISREG(file.mode))
         return AUTHOR_NONE;
-    char header[GMON_HEADER_BYTES];
+    char header[GZIP_HEADER_BYTES] = {0};
+    sys_read_file(path, header, sizeof header);
+    const void *spare =
+        gmon_spare_bytes(header) ? gmon_spare_bytes(header) : gzip_spare_bytes(header);
     struct stamp found = {0};
-    if (sys_read_file(path, header, sizeof header) == (long)sizeof header &&
-        gmon_spare_bytes(header))
-        __builtin_memcpy(&found, gmon_spare_bytes(header), sizeof found);
+    if (spare)
+        __builtin_memcpy(&found, spare, sizeof found);
 
     const struct stamp *ours = stamp_own();
     if (found.pid == 0)

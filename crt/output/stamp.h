@@ -1,5 +1,5 @@
-/* Who wrote a file. The stamp fills the spare bytes of gmon.out's header, so its layout is fixed.
- * Context: anywhere, under the snapshot lock. */
+/* Who wrote a file. The stamp fills the spare bytes of each format's header, so its layout is
+ * fixed. Context: anywhere, under the snapshot lock. */
 #ifndef CRT_OUTPUT_STAMP_H
 #define CRT_OUTPUT_STAMP_H
 

@@ -1,10 +1,11 @@
-/* All that the runtime's C code needs from a CPU. Each folder here provides it in five files:
+/* All that the runtime's C code needs from a CPU. Each folder here provides it in six files:
  *
- *   hook.S   the hit path
- *   hooks    the names that it exports
- *   miss.S   __mcount_miss_v1 and arch_call_out; miss.c where the hook is an ordinary call
- *   cpu.h    the inline functions below, ARCH_SYS_MMAP, and an #error for any other CPU
- *   cflags   flags for the runtime: hardening, and keeping out of registers that are not saved
+ *   hook.S        the hit path
+ *   hooks         the names that it exports
+ *   miss.S        __mcount_miss_v1 and arch_call_out; miss.c where the hook is an ordinary call
+ *   cpu.h         the inline functions below, ARCH_SYS_MMAP, and an #error for any other CPU
+ *   registers.h   what arch/unwinding.h asks for
+ *   cflags        flags for the runtime: hardening, and keeping out of registers that are not saved
  *
  * Context: all of it is safe in the hook and in a signal handler. */
 #ifndef LIBMCOUNT_ARCH_ARCH_H

@@ -5,6 +5,8 @@
  * resolver, so it tests hook_ready first. The stub's copy need not: the loader relocates a module
  * after the libraries it depends on, and thread-local storage is zero until it is set up. */
 
+#include "libmcount/arch/note.h"
+
 #ifdef HOOK_STUB
 #define HOOK_IN_RUNTIME 0
 #else
@@ -24,10 +26,32 @@
 \name:
 .endm
 
-/* Makes `function` the last destructor of its module. */
-.macro last_destructor function
+/* The function that tells the runtime of an unload stands between these two, at the end of the
+ * stub's code. They make it the last destructor of its module, and note where that code lies. */
+.macro begin_unloading
+	.type	mcount_unloading, %function
+mcount_unloading:
+.endm
+
+.macro end_unloading
+	.size	mcount_unloading, . - mcount_unloading
+.Lstub_end:
 	.pushsection .fini_array.00000, "aw", %fini_array
 	.balign	__SIZEOF_POINTER__
-	.dc.a	\function
+	.dc.a	mcount_unloading
+	.popsection
+
+	.pushsection .note.libmcount, "a", %note
+	.balign	4
+	.long	.Lowner_end - .Lowner, 8, NOTE_PROFILER_CODE
+.Lowner:
+	.asciz	NOTE_OWNER
+.Lowner_end:
+	.balign	4
+	.long	.Lstub_start - .
+	.long	.Lstub_end - .
 	.popsection
 .endm
+
+	.text
+.Lstub_start:

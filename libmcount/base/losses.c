@@ -3,7 +3,6 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/sys.h"
-#include "libmcount/base/text.h"
 
 static const struct {
     uint64_t unit;
@@ -16,31 +15,60 @@ static const struct {
     [LOSS_NS_NO_TIMER] = {NS_PER_MS, "ms of CPU time (no timer could be had; see ulimit -i)"},
     [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, "ms of CPU time (the sampling signal was blocked or "
                                            "taken; see MCOUNT_SAMPLE_SIGNAL)"},
+    [LOSS_STACKS_NO_MEMORY] = {1, "stacks (out of memory; see MCOUNT_STACKS and MCOUNT_DEPTH)"},
+    [LOSS_LABELS_TOO_DEEP] = {1, "stacks' innermost labels (nested too deeply)"},
+    [LOSS_LABELS_TOO_MANY] = {1, "labels in stacks (too many different ones)"},
+    [LOSS_SAMPLE_TIMES] = {1, "samples' times (the timeline was full or busy)"},
+    [LOSS_MARKERS] = {1, "markers (the timeline was full)"},
+    [LOSS_SPANS_TOO_DEEP] = {1, "spans (nested too deeply)"},
+    [LOSS_BYTES_NO_MEMORY] = {1, "allocated bytes (out of memory)"},
 };
 
-static _Alignas(8) uint64_t amounts[LOSS_KINDS];
+static struct losses untold, unfiled;
 
 void losses_add(enum loss kind, uint64_t amount)
 {
-    FETCH_ADD(amounts[kind], amount);
+    FETCH_ADD(untold.amounts[kind], amount);
+    FETCH_ADD(unfiled.amounts[kind], amount);
 }
 
 void losses_clear(void)
 {
-    for (int kind = 0; kind < LOSS_KINDS; kind++)
-        STORE(amounts[kind], 0);
+    for (int kind = 0; kind < LOSS_KINDS; kind++) {
+        STORE(untold.amounts[kind], 0);
+        STORE(unfiled.amounts[kind], 0);
+    }
+}
+
+void losses_describe(struct text *text, enum loss kind, uint64_t amount)
+{
+    text_add(text, "%llu %s", (unsigned long long)((amount - 1) / kinds[kind].unit + 1),
+             kinds[kind].words);
 }
 
 void losses_report(void)
 {
-    char buffer[512];
+    static char buffer[1024];
     struct text list = text_in(buffer, sizeof buffer);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
-        unsigned long long amount = EXCHANGE(amounts[kind], 0);
-        if (amount > 0)
-            text_add(&list, "%s%llu %s", list.length ? ", " : "",
-                     (amount - 1) / kinds[kind].unit + 1, kinds[kind].words);
+        uint64_t amount = EXCHANGE(untold.amounts[kind], 0);
+        if (amount == 0)
+            continue;
+        text_add(&list, "%s", list.length ? ", " : "");
+        losses_describe(&list, kind, amount);
     }
     if (list.length)
         message("not recorded: %s", buffer);
+}
+
+void losses_copy(struct losses *copy)
+{
+    for (int kind = 0; kind < LOSS_KINDS; kind++)
+        copy->amounts[kind] = LOAD(unfiled.amounts[kind]);
+}
+
+void losses_forget(const struct losses *copy)
+{
+    for (int kind = 0; kind < LOSS_KINDS; kind++)
+        FETCH_ADD(unfiled.amounts[kind], -copy->amounts[kind]);
 }

@@ -1,8 +1,9 @@
-/* What could not be recorded, and why. Context: anywhere. */
+/* What could not be recorded, and why. Context: anywhere; all but losses_add by one thread at a
+ * time. */
 #ifndef LIBMCOUNT_BASE_LOSSES_H
 #define LIBMCOUNT_BASE_LOSSES_H
 
-#include <stdint.h>
+#include "libmcount/base/text.h"
 
 enum loss {
     LOSS_CALLS_NO_MEMORY,
@@ -11,7 +12,18 @@ enum loss {
     LOSS_NS_NO_MEMORY,
     LOSS_NS_NO_TIMER,
     LOSS_NS_SIGNAL_BLOCKED,
+    LOSS_STACKS_NO_MEMORY,
+    LOSS_LABELS_TOO_DEEP,
+    LOSS_LABELS_TOO_MANY,
+    LOSS_SAMPLE_TIMES,
+    LOSS_MARKERS,
+    LOSS_SPANS_TOO_DEEP,
+    LOSS_BYTES_NO_MEMORY,
     LOSS_KINDS
+};
+
+struct losses {
+    _Alignas(8) uint64_t amounts[LOSS_KINDS];
 };
 
 void losses_add(enum loss kind, uint64_t amount);
@@ -19,5 +31,12 @@ void losses_clear(void);
 
 /* Prints one line with all that was added since the last one, if anything was. */
 void losses_report(void);
+
+/* What a file should state: all that was added and not forgotten, whether or not it was printed. */
+void losses_copy(struct losses *copy);
+void losses_forget(const struct losses *copy);
+
+/* Adds words such as "12 calls (out of memory)". `amount` is not 0. */
+void losses_describe(struct text *text, enum loss kind, uint64_t amount);
 
 #endif

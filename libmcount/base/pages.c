@@ -51,6 +51,12 @@ void *pages_grow(void *pages, size_t size, size_t new_size)
     return address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));
 }
 
+void pages_put(void *pages, size_t size)
+{
+    if (pages)
+        SYS(munmap, pages, size);
+}
+
 void pages_drop(void *pages, size_t size)
 {
     SYS(madvise, pages, size, MADV_DONTNEED);

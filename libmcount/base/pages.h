@@ -21,6 +21,9 @@ void pages_prepare(void *pages, size_t size);
 /* Grows what pages_get gave, perhaps by moving it. On failure the old memory stands. */
 void *pages_grow(void *pages, size_t size, size_t new_size);
 
+/* Gives it back for good. `pages` may be NULL. */
+void pages_put(void *pages, size_t size);
+
 /* Gives the memory back but keeps its addresses, so that code interrupted while using it reads
  * zeros or old values, and does not fault. */
 void pages_drop(void *pages, size_t size);

@@ -6,6 +6,8 @@
 #include "libmcount/base/text.h"
 
 enum { DEFAULT_HZ = 1000, MOST_HZ = 100000, LONGEST_INTERVAL_SECONDS = 1000000000 };
+enum { DEFAULT_STACKS = 10000, MOST_STACKS = 1000000, DEFAULT_DEPTH = 128 };
+enum { DEFAULT_ALLOC_BYTES = 512 << 10, MOST_ALLOC_BYTES = 1 << 30 };
 
 #define SWITCH_VALUES "on or off (1, yes, true; 0, no, false)"
 #define SIGNAL_VALUES \
@@ -83,6 +85,35 @@ static bool read_hz(struct settings *settings, const char *word)
     return true;
 }
 
+static bool read_between(const char *word, uint32_t least, uint32_t most, uint32_t *value)
+{
+    uint64_t number = 0;
+    if (!read_whole_number(word, most, &number) || number < least)
+        return false;
+    *value = (uint32_t)number;
+    return true;
+}
+
+static bool read_stacks(struct settings *settings, const char *word)
+{
+    return read_between(word, 1, MOST_STACKS, &settings->stacks);
+}
+
+static bool read_depth(struct settings *settings, const char *word)
+{
+    return read_between(word, 2, SETTINGS_MOST_DEPTH, &settings->depth);
+}
+
+static bool read_alloc_bytes(struct settings *settings, const char *word)
+{
+    return read_between(word, 1, MOST_ALLOC_BYTES, &settings->alloc_bytes);
+}
+
+static bool read_timeline(struct settings *settings, const char *word)
+{
+    return read_switch(word, &settings->timeline);
+}
+
 static bool read_paused(struct settings *settings, const char *word)
 {
     return read_switch(word, &settings->paused);
@@ -141,6 +172,10 @@ static const struct word_setting {
     {"MCOUNT_CATCH", read_catch, SWITCH_VALUES},
     {"MCOUNT_INTERVAL", read_interval,
      "seconds from 0.001 to 1000000000, such as 60 or 0.5, or off"},
+    {"MCOUNT_STACKS", read_stacks, "a whole number from 1 to 1000000"},
+    {"MCOUNT_DEPTH", read_depth, "a whole number from 2 to 4096"},
+    {"MCOUNT_TIMELINE", read_timeline, SWITCH_VALUES},
+    {"MCOUNT_ALLOC_BYTES", read_alloc_bytes, "a whole number from 1 to 1073741824"},
 };
 
 static void complain(const char *name, const char *value, const char *accepted)
@@ -183,6 +218,16 @@ static bool is_pattern(const char *value)
     return text_length(value) < PATH_MAX && *text_file_name(value);
 }
 
+static void read_pattern(char pattern[PATH_MAX], char *const *environment, const char *name)
+{
+    struct text text = text_in(pattern, PATH_MAX);
+    const char *value = settings_variable(environment, name);
+    if (value && is_pattern(value))
+        text_add(&text, "%s", value);
+    else if (value)
+        complain(name, value, "a file name, where % starts %p, %e, %h, %r, %d or %%");
+}
+
 void settings_read(struct settings *settings, char *const *environment)
 {
     settings->hz = DEFAULT_HZ;
@@ -191,17 +236,18 @@ void settings_read(struct settings *settings, char *const *environment)
     settings->interval_ns = 0;
     settings->dump_signal = 0;
     settings->sample_signal = SIGPROF;
+    settings->stacks = DEFAULT_STACKS;
+    settings->depth = DEFAULT_DEPTH;
+    settings->timeline = false;
+    settings->alloc_bytes = DEFAULT_ALLOC_BYTES;
 
-    struct text out = text_in(settings->out, sizeof settings->out);
-    const char *value = settings_variable(environment, "MCOUNT_OUT");
-    if (value && is_pattern(value))
-        text_add(&out, "%s", value);
-    else if (value)
-        complain("MCOUNT_OUT", value, "a file name, where % starts %p, %e, %h, %r, %d or %%");
-
-    for (size_t i = 0; i < COUNT_OF(word_settings); i++)
-        if ((value = settings_variable(environment, word_settings[i].name)))
+    read_pattern(settings->out, environment, "MCOUNT_OUT");
+    read_pattern(settings->pprof, environment, "MCOUNT_PPROF");
+    for (size_t i = 0; i < COUNT_OF(word_settings); i++) {
+        const char *value = settings_variable(environment, word_settings[i].name);
+        if (value)
             read_word(settings, &word_settings[i], value);
+    }
 }
 
 const char *settings_variable(char *const *environment, const char *name)

@@ -6,10 +6,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { SETTINGS_MOST_DEPTH = 4096 };
+
 struct settings {
-    char out[PATH_MAX]; /* a valid pattern, or empty; a copy, as programs reuse their environment */
+    /* Valid patterns, or empty. They are copies, as programs reuse their environment. */
+    char out[PATH_MAX], pprof[PATH_MAX];
     uint32_t hz;
-    bool paused, catch_signals;
+    uint32_t stacks, depth, alloc_bytes;
+    bool paused, catch_signals, timeline;
     uint64_t interval_ns; /* 0 for none */
     int dump_signal;      /* 0 for none */
     int sample_signal;

@@ -22,13 +22,13 @@ static void add_string(struct text *text, const char *string, size_t most)
         text_add_char(text, string[i]);
 }
 
-static void add_number(struct text *text, unsigned long long number)
+static void add_number(struct text *text, unsigned long long number, unsigned base)
 {
     unsigned long long place = 1;
-    while (number / place >= 10)
-        place *= 10;
-    for (; place > 0; place /= 10)
-        text_add_char(text, (char)('0' + number / place % 10));
+    while (number / place >= base)
+        place *= base;
+    for (; place > 0; place /= base)
+        text_add_char(text, "0123456789abcdef"[number / place % base]);
 }
 
 void text_add_list(struct text *text, const char *format, va_list arguments)
@@ -42,9 +42,11 @@ void text_add_list(struct text *text, const char *format, va_list arguments)
             add_string(text, va_arg(arguments, const char *), most);
         } else if ((rest = text_after(format, "%u"))) {
             unsigned number = va_arg(arguments, unsigned);
-            add_number(text, number);
+            add_number(text, number, 10);
         } else if ((rest = text_after(format, "%llu"))) {
-            add_number(text, va_arg(arguments, unsigned long long));
+            add_number(text, va_arg(arguments, unsigned long long), 10);
+        } else if ((rest = text_after(format, "%llx"))) {
+            add_number(text, va_arg(arguments, unsigned long long), 16);
         } else {
             text_add_char(text, *format);
             rest = format + (text_after(format, "%%") ? 2 : 1);
@@ -59,6 +61,16 @@ void text_add(struct text *text, const char *format, ...)
     va_start(arguments, format);
     text_add_list(text, format, arguments);
     va_end(arguments);
+}
+
+size_t text_length_within(const char *string, size_t most)
+{
+    size_t length = 0;
+    while (length < most && string[length])
+        length++;
+    for (int back = 0; back < 3 && length > 0 && (string[length] & 0xc0) == 0x80; back++)
+        length--;
+    return length;
 }
 
 size_t text_length(const char *string)
@@ -100,4 +112,11 @@ const char *text_read_number(const char *string, uint64_t *number)
             __builtin_add_overflow(*number, *next - '0', number))
             return NULL;
     return next == string ? NULL : next;
+}
+
+bool text_ends_with(const char *string, const char *ending)
+{
+    size_t length = text_length(string);
+    return length >= text_length(ending) &&
+           text_equal(string + length - text_length(ending), ending);
 }

@@ -17,12 +17,16 @@ struct text {
 struct text text_in(char *buffer, size_t size);
 void text_add_char(struct text *text, char c);
 
-/* Knows %s, %.*s, %u, %llu and %%. */
+/* Knows %s, %.*s, %u, %llu, %llx and %%. */
 void text_add(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_add_list(struct text *text, const char *format, va_list arguments);
 
 size_t text_length(const char *string);
 bool text_equal(const char *a, const char *b);
+bool text_ends_with(const char *string, const char *ending);
+
+/* How much of `string` to keep in `most` bytes, so that no UTF-8 character is cut. */
+size_t text_length_within(const char *string, size_t most);
 
 /* Returns what follows `prefix`, or NULL if `string` does not start with it. */
 const char *text_after(const char *string, const char *prefix);

@@ -1,6 +1,7 @@
 #include "libmcount/module/image.h"
 
 #include "libmcount/arch/arch.h"
+#include "libmcount/base/hash.h"
 #include "libmcount/base/text.h"
 
 struct image image_from_iteration(const struct dl_phdr_info *info)
@@ -55,16 +56,21 @@ struct code_range image_code(const struct image *image)
     return code;
 }
 
-static bool is_readable(const struct image *image, const ElfW(Phdr) *part)
+struct code_range image_readable_around(const struct image *image, uintptr_t address)
 {
     for (size_t i = 0; i < image->segment_count; i++) {
         const ElfW(Phdr) *segment = &image->segments[i];
+        struct code_range range = {segment->p_vaddr, segment->p_vaddr + segment->p_memsz};
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_R) &&
-            part->p_vaddr >= segment->p_vaddr &&
-            part->p_vaddr + part->p_memsz <= segment->p_vaddr + segment->p_memsz)
-            return true;
+            code_range_holds(range, address))
+            return range;
     }
-    return false;
+    return (struct code_range){0, 0};
+}
+
+static bool is_readable(const struct image *image, const ElfW(Phdr) *part)
+{
+    return part->p_vaddr + part->p_memsz <= image_readable_around(image, part->p_vaddr).high;
 }
 
 static size_t round_up(size_t size, size_t alignment)
@@ -103,22 +109,19 @@ const void *image_note(const struct image *image, const char *owner, uint32_t ty
     return find_note(image, owner, type, &size);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value)
+const unsigned char *image_build_id(const struct image *image, size_t *size)
 {
-    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
+    return find_note(image, "GNU", NT_GNU_BUILD_ID, size);
 }
 
 uint64_t image_fingerprint(const struct image *image)
 {
     uint64_t hash = 1;
     for (size_t i = 0; i < image->segment_count; i++)
-        hash = mix(mix(hash, image->segments[i].p_vaddr), image->segments[i].p_memsz);
+        hash = hash_mix(hash_mix(hash, image->segments[i].p_vaddr), image->segments[i].p_memsz);
     size_t size = 0;
-    const unsigned char *build_id = find_note(image, "GNU", NT_GNU_BUILD_ID, &size);
-    for (size_t i = 0; build_id && i < size; i++)
-        hash = mix(hash, build_id[i]);
-    return hash;
+    const unsigned char *build_id = image_build_id(image, &size);
+    return hash_bytes(hash, build_id, size);
 }
 
 const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag)

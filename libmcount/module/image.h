@@ -37,6 +37,12 @@ const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type);
 const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag);
 struct code_range image_code(const struct image *image);
 
+/* The readable segment that holds a link-time address, or an empty range. */
+struct code_range image_readable_around(const struct image *image, uintptr_t address);
+
+/* NULL if it has none. */
+const unsigned char *image_build_id(const struct image *image, size_t *size);
+
 /* Differs between builds: it covers the layout and the build id. */
 uint64_t image_fingerprint(const struct image *image);
 

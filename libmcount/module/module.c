@@ -53,6 +53,8 @@ void modules_start(void)
     if (!code_range_holds(image_code(&executable_image), entry))
         entry = image_initialiser(&executable_image);
     describe(&executable, &executable_image, entry);
+    mappings_start(&executable_image);
+    executable.mapping = mappings_executable();
     executable_placement.bias = executable_image.bias;
     executable_placement.module = &executable;
 }
@@ -137,6 +139,7 @@ static struct module *intern_module(const struct image *image)
     module->profiled = true;
     sys_describe(module->path, 0, &module->file);
     describe(module, image, image_initialiser(image));
+    module->mapping = mappings_intern(image);
     STORE(last->next, module);
     return module;
 }

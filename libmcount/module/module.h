@@ -6,7 +6,7 @@
 #define LIBMCOUNT_MODULE_MODULE_H
 
 #include "libmcount/base/sys.h"
-#include "libmcount/module/image.h"
+#include "libmcount/module/mapping.h"
 #include "libmcount/table/tally.h"
 
 /* The executable, or a library whose hook has run. It outlives dlclose, and goes on if reopened. */
@@ -20,9 +20,13 @@ struct module {
     struct code_range code;
     uintptr_t outside; /* stands for callers in other files, whose arcs gprof would drop; or 0 */
 
-    struct tally calls, samples; /* collected so far, by link-time address */
-    bool profiled;               /* false for an executable whose hook has not run */
-    bool written;                /* by this process */
+    const struct mapping *mapping; /* or NULL, for lack of memory */
+
+    /* Collected so far, by link-time address. A call from another file is among the entries, with
+     * the caller's frame or FRAME_NONE. */
+    struct tally calls, entries, samples;
+    bool profiled; /* false for an executable whose hook has not run */
+    bool written;  /* by this process */
 };
 
 struct placement {

@@ -71,7 +71,7 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
         return;
     }
     if (is_new)
-        libraries_meet(callee);
+        libraries_meet(caller, callee);
     arch_increment(&arc->count);
     if (cached && may_open)
         gate_open(thread, cached);
@@ -113,7 +113,7 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
     if (!thread || thread->cache.generations == 0)
         thread = attach(view);
     if (!thread) {
-        libraries_meet(callee);
+        libraries_meet(caller, callee);
         count_in_common(caller, callee);
         return;
     }

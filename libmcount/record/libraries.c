@@ -2,6 +2,7 @@
 
 #include "libmcount/record/gate.h"
 #include "libmcount/record/snapshot.h"
+#include "libmcount/record/tracer.h"
 
 static bool process_is_exiting;
 
@@ -24,10 +25,13 @@ static RARE void verify(uintptr_t callee)
     snapshot_unlock();
 }
 
-void libraries_meet(uintptr_t callee)
+void libraries_meet(uintptr_t caller, uintptr_t callee)
 {
-    if (!modules_at(callee))
+    const struct placement *placement = modules_at(callee);
+    if (!placement)
         verify(callee);
+    if (!placement || !placement_holds(placement, caller))
+        mappings_find(caller - 1, &(struct image){0});
 }
 
 void libraries_verify(uintptr_t callee)
@@ -51,14 +55,18 @@ void libraries_unloading(uintptr_t address)
     snapshot_unlock();
 }
 
+static void collect(void)
+{
+    snapshot_lock();
+    snapshot_collect();
+    snapshot_unlock();
+}
+
 void libraries_before_dlclose(void)
 {
     gate_begin_unloading();
-    if (!LOAD(modules_executable()->next))
-        return;
-    snapshot_lock();
-    snapshot_collect(); /* identifies what the hook has not met, while it is still there */
-    snapshot_unlock();
+    if (LOAD(modules_executable()->next))
+        collect(); /* identifies what the hook has not met, while it is still there */
 }
 
 static int is_placed_there(struct dl_phdr_info *info, size_t size, void *placement)
@@ -80,5 +88,7 @@ void libraries_after_dlclose(void)
         snapshot_retire(placement);
         snapshot_unlock();
     }
+    if (tracers_are_on())
+        collect(); /* the library may have been a caller, whose addresses another will get */
     gate_end_unloading();
 }

@@ -7,8 +7,8 @@
 
 #include <stdint.h>
 
-/* Before a new arc is counted: identifies the callee's library if it is unknown. Context: hook. */
-void libraries_meet(uintptr_t callee);
+/* Before a new arc is counted: identifies the files at its two ends. Context: hook. */
+void libraries_meet(uintptr_t caller, uintptr_t callee);
 
 /* Before any call is counted while a dlclose is under way. Another thread may already have loaded
  * a new library where the old one was. Context: hook. */

@@ -5,6 +5,8 @@
 #include "libmcount/record/gate.h"
 #include "libmcount/record/sampler.h"
 #include "libmcount/record/snapshot.h"
+#include "libmcount/record/tracer.h"
+#include "libmcount/record/whole.h"
 
 static const bool always = true;
 const volatile bool *recorder_unforked = &always;
@@ -31,6 +33,7 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
     } else {
         snapshot_collect(); /* identifies the libraries whose constructors ran before ours */
     }
+    whole_start(settings);
     snapshot_unlock();
     STORE(pid, sys_pid());
 }
@@ -43,10 +46,21 @@ struct thread *recorder_attach(void)
     struct thread *thread = thread_current();
     if (!thread && (thread = thread_claim())) {
         listener->attached(thread, &mask);
+        tracer_attach(thread);
         sampler_attach(thread, mask);
     }
     mask_restore(mask);
     return thread;
+}
+
+struct tracer *recorder_tracer(void)
+{
+    if (!tracers_are_on())
+        return NULL;
+    recorder_notice_fork();
+    if (!thread_current())
+        recorder_attach();
+    return tracer_own;
 }
 
 int recorder_pid(void)
@@ -73,6 +87,7 @@ void recorder_follow_fork(void)
         gate_forget_unloading();
         snapshot_restart();
         sampler_restart();
+        whole_restart();
         listener->forked();
         if (thread_current())
             sampler_attach(thread_current(), 0);

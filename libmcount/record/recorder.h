@@ -21,6 +21,9 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
 /* Returns the calling thread's record, new if need be. NULL if it can have none. */
 struct thread *recorder_attach(void);
 
+/* The same for its tracer. NULL also if stacks are not recorded. */
+struct tracer *recorder_tracer(void);
+
 /* The process that is being recorded. */
 int recorder_pid(void);
 

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/record/gate.h"
+#include "libmcount/record/stacks.h"
 
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
 
@@ -23,6 +24,11 @@ void sampler_start(int signal_number, uint32_t hz)
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     if (hz > 0)
         timers_configure(signal_number, hz);
+}
+
+bool sampler_is_on(void)
+{
+    return rate > 0;
 }
 
 uint32_t sampler_rate(void)
@@ -96,6 +102,7 @@ void sampler_record(const ucontext_t *context)
     uintptr_t pc = arch_interrupted_pc(context);
     if ((gate_state() & GATE_OFF) || pc == 0)
         return;
+    stacks_sample(context, ns);
     struct arc *sample = store_intern(&thread->samples, 0, pc);
     if (sample)
         FETCH_ADD(sample->count, cpu_timer_units(&thread->timer, ns));

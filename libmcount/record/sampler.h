@@ -1,4 +1,5 @@
-/* Turns the threads' timer signals into time by address. Context: anywhere, but for the first. */
+/* Turns the threads' timer signals into time by address and by stack.
+ * Context: anywhere, but for the first. */
 #ifndef LIBMCOUNT_RECORD_SAMPLER_H
 #define LIBMCOUNT_RECORD_SAMPLER_H
 
@@ -9,6 +10,8 @@ enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2 };
 
 /* With `hz` 0 there are no timers. They start held for SAMPLER_NO_HANDLER. */
 void sampler_start(int signal_number, uint32_t hz);
+
+bool sampler_is_on(void);
 
 /* Units of the histogram to a second; never 0. */
 uint32_t sampler_rate(void);
@@ -29,7 +32,7 @@ void sampler_release(unsigned reason);
 void sampler_hold_own(void);
 void sampler_release_own(void);
 
-/* Handles a signal for which timers_sent is true. */
+/* Handles a signal for which timers_sent is true, with all signals blocked. */
 void sampler_record(const ucontext_t *context);
 
 /* Adds the CPU time that no timer saw to the losses. */

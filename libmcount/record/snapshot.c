@@ -6,12 +6,19 @@
 static struct lock lock;
 static bool calls_stayed_behind;
 
+/* Takes a module's arcs. That of an entry has a frame for its caller. */
+struct arc_reader {
+    void (*read)(const struct module *module, const struct gmon_count *arc, bool is_entry,
+                 void *context);
+    void *context;
+};
+
 /* One pass over the threads' tables. */
 struct pass {
     struct arc_visitor visitor;
     struct placement *recent;
     const struct module *module;
-    struct gmon_writer *writer;
+    const struct arc_reader *reader;
 };
 
 void snapshot_lock(void)
@@ -58,14 +65,13 @@ static struct placement *placement_at(struct pass *pass, uintptr_t address)
 /* The caller is moved back into its call instruction: if that is the function's last, the return
  * address itself is in the next function. */
 static struct gmon_count at_link_time(const struct placement *placement, const struct arc *arc,
-                                      uint64_t count)
+                                      uint64_t count, bool *is_entry)
 {
-    const struct module *module = placement->module;
     uintptr_t to = arch_code_address(arc_callee(arc)) - placement->bias;
-    uintptr_t from = arch_code_address(arc->caller) - 1 - placement->bias;
-    if (!code_range_holds(module->code, from))
-        from = module->outside ? module->outside : to;
-    return (struct gmon_count){from, to, count};
+    uintptr_t caller = arch_code_address(arc->caller) - 1;
+    *is_entry = !placement_holds(placement, caller);
+    return (struct gmon_count){*is_entry ? mappings_recall(caller) : caller - placement->bias, to,
+                               count};
 }
 
 static void take_calls(struct arc *arc, void *context)
@@ -82,9 +88,11 @@ static void take_calls(struct arc *arc, void *context)
         placement = modules_place(&image);
 
     if (placement) {
-        struct gmon_count calls = at_link_time(placement, arc, count);
-        placement->module->profiled = true;
-        if (!tally_add(&placement->module->calls, calls.from, calls.to, count)) {
+        bool is_entry;
+        struct gmon_count calls = at_link_time(placement, arc, count, &is_entry);
+        struct module *module = placement->module;
+        module->profiled = true;
+        if (!tally_add(is_entry ? &module->entries : &module->calls, calls.from, calls.to, count)) {
             calls_stayed_behind = true;
             pass->visitor.drains = false;
             return;
@@ -131,18 +139,40 @@ void snapshot_collect_last(void)
 
 bool snapshot_is_empty(const struct module *module)
 {
-    return module->calls.length == 0 && module->samples.length == 0 && !calls_stayed_behind;
+    return module->calls.length == 0 && module->entries.length == 0 &&
+           module->samples.length == 0 && !calls_stayed_behind;
 }
 
-static void write_calls(struct arc *arc, void *context)
+static void read_uncollected(struct arc *arc, void *context)
 {
     struct pass *pass = context;
     uint64_t count = untaken(arc);
     const struct placement *placement = count ? placement_at(pass, arc_callee(arc)) : NULL;
     if (placement && placement->module == pass->module) {
-        struct gmon_count calls = at_link_time(placement, arc, count);
-        gmon_write_arc(pass->writer, &calls);
+        bool is_entry;
+        struct gmon_count calls = at_link_time(placement, arc, count, &is_entry);
+        pass->reader->read(pass->module, &calls, is_entry, pass->reader->context);
     }
+}
+
+static void read_arcs(struct module *module, const struct arc_reader *reader, bool with_uncollected)
+{
+    tally_sort(&module->calls);
+    for (size_t i = 0; i < module->calls.length; i++)
+        reader->read(module, &module->calls.entries[i], false, reader->context);
+    tally_sort(&module->entries);
+    for (size_t i = 0; i < module->entries.length; i++)
+        reader->read(module, &module->entries.entries[i], true, reader->context);
+    if (with_uncollected && calls_stayed_behind)
+        visit_calls(&(struct pass){.module = module, .reader = reader}, read_uncollected);
+}
+
+static void write_arc(const struct module *module, const struct gmon_count *arc, bool is_entry,
+                      void *writer)
+{
+    uintptr_t outside = module->outside ? module->outside : arc->to;
+    gmon_write_arc(writer,
+                   &(struct gmon_count){is_entry ? outside : arc->from, arc->to, arc->count});
 }
 
 void snapshot_write(struct module *module, struct gmon_writer *writer, bool with_uncollected)
@@ -151,16 +181,38 @@ void snapshot_write(struct module *module, struct gmon_writer *writer, bool with
     gmon_write_histogram(writer, &(struct gmon_histogram){module->code.low, module->code.high,
                                                           sampler_rate(), module->samples.entries,
                                                           module->samples.length});
-    tally_sort(&module->calls);
-    for (size_t i = 0; i < module->calls.length; i++)
-        gmon_write_arc(writer, &module->calls.entries[i]);
-    if (with_uncollected && calls_stayed_behind)
-        visit_calls(&(struct pass){.module = module, .writer = writer}, write_calls);
+    read_arcs(module, &(struct arc_reader){write_arc, writer}, with_uncollected);
+}
+
+struct frame_reader {
+    snapshot_arc_visitor *visit;
+    void *context;
+};
+
+static void give_frames(const struct module *module, const struct gmon_count *arc, bool is_entry,
+                        void *context)
+{
+    const struct frame_reader *reader = context;
+    const struct mapping *mapping = module->mapping;
+    if (mapping)
+        reader->visit(mapping_frame(mapping, arc->to),
+                      is_entry ? (frame_id)arc->from : mapping_frame(mapping, arc->from),
+                      arc->count, reader->context);
+    else
+        reader->visit(FRAME_UNKNOWN, FRAME_NONE, arc->count, reader->context);
+}
+
+void snapshot_visit_arcs(snapshot_arc_visitor *visit, void *context, bool with_uncollected)
+{
+    struct arc_reader reader = {give_frames, &(struct frame_reader){visit, context}};
+    for (struct module *module = modules_executable(); module; module = module->next)
+        read_arcs(module, &reader, with_uncollected);
 }
 
 void snapshot_forget(struct module *module)
 {
     tally_clear(&module->calls);
+    tally_clear(&module->entries);
     tally_clear(&module->samples);
 }
 
@@ -201,7 +253,7 @@ void snapshot_restart(void)
 {
     calls_stayed_behind = false;
     for (struct module *module = modules_executable(); module; module = module->next) {
-        module->calls = module->samples = (struct tally){0};
+        module->calls = module->entries = module->samples = (struct tally){0};
         module->written = false;
     }
 }

@@ -25,6 +25,10 @@ bool snapshot_is_empty(const struct module *module);
  * which snapshot_forget does not forget. */
 void snapshot_write(struct module *module, struct gmon_writer *writer, bool with_uncollected);
 
+/* The same arcs for all modules, with callers in other files too; FRAME_NONE is one not known. */
+typedef void snapshot_arc_visitor(frame_id callee, frame_id caller, uint64_t count, void *context);
+void snapshot_visit_arcs(snapshot_arc_visitor *visit, void *context, bool with_uncollected);
+
 /* Empties the module's tallies. */
 void snapshot_forget(struct module *module);
 

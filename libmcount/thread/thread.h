@@ -15,7 +15,7 @@ struct thread {
     struct store calls;   /* those that the cache has no slot for */
     struct store samples; /* units of time; the callee is the address, the caller 0 */
     struct cpu_timer timer;
-    void *signal_stack; /* crt's, kept here to be reused */
+    void *signal_stack, *tracer; /* those of higher layers, kept here to be reused */
     int tid;
     struct thread *next;
 };

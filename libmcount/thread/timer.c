@@ -87,7 +87,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     return true;
 }
 
-static uint64_t step_ns(void)
+uint64_t timers_step_ns(void)
 {
     return plan.ticks_per_signal * plan.tick_ns;
 }
@@ -100,7 +100,7 @@ void cpu_timer_arm(struct cpu_timer *timer)
     STORE(timer->has_fired, false);
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
     set(timer->id, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
-        plan.ticks_per_signal > 1 ? step_ns() : plan.tick_ns / 4);
+        plan.ticks_per_signal > 1 ? timers_step_ns() : plan.tick_ns / 4);
 }
 
 void cpu_timer_disarm(const struct cpu_timer *timer)
@@ -114,7 +114,7 @@ uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer)
     uint64_t before = LOAD(timer->accounted_ns);
     uint64_t now = LOAD(timer->exists) ? sys_clock_ns(timer->clock) : 0;
     uint64_t ns = now > before ? now - before : 0;
-    return ns > 2 * step_ns() + 100 * NS_PER_MS ? ns : 0;
+    return ns > 2 * timers_step_ns() + 100 * NS_PER_MS ? ns : 0;
 }
 
 static uint64_t take_elapsed_ns(struct cpu_timer *timer)
@@ -129,7 +129,7 @@ uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
     int64_t elapsed = (int64_t)take_elapsed_ns(timer);
     if (EXCHANGE(timer->has_fired, true))
         return (uint64_t)elapsed;
-    int64_t weight = elapsed > (int64_t)step_ns() ? elapsed : (int64_t)step_ns();
+    int64_t weight = elapsed > (int64_t)timers_step_ns() ? elapsed : (int64_t)timers_step_ns();
     if (timer->balance_ns) {
         weight += LOAD(*timer->balance_ns) / SIGNALS_TO_SETTLE;
         weight = weight > 0 ? weight : 0;

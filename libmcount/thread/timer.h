@@ -24,6 +24,9 @@ struct cpu_timer {
 /* `hz` is not 0. Context: ordinary. */
 void timers_configure(int signal_number, uint32_t hz);
 
+/* The CPU time from one signal to the next. */
+uint64_t timers_step_ns(void);
+
 bool timers_sent(const siginfo_t *info);
 
 /* Sends the calling thread any signal, after `ns` of real time. False if there is no timer.

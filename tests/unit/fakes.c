@@ -42,6 +42,17 @@ void *pages_grow(void *pages, size_t size, size_t new_size)
     return larger;
 }
 
+void *pages_get_inherited(size_t size)
+{
+    return pages_get(size);
+}
+
+void pages_put(void *pages, size_t size)
+{
+    (void)size;
+    free(pages);
+}
+
 void pages_prepare(void *pages, size_t size)
 {
     (void)pages;

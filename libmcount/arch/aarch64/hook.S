@@ -76,16 +76,14 @@
 	.size	mcount, . - mcount
 
 	.if !HOOK_IN_RUNTIME
-	.type	mcount_unloading, %function
-mcount_unloading:
+	begin_unloading
 	.cfi_startproc
 	BTI_C
 	mov	x0, #HOOK_UNLOADING
 	adr	x1, .
 	miss
 	.cfi_endproc
-	.size	mcount_unloading, . - mcount_unloading
-	last_destructor mcount_unloading
+	end_unloading
 	.endif
 
 	feature_note 0xc0000000, 3		/* branch target identification, signed returns */

@@ -104,15 +104,13 @@
 	.size	__gnu_mcount_nc, . - __gnu_mcount_nc
 
 	.if !HOOK_IN_RUNTIME
-	.type	mcount_unloading, %function
-mcount_unloading:
+	begin_unloading
 	.cfi_startproc
 	mov	r0, #HOOK_UNLOADING
 	adr	r1, mcount_unloading
 	b	.Lmiss
 	.cfi_endproc
-	.size	mcount_unloading, . - mcount_unloading
-	last_destructor mcount_unloading
+	end_unloading
 	.endif
 
 	plain_stack

@@ -102,8 +102,7 @@
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
-	.type	mcount_unloading, @function
-mcount_unloading:
+	begin_unloading
 	.cfi_startproc
 	endbr32
 	call	1f				/* for a callee in this module */
@@ -112,8 +111,7 @@ mcount_unloading:
 	mov	$HOOK_UNLOADING, %eax
 	jmp	*__mcount_miss_v1@GOT(%ecx)
 	.cfi_endproc
-	.size	mcount_unloading, . - mcount_unloading
-	last_destructor mcount_unloading
+	end_unloading
 	.endif
 
 	feature_note 0xc0000002, 3		/* indirect branch tracking, shadow stack */

@@ -66,15 +66,13 @@
 	.size	mcount, . - mcount
 
 	.if !HOOK_IN_RUNTIME
-	.type	mcount_unloading, %function
-mcount_unloading:
+	begin_unloading
 	.cfi_startproc
 	auipc	a1, 0
 	li	a3, 1
 	miss
 	.cfi_endproc
-	.size	mcount_unloading, . - mcount_unloading
-	last_destructor mcount_unloading
+	end_unloading
 	.endif
 
 	plain_stack

@@ -110,16 +110,14 @@
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
-	.type	mcount_unloading, @function
-mcount_unloading:
+	begin_unloading
 	.cfi_startproc
 	endbr64
 	mov	$HOOK_UNLOADING, %r11
 	call	*__mcount_miss_v1@GOTPCREL(%rip)
 	ret
 	.cfi_endproc
-	.size	mcount_unloading, . - mcount_unloading
-	last_destructor mcount_unloading
+	end_unloading
 	.endif
 
 	feature_note 0xc0000002, 3		/* indirect branch tracking, shadow stack */

@@ -1,0 +1,53 @@
+#include "libmcount/alloc/log.h"
+
+#include "libmcount/base/hash.h"
+
+#include <time.h>
+
+THREAD_LOCAL struct log_thread log_thread;
+struct heap_filter log_filter;
+
+static const struct heap_log *runtime;
+static bool has_asked;
+
+/* Not from within malloc: the runtime's start takes locks that malloc's caller may hold. */
+__attribute__((constructor)) static void connect_to_runtime(void)
+{
+    STORE(runtime, __mcount_heap_v1(&log_filter));
+    STORE(has_asked, true);
+}
+
+static uint64_t make_seed(void)
+{
+    struct timespec now = {0, 0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return hash_mix(hash_mix((uint64_t)now.tv_nsec, (uintptr_t)&now), (uint64_t)now.tv_sec) | 1;
+}
+
+__attribute__((noinline)) void *log_weigh(void *block, size_t size)
+{
+    struct picker *picker = &log_thread.picker;
+    log_thread.weighed++;
+    if (!LOAD(has_asked) || !block)
+        return block;
+    if (!runtime) {
+        picker->left = SIZE_MAX;
+        return block;
+    }
+    if (!picker->random)
+        picker_seed(picker, make_seed(), runtime->mean_bytes);
+    struct pick pick = picker_weigh(picker, size, runtime->mean_bytes);
+    if (pick.objects > 0 || pick.bytes > 0)
+        runtime->allocated((uintptr_t)block, pick.objects, pick.bytes, (uintptr_t)log_weigh);
+    return block;
+}
+
+bool log_release(void *block, struct heap_receipt *receipt)
+{
+    return block && runtime && runtime->released((uintptr_t)block, receipt);
+}
+
+void log_keep(const struct heap_receipt *receipt)
+{
+    runtime->kept(receipt);
+}

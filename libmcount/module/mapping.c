@@ -1,0 +1,195 @@
+#include "libmcount/module/mapping.h"
+
+#include "libmcount/arch/note.h"
+#include "libmcount/base/hash.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/text.h"
+#include "libmcount/module/loader.h"
+#include "libmcount/module/path.h"
+
+#include <limits.h>
+#include <sys/auxv.h>
+
+/* Frame ids are handed out in units, so that a table can say whose each one is. */
+enum { UNIT_BITS = 18, UNITS = 1 << (32 - UNIT_BITS), FIRST_UNIT = FRAME_FIRST_CODE >> UNIT_BITS };
+
+static struct mapping *owners[UNITS];
+static size_t units_used = FIRST_UNIT;
+static uint32_t count;
+static struct mapping *buckets[251];
+static size_t page_bytes;
+
+/* The loader need not know these two. */
+static struct image executable_image, vdso_image;
+
+static size_t units_of(struct code_range code)
+{
+    return ((code.high - code.low) >> UNIT_BITS) + 1;
+}
+
+static struct code_range find_profiler_code(const struct image *image)
+{
+    const int32_t *note = image_note(image, NOTE_OWNER, NOTE_PROFILER_CODE);
+    if (!note)
+        return (struct code_range){0, 0};
+    if (note[0] == 0 && note[1] == 0)
+        return image_code(image);
+    return (struct code_range){(uintptr_t)&note[0] + (uintptr_t)note[0] - image->bias,
+                               (uintptr_t)&note[1] + (uintptr_t)note[1] - image->bias};
+}
+
+struct code_range segment_pages(const struct code_segment *segment, uintptr_t bias)
+{
+    return (struct code_range){(bias + segment->code.low) & -page_bytes,
+                               (bias + segment->code.high + page_bytes - 1) & -page_bytes};
+}
+
+static void describe(struct mapping *mapping, const struct image *image)
+{
+    mapping->code = image_code(image);
+    mapping->profiler_code = find_profiler_code(image);
+    mapping->first_bias = image->bias;
+    mapping->is_displaced = true;
+    for (size_t i = 0; i < image->segment_count && mapping->segment_count < MAPPING_SEGMENTS; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
+            mapping->segments[mapping->segment_count++] =
+                (struct code_segment){{segment->p_vaddr, segment->p_vaddr + segment->p_memsz},
+                                      segment->p_offset & -page_bytes};
+    }
+    size_t size = 0;
+    const unsigned char *build_id = image_build_id(image, &size);
+    mapping->build_id_size = size <= MAPPING_BUILD_ID_BYTES ? size : 0;
+    for (size_t i = 0; i < mapping->build_id_size; i++)
+        mapping->build_id[i] = build_id[i];
+
+    struct text path = text_in(mapping->path, PATH_MAX);
+    if (image->segments == vdso_image.segments)
+        text_add(&path, "[vdso]");
+    else
+        path_of_image(&path, image, segment_pages(&mapping->segments[0], image->bias));
+}
+
+/* Two threads may add the same file at once. It then has two mappings, which does no harm. */
+static struct mapping *add(const struct image *image, uint64_t identity, struct mapping **bucket)
+{
+    size_t units = units_of(image_code(image));
+    if (LOAD(units_used) + units > UNITS)
+        return NULL;
+    struct mapping *mapping = pages_get_inherited(sizeof *mapping + PATH_MAX);
+    size_t first = mapping ? FETCH_ADD(units_used, units) : UNITS;
+    if (first + units > UNITS) {
+        pages_put(mapping, sizeof *mapping + PATH_MAX);
+        return NULL;
+    }
+    mapping->identity = identity;
+    mapping->number = FETCH_ADD(count, 1);
+    mapping->first_frame = (frame_id)first << UNIT_BITS;
+    describe(mapping, image);
+    for (size_t unit = first; unit < first + units; unit++)
+        STORE(owners[unit], mapping);
+    do
+        mapping->next_in_bucket = LOAD(*bucket);
+    while (!SWAP_IF(*bucket, mapping->next_in_bucket, mapping));
+    return mapping;
+}
+
+static struct mapping *next_of(const struct mapping *mapping)
+{
+    size_t unit =
+        mapping ? (mapping->first_frame >> UNIT_BITS) + units_of(mapping->code) : FIRST_UNIT;
+    for (; unit < LOAD(units_used) && unit < UNITS; unit++) {
+        struct mapping *owner = LOAD(owners[unit]);
+        if (owner)
+            return owner;
+    }
+    return NULL;
+}
+
+static void note_sighting(struct mapping *mapping, uintptr_t bias)
+{
+    for (struct mapping *other = next_of(NULL); other; other = next_of(other))
+        if (LOAD(other->bias) + other->code.low < bias + mapping->code.high &&
+            bias + mapping->code.low < LOAD(other->bias) + other->code.high)
+            STORE(other->is_displaced, true);
+    STORE(mapping->bias, bias);
+    STORE(mapping->is_displaced, false);
+}
+
+const struct mapping *mappings_intern(const struct image *image)
+{
+    uint64_t identity = hash_bytes(image_fingerprint(image), image->path, text_length(image->path));
+    struct mapping **bucket = &buckets[(uint32_t)identity % COUNT_OF(buckets)];
+    struct mapping *mapping = LOAD(*bucket);
+    while (mapping && mapping->identity != identity)
+        mapping = mapping->next_in_bucket;
+    if (!mapping)
+        mapping = add(image, identity, bucket);
+    if (mapping && (LOAD(mapping->is_displaced) || LOAD(mapping->bias) != image->bias))
+        note_sighting(mapping, image->bias);
+    return mapping;
+}
+
+static struct image find_vdso(void)
+{
+    const char *header = (const char *)getauxval(AT_SYSINFO_EHDR);
+    struct image image = {.path = ""};
+    if (!header || !image_from_header(&image, header, &(struct link_map){.l_name = ""}))
+        return image;
+    const ElfW(Phdr) *first = image_segment(&image, PT_LOAD);
+    image.bias = (uintptr_t)header - (first ? first->p_vaddr : 0);
+    return image;
+}
+
+void mappings_start(const struct image *executable)
+{
+    executable_image = *executable;
+    executable_image.path = "";
+    vdso_image = find_vdso();
+    page_bytes = getauxval(AT_PAGESZ);
+    mappings_intern(&executable_image);
+}
+
+const struct mapping *mappings_executable(void)
+{
+    return LOAD(owners[FIRST_UNIT]);
+}
+
+static bool has_code_at(const struct image *image, uintptr_t address)
+{
+    return code_range_holds(image_code(image), address - image->bias);
+}
+
+const struct mapping *mappings_find(uintptr_t address, struct image *image)
+{
+    const struct mapping *executable = mappings_executable();
+    if (executable && code_range_holds(executable->code, address - executable_image.bias)) {
+        *image = executable_image;
+        return executable;
+    }
+    if (has_code_at(&vdso_image, address))
+        *image = vdso_image;
+    else if (!loader_find(&executable_image, address, image) || !has_code_at(image, address))
+        return NULL;
+    return mappings_intern(image);
+}
+
+frame_id mappings_recall(uintptr_t address)
+{
+    for (const struct mapping *mapping = next_of(NULL); mapping; mapping = next_of(mapping)) {
+        uintptr_t at_link_time = address - LOAD(mapping->bias);
+        if (code_range_holds(mapping->code, at_link_time) && !LOAD(mapping->is_displaced))
+            return mapping_frame(mapping, at_link_time);
+    }
+    return FRAME_NONE;
+}
+
+const struct mapping *mappings_of_frame(frame_id frame)
+{
+    return LOAD(owners[frame >> UNIT_BITS]);
+}
+
+const struct mapping *mappings_next(const struct mapping *mapping)
+{
+    return next_of(mapping);
+}

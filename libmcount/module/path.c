@@ -1,0 +1,41 @@
+#include "libmcount/module/path.h"
+
+#include "libmcount/base/sys.h"
+
+#include <fcntl.h>
+
+static bool read_link(struct text *path, const char *link)
+{
+    static const char deleted[] = " (deleted)";
+    long length = SYS(readlinkat, AT_FDCWD, link, path->data, path->size - 1);
+    if (length <= 0)
+        return false;
+    path->data[length] = '\0';
+    if (text_ends_with(path->data, deleted))
+        path->data[(size_t)length - (sizeof deleted - 1)] = '\0';
+    path->length = text_length(path->data);
+    return true;
+}
+
+/* Unlike /proc/self/maps, this takes no descriptor. */
+static bool ask_kernel(struct text *path, struct code_range pages)
+{
+    char buffer[64];
+    struct text link = text_in(buffer, sizeof buffer);
+    text_add(&link, "/proc/self/map_files/%llx-%llx", (unsigned long long)pages.low,
+             (unsigned long long)pages.high);
+    return read_link(path, buffer);
+}
+
+void path_of_image(struct text *path, const struct image *image, struct code_range pages)
+{
+    if (image->path[0] != '/') {
+        if (ask_kernel(path, pages) || (!image->path[0] && read_link(path, "/proc/self/exe")))
+            return;
+        if (image->path[0] && SYS(getcwd, path->data, path->size) > 0) {
+            path->length = text_length(path->data);
+            text_add_char(path, '/');
+        }
+    }
+    text_add(path, "%s", image->path);
+}

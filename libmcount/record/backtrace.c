@@ -1,0 +1,190 @@
+/* A label goes inside the frame that pushed it. If that function has returned, as a helper or an
+ * interpreter's hook does, it goes inside the first frame that lies wholly above its floor: all
+ * below must be newer than the label. The floor starts where the pusher's frame ended, and rises
+ * whenever a sample finds the stack shorter, so such labels settle in one place. */
+#include "libmcount/record/backtrace.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/text.h"
+
+/* A frame that begins further above a label's floor is on another stack. */
+enum { SAME_STACK_BYTES = 64 << 10 };
+
+/* Frames that are passed over do not count towards the depth, but must not go on for ever. */
+enum { MOST_HIDDEN_FRAMES = 1024 };
+
+static struct name_table *names;
+
+struct builder {
+    struct tracer *tracer;
+    uint32_t depth;
+    bool is_full;
+    size_t labels_left;
+};
+
+bool backtraces_start(void)
+{
+    names = pages_get_inherited(sizeof *names);
+    return names;
+}
+
+const struct name *backtrace_name(frame_id frame)
+{
+    return name_table_at(names, frame);
+}
+
+static void add(struct builder *builder, frame_id frame)
+{
+    frame_id *frames = builder->tracer->frames;
+    bool repeats = builder->depth > 0 && frames[builder->depth - 1] == frame;
+    if (frame == FRAME_GENERATED && repeats)
+        return;
+    builder->is_full = builder->depth == builder->tracer->most_frames;
+    if (builder->is_full)
+        frames[builder->depth - 1] = FRAME_TRUNCATED;
+    else
+        frames[builder->depth++] = frame;
+}
+
+static void add_name(struct builder *builder, frame_id site, const char *text, size_t length)
+{
+    frame_id frame = name_table_intern(names, site, text, length);
+    if (frame)
+        add(builder, frame);
+    else
+        losses_add(LOSS_LABELS_TOO_MANY, 1);
+}
+
+static void add_label(struct builder *builder, const struct label *label, frame_id site)
+{
+    size_t length = text_length_within(label_name(label), LABEL_NAME_BYTES);
+    if (label->site && length > 0)
+        add_name(builder, site, label_name(label), length);
+}
+
+static frame_id site_within(const struct label *label, const struct walk_frame *frame)
+{
+    uintptr_t address = arch_code_address(label->site) - 1 - frame->bias;
+    bool is_there = frame->mapping && code_range_holds(frame->mapping->code, address);
+    return is_there ? mapping_frame(frame->mapping, address) : FRAME_NONE;
+}
+
+static bool is_pusher(const struct walk_frame *frame, struct pusher pusher)
+{
+    return frame->low <= pusher.frame && pusher.frame <= frame->high &&
+           (!pusher.caller || arch_return_address(pusher.caller) == frame->caller);
+}
+
+static void add_labels_inside(struct builder *builder, const struct walk_frame *frame)
+{
+    for (; builder->labels_left > 0; builder->labels_left--) {
+        struct label *label = &builder->tracer->labels.labels[builder->labels_left - 1];
+        if (is_pusher(frame, label->pusher)) {
+            add_label(builder, label, site_within(label, frame));
+        } else if (frame->low - label->floor < SAME_STACK_BYTES && frame->high > label->floor) {
+            label->floor = frame->low;
+            if (!label->is_scoped) /* else longjmp has left its scope */
+                add_label(builder, label, FRAME_NONE);
+        } else if (label->site) {
+            break;
+        }
+    }
+}
+
+static void start_again(struct builder *builder)
+{
+    const struct label_stack *labels = &builder->tracer->labels;
+    builder->depth = 0;
+    builder->labels_left = labels->depth < labels->capacity ? labels->depth : labels->capacity;
+}
+
+/* Labels that were pushed from the same place belong in the same place. */
+static void share_floors(struct label *labels, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (labels[i].pusher.frame == labels[i - 1].pusher.frame &&
+            labels[i].pusher.caller == labels[i - 1].pusher.caller &&
+            labels[i].floor < labels[i - 1].floor)
+            labels[i].floor = labels[i - 1].floor;
+}
+
+static bool is_in(const struct walk_frame *frame, struct code_range code)
+{
+    return code_range_holds(code, mapping_address(frame->mapping, frame->id));
+}
+
+static enum walk_result add_frames(struct builder *builder, bool is_sample, uintptr_t entry)
+{
+    enum walk_result result = WALK_ON;
+    uint32_t most_steps = builder->tracer->most_frames + MOST_HIDDEN_FRAMES;
+    for (uint32_t step = 0; result == WALK_ON && !builder->is_full && step < most_steps; step++) {
+        struct walk_frame frame;
+        result = walk_next(&builder->tracer->walk, &frame);
+        if (!frame.mapping || !is_in(&frame, frame.mapping->profiler_code)) {
+            add_labels_inside(builder, &frame);
+            /* What is in no file and leads nowhere is more likely a stray value than code. */
+            if (frame.mapping || result == WALK_ON)
+                add(builder, frame.id);
+        } else if (is_sample && step == 0) {
+            add(builder, FRAME_PROFILER);
+        } else if (entry && code_range_holds(frame.mapping->code, entry - frame.bias)) {
+            start_again(builder);
+        }
+    }
+    return result;
+}
+
+static void add_stack(struct builder *builder, bool is_sample, uintptr_t entry)
+{
+    const struct label_stack *labels = &builder->tracer->labels;
+    if (labels->depth > labels->capacity)
+        losses_add(LOSS_LABELS_TOO_DEEP, 1);
+    start_again(builder);
+    share_floors(labels->labels, builder->labels_left);
+    enum walk_result result = add_frames(builder, is_sample, entry);
+    while (builder->labels_left > 0 && !builder->is_full)
+        add_label(builder, &labels->labels[--builder->labels_left], FRAME_NONE);
+    if (builder->depth == 0)
+        add(builder, FRAME_UNKNOWN);
+    else if (result != WALK_AT_ROOT)
+        add(builder, FRAME_TRUNCATED);
+}
+
+static void add_bucket(struct builder *builder)
+{
+    const struct label_stack *buckets = &builder->tracer->buckets;
+    size_t depth = buckets->depth < buckets->capacity ? buckets->depth : buckets->capacity;
+    if (depth == 0 || !buckets->labels[depth - 1].site)
+        return;
+    if (buckets->depth > buckets->capacity)
+        losses_add(LOSS_LABELS_TOO_DEEP, 1);
+    const char *name = label_name(&buckets->labels[depth - 1]);
+    char buffer[LABEL_NAME_BYTES + sizeof "[]"];
+    struct text text = text_in(buffer, sizeof buffer);
+    text_add(&text, "[%.*s]", (int)text_length_within(name, LABEL_NAME_BYTES), name);
+    add_name(builder, FRAME_NONE, buffer, text.length);
+}
+
+static struct stack build(struct tracer *tracer, bool is_sample, uintptr_t entry)
+{
+    struct builder builder = {.tracer = tracer};
+    add_bucket(&builder);
+    if (builder.depth == 0)
+        add_stack(&builder, is_sample, entry);
+    return (struct stack){tracer->frames, builder.depth, tracer_enrol(tracer)};
+}
+
+struct stack backtrace_of_signal(struct tracer *tracer, const ucontext_t *context)
+{
+    walk_from_signal(&tracer->walk, context);
+    return build(tracer, true, 0);
+}
+
+struct stack backtrace_of_call(struct tracer *tracer, uintptr_t entry)
+{
+    WALK_FROM_HERE(&tracer->walk);
+    struct stack stack = build(tracer, false, entry);
+    __asm__ volatile("" ::: "memory"); /* no tail call: the walk starts in this frame */
+    return stack;
+}

@@ -1,0 +1,55 @@
+/* Timed events in a ring of fixed size, which refuses new ones while it is full.
+ * Context: anywhere, one thread at a time; but events that were there may be read meanwhile. */
+#ifndef LIBMCOUNT_TABLE_EVENT_BUFFER_H
+#define LIBMCOUNT_TABLE_EVENT_BUFFER_H
+
+#include "libmcount/table/stack.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum event_kind { EVENT_PADDING, EVENT_SAMPLE, EVENT_INSTANT, EVENT_SPAN };
+
+struct event {
+    uint32_t size; /* in the buffer */
+    uint32_t kind;
+    uint64_t time_ns;
+    _Alignas(8) uint64_t amount_ns; /* a sample's weight; when a span ended, or 0 */
+    uint32_t thread, depth;
+    frame_id frames[]; /* then the name and the text, each terminated */
+};
+
+struct new_event {
+    enum event_kind kind;
+    uint64_t time_ns, amount_ns;
+    struct stack stack;
+    const char *name, *text;
+    size_t name_length, text_length;
+};
+
+/* A position counts the bytes that were ever added, so it is never used twice. */
+struct event_buffer {
+    char *bytes; /* aligned to 8 */
+    size_t size; /* a power of two */
+    uint64_t first, end;
+};
+
+/* Returns false if there is no room; else sets the event's position. */
+bool event_buffer_add(struct event_buffer *buffer, const struct new_event *event,
+                      uint64_t *position);
+
+/* NULL if the event has been forgotten. */
+struct event *event_buffer_at(const struct event_buffer *buffer, uint64_t position);
+
+/* Returns the next event before `end` and moves `position` past it, or returns NULL. */
+const struct event *event_buffer_next(const struct event_buffer *buffer, uint64_t *position,
+                                      uint64_t end);
+
+static inline const char *event_name(const struct event *event)
+{
+    return (const char *)(event->frames + event->depth);
+}
+
+const char *event_text(const struct event *event);
+
+#endif

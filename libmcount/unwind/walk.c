@@ -1,0 +1,202 @@
+#include "libmcount/unwind/walk.h"
+
+#include "libmcount/unwind/expression.h"
+
+/* A frame pointer further up than this is taken for some other value. */
+enum { LARGEST_GUESSED_FRAME = 1 << 20 };
+
+static void begin(struct walk *walk, uintptr_t pc, bool was_interrupted)
+{
+    walk->pc = pc;
+    walk->was_interrupted = was_interrupted;
+    walk->sp_is_rough = false;
+    walk->mapping = NULL;
+}
+
+void walk_from_signal(struct walk *walk, const ucontext_t *context)
+{
+    begin(walk, arch_interrupted_pc(context), true);
+    arch_read_registers(context, walk->registers);
+    walk->probe = (struct probe){0, 0};
+}
+
+__attribute__((noinline)) void walk_from_caller(struct walk *walk, uintptr_t frame_pointer)
+{
+    begin(walk, arch_code_address((uintptr_t)__builtin_return_address(0)), false);
+    walk->registers[ARCH_SP] = (uintptr_t)__builtin_dwarf_cfa();
+    walk->registers[ARCH_FP] = frame_pointer;
+    walk->probe = probe_around(frame_pointer);
+}
+
+static struct bytes readable_around(const struct image *image, uintptr_t address)
+{
+    struct code_range range = image_readable_around(image, address - image->bias);
+    return (struct bytes){image->bias + range.low, image->bias + range.high, range.high == 0};
+}
+
+/* Moves on to the file that has code at `address`. False if there is none. */
+static bool enter_file(struct walk *walk, uintptr_t address)
+{
+    if (walk->mapping && code_range_holds(walk->mapping->code, address - walk->image.bias))
+        return true;
+    walk->mapping = mappings_find(address, &walk->image);
+    if (!walk->mapping)
+        return false;
+    const ElfW(Phdr) *segment = image_segment(&walk->image, PT_GNU_EH_FRAME);
+    uintptr_t header = segment ? walk->image.bias + segment->p_vaddr : 0;
+    struct bytes memory = segment ? readable_around(&walk->image, header) : (struct bytes){0};
+    uintptr_t entries = eh_frame_open(&walk->tables, bytes_from(memory, header));
+    walk->tables.entries = readable_around(&walk->image, entries);
+    return true;
+}
+
+static const struct rules *rules_at(struct walk *walk, uintptr_t address)
+{
+    if (!enter_file(walk, address))
+        return NULL;
+    frame_id frame = mapping_frame(walk->mapping, address - walk->image.bias);
+    struct known_rules *known = &walk->known[frame % COUNT_OF(walk->known)];
+    if (known->frame != frame) {
+        known->frame = frame;
+        known->exist = rules_find(&walk->tables, address, &known->rules, &walk->scratch);
+    }
+    return known->exist ? &known->rules : NULL;
+}
+
+static bool evaluate(struct walk *walk, int32_t distance, uintptr_t *value)
+{
+    struct bytes entries = walk->tables.entries;
+    return expression_evaluate(bytes_from(entries, entries.next + (uint32_t)distance),
+                               walk->registers, &walk->probe, value);
+}
+
+static bool find_cfa(struct walk *walk, const struct rules *rules, uintptr_t *cfa)
+{
+    if (rules->cfa_register == CFA_IS_EXPRESSION)
+        return evaluate(walk, rules->cfa_value, cfa);
+    /* The frame pointer is exact, and points at the place where the rules say it was saved. */
+    if (walk->sp_is_rough && rules->kinds[ARCH_FP] == RULE_AT_OFFSET)
+        *cfa = walk->registers[ARCH_FP] - (uintptr_t)rules->values[ARCH_FP];
+    else
+        *cfa = walk->registers[rules->cfa_register] + (uintptr_t)rules->cfa_value;
+    return true;
+}
+
+/* A value that cannot be had is 0. That ends the walk only if a later frame needs it. */
+static uintptr_t recover(struct walk *walk, const struct rules *rules, size_t number, uintptr_t cfa)
+{
+    int32_t operand = rules->values[number];
+    uintptr_t value = cfa;
+    bool is_known = false;
+    switch ((enum rule_kind)rules->kinds[number]) {
+    case RULE_SAME: return number == ARCH_SP ? cfa : walk->registers[number];
+    case RULE_UNDEFINED: break;
+    case RULE_IS_OFFSET: return cfa + (uintptr_t)operand;
+    case RULE_REGISTER: return (uint32_t)operand < ARCH_REGISTERS ? walk->registers[operand] : 0;
+    case RULE_AT_OFFSET:
+        is_known = probe_read(&walk->probe, cfa + (uintptr_t)operand, &value);
+        break;
+    case RULE_IS_EXPRESSION: is_known = evaluate(walk, operand, &value); break;
+    case RULE_AT_EXPRESSION:
+        is_known = evaluate(walk, operand, &value) && probe_read(&walk->probe, value, &value);
+    }
+    return is_known ? value : 0;
+}
+
+static enum walk_result step_by_rules(struct walk *walk, const struct rules *rules)
+{
+    uintptr_t cfa = 0;
+    if (rules->kinds[rules->return_register] == RULE_UNDEFINED)
+        return WALK_AT_ROOT;
+    if (ARCH_CALL_PUSHES) /* then the number is the program counter's, which expressions may read */
+        walk->registers[ARCH_RA] = walk->pc;
+    if (!find_cfa(walk, rules, &cfa))
+        return WALK_LOST;
+
+    uintptr_t *callers = walk->callers_registers;
+    for (size_t number = 0; number < ARCH_REGISTERS; number++)
+        callers[number] = recover(walk, rules, number, cfa);
+    uintptr_t pc = arch_return_address(callers[rules->return_register]);
+    if (pc == 0 || (pc == walk->pc && callers[ARCH_SP] == walk->registers[ARCH_SP]) ||
+        (pc == walk->pc && rules->kinds[rules->return_register] == RULE_SAME))
+        return WALK_LOST;
+    for (size_t number = 0; number < ARCH_REGISTERS; number++)
+        walk->registers[number] = callers[number];
+    walk->pc = pc;
+    walk->was_interrupted = rules->is_signal_frame;
+    walk->sp_is_rough = false;
+    return WALK_ON;
+}
+
+/* For an interrupted function that has made no frame, as is usual in hand-written code. */
+static bool step_out_of_leaf(struct walk *walk)
+{
+    uintptr_t sp = walk->registers[ARCH_SP];
+    uintptr_t pc = walk->registers[ARCH_RA];
+    if (ARCH_CALL_PUSHES && !probe_read(&walk->probe, sp, &pc))
+        return false;
+    pc = arch_return_address(pc);
+    if (!rules_at(walk, pc - 1))
+        return false;
+    walk->pc = pc;
+    walk->registers[ARCH_SP] = sp + (ARCH_CALL_PUSHES ? sizeof pc : 0);
+    return true;
+}
+
+static bool step_by_frame_pointer(struct walk *walk)
+{
+    uintptr_t record = walk->registers[ARCH_FP] + (uintptr_t)ARCH_RECORD;
+    uintptr_t pc = 0;
+    if ((int)ARCH_RECORD_KIND == RECORD_UNKNOWN ||
+        record - walk->registers[ARCH_SP] > LARGEST_GUESSED_FRAME ||
+        !probe_read(&walk->probe, record + sizeof pc, &pc) || pc == 0 ||
+        !probe_read(&walk->probe, record, &walk->registers[ARCH_FP]))
+        return false;
+    walk->pc = arch_return_address(pc);
+    walk->registers[ARCH_SP] = record + 2 * sizeof pc;
+    walk->sp_is_rough = (int)ARCH_RECORD_KIND == RECORD_WITHIN_FRAME;
+    return true;
+}
+
+static enum walk_result step_by_guess(struct walk *walk)
+{
+    bool is_in_file = walk->mapping;
+    bool has_stepped =
+        (walk->was_interrupted && step_out_of_leaf(walk)) || step_by_frame_pointer(walk);
+    if (has_stepped) {
+        walk->was_interrupted = false;
+        return WALK_ON;
+    }
+    bool ends_chain = (int)ARCH_RECORD_KIND != RECORD_UNKNOWN && walk->registers[ARCH_FP] == 0;
+    return is_in_file && ends_chain && !walk->was_interrupted ? WALK_AT_ROOT : WALK_LOST;
+}
+
+/* makecontext makes a function return to the very start of another, which nothing called. */
+static bool is_bottom_of_coroutine(struct walk *walk)
+{
+    struct frame_entry entry;
+    return !walk->was_interrupted && walk->mapping &&
+           eh_frame_find(&walk->tables, walk->pc, &entry) && entry.start == walk->pc;
+}
+
+enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
+{
+    uintptr_t address = walk->was_interrupted ? walk->pc : walk->pc - 1;
+    const struct rules *rules = rules_at(walk, address);
+    bool is_bottom = !rules && is_bottom_of_coroutine(walk);
+    /* A handler, too, returns to the start of a function. Its unwind data begins a byte early. */
+    if (is_bottom || (rules && rules->is_signal_frame))
+        address = walk->pc;
+
+    frame->mapping = walk->mapping;
+    frame->bias = walk->image.bias;
+    frame->id =
+        walk->mapping ? mapping_frame(walk->mapping, address - frame->bias) : FRAME_GENERATED;
+    frame->low = walk->registers[ARCH_SP];
+    enum walk_result result = is_bottom ? WALK_AT_ROOT
+                              : rules   ? step_by_rules(walk, rules)
+                                        : step_by_guess(walk);
+    frame->high = walk->registers[ARCH_SP];
+    frame->caller = result == WALK_ON ? walk->pc : 0;
+    return result;
+}

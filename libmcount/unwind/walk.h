@@ -1,0 +1,52 @@
+/* Walks the calling thread's stack, by unwind data where there is some and by frame pointers
+ * elsewhere. It takes no lock, and checks all that it reads, so it may run at any instruction.
+ * docs/architecture.md says why it is not libgcc's or libunwind's. Context: anywhere. */
+#ifndef LIBMCOUNT_UNWIND_WALK_H
+#define LIBMCOUNT_UNWIND_WALK_H
+
+#include "libmcount/module/mapping.h"
+#include "libmcount/unwind/probe.h"
+#include "libmcount/unwind/rules.h"
+
+struct walk_frame {
+    frame_id id;                   /* FRAME_GENERATED for code in no file */
+    const struct mapping *mapping; /* or NULL */
+    uintptr_t bias;
+    uintptr_t low, high; /* its part of the stack; the same if the walk ends here */
+    uintptr_t caller;    /* its return address, or 0 */
+};
+
+enum walk_result { WALK_ON, WALK_AT_ROOT, WALK_LOST };
+
+/* Zero is ready for use. Keep it from one walk to the next: it remembers the rules it has met. */
+struct walk {
+    uintptr_t pc, registers[ARCH_REGISTERS], callers_registers[ARCH_REGISTERS];
+    bool was_interrupted; /* so `pc` is not a return address */
+    bool sp_is_rough;
+    struct probe probe;
+
+    const struct mapping *mapping; /* of the last address that was looked up */
+    struct image image;
+    struct eh_frame tables;
+
+    struct rules_scratch scratch;
+    struct known_rules {
+        frame_id frame;
+        bool exist;
+        struct rules rules;
+    } known[127];
+};
+
+void walk_from_signal(struct walk *walk, const ucontext_t *context);
+
+/* Starts in the function that uses it, which must not return before the walk is over. That function
+ * is made to save every register, so the walk finds them all in its frame. */
+#define WALK_FROM_HERE(walk) \
+    (__builtin_unwind_init(), walk_from_caller((walk), (uintptr_t)__builtin_frame_address(0)))
+
+void walk_from_caller(struct walk *walk, uintptr_t frame_pointer);
+
+/* Describes the next frame outwards. With any result but WALK_ON it is the last. */
+enum walk_result walk_next(struct walk *walk, struct walk_frame *frame);
+
+#endif
