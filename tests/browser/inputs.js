@@ -1,8 +1,8 @@
-// Reports of unusual profiles: hostile text, lost weight, and nothing at all.
+// Reports of unusual profiles: hostile text, lost weight, no stacks, deep ones, and nothing at all.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { firstCells, testReport } from "./report.js";
+import { firstCells, rows, scope, testReport } from "./report.js";
 
 const MARKUP = "</script><img src=x onerror=alert(1)><!--<script>";
 
@@ -69,6 +69,21 @@ testReport("discarded weight is a loss", "lossy.html", async (page) => {
     /250 ms \(25\.0%\), shown as \[discarded\]/,
   );
   assert.ok(await page.locator("#timeline").isHidden());
+});
+
+testReport("inlined copies are neither callers nor calls", "flat.html", async (page) => {
+  assert.match(await scope(page), /The samples have no callers/);
+  assert.deepEqual(await rows(page, "Functions"), [
+    "inner|app|900 ns 100%|900 ns 100%|2|–",
+    "outer|app|–|800 ns 88.9%|4|200 ns",
+  ]);
+});
+
+testReport("a graph with too many boxes keeps its top rows", "deep.html", async (page) => {
+  assert.equal(await page.locator(".box[aria-level='30']").count(), 50);
+  assert.equal(await page.locator(".box[aria-level='200']").count(), 0);
+  await page.getByRole("treeitem", { name: "top7," }).click();
+  assert.equal(await page.locator(".box[aria-level='200']").count(), 1);
 });
 
 testReport("an empty profile says what to try", "empty.html", async (page) => {

@@ -5,6 +5,7 @@
 #include "tool/export/origin.h"
 #include "tool/export/paths.h"
 #include "tool/export/threads.h"
+#include "tool/model/summary.h"
 
 #include <string.h>
 
@@ -40,9 +41,10 @@ static json_t *type_list(const struct profile *profile, const struct threads *th
     json_t *list = json_array();
     for (size_t i = 0; i < profile->types.count; i++) {
         const struct sample_type *type = &profile->types.items[i];
-        json_array_append_new(list, json_pack("{so so so}", "name", json_text(type->name), "unit",
-                                              json_text(type->unit), "samples",
-                                              sample_table(profile, type, threads, paths)));
+        json_array_append_new(
+            list, json_pack("{sb so so so}", "hasStacks", summary_has_stacks(profile, type), "name",
+                            json_text(type->name), "unit", json_text(type->unit), "samples",
+                            sample_table(profile, type, threads, paths)));
     }
     return list;
 }
@@ -105,11 +107,16 @@ static json_t *module_list(const struct profile *profile)
 
 static json_t *function_table(const struct profile *profile)
 {
-    json_t *table = JSON_TABLE("name", "module", "origin");
+    json_t *table = JSON_TABLE("name", "module", "origin", "inlined");
+    bool *inlined = allocate(profile->functions.count, sizeof *inlined);
+    for (size_t i = 0; i < profile->frames.count; i++)
+        inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
     enum origin *origins = origin_of_functions(profile);
     for (size_t i = 0; i < profile->functions.count; i++)
         JSON_ADD_ROW(table, json_text(profile->functions.items[i].name),
-                     json_integer(profile->functions.items[i].module), json_integer(origins[i]));
+                     json_integer(profile->functions.items[i].module), json_integer(origins[i]),
+                     json_boolean(inlined[i]));
+    free(inlined);
     free(origins);
     return table;
 }

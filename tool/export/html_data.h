@@ -5,11 +5,11 @@
  *   title, startMilliseconds, duration, losses: [text]
  *   modules    [name]
  *   files      [{path, changed, lines: {NUMBER: text}}]
- *   functions  table of name, module, origin (an enum origin)
+ *   functions  table of name, module, origin (an enum origin), inlined (anywhere)
  *   frames     table of function, file, line
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
- *   types      [{name, unit, samples}], and firstType
+ *   types      [{name, unit, hasStacks, samples}], and firstType
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}] */
 #ifndef TOOL_EXPORT_HTML_DATA_H

@@ -3,7 +3,7 @@
 import { weightUnder } from "./analysis.js";
 import { byId, element, onKeys } from "./dom.js";
 import { formatMoment, formatShare, formatWeight, plural, typeTitle } from "./format.js";
-import { NONE, callsType, processOf, profile, threadName } from "./profile.js";
+import { callsType, processOf, profile, threadName } from "./profile.js";
 import { state, update, watch } from "./state.js";
 
 function startTypes() {
@@ -91,11 +91,12 @@ function describeMatches() {
 
 function caveats() {
   const { type, threads, range, view } = state;
-  const isFlat =
-    view.whole > 0 && view.stacks.every((stack) => profile.stacks.parent[stack] === NONE);
+  const isFlat = view.whole > 0 && !type.hasStacks;
   return [
     type === callsType && "Each call is a stack of two: the caller and the callee.",
-    type !== callsType && isFlat && "These samples have no stacks; mcount run records them.",
+    type !== callsType &&
+      isFlat &&
+      "The samples have no callers, so totals leave out callees. mcount run records whole stacks.",
     callsType &&
       threads &&
       !threads.isProcess &&

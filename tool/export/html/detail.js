@@ -4,7 +4,7 @@ import { analyseFunction } from "./analysis.js";
 import { callsColumn, callsTitle, functionColumn, weightColumn } from "./columns.js";
 import { byId, fillFigures } from "./dom.js";
 import { formatCount, formatWeight, typeTitle } from "./format.js";
-import { NONE, addTo, callsType, functionName, moduleName } from "./profile.js";
+import { NONE, addTo, callsType, functionName, moduleName, profile } from "./profile.js";
 import { callsFitView, state, update, watch } from "./state.js";
 import { Table } from "./table.js";
 
@@ -27,7 +27,8 @@ function showNeighbours(table, title, weights, near, far) {
     weightColumn(typeTitle(view.type), view, (fn) => weights.get(fn) ?? 0),
   ];
   const rows = new Set([...weights.keys(), ...(callsFitView() ? counts.keys() : [])]);
-  table.show(columns, [...rows], `No ${title.toLowerCase()} were recorded.`);
+  const byCalls = (a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0);
+  table.show(columns, [...rows].sort(byCalls), `No ${title.toLowerCase()} were recorded.`);
 }
 
 function figuresOf(view, fn) {
@@ -47,7 +48,12 @@ export function startDetail() {
     if (chosen === NONE) return;
     const found = analyseFunction(view, chosen);
     byId("detail-title").textContent = functionName(chosen);
-    byId("detail-place").textContent = moduleName(chosen);
+    byId("detail-place").textContent = [
+      moduleName(chosen),
+      profile.functions.inlined[chosen] && "has inlined copies, which take no calls",
+    ]
+      .filter(Boolean)
+      .join(" · ");
     fillFigures(byId("detail-figures"), figuresOf(view, chosen));
     showNeighbours(callers, "Callers", found.callers, "callee", "caller");
     showNeighbours(callees, "Callees", found.callees, "caller", "callee");

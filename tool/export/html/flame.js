@@ -73,9 +73,11 @@ function draw() {
   const pixels = Math.max(graph.clientWidth, 100);
   const kept = new Set(cursor.path);
   let boxes = null;
-  // Past the graph's own width only the kept nodes and their crowds are left, so the loop ends.
-  for (let least = LEAST_BOX_PIXELS / pixels; !boxes; least *= 1.5) {
-    boxes = layOut(zoomed, least, kept, MOST_BOXES + 3 * kept.size);
+  // A crowded graph loses detail from its deep end. In the end only the kept nodes and their crowds
+  // are left, and those fit.
+  for (let slope = 0; !boxes; slope = 1.5 * slope + 0.02) {
+    const leastAt = (depth) => (LEAST_BOX_PIXELS + slope * (depth - zoomed.depth)) / pixels;
+    boxes = layOut(zoomed, leastAt, kept, MOST_BOXES + 3 * kept.size);
   }
   boxes = boxes.filter((box) => box.node || box.width * pixels >= 1);
   boxOfElement = new Map(boxes.map((box) => [makeBox(box, pixels), box]));

@@ -8,7 +8,9 @@ import { callsFitView, state, update, watch } from "./state.js";
 import { Table } from "./table.js";
 
 function perCallColumn({ total, calls, type }) {
-  const value = (fn) => (calls.received[fn] ? total[fn] / calls.received[fn] : 0);
+  // The weight of a function's inlined copies belongs to no call.
+  const isKnown = (fn) => calls.received[fn] > 0 && !profile.functions.inlined[fn];
+  const value = (fn) => (isKnown(fn) ? total[fn] / calls.received[fn] : 0);
   const text = (weight) =>
     type.unit === "count" ? weight.toFixed(2) : formatWeight(weight, type.unit);
   return {

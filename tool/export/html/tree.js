@@ -78,10 +78,11 @@ export function bottomUp(view) {
 
 /**
  * The boxes { node, depth, left, width } of a graph in which `zoomed` has the width 1, each before
- * its children. Siblings narrower than `least` share one box, which has their number as `crowd` in
- * place of a node; the nodes in `kept` always get their own. Null if there are more than `limit`.
+ * its children. Siblings narrower than leastAt(depth) share one box, which has their number as
+ * `crowd` in place of a node; the nodes in `kept` always get their own. Null if there would be more
+ * than `limit`.
  */
-export function layOut(zoomed, least, kept, limit) {
+export function layOut(zoomed, leastAt, kept, limit) {
   const boxes = zoomed.path
     .slice(0, -1)
     .map((node) => ({ node, depth: node.depth, left: 0, width: 1 }));
@@ -95,7 +96,8 @@ export function layOut(zoomed, least, kept, limit) {
     for (const node of box.node.children) {
       const width = node.weight / zoomed.weight;
       const last = row.at(-1);
-      if (width >= least || kept.has(node)) row.push({ node, depth: node.depth, left, width });
+      if (width >= leastAt(node.depth) || kept.has(node))
+        row.push({ node, depth: node.depth, left, width });
       else if (last?.crowd)
         Object.assign(last, { crowd: last.crowd + 1, width: last.width + width });
       else row.push({ crowd: 1, depth: node.depth, left, width });
