@@ -21,6 +21,12 @@ make_empty() {
     make_profile empty.pprof <<<"type cpu nanoseconds"
 }
 
+# mcount.pprof: a real run of checkout.c.
+record_checkout() {
+    build checkout.c -g
+    MCOUNT_ALLOC_BYTES=1 mcount run --alloc --timeline -- ./a.out
+}
+
 # export_to FILE FORMAT ARGUMENTS...: with nothing to complain of.
 export_to() {
     mcount export -o "$1" --format "${@:2}"
