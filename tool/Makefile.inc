@@ -1,7 +1,17 @@
 # The mcount command. Its folders depend on each other one way:
-#   command -> run, report, export -> load -> symbol, format -> model -> base
+#   command -> run -> export -> report -> load -> symbol -> format -> model -> base
 
 bin_PROGRAMS = mcount
+dist_man1_MANS = man/mcount.1
+
+# Bash looks for a command's completion under the command's own name.
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = tool/completion/mcount
+CLEANFILES += $(completion_DATA)
+EXTRA_DIST += tool/mcount.bash
+
+tool/completion/mcount: $(srcdir)/tool/mcount.bash
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $< >$@
 
 # What needs no files, and so is also built into the unit tests and the fuzzers.
 tool_core_sources = \

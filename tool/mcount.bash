@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Completion of the mcount command. It leaves file names to the shell.
+
+_mcount() {
+    local current=$2 previous=$3 command=${COMP_WORDS[1]} choices='' i
+    COMPREPLY=()
+    # The shell splits --by=line into three words.
+    if [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    elif [[ ${COMP_WORDS[COMP_CWORD]} == = ]]; then
+        current=
+    fi
+
+    for ((i = 2; i < COMP_CWORD; i++)); do
+        [[ ${COMP_WORDS[i]} == -- ]] || continue
+        if [[ $command == run ]] && ((i + 1 == COMP_CWORD)); then
+            mapfile -t COMPREPLY < <(compgen -c -- "$current")
+        fi
+        return
+    done
+
+    case $command:$previous in
+    report:--format) choices="text json csv" ;;
+    export:--format) choices="folded callgrind pprof svg html firefox" ;;
+    *:--sample) choices="cpu calls alloc_space alloc_objects inuse_space inuse_objects" ;;
+    *:--by) choices="function line module thread process" ;;
+    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over) return ;;
+    esac
+    if ((COMP_CWORD == 1)); then
+        choices="run report gprof export merge diff sources --help --version"
+    elif [[ -z $choices && $current == -* ]]; then
+        case $command in
+        run) choices="--output --hz --alloc --timeline" ;;
+        report) choices="--format --sample --by --tree --callers --exe" ;;
+        gprof) choices="--exe" ;;
+        export) choices="--format --sample --output --no-source --exe" ;;
+        merge) choices="--output --exe" ;;
+        diff) choices="--sample --fail-over --exe" ;;
+        esac
+        choices+=" --help"
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")
+}
+
+complete -o default -o filenames -F _mcount mcount
