@@ -70,7 +70,7 @@ check-extended: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
 
 clean-local:
-	rm -rf stage tests/extended/*.log tests/extended/*.trs
+	rm -rf stage tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
 EXTRA_DIST += $(runtime_tests) $(extended_tests) tests/fixtures tests/graph.awk tests/harness.sh \
 	tests/programs

@@ -1,11 +1,33 @@
 # The tests of the mcount command. The extended ones need the packages of that name.
 
-tool_tests =
-tool_extended_tests =
+tool_tests = \
+	tests/tool/input.test \
+	tests/tool/merge.test \
+	tests/tool/report.test \
+	tests/tool/run.test \
+	tests/tool/symbols.test \
+	tests/tool/usage.test
+tool_extended_tests = tests/tool/foreign.test
 
-EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py
+EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py \
+	tests/tool/make_gmon.py tests/tool/on_terminal.py tests/tool/programs tests/fuzz
 
 tool_tests += tests/tool/export.test
 tool_extended_tests += tests/tool/export_firefox.test tests/tool/export_html.test \
 	tests/tool/export_readers.test
 EXTRA_DIST += tests/browser tests/tool/export.sh
+
+check_PROGRAMS += tests/unit/tool/unit
+tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
+	tests/unit/tool/gmon_read.c \
+	tests/unit/tool/main.c \
+	tests/unit/tool/model.c \
+	tests/unit/tool/pprof.c \
+	tests/unit/tool/random_profile.c \
+	tests/unit/tool/suites.h \
+	tests/unit/tool/text.c
+nodist_tests_unit_tool_unit_SOURCES = $(tool_schema)
+tests_unit_tool_unit_CPPFLAGS = $(tool_cppflags)
+tests_unit_tool_unit_CFLAGS = $(AM_CFLAGS) $(SANITIZERS) $(CHECK_CFLAGS)
+tests_unit_tool_unit_LDADD = $(CHECK_LIBS) $(TOOL_LIBS)
+tests_unit_tool_unit_DEPENDENCIES =

@@ -50,3 +50,30 @@ expect_json() {
 make_profile() {
     python3 "$SOURCE/tests/tool/make_profile.py" >"$1"
 }
+
+TOOL_PROGRAMS=$SOURCE/tests/tool/programs
+
+# build_work [FLAGS...]: tests/tool/programs/work.c, optimised and with debug data.
+build_work() {
+    build "$TOOL_PROGRAMS/work.c" -O2 -finline -g "$@"
+}
+
+# expect_field FUNCTION FIELD VALUE: in a JSON report, of all the functions with that name.
+expect_field() {
+    expect_json "[.functions[] | select(.name == \"$1\").$2] | join(\" \")" "$3"
+}
+
+# address_of SYMBOL [BINARY]
+address_of() {
+    nm "${2:-a.out}" | awk -v name="$1" '$3 == name { print "0x" $1 }'
+}
+
+# make_gmon FORMAT RECORD...: see make_gmon.py.
+make_gmon() {
+    python3 "$SOURCE/tests/tool/make_gmon.py" "$@" >gmon.out
+}
+
+# on_terminal COLUMNS LINES ARGUMENTS...: like `mcount`, with all that it shows in ../out.
+on_terminal() {
+    TERM=${TERMINAL:-xterm} try 0 python3 "$SOURCE/tests/tool/on_terminal.py" "$1" "$2" "$MCOUNT" "${@:3}"
+}

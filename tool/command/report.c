@@ -46,7 +46,8 @@ static int report(int count, char **arguments)
     FILE *out = output_open(NULL);
     writers[writer](&view, out);
     output_close(out);
-    input_explain_empty(profile, type);
+    if (writers[writer] == report_text || view.rows.count == 0)
+        input_explain_empty(profile, type);
     free(view.rows.items);
     profile_free(profile);
     free(paths.items);

@@ -4,6 +4,7 @@
 #include "tool/base/text.h"
 #include "tool/model/tree.h"
 
+#include <assert.h>
 #include <string.h>
 
 const struct sample_type *view_clock_of(const struct profile *profile)
@@ -109,6 +110,7 @@ static uint32_t row_of_tags(struct view *view, struct keys *groups, const struct
     uint32_t number = keys_add(groups, key, sizeof key);
     if (number == view->rows.count)
         ARRAY_ADD(view->rows, row);
+    assert(number < view->rows.count);
     if (view->kind == BY_THREAD && tags->thread[0])
         view->rows.items[number].name = tags->thread;
     return number;
