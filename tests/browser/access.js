@@ -18,7 +18,7 @@ async function tabTo(page, selector) {
 
 testReport("the controls and the timeline follow the keyboard", "shop.html", async (page) => {
   await press(page, "Tab", "ArrowRight", "ArrowRight");
-  assert.match(await scope(page), /^Allocated: 4\.00 MB/);
+  assert.match(await scope(page), /^Allocated memory: 4\.00 MB/);
   await press(page, "ArrowLeft", "ArrowLeft", "Tab", "ArrowDown", "ArrowDown");
   assert.match(await scope(page), /^CPU time: 600 ms in main/);
   await press(page, "Home", "/", "t", "i");

@@ -19,6 +19,7 @@ testReport("names and payloads stay text", "hostile.html", async (page) => {
     "step 2",
     "main",
   ]);
+  await page.getByRole("treeitem").nth(2).click();
   await page.getByRole("treeitem").nth(2).hover();
   for (const place of [
     "h1",

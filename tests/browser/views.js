@@ -112,7 +112,7 @@ shop("search marks the boxes and narrows the tables", async (page) => {
 });
 
 shop("the measure switches to memory and to calls", async (page) => {
-  await chooseMeasure(page, "Allocated");
+  await chooseMeasure(page, "Allocated memory");
   assert.equal(
     (await rows(page, "Functions"))[0],
     "parse|shop|4.00 MB 100%|4.00 MB 100%|1,234,600|3.24 B",

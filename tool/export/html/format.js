@@ -25,8 +25,8 @@ const SCALES = new Map([
 const TYPE_TITLES = new Map([
   ["cpu", "CPU time"],
   ["calls", "Calls"],
-  ["alloc_space", "Allocated"],
-  ["alloc_objects", "Allocations"],
+  ["alloc_space", "Allocated memory"],
+  ["alloc_objects", "Allocated objects"],
   ["inuse_space", "Live memory"],
   ["inuse_objects", "Live objects"],
 ]);

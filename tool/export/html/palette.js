@@ -2,18 +2,18 @@
 // labels, and grey for the bracketed rows.
 
 import { element, styled } from "./dom.js";
-import { NONE, profile } from "./profile.js";
+import { NONE, ORIGINS, profile } from "./profile.js";
 
 export const labelOrigin = { title: "Labels", hue: 272, vivid: 0.8 };
 const otherOrigin = { title: "Other", hue: 220, vivid: 0.12 };
 
-/** In the order of enum origin. Modules of one kind take its hues in turn. */
-const KINDS = [
-  { shared: otherOrigin },
-  { hues: [27, 46, 8], vivid: 1.1, taken: 0 },
-  { hues: [205, 160, 335, 232, 105, 184], vivid: 0.7, taken: 0 },
-  { shared: labelOrigin },
-];
+/** Modules of one kind take its hues in turn. */
+const KINDS = {
+  [ORIGINS.other]: { shared: otherOrigin },
+  [ORIGINS.program]: { hues: [27, 46, 8], vivid: 1.1, taken: 0 },
+  [ORIGINS.library]: { hues: [205, 160, 335, 232, 105, 184], vivid: 0.7, taken: 0 },
+  [ORIGINS.label]: { shared: labelOrigin },
+};
 
 const moduleOrigins = [];
 const origins = profile.functions.module.map((module, fn) => {

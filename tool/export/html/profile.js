@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 export const NONE = -1;
+export const ORIGINS = { other: 0, program: 1, library: 2, label: 3 };
 export const profile = JSON.parse(byId("profile").textContent);
 export const functionCount = profile.functions.name.length;
 export const callsType = profile.types.find((type) => type.name === "calls");

@@ -1,7 +1,7 @@
 // What the reader has chosen. Views change it with update(), and redraw from watch().
 
 import { analyse } from "./analysis.js";
-import { NONE, profile } from "./profile.js";
+import { NONE, ORIGINS, profile } from "./profile.js";
 
 export const state = {
   type: profile.types[profile.firstType],
@@ -23,12 +23,18 @@ export function watch(keys, redraw) {
   watchers.push({ keys, redraw });
 }
 
-function heaviest(view) {
+function heaviest(view, isWanted) {
   let best = NONE;
   view.self.forEach((weight, fn) => {
-    if (weight > (view.self[best] ?? 0)) best = fn;
+    if (weight > (view.self[best] ?? 0) && isWanted(fn)) best = fn;
   });
   return best;
+}
+
+/** The program's own code is what its author can change. */
+function firstChoice(view) {
+  const own = heaviest(view, (fn) => profile.functions.origin[fn] === ORIGINS.program);
+  return own === NONE ? heaviest(view, () => true) : own;
 }
 
 export function update(changes) {
@@ -36,7 +42,7 @@ export function update(changes) {
   const changed = new Set(Object.keys(changes));
   if (["type", "threads", "range"].some((key) => changed.has(key))) {
     state.view = analyse(state.type, state.threads?.members, state.range);
-    if (!state.view.total[state.chosen]) state.chosen = heaviest(state.view);
+    if (!state.view.total[state.chosen]) state.chosen = firstChoice(state.view);
     changed.add("view").add("chosen");
   }
   for (const { keys, redraw } of watchers) {

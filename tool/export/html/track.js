@@ -8,7 +8,7 @@ import { addTo, functionName, profile, stackFunction, threadName } from "./profi
 const ACTIVITY_HEIGHT = 26;
 const LANE_HEIGHT = 16;
 const MOST_SPAN_LANES = 4;
-const COLUMN_WIDTH = 2;
+const COLUMN_WIDTH = 6;
 const DIAMOND = 4;
 
 export class Track {
@@ -93,7 +93,7 @@ export class Track {
     let paintedTo = -Infinity;
     for (const { time, duration, name } of markers) {
       const end = toX(time + duration);
-      if (end < 0 || toX(time) > width || Math.abs(end - paintedTo) < 1) continue;
+      if (end < 0 || toX(time) > width + DIAMOND || Math.abs(end - paintedTo) < 1) continue;
       paintedTo = end;
       if (duration === null) {
         pen.fillStyle = colours.accent;
