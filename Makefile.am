@@ -74,6 +74,7 @@ libcommon_a_SOURCES = \
 	libmcount/arch/abi.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/note.h \
+	libmcount/arch/rewriting.h \
 	libmcount/arch/unwinding.h \
 	libmcount/base/compiler.h \
 	libmcount/base/hash.h \
@@ -93,6 +94,8 @@ libcommon_a_SOURCES = \
 	libmcount/base/sys.h \
 	libmcount/base/text.c \
 	libmcount/base/text.h \
+	libmcount/module/call_site.c \
+	libmcount/module/call_site.h \
 	libmcount/module/image.c \
 	libmcount/module/image.h \
 	libmcount/module/loader.h \
@@ -119,6 +122,8 @@ libcommon_a_SOURCES = \
 	libmcount/record/libraries.h \
 	libmcount/record/meter.c \
 	libmcount/record/meter.h \
+	libmcount/record/patch.c \
+	libmcount/record/patch.h \
 	libmcount/record/recorder.c \
 	libmcount/record/recorder.h \
 	libmcount/record/sampler.c \

@@ -5,6 +5,7 @@
 #include "libmcount/base/message.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/meter.h"
+#include "libmcount/record/patch.h"
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/sampler.h"
 #include "libmcount/record/snapshot.h"
@@ -94,7 +95,7 @@ void profile_resume(void)
 {
     if (!recorder_is_here())
         return;
-    gate_lift(GATE_PAUSED);
+    patch_lift_pause();
     meter_follow_gate();
 }
 

@@ -38,6 +38,7 @@ runtime_tests = \
 	tests/runtime/hook.test \
 	tests/runtime/libraries.test \
 	tests/runtime/linking.test \
+	tests/runtime/patch.test \
 	tests/runtime/processes.test \
 	tests/runtime/stress.test \
 	tests/runtime/structure.test \

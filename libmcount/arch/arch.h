@@ -7,6 +7,8 @@
  *   registers.h   what arch/unwinding.h asks for
  *   cflags        flags for the runtime: hardening, and keeping out of registers that are not saved
  *
+ * A seventh, calls.h, is optional: what arch/rewriting.h asks for.
+ *
  * Context: all of it is safe in the hook and in a signal handler. */
 #ifndef LIBMCOUNT_ARCH_ARCH_H
 #define LIBMCOUNT_ARCH_ARCH_H

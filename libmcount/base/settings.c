@@ -119,6 +119,11 @@ static bool read_paused(struct settings *settings, const char *word)
     return read_switch(word, &settings->paused);
 }
 
+static bool read_patch(struct settings *settings, const char *word)
+{
+    return read_switch(word, &settings->patch);
+}
+
 static bool read_catch(struct settings *settings, const char *word)
 {
     return read_switch(word, &settings->catch_signals);
@@ -169,6 +174,7 @@ static const struct word_setting {
     {"MCOUNT_SAMPLE_SIGNAL", read_sample_signal, SIGNAL_VALUES},
     {"MCOUNT_DUMP_SIGNAL", read_dump_signal, SIGNAL_VALUES ", nor the sampling signal"},
     {"MCOUNT_PAUSED", read_paused, SWITCH_VALUES},
+    {"MCOUNT_PATCH", read_patch, SWITCH_VALUES},
     {"MCOUNT_CATCH", read_catch, SWITCH_VALUES},
     {"MCOUNT_INTERVAL", read_interval,
      "seconds from 0.001 to 1000000000, such as 60 or 0.5, or off"},
@@ -232,6 +238,7 @@ void settings_read(struct settings *settings, char *const *environment)
 {
     settings->hz = DEFAULT_HZ;
     settings->paused = false;
+    settings->patch = false;
     settings->catch_signals = true;
     settings->interval_ns = 0;
     settings->dump_signal = 0;

@@ -56,16 +56,26 @@ struct code_range image_code(const struct image *image)
     return code;
 }
 
-struct code_range image_readable_around(const struct image *image, uintptr_t address)
+static struct code_range range_of(const ElfW(Phdr) *segment)
+{
+    return (struct code_range){segment->p_vaddr, segment->p_vaddr + segment->p_memsz};
+}
+
+const ElfW(Phdr) *image_readable_segment(const struct image *image, uintptr_t address)
 {
     for (size_t i = 0; i < image->segment_count; i++) {
         const ElfW(Phdr) *segment = &image->segments[i];
-        struct code_range range = {segment->p_vaddr, segment->p_vaddr + segment->p_memsz};
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_R) &&
-            code_range_holds(range, address))
-            return range;
+            code_range_holds(range_of(segment), address))
+            return segment;
     }
-    return (struct code_range){0, 0};
+    return NULL;
+}
+
+struct code_range image_readable_around(const struct image *image, uintptr_t address)
+{
+    const ElfW(Phdr) *segment = image_readable_segment(image, address);
+    return segment ? range_of(segment) : (struct code_range){0, 0};
 }
 
 static bool is_readable(const struct image *image, const ElfW(Phdr) *part)

@@ -37,7 +37,8 @@ const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type);
 const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag);
 struct code_range image_code(const struct image *image);
 
-/* The readable segment that holds a link-time address, or an empty range. */
+/* The readable segment that holds a link-time address; NULL or an empty range if there is none. */
+const ElfW(Phdr) *image_readable_segment(const struct image *image, uintptr_t address);
 struct code_range image_readable_around(const struct image *image, uintptr_t address);
 
 /* NULL if it has none. */

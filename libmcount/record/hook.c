@@ -5,6 +5,7 @@
 #include "libmcount/module/module.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/libraries.h"
+#include "libmcount/record/patch.h"
 #include "libmcount/record/recorder.h"
 
 _Static_assert(offsetof(struct hook_view, slots) == HOOK_VIEW_SLOTS &&
@@ -86,6 +87,7 @@ static void leave_uncounted(uintptr_t callee)
     if (gate_take_abandoned())
         message("not recorded: calls made after the profile was written at exit; if they are a "
                 "library's destructors, link it with -lmcount");
+    patch_note_call(callee);
 }
 
 void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)

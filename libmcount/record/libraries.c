@@ -1,6 +1,7 @@
 #include "libmcount/record/libraries.h"
 
 #include "libmcount/record/gate.h"
+#include "libmcount/record/patch.h"
 #include "libmcount/record/snapshot.h"
 #include "libmcount/record/tracer.h"
 
@@ -47,6 +48,7 @@ void libraries_unloading(uintptr_t address)
         STORE(process_is_exiting, true);
     if (LOAD(process_is_exiting))
         return;
+    patch_undo();
     snapshot_lock();
     snapshot_collect();
     struct placement *placement = modules_at(address);
@@ -65,6 +67,7 @@ static void collect(void)
 void libraries_before_dlclose(void)
 {
     gate_begin_unloading();
+    patch_undo();
     if (LOAD(modules_executable()->next))
         collect(); /* identifies what the hook has not met, while it is still there */
 }

@@ -3,6 +3,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/record/gate.h"
+#include "libmcount/record/patch.h"
 #include "libmcount/record/sampler.h"
 #include "libmcount/record/snapshot.h"
 #include "libmcount/record/tracer.h"
@@ -24,6 +25,8 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
         recorder_unforked = fork_witness;
     }
     modules_start();
+    if (settings->patch)
+        patch_start();
     sampler_start(settings->sample_signal, settings->hz);
 
     snapshot_lock();

@@ -18,7 +18,7 @@ static void expect_defaults(void)
 {
     ck_assert_str_eq(settings.out, "");
     ck_assert_uint_eq(settings.hz, 1000);
-    ck_assert(!settings.paused && settings.catch_signals);
+    ck_assert(!settings.paused && !settings.patch && settings.catch_signals);
     ck_assert_uint_eq(settings.interval_ns, 0);
     ck_assert_int_eq(settings.dump_signal, 0);
     ck_assert_int_eq(settings.sample_signal, SIGPROF);
@@ -37,6 +37,7 @@ START_TEST(good_values)
     EXPECT("MCOUNT_HZ=Off", hz, 0);
     EXPECT("MCOUNT_HZ=100000", hz, 100000);
     EXPECT("MCOUNT_PAUSED=TRUE", paused, true);
+    EXPECT("MCOUNT_PATCH=on", patch, true);
     EXPECT("MCOUNT_CATCH=\tno", catch_signals, false);
     EXPECT("MCOUNT_INTERVAL=60", interval_ns, 60000000000);
     EXPECT("MCOUNT_INTERVAL=.25", interval_ns, 250000000);
