@@ -11,18 +11,30 @@ RUNTIME=(-L"$LIB" -lmcount "-Wl,-rpath,$LIB")
 mkdir -p "$ROOT/build/bench"
 cd "$ROOT/build/bench" || exit
 
-# Unpacks Debian's source of Lua 5.4 into lua/, with apt settings of its own.
-fetch_lua() {
-    [[ ! -d lua/src ]] || return 0
-    local file
-    mkdir -p lua/apt/{parts,lists/partial,cache}
+# fetch_source PACKAGE FOLDER: unpacks a Debian package's upstream source, with apt settings of its own.
+# It takes the release's version and no update, so that the workload stays the same.
+fetch_source() {
+    [[ ! -d $2 ]] || return 0
+    local file release
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    mkdir -p apt/{parts,lists/partial,cache}
     for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
         [[ ! -f $file ]] ||
-            sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$file" >"lua/apt/parts/${file##*/}"
+            sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$file" >"apt/parts/${file##*/}"
     done
-    local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/lua/apt/parts"
-        -o "Dir::State::Lists=$PWD/lua/apt/lists" -o "Dir::Cache=$PWD/lua/apt/cache"
+    local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/apt/parts"
+        -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt/cache"
         -o "APT::Sandbox::User=$(id -un)")
-    (cd lua && "${apt[@]}" update && "${apt[@]}" source --download-only lua5.4 >/dev/null &&
-        tar -xf ./*.orig.tar.?z --strip-components=1 && rm src/luac.c)
+    "${apt[@]}" update
+    rm -rf "$2.part"
+    mkdir "$2.part"
+    (cd "$2.part" && "${apt[@]}" source --download-only "$1/$release" >/dev/null &&
+        tar -xf ./*.orig.tar.?z --strip-components=1)
+    mv "$2.part" "$2"
+}
+
+# Lua 5.4 into lua/, where src/*.c is then the interpreter.
+fetch_lua() {
+    fetch_source lua5.4 lua
+    rm -f lua/src/luac.c
 }
