@@ -226,14 +226,17 @@ libmcount.map: exported-names
 	$(AM_V_GEN){ echo '{ global:'; sed 's/$$/;/' $<; echo 'local: *; };'; } >$@
 
 # Bound at once, since the resolver of a lazy call would run on the hook's stack and registers.
+# Stacks are walked through our own frames, and musl-gcc leaves out their index unless asked.
+shared_flags = -Wl,-z,defs,-z,now,-z,nodelete,--eh-frame-hdr
+
 libmcount.so.1: $(common_objects) $(shared_objects) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
-		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map,-z,defs,-z,now,-z,nodelete
+		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map $(shared_flags)
 
 # It finds the runtime beside itself, wherever the two are moved.
 libmcount-alloc.so: $(liballoc_a_OBJECTS) libmcount/base/own_library.$(OBJEXT) libmcount.so.1
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $^ $(LIBS) \
-		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags,-z,defs,-z,now,-z,nodelete
+		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags $(shared_flags)
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@

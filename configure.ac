@@ -34,11 +34,12 @@ AS_IF([test -z "$ARCH"],
 AC_SUBST([ARCH])
 
 dnl These follow the user's CFLAGS: the hook runs before there is a thread pointer for a stack
-dnl protector, may not call itself, and is linked by a plain `ld -r`.
+dnl protector, may not call itself, and is linked by a plain `ld -r`. Stacks are walked through it,
+dnl also in a program that has no index to its unwind data.
 RUNTIME_CFLAGS=
 saved_CFLAGS=$CFLAGS
 for flag in -fno-builtin -fno-stack-protector -fno-lto -fno-tree-loop-distribute-patterns \
-    -fno-instrument-functions -fasynchronous-unwind-tables; do
+    -fno-instrument-functions -fasynchronous-unwind-tables -fno-omit-frame-pointer; do
     CFLAGS="$saved_CFLAGS -Werror $flag"
     AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [RUNTIME_CFLAGS="$RUNTIME_CFLAGS $flag"])
 done

@@ -1,33 +1,41 @@
 /* The functions behind <mcount.h>'s macros, and the way in for libmcount-alloc.so. */
 #include "crt/start.h"
 #include "libmcount/mcount.h"
+#include "libmcount/record/recorder.h"
 #include "libmcount/record/tracer.h"
 
 /* Of the function that these stand in. */
 #define CALLERS_STACK_POINTER() ((uintptr_t)__builtin_dwarf_cfa())
 #define SITE() ((uintptr_t)__builtin_return_address(0))
 
-/* Runs one of the active runtime's annotations, if it is of a release that has them. */
-#define ANNOTATE(call)                               \
-    do {                                             \
-        const struct peer *active = start_runtime(); \
-        if (PEER_HAS(active, annotations))           \
-            active->annotations->call;               \
-    } while (0)
+/* Nothing is recorded that annotations would add to. */
+static bool are_idle;
 
-/* Without a frame, the pusher is whichever one holds the caller's stack pointer. */
-static struct pusher pusher_of(const void *frame, const void *caller, uintptr_t stack_pointer)
-{
-    return (struct pusher){frame ? (uintptr_t)frame : stack_pointer + 1, (uintptr_t)caller};
-}
-
-static __attribute__((noinline)) size_t push(const char *name, struct pusher pusher, uintptr_t site,
-                                             bool is_scoped)
+static __attribute__((noinline)) const struct annotations *find_annotations(void)
 {
     const struct peer *active = start_runtime();
-    if (!PEER_HAS(active, annotations))
-        return 0;
-    return active->annotations->push_label(name, pusher.frame, pusher.caller, site, is_scoped);
+    if (active == &peer_self ? recorder_pid() != 0 && !tracers_are_on()
+                             : !PEER_HAS(active, annotations))
+        STORE(are_idle, true);
+    return LOAD(are_idle) ? NULL : active->annotations;
+}
+
+/* Runs one of the active runtime's annotations. */
+#define ANNOTATE(call)                                                                 \
+    do {                                                                               \
+        const struct annotations *active = LOAD(are_idle) ? NULL : find_annotations(); \
+        if (active)                                                                    \
+            active->call;                                                              \
+    } while (0)
+
+/* An interpreter uses labels at every call of a script, so the usual cases are inline, and call
+ * nothing. These three are for the rest. */
+
+static __attribute__((noinline)) size_t push(const char *name, uintptr_t frame, uintptr_t caller,
+                                             uintptr_t site, bool is_scoped)
+{
+    const struct annotations *active = find_annotations();
+    return active ? active->push_label(name, frame, caller, site, is_scoped) : 0;
 }
 
 static __attribute__((noinline)) void pop(uintptr_t stack_pointer)
@@ -40,42 +48,52 @@ static __attribute__((noinline)) void cut(size_t depth)
     ANNOTATE(cut_labels(depth));
 }
 
-/* An interpreter calls these four at every call of a script, so their usual cases are inline. */
+/* Without a frame, the pusher is whichever one holds the caller's stack pointer. */
+#define PUSHER(frame, caller)                                                    \
+    ((struct pusher){(frame) ? (uintptr_t)(frame) : CALLERS_STACK_POINTER() + 1, \
+                     (uintptr_t)(caller)})
+
+/* A scoped label with no live frame above it may have dead ones to clear away first. */
+static inline __attribute__((always_inline)) size_t
+push_inline(const char *name, struct pusher pusher, uintptr_t site, enum label_kind kind)
+{
+    size_t depth = tracer_labels.depth;
+    if (depth >= tracer_labels.capacity || !name ||
+        (kind == LABEL_SCOPED && depth > 0 &&
+         tracer_labels.labels[depth - 1].pusher.frame <= pusher.frame))
+        return LOAD(are_idle) ? 0
+                              : push(name, pusher.frame, pusher.caller, site, kind == LABEL_SCOPED);
+    struct label *label = label_stack_begin_push(&tracer_labels, depth, pusher, kind);
+    if (__builtin_expect(!code_range_holds(tracer_constants, (uintptr_t)name), 0))
+        name = label_copy(label, name);
+    label_end_push(label, name, site);
+    return depth;
+}
 
 EXPORT void mcount_label_push(const char *name, const void *frame, const void *caller)
 {
-    struct pusher pusher = pusher_of(frame, caller, CALLERS_STACK_POINTER());
-    if (tracer_own)
-        label_stack_push(&tracer_own->labels, name, pusher, SITE(), false);
-    else
-        push(name, pusher, SITE(), false);
+    push_inline(name, PUSHER(frame, caller), SITE(), LABEL_PLAIN);
 }
 
 EXPORT void mcount_label_pop(void)
 {
-    const struct label *top = tracer_own ? label_stack_top(&tracer_own->labels) : NULL;
-    if (top && !top->is_scoped)
-        label_stack_pop(&tracer_own->labels);
-    else
+    size_t top = tracer_labels.depth - 1;
+    if (top < tracer_labels.capacity && tracer_labels.labels[top].kind == LABEL_PLAIN)
+        tracer_labels.depth = top;
+    else if (!LOAD(are_idle))
         pop(CALLERS_STACK_POINTER());
 }
 
 EXPORT size_t mcount_label_begin(const char *name, const void *frame, const void *caller)
 {
-    struct pusher pusher = pusher_of(frame, caller, CALLERS_STACK_POINTER());
-    const struct label *top = tracer_own ? label_stack_top(&tracer_own->labels) : NULL;
-    if (!tracer_own || (top && top->pusher.frame <= pusher.frame))
-        return push(name, pusher, SITE(), true);
-    size_t depth = tracer_own->labels.depth;
-    label_stack_push(&tracer_own->labels, name, pusher, SITE(), true);
-    return depth;
+    return push_inline(name, PUSHER(frame, caller), SITE(), LABEL_SCOPED);
 }
 
 EXPORT void mcount_label_end(const size_t *scope)
 {
-    if (tracer_own)
-        label_stack_cut(&tracer_own->labels, *scope);
-    else
+    if (*scope < tracer_labels.depth)
+        tracer_labels.depth = *scope;
+    else if (!LOAD(are_idle))
         cut(*scope);
 }
 

@@ -43,7 +43,7 @@ void mcount_resume(void);
  * used otherwise, is not changed. */
 #define MCOUNT_THREAD_NAME(name) mcount_thread_name(name)
 
-/* Adds a frame of your own, of up to 120 bytes, below the calling function, until it is popped. It
+/* Adds a frame of your own, of up to 200 bytes, below the calling function, until it is popped. It
  * may outlive that function. A pop with no label does nothing. */
 #define MCOUNT_LABEL_PUSH(name) mcount_label_push((name), MCOUNT_HERE_)
 #define MCOUNT_LABEL_POP() mcount_label_pop()
@@ -73,13 +73,22 @@ void mcount_resume(void);
 #define MCOUNT_SPAN_BEGIN(name, text) mcount_span_begin((name), (text))
 #define MCOUNT_SPAN_END() mcount_span_end()
 
+#ifdef __has_attribute
+#if __has_attribute(__noplt__)
+#define MCOUNT_DIRECT_ __attribute__((__noplt__))
+#endif
+#endif
+#ifndef MCOUNT_DIRECT_
+#define MCOUNT_DIRECT_
+#endif
+
 /* The functions behind the macros, for other languages. `frame` and `caller` tell the calling
  * function's frame from later ones in its place; both may be NULL. */
 void mcount_thread_name(const char *name);
-void mcount_label_push(const char *name, const void *frame, const void *caller);
-void mcount_label_pop(void);
-size_t mcount_label_begin(const char *name, const void *frame, const void *caller);
-void mcount_label_end(const size_t *scope); /* what mcount_label_begin returned */
+MCOUNT_DIRECT_ void mcount_label_push(const char *name, const void *frame, const void *caller);
+MCOUNT_DIRECT_ void mcount_label_pop(void);
+MCOUNT_DIRECT_ size_t mcount_label_begin(const char *name, const void *frame, const void *caller);
+MCOUNT_DIRECT_ void mcount_label_end(const size_t *scope); /* what mcount_label_begin returned */
 void mcount_bucket_enter(const char *name);
 void mcount_bucket_leave(void);
 void mcount_mark(const char *name, const char *text);

@@ -6,11 +6,24 @@ check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SHORTNAME = unit
 tests_unit_unit_SOURCES = \
 	gmon/gmon.c \
+	libmcount/alloc/picker.c \
 	libmcount/base/settings.c \
 	libmcount/base/text.c \
 	libmcount/table/arc_cache.c \
 	libmcount/table/arc_table.c \
+	libmcount/table/block_map.c \
+	libmcount/table/event_buffer.c \
+	libmcount/table/name_table.c \
+	libmcount/table/stack_table.c \
 	libmcount/table/tally.c \
+	libmcount/thread/roster.c \
+	libmcount/unwind/bytes.c \
+	libmcount/unwind/eh_frame.c \
+	libmcount/unwind/expression.c \
+	libmcount/unwind/probe.c \
+	libmcount/unwind/rules.c \
+	tests/unit/allocations.c \
+	tests/unit/annotations.c \
 	tests/unit/arc_cache.c \
 	tests/unit/arc_table.c \
 	tests/unit/fakes.c \
@@ -18,8 +31,10 @@ tests_unit_unit_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/model.h \
 	tests/unit/settings.c \
+	tests/unit/stack_table.c \
 	tests/unit/suites.h \
-	tests/unit/tally.c
+	tests/unit/tally.c \
+	tests/unit/unwind.c
 check_flags = $(if $(shell pkg-config --libs check),$(shell pkg-config $1 check),\
 	$(error the unit tests need Check and pkg-config: run scripts/packages test))
 CHECK_CFLAGS = $(call check_flags,--cflags)
@@ -44,19 +59,34 @@ runtime_tests = \
 	tests/runtime/structure.test \
 	tests/runtime/timing.test \
 	tests/runtime/undisturbed.test
-extended_tests = tests/extended/neighbours.test tests/extended/toolchains.test
+extended_tests = \
+	tests/extended/examples.test \
+	tests/extended/neighbours.test \
+	tests/extended/toolchains.test
+
+# These read their profiles with the command. A build without it may be given another's as READER.
+whole_tests = \
+	tests/whole/allocations.test \
+	tests/whole/annotations.test \
+	tests/whole/hazards.test \
+	tests/whole/stacks.test \
+	tests/whole/timeline.test
 
 if TOOLS
 include tests/tool/Makefile.inc
+READER = $(abs_builddir)/stage$(bindir)/mcount
 endif
 
 TEST_CC = $(CC)
 TESTS = $(check_PROGRAMS) $(runtime_tests) $(tool_tests)
+if TOOLS
+TESTS += $(whole_tests)
+endif
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export SOURCE='$(abs_srcdir)' BUILD='$(abs_builddir)' ARCH='$(ARCH)' \
 	LIBDIR='$(abs_builddir)/stage$(libdir)' INCLUDEDIR='$(abs_builddir)/stage$(includedir)' \
-	BINDIR='$(abs_builddir)/stage$(bindir)' \
+	BINDIR='$(abs_builddir)/stage$(bindir)' READER='$(READER)' \
 	CC='$(TEST_CC)' GPROF='$(GPROF)' EMULATOR='$(EMULATOR)';
 
 check_DATA = stage
@@ -65,7 +95,7 @@ stage: all
 	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >/dev/null
 
 check-runtime: stage
-	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests)'
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests) $(if $(READER),$(whole_tests))'
 
 check-extended: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
@@ -73,5 +103,5 @@ check-extended: stage
 clean-local:
 	rm -rf stage tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
-EXTRA_DIST += $(runtime_tests) $(extended_tests) tests/fixtures tests/graph.awk tests/harness.sh \
-	tests/programs
+EXTRA_DIST += $(runtime_tests) $(extended_tests) $(whole_tests) tests/fixtures tests/graph.awk \
+	tests/harness.sh tests/programs tests/whole/common.sh

@@ -71,18 +71,29 @@ static void first_free(void *block)
 
 struct allocator allocator = {first_malloc, first_calloc, first_realloc, first_free};
 
-void *allocator_find(void **known, const char *name)
+void *allocator_find(struct allocator_function *known)
 {
     static char missing;
-    void *function = LOAD(*known);
-    if (!function) {
+    void *address = LOAD(known->address);
+    if (!address) {
         int errno_before = errno;
-        function = dlsym(RTLD_NEXT, name);
-        if (!function)
+        address = dlsym(RTLD_NEXT, known->name);
+        if (!address)
             dlerror(); /* the message is not the program's to read */
-        function = function ? function : &missing;
-        STORE(*known, function);
+        address = address ? address : &missing;
+        STORE(known->address, address);
         errno = errno_before;
     }
-    return function == &missing ? NULL : function;
+    return address == &missing ? NULL : address;
+}
+
+/* The linker defines these around the section. */
+INTERNAL struct allocator_function __start_allocator_functions[], __stop_allocator_functions[];
+
+void allocator_find_all(void)
+{
+    for (struct allocator_function *known = __start_allocator_functions;
+         known < __stop_allocator_functions; known++)
+        allocator_find(known);
+    look_up();
 }

@@ -19,9 +19,22 @@ struct allocator {
 
 INTERNAL struct allocator allocator;
 
-/* Returns the next definition of any other function, or NULL. `known` keeps it for the next time.
- */
-void *allocator_find(void **known, const char *name);
+/* Any other function of the allocator's. */
+struct allocator_function {
+    const char *name;
+    void *address;
+};
+
+/* Declares `function` as the next definition of `symbol`, of the type of `ours`; or as NULL. */
+#define ALLOCATOR_NEXT(function, ours, symbol)                                                 \
+    __attribute__((section("allocator_functions"))) static struct allocator_function known = { \
+        symbol, NULL};                                                                         \
+    __typeof__(ours) *function = allocator_find(&known)
+
+void *allocator_find(struct allocator_function *known);
+
+/* Looks them all up now. Later it could wait for the loader's lock, or spoil a pending dlerror. */
+void allocator_find_all(void);
 
 /* The lookup may itself allocate. Such blocks are from here, and are never freed. */
 INTERNAL char allocator_early_memory[16 << 10];

@@ -1,5 +1,6 @@
 #include "libmcount/alloc/log.h"
 
+#include "libmcount/alloc/allocator.h"
 #include "libmcount/base/hash.h"
 
 #include <time.h>
@@ -13,6 +14,7 @@ static bool has_asked;
 /* Not from within malloc: the runtime's start takes locks that malloc's caller may hold. */
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
+    allocator_find_all();
     STORE(runtime, __mcount_heap_v1(&log_filter));
     STORE(has_asked, true);
 }

@@ -69,8 +69,7 @@ EXPORT void *reallocarray(void *block, size_t count, size_t size)
 
 EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
 {
-    static void *known;
-    __typeof__(posix_memalign) *function = allocator_find(&known, __func__);
+    ALLOCATOR_NEXT(function, posix_memalign, "posix_memalign");
     size_t before = log_progress();
     int error = function ? function(block, alignment, size) : ENOMEM;
     if (!error && log_progress() == before)
@@ -81,8 +80,7 @@ EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
 #define ALIGNED_FORM(name, parameters, arguments)                             \
     EXPORT void *name parameters                                              \
     {                                                                         \
-        static void *known;                                                   \
-        __typeof__(name) *function = allocator_find(&known, __func__);        \
+        ALLOCATOR_NEXT(function, name, #name);                                \
         size_t before = log_progress();                                       \
         void *block = function ? function arguments : NULL;                   \
         return log_progress() == before ? log_allocated(block, size) : block; \

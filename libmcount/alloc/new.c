@@ -26,14 +26,25 @@ static void *stand_in(size_t size, size_t alignment)
     return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
 }
 
-/* The definition that the caller's library would have had. Only that one can throw. */
-static void *find_for_caller(const void *caller, const char *name)
+static void *find_from(const void *address, const char *name)
 {
     Dl_info info;
-    void *library = dladdr(caller, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *library = dladdr(address, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     void *function = library ? dlsym(library, name) : NULL;
     if (library)
         dlclose(library);
+    return function;
+}
+
+/* The definition that the caller's library would have had. Only that one can throw. One operator
+ * may end by jumping to another, whose caller then seems to be us. */
+static void *find_for_caller(const void *caller, const char *name, const void *ours)
+{
+    static THREAD_LOCAL const void *last_found;
+    void *function = find_from(caller, name);
+    if (!function || function == ours)
+        function = find_from(last_found, name);
+    last_found = function;
     return function;
 }
 
@@ -44,34 +55,32 @@ static void release(void *block)
         log_release(block, &receipt);
 }
 
-#define NEW(name, symbol, parameters, arguments, alignment, throws)           \
-    EXPORT void *name parameters __asm__(symbol);                             \
-    void *name parameters                                                     \
-    {                                                                         \
-        static void *known;                                                   \
-        __typeof__(name) *function = allocator_find(&known, symbol);          \
-        size_t before = log_progress();                                       \
-        void *block = function ? NULL : stand_in(size, alignment);            \
-        if (!function && !block)                                              \
-            function = find_for_caller(__builtin_return_address(0), symbol);  \
-        if (function && function != (name))                                   \
-            block = function arguments;                                       \
-        if (!block && (throws))                                               \
-            abort();                                                          \
-        return log_progress() == before ? log_allocated(block, size) : block; \
+#define NEW(name, symbol, parameters, arguments, alignment, throws)                \
+    EXPORT void *name parameters __asm__(symbol);                                  \
+    void *name parameters                                                          \
+    {                                                                              \
+        ALLOCATOR_NEXT(function, name, symbol);                                    \
+        size_t before = log_progress();                                            \
+        void *block = function ? NULL : stand_in(size, alignment);                 \
+        if (!function && !block)                                                   \
+            function = find_for_caller(__builtin_return_address(0), symbol, name); \
+        if (function)                                                              \
+            block = function arguments;                                            \
+        if (!block && (throws))                                                    \
+            abort();                                                               \
+        return log_progress() == before ? log_allocated(block, size) : block;      \
     }
 
-#define DELETE(name, symbol, parameters, arguments)                  \
-    EXPORT void name parameters __asm__(symbol);                     \
-    void name parameters                                             \
-    {                                                                \
-        static void *known;                                          \
-        __typeof__(name) *function = allocator_find(&known, symbol); \
-        release(block);                                              \
-        if (function)                                                \
-            function arguments;                                      \
-        else                                                         \
-            free(block);                                             \
+#define DELETE(name, symbol, parameters, arguments) \
+    EXPORT void name parameters __asm__(symbol);    \
+    void name parameters                            \
+    {                                               \
+        ALLOCATOR_NEXT(function, name, symbol);     \
+        release(block);                             \
+        if (function)                               \
+            function arguments;                     \
+        else                                        \
+            free(block);                            \
     }
 
 /* clang-format off */

@@ -19,8 +19,14 @@ static uint32_t count;
 static struct mapping *buckets[251];
 static size_t page_bytes;
 
-/* The loader need not know these two. */
-static struct image executable_image, vdso_image;
+/* Files that are never unloaded. The loader need not know the first two, and asking it about the
+ * third, which is in nearly every stack, takes time and more stack than a coroutine may have. */
+enum { EXECUTABLE, VDSO, LIBC, LASTING_FILES };
+
+static struct lasting_file {
+    struct image image;
+    const struct mapping *mapping;
+} lasting[LASTING_FILES];
 
 static size_t units_of(struct code_range code)
 {
@@ -64,7 +70,7 @@ static void describe(struct mapping *mapping, const struct image *image)
         mapping->build_id[i] = build_id[i];
 
     struct text path = text_in(mapping->path, PATH_MAX);
-    if (image->segments == vdso_image.segments)
+    if (image->segments == lasting[VDSO].image.segments)
         text_add(&path, "[vdso]");
     else
         path_of_image(&path, image, segment_pages(&mapping->segments[0], image->bias));
@@ -141,37 +147,44 @@ static struct image find_vdso(void)
     return image;
 }
 
+static int take_caller(struct dl_phdr_info *info, size_t size, void *address)
+{
+    (void)info;
+    (void)size;
+    *(uintptr_t *)address = (uintptr_t)__builtin_return_address(0);
+    return 1;
+}
+
 void mappings_start(const struct image *executable)
 {
-    executable_image = *executable;
-    executable_image.path = "";
-    vdso_image = find_vdso();
     page_bytes = getauxval(AT_PAGESZ);
-    mappings_intern(&executable_image);
+    lasting[EXECUTABLE].image = *executable;
+    lasting[EXECUTABLE].image.path = "";
+    lasting[EXECUTABLE].mapping = mappings_intern(&lasting[EXECUTABLE].image);
+    lasting[VDSO].image = find_vdso();
+    if (lasting[VDSO].image.segments)
+        lasting[VDSO].mapping = mappings_intern(&lasting[VDSO].image);
+    uintptr_t in_libc = 0;
+    dl_iterate_phdr(take_caller, &in_libc);
+    lasting[LIBC].mapping = mappings_find(in_libc, &lasting[LIBC].image);
 }
 
 const struct mapping *mappings_executable(void)
 {
-    return LOAD(owners[FIRST_UNIT]);
-}
-
-static bool has_code_at(const struct image *image, uintptr_t address)
-{
-    return code_range_holds(image_code(image), address - image->bias);
+    return lasting[EXECUTABLE].mapping;
 }
 
 const struct mapping *mappings_find(uintptr_t address, struct image *image)
 {
-    const struct mapping *executable = mappings_executable();
-    if (executable && code_range_holds(executable->code, address - executable_image.bias)) {
-        *image = executable_image;
-        return executable;
+    for (const struct lasting_file *file = lasting; file < lasting + LASTING_FILES; file++) {
+        if (file->mapping && code_range_holds(file->mapping->code, address - file->image.bias)) {
+            *image = file->image;
+            return file->mapping;
+        }
     }
-    if (has_code_at(&vdso_image, address))
-        *image = vdso_image;
-    else if (!loader_find(&executable_image, address, image) || !has_code_at(image, address))
-        return NULL;
-    return mappings_intern(image);
+    bool is_code = loader_find(&lasting[EXECUTABLE].image, address, image) &&
+                   code_range_holds(image_code(image), address - image->bias);
+    return is_code ? mappings_intern(image) : NULL;
 }
 
 frame_id mappings_recall(uintptr_t address)

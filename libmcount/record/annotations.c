@@ -7,52 +7,50 @@
 /* A frame further down than this is on another stack, and may well be alive. */
 enum { SAME_STACK_BYTES = 256 << 10 };
 
-/* longjmp runs no cleanup, so it leaves scoped labels behind. Those of frames below `frame` are
- * dead; so is one of that frame itself, unless the same call has pushed it from another site. */
+/* longjmp runs no cleanup, so it leaves scoped labels behind. Those of frames below `now` are dead.
+ * So are those of that frame, if another call pushed them or this site is being passed again. */
 static void drop_dead_scopes(struct label_stack *labels, struct pusher now, uintptr_t site)
 {
-    for (const struct label *top; (top = label_stack_top(labels)) && top->is_scoped;) {
-        bool encloses =
-            top->pusher.frame == now.frame && top->pusher.caller == now.caller && top->site != site;
-        if (encloses || !top->site || now.frame - top->pusher.frame > SAME_STACK_BYTES)
+    for (size_t depth = labels->depth; depth - 1 < labels->capacity; depth--) {
+        const struct label *label = &labels->labels[depth - 1];
+        if (label->kind != LABEL_SCOPED || !label->site ||
+            now.frame - label->pusher.frame > SAME_STACK_BYTES)
             break;
-        label_stack_pop(labels);
+        if (label->pusher.frame != now.frame || label->pusher.caller != now.caller ||
+            label->site == site)
+            label_stack_cut(labels, depth - 1);
     }
 }
 
 static size_t push_label(const char *name, uintptr_t frame, uintptr_t caller, uintptr_t site,
                          bool is_scoped)
 {
-    struct tracer *tracer = recorder_tracer();
-    if (!tracer)
+    if (!recorder_tracer())
         return 0;
     struct pusher pusher = {frame, caller};
     if (is_scoped)
-        drop_dead_scopes(&tracer->labels, pusher, site);
-    size_t depth = tracer->labels.depth;
-    label_stack_push(&tracer->labels, name, pusher, site, is_scoped);
+        drop_dead_scopes(&tracer_labels, pusher, site);
+    size_t depth = tracer_labels.depth;
+    label_stack_push(&tracer_labels, name, pusher, site, is_scoped ? LABEL_SCOPED : LABEL_PLAIN);
     return depth;
 }
 
 static void pop_label(uintptr_t stack_pointer)
 {
-    if (!tracer_own)
-        return;
-    drop_dead_scopes(&tracer_own->labels, (struct pusher){stack_pointer, 0}, 0);
-    label_stack_pop(&tracer_own->labels);
+    drop_dead_scopes(&tracer_labels, (struct pusher){stack_pointer, 0}, 0);
+    label_stack_pop(&tracer_labels);
 }
 
 static void cut_labels(size_t depth)
 {
-    if (tracer_own)
-        label_stack_cut(&tracer_own->labels, depth);
+    label_stack_cut(&tracer_labels, depth);
 }
 
 static void enter_bucket(const char *name)
 {
     struct tracer *tracer = recorder_tracer();
     if (tracer)
-        label_stack_push(&tracer->buckets, name, (struct pusher){0, 0}, 1, false);
+        label_stack_push(&tracer->buckets, name, (struct pusher){0, 0}, 1, LABEL_PLAIN);
 }
 
 static void leave_bucket(void)

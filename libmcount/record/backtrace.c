@@ -58,9 +58,9 @@ static void add_name(struct builder *builder, frame_id site, const char *text, s
 
 static void add_label(struct builder *builder, const struct label *label, frame_id site)
 {
-    size_t length = text_length_within(label_name(label), LABEL_NAME_BYTES);
-    if (label->site && length > 0)
-        add_name(builder, site, label_name(label), length);
+    size_t length = label->site ? text_length_within(label->name, LABEL_NAME_BYTES) : 0;
+    if (length > 0)
+        add_name(builder, site, label->name, length);
 }
 
 static frame_id site_within(const struct label *label, const struct walk_frame *frame)
@@ -79,12 +79,13 @@ static bool is_pusher(const struct walk_frame *frame, struct pusher pusher)
 static void add_labels_inside(struct builder *builder, const struct walk_frame *frame)
 {
     for (; builder->labels_left > 0; builder->labels_left--) {
-        struct label *label = &builder->tracer->labels.labels[builder->labels_left - 1];
+        struct label *label = &tracer_labels.labels[builder->labels_left - 1];
+        uintptr_t floor = label->pusher.frame + label->rise;
         if (is_pusher(frame, label->pusher)) {
             add_label(builder, label, site_within(label, frame));
-        } else if (frame->low - label->floor < SAME_STACK_BYTES && frame->high > label->floor) {
-            label->floor = frame->low;
-            if (!label->is_scoped) /* else longjmp has left its scope */
+        } else if (frame->low - floor < SAME_STACK_BYTES && frame->high > floor) {
+            label->rise = (uint32_t)(frame->low - label->pusher.frame);
+            if (label->kind != LABEL_SCOPED) /* else longjmp has left its scope */
                 add_label(builder, label, FRAME_NONE);
         } else if (label->site) {
             break;
@@ -94,7 +95,7 @@ static void add_labels_inside(struct builder *builder, const struct walk_frame *
 
 static void start_again(struct builder *builder)
 {
-    const struct label_stack *labels = &builder->tracer->labels;
+    const struct label_stack *labels = &tracer_labels;
     builder->depth = 0;
     builder->labels_left = labels->depth < labels->capacity ? labels->depth : labels->capacity;
 }
@@ -105,8 +106,8 @@ static void share_floors(struct label *labels, size_t count)
     for (size_t i = 1; i < count; i++)
         if (labels[i].pusher.frame == labels[i - 1].pusher.frame &&
             labels[i].pusher.caller == labels[i - 1].pusher.caller &&
-            labels[i].floor < labels[i - 1].floor)
-            labels[i].floor = labels[i - 1].floor;
+            labels[i].rise < labels[i - 1].rise)
+            labels[i].rise = labels[i - 1].rise;
 }
 
 static bool is_in(const struct walk_frame *frame, struct code_range code)
@@ -137,7 +138,7 @@ static enum walk_result add_frames(struct builder *builder, bool is_sample, uint
 
 static void add_stack(struct builder *builder, bool is_sample, uintptr_t entry)
 {
-    const struct label_stack *labels = &builder->tracer->labels;
+    const struct label_stack *labels = &tracer_labels;
     if (labels->depth > labels->capacity)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
     start_again(builder);
@@ -159,7 +160,7 @@ static void add_bucket(struct builder *builder)
         return;
     if (buckets->depth > buckets->capacity)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
-    const char *name = label_name(&buckets->labels[depth - 1]);
+    const char *name = buckets->labels[depth - 1].name;
     char buffer[LABEL_NAME_BYTES + sizeof "[]"];
     struct text text = text_in(buffer, sizeof buffer);
     text_add(&text, "[%.*s]", (int)text_length_within(name, LABEL_NAME_BYTES), name);

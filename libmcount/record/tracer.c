@@ -13,11 +13,25 @@ struct tracer_memory {
 };
 
 THREAD_LOCAL struct tracer *tracer_own;
+THREAD_LOCAL struct label_stack tracer_labels;
+struct code_range tracer_constants;
 
 static uint32_t most_frames;
 
+/* Linkers put them in one segment with the unwind data. */
+static struct code_range find_constants(void)
+{
+    struct image image = image_of_executable();
+    const ElfW(Phdr) *index = image_segment(&image, PT_GNU_EH_FRAME);
+    if (!index || (index->p_flags & PF_W))
+        return (struct code_range){0, 0};
+    struct code_range range = image_readable_around(&image, index->p_vaddr);
+    return (struct code_range){image.bias + range.low, image.bias + range.high};
+}
+
 void tracers_start(uint32_t depth)
 {
+    tracer_constants = find_constants();
     STORE(most_frames, depth);
 }
 
@@ -37,7 +51,7 @@ void tracer_attach(struct thread *thread)
     if (!memory)
         return;
     struct tracer *tracer = &memory->tracer;
-    tracer->labels = (struct label_stack){memory->labels, TRACER_LABELS, 0};
+    tracer_labels = (struct label_stack){memory->labels, TRACER_LABELS, 0};
     tracer->buckets = (struct label_stack){memory->buckets, TRACER_BUCKETS, 0};
     tracer->number = 0;
     tracer->name[0] = '\0';

@@ -11,7 +11,7 @@
 enum { TRACER_LABELS = 1024, TRACER_BUCKETS = 16, TRACER_SPANS = 256 };
 
 struct tracer {
-    struct label_stack labels, buckets;
+    struct label_stack buckets;
     uint32_t number;              /* in the roster, or 0 */
     char name[ROSTER_NAME_BYTES]; /* from the program, or empty */
     size_t open_spans;
@@ -26,7 +26,15 @@ struct tracer {
 /* The calling thread's; NULL if stacks are not recorded, or it has not been taken in. */
 INTERNAL THREAD_LOCAL struct tracer *tracer_own;
 
-/* Threads that attach from now on get a tracer, for stacks of up to `depth` frames. */
+/* Its labels, which are reached more often than all the rest. Without a tracer they have no room.
+ */
+INTERNAL THREAD_LOCAL struct label_stack tracer_labels;
+
+/* The executable's constant strings, which need no copying, at run time. */
+INTERNAL struct code_range tracer_constants;
+
+/* Threads that attach from now on get a tracer, for stacks of up to `depth` frames.
+ * Context: ordinary. */
 void tracers_start(uint32_t depth);
 bool tracers_are_on(void);
 

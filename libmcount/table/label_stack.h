@@ -7,19 +7,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LABEL_NAME_BYTES = 120 };
+enum { LABEL_NAME_BYTES = 200 };
 
 /* The call of a function that pushed a label: where its frame ends, and where it returns to. */
 struct pusher {
     uintptr_t frame, caller;
 };
 
+enum label_kind { LABEL_PLAIN, LABEL_SCOPED /* it cannot outlive its pusher */ };
+
+/* Its size is a power of two, which saves instructions. */
 struct label {
-    uintptr_t site; /* the return address of the push; 0 while the rest is being written */
+    _Alignas(256) uintptr_t site; /* the return address of the push; 0 while it is being written */
     struct pusher pusher;
-    uintptr_t floor; /* see record/backtrace.c */
-    uint8_t skip;    /* the name starts this far into the words */
-    bool is_scoped;  /* it cannot outlive its pusher */
+    uint32_t kind;
+    uint32_t rise;    /* see record/backtrace.c */
+    const char *name; /* it may not be terminated within LABEL_NAME_BYTES + 1 bytes */
     uint64_t words[LABEL_NAME_BYTES / sizeof(uint64_t) + 1];
 };
 
@@ -32,48 +35,56 @@ struct label_stack {
 
 /* Copies whole aligned words, which cannot cross into another page, until one has the terminator.
  * All of our CPUs are little-endian. */
-__attribute__((no_sanitize_address)) static inline void label_set_name(struct label *label,
-                                                                       const char *name)
+__attribute__((no_sanitize_address)) static inline const char *label_copy(struct label *label,
+                                                                          const char *name)
 {
     typedef uint64_t __attribute__((may_alias)) word;
     const uint64_t ones = UINT64_MAX / 0xff;
     unsigned skip = (uintptr_t)name % sizeof(word);
     const word *from = (const word *)((uintptr_t)name - skip);
     uint64_t next = *from | ((UINT64_C(1) << 8 * skip) - 1);
-    label->skip = (uint8_t)skip;
     for (size_t i = 0;; next = from[++i]) {
         label->words[i] = next;
         if (((next - ones) & ~next & ones << 7) || i == LABEL_NAME_BYTES / sizeof(word))
-            break;
+            return (const char *)label->words + skip;
     }
 }
 
-/* It may not be terminated, but has at least LABEL_NAME_BYTES + 1 bytes. */
-static inline const char *label_name(const struct label *label)
+/* Pushing takes two steps. The slot is taken before it is filled, in case a signal handler pushes
+ * too. `depth` is the stack's, and less than the capacity. */
+static inline struct label *label_stack_begin_push(struct label_stack *stack, size_t depth,
+                                                   struct pusher pusher, enum label_kind kind)
 {
-    return (const char *)label->words + label->skip;
-}
-
-/* The slot is taken before it is filled, in case a signal handler pushes too. */
-static inline void label_stack_push(struct label_stack *stack, const char *name,
-                                    struct pusher pusher, uintptr_t site, bool is_scoped)
-{
-    size_t depth = stack->depth;
-    if (depth >= stack->capacity) {
-        stack->depth = depth + 1;
-        return;
-    }
     struct label *label = &stack->labels[depth];
     label->site = 0;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     stack->depth = depth + 1;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     label->pusher = pusher;
-    label->floor = pusher.frame;
-    label->is_scoped = is_scoped;
-    label_set_name(label, name ? name : "");
+    label->kind = kind;
+    label->rise = 0;
+    return label;
+}
+
+/* `name` must last: it is from label_copy, or a constant. */
+static inline void label_end_push(struct label *label, const char *name, uintptr_t site)
+{
+    label->name = name;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     label->site = site;
+}
+
+/* Both steps, at any depth. `name` may be NULL. */
+static inline void label_stack_push(struct label_stack *stack, const char *name,
+                                    struct pusher pusher, uintptr_t site, enum label_kind kind)
+{
+    size_t depth = stack->depth;
+    if (depth >= stack->capacity) {
+        stack->depth = depth + 1;
+        return;
+    }
+    struct label *label = label_stack_begin_push(stack, depth, pusher, kind);
+    label_end_push(label, name ? label_copy(label, name) : "", site);
 }
 
 static inline void label_stack_pop(struct label_stack *stack)
@@ -88,13 +99,6 @@ static inline void label_stack_cut(struct label_stack *stack, size_t depth)
 {
     if (depth < stack->depth)
         stack->depth = depth;
-}
-
-/* The innermost label, or NULL if there is none or it did not fit. */
-static inline const struct label *label_stack_top(const struct label_stack *stack)
-{
-    size_t top = stack->depth - 1;
-    return top < stack->capacity ? &stack->labels[top] : NULL;
 }
 
 #endif

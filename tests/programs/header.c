@@ -1,9 +1,34 @@
 /* Every use of <mcount.h>, in C that is C++ too. */
 #include <mcount.h>
 
+/* Nothing but the macros uses this, or the variables below. */
+static const char *describe(void)
+{
+    return "text";
+}
+
+static void annotate(const char *name)
+{
+    char buffer[8] = "buffer";
+    MCOUNT_LABEL(name);
+    MCOUNT_LABEL(buffer);
+    MCOUNT_THREAD_NAME(name);
+    if (*name)
+        MCOUNT_MARK_STACK("slow", describe());
+    else
+        MCOUNT_MARK("fast", buffer);
+    MCOUNT_LABEL_PUSH("label");
+    MCOUNT_LABEL_POP();
+    MCOUNT_BUCKET_ENTER("bucket");
+    MCOUNT_BUCKET_LEAVE();
+    MCOUNT_SPAN_BEGIN("span", NULL);
+    MCOUNT_SPAN_END();
+}
+
 int main(int count, char **words)
 {
     const char *path = words[count];
+    annotate(words[0]);
     mcount_pause();
     mcount_resume();
     mcount_reset();

@@ -1,5 +1,6 @@
 /* Threads that start and end, forks, two libraries that take turns at one address, snapshots and a
- * storm of signals, all at once. Prints the calls of leaf, and of library_leaf in each library. */
+ * storm of signals, all at once. Prints the calls of leaf, and of library_leaf in each library.
+ * With a third argument it rotates whole-process profiles. */
 #include "scenario.h"
 
 #include <dlfcn.h>
@@ -69,7 +70,8 @@ void *take_snapshots(void *unused)
 {
     for (int round = 0; round < ROUNDS; round++) {
         char name[32];
-        CHECK(snprintf(name, sizeof name, "gmon.out.part%d", round) > 0);
+        CHECK(snprintf(name, sizeof name, arguments[2] ? "part%d.pprof" : "gmon.out.part%d",
+                       round) > 0);
         CHECK((round % 2 ? mcount_rotate(name) : mcount_dump("snapshot")) == 0);
     }
     return unused;

@@ -17,7 +17,10 @@ static void read_one(const char *variable)
 static void expect_defaults(void)
 {
     ck_assert_str_eq(settings.out, "");
+    ck_assert_str_eq(settings.pprof, "");
     ck_assert_uint_eq(settings.hz, 1000);
+    ck_assert(settings.stacks == 10000 && settings.depth == 128 && !settings.timeline);
+    ck_assert_uint_eq(settings.alloc_bytes, 524288);
     ck_assert(!settings.paused && !settings.patch && settings.catch_signals);
     ck_assert_uint_eq(settings.interval_ns, 0);
     ck_assert_int_eq(settings.dump_signal, 0);
@@ -47,6 +50,12 @@ START_TEST(good_values)
     EXPECT("MCOUNT_DUMP_SIGNAL=12", dump_signal, 12);
     EXPECT("MCOUNT_SAMPLE_SIGNAL=SIGRTMIN+3", sample_signal, SIGRTMIN + 3);
     EXPECT("MCOUNT_SAMPLE_SIGNAL=rtmax-1", sample_signal, SIGRTMAX - 1);
+    EXPECT("MCOUNT_STACKS=1", stacks, 1);
+    EXPECT("MCOUNT_DEPTH= 4096", depth, 4096);
+    EXPECT("MCOUNT_TIMELINE=On", timeline, true);
+    EXPECT("MCOUNT_ALLOC_BYTES=1", alloc_bytes, 1);
+    read_one("MCOUNT_PPROF=%e.pprof");
+    ck_assert_str_eq(settings.pprof, "%e.pprof");
     read_one("MCOUNT_OUT= Spaces %% %p ");
     ck_assert_str_eq(settings.out, " Spaces %% %p ");
 }
@@ -72,6 +81,13 @@ static const char *const bad[] = {
     "MCOUNT_OUT=%",
     "MCOUNT_OUT=a%x",
     "MCOUNT_OUT=folder/",
+    "MCOUNT_PPROF=%q",
+    "MCOUNT_STACKS=0",
+    "MCOUNT_DEPTH=1",
+    "MCOUNT_DEPTH=4097",
+    "MCOUNT_TIMELINE=always",
+    "MCOUNT_ALLOC_BYTES=0",
+    "MCOUNT_ALLOC_BYTES=512k",
     "MCOUNT_PAUSED=2",
     "MCOUNT_INTERVAL=.",
     "MCOUNT_INTERVAL=-1",

@@ -11,6 +11,10 @@ TCase *arc_cache_tests(void);
 TCase *tally_tests(void);
 TCase *gmon_tests(void);
 TCase *settings_tests(void);
+TCase *stack_table_tests(void);
+TCase *annotations_tests(void);
+TCase *allocations_tests(void);
+TCase *unwind_tests(void);
 
 /* Seeded: each test runs in a process of its own, and gives the seed. */
 void random_seed(uint64_t seed);

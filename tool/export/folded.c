@@ -17,11 +17,15 @@ static char *folded_name(const char *name)
     char *text = text_printable(*name ? name : "?");
     for (char *c = text; (c = strchr(c, ';'));)
         *c = ':';
-    /* flamegraph.pl takes "step 2 100" for a comparison of the weights 2 and 100. */
-    char *space = strrchr(text, ' ');
+    return text;
+}
+
+/* flamegraph.pl takes "step 2 100" for a comparison of the weights 2 and 100. */
+static void guard_ending(char *stack)
+{
+    char *space = strrchr(stack, ' ');
     if (space && isdigit((unsigned char)space[1]) && !space[1 + strspn(space + 1, "0123456789.")])
         *space = '_';
-    return text;
 }
 
 /* `names` is a cache, by function. */
@@ -39,6 +43,7 @@ static char *join(const struct profile *profile, struct stack stack, char **name
     for (size_t i = stack.depth; i-- > 0;)
         end = stpcpy(stpcpy(end, names[profile->frames.items[stack.frames[i]].function]),
                      i ? ";" : "");
+    guard_ending(text);
     return text;
 }
 
