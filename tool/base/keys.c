@@ -5,70 +5,87 @@
 
 #include <string.h>
 
+enum { FIRST_SLOTS = 16, MOST_KEYS = 1 << 30 };
+
 struct key {
-    hashval_t hash;
-    uint32_t number;
     size_t size;
     _Alignas(8) char bytes[];
 };
 
-struct wanted {
-    hashval_t hash;
-    const void *bytes;
-    size_t size;
+/* With the hash in the slot, probing and growing touch no key. libiberty's table follows a pointer
+ * for each, and took two fifths of the time of a large report. */
+struct key_slot {
+    uint32_t hash;
+    uint32_t number; /* plus 1; 0 if the slot is free */
 };
 
-static hashval_t hash_of(const void *key)
+/* Returns the slot that has the key, or the free one where it belongs. */
+static struct key_slot *slot_for(const struct keys *keys, uint32_t hash, const void *key,
+                                 size_t size)
 {
-    return ((const struct key *)key)->hash;
+    for (size_t i = hash;; i++) {
+        struct key_slot *slot = &keys->slots[i & (keys->slot_count - 1)];
+        if (slot->number == 0)
+            return slot;
+        if (slot->hash == hash && keys_size(keys, slot->number - 1) == size &&
+            (size == 0 || memcmp(keys_get(keys, slot->number - 1), key, size) == 0))
+            return slot;
+    }
 }
 
-static int is_wanted(const void *entry, const void *argument)
+static void grow(struct keys *keys)
 {
-    const struct key *key = entry;
-    const struct wanted *wanted = argument;
-    return key->hash == wanted->hash && key->size == wanted->size &&
-           memcmp(key->bytes, wanted->bytes, key->size) == 0;
+    size_t count = keys->slot_count ? 2 * keys->slot_count : FIRST_SLOTS;
+    struct key_slot *slots = allocate(count, sizeof *slots);
+    for (size_t i = 0; i < keys->slot_count; i++) {
+        if (keys->slots[i].number == 0)
+            continue;
+        size_t place = keys->slots[i].hash;
+        while (slots[place & (count - 1)].number)
+            place++;
+        slots[place & (count - 1)] = keys->slots[i];
+    }
+    free(keys->slots);
+    keys->slots = slots;
+    keys->slot_count = count;
 }
 
-static struct wanted want(const void *key, size_t size)
+static struct key *copy_of(struct keys *keys, const void *key, size_t size)
 {
-    const void *bytes = size ? key : "";
-    return (struct wanted){iterative_hash(bytes, size, 0), bytes, size};
+    if (!keys->memory)
+        keys->memory = objalloc_create();
+    struct key *copy =
+        keys->memory ? objalloc_alloc(keys->memory, (sizeof *copy + size + 8) & ~7UL) : NULL;
+    if (!copy || keys->list.count == MOST_KEYS)
+        out_of_memory();
+    copy->size = size;
+    if (size > 0)
+        memcpy(copy->bytes, key, size);
+    copy->bytes[size] = '\0';
+    return copy;
 }
 
 uint32_t keys_add(struct keys *keys, const void *key, size_t size)
 {
-    if (!keys->table) {
-        keys->table = htab_create_alloc(16, hash_of, is_wanted, NULL, allocate, free);
-        keys->memory = objalloc_create();
+    if (keys->list.count >= keys->slot_count / 4 * 3)
+        grow(keys);
+    uint32_t hash = iterative_hash(key, size, 0);
+    struct key_slot *slot = slot_for(keys, hash, key, size);
+    if (slot->number == 0) {
+        struct key *copy = copy_of(keys, key, size);
+        ARRAY_ADD(keys->list, copy);
+        *slot = (struct key_slot){hash, (uint32_t)keys->list.count};
     }
-    struct wanted wanted = want(key, size);
-    void **slot = htab_find_slot_with_hash(keys->table, &wanted, wanted.hash, INSERT);
-    if (*slot)
-        return ((struct key *)*slot)->number;
-
-    struct key *added =
-        keys->memory ? objalloc_alloc(keys->memory, (sizeof *added + size + 8) & ~7UL) : NULL;
-    if (!added || keys->list.count == UINT32_MAX)
-        out_of_memory();
-    added->hash = wanted.hash;
-    added->number = (uint32_t)keys->list.count;
-    added->size = size;
-    *(char *)mempcpy(added->bytes, wanted.bytes, size) = '\0';
-    *slot = added;
-    ARRAY_ADD(keys->list, added);
-    return added->number;
+    return slot->number - 1;
 }
 
 bool keys_find(const struct keys *keys, const void *key, size_t size, uint32_t *number)
 {
-    struct wanted wanted = want(key, size);
-    const struct key *found =
-        keys->table ? htab_find_with_hash(keys->table, &wanted, wanted.hash) : NULL;
+    uint32_t found =
+        keys->slots ? slot_for(keys, iterative_hash(key, size, 0), key, size)->number : 0;
     if (found)
-        *number = found->number;
-    return found != NULL;
+        *number = found - 1;
+    return found != 0;
 }
 
 const void *keys_get(const struct keys *keys, uint32_t number)
@@ -88,10 +105,9 @@ const char *keys_intern(struct keys *keys, const char *text)
 
 void keys_free(struct keys *keys)
 {
-    if (keys->table) {
-        htab_delete(keys->table);
+    if (keys->memory)
         objalloc_free(keys->memory);
-    }
+    free(keys->slots);
     free(keys->list.items);
     *keys = (struct keys){0};
 }

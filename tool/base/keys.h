@@ -11,7 +11,8 @@
 
 /* Empty when zeroed. `list.count` is the number of keys. */
 struct keys {
-    struct htab *table;
+    struct key_slot *slots;
+    size_t slot_count;
     struct objalloc *memory;
     ARRAY(struct key *) list;
 };

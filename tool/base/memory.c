@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void *allocate(size_t count, size_t size)
 {
@@ -19,6 +20,14 @@ void *reallocate(void *block, size_t count, size_t size)
     if (!moved)
         out_of_memory();
     return moved;
+}
+
+char *copy_string(const char *text)
+{
+    char *copy = strdup(text);
+    if (!copy)
+        out_of_memory();
+    return copy;
 }
 
 char *format_string(const char *format, ...)

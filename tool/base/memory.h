@@ -13,6 +13,9 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Returns `block` with room for `count` items. New ones are not zeroed. */
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Returns a copy, for free(). */
+char *copy_string(const char *text) __attribute__((returns_nonnull));
+
 /* Returns what printf would print, for free(). */
 char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 

@@ -105,7 +105,7 @@ char *text_shorten(const char *printable, size_t width)
 {
     size_t rest = text_width(printable);
     if (rest <= width)
-        return format_string("%s", printable);
+        return copy_string(printable);
     size_t tail_width = (width - 3) / 2;
     size_t head_width = width - 3 - tail_width;
     size_t passed = 0;

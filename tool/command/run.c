@@ -29,9 +29,9 @@ static char *name_for_rank(const char *path)
     for (size_t i = 0; i < sizeof variables / sizeof(char *) && !is_device; i++) {
         unsigned long long rank;
         if (read_number(getenv(variables[i]), UINT32_MAX, &rank))
-            return rank ? format_string("%s.rank%llu", path, rank) : format_string("%s", path);
+            return rank ? format_string("%s.rank%llu", path, rank) : copy_string(path);
     }
-    return format_string("%s", path);
+    return copy_string(path);
 }
 
 static void set(const char *variable, const char *value)

@@ -49,7 +49,7 @@ static char *find_libraries(void)
     for (size_t i = 0; i < sizeof places / sizeof(char *); i++) {
         char *path = format_string("%s" RUNTIME, places[i]);
         if (!found && access(path, R_OK) == 0)
-            found = format_string("%s", places[i]);
+            found = copy_string(places[i]);
         free(path);
     }
     if (!found)
@@ -63,7 +63,7 @@ static char *find_libraries(void)
 static void prepend(const char *variable, const char *item)
 {
     const char *old = getenv(variable);
-    char *value = old && old[0] ? format_string("%s:%s", item, old) : format_string("%s", item);
+    char *value = old && old[0] ? format_string("%s:%s", item, old) : copy_string(item);
     if (setenv(variable, value, 1) < 0)
         out_of_memory();
     free(value);
@@ -94,7 +94,7 @@ void preload_runtime(const char *folder, bool with_allocations)
 static char *find_program(const char *name)
 {
     if (strchr(name, '/'))
-        return format_string("%s", name);
+        return copy_string(name);
     const char *next = getenv("PATH");
     for (next = next ? next : "/bin:/usr/bin";; next++) {
         int length = (int)strcspn(next, ":");

@@ -55,7 +55,7 @@ struct binary *binary_open(const char *path, struct error *error)
     struct binary *binary = allocate(1, sizeof *binary);
     binary->path = realpath(path, NULL);
     if (!binary->path)
-        binary->path = format_string("%s", path);
+        binary->path = copy_string(path);
     binary->build_id = build_id_of(elf);
     binary->elf = elf;
     binary->descriptor = descriptor;

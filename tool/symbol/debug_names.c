@@ -52,7 +52,7 @@ const char *debug_path(struct debug_names *names, Dwarf_Die *unit, const char *f
     if (number == names->files.count) {
         const char *folder = string_attribute(unit, DW_AT_comp_dir);
         bool is_whole = file[0] == '/' || !folder || text_starts_with(file, folder);
-        char *path = is_whole ? format_string("%s", file) : format_string("%s/%s", folder, file);
+        char *path = is_whole ? copy_string(file) : format_string("%s/%s", folder, file);
         ARRAY_ADD(names->files, keep(names, tidy(path)));
     }
     return names->files.items[number];
@@ -132,12 +132,12 @@ static char *qualified_name(Dwarf_Die *function, const char *name)
     Dwarf_Die declaration = follow(*function, DW_AT_specification);
     Dwarf_Off offset = dwarf_dieoffset(&declaration);
     Dwarf_Die scope;
-    char *prefix = format_string("%s", "");
-    bool has_scopes = dwarf_diecu(&declaration, &scope, NULL, NULL) && is_c_plus_plus(&scope) &&
-                      !dwarf_hasattr(&declaration, DW_AT_external);
-    for (int i = 0; has_scopes && i < MOST_QUALIFIERS && enter(&scope, offset) &&
-                    dwarf_dieoffset(&scope) != offset;
-         i++) {
+    if (!dwarf_diecu(&declaration, &scope, NULL, NULL) || !is_c_plus_plus(&scope) ||
+        dwarf_hasattr(&declaration, DW_AT_external))
+        return copy_string(name);
+    char *prefix = copy_string("");
+    for (int i = 0;
+         i < MOST_QUALIFIERS && enter(&scope, offset) && dwarf_dieoffset(&scope) != offset; i++) {
         const char *qualifier = qualifier_of(&scope);
         if (qualifier) {
             char *longer = format_string("%s%s::", prefix, qualifier);

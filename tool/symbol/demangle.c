@@ -50,5 +50,5 @@ char *demangle(const char *system_name)
             name = try_with(cplus_demangle_v3_callback, stem, system_name + length);
         free(stem);
     }
-    return name ? name : format_string("%s", system_name);
+    return name ? name : copy_string(system_name);
 }
