@@ -29,6 +29,7 @@ struct layout {
     const struct view *view;
     bool has[COLUMNS];
     bool has_stacks;
+    struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
     struct keys names;       /* with their modules */
     ARRAY(bool) is_repeated; /* by name */
 };
@@ -54,6 +55,31 @@ static void choose_columns(struct layout *layout)
                     (view->kind == BY_FUNCTION || view->kind == VIEW_CALLERS);
 }
 
+static struct cost *costs_by_copy(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    uint32_t *copy_of = allocate(profile->frames.count, sizeof *copy_of);
+    for (size_t i = 0; i < profile->frames.count; i++)
+        copy_of[i] = 2 * profile->frames.items[i].function + profile->frames.items[i].is_inlined;
+    struct cost *costs =
+        summary_by_group(profile, view->type, copy_of, 2 * profile->functions.count);
+    free(copy_of);
+    return costs;
+}
+
+/* Inlined copies take time and make no calls, so they are left out. A pair's weight cannot be split
+ * that way. */
+static struct amount_text per_call(const struct layout *layout, const struct row *row)
+{
+    const struct cost *copies = &layout->copies[2 * row->callee];
+    int64_t weight = row->relation == RELATION_SELF ? copies[0].total
+                     : copies[1].total              ? 0
+                                                    : row->cost.total;
+    if (weight == 0 || row->cost.calls == 0)
+        return (struct amount_text){""};
+    return amount_format((double)weight / (double)row->cost.calls, layout->view->type->unit);
+}
+
 static void add_columns(struct table *table, const struct layout *layout)
 {
     static const char *const name_titles[] = {"function", "line",     "module",  "thread",
@@ -70,7 +96,7 @@ static void add_columns(struct table *table, const struct layout *layout)
         [RANK] = {"rank", false, 3},
         [PID] = {"pid", false, 2},
         [TID] = {"tid", false, 4},
-        [MODULE] = {"module", true, is_flat ? 2 : 1},
+        [MODULE] = {"module", true, view->kind == BY_FUNCTION ? 2 : 1},
         [NAME] = {name_titles[view->kind], true, 0},
     };
     for (size_t i = 0; i < COLUMNS; i++)
@@ -109,9 +135,10 @@ static char *name_of(struct layout *layout, const struct row *row)
     return format_string("%*s%s%s", (int)row->depth, "", marks[row->relation], row->name);
 }
 
-static struct amount_text figure_of(const struct view *view, const struct row *row,
+static struct amount_text figure_of(const struct layout *layout, const struct row *row,
                                     enum column column)
 {
+    const struct view *view = layout->view;
     const struct amount_text none = {""};
     const struct cost *cost = &row->cost;
     const char *unit = view->type->unit;
@@ -124,10 +151,7 @@ static struct amount_text figure_of(const struct view *view, const struct row *r
     case TOTAL: return amount_format((double)cost->total, unit);
     case TOTAL_SHARE: return amount_format_share(cost->total, view->type->total);
     case CALLS: return cost->calls ? amount_format_count(cost->calls) : none;
-    case PER_CALL:
-        return cost->calls && cost->total
-                   ? amount_format((double)cost->total / (double)cost->calls, unit)
-                   : none;
+    case PER_CALL: return per_call(layout, row);
     default:
         if (tag != ABSENT)
             snprintf(number.text, sizeof number.text, "%" PRId64, tag);
@@ -145,7 +169,7 @@ static void add_row(struct table *table, struct layout *layout, const struct row
     for (enum column column = SELF; column < MODULE; column++)
         if (layout->has[column])
             table_add_cell(table, column <= SELF_SHARE ? heat : STYLE_PLAIN,
-                           figure_of(view, row, column).text);
+                           figure_of(layout, row, column).text);
     if (layout->has[MODULE])
         table_add_cell(table, STYLE_FAINT, row->module);
     char *name = name_of(layout, row);
@@ -199,6 +223,8 @@ void report_text(const struct view *view, FILE *stream)
     struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type)};
     choose_columns(&layout);
     find_repeated_names(&layout);
+    if (layout.has[PER_CALL])
+        layout.copies = costs_by_copy(view);
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
     size_t losses = list.count;
@@ -226,4 +252,5 @@ void report_text(const struct view *view, FILE *stream)
     notes_free(&list);
     free(layout.is_repeated.items);
     keys_free(&layout.names);
+    free(layout.copies);
 }

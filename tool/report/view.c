@@ -31,8 +31,10 @@ static struct row new_row(const char *name, const char *module, const char *file
 static struct row function_row(const struct profile *profile, uint32_t number)
 {
     const struct function *function = &profile->functions.items[number];
-    return new_row(function->name, profile_module_name(profile, function), function->file,
-                   function->line);
+    struct row row = new_row(function->name, profile_module_name(profile, function), function->file,
+                             function->line);
+    row.callee = number;
+    return row;
 }
 
 static void set_costs(const struct view *view, struct row *row, struct cost cost, struct cost time)
@@ -216,9 +218,11 @@ static void add_neighbours(struct view *view, const struct summary *summary, uin
     bool wants_callers = relation == RELATION_CALLER;
     for (size_t i = 0; i < summary->edges.count; i++) {
         const struct edge *edge = &summary->edges.items[i];
-        if ((wants_callers ? edge->callee : edge->caller) == function)
-            add_function_row(view, wants_callers ? edge->caller : edge->callee,
-                             (struct cost){0, edge->weight, edge->calls}, relation, 0);
+        if ((wants_callers ? edge->callee : edge->caller) != function)
+            continue;
+        add_function_row(view, wants_callers ? edge->caller : edge->callee,
+                         (struct cost){0, edge->weight, edge->calls}, relation, 0);
+        view->rows.items[view->rows.count - 1].callee = edge->callee;
     }
     if (view->rows.count > first)
         sort(view->rows.items + first, view->rows.count - first, sizeof(struct row),
