@@ -12,6 +12,14 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS)
 include_HEADERS = libmcount/mcount.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = mcount.pc
+dist_man3_MANS = man/libmcount.3
+cmakedir = $(libdir)/cmake/mcount
+cmake_DATA = cmake/mcount-config.cmake cmake/mcount-config-version.cmake
+
+# Not by configure, which would leave a variable in the paths.
+$(cmake_DATA): cmake/%: $(srcdir)/cmake/%.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) cmake && sed -e 's|[@]libdir@|$(libdir)|' \
+		-e 's|[@]includedir@|$(includedir)|' -e 's|[@]VERSION@|$(VERSION)|' $< >$@
 
 # Automake builds the objects for these archives, which are not installed or otherwise used.
 noinst_LIBRARIES = libcommon.a libvariants.a liballoc.a
@@ -249,8 +257,8 @@ libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/li
 		--keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
-CLEANFILES = $(runtime_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
-EXTRA_DIST = LICENSE README.md bench docs examples scripts \
+CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
+EXTRA_DIST = LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	libmcount/arch libmcount/archive.ld libmcount/exports libmcount/libmcount.ld
 
 if TOOLS

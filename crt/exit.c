@@ -19,8 +19,9 @@
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
 static bool handler_is_due, exit_has_begun, destructor_has_run;
-/* Our destructor may never run: a constructor or another destructor can call exit. */
-static bool handler_follows_destructors, handler_may_follow_destructors;
+/* When the handler runs. It cannot just wait to see our destructor, which may never run: a
+ * constructor or another destructor can call exit. */
+static enum { BEFORE_DESTRUCTORS, AFTER_DESTRUCTORS, EITHER } handler_turn;
 static struct code_range libc_code; /* at run time; empty in a static link */
 
 static void on_exit_handler(void *unused)
@@ -28,9 +29,9 @@ static void on_exit_handler(void *unused)
     (void)unused;
     handler_is_due = false;
     STORE(exit_has_begun, true);
-    if (destructor_has_run || handler_follows_destructors)
+    if (destructor_has_run || handler_turn == AFTER_DESTRUCTORS)
         profile_end(ENDING_NORMAL);
-    else if (handler_may_follow_destructors)
+    else if (handler_turn == EITHER)
         profile_checkpoint(false);
 }
 
@@ -62,9 +63,9 @@ static void construct(void)
     int errno_before = errno;
     find_libc();
     /* A guest cannot tell whether it was loaded with the program or opened later. */
-    handler_may_follow_destructors = LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS &&
-                                     !placement_holds(modules_placements(), (uintptr_t)find_libc);
-    handler_follows_destructors = handler_may_follow_destructors && !next_is_ahead_of_us();
+    if (LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS &&
+        !placement_holds(modules_placements(), (uintptr_t)find_libc))
+        handler_turn = start_is_guest() ? EITHER : AFTER_DESTRUCTORS;
     register_handler();
     at_quick_exit(on_quick_exit);
     errno = errno_before;

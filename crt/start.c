@@ -75,3 +75,8 @@ bool start_is_active(void)
 {
     return start_runtime() == &peer_self;
 }
+
+bool start_is_guest(void)
+{
+    return is_guest;
+}

@@ -11,4 +11,7 @@ const struct peer *start_runtime(void);
 /* Starts it too. False if another runtime is the active one. */
 bool start_is_active(void);
 
+/* Whether the program's calls miss our wrappers. The runtime must have started. */
+bool start_is_guest(void);
+
 #endif

@@ -62,6 +62,7 @@ runtime_tests = \
 extended_tests = \
 	tests/extended/examples.test \
 	tests/extended/neighbours.test \
+	tests/extended/package.test \
 	tests/extended/toolchains.test
 
 # These read their profiles with the command. A build without it may be given another's as READER.
