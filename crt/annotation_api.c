@@ -4,8 +4,6 @@
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/tracer.h"
 
-/* Of the function that these stand in. */
-#define CALLERS_STACK_POINTER() ((uintptr_t)__builtin_dwarf_cfa())
 #define SITE() ((uintptr_t)__builtin_return_address(0))
 
 /* Nothing is recorded that annotations would add to. */

@@ -96,7 +96,11 @@ void mcount_mark_stack(const char *name, const char *text);
 void mcount_span_begin(const char *name, const char *text);
 void mcount_span_end(void);
 
+#ifdef __riscv /* the two are the same there, and clang 14 has only this one */
+#define MCOUNT_HERE_ __builtin_frame_address(0), __builtin_return_address(0)
+#else
 #define MCOUNT_HERE_ __builtin_dwarf_cfa(), __builtin_return_address(0)
+#endif
 #define MCOUNT_JOIN_(a, b) MCOUNT_PASTE_(a, b)
 #define MCOUNT_PASTE_(a, b) a##b
 

@@ -13,6 +13,14 @@
 
 #define RARE __attribute__((cold, noinline))
 
+/* Of the function that this stands in. On RISC-V the two are the same, and clang 14 has only one.
+ */
+#ifdef __riscv
+#define CALLERS_STACK_POINTER() ((uintptr_t)__builtin_frame_address(0))
+#else
+#define CALLERS_STACK_POINTER() ((uintptr_t)__builtin_dwarf_cfa())
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A bool that can be EXCHANGEd: some CPUs do that to whole words only. */

@@ -16,9 +16,9 @@ static const struct {
     [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, "ms of CPU time (the sampling signal was blocked or "
                                            "taken; see MCOUNT_SAMPLE_SIGNAL)"},
     [LOSS_STACKS_NO_MEMORY] = {1, "stacks (out of memory; see MCOUNT_STACKS and MCOUNT_DEPTH)"},
-    [LOSS_LABELS_TOO_DEEP] = {1, "stacks' innermost labels (nested too deeply)"},
+    [LOSS_LABELS_TOO_DEEP] = {1, "sets of inner labels (nested too deeply)"},
     [LOSS_LABELS_TOO_MANY] = {1, "labels in stacks (too many different ones)"},
-    [LOSS_SAMPLE_TIMES] = {1, "samples' times (the timeline was full or busy)"},
+    [LOSS_SAMPLE_TIMES] = {1, "times of samples (the timeline was full)"},
     [LOSS_MARKERS] = {1, "markers (the timeline was full)"},
     [LOSS_SPANS_TOO_DEEP] = {1, "spans (nested too deeply)"},
     [LOSS_BYTES_NO_MEMORY] = {1, "allocated bytes (out of memory)"},

@@ -11,24 +11,32 @@ struct ledger *stacks_ledgers(void)
     return ledgers;
 }
 
-static bool try_to_add(struct ledger *ledger, const struct stack *stack, uint64_t ns)
+/* A table that is busy is passed over for the next. All CPUs tick at once, so on a large machine
+ * every table can be busy; but each holder has signals blocked and waits for nothing. */
+static struct ledger *enter_ledger(uint32_t thread)
 {
-    if (!lock_try(&ledger->lock))
-        return false;
+    for (uint32_t i = 0; i < STACKS_LEDGERS; i++)
+        if (lock_try(&ledgers[(thread - 1 + i) % STACKS_LEDGERS].lock))
+            return &ledgers[(thread - 1 + i) % STACKS_LEDGERS];
+    struct ledger *own = &ledgers[(thread - 1) % STACKS_LEDGERS];
+    lock_enter(&own->lock);
+    return own;
+}
+
+static bool add(const struct stack *stack, uint64_t ns)
+{
+    struct ledger *ledger = enter_ledger(stack->thread);
+    /* The first table got its memory at the start. */
+    if (!ledger_open(ledger) && ledger != ledgers) {
+        lock_leave(&ledger->lock);
+        ledger = ledgers;
+        lock_enter(&ledger->lock);
+    }
     struct stack_table *table = ledger_open(ledger);
     if (table)
         stack_table_add(table, stack, &(struct weights){{ns}});
     lock_leave(&ledger->lock);
     return table;
-}
-
-/* A table that is busy is passed over for the next. */
-static bool add(const struct stack *stack, uint64_t ns)
-{
-    for (uint32_t i = 0; i < STACKS_LEDGERS; i++)
-        if (try_to_add(&ledgers[(stack->thread - 1 + i) % STACKS_LEDGERS], stack, ns))
-            return true;
-    return false;
 }
 
 void stacks_sample(const ucontext_t *context, uint64_t ns)

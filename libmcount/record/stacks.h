@@ -12,7 +12,7 @@ enum { STACKS_LEDGERS = 8 };
 /* The first weight is nanoseconds. */
 struct ledger *stacks_ledgers(void);
 
-/* Records the interrupted stack, if stacks are recorded. It never waits for another thread. */
+/* Records the interrupted stack, if stacks are recorded. */
 void stacks_sample(const ucontext_t *context, uint64_t ns);
 
 #endif

@@ -5,7 +5,7 @@
 #include "libmcount/base/text.h"
 #include "libmcount/record/backtrace.h"
 
-enum { BUFFER_BYTES = 16 << 20, NAME_BYTES = 255, TEXT_BYTES = 4095, TRIES = 1000 };
+enum { BUFFER_BYTES = 16 << 20, NAME_BYTES = 255, TEXT_BYTES = 4095 };
 
 static struct track {
     struct lock lock;
@@ -39,26 +39,25 @@ uint64_t timeline_now(void)
     return now + LOAD(clock_offset_ns);
 }
 
-bool timeline_add_sample(const struct stack *stack, uint64_t ns)
+/* Returns the event's position plus 1, or 0. */
+static uint64_t add(struct track *track, const struct new_event *event, enum loss if_full)
 {
-    if (!timeline_is_on())
-        return false;
-    struct new_event event = {EVENT_SAMPLE, timeline_now(), ns, *stack, "", "", 0, 0};
-    for (int try = 0; try < TRIES; try++) {
-        if (!lock_try(&samples->lock))
-            continue;
-        uint64_t position;
-        bool is_added = event_buffer_add(&samples->events, &event, &position);
-        lock_leave(&samples->lock);
-        if (is_added)
-            return true;
-        break;
-    }
-    losses_add(LOSS_SAMPLE_TIMES, 1);
-    return false;
+    uint64_t position = 0;
+    lock_enter(&track->lock);
+    bool is_added = event_buffer_add(&track->events, event, &position);
+    lock_leave(&track->lock);
+    if (!is_added)
+        losses_add(if_full, 1);
+    return is_added ? position + 1 : 0;
 }
 
-/* Returns the event's position plus 1, or 0. */
+bool timeline_add_sample(const struct stack *stack, uint64_t ns)
+{
+    return timeline_is_on() &&
+           add(samples, &(struct new_event){EVENT_SAMPLE, timeline_now(), ns, *stack, "", "", 0, 0},
+               LOSS_SAMPLE_TIMES);
+}
+
 static uint64_t add_marker(enum event_kind kind, const char *name, const char *text,
                            struct stack stack)
 {
@@ -71,13 +70,7 @@ static uint64_t add_marker(enum event_kind kind, const char *name, const char *t
                               .text = text,
                               .name_length = text_length_within(name, NAME_BYTES),
                               .text_length = text_length_within(text, TEXT_BYTES)};
-    uint64_t position = 0;
-    lock_enter(&markers->lock);
-    bool is_added = event_buffer_add(&markers->events, &event, &position);
-    lock_leave(&markers->lock);
-    if (!is_added)
-        losses_add(LOSS_MARKERS, 1);
-    return is_added ? position + 1 : 0;
+    return add(markers, &event, LOSS_MARKERS);
 }
 
 static struct stack no_stack(struct tracer *tracer)

@@ -13,7 +13,7 @@ bool timeline_is_on(void);
 /* Nanoseconds since 1970, by a clock that is not set back. It works without a timeline too. */
 uint64_t timeline_now(void);
 
-/* False if the sample was not taken in. It never waits for another thread. */
+/* False if the sample was not taken in. */
 bool timeline_add_sample(const struct stack *stack, uint64_t ns);
 
 /* The strings may be NULL. A span that is not kept still takes its place among those to be ended.

@@ -23,7 +23,7 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context)
 __attribute__((noinline)) void walk_from_caller(struct walk *walk, uintptr_t frame_pointer)
 {
     begin(walk, arch_code_address((uintptr_t)__builtin_return_address(0)), false);
-    walk->registers[ARCH_SP] = (uintptr_t)__builtin_dwarf_cfa();
+    walk->registers[ARCH_SP] = CALLERS_STACK_POINTER();
     walk->registers[ARCH_FP] = frame_pointer;
     walk->probe = probe_around(frame_pointer);
 }
@@ -171,8 +171,9 @@ static enum walk_result step_by_guess(struct walk *walk)
     return is_in_file && ends_chain && !walk->was_interrupted ? WALK_AT_ROOT : WALK_LOST;
 }
 
-/* makecontext makes a function return to the very start of another, which nothing called. */
-static bool is_bottom_of_coroutine(struct walk *walk)
+/* A signal handler and a coroutine each return to the very start of a function that called nothing.
+ */
+static bool returns_to_start(struct walk *walk)
 {
     struct frame_entry entry;
     return !walk->was_interrupted && walk->mapping &&
@@ -183,10 +184,13 @@ enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
 {
     uintptr_t address = walk->was_interrupted ? walk->pc : walk->pc - 1;
     const struct rules *rules = rules_at(walk, address);
-    bool is_bottom = !rules && is_bottom_of_coroutine(walk);
-    /* A handler, too, returns to the start of a function. Its unwind data begins a byte early. */
-    if (is_bottom || (rules && rules->is_signal_frame))
+    bool is_bottom = false;
+    /* Some unwind data for a handler's return begins a byte early, to be found like any other. */
+    if (rules ? rules->is_signal_frame : returns_to_start(walk)) {
         address = walk->pc;
+        rules = rules_at(walk, address);
+        is_bottom = !rules || !rules->is_signal_frame;
+    }
 
     frame->mapping = walk->mapping;
     frame->bias = walk->image.bias;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 static void *volatile kept;
-static volatile size_t too_much = SIZE_MAX / 2;
+static volatile size_t too_much = SIZE_MAX - 100000;
 
 #define ALLOCATOR(name, expression) \
     INTACT void *name(void)         \

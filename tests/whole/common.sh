@@ -6,6 +6,7 @@ source "$SOURCE/tests/harness.sh"
 
 # musl-gcc leaves out the index to the unwind data unless it is asked.
 is_glibc || LINK_FLAGS+=("-Wl,--eh-frame-hdr")
+[[ $ARCH != riscv64 ]] || LINK_FLAGS+=(-fasynchronous-unwind-tables)
 
 # record [ARGUMENTS...]: run, with stacks on.
 record() {
