@@ -193,6 +193,7 @@ endif
 
 libvariants_a_SOURCES = \
 	crt/archive.c \
+	crt/early.c \
 	crt/wrap/c11_thread.c \
 	crt/wrap/daemon.c \
 	libmcount/base/own_library.c

@@ -1,7 +1,6 @@
 /* The functions behind <mcount.h>'s macros, and the way in for libmcount-alloc.so. */
 #include "crt/start.h"
 #include "libmcount/mcount.h"
-#include "libmcount/record/recorder.h"
 #include "libmcount/record/tracer.h"
 
 #define SITE() ((uintptr_t)__builtin_return_address(0))
@@ -12,7 +11,7 @@ static bool are_idle;
 static __attribute__((noinline)) const struct annotations *find_annotations(void)
 {
     const struct peer *active = start_runtime();
-    if (active == &peer_self ? recorder_pid() != 0 && !tracers_are_on()
+    if (active == &peer_self ? start_is_done() && !tracers_are_on()
                              : !PEER_HAS(active, annotations))
         STORE(are_idle, true);
     return LOAD(are_idle) ? NULL : active->annotations;
@@ -130,8 +129,10 @@ EXPORT void mcount_span_end(void)
     ANNOTATE(end_span());
 }
 
-EXPORT const struct heap_log *__mcount_heap_v1(struct heap_filter *filter)
+EXPORT const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool may_start)
 {
+    if (!may_start && !start_is_done())
+        return NULL;
     const struct peer *active = start_runtime();
     return PEER_HAS(active, start_heap_log) ? active->start_heap_log(filter) : NULL;
 }

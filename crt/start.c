@@ -17,7 +17,7 @@
 
 static const struct peer *active;
 static struct settings settings;
-static bool is_guest;
+static bool is_guest, is_done;
 
 /* A guest cannot hide these changes from its host, so it does not make them. */
 static void attached(struct thread *thread, signal_mask *mask)
@@ -54,6 +54,7 @@ static void start(void)
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
     interval_start(settings.interval_ns);
+    STORE(is_done, true);
 }
 
 const struct peer *start_runtime(void)
@@ -74,6 +75,11 @@ const struct peer *start_runtime(void)
 bool start_is_active(void)
 {
     return start_runtime() == &peer_self;
+}
+
+bool start_is_done(void)
+{
+    return LOAD(is_done);
 }
 
 bool start_is_guest(void)

@@ -1,5 +1,6 @@
-/* Starts the runtime, at the first of: gcrt1.o's call, our constructor, and a call from another
- * library's constructor that needs it. Until then calls are counted, but no time is. */
+/* Starts the runtime, at the first of: gcrt1.o's or crt/early.c's call, our constructor, and a call
+ * from another library's constructor that needs it. Until then calls are counted, but no time is.
+ */
 #ifndef CRT_START_H
 #define CRT_START_H
 
@@ -10,6 +11,9 @@ const struct peer *start_runtime(void);
 
 /* Starts it too. False if another runtime is the active one. */
 bool start_is_active(void);
+
+/* Whether this runtime is the active one and has wholly started. It does not start it. */
+bool start_is_done(void);
 
 /* Whether the program's calls miss our wrappers. The runtime must have started. */
 bool start_is_guest(void);

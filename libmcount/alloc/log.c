@@ -11,12 +11,15 @@ struct heap_filter log_filter;
 static const struct heap_log *runtime;
 static bool has_asked;
 
-/* Not from within malloc: the runtime's start takes locks that malloc's caller may hold. */
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
+    /* What these allocate is not the program's. */
+    size_t left = log_thread.picker.left;
+    log_thread.picker.left = SIZE_MAX;
     allocator_find_all();
-    STORE(runtime, __mcount_heap_v1(&log_filter));
+    STORE(runtime, __mcount_heap_v1(&log_filter, true));
     STORE(has_asked, true);
+    log_thread.picker.left = left;
 }
 
 static uint64_t make_seed(void)
@@ -30,12 +33,15 @@ __attribute__((noinline)) void *log_weigh(void *block, size_t size)
 {
     struct picker *picker = &log_thread.picker;
     log_thread.weighed++;
-    if (!LOAD(has_asked) || !block)
-        return block;
-    if (!runtime) {
+    /* Other libraries' constructors come before ours. The runtime may have started for them, but
+     * cannot be started from here: it takes locks that malloc's caller may hold. */
+    bool is_final = LOAD(has_asked);
+    if (!is_final && !LOAD(runtime))
+        SWAP_IF(runtime, NULL, __mcount_heap_v1(&log_filter, false));
+    if (is_final && !LOAD(runtime))
         picker->left = SIZE_MAX;
+    if (!LOAD(runtime) || !block)
         return block;
-    }
     if (!picker->random)
         picker_seed(picker, make_seed(), runtime->mean_bytes);
     struct pick pick = picker_weigh(picker, size, runtime->mean_bytes);

@@ -108,7 +108,7 @@ void heap_configure(uint32_t mean_bytes)
 
 const struct heap_log *heap_start(struct heap_filter *new_filter)
 {
-    if (!tracers_are_on() || !SWAP_IF(filter, NULL, new_filter))
+    if (!tracers_are_on() || (!SWAP_IF(filter, NULL, new_filter) && filter != new_filter))
         return NULL;
     lock_take(&ledger.lock);
     ledger_open(&ledger); /* now, while there is memory */

@@ -39,7 +39,8 @@ struct heap_log {
     void (*kept)(const struct heap_receipt *receipt);
 };
 
-/* Starts the allocation log; NULL if no stacks are recorded. Context: ordinary. */
-const struct heap_log *__mcount_heap_v1(struct heap_filter *filter);
+/* Starts the allocation log, unless that is done; NULL if no stacks are recorded. With `may_start`
+ * it starts the runtime if need be, and the context is ordinary; else it is anywhere. */
+const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool may_start);
 
 #endif

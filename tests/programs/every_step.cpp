@@ -74,7 +74,7 @@ int main(int count, char **words)
     void (*work)() = strcmp(words[1], "loading") == 0    ? loading
                      : strcmp(words[1], "throwing") == 0 ? throwing
                                                          : ordinary;
-    log = __mcount_heap_v1(&filter);
+    log = __mcount_heap_v1(&filter, true);
     CHECK(log && signal(SIGTRAP, on_step) != SIG_ERR);
 #ifdef WITH_HOOK
     // The hook may block signals when it meets a new arc, which a trap would not survive.
