@@ -1,15 +1,17 @@
 #include "tool/load/gmon.h"
 
 #include "gmon/gmon.h"
+#include "tool/base/text.h"
 #include "tool/format/gmon_read.h"
 #include "tool/model/build.h"
 
 #include <string.h>
 
-/* glibc rounds the end of the histogram up, and a caller's address down. */
-enum { PAGE_BYTES = 4096, SLACK_BYTES = 16 };
+/* glibc rounds the end of the histogram up, and its bins may begin before the code does. */
+enum { PAGE_BYTES = 4096, END_ROUNDING_BYTES = 4, SLACK_BYTES = 16 };
 
-enum fit { FIT_NONE, FIT_LOOSE, FIT_EXACT };
+/* From worst to best. FIT_NAMED is exact, and the file's name agrees. */
+enum fit { FIT_NONE, FIT_LOOSE, FIT_EXACT, FIT_NAMED };
 
 struct target {
     struct profile *profile;
@@ -19,26 +21,21 @@ struct target {
     ARRAY(uint32_t) frames;
 };
 
-static bool is_near(uint64_t a, uint64_t b)
-{
-    return (a > b ? a - b : b - a) <= SLACK_BYTES;
-}
-
 /* Where the code ends depends on the runtime and on the linker. */
 static bool ends_with_code(const struct binary *binary, uint64_t high)
 {
     const struct segment *last = &binary->code.items[binary->code.count - 1];
-    if (is_near(high, last->address + last->size))
+    if (high - (last->address + last->size) < END_ROUNDING_BYTES)
         return true;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
         if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR) &&
-            is_near(high, header.sh_addr + header.sh_size))
+            high - (header.sh_addr + header.sh_size) < END_ROUNDING_BYTES)
             return true;
     return false;
 }
 
-static enum fit fit_of(const struct gmon_data *gmon, const struct binary *binary)
+static enum fit fit_of_content(const struct gmon_data *gmon, const struct binary *binary)
 {
     if (gmon->is_big_endian != binary_is_big_endian(binary))
         return FIT_NONE;
@@ -55,6 +52,31 @@ static enum fit fit_of(const struct gmon_data *gmon, const struct binary *binary
         gmon->high % GMON_SPARSE_RANGE_BYTES == 0;
     return is_sparse || gmon->high == 0 || ends_with_code(binary, gmon->high) ? FIT_EXACT
                                                                               : FIT_LOOSE;
+}
+
+/* The length of "libfoo.so" in a name that starts so, whatever version follows; else 0. */
+static size_t library_stem(const char *name)
+{
+    for (const char *end = name; (end = strstr(end, ".so"));) {
+        end += strlen(".so");
+        if (*end == '.' || *end == '\0')
+            return (size_t)(end - name);
+    }
+    return 0;
+}
+
+/* Small modules have much the same addresses, so the content alone cannot always tell them apart.
+ * The runtime starts the name of a library's file with the library's own. */
+static enum fit fit_of(const struct gmon_data *gmon, const char *path, const struct binary *binary)
+{
+    const char *name = text_file_name(path);
+    const char *module = text_file_name(binary->path);
+    size_t stem = library_stem(name);
+    bool agrees = stem == library_stem(module) && strncmp(name, module, stem) == 0;
+    enum fit fit = fit_of_content(gmon, binary);
+    if (fit == FIT_LOOSE && stem > 0 && !agrees)
+        return FIT_NONE;
+    return fit == FIT_EXACT && agrees ? FIT_NAMED : fit;
 }
 
 static uint32_t add_module(struct profile *profile, const struct binary *binary)
@@ -166,12 +188,12 @@ bool load_gmon(struct profile *profile, struct symbolizer *symbolizer, const bin
     struct target target = {.profile = profile, .symbolizer = symbolizer};
     struct gmon_data best = {0};
     enum fit best_fit = FIT_NONE;
-    for (size_t i = 0; i < candidates->count && best_fit != FIT_EXACT; i++) {
+    for (size_t i = 0; i < candidates->count && best_fit != FIT_NAMED; i++) {
         const struct binary *binary = candidates->items[i];
         struct gmon_data gmon;
         if (!gmon_read(content.data, content.size, binary_address_bytes(binary), &gmon, error))
             continue;
-        enum fit fit = fit_of(&gmon, binary);
+        enum fit fit = fit_of(&gmon, path, binary);
         gmon_data_free(fit > best_fit ? &best : &gmon);
         if (fit > best_fit) {
             best = gmon;
