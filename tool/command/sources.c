@@ -82,7 +82,7 @@ static int sources(int count, char **arguments)
     struct binary *binary = binary_open(path, &error);
     if (!binary)
         fatal("%s: %s", path, error.cause);
-    binary_read_debug_data(binary);
+    binary_read_debug_data(binary, NULL);
     struct symbols symbols;
     symbols_read(&symbols, binary);
     struct source_map *map = source_map_new(binary);
@@ -106,7 +106,9 @@ static int sources(int count, char **arguments)
     if (!binary->dwarf)
         warn("%s: no debug data, so no lines, inlined functions or callees; build it with -g%s",
              path, functions ? "" : " and do not strip it");
-    if (!code_is_known(binary))
+    if (binary->is_debug_only)
+        warn("%s: a separate debug file has no code to find the hook in; name its binary", path);
+    else if (!code_is_known(binary))
         warn("%s: calls of the hook cannot be found in code for this CPU", path);
     source_map_free(map);
     symbols_free(&symbols);

@@ -67,10 +67,17 @@ struct binary *binary_open(const char *path, struct error *error)
             ARRAY_ADD(binary->code,
                       (struct segment){segment.p_vaddr, segment.p_offset, segment.p_memsz});
     }
-    if (gelf_getehdr(elf, &binary->header) && binary->code.count > 0)
+    GElf_Shdr text;
+    binary->is_debug_only = binary_section(binary, ".text", &text) && text.sh_type == SHT_NOBITS;
+    bool has_code = gelf_getehdr(elf, &binary->header) && binary->code.count > 0;
+    bool is_cut_off =
+        binary->header.e_shoff + (uint64_t)binary->header.e_shnum * binary->header.e_shentsize >
+        (uint64_t)status.st_size;
+    if (has_code && !is_cut_off)
         return binary;
     binary_close(binary);
-    error_set(error, "not an executable or a shared library");
+    error_set(error, is_cut_off ? "cut off: the ELF file ends before its table of sections"
+                                : "not an executable or a shared library");
     return NULL;
 }
 
@@ -138,12 +145,14 @@ static void find_debug_file(struct binary *binary)
     try_debug_file(binary, format_string(DEBUG_ROOT "%.*s%s", folder, path, link), checksum);
 }
 
-void binary_read_debug_data(struct binary *binary)
+void binary_read_debug_data(struct binary *binary, const char *debug_path)
 {
     GElf_Shdr header;
     if (binary_section(binary, ".debug_info", &header) ||
         binary_section(binary, ".zdebug_info", &header))
         binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    if (!binary->dwarf && debug_path)
+        try_debug_file(binary, copy_string(debug_path), 0);
     if (!binary->dwarf)
         find_debug_file(binary);
     /* A profile may have more modules than a process may have descriptors. */

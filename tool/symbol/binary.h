@@ -21,6 +21,7 @@ struct binary {
     GElf_Ehdr header;
     ARRAY(struct segment) code; /* the executable segments, in order */
     bool has_interpreter;
+    bool is_debug_only; /* a separate debug file: it has addresses, but no code or offsets */
     int64_t modified_ns;
 
     /* NULL until binary_read_debug_data(), and after it if there is none. */
@@ -33,8 +34,9 @@ struct binary {
 struct binary *binary_open(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
-/* Finds the debug data: in the file, or in another by build id or by debuglink. Call it once. */
-void binary_read_debug_data(struct binary *binary);
+/* Finds the debug data: in the file, in `debug_path` if that is not NULL, or in another by build id
+ * or by debuglink. Call it once. */
+void binary_read_debug_data(struct binary *binary, const char *debug_path);
 
 /* Returns the segment of code that holds the address, or NULL. */
 const struct segment *binary_segment_at(const struct binary *binary, uint64_t address);

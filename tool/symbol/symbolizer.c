@@ -11,6 +11,7 @@
 /* A binary, and what is read from it at the first address. */
 struct source {
     struct binary *binary;
+    const char *debug_path; /* of a separate debug file that the user named, or NULL */
     struct symbols symbols;
     struct source_map *map;
 };
@@ -91,8 +92,11 @@ static struct attempt find_binary(struct symbolizer *symbolizer, uint32_t number
     const struct profile *profile = symbolizer->profile;
     const struct module *module = &profile->modules.items[number];
     struct attempt attempt = {.is_made = true, .source = find_offered(symbolizer, number)};
-    if (attempt.source)
+    const struct binary *offered = attempt.source ? attempt.source->binary : NULL;
+    /* A profile.proto's addresses are offsets in the binary, which a debug file does not have. */
+    if (offered && (!offered->is_debug_only || strcmp(offered->path, module->path) == 0))
         return attempt;
+    attempt.source = NULL;
 
     struct error error;
     struct binary *binary = binary_open(module->path, &error);
@@ -112,6 +116,7 @@ static struct attempt find_binary(struct symbolizer *symbolizer, uint32_t number
             "%s: newer than the profile, which has no build id for it; its names may be wrong",
             module->path);
     attempt.source = add_source(symbolizer, binary);
+    attempt.source->debug_path = offered && module->build_id[0] ? offered->path : NULL;
     return attempt;
 }
 
@@ -129,7 +134,7 @@ static struct source *source_of(struct symbolizer *symbolizer, uint32_t module, 
     }
     struct source *source = attempt->source;
     if (source && !source->map) {
-        binary_read_debug_data(source->binary);
+        binary_read_debug_data(source->binary, source->debug_path);
         symbols_read(&source->symbols, source->binary);
         source->map = source_map_new(source->binary);
     }
