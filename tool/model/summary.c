@@ -89,6 +89,10 @@ bool summary_has_stacks(const struct profile *profile, const struct sample_type 
 {
     for (size_t i = 0; i < profile->samples.count && !type->is_arcs; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
+        /* Only a sampler of stacks makes rows such as [unknown], and a short run has no others. */
+        if (type->values[i] &&
+            profile_function_of(profile, stack.frames[0])->kind == FUNCTION_SPECIAL)
+            return true;
         for (size_t k = 0; type->values[i] && k + 1 < stack.depth; k++)
             if (!profile->frames.items[stack.frames[k]].is_inlined)
                 return true;

@@ -11,19 +11,27 @@ static char *with_count(char *text, int64_t count, const char *things)
     return longer;
 }
 
-static const char *meaning_of(const char *type)
+char *headline_total(const struct sample_type *type)
 {
-    static const char *const meanings[][2] = {
-        {"cpu", "of CPU time"},
-        {"alloc_space", "allocated"},
-        {"inuse_space", "in use"},
-        {"alloc_objects", "allocations"},
-        {"inuse_objects", "allocations in use"},
+    static const struct {
+        const char *type, *none, *one, *many;
+    } phrases[] = {
+        {"cpu", "no CPU time", "of CPU time", "of CPU time"},
+        {"calls", "no calls", "call", "calls"},
+        {"alloc_space", "nothing allocated", "allocated", "allocated"},
+        {"inuse_space", "nothing in use", "in use", "in use"},
+        {"alloc_objects", "no allocations", "allocation", "allocations"},
+        {"inuse_objects", "no allocations in use", "allocation in use", "allocations in use"},
     };
-    for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        if (strcmp(type, meanings[i][0]) == 0)
-            return meanings[i][1];
-    return type;
+    const char *meaning = type->name;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (strcmp(type->name, phrases[i].type) != 0)
+            continue;
+        if (type->total == 0)
+            return copy_string(phrases[i].none);
+        meaning = type->total == 1 ? phrases[i].one : phrases[i].many;
+    }
+    return format_string("%s %s", amount_format((double)type->total, type->unit).text, meaning);
 }
 
 char *headline_of(const struct profile *profile, const struct sample_type *type)
@@ -38,8 +46,7 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
         if (tags->tid != ABSENT)
             keys_add(&threads, key, sizeof key);
     }
-    char *text = format_string("%s %s", amount_format((double)type->total, type->unit).text,
-                               meaning_of(type->name));
+    char *text = headline_total(type);
     const struct sample_type *calls = profile_find_type(profile, "calls");
     if (calls && calls != type && calls->total > 0)
         text = with_count(text, calls->total, calls->total == 1 ? "call" : "calls");
@@ -67,9 +74,13 @@ static int64_t weight_rooted_in(const struct profile *profile, const int64_t *we
 
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
 {
-    static const char *const gaps[][2] = {
-        {"[discarded]", "the table of stacks was full; raise MCOUNT_STACKS"},
-        {"[truncated]", "deeper than MCOUNT_DEPTH, or with no unwind data"},
+    static const struct {
+        const char *root, *cause;
+        double usual_share; /* which needs no remark */
+    } gaps[] = {
+        {"[discarded]", "the table of stacks was full; raise MCOUNT_STACKS", 0},
+        {"[truncated]", "deeper than MCOUNT_DEPTH, or with no unwind data", 0},
+        {"[unknown]", "no sample saw it; if the program is short, give it more work", 0.25},
     };
     for (size_t i = 0; i < profile->losses.count; i++)
         ARRAY_ADD(*list, format_string("not recorded: %s %s",
@@ -77,11 +88,11 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
                                        profile->losses.items[i].what));
     int64_t *weights = profile_stack_weights(profile, type);
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
-        int64_t weight = weight_rooted_in(profile, weights, gaps[i][0]);
-        if (weight > 0)
+        int64_t weight = weight_rooted_in(profile, weights, gaps[i].root);
+        if ((double)weight > gaps[i].usual_share * (double)type->total)
             ARRAY_ADD(*list,
                       format_string("%s is %s: %s", amount_format_share(weight, type->total).text,
-                                    gaps[i][0], gaps[i][1]));
+                                    gaps[i].root, gaps[i].cause));
     }
     free(weights);
 }

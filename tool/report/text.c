@@ -238,7 +238,7 @@ void report_text(const struct view *view, FILE *stream)
     size_t most_rows = screen.lines > taken + FEWEST_ROWS ? screen.lines - taken : FEWEST_ROWS;
     put_headline(view, stream, &screen);
     size_t left_out = 0;
-    if (view->rows.count > 0) {
+    if (view->rows.count > 0 && (type->total > 0 || (layout.has[CALLS] && view->clock == type))) {
         fputc('\n', stream);
         left_out = put_table(&layout, stream, &screen, most_rows);
     }

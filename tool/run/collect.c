@@ -52,10 +52,9 @@ static void summarise(const struct profile *profile, const char *output)
     const struct sample_type *type = &profile->types.items[profile->default_type];
     const struct sample_type *memory = profile_find_type(profile, "alloc_space");
     char *headline = headline_of(profile, type);
-    if (memory)
-        warn("%s, %s allocated", headline, amount_format((double)memory->total, memory->unit).text);
-    else
-        warn("%s", headline);
+    char *allocated = memory ? headline_total(memory) : NULL;
+    warn("%s%s%s", headline, allocated ? ", " : "", allocated ? allocated : "");
+    free(allocated);
     free(headline);
 
     struct view view = view_by(BY_FUNCTION, profile, type);
