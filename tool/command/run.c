@@ -78,9 +78,11 @@ static int run(int count, char **arguments)
         set("MCOUNT_HZ", hz);
     if (with_timeline)
         set("MCOUNT_TIMELINE", "on");
-    bool is_explained = preload_explain_obstacle(command[0]);
+    char *elf = preload_find_elf(command[0]);
+    bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
-    struct ending ending = child_run(command);
+    struct ending ending = child_run(command, elf);
+    free(elf);
     bool is_saved = true;
     if (ending.exec_error)
         warn("%s: %s", command[0], strerror(ending.exec_error));

@@ -34,25 +34,30 @@ static sigset_t take_signals(struct inherited *inherited)
     return taken;
 }
 
-static _Noreturn void become(char *const *command, const struct inherited *inherited, int report)
+static _Noreturn void become(char *const *command, const char *elf,
+                             const struct inherited *inherited, int report)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
     sigaction(SIGCHLD, &inherited->on_child, NULL);
     sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
-    execvp(command[0], command);
+    /* execvp hands what the kernel cannot run to the shell, which would obey a program's bytes. */
+    if (elf)
+        execv(elf, command);
+    else
+        execvp(command[0], command);
     int cause = errno;
     bool is_reported = write(report, &cause, sizeof cause) == sizeof cause;
     _exit(is_reported && cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE);
 }
 
-static struct ending start(char *const *command, const struct inherited *inherited)
+static struct ending start(char *const *command, const char *elf, const struct inherited *inherited)
 {
     int report[2];
     struct ending ending = {.pid = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1};
     if (ending.pid < 0)
         fatal("cannot start a process: %s", strerror(errno));
     if (ending.pid == 0)
-        become(command, inherited, report[1]);
+        become(command, elf, inherited, report[1]);
     close(report[1]);
     if (read(report[0], &ending.exec_error, sizeof ending.exec_error) <= 0)
         ending.exec_error = 0;
@@ -95,14 +100,14 @@ static bool has_children(void)
     return pid == 0;
 }
 
-struct ending child_run(char *const *command)
+struct ending child_run(char *const *command, const char *elf)
 {
     struct inherited inherited;
     sigset_t taken = take_signals(&inherited);
     /* A shell that calls exec leaves its children to us, and they cannot be told from orphans. */
     bool follows_orphans = !has_children() && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     struct witness witness = witness_start(command);
-    struct ending ending = start(command, &inherited);
+    struct ending ending = start(command, elf, &inherited);
     relay(&ending, &taken, &witness);
     witness_end(&witness);
     for (int i = 0; follows_orphans && i < GRACE_STEPS && has_children(); i++)

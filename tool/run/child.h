@@ -17,8 +17,9 @@ struct ending {
 };
 
 /* Returns when the command has ended. Signals stay blocked from then on, so that one that was meant
- * for the command does not cost its profile. */
-struct ending child_run(char *const *command);
+ * for the command does not cost its profile. `elf` is the command's path, or NULL if it may be a
+ * script. */
+struct ending child_run(char *const *command, const char *elf);
 
 /* Ends this process as the command ended: with its status, or by its signal. */
 _Noreturn void child_imitate(const struct ending *ending);

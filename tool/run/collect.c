@@ -47,6 +47,19 @@ static bool save(const struct profile *profile, const char *output)
     return false;
 }
 
+/* So that the advice can be pasted into a shell. */
+static char *shell_word(const char *path)
+{
+    char *word = allocate(strlen(path) + 2, 2);
+    char *end = stpcpy(word, path[0] == '-' ? "./" : "");
+    for (const char *c = path; *c; c++) {
+        if (strchr(" !\"#$&'()*;<>?[\\]`{|}~", *c))
+            *end++ = '\\';
+        *end++ = *c;
+    }
+    return word;
+}
+
 static void summarise(const struct profile *profile, const char *output)
 {
     const struct sample_type *type = &profile->types.items[profile->default_type];
@@ -71,9 +84,9 @@ static void summarise(const struct profile *profile, const char *output)
     for (size_t i = 0; i < losses.count; i++)
         warn("%s", losses.items[i]);
     notes_free(&losses);
-    bool is_default = strcmp(output, DEFAULT_PROFILE) == 0;
-    warn("wrote %s; see 'mcount report%s%s'", output, is_default ? "" : " ",
-         is_default ? "" : output);
+    char *operand = shell_word(strcmp(output, DEFAULT_PROFILE) == 0 ? "" : output);
+    warn("wrote %s; see 'mcount report%s%s'", output, operand[0] ? " " : "", operand);
+    free(operand);
 }
 
 static void explain_absence(const char *name, const struct ending *ending)

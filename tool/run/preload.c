@@ -128,6 +128,12 @@ static bool is_for_this_cpu(const struct binary *binary)
     return is_same;
 }
 
+/* The loader has no interpreter either, and does preload. */
+static bool is_static(const struct binary *binary)
+{
+    return !binary->has_interpreter && !text_starts_with(text_file_name(binary->path), "ld-");
+}
+
 static const char *obstacle_in(const struct binary *binary)
 {
     struct stat status;
@@ -135,25 +141,37 @@ static const char *obstacle_in(const struct binary *binary)
         (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
          ((status.st_mode & S_ISGID) && status.st_gid != getgid())))
         return "it is set-uid or set-gid, and so ignores a profiler; run a copy without that bit";
-    /* The runtime may be linked in, or the program may be the loader itself. */
-    if (!binary->has_interpreter && !holds_text(binary, "MCOUNT_PPROF") &&
-        !text_starts_with(text_file_name(binary->path), "ld-"))
+    if (is_static(binary) && !holds_text(binary, "MCOUNT_PPROF")) /* the runtime is not linked in */
         return "it is linked statically, so the runtime cannot be preloaded; link it with -lmcount";
     if (binary->has_interpreter && !is_for_this_cpu(binary) && !holds_text(binary, RUNTIME))
         return "it is for another CPU, so this runtime cannot be preloaded; link it with -lmcount";
     return NULL;
 }
 
-bool preload_explain_obstacle(const char *name)
+char *preload_find_elf(const char *name)
 {
     struct error error;
     char *path = find_program(name);
     struct binary *binary = path && access(path, X_OK) == 0 ? binary_open(path, &error) : NULL;
-    const char *obstacle = binary ? obstacle_in(binary) : NULL;
+    if (!binary) {
+        free(path);
+        return NULL;
+    }
+    binary_close(binary);
+    return path;
+}
+
+bool preload_explain_obstacle(const char *path, const char *name, bool with_allocations)
+{
+    struct error error;
+    struct binary *binary = binary_open(path, &error);
+    if (!binary)
+        return false;
+    const char *obstacle = obstacle_in(binary);
     if (obstacle)
         warn("%s will not be profiled: %s", name, obstacle);
-    if (binary)
-        binary_close(binary);
-    free(path);
+    else if (with_allocations && is_static(binary))
+        warn("%s is linked statically, so its allocations cannot be recorded", name);
+    binary_close(binary);
     return obstacle != NULL;
 }

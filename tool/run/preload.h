@@ -11,8 +11,11 @@ bool preload_can_name(const char *path);
  * in `folder` stand in for paths that it cannot name. A missing library is fatal. */
 void preload_runtime(const char *folder, bool with_allocations);
 
-/* Says so if the loader will not preload into the program that execvp finds for `name`. Returns
- * whether it did say so. */
-bool preload_explain_obstacle(const char *name);
+/* Returns, for free(), the path that execvp finds for `name`; NULL if that is no ELF program. */
+char *preload_find_elf(const char *name);
+
+/* Says so if the loader will not preload into the program, which the user calls `name`. Returns
+ * whether that leaves it with no profile at all. */
+bool preload_explain_obstacle(const char *path, const char *name, bool with_allocations);
 
 #endif
