@@ -33,8 +33,8 @@ static int run(int count, char **arguments)
     bool omits_source = false;
     words binaries = {0};
     const struct command_option options[] = {
-        {"format", 'f', "FORMAT", "one of the above", .value = &format_name},
-        {"sample", 's', "TYPE", "what to weigh: cpu, calls, alloc_space...", .value = &type_name},
+        {"format", 0, "FORMAT", "one of the above", .value = &format_name},
+        {"sample", 0, "TYPE", "what to weigh: cpu, calls, alloc_space...", .value = &type_name},
         {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
         {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
         OPTION_EXE(&binaries),
