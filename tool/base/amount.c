@@ -63,8 +63,8 @@ struct amount_text amount_format_count(int64_t count)
 
 struct amount_text amount_format_share(int64_t part, int64_t whole)
 {
-    struct amount_text result;
-    snprintf(result.text, sizeof result.text, "%.1f%%",
-             whole ? 100 * (double)part / (double)whole : 0);
+    struct amount_text result = {"0.0%"}; /* most rows of a long report, and printf is slow */
+    if (part != 0 && whole != 0)
+        snprintf(result.text, sizeof result.text, "%.1f%%", 100 * (double)part / (double)whole);
     return result;
 }

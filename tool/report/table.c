@@ -71,7 +71,8 @@ void table_add_column(struct table *table, struct table_column column)
 
 void table_add_cell(struct table *table, enum style style, const char *text)
 {
-    ARRAY_ADD(table->cells, (struct table_cell){text_printable(text), style});
+    char *printable = text_printable(text);
+    ARRAY_ADD(table->cells, (struct table_cell){printable, text_width(printable), style});
 }
 
 static size_t room_for_name(const struct table *table, const size_t *widths, size_t columns)
@@ -103,18 +104,24 @@ static void fit(const struct table *table, size_t *widths, size_t columns)
         *name = room > NARROWEST_NAME ? room : NARROWEST_NAME;
 }
 
+static void put_spaces(FILE *stream, size_t count)
+{
+    while (count-- > 0)
+        putc_unlocked(' ', stream);
+}
+
 static void put_cell(FILE *stream, const struct screen *screen, const struct table_cell *cell,
                      size_t width, bool is_text, bool is_last)
 {
-    char *shortened = text_width(cell->text) > width ? text_shorten(cell->text, width) : NULL;
+    char *shortened = cell->width > width ? text_shorten(cell->text, width) : NULL;
     const char *text = shortened ? shortened : cell->text;
-    int padding = (int)(width - text_width(text));
-    fprintf(stream, "%*s", is_text ? 0 : padding, "");
+    size_t padding = width - (shortened ? text_width(shortened) : cell->width);
+    put_spaces(stream, is_text ? 0 : padding);
     put_styled(stream, screen, cell->style, text);
     if (is_last)
         fputc('\n', stream);
     else
-        fprintf(stream, "%*s", GAP + (is_text ? padding : 0), "");
+        put_spaces(stream, GAP + (is_text ? padding : 0));
     free(shortened);
 }
 
@@ -123,7 +130,7 @@ void table_finish(struct table *table, FILE *stream, const struct screen *screen
     size_t count = table->column_count;
     size_t widths[TABLE_MOST_COLUMNS] = {0};
     for (size_t i = 0; i < table->cells.count; i++) {
-        size_t width = text_width(table->cells.items[i].text);
+        size_t width = table->cells.items[i].width;
         if (width > widths[i % count])
             widths[i % count] = width;
     }

@@ -30,7 +30,8 @@ struct table_column {
 };
 
 struct table_cell {
-    char *text;
+    char *text; /* printable */
+    size_t width;
     enum style style;
 };
 

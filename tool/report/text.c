@@ -32,6 +32,7 @@ struct layout {
     struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
     struct keys names;       /* with their modules */
     ARRAY(bool) is_repeated; /* by name */
+    bool has_repeats;
 };
 
 static void choose_columns(struct layout *layout)
@@ -113,10 +114,10 @@ static uint32_t name_number(struct layout *layout, const struct row *row)
 /* Overloads and static functions may share a name, and are then shown with their places. */
 static void find_repeated_names(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->view->rows.count; i++) {
+    for (size_t i = 0; layout->view->kind == BY_FUNCTION && i < layout->view->rows.count; i++) {
         uint32_t number = name_number(layout, &layout->view->rows.items[i]);
         if (number < layout->is_repeated.count)
-            layout->is_repeated.items[number] = layout->view->kind == BY_FUNCTION;
+            layout->has_repeats = layout->is_repeated.items[number] = true;
         else
             ARRAY_ADD(layout->is_repeated, false);
     }
@@ -128,7 +129,7 @@ static char *name_of(struct layout *layout, const struct row *row)
     const char *file = text_file_name(row->file);
     if (layout->view->kind == BY_LINE && row->line)
         return format_string("%s:%" PRIu32 "  %s", file, row->line, row->name);
-    if (layout->is_repeated.items[name_number(layout, row)] && row->line)
+    if (layout->has_repeats && row->line && layout->is_repeated.items[name_number(layout, row)])
         return format_string("%s (%s:%" PRIu32 ")", row->name, file, row->line);
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, row->name);

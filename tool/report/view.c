@@ -61,7 +61,7 @@ static int heaviest_first(const void *left, const void *right)
     return order ? order : COMPARE(a->tid, b->tid);
 }
 
-/* Returns the number of the frame's row, which it adds if it is new. */
+/* Returns the number of the row of the frame's line or module, which it adds if it is new. */
 static uint32_t row_of_frame(struct view *view, struct keys *groups, const struct frame *frame)
 {
     const struct function *function = &view->profile->functions.items[frame->function];
@@ -86,8 +86,13 @@ static void add_frame_rows(struct view *view)
     const struct profile *profile = view->profile;
     struct keys groups = {0};
     uint32_t *row_of = allocate(profile->frames.count, sizeof *row_of);
-    for (size_t i = 0; i < profile->frames.count; i++)
-        row_of[i] = row_of_frame(view, &groups, &profile->frames.items[i]);
+    for (uint32_t i = 0; view->kind == BY_FUNCTION && i < profile->functions.count; i++)
+        ARRAY_ADD(view->rows, function_row(profile, i));
+    for (size_t i = 0; i < profile->frames.count; i++) {
+        const struct frame *frame = &profile->frames.items[i];
+        row_of[i] =
+            view->kind == BY_FUNCTION ? frame->function : row_of_frame(view, &groups, frame);
+    }
     struct cost *costs = summary_by_group(profile, view->type, row_of, view->rows.count);
     struct cost *times = view->clock && view->clock != view->type
                              ? summary_by_group(profile, view->clock, row_of, view->rows.count)

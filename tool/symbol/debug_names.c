@@ -127,14 +127,14 @@ static bool is_c_plus_plus(Dwarf_Die *unit)
 }
 
 /* gcc gives no linkage name to a C++ function that is private to its unit. */
-static char *qualified_name(Dwarf_Die *function, const char *name)
+static const char *qualified_name(struct debug_names *names, Dwarf_Die *function, const char *name)
 {
     Dwarf_Die declaration = follow(*function, DW_AT_specification);
     Dwarf_Off offset = dwarf_dieoffset(&declaration);
     Dwarf_Die scope;
     if (!dwarf_diecu(&declaration, &scope, NULL, NULL) || !is_c_plus_plus(&scope) ||
         dwarf_hasattr(&declaration, DW_AT_external))
-        return copy_string(name);
+        return name;
     char *prefix = copy_string("");
     for (int i = 0;
          i < MOST_QUALIFIERS && enter(&scope, offset) && dwarf_dieoffset(&scope) != offset; i++) {
@@ -147,7 +147,7 @@ static char *qualified_name(Dwarf_Die *function, const char *name)
     }
     char *whole = format_string("%s%s", prefix, name);
     free(prefix);
-    return whole;
+    return keep(names, whole);
 }
 
 static struct source_function describe(struct debug_names *names, Dwarf_Die *entry)
@@ -159,7 +159,8 @@ static struct source_function describe(struct debug_names *names, Dwarf_Die *ent
     if (linkage && name && text_starts_with(linkage, "__GI_")) /* glibc's inner aliases */
         linkage = NULL;
     struct source_function function = {
-        .name = keep(names, linkage ? demangle(linkage) : qualified_name(entry, name ? name : "?")),
+        .name = linkage ? keep(names, demangle(linkage))
+                        : qualified_name(names, entry, name ? name : "?"),
         .file = debug_file_attribute(names, entry, DW_AT_decl_file),
         .line = debug_line_attribute(entry, DW_AT_decl_line),
     };

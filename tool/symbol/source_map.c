@@ -8,7 +8,7 @@ enum { MOST_NESTING = 1024 };
 /* A function's code, or one inlined copy of it. A chain is known by its innermost scope. */
 struct scope {
     Dwarf_Die entry;
-    uint32_t outer;
+    struct source_link link; /* only `outer`, until it is asked for */
 };
 
 struct call {
@@ -53,7 +53,7 @@ struct source_map *source_map_new(const struct binary *binary)
 {
     struct source_map *map = allocate(1, sizeof *map);
     map->binary = binary;
-    ARRAY_ADD(map->scopes, (struct scope){.outer = UNKNOWN_CHAIN});
+    ARRAY_ADD(map->scopes, (struct scope){.link.outer = UNKNOWN_CHAIN});
     Dwarf_CU *unit = NULL;
     Dwarf_Die entry;
     while (binary->dwarf &&
@@ -93,7 +93,7 @@ static uint32_t add_scope(struct source_map *map, struct unit *unit, Dwarf_Die *
         ARRAY_ADD(unit->ranges, (struct source_range){span, chain});
     if (unit->ranges.count == known)
         return UNKNOWN_CHAIN;
-    ARRAY_ADD(map->scopes, (struct scope){*entry, outer});
+    ARRAY_ADD(map->scopes, (struct scope){*entry, {.outer = outer}});
     return chain;
 }
 
@@ -223,12 +223,16 @@ struct source_range source_map_range(struct source_map *map, uint64_t address)
 struct source_link source_map_link(struct source_map *map, uint32_t chain)
 {
     struct scope *scope = &map->scopes.items[chain];
-    return (struct source_link){
-        .function = debug_function(&map->names, &scope->entry),
-        .outer = scope->outer,
-        .call = {debug_file_attribute(&map->names, &scope->entry, DW_AT_call_file),
-                 debug_line_attribute(&scope->entry, DW_AT_call_line)},
-    };
+    struct source_link *link = &scope->link;
+    if (link->function.name)
+        return *link;
+    link->function = debug_function(&map->names, &scope->entry);
+    link->call = (struct source_place){"", 0};
+    if (link->outer != UNKNOWN_CHAIN)
+        link->call =
+            (struct source_place){debug_file_attribute(&map->names, &scope->entry, DW_AT_call_file),
+                                  debug_line_attribute(&scope->entry, DW_AT_call_line)};
+    return *link;
 }
 
 struct source_place source_map_place(struct source_map *map, uint64_t address)

@@ -1,5 +1,6 @@
 #include "tool/symbol/symbolizer.h"
 
+#include "tool/base/iberty.h"
 #include "tool/model/build.h"
 #include "tool/symbol/demangle.h"
 #include "tool/symbol/source_map.h"
@@ -16,10 +17,18 @@ struct source {
     struct source_map *map;
 };
 
+/* The function that a symbol last stood for. Its addresses nearly always share one. */
+struct known_function {
+    const char *file; /* NULL until it is known */
+    uint32_t line;
+    uint32_t number;
+};
+
 struct attempt {
     bool is_made;
-    struct source *source; /* NULL if it failed */
-    char *complaint;       /* until it has been made */
+    struct source *source;            /* NULL if it failed */
+    char *complaint;                  /* until it has been made */
+    struct known_function *functions; /* by symbol */
 };
 
 struct symbolizer {
@@ -27,15 +36,19 @@ struct symbolizer {
     ARRAY(struct source *) sources;
     size_t offered;                 /* how many of them, at the front, the user named */
     ARRAY(struct attempt) attempts; /* by module */
-    struct keys addresses, chains;
-    ARRAY(uint32_t) chain_of; /* by address */
-    ARRAY(uint32_t) frames;   /* the chain being made */
+    struct keys addresses;
+    struct objalloc *memory;      /* for the chains, which never move */
+    ARRAY(struct stack) chain_of; /* by address */
+    ARRAY(uint32_t) frames;       /* the chain being made */
 };
 
 struct symbolizer *symbolizer_new(struct profile *profile)
 {
     struct symbolizer *symbolizer = allocate(1, sizeof *symbolizer);
     symbolizer->profile = profile;
+    symbolizer->memory = objalloc_create();
+    if (!symbolizer->memory)
+        out_of_memory();
     return symbolizer;
 }
 
@@ -49,12 +62,14 @@ void symbolizer_free(struct symbolizer *symbolizer)
         binary_close(source->binary);
         free(source);
     }
-    for (size_t i = 0; i < symbolizer->attempts.count; i++)
+    for (size_t i = 0; i < symbolizer->attempts.count; i++) {
         free(symbolizer->attempts.items[i].complaint);
+        free(symbolizer->attempts.items[i].functions);
+    }
     free(symbolizer->sources.items);
     free(symbolizer->attempts.items);
     keys_free(&symbolizer->addresses);
-    keys_free(&symbolizer->chains);
+    objalloc_free(symbolizer->memory);
     free(symbolizer->chain_of.items);
     free(symbolizer->frames.items);
     free(symbolizer);
@@ -138,17 +153,43 @@ static struct source *source_of(struct symbolizer *symbolizer, uint32_t module, 
         symbols_read(&source->symbols, source->binary);
         source->map = source_map_new(source->binary);
     }
+    if (source && !attempt->functions)
+        attempt->functions = allocate(source->symbols.list.count, sizeof *attempt->functions);
     return source;
 }
 
-/* `frame` has the address, and whether it is inlined. */
-static void add_frame(struct symbolizer *symbolizer, uint32_t module, struct frame frame,
-                      struct source_function source, struct source_place place)
+static uint32_t add_function(struct symbolizer *symbolizer, uint32_t module,
+                             struct source_function source)
 {
     struct function function = {source.name, source.system_name, source.file, source.line,
                                 module,      FUNCTION_NATIVE};
-    frame.function = profile_add_function(symbolizer->profile, &function);
-    frame.file = place.line ? place.file : source.file;
+    return profile_add_function(symbolizer->profile, &function);
+}
+
+/* `source` has the file and the line. */
+static uint32_t function_of_symbol(struct symbolizer *symbolizer, uint32_t module,
+                                   const struct symbol *symbol, struct source_function source)
+{
+    const struct attempt *attempt = &symbolizer->attempts.items[module];
+    struct known_function *known =
+        &attempt->functions[symbol - attempt->source->symbols.list.items];
+    if (known->file != source.file || known->line != source.line) {
+        char *demangled = demangle(symbol->name);
+        source.name = demangled;
+        source.system_name = symbol->name;
+        *known = (struct known_function){source.file, source.line,
+                                         add_function(symbolizer, module, source)};
+        free(demangled);
+    }
+    return known->number;
+}
+
+/* `frame` has the address, and whether it is inlined. */
+static void add_frame(struct symbolizer *symbolizer, struct frame frame, uint32_t function,
+                      struct source_place place)
+{
+    frame.function = function;
+    frame.file = place.line ? place.file : symbolizer->profile->functions.items[function].file;
     frame.line = place.line;
     ARRAY_ADD(symbolizer->frames, profile_add_frame(symbolizer->profile, &frame));
 }
@@ -167,25 +208,31 @@ static void add_frames(struct symbolizer *symbolizer, struct source *source, uin
         if (chain == UNKNOWN_CHAIN) {
             emitted = link.function;
         } else {
-            add_frame(symbolizer, number, (struct frame){.address = address, .is_inlined = true},
-                      link.function, place);
+            add_frame(symbolizer, (struct frame){.address = address, .is_inlined = true},
+                      add_function(symbolizer, number, link.function), place);
             place = link.call;
         }
     }
 
     const struct symbol *symbol = symbols_find(&source->symbols, linked);
-    char *demangled = symbol ? demangle(symbol->name) : NULL;
-    if (symbol) {
-        emitted.name = demangled;
-        emitted.system_name = symbol->name;
-    }
-    if (emitted.name)
-        add_frame(symbolizer, number, (struct frame){.address = address}, emitted, place);
+    if (symbol || emitted.name)
+        add_frame(symbolizer, (struct frame){.address = address},
+                  symbol ? function_of_symbol(symbolizer, number, symbol, emitted)
+                         : add_function(symbolizer, number, emitted),
+                  place);
     else
         ARRAY_ADD(symbolizer->frames,
                   profile_add_unnamed(symbolizer->profile, number, address,
                                       unwind_function_start(source->binary, linked)));
-    free(demangled);
+}
+
+static struct stack keep_frames(struct symbolizer *symbolizer)
+{
+    size_t size = symbolizer->frames.count * sizeof *symbolizer->frames.items;
+    uint32_t *frames = objalloc_alloc(symbolizer->memory, size);
+    if (!frames)
+        out_of_memory();
+    return (struct stack){memcpy(frames, symbolizer->frames.items, size), symbolizer->frames.count};
 }
 
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
@@ -205,13 +252,11 @@ struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, u
         if (source)
             add_frames(symbolizer, source, module, address);
         else
-            add_frame(symbolizer, module, (struct frame){.address = address},
-                      (struct source_function){path, path, "", 0}, (struct source_place){"", 0});
-        ARRAY_ADD(symbolizer->chain_of, keys_add(&symbolizer->chains, symbolizer->frames.items,
-                                                 symbolizer->frames.count * sizeof(uint32_t)));
+            add_frame(symbolizer, (struct frame){.address = address},
+                      add_function(symbolizer, module, (struct source_function){path, path, "", 0}),
+                      (struct source_place){"", 0});
+        ARRAY_ADD(symbolizer->chain_of, keep_frames(symbolizer));
         progress("naming addresses", number, 0);
     }
-    uint32_t chain = symbolizer->chain_of.items[number];
-    return (struct stack){keys_get(&symbolizer->chains, chain),
-                          keys_size(&symbolizer->chains, chain) / sizeof(uint32_t)};
+    return symbolizer->chain_of.items[number];
 }
