@@ -79,6 +79,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/gprof_input.h \
 	tool/report/headline.c \
 	tool/report/headline.h \
+	tool/report/json.c \
+	tool/report/json.h \
 	tool/report/table.c \
 	tool/report/table.h \
 	tool/report/text.c \

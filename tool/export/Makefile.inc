@@ -13,8 +13,6 @@ mcount_SOURCES += \
 	tool/export/html.c \
 	tool/export/html_data.c \
 	tool/export/html_data.h \
-	tool/export/json.c \
-	tool/export/json.h \
 	tool/export/origin.c \
 	tool/export/origin.h \
 	tool/export/paths.c \

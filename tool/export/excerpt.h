@@ -2,7 +2,7 @@
 #ifndef TOOL_EXPORT_EXCERPT_H
 #define TOOL_EXPORT_EXCERPT_H
 
-#include "tool/export/json.h"
+#include "tool/report/json.h"
 
 /* Returns an object from line number to text, with the `lines`, which are in rising order, and a
  * few around each. It is empty unless `path` is a readable, regular text file. Sets `*modified` to

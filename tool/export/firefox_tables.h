@@ -2,8 +2,8 @@
 #ifndef TOOL_EXPORT_FIREFOX_TABLES_H
 #define TOOL_EXPORT_FIREFOX_TABLES_H
 
-#include "tool/export/json.h"
 #include "tool/export/paths.h"
+#include "tool/report/json.h"
 
 /* Start it zeroed, but for `profile`. A stack's number in the file is that of its path. */
 struct firefox_tables {

@@ -16,7 +16,7 @@
 #define TOOL_EXPORT_HTML_DATA_H
 
 #include "tool/export/export.h"
-#include "tool/export/json.h"
+#include "tool/report/json.h"
 
 json_t *html_data(const struct export_request *request);
 

@@ -1,51 +1,32 @@
 #include "tool/report/data.h"
 
 #include "tool/base/text.h"
+#include "tool/report/json.h"
 
-#include <jansson.h>
 #include <string.h>
 
 enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 
-static json_t *string(const char *bytes)
-{
-    char *text = text_utf8(bytes);
-    json_t *value = json_string(text);
-    free(text);
-    return value;
-}
-
-static json_t *tag(int64_t number)
-{
-    return number == ABSENT ? json_null() : json_integer(number);
-}
-
-static void set(json_t *object, const char *key, json_t *value)
-{
-    if (json_object_set_new_nocheck(object, key, value) != 0)
-        out_of_memory();
-}
-
 static void set_identity(json_t *fields, enum view_kind kind, const struct row *row)
 {
     static const char *const relations[] = {"self", "caller", "callee"};
-    set(fields, "name", string(row->name));
+    json_object_set_new(fields, "name", json_text(row->name));
     if (kind == BY_MODULE || kind == BY_PROCESS)
-        set(fields, "path", string(row->file));
+        json_object_set_new(fields, "path", json_text(row->file));
     if (kind == BY_THREAD || kind == BY_PROCESS) {
-        set(fields, "rank", tag(row->rank));
-        set(fields, "pid", tag(row->pid));
+        json_object_set_new(fields, "rank", json_optional(row->rank));
+        json_object_set_new(fields, "pid", json_optional(row->pid));
     } else if (kind != BY_MODULE) {
-        set(fields, "module", string(row->module));
-        set(fields, "file", string(row->file));
-        set(fields, "line", json_integer(row->line));
+        json_object_set_new(fields, "module", json_text(row->module));
+        json_object_set_new(fields, "file", json_text(row->file));
+        json_object_set_new(fields, "line", json_integer(row->line));
     }
     if (kind == BY_THREAD)
-        set(fields, "tid", tag(row->tid));
+        json_object_set_new(fields, "tid", json_optional(row->tid));
     if (kind == VIEW_TREE)
-        set(fields, "depth", json_integer(row->depth));
+        json_object_set_new(fields, "depth", json_integer(row->depth));
     if (kind == VIEW_CALLERS)
-        set(fields, "relation", json_string(relations[row->relation]));
+        json_object_set_new(fields, "relation", json_string(relations[row->relation]));
 }
 
 /* All the rows of a view have the same fields, in the same order. */
@@ -54,13 +35,13 @@ static json_t *fields_of(const struct view *view, const struct row *row)
     json_t *fields = json_object();
     set_identity(fields, view->kind, row);
     if (view->kind != BY_THREAD && view->kind != VIEW_TREE)
-        set(fields, "calls", json_integer(row->cost.calls));
+        json_object_set_new(fields, "calls", json_integer(row->cost.calls));
     if (view->clock || view->kind < VIEW_TREE) {
-        set(fields, "self_seconds", json_real(row->self_seconds));
-        set(fields, "total_seconds", json_real(row->total_seconds));
+        json_object_set_new(fields, "self_seconds", json_real(row->self_seconds));
+        json_object_set_new(fields, "total_seconds", json_real(row->total_seconds));
     }
-    set(fields, "self", json_integer(row->cost.self));
-    set(fields, "total", json_integer(row->cost.total));
+    json_object_set_new(fields, "self", json_integer(row->cost.self));
+    json_object_set_new(fields, "total", json_integer(row->cost.total));
     return fields;
 }
 
@@ -88,13 +69,14 @@ static void dump_rows(const struct view *view, FILE *stream)
 void report_json(const struct view *view, FILE *stream)
 {
     const struct profile *profile = view->profile;
+    json_start();
     json_t *losses = json_array();
     for (size_t i = 0; i < profile->losses.count; i++)
         json_array_append_new(losses,
-                              json_pack("{sosI}", "what", string(profile->losses.items[i].what),
+                              json_pack("{sosI}", "what", json_text(profile->losses.items[i].what),
                                         "count", (json_int_t)profile->losses.items[i].count));
-    dump(stream, "{\"sample\": ", string(view->type->name));
-    dump(stream, ",\n \"unit\": ", string(view->type->unit));
+    dump(stream, "{\"sample\": ", json_text(view->type->name));
+    dump(stream, ",\n \"unit\": ", json_text(view->type->unit));
     dump(stream, ",\n \"total\": ", json_integer(view->type->total));
     dump(stream, ",\n \"losses\": ", losses);
     if (view->kind != BY_FUNCTION) {
@@ -143,6 +125,7 @@ static void put_csv_line(FILE *stream, json_t *fields, bool is_heading)
 
 void report_csv(const struct view *view, FILE *stream)
 {
+    json_start();
     put_csv_line(stream, fields_of(view, &(struct row){.name = "", .module = "", .file = ""}),
                  true);
     for (size_t i = 0; i < view->rows.count; i++)

@@ -1,4 +1,4 @@
-#include "tool/export/json.h"
+#include "tool/report/json.h"
 
 #include "tool/base/memory.h"
 #include "tool/base/text.h"

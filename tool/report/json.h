@@ -1,6 +1,6 @@
 /* Building JSON with Jansson. Running out of memory is fatal, as elsewhere. */
-#ifndef TOOL_EXPORT_JSON_H
-#define TOOL_EXPORT_JSON_H
+#ifndef TOOL_REPORT_JSON_H
+#define TOOL_REPORT_JSON_H
 
 #include <jansson.h>
 #include <stdint.h>
