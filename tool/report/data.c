@@ -7,18 +7,22 @@
 
 enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 
-static void set_identity(json_t *fields, enum view_kind kind, const struct row *row)
+/* JSON needs UTF-8. CSV keeps the program's bytes until it spells them out. */
+typedef json_t *text_maker(const char *bytes);
+
+static void set_identity(json_t *fields, enum view_kind kind, const struct row *row,
+                         text_maker *text)
 {
     static const char *const relations[] = {"self", "caller", "callee"};
-    json_object_set_new(fields, "name", json_text(row->name));
+    json_object_set_new(fields, "name", text(row->name));
     if (kind == BY_MODULE || kind == BY_PROCESS)
-        json_object_set_new(fields, "path", json_text(row->file));
+        json_object_set_new(fields, "path", text(row->file));
     if (kind == BY_THREAD || kind == BY_PROCESS) {
         json_object_set_new(fields, "rank", json_optional(row->rank));
         json_object_set_new(fields, "pid", json_optional(row->pid));
     } else if (kind != BY_MODULE) {
-        json_object_set_new(fields, "module", json_text(row->module));
-        json_object_set_new(fields, "file", json_text(row->file));
+        json_object_set_new(fields, "module", text(row->module));
+        json_object_set_new(fields, "file", text(row->file));
         json_object_set_new(fields, "line", json_integer(row->line));
     }
     if (kind == BY_THREAD)
@@ -30,10 +34,10 @@ static void set_identity(json_t *fields, enum view_kind kind, const struct row *
 }
 
 /* All the rows of a view have the same fields, in the same order. */
-static json_t *fields_of(const struct view *view, const struct row *row)
+static json_t *fields_of(const struct view *view, const struct row *row, text_maker *text)
 {
     json_t *fields = json_object();
-    set_identity(fields, view->kind, row);
+    set_identity(fields, view->kind, row, text);
     if (view->kind != BY_THREAD && view->kind != VIEW_TREE)
         json_object_set_new(fields, "calls", json_integer(row->cost.calls));
     if (view->clock || view->kind < VIEW_TREE) {
@@ -62,7 +66,7 @@ static void dump_rows(const struct view *view, FILE *stream)
                                        "processes", "tree",  "callers"};
     fprintf(stream, ",\n \"%s\": [", keys[view->kind]);
     for (size_t i = 0; i < view->rows.count; i++)
-        dump(stream, i ? ",\n  " : "\n  ", fields_of(view, &view->rows.items[i]));
+        dump(stream, i ? ",\n  " : "\n  ", fields_of(view, &view->rows.items[i], json_text));
     fputs("]", stream);
 }
 
@@ -126,8 +130,10 @@ static void put_csv_line(FILE *stream, json_t *fields, bool is_heading)
 void report_csv(const struct view *view, FILE *stream)
 {
     json_start();
-    put_csv_line(stream, fields_of(view, &(struct row){.name = "", .module = "", .file = ""}),
-                 true);
+    put_csv_line(
+        stream,
+        fields_of(view, &(struct row){.name = "", .module = "", .file = ""}, json_string_nocheck),
+        true);
     for (size_t i = 0; i < view->rows.count; i++)
-        put_csv_line(stream, fields_of(view, &view->rows.items[i]), false);
+        put_csv_line(stream, fields_of(view, &view->rows.items[i], json_string_nocheck), false);
 }
