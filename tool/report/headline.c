@@ -74,13 +74,15 @@ static int64_t weight_rooted_in(const struct profile *profile, const int64_t *we
 
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
 {
-    static const struct {
+    bool is_time = amount_seconds_in(type->unit) > 0;
+    const struct {
         const char *root, *cause;
         double usual_share; /* which needs no remark */
     } gaps[] = {
         {"[discarded]", "the table of stacks was full; raise MCOUNT_STACKS", 0},
         {"[truncated]", "deeper than MCOUNT_DEPTH, or with no unwind data", 0},
-        {"[unknown]", "no sample saw it; if the program is short, give it more work", 0.25},
+        {"[unknown]", "no sample saw it; if the program is short, give it more work",
+         is_time ? 0.25 : 1},
     };
     for (size_t i = 0; i < profile->losses.count; i++)
         ARRAY_ADD(*list, format_string("not recorded: %s %s",
