@@ -3,6 +3,7 @@
 #include "crt/interval.h"
 #include "crt/next.h"
 #include "libmcount/record/recorder.h"
+#include "libmcount/record/tracer.h"
 
 static signal_mask sampling;
 static THREAD_LOCAL signal_mask blocked_for_fork;
@@ -13,9 +14,14 @@ static void before(void)
     blocked_for_fork = sampling & ~mask_change(SIG_BLOCK, sampling);
 }
 
+/* A sample that comes now stands for the fork, and not for us. */
 static void in_parent(void)
 {
+    if (tracer_own)
+        tracer_own->sample_is_late = true;
     mask_change(SIG_UNBLOCK, blocked_for_fork);
+    if (tracer_own)
+        tracer_own->sample_is_late = false;
 }
 
 static void in_child(void)

@@ -26,7 +26,8 @@ extern "C" {
 int mcount_dump(const char *path);
 
 /* mcount_dump and mcount_reset as one step: each call is in exactly one file. What could not be
- * written is kept for the next time. Blocks that are still allocated stay in the inuse figures. */
+ * written is kept for the next time. Blocks that are still allocated stay in the inuse figures.
+ * A path that takes the place of gmon.out cannot hold the stacks, which are then reported lost. */
 int mcount_rotate(const char *path);
 
 /* Forgets all that has been recorded. */
@@ -48,8 +49,8 @@ void mcount_resume(void);
 #define MCOUNT_LABEL_PUSH(name) mcount_label_push((name), MCOUNT_HERE_)
 #define MCOUNT_LABEL_POP() mcount_label_pop()
 
-/* The same to the end of the scope, however that is left. Labels that were pushed within the scope
- * end with it. It is a declaration. */
+/* The same to the end of the scope, also if an exception or longjmp leaves it. Labels that were
+ * pushed within the scope end with it. It is a declaration. */
 #define MCOUNT_LABEL(name)                                                                \
     __attribute__((__cleanup__(mcount_label_end), __unused__)) const size_t MCOUNT_JOIN_( \
         mcount_scope_, __COUNTER__) = mcount_label_begin((name), MCOUNT_HERE_)

@@ -19,10 +19,10 @@ static void descend(long path, int depth)
 {
     if (depth == 0)
         allocate(NULL);
-    else if (path % 2)
+    else if (path % 2) /* NOLINT(bugprone-branch-clone): each is a call site of its own */
         descend(path / 2, depth - 1);
     else
-        descend(path / 2, depth - 1); /* NOLINT(bugprone-branch-clone): another call site */
+        descend(path / 2, depth - 1);
     __asm__ volatile("");
 }
 

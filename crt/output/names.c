@@ -147,6 +147,8 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
     if (names_is_child() && !(has & HAS_PID))
         text_add(&suffix, ".%u", (unsigned)recorder_pid());
 
+    names->has_pid = names_is_child() || (has & HAS_PID);
+
     const char *folder = buffer[0] == '/' ? "" : way_to_start_folder();
     struct text base = text_in(names->base, sizeof names->base);
     if (folder && folder[0] && buffer[0])

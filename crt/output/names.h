@@ -12,6 +12,7 @@ struct names {
     char base[PATH_MAX]; /* the executable's file, before any suffix */
     const char *name;    /* the end of it */
     char suffix[40];     /* for the MPI rank and for a forked child */
+    bool has_pid;        /* in either part */
 };
 
 struct mpi_job {

@@ -29,7 +29,7 @@ struct request {
     const char *path; /* or NULL for the usual files */
     unsigned options;
     const struct whole *whole;
-    struct module *module; /* the one being written */
+    struct module *module; /* the one being written, or NULL for the whole-process profile */
     int error;
 };
 
@@ -97,9 +97,22 @@ static int move_aside(const struct module *module)
         int error = names_of_file(other_path, &names, module, number);
         if (error)
             return error;
-        if (stamp_author(other_path) != AUTHOR_PREDECESSOR)
+        if (stamp_author(other_path, false) != AUTHOR_PREDECESSOR)
             return (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
     }
+}
+
+/* Moves the file at `path` to the first free name with a number added. */
+static int keep_former(void)
+{
+    struct sys_file unused;
+    struct text text;
+    unsigned number = 0;
+    do {
+        text = text_in(other_path, sizeof other_path);
+        text_add(&text, "%s.%u", path, ++number);
+    } while (!text.cut && sys_describe(other_path, AT_SYMLINK_NOFOLLOW, &unused) == 0);
+    return text.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
 }
 
 /* Writes the file that is named for `module`, and leaves its name in `path`. `setting` is the one
@@ -114,9 +127,13 @@ static bool write_file(struct request *request, const struct module *module, enu
     }
     if (!error && kind == FILE_NULL_DEVICE)
         return true;
-    enum author author = error ? AUTHOR_NONE : stamp_author(path);
+    /* A long build uses each pid many times, and mcount run needs the files of them all. */
+    enum author author =
+        error ? AUTHOR_NONE : stamp_author(path, names.has_pid && !request->module);
     if (author == AUTHOR_PREDECESSOR)
         error = move_aside(module);
+    else if (author == AUTHOR_FORMER)
+        error = keep_former();
     if (error || (error = file_write(path, contents)))
         fail(request, path, error, NULL);
     else if (author == AUTHOR_CONTEMPORARY && setting)
@@ -232,7 +249,7 @@ static int write_all(void *argument)
         for (struct module *module = modules_executable(); module; module = module->next)
             snapshot_forget(module);
     if (forgets && (wants_whole(request) || !request->error))
-        whole_forget();
+        whole_forget(wants_whole(request));
     return 0;
 }
 

@@ -52,7 +52,7 @@ static bool find_stale(const struct names *names, int folder)
             const struct folder_entry *entry = (const void *)(entries + at);
             const char *suffix = text_after(entry->name, names->name);
             if (suffix && is_lasting_suffix(suffix) &&
-                stamp_author(path_in_folder(names, entry->name)) == AUTHOR_EARLIER)
+                stamp_author(path_in_folder(names, entry->name), false) == AUTHOR_EARLIER)
                 return true;
             at += entry->size;
         }

@@ -53,7 +53,7 @@ const struct stamp *stamp_own(void)
     return &own;
 }
 
-enum author stamp_author(const char *path)
+enum author stamp_author(const char *path, bool any_is_former)
 {
     struct sys_file file;
     if (sys_describe(path, AT_SYMLINK_NOFOLLOW, &file) < 0 || !S_ISREG(file.mode))
@@ -69,9 +69,14 @@ enum author stamp_author(const char *path)
     const struct stamp *ours = stamp_own();
     if (found.pid == 0)
         return AUTHOR_EARLIER;
-    if (found.program == ours->program)
+    bool is_relative = found.program == ours->program;
+    if (found.pid == ours->pid && found.birth != 0 && ours->birth != 0) {
+        if (found.birth == ours->birth)
+            return is_relative ? AUTHOR_SELF : AUTHOR_PREDECESSOR;
+        if (is_relative || any_is_former)
+            return AUTHOR_FORMER;
+    }
+    if (is_relative)
         return found.pid == ours->pid ? AUTHOR_SELF : AUTHOR_RELATIVE;
-    if (found.pid == ours->pid && found.birth != 0 && found.birth == ours->birth)
-        return AUTHOR_PREDECESSOR;
     return file.modified_ns > start_ns ? AUTHOR_CONTEMPORARY : AUTHOR_EARLIER;
 }

@@ -3,6 +3,7 @@
 #ifndef CRT_OUTPUT_STAMP_H
 #define CRT_OUTPUT_STAMP_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct stamp {
@@ -14,8 +15,9 @@ struct stamp {
 enum author {
     AUTHOR_NONE, /* there is no such regular file */
     AUTHOR_SELF,
-    AUTHOR_RELATIVE,     /* the same program, in another of its forked processes */
     AUTHOR_PREDECESSOR,  /* this process, before an exec */
+    AUTHOR_RELATIVE,     /* the same program, in another of its forked processes */
+    AUTHOR_FORMER,       /* a relative that has ended, and whose pid this process has now */
     AUTHOR_CONTEMPORARY, /* some other run, since this one started */
     AUTHOR_EARLIER,      /* an earlier run, or not libmcount */
 };
@@ -25,6 +27,7 @@ void stamp_start(void);
 
 const struct stamp *stamp_own(void);
 
-enum author stamp_author(const char *path);
+/* With `any_is_former`, any earlier process with this pid is AUTHOR_FORMER. */
+enum author stamp_author(const char *path, bool any_is_former);
 
 #endif

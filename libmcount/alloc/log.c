@@ -3,6 +3,7 @@
 #include "libmcount/alloc/allocator.h"
 #include "libmcount/base/hash.h"
 
+#include <pthread.h>
 #include <time.h>
 
 THREAD_LOCAL struct log_thread log_thread;
@@ -11,12 +12,19 @@ struct heap_filter log_filter;
 static const struct heap_log *runtime;
 static bool has_asked;
 
+/* Or all the children of a server would pick the same blocks. */
+static void reseed_child(void)
+{
+    log_thread.picker = (struct picker){0};
+}
+
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
     /* What these allocate is not the program's. */
     size_t left = log_thread.picker.left;
     log_thread.picker.left = SIZE_MAX;
     allocator_find_all();
+    pthread_atfork(NULL, NULL, reseed_child);
     STORE(runtime, __mcount_heap_v1(&log_filter, true));
     STORE(has_asked, true);
     log_thread.picker.left = left;

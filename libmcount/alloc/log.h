@@ -23,16 +23,17 @@ static inline bool log_passes(size_t size)
 
 void *log_weigh(void *block, size_t size);
 
-/* Both in one. It returns the block. */
-static inline void *log_allocated(void *block, size_t size)
-{
-    return !block || log_passes(size) ? block : log_weigh(block, size);
-}
-
 /* Changes whenever the calling thread has allocated. */
 static inline size_t log_progress(void)
 {
     return log_thread.weighed * 0x9e3779b9U + log_thread.picker.left;
+}
+
+/* Logs a block, and returns it. One allocating function may be built on another, and so on our
+ * wrapper: `before` is log_progress from before the call, and tells if it is logged already. */
+static inline void *log_allocated(void *block, size_t size, size_t before)
+{
+    return !block || log_progress() != before || log_passes(size) ? block : log_weigh(block, size);
 }
 
 /* False for nearly every block. If not, call log_release before the block is freed. */

@@ -20,10 +20,9 @@ EXPORT void *malloc(size_t size)
 
 EXPORT void *calloc(size_t count, size_t size)
 {
-    /* An allocator may build this on malloc, and so on our wrapper. */
     size_t before = log_progress();
     void *block = allocator.calloc(count, size);
-    return log_progress() == before ? log_allocated(block, count * size) : block;
+    return log_allocated(block, count * size, before);
 }
 
 static __attribute__((noinline)) void free_rare(void *block)
@@ -54,7 +53,7 @@ EXPORT void *realloc(void *block, size_t size)
     void *moved = allocator.realloc(block, size);
     if (!moved && size > 0 && was_held)
         log_keep(&receipt);
-    return log_progress() == before ? log_allocated(moved, size) : moved;
+    return log_allocated(moved, size, before);
 }
 
 /* As in glibc, by way of realloc's public name, which the program may have taken for itself. */
@@ -72,18 +71,18 @@ EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
     ALLOCATOR_NEXT(function, posix_memalign, "posix_memalign");
     size_t before = log_progress();
     int error = function ? function(block, alignment, size) : ENOMEM;
-    if (!error && log_progress() == before)
-        log_allocated(*block, size);
+    if (!error)
+        log_allocated(*block, size, before);
     return error;
 }
 
-#define ALIGNED_FORM(name, parameters, arguments)                             \
-    EXPORT void *name parameters                                              \
-    {                                                                         \
-        ALLOCATOR_NEXT(function, name, #name);                                \
-        size_t before = log_progress();                                       \
-        void *block = function ? function arguments : NULL;                   \
-        return log_progress() == before ? log_allocated(block, size) : block; \
+#define ALIGNED_FORM(name, parameters, arguments)           \
+    EXPORT void *name parameters                            \
+    {                                                       \
+        ALLOCATOR_NEXT(function, name, #name);              \
+        size_t before = log_progress();                     \
+        void *block = function ? function arguments : NULL; \
+        return log_allocated(block, size, before);          \
     }
 
 ALIGNED_FORM(aligned_alloc, (size_t alignment, size_t size), (alignment, size))

@@ -2,7 +2,8 @@
  * handlers, exceptions and replacements work as they would without us. The standard library's go
  * on to malloc, where they are logged; an allocator's own do not, and are logged here.
  *
- * A C program that opens a C++ library has no next definition. Then we stand in for it. */
+ * A C program that opens a C++ library has no next definition. Then we stand in for it, as a C++
+ * program's standard library would: also for a library that has replacements of its own. */
 #include "libmcount/alloc/allocator.h"
 #include "libmcount/alloc/log.h"
 
@@ -68,7 +69,7 @@ static void release(void *block)
             block = function arguments;                                            \
         if (!block && (throws))                                                    \
             abort();                                                               \
-        return log_progress() == before ? log_allocated(block, size) : block;      \
+        return log_allocated(block, size, before);                                 \
     }
 
 #define DELETE(name, symbol, parameters, arguments) \

@@ -15,6 +15,7 @@ static const struct {
     [LOSS_NS_NO_TIMER] = {NS_PER_MS, "ms of CPU time (no timer could be had; see ulimit -i)"},
     [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, "ms of CPU time (the sampling signal was blocked or "
                                            "taken; see MCOUNT_SAMPLE_SIGNAL)"},
+    [LOSS_NS_ROTATED] = {NS_PER_MS, "ms of stacks (mcount_rotate wrote only a gmon.out)"},
     [LOSS_STACKS_NO_MEMORY] = {1, "stacks (out of memory; see MCOUNT_STACKS and MCOUNT_DEPTH)"},
     [LOSS_LABELS_TOO_DEEP] = {1, "sets of inner labels (nested too deeply)"},
     [LOSS_LABELS_TOO_MANY] = {1, "labels in stacks (too many different ones)"},
@@ -42,8 +43,8 @@ void losses_clear(void)
 
 void losses_describe(struct text *text, enum loss kind, uint64_t amount)
 {
-    text_add(text, "%llu %s", (unsigned long long)((amount - 1) / kinds[kind].unit + 1),
-             kinds[kind].words);
+    unsigned long long units = (amount - 1) / kinds[kind].unit;
+    text_add(text, "%llu %s", units + 1, kinds[kind].words);
 }
 
 void losses_report(void)

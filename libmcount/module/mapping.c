@@ -20,8 +20,8 @@ static struct mapping *buckets[251];
 static size_t page_bytes;
 
 /* Files that are never unloaded. The loader need not know the first two, and asking it about the
- * third, which is in nearly every stack, takes time and more stack than a coroutine may have. */
-enum { EXECUTABLE, VDSO, LIBC, LASTING_FILES };
+ * others, which are in most stacks, takes time and more stack than a coroutine may have. */
+enum { EXECUTABLE, VDSO, LIBC, RUNTIME, LASTING_FILES };
 
 static struct lasting_file {
     struct image image;
@@ -83,7 +83,9 @@ static struct mapping *add(const struct image *image, uint64_t identity, struct 
     if (LOAD(units_used) + units > UNITS)
         return NULL;
     struct mapping *mapping = pages_get_inherited(sizeof *mapping + PATH_MAX);
-    size_t first = mapping ? FETCH_ADD(units_used, units) : UNITS;
+    if (!mapping)
+        return NULL;
+    size_t first = FETCH_ADD(units_used, units);
     if (first + units > UNITS) {
         pages_put(mapping, sizeof *mapping + PATH_MAX);
         return NULL;
@@ -167,6 +169,7 @@ void mappings_start(const struct image *executable)
     uintptr_t in_libc = 0;
     dl_iterate_phdr(take_caller, &in_libc);
     lasting[LIBC].mapping = mappings_find(in_libc, &lasting[LIBC].image);
+    lasting[RUNTIME].mapping = mappings_find((uintptr_t)mappings_start, &lasting[RUNTIME].image);
 }
 
 const struct mapping *mappings_executable(void)
@@ -174,7 +177,7 @@ const struct mapping *mappings_executable(void)
     return lasting[EXECUTABLE].mapping;
 }
 
-const struct mapping *mappings_find(uintptr_t address, struct image *image)
+const struct mapping *mappings_find_lasting(uintptr_t address, struct image *image)
 {
     for (const struct lasting_file *file = lasting; file < lasting + LASTING_FILES; file++) {
         if (file->mapping && code_range_holds(file->mapping->code, address - file->image.bias)) {
@@ -182,6 +185,14 @@ const struct mapping *mappings_find(uintptr_t address, struct image *image)
             return file->mapping;
         }
     }
+    return NULL;
+}
+
+const struct mapping *mappings_find(uintptr_t address, struct image *image)
+{
+    const struct mapping *mapping = mappings_find_lasting(address, image);
+    if (mapping)
+        return mapping;
     bool is_code = loader_find(&lasting[EXECUTABLE].image, address, image) &&
                    code_range_holds(image_code(image), address - image->bias);
     return is_code ? mappings_intern(image) : NULL;
@@ -192,7 +203,9 @@ frame_id mappings_recall(uintptr_t address)
     for (const struct mapping *mapping = next_of(NULL); mapping; mapping = next_of(mapping)) {
         uintptr_t at_link_time = address - LOAD(mapping->bias);
         if (code_range_holds(mapping->code, at_link_time) && !LOAD(mapping->is_displaced))
-            return mapping_frame(mapping, at_link_time);
+            return code_range_holds(mapping->profiler_code, at_link_time)
+                       ? FRAME_NONE
+                       : mapping_frame(mapping, at_link_time);
     }
     return FRAME_NONE;
 }

@@ -50,8 +50,11 @@ const struct mapping *mappings_intern(const struct image *image);
  * there is none. No thread may be unmapping that address. */
 const struct mapping *mappings_find(uintptr_t address, struct image *image);
 
-/* The frame of a run-time address, by where files were last seen; FRAME_NONE if none was there.
- * It reads no file's memory, so the address may be stale. */
+/* The same among files that are never unloaded, for any address. */
+const struct mapping *mappings_find_lasting(uintptr_t address, struct image *image);
+
+/* The frame of a run-time address, by where files were last seen; FRAME_NONE if none was there,
+ * or the runtime is. It reads no file's memory, so the address may be stale. */
 frame_id mappings_recall(uintptr_t address);
 
 /* NULL if the frame is not code. */

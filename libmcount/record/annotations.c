@@ -4,20 +4,21 @@
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/timeline.h"
 
-/* A frame further down than this is on another stack, and may well be alive. */
-enum { SAME_STACK_BYTES = 256 << 10 };
-
-/* longjmp runs no cleanup, so it leaves scoped labels behind. Those of frames below `now` are dead.
- * So are those of that frame, if another call pushed them or this site is being passed again. */
-static void drop_dead_scopes(struct label_stack *labels, struct pusher now, uintptr_t site)
+/* longjmp runs no cleanup, so it leaves scoped labels behind. Those of the frame `now` are dead if
+ * another call pushed them, or this site is being passed again. Those of lower frames are dead too,
+ * unless `now` is on a handler's or a coroutine's stack that lies within an outer frame. Samples
+ * pass over them in any case, so they go only when they are `in_the_way`. */
+static void drop_dead_scopes(struct label_stack *labels, struct pusher now, uintptr_t site,
+                             bool in_the_way)
 {
     for (size_t depth = labels->depth; depth - 1 < labels->capacity; depth--) {
         const struct label *label = &labels->labels[depth - 1];
         if (label->kind != LABEL_SCOPED || !label->site ||
-            now.frame - label->pusher.frame > SAME_STACK_BYTES)
+            now.frame - label->pusher.frame > LABEL_SAME_STACK_BYTES)
             break;
-        if (label->pusher.frame != now.frame || label->pusher.caller != now.caller ||
-            label->site == site)
+        if (label->pusher.frame != now.frame
+                ? in_the_way
+                : label->pusher.caller != now.caller || label->site == site)
             label_stack_cut(labels, depth - 1);
     }
 }
@@ -29,7 +30,7 @@ static size_t push_label(const char *name, uintptr_t frame, uintptr_t caller, ui
         return 0;
     struct pusher pusher = {frame, caller};
     if (is_scoped)
-        drop_dead_scopes(&tracer_labels, pusher, site);
+        drop_dead_scopes(&tracer_labels, pusher, site, tracer_labels.depth >= TRACER_LABELS / 8);
     size_t depth = tracer_labels.depth;
     label_stack_push(&tracer_labels, name, pusher, site, is_scoped ? LABEL_SCOPED : LABEL_PLAIN);
     return depth;
@@ -37,7 +38,7 @@ static size_t push_label(const char *name, uintptr_t frame, uintptr_t caller, ui
 
 static void pop_label(uintptr_t stack_pointer)
 {
-    drop_dead_scopes(&tracer_labels, (struct pusher){stack_pointer, 0}, 0);
+    drop_dead_scopes(&tracer_labels, (struct pusher){stack_pointer, 0}, 0, true);
     label_stack_pop(&tracer_labels);
 }
 

@@ -7,9 +7,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
-
-/* A frame that begins further above a label's floor is on another stack. */
-enum { SAME_STACK_BYTES = 64 << 10 };
+#include "libmcount/record/gate.h"
 
 /* Frames that are passed over do not count towards the depth, but must not go on for ever. */
 enum { MOST_HIDDEN_FRAMES = 1024 };
@@ -83,7 +81,7 @@ static void add_labels_inside(struct builder *builder, const struct walk_frame *
         uintptr_t floor = label->pusher.frame + label->rise;
         if (is_pusher(frame, label->pusher)) {
             add_label(builder, label, site_within(label, frame));
-        } else if (frame->low - floor < SAME_STACK_BYTES && frame->high > floor) {
+        } else if (frame->low - floor < LABEL_SAME_STACK_BYTES && frame->high > floor) {
             label->rise = (uint32_t)(frame->low - label->pusher.frame);
             if (label->kind != LABEL_SCOPED) /* else longjmp has left its scope */
                 add_label(builder, label, FRAME_NONE);
@@ -115,7 +113,8 @@ static bool is_in(const struct walk_frame *frame, struct code_range code)
     return code_range_holds(code, mapping_address(frame->mapping, frame->id));
 }
 
-static enum walk_result add_frames(struct builder *builder, bool is_sample, uintptr_t entry)
+/* `leaf_counts` says that if the innermost frame is ours, so is the time. */
+static enum walk_result add_frames(struct builder *builder, bool leaf_counts, uintptr_t entry)
 {
     enum walk_result result = WALK_ON;
     uint32_t most_steps = builder->tracer->most_frames + MOST_HIDDEN_FRAMES;
@@ -127,7 +126,7 @@ static enum walk_result add_frames(struct builder *builder, bool is_sample, uint
             /* What is in no file and leads nowhere is more likely a stray value than code. */
             if (frame.mapping || result == WALK_ON)
                 add(builder, frame.id);
-        } else if (is_sample && step == 0) {
+        } else if (leaf_counts && step == 0) {
             add(builder, FRAME_PROFILER);
         } else if (entry && code_range_holds(frame.mapping->code, entry - frame.bias)) {
             start_again(builder);
@@ -136,14 +135,17 @@ static enum walk_result add_frames(struct builder *builder, bool is_sample, uint
     return result;
 }
 
-static void add_stack(struct builder *builder, bool is_sample, uintptr_t entry)
+static void add_stack(struct builder *builder, bool leaf_counts, uintptr_t entry)
 {
     const struct label_stack *labels = &tracer_labels;
     if (labels->depth > labels->capacity)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
     start_again(builder);
     share_floors(labels->labels, builder->labels_left);
-    enum walk_result result = add_frames(builder, is_sample, entry);
+    builder->tracer->walk.files_stay = gate_pin_libraries();
+    enum walk_result result = add_frames(builder, leaf_counts, entry);
+    if (builder->tracer->walk.files_stay)
+        gate_unpin_libraries();
     while (builder->labels_left > 0 && !builder->is_full)
         add_label(builder, &labels->labels[--builder->labels_left], FRAME_NONE);
     if (builder->depth == 0)
@@ -167,19 +169,19 @@ static void add_bucket(struct builder *builder)
     add_name(builder, FRAME_NONE, buffer, text.length);
 }
 
-static struct stack build(struct tracer *tracer, bool is_sample, uintptr_t entry)
+static struct stack build(struct tracer *tracer, bool leaf_counts, uintptr_t entry)
 {
     struct builder builder = {.tracer = tracer};
     add_bucket(&builder);
     if (builder.depth == 0)
-        add_stack(&builder, is_sample, entry);
+        add_stack(&builder, leaf_counts, entry);
     return (struct stack){tracer->frames, builder.depth, tracer_enrol(tracer)};
 }
 
 struct stack backtrace_of_signal(struct tracer *tracer, const ucontext_t *context)
 {
     walk_from_signal(&tracer->walk, context);
-    return build(tracer, true, 0);
+    return build(tracer, !tracer->sample_is_late, 0);
 }
 
 struct stack backtrace_of_call(struct tracer *tracer, uintptr_t entry)

@@ -2,6 +2,7 @@
 
 unsigned gate_reasons;
 static THREAD_LOCAL flag abandoned_here;
+static unsigned pins;
 
 /* A closer sets its reason and then closes; an opener opens and then looks for reasons. With a
  * fence in each, one of them sees the other. */
@@ -46,10 +47,28 @@ void gate_lift(unsigned reason)
     __atomic_fetch_and(&gate_reasons, ~reason, __ATOMIC_SEQ_CST);
 }
 
+bool gate_pin_libraries(void)
+{
+    if (gate_state() >= GATE_UNLOADING)
+        return false;
+    FETCH_ADD(pins, 1);
+    bool is_in_time = __atomic_load_n(&gate_reasons, __ATOMIC_SEQ_CST) < GATE_UNLOADING;
+    if (!is_in_time)
+        gate_unpin_libraries();
+    return is_in_time;
+}
+
+void gate_unpin_libraries(void)
+{
+    FETCH_ADD(pins, -1);
+}
+
 void gate_begin_unloading(void)
 {
     FETCH_ADD(gate_reasons, GATE_UNLOADING);
     close_every_cache();
+    while (LOAD(pins) > 0)
+        sys_sleep_ns(NS_PER_MS / 100);
 }
 
 /* The count is already 0 in a child forked by a destructor. */
@@ -63,4 +82,5 @@ void gate_end_unloading(void)
 void gate_forget_unloading(void)
 {
     gate_reasons &= GATE_OFF;
+    pins = 0;
 }

@@ -32,6 +32,11 @@ bool gate_take_abandoned(void);
 void gate_begin_unloading(void);
 void gate_end_unloading(void);
 
+/* Keeps dlclose waiting, for a moment and with signals blocked. False if one is already under way:
+ * then nothing is pinned. */
+bool gate_pin_libraries(void);
+void gate_unpin_libraries(void);
+
 /* In a forked child, where other threads' dlclose calls will never end. */
 void gate_forget_unloading(void);
 

@@ -8,6 +8,9 @@
 
 _Static_assert(sizeof(struct block) <= sizeof(struct heap_receipt), "a receipt holds a block");
 
+/* Later ones are summed by name, or a stream of short threads would fill the one table. */
+enum { THREADS_APART = 128 };
+
 /* The ledger's lock guards the other two as well. */
 static struct ledger ledger;
 static struct block_map live;
@@ -69,6 +72,8 @@ static void allocated(uintptr_t address, uint64_t objects, uint64_t bytes, uintp
     if (tracer) {
         signal_mask mask = mask_block_all();
         struct stack stack = backtrace_of_call(tracer, entry);
+        if (stack.thread > THREADS_APART)
+            stack.thread = roster_share(stack.thread);
         is_added = add_block(&(struct block){address, {0, 0}, objects, bytes}, &stack);
         mask_restore(mask);
     }

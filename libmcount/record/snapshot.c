@@ -137,10 +137,14 @@ void snapshot_collect_last(void)
     collect(true);
 }
 
+bool snapshot_has_calls(const struct module *module)
+{
+    return module->calls.length > 0 || module->entries.length > 0 || calls_stayed_behind;
+}
+
 bool snapshot_is_empty(const struct module *module)
 {
-    return module->calls.length == 0 && module->entries.length == 0 &&
-           module->samples.length == 0 && !calls_stayed_behind;
+    return module->samples.length == 0 && !snapshot_has_calls(module);
 }
 
 static void read_uncollected(struct arc *arc, void *context)

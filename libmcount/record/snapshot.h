@@ -19,6 +19,7 @@ void snapshot_collect_time(void);
 /* snapshot_collect at the end of the process. It frees the threads' tables as it goes. */
 void snapshot_collect_last(void);
 
+bool snapshot_has_calls(const struct module *module);
 bool snapshot_is_empty(const struct module *module);
 
 /* Writes the module's histogram and arcs. `with_uncollected` adds the calls that stayed behind,

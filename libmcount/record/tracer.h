@@ -14,6 +14,7 @@ struct tracer {
     struct label_stack buckets;
     uint32_t number;              /* in the roster, or 0 */
     char name[ROSTER_NAME_BYTES]; /* from the program, or empty */
+    volatile bool sample_is_late; /* it was held back until the runtime let it in */
     size_t open_spans;
     uint64_t spans[TRACER_SPANS]; /* see record/timeline.c */
 

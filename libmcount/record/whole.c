@@ -12,6 +12,7 @@
 enum { SCALE_BITS = 24 };
 
 static struct whole whole;
+static bool is_child;
 
 struct visitor {
     void (*visit)(const struct whole_sample *sample, void *context);
@@ -118,6 +119,20 @@ static void visit_heap(const struct visitor *visitor)
     }
 }
 
+static void note_marker(const struct event *event, void *has_none)
+{
+    *(bool *)has_none &= event->kind == EVENT_SAMPLE;
+}
+
+static bool has_only_samples(void)
+{
+    bool has_none = !ledger_next_copied(heap_ledger(), NULL);
+    timeline_visit_copied(note_marker, &has_none);
+    for (const struct module *module = modules_executable(); module; module = module->next)
+        has_none &= !snapshot_has_calls(module);
+    return has_none;
+}
+
 /* `part` is less than 2^(64 - SCALE_BITS) times `all`. */
 static uint64_t scale_between(uint64_t part, uint64_t all)
 {
@@ -127,44 +142,39 @@ static uint64_t scale_between(uint64_t part, uint64_t all)
 }
 
 /* A thread's first sample also stands for the time after its last, so the samples can miss the
- * process's clock by a signal either way. That much is spread over them; more is unknown. */
+ * process's clock by a signal either way. That much is spread over them; more is unknown. But
+ * a child that has a file only because a tick met it also stands for the children that none met. */
 void whole_visit(void (*visit)(const struct whole_sample *sample, void *context), void *context,
                  bool with_uncollected)
 {
     static const frame_id unknown = FRAME_UNKNOWN;
     struct visitor visitor = {visit, context, 1 << SCALE_BITS};
-    if (whole.sampled_ns > 0 && whole.cpu_ns <= whole.sampled_ns + timers_step_ns())
-        visitor.scale = scale_between(whole.cpu_ns, whole.sampled_ns);
-    else if (sampler_is_on() && whole.cpu_ns > 0)
+    uint64_t leeway = whole.sampled_ns > 0 ? timers_step_ns() : 0;
+    if (sampler_is_on() && whole.cpu_ns > whole.sampled_ns + leeway)
         visit_time(&visitor, (struct stack){&unknown, 1, 0}, whole.cpu_ns - whole.sampled_ns, NULL);
+    else if (!is_child || !has_only_samples())
+        visitor.scale = scale_between(whole.cpu_ns, whole.sampled_ns);
     visit_samples(&visitor);
     snapshot_visit_arcs(visit_arc, &visitor, with_uncollected);
     visit_heap(&visitor);
 }
 
-static void note_event(const struct event *event, void *is_empty)
-{
-    (void)event;
-    *(bool *)is_empty = false;
-}
-
 bool whole_is_empty(void)
 {
-    bool is_empty = whole.sampled_ns == 0 && !ledger_next_copied(heap_ledger(), NULL);
-    timeline_visit_copied(note_event, &is_empty);
-    for (const struct module *module = modules_executable(); module; module = module->next)
-        is_empty &= snapshot_is_empty(module);
-    return is_empty;
+    return whole.sampled_ns == 0 && has_only_samples();
 }
 
-void whole_forget(void)
+void whole_forget(bool was_written)
 {
     meter_forget(whole.cpu_ns);
     for (size_t i = 0; i < STACKS_LEDGERS; i++)
         ledger_forget_copied(&stacks_ledgers()[i], 1);
     ledger_forget_copied(heap_ledger(), HEAP_LIVE_OBJECTS);
     timeline_forget_copied();
-    losses_forget(&whole.losses);
+    if (was_written)
+        losses_forget(&whole.losses);
+    else if (tracers_are_on())
+        losses_add(LOSS_NS_ROTATED, whole.cpu_ns);
     whole.start_ns = whole.end_ns;
 }
 
@@ -181,6 +191,7 @@ void whole_reset(void)
 
 void whole_restart(void)
 {
+    is_child = true;
     meter_restart();
     tracers_restart();
     for (size_t i = 0; i < STACKS_LEDGERS; i++)

@@ -39,8 +39,9 @@ void whole_visit(void (*visit)(const struct whole_sample *sample, void *context)
 /* Whether the snapshot has no sample, call, allocation or marker. */
 bool whole_is_empty(void);
 
-/* Forgets what is in the snapshot, but for live blocks and the modules' tallies. */
-void whole_forget(void);
+/* Forgets what is in the snapshot, but for live blocks and the modules' tallies. Stacks that
+ * were not written count as a loss. */
+void whole_forget(bool was_written);
 
 /* Forgets all but the modules' tallies. */
 void whole_reset(void);

@@ -9,6 +9,9 @@
 
 enum { LABEL_NAME_BYTES = 200 };
 
+/* A frame further than this from a label is taken to be on another stack. */
+enum { LABEL_SAME_STACK_BYTES = 128 << 10 };
+
 /* The call of a function that pushed a label: where its frame ends, and where it returns to. */
 struct pusher {
     uintptr_t frame, caller;

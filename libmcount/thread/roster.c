@@ -49,6 +49,11 @@ uint32_t roster_update(uint32_t number, int tid, const char *name)
     return number;
 }
 
+uint32_t roster_share(uint32_t number)
+{
+    return number < FIRST_SHARED ? share(entries[number].name) : number;
+}
+
 const struct roster_entry *roster_at(uint32_t number)
 {
     static const struct roster_entry all_others = {0, "[other threads]"};

@@ -19,6 +19,9 @@ struct roster_entry {
 /* Returns a thread's number, now that it has this name. `number` is its last one, or 0. */
 uint32_t roster_update(uint32_t number, int tid, const char *name);
 
+/* The number that the thread shares with others of its name. */
+uint32_t roster_share(uint32_t number);
+
 const struct roster_entry *roster_at(uint32_t number);
 
 /* In a forked child. */

@@ -9,7 +9,7 @@ static void begin(struct walk *walk, uintptr_t pc, bool was_interrupted)
 {
     walk->pc = pc;
     walk->was_interrupted = was_interrupted;
-    walk->sp_is_rough = false;
+    walk->sp_is_rough = walk->has_guessed = false;
     walk->mapping = NULL;
 }
 
@@ -39,7 +39,8 @@ static bool enter_file(struct walk *walk, uintptr_t address)
 {
     if (walk->mapping && code_range_holds(walk->mapping->code, address - walk->image.bias))
         return true;
-    walk->mapping = mappings_find(address, &walk->image);
+    bool may_be_gone = walk->has_guessed && !walk->files_stay;
+    walk->mapping = (may_be_gone ? mappings_find_lasting : mappings_find)(address, &walk->image);
     if (!walk->mapping)
         return false;
     const ElfW(Phdr) *segment = image_segment(&walk->image, PT_GNU_EH_FRAME);
@@ -161,6 +162,7 @@ static bool step_by_frame_pointer(struct walk *walk)
 static enum walk_result step_by_guess(struct walk *walk)
 {
     bool is_in_file = walk->mapping;
+    walk->has_guessed = true;
     bool has_stepped =
         (walk->was_interrupted && step_out_of_leaf(walk)) || step_by_frame_pointer(walk);
     if (has_stepped) {

@@ -22,7 +22,10 @@ enum walk_result { WALK_ON, WALK_AT_ROOT, WALK_LOST };
 struct walk {
     uintptr_t pc, registers[ARCH_REGISTERS], callers_registers[ARCH_REGISTERS];
     bool was_interrupted; /* so `pc` is not a return address */
-    bool sp_is_rough;
+    bool sp_is_rough, has_guessed;
+    /* The user sets this if no library can be unmapped during the walk. A live frame's cannot, but
+     * a guess may lead anywhere. */
+    bool files_stay;
     struct probe probe;
 
     const struct mapping *mapping; /* of the last address that was looked up */

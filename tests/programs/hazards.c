@@ -129,7 +129,7 @@ void *allocate_and_fork(void *unused)
 {
     while (!is_over) {
         REPEAT (1000) {
-            void *volatile block = malloc((size_t)repeat_ * 100);
+            void *volatile block = malloc(1 + (size_t)repeat_ * 100);
             free(block);
         }
         dl_iterate_phdr(hold_loader, NULL);
@@ -152,4 +152,31 @@ SCENARIO(among_locks)
     is_over = 1;
     for (size_t i = 0; i < sizeof threads / sizeof *threads; i++)
         pthread_join(threads[i], NULL);
+}
+
+static void *volatile stray;
+
+void *spin_over_stray_pointer(void *code)
+{
+    while (!is_over)
+        ((void (*)(long, void *))code)(100000, stray);
+    return NULL;
+}
+
+/* The word on top of the stack leads into a library that comes and goes. */
+SCENARIO(stray_pointer)
+{
+    /* push %rsi; 1: dec %rdi; jnz 1b; pop %rsi; ret */
+    static const char code[] = "\x56\x48\xff\xcf\x75\xfb\x5e\xc3";
+    char *page = unreadable_page();
+    CHECK(mprotect(page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) == 0);
+    pthread_t spinner = start_thread(spin_over_stray_pointer, memcpy(page, code, sizeof code));
+    FOR_SECONDS (1.5) {
+        void *library = dlopen(arguments[0], RTLD_NOW);
+        CHECK(library);
+        stray = (char *)dlsym(library, "library_work") + 1;
+        CHECK(dlclose(library) == 0);
+    }
+    is_over = 1;
+    pthread_join(spinner, NULL);
 }

@@ -132,3 +132,17 @@ SCENARIO(sampled)
         run_thread(briefly, NULL);
     }
 }
+
+/* Each child allocates less than the mean between samples. */
+SCENARIO(in_children)
+{
+    free(small());
+    REPEAT (200) {
+        pid_t child = fork();
+        if (child == 0) {
+            medium();
+            _exit(0);
+        }
+        CHECK(wait_for(child) == 0);
+    }
+}

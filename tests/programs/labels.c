@@ -118,6 +118,29 @@ SCENARIO(unbalanced)
     KEEP();
 }
 
+void on_signal(int number)
+{
+    MCOUNT_LABEL("handler");
+    CHECK(number == SIGUSR1);
+}
+
+INTACT void interrupted(void)
+{
+    MCOUNT_LABEL("request");
+    CHECK(raise(SIGUSR1) == 0);
+    work();
+}
+
+/* The handler's stack lies above the frame that it interrupts. */
+SCENARIO(in_a_handler)
+{
+    char stack[64 << 10];
+    CHECK(sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL) == 0);
+    set_handler(SIGUSR1, on_signal, SA_ONSTACK);
+    interrupted();
+    CHECK(sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0);
+}
+
 static inline __attribute__((always_inline)) UNPROFILED void inlined_work(void)
 {
     void *volatile block = malloc(1);

@@ -209,6 +209,7 @@ SCENARIO(forks_and_execs)
 /* Each library takes the addresses that the one before has left. */
 SCENARIO(libraries_in_turn)
 {
+    int folder = open(".", O_RDONLY);
     for (char **name = arguments; *name; name++) {
         void *library = dlopen(*name, RTLD_NOW);
         CHECK(library);
@@ -216,6 +217,55 @@ SCENARIO(libraries_in_turn)
         ((void (*)(double))dlsym(library, "library_burn"))(0.2);
         ((int (*)(long, void (*)(void)))dlsym(library, "library_work"))(1, leaf);
         CHECK(dlclose(library) == 0);
-        CHECK(chdir(getenv("PWD")) == 0);
+        CHECK(fchdir(folder) == 0);
+    }
+}
+
+/* Most of the children end before a tick can meet them. Prints the length of one. */
+SCENARIO(short_children)
+{
+    struct timespec tick;
+    CHECK(clock_getres(CLOCK_MONOTONIC_COARSE, &tick) == 0);
+    printf("%ld\n", tick.tv_nsec);
+    REPEAT (400) {
+        pid_t child = fork();
+        if (child == 0) {
+            BURN(0.001);
+            _exit(0);
+        }
+        CHECK(wait_for(child) == 0);
+    }
+}
+
+SCENARIO(slow_forks)
+{
+    enum { BYTES = 200 << 20 };
+    static char *volatile memory;
+    CHECK((memory = malloc(BYTES)));
+    mcount_pause();
+    for (size_t at = 0; at < BYTES; at += 4096)
+        memory[at] = 1;
+    mcount_resume();
+    for (double until = thread_seconds() + 0.3; thread_seconds() < until;) {
+        pid_t child = fork();
+        if (child == 0)
+            kill(getpid(), SIGKILL);
+        wait_for(child);
+    }
+}
+
+/* Needs a pid namespace of its own. */
+SCENARIO(children_with_one_pid)
+{
+    REPEAT (3) {
+        int last = open("/proc/sys/kernel/ns_last_pid", O_WRONLY);
+        CHECK(write(last, "76", 2) == 2 && close(last) == 0);
+        pid_t child = fork();
+        if (child == 0) {
+            call_leaf(10);
+            _exit(0);
+        }
+        CHECK(child == 77 && wait_for(child) == 0);
+        usleep(30000); /* the kernel tells births apart by the hundredth of a second */
     }
 }

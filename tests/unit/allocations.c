@@ -35,8 +35,7 @@ static struct pick allocate(struct picker *picker, size_t size, uint32_t mean)
 }
 
 static const struct {
-    uint32_t mean;
-    size_t size;
+    uint32_t mean, size;
     int blocks_a_thread;
 } plans[] = {{1000, 16, 100000}, {1000, 16, 3},  {1000, 700, 1}, {1000, 1000, 100000},
              {1000, 1499, 2},    {2, 1, 100000}, {3, 2, 1},      {1 << 30, 1 << 29, 5}};
