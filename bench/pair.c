@@ -3,6 +3,8 @@
  * Runs two programs in turn, in alternating order, and prints the medians of: OTHER's CPU time over
  * BASE's next to it, the difference in milliseconds, OTHER's CPU seconds, and OTHER's peak memory
  * less BASE's in KiB. A shared machine's speed drifts too much to compare runs that are far apart.
+ * With TOGETHER set the two run at the same time. Pinned to one core they then meet the same drift,
+ * which shows differences of 1%; but they share its caches.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -22,7 +24,7 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-static struct cost run(char *program, char **words)
+static pid_t start(char *program, char **words)
 {
     words[0] = program;
     pid_t child = fork();
@@ -31,6 +33,11 @@ static struct cost run(char *program, char **words)
         execv(program, words);
         _exit(127);
     }
+    return child;
+}
+
+static struct cost finish(pid_t child, const char *program)
+{
     int status = -1;
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) {
@@ -58,8 +65,13 @@ int main(int count, char **words)
     char *programs[] = {words[2], words[3]};
     for (long round = 0; round < rounds; round++) {
         struct cost costs[2];
-        costs[round % 2] = run(programs[round % 2], words + 3);
-        costs[1 - round % 2] = run(programs[1 - round % 2], words + 3);
+        long first = round % 2;
+        long second = 1 - first;
+        pid_t earlier = start(programs[first], words + 3);
+        pid_t later = getenv("TOGETHER") ? start(programs[second], words + 3) : 0;
+        costs[first] = finish(earlier, programs[first]);
+        costs[second] =
+            finish(later ? later : start(programs[second], words + 3), programs[second]);
         figures[0][round] = costs[1].seconds / costs[0].seconds;
         figures[1][round] = (costs[1].seconds - costs[0].seconds) * 1e3;
         figures[2][round] = costs[1].seconds;

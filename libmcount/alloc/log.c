@@ -8,6 +8,7 @@
 
 THREAD_LOCAL struct log_thread log_thread;
 struct heap_filter log_filter;
+bool log_realloc_is_plain;
 
 static const struct heap_log *runtime;
 static bool has_asked;
@@ -18,12 +19,22 @@ static void reseed_child(void)
     log_thread.picker = (struct picker){0};
 }
 
+static bool try_realloc(void)
+{
+    size_t before = log_progress();
+    void *small = allocator.realloc(NULL, 1);
+    void *large = allocator.realloc(small, 4096);
+    allocator.free(large ? large : small);
+    return log_progress() == before;
+}
+
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
     /* What these allocate is not the program's. */
     size_t left = log_thread.picker.left;
     log_thread.picker.left = SIZE_MAX;
     allocator_find_all();
+    log_realloc_is_plain = try_realloc();
     pthread_atfork(NULL, NULL, reseed_child);
     STORE(runtime, __mcount_heap_v1(&log_filter, true));
     STORE(has_asked, true);

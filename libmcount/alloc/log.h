@@ -15,6 +15,9 @@ struct log_thread {
 INTERNAL THREAD_LOCAL struct log_thread log_thread;
 INTERNAL struct heap_filter log_filter;
 
+/* The allocator's realloc is known not to come back through our wrappers. */
+INTERNAL bool log_realloc_is_plain;
+
 /* True for nearly every size. If not, give log_weigh the block, or NULL if there was none. */
 static inline bool log_passes(size_t size)
 {

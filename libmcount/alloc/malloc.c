@@ -42,8 +42,7 @@ EXPORT void free(void *block)
         allocator.free(block);
 }
 
-/* It counts as a release, and as an allocation of the whole new size. */
-EXPORT void *realloc(void *block, size_t size)
+static __attribute__((noinline)) void *realloc_with_care(void *block, size_t size)
 {
     if (allocator_is_early(block))
         return allocator_move_early(block, size);
@@ -54,6 +53,16 @@ EXPORT void *realloc(void *block, size_t size)
     if (!moved && size > 0 && was_held)
         log_keep(&receipt);
     return log_allocated(moved, size, before);
+}
+
+/* It counts as a release, and as an allocation of the whole new size. Interpreters use it for all
+ * their blocks, so it too has a short way. */
+EXPORT void *realloc(void *block, size_t size)
+{
+    if (log_realloc_is_plain && !log_may_hold(block) && !allocator_is_early(block) &&
+        log_passes(size))
+        return allocator.realloc(block, size);
+    return realloc_with_care(block, size);
 }
 
 /* As in glibc, by way of realloc's public name, which the program may have taken for itself. */

@@ -108,7 +108,7 @@ SCENARIO(in_parts)
 }
 
 ALLOCATOR(small, malloc(24))
-ALLOCATOR(medium, malloc(40000))
+ALLOCATOR(medium, realloc(NULL, 40000))
 ALLOCATOR(large, malloc(1000000))
 
 void *briefly(void *unused)
