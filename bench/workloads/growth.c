@@ -19,8 +19,8 @@ static void descend(long path, int depth)
 {
     if (depth == 0)
         allocate(NULL);
-    else if (path % 2) /* NOLINT(bugprone-branch-clone): each is a call site of its own */
-        descend(path / 2, depth - 1);
+    else if (path % 2) /* each branch is a call site of its own */
+        descend((path - 1) / 2, depth - 1);
     else
         descend(path / 2, depth - 1);
     __asm__ volatile("");
