@@ -99,8 +99,15 @@ void mcount_span_end(void);
 
 #ifdef __riscv /* the two are the same there, and clang 14 has only this one */
 #define MCOUNT_HERE_ __builtin_frame_address(0), __builtin_return_address(0)
+#elif defined __clang__ && defined __aarch64__ /* it has no way to the frame's very end */
+#define MCOUNT_HERE_ MCOUNT_BYTES_(__builtin_frame_address(0)) + 16, __builtin_return_address(0)
 #else
 #define MCOUNT_HERE_ __builtin_dwarf_cfa(), __builtin_return_address(0)
+#endif
+#ifdef __cplusplus
+#define MCOUNT_BYTES_(pointer) static_cast<char *>(pointer)
+#else
+#define MCOUNT_BYTES_(pointer) (char *)(pointer)
 #endif
 #define MCOUNT_JOIN_(a, b) MCOUNT_PASTE_(a, b)
 #define MCOUNT_PASTE_(a, b) a##b

@@ -30,6 +30,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/gmon.c \
 	tests/unit/main.c \
 	tests/unit/model.h \
+	tests/unit/random.c \
+	tests/unit/random.h \
 	tests/unit/settings.c \
 	tests/unit/stack_table.c \
 	tests/unit/suites.h \

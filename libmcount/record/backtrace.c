@@ -70,7 +70,7 @@ static frame_id site_within(const struct label *label, const struct walk_frame *
 
 static bool is_pusher(const struct walk_frame *frame, struct pusher pusher)
 {
-    return frame->low <= pusher.frame && pusher.frame <= frame->high &&
+    return frame->low < pusher.frame && pusher.frame <= frame->high &&
            (!pusher.caller || arch_return_address(pusher.caller) == frame->caller);
 }
 

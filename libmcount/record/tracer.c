@@ -23,10 +23,11 @@ static struct code_range find_constants(void)
 {
     struct image image = image_of_executable();
     const ElfW(Phdr) *index = image_segment(&image, PT_GNU_EH_FRAME);
-    if (!index || (index->p_flags & PF_W))
+    const ElfW(Phdr) *segment = index ? image_readable_segment(&image, index->p_vaddr) : NULL;
+    if (!segment || (segment->p_flags & PF_W))
         return (struct code_range){0, 0};
-    struct code_range range = image_readable_around(&image, index->p_vaddr);
-    return (struct code_range){image.bias + range.low, image.bias + range.high};
+    uintptr_t start = image.bias + segment->p_vaddr;
+    return (struct code_range){start, start + segment->p_memsz};
 }
 
 void tracers_start(uint32_t depth)

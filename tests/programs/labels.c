@@ -7,6 +7,11 @@
 INTACT void work(void)
 {
     static void *volatile block;
+#if defined __clang__ && defined __aarch64__
+    /* A returned function's label is known to lie only below the registers that it saved. */
+    char deeper_than_those[128];
+    __asm__ volatile("" : : "r"(deeper_than_those));
+#endif
     block = malloc(1);
     free(block);
     KEEP();

@@ -230,7 +230,8 @@ SCENARIO(short_children)
     REPEAT (400) {
         pid_t child = fork();
         if (child == 0) {
-            BURN(0.001);
+            for (double until = thread_seconds() + 0.001; thread_seconds() < until;)
+                KEEP();
             _exit(0);
         }
         CHECK(wait_for(child) == 0);

@@ -1,18 +1,5 @@
 #include "tests/unit/suites.h"
 
-static uint64_t random_state;
-
-void random_seed(uint64_t seed)
-{
-    random_state = seed;
-}
-
-uint64_t random_below(uint64_t limit)
-{
-    random_state = random_state * UINT64_C(6364136223846793005) + 1;
-    return (random_state >> 24) % limit;
-}
-
 /* The tables free nothing, by design. */
 const char *__asan_default_options(void);
 

@@ -2,6 +2,8 @@
 #ifndef TESTS_UNIT_SUITES_H
 #define TESTS_UNIT_SUITES_H
 
+#include "tests/unit/random.h"
+
 #include <check.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,10 +17,6 @@ TCase *stack_table_tests(void);
 TCase *annotations_tests(void);
 TCase *allocations_tests(void);
 TCase *unwind_tests(void);
-
-/* Seeded: each test runs in a process of its own, and gives the seed. */
-void random_seed(uint64_t seed);
-uint64_t random_below(uint64_t limit);
 
 /* base/pages.h is replaced by memory that the sanitizers watch. This makes one request fail,
  * counted from 1; or that one and all after it. */

@@ -4,16 +4,14 @@
 
 #include "tool/model/profile.h"
 
+#include "tests/unit/random.h"
+
 #include <check.h>
 
 TCase *text_tests(void);
 TCase *model_tests(void);
 TCase *gmon_read_tests(void);
 TCase *pprof_tests(void);
-
-/* The same seed gives the same numbers everywhere. */
-void random_seed(uint64_t seed);
-uint64_t random_below(uint64_t limit);
 
 /* Has cpu and then calls, recursion, inlined frames, labels, markers, and functions with one name.
  */
