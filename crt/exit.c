@@ -49,7 +49,7 @@ static void find_libc(void)
 {
     struct image libc;
     if (!next_is_linked_statically() &&
-        modules_find_image(arch_code_address((uintptr_t)next_named("getauxval")), &libc)) {
+        mappings_find_image(arch_code_address((uintptr_t)next_named("getauxval")), &libc)) {
         libc_code = image_code(&libc);
         libc_code.low += libc.bias;
         libc_code.high += libc.bias;

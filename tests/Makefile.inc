@@ -32,6 +32,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/model.h \
 	tests/unit/random.c \
 	tests/unit/random.h \
+	tests/unit/runner.c \
+	tests/unit/runner.h \
 	tests/unit/settings.c \
 	tests/unit/stack_table.c \
 	tests/unit/suites.h \

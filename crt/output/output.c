@@ -115,6 +115,15 @@ static int keep_former(void)
     return text.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
 }
 
+/* What is at the resolved name. Before suffixed files, it warns of an earlier run's. */
+static enum file_kind inspect_destination(void)
+{
+    enum file_kind kind = file_kind(names.base);
+    if (kind == FILE_ORDINARY && names.suffix[0])
+        stale_warn(&names);
+    return kind;
+}
+
 /* Writes the file that is named for `module`, and leaves its name in `path`. `setting` is the one
  * to point the user to, or NULL if this process has written the file before. */
 static bool write_file(struct request *request, const struct module *module, enum file_kind kind,
@@ -181,9 +190,7 @@ static void write_modules(struct request *request)
 {
     if (!some_module_needs_file(request) || !resolve_names(request, settings->out))
         return;
-    enum file_kind kind = file_kind(names.base);
-    if (kind == FILE_ORDINARY && names.suffix[0])
-        stale_warn(&names);
+    enum file_kind kind = inspect_destination();
     for (struct module *module = modules_executable(); module; module = module->next) {
         request->module = module;
         if (!needs_file(request, module) ||
@@ -218,9 +225,7 @@ static void write_whole(struct request *request)
                          !whole_was_written && whole_is_empty();
     if (is_idle_child || !resolve_names(request, settings->pprof))
         return;
-    enum file_kind kind = file_kind(names.base);
-    if (kind == FILE_ORDINARY && names.suffix[0])
-        stale_warn(&names);
+    enum file_kind kind = inspect_destination();
     whole_was_written |= write_file(request, modules_executable(), kind,
                                     &(struct file_contents){produce_whole, request},
                                     whole_was_written ? NULL : "MCOUNT_PPROF");
@@ -246,8 +251,7 @@ static int write_all(void *argument)
     if (!request->path || !wants_whole(request))
         write_modules(request);
     else if (forgets)
-        for (struct module *module = modules_executable(); module; module = module->next)
-            snapshot_forget(module);
+        snapshot_forget_all();
     if (forgets && (wants_whole(request) || !request->error))
         whole_forget(wants_whole(request));
     return 0;

@@ -188,14 +188,18 @@ const struct mapping *mappings_find_lasting(uintptr_t address, struct image *ima
     return NULL;
 }
 
+bool mappings_find_image(uintptr_t address, struct image *image)
+{
+    return loader_find(&lasting[EXECUTABLE].image, address, image) &&
+           code_range_holds(image_code(image), address - image->bias);
+}
+
 const struct mapping *mappings_find(uintptr_t address, struct image *image)
 {
     const struct mapping *mapping = mappings_find_lasting(address, image);
     if (mapping)
         return mapping;
-    bool is_code = loader_find(&lasting[EXECUTABLE].image, address, image) &&
-                   code_range_holds(image_code(image), address - image->bias);
-    return is_code ? mappings_intern(image) : NULL;
+    return mappings_find_image(address, image) ? mappings_intern(image) : NULL;
 }
 
 frame_id mappings_recall(uintptr_t address)

@@ -43,6 +43,9 @@ void mappings_start(const struct image *executable);
 /* NULL only if there was no memory at the start. */
 const struct mapping *mappings_executable(void);
 
+/* Asks the loader which library's code is at `address` now; see loader_find. */
+bool mappings_find_image(uintptr_t address, struct image *image);
+
 /* Returns the mapping of a file that is loaded now; NULL when memory or frame ids are exhausted. */
 const struct mapping *mappings_intern(const struct image *image);
 

@@ -3,13 +3,11 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
-#include "libmcount/module/loader.h"
 
 #include <sys/auxv.h>
 
 enum { ARENA_BYTES = 16 << 10 };
 
-static struct image executable_image;
 static struct module executable;
 static struct placement executable_placement;
 
@@ -47,7 +45,7 @@ static void describe(struct module *module, const struct image *image, uintptr_t
 void modules_start(void)
 {
     arena = (struct arena){first_arena, sizeof first_arena};
-    executable_image = image_of_executable();
+    struct image executable_image = image_of_executable();
     executable.path = executable.name = "";
     uintptr_t entry = arch_code_address(getauxval(AT_ENTRY)) - executable_image.bias;
     if (!code_range_holds(image_code(&executable_image), entry))
@@ -98,12 +96,6 @@ struct placement *modules_at(uintptr_t address)
     while (placement && !placement_holds(placement, address))
         placement = LOAD(placement->next);
     return placement;
-}
-
-bool modules_find_image(uintptr_t address, struct image *image)
-{
-    return loader_find(&executable_image, address, image) &&
-           code_range_holds(image_code(image), address - image->bias);
 }
 
 struct placement *modules_displaced_by(const struct image *image)

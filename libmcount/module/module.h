@@ -50,9 +50,6 @@ bool placement_is(const struct placement *placement, const struct image *image);
 /* The known placement that holds a run-time address, or NULL. */
 struct placement *modules_at(uintptr_t address);
 
-/* Asks the loader which library's code is at `address` now; see loader_find. */
-bool modules_find_image(uintptr_t address, struct image *image);
-
 /* Returns a placement of some other file where `image` now lies, or NULL. */
 struct placement *modules_displaced_by(const struct image *image);
 

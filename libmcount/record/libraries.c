@@ -10,7 +10,7 @@ static bool process_is_exiting;
 static RARE void verify(uintptr_t callee)
 {
     struct image image;
-    if (!modules_find_image(callee, &image))
+    if (!mappings_find_image(callee, &image))
         return;
     const struct placement *known = modules_at(callee);
     if (known && placement_is(known, &image))

@@ -83,7 +83,7 @@ static void take_calls(struct arc *arc, void *context)
     /* The hook has not met a library that was loaded where an earlier one left the same arcs. */
     struct image image;
     struct placement *placement = placement_at(pass, arc_callee(arc));
-    bool has_file = placement || modules_find_image(arc_callee(arc), &image);
+    bool has_file = placement || mappings_find_image(arc_callee(arc), &image);
     if (!placement && has_file)
         placement = modules_place(&image);
 
@@ -220,6 +220,12 @@ void snapshot_forget(struct module *module)
     tally_clear(&module->samples);
 }
 
+void snapshot_forget_all(void)
+{
+    for (struct module *module = modules_executable(); module; module = module->next)
+        snapshot_forget(module);
+}
+
 static void skip(struct arc *arc, void *context)
 {
     (void)context;
@@ -232,8 +238,7 @@ void snapshot_reset(void)
     if (calls_stayed_behind)
         visit_calls(&(struct pass){0}, skip);
     calls_stayed_behind = false;
-    for (struct module *module = modules_executable(); module; module = module->next)
-        snapshot_forget(module);
+    snapshot_forget_all();
     losses_clear();
 }
 

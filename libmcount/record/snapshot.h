@@ -30,8 +30,9 @@ void snapshot_write(struct module *module, struct gmon_writer *writer, bool with
 typedef void snapshot_arc_visitor(frame_id callee, frame_id caller, uint64_t count, void *context);
 void snapshot_visit_arcs(snapshot_arc_visitor *visit, void *context, bool with_uncollected);
 
-/* Empties the module's tallies. */
+/* Empties the module's tallies, or every module's. */
 void snapshot_forget(struct module *module);
+void snapshot_forget_all(void);
 
 /* Forgets everything recorded so far. */
 void snapshot_reset(void);

@@ -20,6 +20,7 @@ EXTRA_DIST += tests/browser tests/tool/export.sh
 check_PROGRAMS += tests/unit/tool/unit
 tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
 	tests/unit/random.c \
+	tests/unit/runner.c \
 	tests/unit/tool/gmon_read.c \
 	tests/unit/tool/main.c \
 	tests/unit/tool/model.c \
