@@ -7,6 +7,7 @@
 #include "grid.h"
 #include "scenario.h"
 
+#include <dlfcn.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -74,12 +75,23 @@ static UNPROFILED int traced(void *unused)
     return unused != NULL;
 }
 
+/* The C library's own: the runtime's wrapper would take the thread in before its first call. */
+static UNPROFILED __typeof__(thrd_create) *unwrapped_thrd_create(void)
+{
+    Dl_info libc;
+    CHECK(dladdr(dlsym(RTLD_DEFAULT, "thrd_join"), &libc));
+    void *function = dlsym(dlopen(libc.dli_fname, RTLD_LAZY | RTLD_NOLOAD), "thrd_create");
+    Dl_info owner;
+    CHECK(function && dladdr(function, &owner) && owner.dli_fbase == libc.dli_fbase);
+    return function;
+}
+
 static UNPROFILED void child(void)
 {
     set_handler(SIGUSR1, handler, 0);
     if (is(0, "new_thread")) { /* one that the runtime first meets in the hook */
         thrd_t thread;
-        CHECK(thrd_create(&thread, traced, NULL) == thrd_success);
+        CHECK(unwrapped_thrd_create()(&thread, traced, NULL) == thrd_success);
         CHECK(thrd_join(thread, NULL) == thrd_success);
         exit(0);
     }
