@@ -2,36 +2,80 @@
 # Builds programs against a staged install, runs them, and reads their profiles with stock gprof.
 #
 # A test file sources this, defines test_* functions and ends with run_tests. Each runs in an empty
-# folder of its own, and fails at its first failing command. ONLY=name runs just that one.
+# folder of its own. ONLY=name runs just those whose names start so.
+#
+# A test fails if any of its commands does, also inside $(...), <(...) or a subshell. The shell makes
+# an exception for conditions, `! command` and the left side of && and ||, and for all that they
+# call. So write a check as a plain command, or end it with `|| fail MESSAGE`.
+#
 # The Makefile sets SOURCE, BUILD, INCLUDEDIR, LIBDIR, ARCH, CC, GPROF and EMULATOR.
 
 PROGRAMS=$SOURCE/tests/programs
 read -ra COMPILER <<<"$CC"
 read -ra EMULATE <<<"${EMULATOR-}"
 read -ra LINK_FLAGS <<<"${TEST_LDFLAGS-}"
-readonly SKIPPED=77
+NOTES= # The running test's own folder. Files there let a subshell give the verdict.
+
+# note_failure MESSAGE: with the lines of the tests that led here.
+note_failure() {
+    local depth
+    {
+        echo "$1"
+        for ((depth = 2; depth < ${#FUNCNAME[@]}; depth++)); do
+            [[ ${FUNCNAME[depth]} != run_test ]] || break
+            echo "    at ${BASH_SOURCE[depth]##*/}:${BASH_LINENO[depth - 1]} in ${FUNCNAME[depth]}"
+        done
+    } >>"$NOTES/failures"
+}
 
 fail() {
-    echo "$*" >&2
+    if [[ -z $NOTES ]]; then
+        echo "Bail out! $*"
+        exit 1
+    fi
+    note_failure "$*"
     exit 1
 }
 
-# For a test that does not apply to this target. A missing tool is a failure instead.
+# command_failed STATUS COMMAND: the ERR trap. In $(writer | head), the writer may die of SIGPIPE.
+command_failed() {
+    (($1 == 128 + 13 && BASH_SUBSHELL > 1)) || note_failure "status $1 from: $2"
+}
+
+# For a test that does not apply to this target. A missing tool is a failure instead. So is a skip
+# after a program has run, which would report checks that were made as not made: split such a test.
 skip() {
-    echo "$*" >&2
-    exit "$SKIPPED"
+    [[ ! -e $NOTES/has_run ]] || fail "skipped halfway: $*"
+    ((BASH_SUBSHELL == 1)) || fail "skipped in a subshell: $*"
+    echo "$*" >"$NOTES/skipped"
+    exit 0
+}
+
+# matching GREP ARGUMENTS...: grep, for which no match is no failure. A missing file still is one.
+matching() {
+    grep "$@" || (($? == 1))
+}
+
+has_real_kernel() {
+    ((${#EMULATE[@]} == 0))
 }
 
 needs_real_kernel() {
-    ((${#EMULATE[@]} == 0)) || skip "under an emulator"
+    has_real_kernel || skip "under an emulator"
+}
+
+compiler_defines() {
+    local macros
+    macros=$("${COMPILER[@]}" -dM -E - <<<'#include <limits.h>') || fail "cannot run ${COMPILER[*]}"
+    [[ $macros == *"#define $1 "* ]]
 }
 
 is_glibc() {
-    echo '#include <limits.h>' | "${COMPILER[@]}" -dM -E - | grep -c __GLIBC__ >/dev/null
+    compiler_defines __GLIBC__
 }
 
 is_clang() {
-    "${COMPILER[@]}" -dM -E - </dev/null | grep -c __clang__ >/dev/null
+    compiler_defines __clang__
 }
 
 needs_glibc() {
@@ -49,6 +93,10 @@ needs_host_tools() {
 }
 
 needs_arch() {
+    local name
+    for name; do
+        [[ -d $SOURCE/libmcount/arch/$name ]] || fail "$name is no CPU of ours"
+    done
     [[ " $* " == *" $ARCH "* ]] || skip "for $* only"
 }
 
@@ -85,7 +133,9 @@ try() {
     local expected=$1 status=0
     shift
     [[ $expected != SIG* ]] || expected=$((128 + $(kill -l "$expected")))
-    { timeout --foreground -s KILL "${TIMEOUT:-120}" "$@" >../out 2>../err || status=$?; } 2>/dev/null
+    : >"$NOTES/has_run"
+    { timeout -v --foreground -s KILL "${TIMEOUT:-120}" "$@" >../out 2>../err || status=$?; } 2>/dev/null
+    ! grep -q '^timeout: sending signal' ../err || fail "$*: did not end: $(cat ../out ../err)"
     sed -i '/^qemu: uncaught target signal/d; /^timeout: the monitored command dumped/d' ../err
     ((status == expected)) || fail "$*: status $status, expected $expected: $(cat ../out ../err)"
 }
@@ -96,7 +146,7 @@ run_to() {
     shift
     if [[ -n ${PRELOAD-} ]]; then
         preload=("LD_PRELOAD=$PRELOAD")
-        ((${#EMULATE[@]} == 0)) || preload=("QEMU_SET_ENV=LD_PRELOAD=$PRELOAD")
+        has_real_kernel || preload=("QEMU_SET_ENV=LD_PRELOAD=$PRELOAD")
     fi
     try "$expected" env --default-signal "${preload[@]}" "${EMULATE[@]}" ./a.out "$@"
 }
@@ -157,8 +207,14 @@ expect_arc() {
     expect_equal "calls from $1 to $2" "$(figure arc "$1" "$2")" "$3"
 }
 
+# expect_between TITLE VALUE LEAST MOST: each is a number, or arithmetic on numbers.
 expect_between() {
-    awk "BEGIN { exit !($2 >= $3 && $2 <= $4) }" || fail "$1: got $2, expected $3 to $4"
+    local arithmetic='^([-+*/() .]|[0-9]e?)+$' term
+    for term in "$2" "$3" "$4"; do # awk would take a word for 0
+        [[ $term =~ $arithmetic ]] || fail "$1: '$term' is no number"
+    done
+    awk "BEGIN { value = $2; exit value ~ /nan|inf/ || value < ($3) || value > ($4) }" ||
+        fail "$1: got $2, expected $3 to $4"
 }
 
 # expect_seconds FUNCTION SECONDS: of its own CPU time, within what sampling on a busy machine allows.
@@ -176,31 +232,43 @@ wait_until() {
     fail "gave up waiting for: $*"
 }
 
+# run_test NUMBER NAME: prints its result in the Test Anything Protocol.
+run_test() {
+    local scratch status
+    scratch=$(mktemp -d) || exit
+    local NOTES=$scratch/notes
+    mkdir "$scratch/work" "$NOTES"
+    (
+        set -Eeuo pipefail
+        shopt -s inherit_errexit
+        trap 'command_failed $? "$BASH_COMMAND"' ERR
+        cd "$scratch/work"
+        "test_$2"
+    ) >"$NOTES/log" 2>&1 </dev/null
+    status=$?
+    if ((status != 0)) || [[ -e $NOTES/failures ]]; then
+        [[ -e $NOTES/failures ]] || echo "ended with status $status" >"$NOTES/failures"
+        echo "not ok $1 $2"
+        awk '{ print "#   " $0 }' "$NOTES/log" "$NOTES/failures"
+    elif [[ -e $NOTES/skipped ]]; then
+        echo "ok $1 $2 # SKIP $(cat "$NOTES/skipped")"
+    else
+        echo "ok $1 $2"
+    fi
+    chmod -R u+rwx "$scratch"
+    rm -rf "$scratch"
+}
+
 run_tests() {
-    local name scratch status number=0
+    local names name number=0
     unset "${!MCOUNT_@}" "${!OMPI_@}" "${!PMI@}" "${!SLURM_@}" GMON_OUT_PREFIX
     export LC_ALL=C
     ulimit -S -c 0
-    for name in $(compgen -A function "test_${ONLY-}"); do
-        scratch=$(mktemp -d)
-        mkdir "$scratch/work"
-        (
-            set -euo pipefail
-            cd "$scratch/work"
-            "$name"
-        ) >"$scratch/log" 2>&1 </dev/null
-        status=$?
-        number=$((number + 1))
-        case $status in
-        0) echo "ok $number ${name#test_}" ;;
-        "$SKIPPED") echo "ok $number ${name#test_} # SKIP $(tail -n 1 "$scratch/log")" ;;
-        *)
-            echo "not ok $number ${name#test_}"
-            sed 's/^/# /' "$scratch/log"
-            ;;
-        esac
-        chmod -R u+rwx "$scratch"
-        rm -rf "$scratch"
+    name=$(grep -o '^test_[[:alnum:]_]*()' "$0" | sort | uniq -d)
+    [[ -z $name ]] || fail "$0 defines $name twice"
+    names=$(compgen -A function "test_${ONLY-}") || fail "$0 has no test_${ONLY-}*"
+    for name in $names; do
+        run_test $((++number)) "${name#test_}"
     done
     echo "1..$number"
 }
