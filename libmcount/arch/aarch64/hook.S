@@ -86,5 +86,6 @@
 	end_unloading
 	.endif
 
-	feature_note 0xc0000000, 3		/* branch target identification, signed returns */
+	/* Branch target identification, signed returns, the guarded control stack. */
+	feature_note 0xc0000000, 7
 	plain_stack
