@@ -123,6 +123,16 @@ static UNPROFILED long pc_of(pid_t tid)
     return ptrace(PTRACE_PEEKUSER, tid, PC_OFFSET, NULL);
 }
 
+static UNPROFILED bool main_thread_sleeps(pid_t pid)
+{
+    char text[128];
+    CHECK(snprintf(text, sizeof text, "/proc/%d/stat", (int)pid) > 0);
+    FILE *file = fopen(text, "r");
+    CHECK(file && fgets(text, sizeof text, file) && fclose(file) == 0);
+    CHECK(!strstr(text, ") Z "));
+    return strstr(text, ") S ") != NULL;
+}
+
 /* Returns its thread, stopped just before the call. */
 static UNPROFILED pid_t start_child(pid_t *pid)
 {
@@ -133,6 +143,10 @@ static UNPROFILED pid_t start_child(pid_t *pid)
         child();
     CHECK(read(pipe_ends[0], &tid, sizeof tid) == sizeof tid);
     CHECK(waitpid(tid, &status, __WALL) == tid && WSTOPSIG(status) == SIGURG);
+    /* The main thread is not traced, so a breakpoint would kill it. On its way to thrd_join it runs
+     * code that the traced one runs too: on i386, all system calls go through one function. */
+    while (tid != *pid && !main_thread_sleeps(*pid))
+        usleep(100);
     return tid;
 }
 
