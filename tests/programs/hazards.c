@@ -16,9 +16,6 @@ static char *unreadable_page(void)
     return page;
 }
 
-#define FOR_SECONDS(seconds) \
-    for (double until_ = thread_seconds() + (seconds); thread_seconds() < until_;)
-
 /* Each counts %rdi down. The first has unwind data that leads to the address in %rsi; the second
  * has none, and that address for both its stack and frame pointers. */
 void lying(long spins, const void *address);

@@ -36,7 +36,7 @@ static char block[1 << 20];
 SCENARIO(in_libc)
 {
     static void *(*volatile fill)(void *, int, size_t) = memset;
-    for (double until = thread_seconds() + 0.3; thread_seconds() < until;)
+    FOR_SECONDS (0.3)
         REPEAT (20)
             fill(block, 1, sizeof block);
 }
@@ -44,7 +44,7 @@ SCENARIO(in_libc)
 SCENARIO(in_kernel)
 {
     int zeros = open("/dev/zero", O_RDONLY);
-    for (double until = thread_seconds() + 0.3; thread_seconds() < until;)
+    FOR_SECONDS (0.3)
         REPEAT (20)
             CHECK(read(zeros, block, sizeof block) > 0);
 }
@@ -75,7 +75,7 @@ SCENARIO(in_handler)
 
 SCENARIO(in_the_hook)
 {
-    for (double until = thread_seconds() + 0.5; thread_seconds() < until;)
+    FOR_SECONDS (0.5)
         call_leaf(1000000);
 }
 
@@ -230,7 +230,7 @@ SCENARIO(short_children)
     REPEAT (400) {
         pid_t child = fork();
         if (child == 0) {
-            for (double until = thread_seconds() + 0.001; thread_seconds() < until;)
+            FOR_SECONDS (0.001)
                 KEEP();
             _exit(0);
         }
@@ -247,7 +247,7 @@ SCENARIO(slow_forks)
     for (size_t at = 0; at < BYTES; at += 4096)
         memory[at] = 1;
     mcount_resume();
-    for (double until = thread_seconds() + 0.3; thread_seconds() < until;) {
+    FOR_SECONDS (0.3) {
         pid_t child = fork();
         if (child == 0)
             kill(getpid(), SIGKILL);

@@ -28,19 +28,41 @@
         }                                                                    \
     } while (0)
 
-static inline UNPROFILED double thread_seconds(void)
+static inline UNPROFILED double seconds_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* Uses this much CPU time, in the function where it stands. A long burn reads the clock seldom: on
- * a busy machine each reading may end the time slice, and a thread can then dodge tick after tick.
- */
-#define BURN(seconds)                                                              \
-    for (double until_ = thread_seconds() + (seconds); thread_seconds() < until_;) \
-        for (volatile int spin_ = 0; spin_ < ((seconds) < 0.1 ? 100000 : 2000000); \
-             spin_ = spin_ + 1)
+static inline UNPROFILED double thread_seconds(void)
+{
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+struct budget {
+    double thread_end, wall_end;
+};
+
+/* Reading the thread's clock lets the kernel end its time slice between two ticks. On a busy
+ * machine a thread that reads it often can dodge tick after tick, and get no samples. So it is read
+ * only when the wall clock says that the time may be up. */
+static inline UNPROFILED int has_time_left(struct budget *budget)
+{
+    if (seconds_on(CLOCK_MONOTONIC) < budget->wall_end)
+        return 1;
+    double left = budget->thread_end - thread_seconds();
+    budget->wall_end = seconds_on(CLOCK_MONOTONIC) + left;
+    return left > 0;
+}
+
+/* Repeats a statement until the thread has used this much CPU time. */
+#define FOR_SECONDS(seconds) \
+    for (struct budget budget_ = {thread_seconds() + (seconds), 0}; has_time_left(&budget_);)
+
+/* Uses this much CPU time, in the function where it stands. */
+#define BURN(seconds)     \
+    FOR_SECONDS (seconds) \
+        for (volatile int spin_ = 0; spin_ < 100000; spin_ = spin_ + 1)
 
 #endif
