@@ -148,6 +148,7 @@ run_to() {
         preload=("LD_PRELOAD=$PRELOAD")
         has_real_kernel || preload=("QEMU_SET_ENV=LD_PRELOAD=$PRELOAD")
     fi
+    echo >"$NOTES/last_run"
     try "$expected" env --default-signal "${preload[@]}" "${EMULATE[@]}" ./a.out "$@"
 }
 
@@ -185,8 +186,14 @@ expect_files() {
         "$(printf '%s\n' "$@" | sort | xargs -d '\n')"
 }
 
+# expect_fresh FILE: it is not left over from before a.out was last run.
+expect_fresh() {
+    [[ -e $1 && ! $1 -ot $NOTES/last_run ]] || fail "the last run did not write $1"
+}
+
 # read_profile [BINARY [FILE...]]: for the expect_* functions below.
 read_profile() {
+    (($# > 1)) || expect_fresh gmon.out
     "$GPROF" -b -q "${@:-a.out}" | awk -f "$SOURCE/tests/graph.awk" >../profile
 }
 

@@ -200,5 +200,5 @@ SCENARIO(count_passes_32_bits)
             }
         }
     }
-    exit(3); /* one arc in 256 has no slot, depending on the load address */
+    puts("no slot"); /* one arc in 256 has no slot, depending on the load address */
 }

@@ -27,14 +27,17 @@ needs_unwind_data_in_libc() {
 # read_stacks [TYPE [FILE...]]: for the functions below.
 read_stacks() {
     local type=${1:-cpu}
-    (($# < 2)) && set -- "$type" whole.pprof
+    if (($# < 2)); then
+        expect_fresh whole.pprof
+        set -- "$type" whole.pprof
+    fi
     "$READER" export --format folded --sample "$@" 2>../reader | sed 's/^/;/; s/ \([0-9]*\)$/; \1/' >../stacks ||
         fail "$(cat ../reader)"
 }
 
 # weight PATTERN: of the stacks that match, each written as ;outer;inner;
 weight() {
-    sed 's/ [0-9]*$//' ../stacks | { grep -nE -- "$1" || true; } | cut -d : -f 1 |
+    sed 's/ [0-9]*$//' ../stacks | matching -nE -- "$1" | cut -d : -f 1 |
         awk 'BEGIN { while ((getline line <"../stacks") > 0) { n = split(line, word); of[++i] = word[n] } }
              { sum += of[$1] } END { printf "%.0f", sum }'
 }
@@ -66,5 +69,5 @@ expect_share() {
 
 # query FILTER REPORT OPTIONS...: what jq makes of the report.
 query() {
-    "$READER" report --format json "${@:2}" 2>/dev/null | jq -cr "$1"
+    "$READER" report --format json "${@:2}" | jq -cr "$1"
 }
