@@ -74,6 +74,7 @@ extended_tests = \
 whole_tests = \
 	tests/whole/allocations.test \
 	tests/whole/annotations.test \
+	tests/whole/frames.test \
 	tests/whole/hazards.test \
 	tests/whole/stacks.test \
 	tests/whole/timeline.test

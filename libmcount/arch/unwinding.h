@@ -6,6 +6,11 @@
  *   ARCH_RECORD                bytes from the frame pointer to the frame record: the caller's frame
  *                              pointer, then the return address
  *   ARCH_RECORD_KIND           one of those below
+ *   ARCH_VECTOR_LENGTH         only if the sizes of frames depend on such a register: its number.
+ *                              arch_vector_length() then gives its value in the calling thread.
+ *   ARCH_SIGNAL_RETURN         only if the code that a signal handler returns to has no unwind
+ *                              data: its instructions. Registers 0 to ARCH_PC then lie in a row,
+ *                              ARCH_SIGNAL_REGISTERS bytes above the stack pointer.
  *
  * Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_UNWINDING_H

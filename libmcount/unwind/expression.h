@@ -1,5 +1,5 @@
-/* The DWARF expressions that unwind data has for linkage tables, realigned stacks and signal
- * frames. Branches are not among them, so each one ends. Context: anywhere. */
+/* The DWARF expressions that unwind data has for linkage tables, signal frames, and stacks that are
+ * realigned or hold scalable vectors. One that runs too long fails. Context: anywhere. */
 #ifndef LIBMCOUNT_UNWIND_EXPRESSION_H
 #define LIBMCOUNT_UNWIND_EXPRESSION_H
 

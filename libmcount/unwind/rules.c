@@ -25,7 +25,8 @@ enum {
     VAL_OFFSET,
     VAL_OFFSET_SF,
     VAL_EXPRESSION,
-    NEGATE_RA_STATE = 0x2d,
+    NEGATE_RA_STATE_WITH_PC = 0x2c,
+    NEGATE_RA_STATE,
     GNU_ARGS_SIZE,
     GNU_NEGATIVE_OFFSET_EXTENDED,
     ADVANCE_LOC = 0x40,
@@ -126,15 +127,15 @@ static void run_one(struct machine *machine, unsigned byte)
     case DEF_CFA:
         read_cfa_register(machine);
         /* fall through */
-    case DEF_CFA_OFFSET: rules->cfa_value = (int32_t)bytes_uleb(code); break;
+    case DEF_CFA_OFFSET: rules->cfa_offset = (int32_t)bytes_uleb(code); break;
     case DEF_CFA_SF:
         read_cfa_register(machine);
         /* fall through */
-    case DEF_CFA_OFFSET_SF: rules->cfa_value = (int32_t)read_offset(machine, true); break;
+    case DEF_CFA_OFFSET_SF: rules->cfa_offset = (int32_t)read_offset(machine, true); break;
     case DEF_CFA_REGISTER: read_cfa_register(machine); break;
     case DEF_CFA_EXPRESSION:
         rules->cfa_register = CFA_IS_EXPRESSION;
-        rules->cfa_value = (int32_t)read_expression(machine);
+        rules->cfa_expression = (int32_t)read_expression(machine);
         break;
     case REMEMBER_STATE:
         code->failed |= machine->remembered == RULES_REMEMBERED;
@@ -147,6 +148,7 @@ static void run_one(struct machine *machine, unsigned byte)
             *rules = machine->scratch->remembered[--machine->remembered];
         break;
     case GNU_ARGS_SIZE: bytes_uleb(code); break;
+    case NEGATE_RA_STATE_WITH_PC:
     case NEGATE_RA_STATE: /* every return address has its signature taken off */
     case NOP: break;
     default: run_for_register(machine, byte);
@@ -162,18 +164,20 @@ static bool run(struct machine *machine, struct bytes code, uintptr_t pc)
     return !machine->code.failed;
 }
 
-bool rules_find(const struct eh_frame *tables, uintptr_t pc, struct rules *rules,
-                struct rules_scratch *scratch)
+enum unwind_data rules_find(const struct eh_frame *tables, uintptr_t pc, struct rules *rules,
+                            struct rules_scratch *scratch)
 {
     struct machine machine = {.tables = tables, .rules = rules, .scratch = scratch};
-    if (!eh_frame_find(tables, pc, &machine.entry) ||
-        machine.entry.return_register >= ARCH_REGISTERS)
-        return false;
+    enum unwind_data data = eh_frame_find(tables, pc, &machine.entry);
+    if (data != UNWIND_FOUND)
+        return data;
+    if (machine.entry.return_register >= ARCH_REGISTERS)
+        return UNWIND_UNREADABLE;
     *rules = (struct rules){.cfa_register = ARCH_SP,
                             .return_register = (uint8_t)machine.entry.return_register,
                             .is_signal_frame = machine.entry.is_signal_frame};
     if (!run(&machine, machine.entry.common_program, pc))
-        return false;
+        return UNWIND_UNREADABLE;
     scratch->initial = *rules;
-    return run(&machine, machine.entry.program, pc);
+    return run(&machine, machine.entry.program, pc) ? UNWIND_FOUND : UNWIND_UNREADABLE;
 }

@@ -21,7 +21,7 @@ enum rule_kind {
 enum { CFA_IS_EXPRESSION = 0xff, RULES_REMEMBERED = 4 };
 
 struct rules {
-    int32_t cfa_value; /* an offset from the register, or an expression */
+    int32_t cfa_offset, cfa_expression; /* the offset outlasts an expression that takes its place */
     int32_t values[ARCH_REGISTERS];
     uint8_t kinds[ARCH_REGISTERS];
     uint8_t cfa_register, return_register;
@@ -33,8 +33,7 @@ struct rules_scratch {
     struct rules initial, remembered[RULES_REMEMBERED];
 };
 
-/* False if the tables have nothing for `pc`, or nothing that makes sense. */
-bool rules_find(const struct eh_frame *tables, uintptr_t pc, struct rules *rules,
-                struct rules_scratch *scratch);
+enum unwind_data rules_find(const struct eh_frame *tables, uintptr_t pc, struct rules *rules,
+                            struct rules_scratch *scratch);
 
 #endif

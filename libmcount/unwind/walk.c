@@ -9,7 +9,7 @@ static void begin(struct walk *walk, uintptr_t pc, bool was_interrupted)
 {
     walk->pc = pc;
     walk->was_interrupted = was_interrupted;
-    walk->sp_is_rough = walk->has_guessed = false;
+    walk->follows_records = walk->has_guessed = false;
     walk->mapping = NULL;
 }
 
@@ -23,6 +23,9 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context)
 __attribute__((noinline)) void walk_from_caller(struct walk *walk, uintptr_t frame_pointer)
 {
     begin(walk, arch_code_address((uintptr_t)__builtin_return_address(0)), false);
+#ifdef ARCH_VECTOR_LENGTH
+    walk->registers[ARCH_VECTOR_LENGTH] = arch_vector_length();
+#endif
     walk->registers[ARCH_SP] = CALLERS_STACK_POINTER();
     walk->registers[ARCH_FP] = frame_pointer;
     walk->probe = probe_around(frame_pointer);
@@ -51,17 +54,21 @@ static bool enter_file(struct walk *walk, uintptr_t address)
     return true;
 }
 
-static const struct rules *rules_at(struct walk *walk, uintptr_t address)
+/* Sets `rules` to NULL unless they are found. */
+static enum unwind_data rules_at(struct walk *walk, uintptr_t address, const struct rules **rules)
 {
+    *rules = NULL;
     if (!enter_file(walk, address))
-        return NULL;
+        return UNWIND_MISSING;
     frame_id frame = mapping_frame(walk->mapping, address - walk->image.bias);
     struct known_rules *known = &walk->known[frame % COUNT_OF(walk->known)];
     if (known->frame != frame) {
         known->frame = frame;
-        known->exist = rules_find(&walk->tables, address, &known->rules, &walk->scratch);
+        known->data = rules_find(&walk->tables, address, &known->rules, &walk->scratch);
     }
-    return known->exist ? &known->rules : NULL;
+    if (known->data == UNWIND_FOUND)
+        *rules = &known->rules;
+    return known->data;
 }
 
 static bool evaluate(struct walk *walk, int32_t distance, uintptr_t *value)
@@ -74,12 +81,13 @@ static bool evaluate(struct walk *walk, int32_t distance, uintptr_t *value)
 static bool find_cfa(struct walk *walk, const struct rules *rules, uintptr_t *cfa)
 {
     if (rules->cfa_register == CFA_IS_EXPRESSION)
-        return evaluate(walk, rules->cfa_value, cfa);
+        return evaluate(walk, rules->cfa_expression, cfa);
     /* The frame pointer is exact, and points at the place where the rules say it was saved. */
-    if (walk->sp_is_rough && rules->kinds[ARCH_FP] == RULE_AT_OFFSET)
+    bool sp_is_rough = walk->follows_records && (int)ARCH_RECORD_KIND == RECORD_WITHIN_FRAME;
+    if (sp_is_rough && rules->kinds[ARCH_FP] == RULE_AT_OFFSET)
         *cfa = walk->registers[ARCH_FP] - (uintptr_t)rules->values[ARCH_FP];
     else
-        *cfa = walk->registers[rules->cfa_register] + (uintptr_t)rules->cfa_value;
+        *cfa = walk->registers[rules->cfa_register] + (uintptr_t)rules->cfa_offset;
     return true;
 }
 
@@ -125,7 +133,7 @@ static enum walk_result step_by_rules(struct walk *walk, const struct rules *rul
         walk->registers[number] = callers[number];
     walk->pc = pc;
     walk->was_interrupted = rules->is_signal_frame;
-    walk->sp_is_rough = false;
+    walk->follows_records = false;
     return WALK_ON;
 }
 
@@ -137,7 +145,8 @@ static bool step_out_of_leaf(struct walk *walk)
     if (ARCH_CALL_PUSHES && !probe_read(&walk->probe, sp, &pc))
         return false;
     pc = arch_return_address(pc);
-    if (!rules_at(walk, pc - 1))
+    const struct rules *rules;
+    if (rules_at(walk, pc - 1, &rules) == UNWIND_MISSING)
         return false;
     walk->pc = pc;
     walk->registers[ARCH_SP] = sp + (ARCH_CALL_PUSHES ? sizeof pc : 0);
@@ -155,7 +164,7 @@ static bool step_by_frame_pointer(struct walk *walk)
         return false;
     walk->pc = arch_return_address(pc);
     walk->registers[ARCH_SP] = record + 2 * sizeof pc;
-    walk->sp_is_rough = (int)ARCH_RECORD_KIND == RECORD_WITHIN_FRAME;
+    walk->follows_records = true;
     return true;
 }
 
@@ -169,9 +178,44 @@ static enum walk_result step_by_guess(struct walk *walk)
         walk->was_interrupted = false;
         return WALK_ON;
     }
-    bool ends_chain = (int)ARCH_RECORD_KIND != RECORD_UNKNOWN && walk->registers[ARCH_FP] == 0;
-    return is_in_file && ends_chain && !walk->was_interrupted ? WALK_AT_ROOT : WALK_LOST;
+    /* Zero ends a chain of frame records. Code that keeps none may have it there by chance. */
+    bool ends_chain = walk->follows_records && walk->registers[ARCH_FP] == 0;
+    return is_in_file && ends_chain ? WALK_AT_ROOT : WALK_LOST;
 }
+
+#ifdef ARCH_SIGNAL_RETURN
+static bool is_instruction(struct walk *walk, uintptr_t address, uint32_t instruction)
+{
+    uintptr_t word = 0;
+    size_t offset = address % sizeof word;
+    return probe_read(&walk->probe, address - offset, &word) &&
+           (uint32_t)(word >> 8 * offset) == instruction;
+}
+
+/* The kernel's code that a handler returns to has no unwind data. A guess there would pass over
+ * the function that was interrupted. */
+static const struct rules *rules_by_code(struct walk *walk)
+{
+    static const uint32_t code[] = {ARCH_SIGNAL_RETURN};
+    for (size_t i = 0; i < COUNT_OF(code); i++)
+        if (walk->has_guessed || !is_instruction(walk, walk->pc + i * sizeof *code, code[i]))
+            return NULL;
+    struct rules *rules = &walk->scratch.initial;
+    *rules = (struct rules){
+        .cfa_register = ARCH_SP, .return_register = ARCH_PC, .is_signal_frame = true};
+    for (size_t number = 0; number <= ARCH_PC; number++) {
+        rules->kinds[number] = RULE_AT_OFFSET;
+        rules->values[number] = (int32_t)(ARCH_SIGNAL_REGISTERS + number * sizeof(uintptr_t));
+    }
+    return rules;
+}
+#else
+static const struct rules *rules_by_code(struct walk *walk)
+{
+    (void)walk;
+    return NULL;
+}
+#endif
 
 /* A signal handler and a coroutine each return to the very start of a function that called nothing.
  */
@@ -179,29 +223,34 @@ static bool returns_to_start(struct walk *walk)
 {
     struct frame_entry entry;
     return !walk->was_interrupted && walk->mapping &&
-           eh_frame_find(&walk->tables, walk->pc, &entry) && entry.start == walk->pc;
+           eh_frame_find(&walk->tables, walk->pc, &entry) == UNWIND_FOUND &&
+           entry.start == walk->pc;
 }
 
 enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
 {
     uintptr_t address = walk->was_interrupted ? walk->pc : walk->pc - 1;
-    const struct rules *rules = rules_at(walk, address);
+    const struct rules *rules;
+    enum unwind_data data = rules_at(walk, address, &rules);
     bool is_bottom = false;
     /* Some unwind data for a handler's return begins a byte early, to be found like any other. */
-    if (rules ? rules->is_signal_frame : returns_to_start(walk)) {
+    if (rules ? rules->is_signal_frame : data == UNWIND_MISSING && returns_to_start(walk)) {
         address = walk->pc;
-        rules = rules_at(walk, address);
-        is_bottom = !rules || !rules->is_signal_frame;
+        data = rules_at(walk, address, &rules);
+        is_bottom = rules ? !rules->is_signal_frame : data == UNWIND_MISSING;
     }
+    if (data == UNWIND_MISSING && !is_bottom)
+        rules = rules_by_code(walk);
 
     frame->mapping = walk->mapping;
     frame->bias = walk->image.bias;
     frame->id =
         walk->mapping ? mapping_frame(walk->mapping, address - frame->bias) : FRAME_GENERATED;
     frame->low = walk->registers[ARCH_SP];
-    enum walk_result result = is_bottom ? WALK_AT_ROOT
-                              : rules   ? step_by_rules(walk, rules)
-                                        : step_by_guess(walk);
+    enum walk_result result = is_bottom                ? WALK_AT_ROOT
+                              : rules                  ? step_by_rules(walk, rules)
+                              : data == UNWIND_MISSING ? step_by_guess(walk)
+                                                       : WALK_LOST;
     frame->high = walk->registers[ARCH_SP];
     frame->caller = result == WALK_ON ? walk->pc : 0;
     return result;

@@ -22,7 +22,8 @@ enum walk_result { WALK_ON, WALK_AT_ROOT, WALK_LOST };
 struct walk {
     uintptr_t pc, registers[ARCH_REGISTERS], callers_registers[ARCH_REGISTERS];
     bool was_interrupted; /* so `pc` is not a return address */
-    bool sp_is_rough, has_guessed;
+    bool follows_records; /* the last step was by the frame pointer */
+    bool has_guessed;
     /* The user sets this if no library can be unmapped during the walk. A live frame's cannot, but
      * a guess may lead anywhere. */
     bool files_stay;
@@ -35,7 +36,7 @@ struct walk {
     struct rules_scratch scratch;
     struct known_rules {
         frame_id frame;
-        bool exist;
+        enum unwind_data data;
         struct rules rules;
     } known[127];
 };

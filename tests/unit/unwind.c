@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { CODE = 0x1000, CODE_BYTES = 0x200, ENTRIES = 20, FDE = ENTRIES + 24 };
+enum { CIE_VERSION = ENTRIES + 8, LETTERS, AFTER_EXPRESSION = FDE + 30 };
 
 #define U32(value) (value) & 0xff, (value) >> 8 & 0xff, (value) >> 16 & 0xff, (value) >> 24 & 0xff
 
@@ -27,7 +28,7 @@ static const unsigned char sample[] = {
 static struct eh_frame tables;
 static struct rules rules;
 
-static bool find(const unsigned char *data, size_t size, uintptr_t offset)
+static enum unwind_data look_up(const unsigned char *data, size_t size, uintptr_t offset)
 {
     static struct rules_scratch scratch;
     tables.entries = (struct bytes){(uintptr_t)data, (uintptr_t)data + size, false};
@@ -35,23 +36,80 @@ static bool find(const unsigned char *data, size_t size, uintptr_t offset)
     return rules_find(&tables, (uintptr_t)data + offset, &rules, &scratch);
 }
 
+static bool find(const unsigned char *data, size_t size, uintptr_t offset)
+{
+    return look_up(data, size, offset) == UNWIND_FOUND;
+}
+
+/* Looks in a copy of the sample that has other bytes at one place. */
+#define LOOK_UP_WITH(offset, place, ...) \
+    look_up_with(offset, place, (unsigned char[]){__VA_ARGS__}, sizeof((char[]){__VA_ARGS__}))
+
+static enum unwind_data look_up_with(uintptr_t offset, size_t place, const void *bytes, size_t size)
+{
+    static unsigned char copy[sizeof sample];
+    memcpy(copy, sample, sizeof sample);
+    memcpy(copy + place, bytes, size);
+    return look_up(copy, sizeof copy, offset);
+}
+
 START_TEST(rules_follow_the_address)
 {
     ck_assert(!find(sample, sizeof sample, CODE - 1));
     ck_assert(!find(sample, sizeof sample, CODE + CODE_BYTES));
     ck_assert(find(sample, sizeof sample, CODE));
-    ck_assert(rules.cfa_register == 1 && rules.cfa_value == 8 && rules.return_register == 3);
+    ck_assert(rules.cfa_register == 1 && rules.cfa_offset == 8 && rules.return_register == 3);
     ck_assert(rules.kinds[3] == RULE_AT_OFFSET && rules.values[3] == -8);
     ck_assert(rules.kinds[2] == RULE_SAME);
     ck_assert(find(sample, sizeof sample, CODE + 0x7f));
-    ck_assert(rules.cfa_value == 16 && rules.kinds[2] == RULE_AT_OFFSET && rules.values[2] == -16);
+    ck_assert(rules.cfa_offset == 16 && rules.kinds[2] == RULE_AT_OFFSET && rules.values[2] == -16);
     ck_assert(find(sample, sizeof sample, CODE + 0x80));
     ck_assert(rules.cfa_register == CFA_IS_EXPRESSION && rules.kinds[2] == RULE_SAME);
-    ck_assert_mem_eq(sample + rules.cfa_value, "\2\x71\4", 3);
+    ck_assert_mem_eq(sample + rules.cfa_expression, "\2\x71\4", 3);
     ck_assert(find(sample, sizeof sample, CODE + 0x100));
-    ck_assert(rules.cfa_register == 1 && rules.cfa_value == 16 && rules.values[2] == -16);
+    ck_assert(rules.cfa_register == 1 && rules.cfa_offset == 16 && rules.values[2] == -16);
     ck_assert(find(sample, sizeof sample, CODE + CODE_BYTES - 1));
     ck_assert(rules.kinds[3] == RULE_UNDEFINED && rules.kinds[0] == RULE_REGISTER);
+}
+END_TEST
+
+START_TEST(register_after_an_expression_has_the_offset_from_before)
+{
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 0x80, AFTER_EXPRESSION, 0x0d, 2, 0x41), UNWIND_FOUND);
+    ck_assert(rules.cfa_register == 2 && rules.cfa_offset == 16);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 0x80, AFTER_EXPRESSION, 0x0e, 24, 0x41), UNWIND_FOUND);
+    ck_assert(rules.cfa_register == CFA_IS_EXPRESSION && rules.cfa_offset == 24);
+    ck_assert_mem_eq(sample + rules.cfa_expression, "\2\x71\4", 3);
+}
+END_TEST
+
+START_TEST(unreadable_data_is_not_taken_for_missing)
+{
+    ck_assert_int_eq(look_up(sample, sizeof sample, CODE - 1), UNWIND_MISSING);
+    ck_assert_int_eq(look_up(sample, sizeof sample, CODE + CODE_BYTES), UNWIND_MISSING);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 0x80, AFTER_EXPRESSION, 0x2c, 0x2d, 0x41), UNWIND_FOUND);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 0x80, AFTER_EXPRESSION, 0x3f), UNWIND_UNREADABLE);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 0x7f, AFTER_EXPRESSION, 0x3f), UNWIND_FOUND);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE, CIE_VERSION, 9), UNWIND_UNREADABLE);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE, LETTERS, 'z', '?'), UNWIND_UNREADABLE);
+}
+END_TEST
+
+START_TEST(records_are_searched_without_an_index)
+{
+    enum { ENCODINGS = 2, OMITTED = 0xff };
+    ck_assert_int_eq(LOOK_UP_WITH(CODE + 1, ENCODINGS, OMITTED, OMITTED), UNWIND_FOUND);
+    ck_assert_int_eq(rules.cfa_offset, 16);
+    ck_assert_int_eq(LOOK_UP_WITH(CODE - 1, ENCODINGS, OMITTED, OMITTED), UNWIND_MISSING);
+}
+END_TEST
+
+START_TEST(version_4_of_the_common_entry)
+{
+    ck_assert_int_eq(LOOK_UP_WITH(CODE, CIE_VERSION, 4, 'z', 'R', 0, sizeof(uintptr_t), 0, 1, 0x78,
+                                  3, 1, 0x1b, 0x0c, 1, 8, 0x83, 1),
+                     UNWIND_FOUND);
+    ck_assert(rules.cfa_offset == 8 && rules.return_register == 3 && rules.values[3] == -8);
 }
 END_TEST
 
@@ -101,10 +159,56 @@ START_TEST(expressions)
     EXPECT(108, 0x72, 0, 0x3f, 0x1a, 0x3b, 0x2a, 0x33, 0x24, 0x22); /* as in a linkage table */
     EXPECT(97, 0x09, 0x7f, 0x13, 0x11, 0x7d, 0x22);
     EXPECT(10005, 0x12, 0x1e, 0x23, 5);
-    EXPECT(999, 0x06);             /* an unreadable address */
-    EXPECT(999, 0x22);             /* too few values */
-    EXPECT(999, 0x2f, 0x7d, 0x7f); /* a branch */
+    EXPECT(999, 0x06); /* an unreadable address */
+    EXPECT(999, 0x22); /* too few values */
+    EXPECT(999, 0x9c); /* an operation that has no place in unwind data */
     EXPECT(999, 0x12, 0x12, 0x12, 0x12, 0x12, 0x12, 0x12, 0x12);
+}
+END_TEST
+
+START_TEST(registers_and_memory_in_expressions)
+{
+    static const _Alignas(8) unsigned char memory[16] = {[6] = 1, 2, 3, 4};
+    registers[1] = (uintptr_t)memory;
+    registers[2] = 5;
+    EXPECT(140, 0x92, 2, 0, 0x38, 0x1e, 0x22); /* as for scalable vectors */
+    EXPECT(999, 0x92, ARCH_REGISTERS, 0);
+    EXPECT(2, 0x71, 7, 0x94, 1);
+    EXPECT(0x04030201, 0x71, 6, 0x94, 4);
+    EXPECT(999, 0x71, 0, 0x94, 9);
+}
+END_TEST
+
+START_TEST(arithmetic_in_expressions)
+{
+    EXPECT(-(uintptr_t)14, 0x1f, 0x37, 0x1b); /* -100 / 7 */
+    EXPECT(-(uintptr_t)100, 0x11, 0x7f, 0x1b);
+    EXPECT(2, 0x37, 0x1d);
+    EXPECT(999, 0x30, 0x1b);
+    EXPECT(999, 0x30, 0x1d);
+    EXPECT(25, 0x1f, 0x32, 0x26, 0x19); /* abs(-100 >> 2) */
+    EXPECT(~(uintptr_t)97, 0x35, 0x27, 0x20);
+    EXPECT(1, 0x12, 0x29);
+    EXPECT(0, 0x12, 0x2e);
+    EXPECT(1, 0x11, 0x7f, 0x2b);
+    EXPECT(1, 0x12, 0x2c);
+    EXPECT(0, 0x12, 0x2d);
+}
+END_TEST
+
+START_TEST(order_and_branches_in_expressions)
+{
+    EXPECT(100, 0x31, 0x14);
+    EXPECT(100, 0x31, 0x32, 0x15, 2);
+    EXPECT(999, 0x15, 1);
+    EXPECT(-(uintptr_t)99, 0x31, 0x16, 0x1c);
+    EXPECT(99, 0x31, 0x32, 0x17, 0x1c);
+    EXPECT(2, 0x31, 0x32, 0x17, 0x13, 0x13);
+    EXPECT(100, 0x2f, 1, 0, 0x31, 0x96);
+    EXPECT(0, 0x13, 0x33, 0x31, 0x1c, 0x12, 0x28, 0xfa, 0xff); /* counts down from 3 */
+    EXPECT(999, 0x2f, 0xfd, 0xff);                             /* for ever */
+    EXPECT(999, 0x2f, 0xfc, 0xff);                             /* to before its start */
+    EXPECT(999, 0x2f, 1, 0);                                   /* past its end */
 }
 END_TEST
 
@@ -112,7 +216,14 @@ TCase *unwind_tests(void)
 {
     TCase *tests = tcase_create("unwind");
     tcase_add_test(tests, rules_follow_the_address);
+    tcase_add_test(tests, register_after_an_expression_has_the_offset_from_before);
+    tcase_add_test(tests, unreadable_data_is_not_taken_for_missing);
+    tcase_add_test(tests, records_are_searched_without_an_index);
+    tcase_add_test(tests, version_4_of_the_common_entry);
     tcase_add_test(tests, corrupt_data_gives_usable_rules_or_none);
     tcase_add_test(tests, expressions);
+    tcase_add_test(tests, registers_and_memory_in_expressions);
+    tcase_add_test(tests, arithmetic_in_expressions);
+    tcase_add_test(tests, order_and_branches_in_expressions);
     return tests;
 }
