@@ -202,12 +202,15 @@ shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 liballoc_a_SOURCES = \
 	libmcount/alloc/allocator.c \
 	libmcount/alloc/allocator.h \
+	libmcount/alloc/exports.c \
+	libmcount/alloc/exports.h \
 	libmcount/alloc/log.c \
 	libmcount/alloc/log.h \
 	libmcount/alloc/malloc.c \
 	libmcount/alloc/new.c \
 	libmcount/alloc/picker.c \
-	libmcount/alloc/picker.h
+	libmcount/alloc/picker.h \
+	libmcount/alloc/release.h
 
 # The CPU's folder has rules of its own, so that adding one changes no other file.
 arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.*)
@@ -242,10 +245,11 @@ libmcount.so.1: $(common_objects) $(shared_objects) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
 		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map $(shared_flags)
 
-# It finds the runtime beside itself, wherever the two are moved.
+# It finds the runtime beside itself, wherever the two are moved. It changes its own table of
+# symbols, whose size only the older kind of hash table gives.
 libmcount-alloc.so: $(liballoc_a_OBJECTS) libmcount/base/own_library.$(OBJEXT) libmcount.so.1
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $^ $(LIBS) \
-		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags $(shared_flags)
+		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags $(shared_flags) -Wl,--hash-style=both
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@

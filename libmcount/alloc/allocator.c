@@ -1,5 +1,7 @@
 #include "libmcount/alloc/allocator.h"
 
+#include "libmcount/alloc/exports.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 
@@ -33,6 +35,7 @@ static bool look_up(void)
     if (is_looking_up)
         return false;
     is_looking_up = true;
+    exports_withdraw_unused(); /* dlopen allocates before it binds, so this is early enough */
     struct allocator found = {dlsym(RTLD_NEXT, "malloc"), dlsym(RTLD_NEXT, "calloc"),
                               dlsym(RTLD_NEXT, "realloc"), dlsym(RTLD_NEXT, "free")};
     STORE(allocator.free, found.free);

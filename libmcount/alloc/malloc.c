@@ -1,6 +1,7 @@
 /* The malloc family. What is not sampled goes on to the allocator by a jump. */
 #include "libmcount/alloc/allocator.h"
 #include "libmcount/alloc/log.h"
+#include "libmcount/alloc/release.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -41,6 +42,14 @@ EXPORT void free(void *block)
     else
         allocator.free(block);
 }
+
+/* C23's forms, and those of jemalloc's that programs use on blocks from malloc. */
+RELEASE(free_with_size, "free_sized", (void *block, size_t size), (block, size))
+RELEASE(free_with_alignment, "free_aligned_sized", (void *block, size_t alignment, size_t size),
+        (block, alignment, size))
+RELEASE(free_with_flags, "dallocx", (void *block, int flags), (block, flags))
+RELEASE(free_with_size_and_flags, "sdallocx", (void *block, size_t size, int flags),
+        (block, size, flags))
 
 static __attribute__((noinline)) void *realloc_with_care(void *block, size_t size)
 {

@@ -2,10 +2,12 @@
  * handlers, exceptions and replacements work as they would without us. The standard library's go
  * on to malloc, where they are logged; an allocator's own do not, and are logged here.
  *
- * A C program that opens a C++ library has no next definition. Then we stand in for it, as a C++
- * program's standard library would: also for a library that has replacements of its own. */
+ * In a C program they are withdrawn: see exports.h. A C++ program that needs only these from its
+ * standard library may have been linked without it, as we offered them first. Then there is no next
+ * definition, and we stand in for it. */
 #include "libmcount/alloc/allocator.h"
 #include "libmcount/alloc/log.h"
+#include "libmcount/alloc/release.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -49,13 +51,6 @@ static void *find_for_caller(const void *caller, const char *name, const void *o
     return function;
 }
 
-static void release(void *block)
-{
-    struct heap_receipt receipt;
-    if (log_may_hold(block))
-        log_release(block, &receipt);
-}
-
 #define NEW(name, symbol, parameters, arguments, alignment, throws)                \
     EXPORT void *name parameters __asm__(symbol);                                  \
     void *name parameters                                                          \
@@ -72,18 +67,6 @@ static void release(void *block)
         return log_allocated(block, size, before);                                 \
     }
 
-#define DELETE(name, symbol, parameters, arguments) \
-    EXPORT void name parameters __asm__(symbol);    \
-    void name parameters                            \
-    {                                               \
-        ALLOCATOR_NEXT(function, name, symbol);     \
-        release(block);                             \
-        if (function)                               \
-            function arguments;                     \
-        else                                        \
-            free(block);                            \
-    }
-
 /* clang-format off */
 #define OPERATORS(kind, new_symbol, delete_symbol)                                                 \
     NEW(new_##kind, new_symbol SIZE, (size_t size), (size), 0, true)                               \
@@ -93,15 +76,15 @@ static void release(void *block)
         (size_t size, size_t to), (size, to), to, true)                                            \
     NEW(new_##kind##_aligned_nothrow, new_symbol SIZE ALIGNED NOTHROW,                             \
         (size_t size, size_t to, const void *tag), (size, to, tag), to, false)                     \
-    DELETE(delete_##kind, delete_symbol, (void *block), (block))                                   \
-    DELETE(delete_##kind##_sized, delete_symbol SIZE, (void *block, size_t size), (block, size))   \
-    DELETE(delete_##kind##_nothrow, delete_symbol NOTHROW,                                         \
-           (void *block, const void *tag), (block, tag))                                           \
-    DELETE(delete_##kind##_aligned, delete_symbol ALIGNED, (void *block, size_t to), (block, to))  \
-    DELETE(delete_##kind##_sized_aligned, delete_symbol SIZE ALIGNED,                              \
-           (void *block, size_t size, size_t to), (block, size, to))                               \
-    DELETE(delete_##kind##_aligned_nothrow, delete_symbol ALIGNED NOTHROW,                         \
-           (void *block, size_t to, const void *tag), (block, to, tag))
+    RELEASE(delete_##kind, delete_symbol, (void *block), (block))                                  \
+    RELEASE(delete_##kind##_sized, delete_symbol SIZE, (void *block, size_t size), (block, size))  \
+    RELEASE(delete_##kind##_nothrow, delete_symbol NOTHROW,                                        \
+            (void *block, const void *tag), (block, tag))                                          \
+    RELEASE(delete_##kind##_aligned, delete_symbol ALIGNED, (void *block, size_t to), (block, to)) \
+    RELEASE(delete_##kind##_sized_aligned, delete_symbol SIZE ALIGNED,                             \
+            (void *block, size_t size, size_t to), (block, size, to))                              \
+    RELEASE(delete_##kind##_aligned_nothrow, delete_symbol ALIGNED NOTHROW,                        \
+            (void *block, size_t to, const void *tag), (block, to, tag))
 
 OPERATORS(object, "_Znw", "_ZdlPv")
 OPERATORS(array, "_Zna", "_ZdaPv")

@@ -44,6 +44,37 @@ SCENARIO(every_way)
             free(repeat_ ? ways[i]() : (ways[i](), NULL));
 }
 
+#pragma weak free_sized
+#pragma weak free_aligned_sized
+#pragma weak dallocx
+#pragma weak sdallocx
+#pragma weak sized_frees
+void free_sized(void *block, size_t size);
+void free_aligned_sized(void *block, size_t alignment, size_t size);
+void dallocx(void *block, int flags);
+void sdallocx(void *block, size_t size, int flags);
+extern long sized_frees; /* heap_allocator.c counts them */
+
+/* All are allocated first, as a new block at the same address would show that one was freed. */
+SCENARIO(freed_with_sizes)
+{
+    void *plain[] = {by_malloc(), by_malloc(), by_malloc()};
+    void *aligned[] = {by_aligned_alloc(), by_aligned_alloc(), by_aligned_alloc()};
+    REPEAT (2) {
+        free_sized(plain[repeat_], 100);
+        free_aligned_sized(aligned[repeat_], 8, 600);
+    }
+    free_sized(NULL, 0);
+    CHECK(!&sized_frees || sized_frees == 4);
+}
+
+SCENARIO(freed_with_flags)
+{
+    void *plain[] = {by_malloc(), by_malloc(), by_malloc()};
+    dallocx(plain[0], 0);
+    sdallocx(plain[1], 100, 0);
+}
+
 SCENARIO(failures)
 {
     void *block = by_malloc();
