@@ -52,6 +52,8 @@ tool_core_sources = \
 	tool/model/tree.h
 
 mcount_SOURCES = $(tool_core_sources) \
+	tool/command/allocator.c \
+	tool/command/allocator.h \
 	tool/command/command.c \
 	tool/command/command.h \
 	tool/command/diff.c \

@@ -1,6 +1,7 @@
 #include "tool/command/input.h"
 
 #include "tool/base/text.h"
+#include "tool/command/allocator.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
 
@@ -45,8 +46,11 @@ const struct sample_type *input_type(const struct profile *profile, const char *
                  profile->types.items[i].name);
     }
     bool lacks_memory = is_memory(name) && !profile_find_type(profile, "alloc_space");
-    fatal("--sample %s: the profile has only %s%s", name, list,
-          lacks_memory ? "; record memory with 'mcount run --alloc'" : "");
+    if (!lacks_memory)
+        fatal("--sample %s: the profile has only %s", name, list);
+    const char *cause = allocator_explain(profile);
+    fatal("--sample %s: the profile has only %s; %s", name, list,
+          cause ? cause : "record memory with 'mcount run --alloc'");
 }
 
 static const char *advice_for(const struct profile *profile, const struct sample_type *type)
@@ -54,8 +58,12 @@ static const char *advice_for(const struct profile *profile, const struct sample
     const struct sample_type *calls = profile_find_type(profile, "calls");
     if (type->is_arcs)
         return "compile and link the program with -pg to count them";
+    const struct sample_type *allocated = profile_find_type(profile, "alloc_space");
+    if (text_starts_with(type->name, "inuse_") && allocated && allocated->total > 0)
+        return "every sampled block was freed; --sample alloc_space shows them";
     if (is_memory(type->name))
-        return "MCOUNT_ALLOC_BYTES=1 records every allocation, however small";
+        return "the program took little or nothing from malloc and new; MCOUNT_ALLOC_BYTES=1 "
+               "records every block of theirs, but none from mmap or a program's own allocator";
     if (strcmp(type->name, "cpu") != 0)
         return "try another type with --sample";
     if (calls && calls->total > 0)
@@ -65,9 +73,12 @@ static const char *advice_for(const struct profile *profile, const struct sample
 
 bool input_explain_empty(const struct profile *profile, const struct sample_type *type)
 {
-    if (type->total > 0)
-        return false;
-    warn("the profile has no %s%s: %s", type->name, type->is_arcs ? "" : " samples",
-         advice_for(profile, type));
-    return true;
+    char *cause = is_memory(type->name) ? allocator_explain(profile) : NULL;
+    if (type->total == 0)
+        warn("the profile has no %s%s: %s", type->name, type->is_arcs ? "" : " samples",
+             cause ? cause : advice_for(profile, type));
+    else if (cause)
+        warn("%s", cause);
+    free(cause);
+    return type->total == 0;
 }
