@@ -230,6 +230,7 @@ $(common_objects) $(libvariants_a_OBJECTS) $(liballoc_a_OBJECTS): \
 
 runtimedir = $(libdir)
 runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-alloc.so
+dist_runtime_DATA = libmcount/libmcount.specs
 
 exported-names: $(srcdir)/libmcount/exports $(archdir)/hooks
 	$(AM_V_GEN)sed '/^#/d; /^$$/d' $^ >$@

@@ -54,6 +54,7 @@ runtime_tests = \
 	tests/runtime/counts.test \
 	tests/runtime/endings.test \
 	tests/runtime/files.test \
+	tests/runtime/flags.test \
 	tests/runtime/harness.test \
 	tests/runtime/hook.test \
 	tests/runtime/libraries.test \
