@@ -61,6 +61,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/input.c \
 	tool/command/input.h \
 	tool/command/merge.c \
+	tool/command/overwrite.c \
+	tool/command/overwrite.h \
 	tool/command/report.c \
 	tool/command/run.c \
 	tool/command/sources.c \

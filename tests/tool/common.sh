@@ -32,7 +32,8 @@ expect_line() {
 }
 
 expect_no_line() {
-    ! grep -qE -- "$1" "${2:-../out}" || fail "a line matches '$1' in: $(cat "${2:-../out}")"
+    [[ -s ${2:-../out} ]] || fail "there is no output in which to look for '$1'"
+    expect_equal "lines that match '$1'" "$(matching -E -- "$1" "${2:-../out}")" ""
 }
 
 # expect_json FILTER VALUE: what jq makes of the output, on one line and without a string's quotes.
@@ -65,7 +66,21 @@ expect_field() {
 
 # address_of SYMBOL [BINARY]
 address_of() {
-    nm "${2:-a.out}" | awk -v name="$1" '$3 == name { print "0x" $1 }'
+    nm "${2:-a.out}" | awk -v name="$1" '$3 == name { print "0x" $1 }' | grep . ||
+        fail "${2:-a.out} has no symbol $1"
+}
+
+# The FORMAT for make_gmon that this CPU has.
+native_format() {
+    [[ $ARCH == *64 ]] && echo '=Q' || echo '=I'
+}
+
+# into_closed_pipe COMMAND...: SIGPIPE must end it in silence. Its first line is the output.
+into_closed_pipe() {
+    local status=0
+    "$@" 2>../err | head -n 1 >../out || status=$?
+    expect_equal status "$status" $((128 + $(kill -l PIPE)))
+    expect_silence
 }
 
 # make_gmon FORMAT RECORD...: see make_gmon.py.

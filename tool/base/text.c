@@ -133,6 +133,14 @@ bool text_starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool text_is_word(const char *typed, const char *word)
+{
+    static const char spaces[] = " \t\r\n";
+    typed += strspn(typed, spaces);
+    size_t length = strlen(word);
+    return strncasecmp(typed, word, length) == 0 && !typed[length + strspn(typed + length, spaces)];
+}
+
 bool text_is_terminal(FILE *stream)
 {
     const char *kind = getenv("TERM");

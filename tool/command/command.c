@@ -2,6 +2,7 @@
 
 #include "tool/base/message.h"
 #include "tool/base/output.h"
+#include "tool/base/text.h"
 
 #include <getopt.h>
 #include <stdarg.h>
@@ -91,7 +92,7 @@ size_t command_choose(const char *option, const char *value, const char *const *
 {
     char list[256] = "";
     for (size_t i = 0; choices[i]; i++) {
-        if (strcmp(value, choices[i]) == 0)
+        if (text_is_word(value, choices[i]))
             return i;
         size_t length = strlen(list);
         snprintf(list + length, sizeof list - length, "%s%s",

@@ -43,7 +43,8 @@ struct command_option {
 words command_parse(const struct command *command, const struct command_option *options, int count,
                     char **arguments);
 
-/* Returns the place of `value` in `choices`, which ends with NULL. Any other value is fatal. */
+/* Returns the place of `value` in `choices`, which ends with NULL. Letter case and spaces around
+ * it do not matter. Any other value is fatal. */
 size_t command_choose(const char *option, const char *value, const char *const *choices);
 
 /* Is fatal, and points to the command's help. */

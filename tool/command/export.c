@@ -2,6 +2,8 @@
 #include "tool/export/export.h"
 #include "tool/base/output.h"
 #include "tool/command/input.h"
+#include "tool/command/overwrite.h"
+#include "tool/load/default.h"
 
 #include <unistd.h>
 
@@ -42,8 +44,12 @@ static int run(int count, char **arguments)
     };
     words paths = command_parse(&export_command, options, count, arguments);
     const struct format *format = find_format(format_name);
+    if (paths.count == 0)
+        ARRAY_ADD(paths, default_profile());
+    overwrite_refuse_profiles(path, &paths);
 
     struct profile *profile = input_load(&paths, &binaries);
+    overwrite_refuse_binaries(path, &binaries, profile);
     struct export_request request = {profile, input_type(profile, type_name), omits_source};
     input_explain_empty(profile, request.type);
     FILE *out = output_open(path);

@@ -36,7 +36,7 @@ const struct sample_type *input_type(const struct profile *profile, const char *
 {
     if (!name)
         return &profile->types.items[profile->default_type];
-    const struct sample_type *type = profile_find_type(profile, name);
+    const struct sample_type *type = profile_match_type(profile, name);
     if (type)
         return type;
     char list[512] = "";

@@ -1,5 +1,6 @@
 #include "tool/base/output.h"
 #include "tool/command/input.h"
+#include "tool/command/overwrite.h"
 #include "tool/format/pprof_write.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ static int merge(int count, char **arguments)
         fatal("%s: %s", path, error.cause);
 
     struct profile *profile = input_load(&paths, &binaries);
+    overwrite_refuse_binaries(path, &binaries, profile);
     FILE *out = output_open(path);
     pprof_write(profile, out);
     output_close(out);

@@ -1,6 +1,7 @@
 #include "tool/model/profile.h"
 
 #include "tool/base/amount.h"
+#include "tool/base/text.h"
 #include "tool/model/build.h"
 
 #include <string.h>
@@ -65,6 +66,15 @@ const struct sample_type *profile_find_type(const struct profile *profile, const
         if (strcmp(profile->types.items[i].name, name) == 0)
             return &profile->types.items[i];
     return NULL;
+}
+
+const struct sample_type *profile_match_type(const struct profile *profile, const char *typed)
+{
+    const struct sample_type *exact = profile_find_type(profile, typed);
+    for (size_t i = 0; !exact && i < profile->types.count; i++)
+        if (text_is_word(typed, profile->types.items[i].name))
+            return &profile->types.items[i];
+    return exact;
 }
 
 const char *profile_program_of(const struct profile *profile, int64_t pid)

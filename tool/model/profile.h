@@ -155,6 +155,9 @@ static inline const char *profile_module_name(const struct profile *profile,
 /* Returns NULL if there is no such type. */
 const struct sample_type *profile_find_type(const struct profile *profile, const char *name);
 
+/* The same for a name that a user typed: if no type has just that, text_is_word() decides. */
+const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);
+
 /* The path of the last program that a process ran, or "". Takes time for each process. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);
 
