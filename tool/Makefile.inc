@@ -85,6 +85,10 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/headline.h \
 	tool/report/json.c \
 	tool/report/json.h \
+	tool/report/matching.c \
+	tool/report/matching.h \
+	tool/report/namesakes.c \
+	tool/report/namesakes.h \
 	tool/report/table.c \
 	tool/report/table.h \
 	tool/report/text.c \
@@ -105,10 +109,14 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/symbol/binary.h \
 	tool/symbol/code.c \
 	tool/symbol/code.h \
+	tool/symbol/debug_file.c \
+	tool/symbol/debug_file.h \
 	tool/symbol/debug_names.c \
 	tool/symbol/debug_names.h \
 	tool/symbol/demangle.c \
 	tool/symbol/demangle.h \
+	tool/symbol/emitted.c \
+	tool/symbol/emitted.h \
 	tool/symbol/source_map.c \
 	tool/symbol/source_map.h \
 	tool/symbol/span.c \

@@ -1,4 +1,5 @@
 #include "tool/base/output.h"
+#include "tool/base/text.h"
 #include "tool/command/input.h"
 #include "tool/report/changes.h"
 
@@ -11,8 +12,9 @@ static double parse_limit(const char *text)
 {
     char *rest;
     double limit = strtod(text, &rest);
-    if (rest == text || rest != text + strspn(text, "0123456789.") ||
-        (*rest && strcmp(rest, "%") != 0))
+    const char *digits = text + strspn(text, " \t");
+    if (rest == text || rest != digits + strspn(digits, "0123456789.") ||
+        !(text_is_word(rest, "") || text_is_word(rest, "%")))
         fatal("--fail-over %s: expected a percentage, such as 5%% or 0.5%%", text);
     return limit;
 }
@@ -26,11 +28,11 @@ static struct profile *load_one(const char *path, const words *binaries)
 static const struct sample_type *checked_type(const struct profile *profile, const char *path,
                                               const char *name)
 {
-    const struct sample_type *type = profile_find_type(profile, name);
+    const struct sample_type *type = profile_match_type(profile, name);
     if (!type)
         fatal("%s: it has no sample type '%s'", path, name);
     if (type->total == 0)
-        warn("%s: it has no weight in '%s'%s", path, name,
+        warn("%s: it has no weight in '%s'%s", path, type->name,
              type->is_arcs ? "; compile and link the program with -pg to count them" : "");
     for (size_t i = 0; i < profile->losses.count; i++)
         warn("%s: not recorded: %" PRId64 " %s", path, profile->losses.items[i].count,
@@ -73,7 +75,7 @@ static int diff(int count, char **arguments)
     FILE *out = output_open(NULL);
     size_t over = changes_print(&changes, limit, out);
     output_close(out);
-    free(changes.list.items);
+    changes_free(&changes);
     profile_free(new);
     profile_free(old);
     free(backwards.items);

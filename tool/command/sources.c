@@ -2,9 +2,8 @@
 #include "tool/base/text.h"
 #include "tool/command/command.h"
 #include "tool/symbol/code.h"
-#include "tool/symbol/demangle.h"
-#include "tool/symbol/source_map.h"
-#include "tool/symbol/symbols.h"
+#include "tool/symbol/debug_file.h"
+#include "tool/symbol/emitted.h"
 
 #include <inttypes.h>
 
@@ -29,23 +28,23 @@ static void put_chain(FILE *out, struct source_map *map, uint32_t chain)
     put_place(out, " at ", text_file_name(link.call.file), link.call.line);
 }
 
-static void put_definition(FILE *out, struct source_map *map, uint64_t address)
+static struct emitted describe(struct source_map *map, const struct symbol *symbol)
 {
-    struct source_link link = {.function = {.file = ""},
-                               .outer = source_map_range(map, address).chain};
+    struct source_link link = {.outer = source_map_range(map, symbol->span.low).chain};
     while (link.outer != UNKNOWN_CHAIN)
         link = source_map_link(map, link.outer);
-    put_place(out, "  ", link.function.file, link.function.line);
+    return emitted_function(map, symbol, &link.function);
 }
 
 static void put_function(FILE *out, struct source_map *map, const struct symbol *symbol,
                          bool has_hook)
 {
-    char *name = demangle(symbol->name);
+    struct emitted emitted = describe(map, symbol);
+    char *name = emitted.name;
     fprintf(out, "%#" PRIx64 "-%#" PRIx64 "  %s  ", symbol->span.low, symbol->span.high,
             has_hook ? "hook" : "    ");
     text_print(out, name);
-    put_definition(out, map, symbol->span.low);
+    put_place(out, "  ", emitted.place.file, emitted.place.line);
     fputc('\n', out);
 
     struct keys callees = {0};
@@ -82,7 +81,7 @@ static int sources(int count, char **arguments)
     struct binary *binary = binary_open(path, &error);
     if (!binary)
         fatal("%s: %s", path, error.cause);
-    binary_read_debug_data(binary, NULL);
+    debug_file_read(binary, NULL);
     struct symbols symbols;
     symbols_read(&symbols, binary);
     struct source_map *map = source_map_new(binary);
@@ -103,7 +102,7 @@ static int sources(int count, char **arguments)
     progress_end();
     fprintf(out, "%zu functions, %zu with the hook\n", functions, hooked);
     output_close(out);
-    if (!binary->dwarf)
+    if (!binary->dwarf && !binary->has_unread_debug_data)
         warn("%s: no debug data, so no lines, inlined functions or callees; build it with -g%s",
              path, functions ? "" : " and do not strip it");
     if (binary->is_debug_only)

@@ -7,6 +7,7 @@
 #include "tool/base/text.h"
 #include "tool/export/export.h"
 #include "tool/export/origin.h"
+#include "tool/report/namesakes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,6 +27,7 @@ struct record {
 struct writer {
     const struct profile *profile;
     FILE *out;
+    struct namesake *labels; /* by function */
     struct keys files, places;
     ARRAY(struct record) records;
     struct keys spelt_modules, spelt_files, spelt_functions;
@@ -122,12 +124,14 @@ static const struct function *function_at(const struct writer *writer, uint32_t 
     return number == NO_FUNCTION ? &unknown : &writer->profile->functions.items[number];
 }
 
-static void write_function(struct writer *writer, const struct function *function, bool is_callee)
+static void write_function(struct writer *writer, uint32_t number, bool is_callee)
 {
+    const struct function *function = function_at(writer, number);
+    const char *name = number == NO_FUNCTION ? function->name : writer->labels[number].label;
     const char *module = writer->profile->modules.items[function->module].path;
     write_name(writer->out, is_callee ? "cob" : "ob", &writer->spelt_modules, module);
     write_name(writer->out, is_callee ? "cfi" : "fl", &writer->spelt_files, function->file);
-    write_name(writer->out, is_callee ? "cfn" : "fn", &writer->spelt_functions, function->name);
+    write_name(writer->out, is_callee ? "cfn" : "fn", &writer->spelt_functions, name);
 }
 
 static void write_record(struct writer *writer, const struct record *record)
@@ -137,7 +141,7 @@ static void write_record(struct writer *writer, const struct record *record)
         const struct function *callee = function_at(writer, place->callee);
         /* callgrind_annotate stumbles over a file that has calls and no line of its own. */
         fprintf(writer->out, "%" PRIu32 " 0\n", place->line);
-        write_function(writer, callee, true);
+        write_function(writer, place->callee, true);
         fprintf(writer->out, "calls=%" PRId64 " %" PRIu32 "\n", record->calls ? record->calls : 1,
                 callee->line);
     }
@@ -152,7 +156,7 @@ static void write_records(struct writer *writer)
         if (i == 0 || record->place.function != record[-1].place.function) {
             const struct function *function = function_at(writer, record->place.function);
             fputc('\n', writer->out);
-            write_function(writer, function, false);
+            write_function(writer, record->place.function, false);
             file = function->file;
         }
         const char *wanted = keys_get(&writer->files, record->place.file);
@@ -204,6 +208,7 @@ void export_callgrind(const struct export_request *request, FILE *out)
     struct writer writer = {
         .profile = request->profile,
         .out = out,
+        .labels = namesakes_of(request->profile),
         .entered_in = allocate(request->profile->functions.count, sizeof(uint32_t)),
     };
     gather(&writer, request->type);
@@ -218,4 +223,5 @@ void export_callgrind(const struct export_request *request, FILE *out)
     keys_free(&writer.spelt_functions);
     free(writer.records.items);
     free(writer.entered_in);
+    namesakes_free(writer.labels, request->profile->functions.count);
 }

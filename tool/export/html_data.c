@@ -6,6 +6,7 @@
 #include "tool/export/paths.h"
 #include "tool/export/threads.h"
 #include "tool/model/summary.h"
+#include "tool/report/namesakes.h"
 
 #include <string.h>
 
@@ -112,11 +113,13 @@ static json_t *function_table(const struct profile *profile)
     for (size_t i = 0; i < profile->frames.count; i++)
         inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
     enum origin *origins = origin_of_functions(profile);
+    struct namesake *labels = namesakes_of(profile);
     for (size_t i = 0; i < profile->functions.count; i++)
-        JSON_ADD_ROW(table, json_text(profile->functions.items[i].name),
+        JSON_ADD_ROW(table, json_text(labels[i].label),
                      json_integer(profile->functions.items[i].module), json_integer(origins[i]),
                      json_boolean(inlined[i]));
     free(inlined);
+    namesakes_free(labels, profile->functions.count);
     free(origins);
     return table;
 }

@@ -30,6 +30,19 @@ static uint64_t take(struct cursor *cursor, size_t bytes)
     return value;
 }
 
+/* glibc has a bin for each 4 bytes and a few more, and does not spread them evenly as the header
+ * suggests: it multiplies an address, in units of 2 bytes, by a scale that is cut to 16 bits. The
+ * difference grows to several bins, which is enough to reach the function before. */
+static uint64_t bin_start(uint64_t code_bytes, uint64_t bins, uint64_t bin)
+{
+    enum { GLIBC_BIN_BYTES = 4, MOST_SPARE_BYTES = 16, ONE_TO_ONE = 0x10000 };
+    if (2 * bins < code_bytes && bins * GLIBC_BIN_BYTES - code_bytes <= MOST_SPARE_BYTES) {
+        uint64_t scale = (uint64_t)((float)(2 * bins) / (float)code_bytes * ONE_TO_ONE);
+        return 2 * ((bin * ONE_TO_ONE + scale - 1) / scale);
+    }
+    return code_bytes / bins * bin + (code_bytes % bins * bin + bins / 2) / bins;
+}
+
 static bool read_histogram(struct cursor *cursor, struct gmon_data *gmon, struct error *error)
 {
     if (!has(cursor, 2 * cursor->address_bytes + 8 + DIMENSION_BYTES, error))
@@ -56,10 +69,10 @@ static bool read_histogram(struct cursor *cursor, struct gmon_data *gmon, struct
             continue;
         if (rate == 0)
             return FAIL(error, "corrupt gmon.out: a histogram has samples and no rate");
-        /* glibc rounds the number of bins up, so their width need not be a whole number. */
-        uint64_t offset = (high - low) / bins * bin + ((high - low) % bins * bin + bins / 2) / bins;
+        uint64_t start = bin_start(high - low, bins, bin);
         ARRAY_ADD(gmon->times,
-                  (struct gmon_time){low + offset, (int64_t)(units * 1000000000 / rate)});
+                  (struct gmon_time){low + start, bin_start(high - low, bins, bin + 1) - start,
+                                     (int64_t)(units * 1000000000 / rate)});
     }
     return true;
 }

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 struct gmon_time {
-    uint64_t address; /* where the bin starts */
+    uint64_t address, bytes; /* of the bin */
     int64_t nanoseconds;
 };
 

@@ -15,6 +15,7 @@ enum { OWN_LABELS = 8 };
 /* A Function of the file: there is one for each source file that a function has lines in. */
 struct record {
     uint32_t function;
+    bool has_start_line;
     bool is_elsewhere; /* not the file where it is defined */
     const char *file;
     uint32_t frame;
@@ -128,6 +129,8 @@ static int by_function_and_file(const void *left, const void *right)
 {
     const struct record *a = left;
     const struct record *b = right;
+    if (a->has_start_line != b->has_start_line)
+        return COMPARE(a->has_start_line, b->has_start_line);
     if (a->function != b->function)
         return COMPARE(a->function, b->function);
     if (a->is_elsewhere != b->is_elsewhere)
@@ -147,15 +150,18 @@ static void put_function(struct writer *writer, uint64_t id, const struct functi
     PUT_ONE(writer, functions, &record);
 }
 
-/* A function's other files follow its own record, with no start line: the reader joins them. */
+/* A function's other files follow its own record, with no start line: the reader joins them. So
+ * that it joins nothing else, the functions that have no start line come first. */
 static void put_functions(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     struct record *records = allocate(profile->frames.count, sizeof *records);
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
-        bool is_elsewhere = frame->file[0] && frame->file != profile_function_of(profile, i)->file;
-        records[i] = (struct record){frame->function, is_elsewhere, frame->file, i};
+        const struct function *function = profile_function_of(profile, i);
+        bool is_elsewhere = frame->file[0] && frame->file != function->file;
+        records[i] =
+            (struct record){frame->function, function->line > 0, is_elsewhere, frame->file, i};
     }
     sort(records, profile->frames.count, sizeof *records, by_function_and_file);
     uint64_t id = 0;

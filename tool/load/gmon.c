@@ -9,6 +9,7 @@
 
 /* glibc rounds the end of the histogram up, and its bins may begin before the code does. */
 enum { PAGE_BYTES = 4096, END_ROUNDING_BYTES = 4, SLACK_BYTES = 16 };
+enum { MOST_BIN_BYTES = 64 }; /* of a wider bin, only these count */
 
 /* From worst to best. FIT_NAMED is exact, and the file's name agrees. */
 enum fit { FIT_NONE, FIT_LOOSE, FIT_EXACT, FIT_NAMED };
@@ -93,15 +94,20 @@ static uint32_t add_module(struct profile *profile, const struct binary *binary)
     return profile_add_module(profile, &module);
 }
 
-static struct stack frames_at(const struct target *target, uint64_t linked)
+static uint64_t mapped_address(const struct target *target, uint64_t linked)
 {
     const struct segment *segment = binary_segment_at(target->binary, linked);
     if (!segment)
         segment = &target->binary->code.items[0];
     const struct module *module = &target->profile->modules.items[target->module];
     uint64_t offset = linked - segment->address + segment->offset;
-    return symbolizer_frames(target->symbolizer, target->module,
-                             offset - module->offset + module->start, false);
+    return offset - module->offset + module->start;
+}
+
+static struct stack frames_at(const struct target *target, uint64_t linked)
+{
+    return symbolizer_frames(target->symbolizer, target->module, mapped_address(target, linked),
+                             false);
 }
 
 static void add_weight(const struct target *target, struct stack frames, size_t type,
@@ -110,6 +116,35 @@ static void add_weight(const struct target *target, struct stack frames, size_t 
     uint32_t stack = profile_add_stack(target->profile, frames.frames, frames.depth);
     profile_add_weight(target->profile, profile_add_sample(target->profile, stack, target->tags),
                        type, weight);
+}
+
+/* A bin may reach over the edge of a function. The functions in it share its time by their bytes
+ * there, and the padding between them, which never runs, gets none. */
+static void add_time(const struct target *target, const struct gmon_time *bin, size_t type)
+{
+    struct part {
+        uint64_t function, address;
+        int64_t bytes;
+    } parts[MOST_BIN_BYTES];
+    size_t count = 0;
+    int64_t bytes = 0;
+    for (uint64_t i = 0; i < bin->bytes && i < MOST_BIN_BYTES; i++) {
+        uint64_t function;
+        if (!symbolizer_function_start(target->symbolizer, target->module,
+                                       mapped_address(target, bin->address + i), &function))
+            continue;
+        if (count == 0 || parts[count - 1].function != function)
+            parts[count++] = (struct part){function, bin->address + i, 0};
+        parts[count - 1].bytes++;
+        bytes++;
+    }
+    int64_t rest = bin->nanoseconds;
+    for (size_t i = 1; i < count; i++) {
+        int64_t share = bin->nanoseconds * parts[i].bytes / bytes;
+        add_weight(target, frames_at(target, parts[i].address), type, share);
+        rest -= share;
+    }
+    add_weight(target, frames_at(target, count ? parts[0].address : bin->address), type, rest);
 }
 
 /* A caller in another module is written as the entry point, or in a library as _init. */
@@ -161,8 +196,7 @@ static bool add_data(struct target *target, const struct gmon_data *gmon, struct
     target->tags = profile_add_tags(profile, &tags);
 
     for (size_t i = 0; i < gmon->times.count; i++)
-        add_weight(target, frames_at(target, gmon->times.items[i].address), cpu,
-                   gmon->times.items[i].nanoseconds);
+        add_time(target, &gmon->times.items[i], cpu);
     for (size_t i = 0; i < gmon->arcs.count; i++)
         add_arc(target, &gmon->arcs.items[i], calls);
     free(target->frames.items);

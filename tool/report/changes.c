@@ -1,28 +1,14 @@
 #include "tool/report/changes.h"
 
 #include "tool/base/amount.h"
+#include "tool/report/matching.h"
+#include "tool/report/namesakes.h"
 #include "tool/report/table.h"
-#include "tool/report/view.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { OTHER_LINES = 8, FEWEST_ROWS = 5 };
-
-static void add_side(struct changes *changes, struct keys *names, const struct profile *profile,
-                     bool is_new)
-{
-    struct view view = view_by(BY_FUNCTION, profile, is_new ? changes->new : changes->old);
-    for (size_t i = 0; i < view.rows.count; i++) {
-        const struct row *row = &view.rows.items[i];
-        uint32_t number = keys_add(names, row->name, strlen(row->name));
-        if (number >= changes->list.count)
-            ARRAY_ADD(changes->list, (struct change){row->name, 0, 0});
-        struct change *change = &changes->list.items[number];
-        amount_add(is_new ? &change->new : &change->old, row->cost.self);
-    }
-    free(view.rows.items);
-}
 
 static int largest_first(const void *left, const void *right)
 {
@@ -35,17 +21,30 @@ static int largest_first(const void *left, const void *right)
 struct changes changes_between(const struct profile *old, const struct sample_type *old_type,
                                const struct profile *new, const struct sample_type *new_type)
 {
-    struct changes changes = {old_type, new_type, {0}};
-    struct keys names = {0};
-    add_side(&changes, &names, old, false);
-    add_side(&changes, &names, new, true);
-    keys_free(&names);
-    struct change *list = changes.list.items;
-    sort(list, changes.list.count, sizeof *list, largest_first);
-    while (changes.list.count &&
-           list[changes.list.count - 1].old == list[changes.list.count - 1].new)
-        changes.list.count--;
+    matches found = matching_functions((const struct profile *[]){old, new},
+                                       (const struct sample_type *[]){old_type, new_type});
+    struct namesake *names = allocate(found.count, sizeof *names);
+    for (size_t i = 0; i < found.count; i++)
+        names[i] = (struct namesake){found.items[i].function, found.items[i].module, NULL};
+    namesakes_label(names, found.count, false);
+
+    struct changes changes = {.old = old_type, .new = new_type};
+    for (size_t i = 0; i < found.count; i++) {
+        const int64_t *weights = found.items[i].weights;
+        if (weights[OLD] != weights[NEW])
+            ARRAY_ADD(changes.list, (struct change){keys_intern(&changes.names, names[i].label),
+                                                    weights[OLD], weights[NEW]});
+    }
+    sort(changes.list.items, changes.list.count, sizeof(struct change), largest_first);
+    namesakes_free(names, found.count);
+    free(found.items);
     return changes;
+}
+
+void changes_free(struct changes *changes)
+{
+    free(changes->list.items);
+    keys_free(&changes->names);
 }
 
 /* In whole millionths of a percent, so that growth of exactly the limit passes. */

@@ -4,6 +4,7 @@
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
 #include "tool/report/view.h"
+#include "tool/symbol/demangle.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -66,8 +67,10 @@ static void add_weights(struct program *program, const struct sample_type *type)
 /* gprof demangles C++ itself, with the parameters. It ends a name at a space. */
 static void put_symbol(FILE *stream, size_t number, const struct function *function)
 {
-    bool is_mangled = text_starts_with(function->system_name, "_Z") &&
+    char *demangled = demangle_if_readable(function->system_name);
+    bool is_mangled = demangled && text_starts_with(function->system_name, "_Z") &&
                       strlen(function->system_name) <= MOST_NAME_BYTES;
+    free(demangled);
     char *name = text_printable(is_mangled ? function->system_name : function->name);
     for (char *space = name; (space = strchr(space, ' '));)
         *space = '_';

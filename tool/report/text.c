@@ -3,6 +3,7 @@
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
 #include "tool/report/headline.h"
+#include "tool/report/namesakes.h"
 #include "tool/report/table.h"
 
 #include <inttypes.h>
@@ -30,9 +31,7 @@ struct layout {
     bool has[COLUMNS];
     bool has_stacks;
     struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
-    struct keys names;       /* with their modules */
-    ARRAY(bool) is_repeated; /* by name */
-    bool has_repeats;
+    struct namesake *labels; /* by function; NULL if the rows are of other things */
 };
 
 static void choose_columns(struct layout *layout)
@@ -105,35 +104,15 @@ static void add_columns(struct table *table, const struct layout *layout)
             table_add_column(table, columns[i]);
 }
 
-static uint32_t name_number(struct layout *layout, const struct row *row)
-{
-    const char *key[] = {row->name, row->module};
-    return keys_add(&layout->names, key, sizeof key);
-}
-
-/* Overloads and static functions may share a name, and are then shown with their places. */
-static void find_repeated_names(struct layout *layout)
-{
-    for (size_t i = 0; layout->view->kind == BY_FUNCTION && i < layout->view->rows.count; i++) {
-        uint32_t number = name_number(layout, &layout->view->rows.items[i]);
-        if (number < layout->is_repeated.count)
-            layout->has_repeats = layout->is_repeated.items[number] = true;
-        else
-            ARRAY_ADD(layout->is_repeated, false);
-    }
-}
-
-static char *name_of(struct layout *layout, const struct row *row)
+static char *name_of(const struct layout *layout, const struct row *row)
 {
     static const char *const marks[] = {"", "  from ", "  to   "};
-    const char *file = text_file_name(row->file);
     if (layout->view->kind == BY_LINE && row->line)
-        return format_string("%s:%" PRIu32 "  %s", file, row->line, row->name);
-    if (layout->has_repeats && row->line && layout->is_repeated.items[name_number(layout, row)])
-        return format_string("%s (%s:%" PRIu32 ")", row->name, file, row->line);
+        return format_string("%s:%" PRIu32 "  %s", text_file_name(row->file), row->line, row->name);
+    const char *name = layout->labels ? layout->labels[row->function].label : row->name;
     if (row->depth > DEEPEST_INDENT)
-        return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, row->name);
-    return format_string("%*s%s%s", (int)row->depth, "", marks[row->relation], row->name);
+        return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, name);
+    return format_string("%*s%s%s", (int)row->depth, "", marks[row->relation], name);
 }
 
 static struct amount_text figure_of(const struct layout *layout, const struct row *row,
@@ -160,7 +139,7 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     }
 }
 
-static void add_row(struct table *table, struct layout *layout, const struct row *row)
+static void add_row(struct table *table, const struct layout *layout, const struct row *row)
 {
     const struct view *view = layout->view;
     int64_t whole = view->type->total;
@@ -180,7 +159,7 @@ static void add_row(struct table *table, struct layout *layout, const struct row
 }
 
 /* Returns how many rows there was no room for. */
-static size_t put_table(struct layout *layout, FILE *stream, const struct screen *screen,
+static size_t put_table(const struct layout *layout, FILE *stream, const struct screen *screen,
                         size_t most_rows)
 {
     const struct view *view = layout->view;
@@ -223,7 +202,8 @@ void report_text(const struct view *view, FILE *stream)
     struct screen screen = screen_of(stream);
     struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type)};
     choose_columns(&layout);
-    find_repeated_names(&layout);
+    if (view->kind != BY_MODULE && view->kind != BY_THREAD && view->kind != BY_PROCESS)
+        layout.labels = namesakes_of(view->profile);
     if (layout.has[PER_CALL])
         layout.copies = costs_by_copy(view);
     notes list = {0};
@@ -251,7 +231,6 @@ void report_text(const struct view *view, FILE *stream)
     for (size_t i = 0; i < list.count; i++)
         screen_say(stream, &screen, i < losses ? STYLE_YELLOW : STYLE_FAINT, list.items[i]);
     notes_free(&list);
-    free(layout.is_repeated.items);
-    keys_free(&layout.names);
+    namesakes_free(layout.labels, layout.labels ? view->profile->functions.count : 0);
     free(layout.copies);
 }

@@ -33,7 +33,7 @@ static struct row function_row(const struct profile *profile, uint32_t number)
     const struct function *function = &profile->functions.items[number];
     struct row row = new_row(function->name, profile_module_name(profile, function), function->file,
                              function->line);
-    row.callee = number;
+    row.function = row.callee = number;
     return row;
 }
 

@@ -16,6 +16,7 @@ struct row {
     const char *module; /* its file name */
     const char *file;   /* a source file; or the path of a module or a process's program */
     uint32_t line;
+    uint32_t function;      /* that it is named for */
     uint32_t callee;        /* the function whose calls `cost` has */
     uint32_t depth;         /* in a tree, from 0 */
     enum relation relation; /* a caller's or callee's cost is what passes between the two */

@@ -1,19 +1,14 @@
 #include "tool/symbol/binary.h"
 
-#include "tool/base/text.h"
-
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#define DEBUG_ROOT "/usr/lib/debug"
-
-/* The path may come from a profile, so a FIFO or a device there is not even opened. */
-static Elf *open_elf(const char *path, int *descriptor, struct stat *status, struct error *error)
+Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, struct error *error)
 {
     *descriptor = -1;
     if (stat(path, status) == 0) {
@@ -35,7 +30,7 @@ static Elf *open_elf(const char *path, int *descriptor, struct stat *status, str
     return NULL;
 }
 
-static char *build_id_of(Elf *elf)
+char *binary_build_id(Elf *elf)
 {
     const void *bytes = NULL;
     ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
@@ -49,14 +44,14 @@ struct binary *binary_open(const char *path, struct error *error)
 {
     int descriptor;
     struct stat status;
-    Elf *elf = open_elf(path, &descriptor, &status, error);
+    Elf *elf = binary_open_elf(path, &descriptor, &status, error);
     if (!elf)
         return NULL;
     struct binary *binary = allocate(1, sizeof *binary);
     binary->path = realpath(path, NULL);
     if (!binary->path)
         binary->path = copy_string(path);
-    binary->build_id = build_id_of(elf);
+    binary->build_id = binary_build_id(elf);
     binary->elf = elf;
     binary->descriptor = descriptor;
     binary->modified_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
@@ -92,73 +87,6 @@ void binary_close(struct binary *binary)
     free(binary->build_id);
     free(binary->path);
     free(binary);
-}
-
-static bool is_debug_file_of(const struct binary *binary, Elf *candidate, GElf_Word checksum)
-{
-    if (!binary->build_id[0]) {
-        size_t size = 0;
-        const char *bytes = elf_rawfile(candidate, &size);
-        return bytes && crc32_z(0, (const unsigned char *)bytes, size) == checksum;
-    }
-    char *build_id = build_id_of(candidate);
-    bool is_same = strcmp(build_id, binary->build_id) == 0;
-    free(build_id);
-    return is_same;
-}
-
-/* Frees `path`. */
-static void try_debug_file(struct binary *binary, char *path, GElf_Word checksum)
-{
-    int descriptor;
-    struct stat status;
-    struct error error;
-    bool is_wanted = !binary->debug_elf && strcmp(path, binary->path) != 0;
-    Elf *elf = is_wanted ? open_elf(path, &descriptor, &status, &error) : NULL;
-    if (elf) {
-        if (is_debug_file_of(binary, elf, checksum)) {
-            binary->debug_elf = elf;
-            binary->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-            elf_cntl(elf, ELF_C_FDREAD);
-        } else {
-            warn("%s: not used: it is the debug file of another build of %s", path, binary->path);
-            elf_end(elf);
-        }
-        close(descriptor);
-    }
-    free(path);
-}
-
-static void find_debug_file(struct binary *binary)
-{
-    const char *id = binary->build_id;
-    if (id[0])
-        try_debug_file(binary, format_string(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2), 0);
-    GElf_Word checksum;
-    const char *link = dwelf_elf_gnu_debuglink(binary->elf, &checksum);
-    if (!link)
-        return;
-    const char *path = binary->path;
-    int folder = (int)(text_file_name(path) - path);
-    try_debug_file(binary, format_string("%.*s%s", folder, path, link), checksum);
-    try_debug_file(binary, format_string("%.*s.debug/%s", folder, path, link), checksum);
-    try_debug_file(binary, format_string(DEBUG_ROOT "%.*s%s", folder, path, link), checksum);
-}
-
-void binary_read_debug_data(struct binary *binary, const char *debug_path)
-{
-    GElf_Shdr header;
-    if (binary_section(binary, ".debug_info", &header) ||
-        binary_section(binary, ".zdebug_info", &header))
-        binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
-    if (!binary->dwarf && debug_path)
-        try_debug_file(binary, copy_string(debug_path), 0);
-    if (!binary->dwarf)
-        find_debug_file(binary);
-    /* A profile may have more modules than a process may have descriptors. */
-    elf_cntl(binary->elf, ELF_C_FDREAD);
-    close(binary->descriptor);
-    binary->descriptor = -1;
 }
 
 const struct segment *binary_segment_at(const struct binary *binary, uint64_t address)

@@ -9,6 +9,7 @@
 #include <elfutils/libdw.h>
 #include <gelf.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 struct segment {
     uint64_t address, offset, size;
@@ -24,19 +25,23 @@ struct binary {
     bool is_debug_only; /* a separate debug file: it has addresses, but no code or offsets */
     int64_t modified_ns;
 
-    /* NULL until binary_read_debug_data(), and after it if there is none. */
+    /* NULL until debug_file_read(), and after it if there is none. */
     Elf *debug_elf;
     Dwarf *dwarf;
-    int descriptor; /* open until then */
+    int descriptor;             /* open until then */
+    bool has_unread_debug_data; /* and that has been said */
 };
 
 /* Returns NULL for anything but a regular ELF file with code. */
 struct binary *binary_open(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
-/* Finds the debug data: in the file, in `debug_path` if that is not NULL, or in another by build id
- * or by debuglink. Call it once. */
-void binary_read_debug_data(struct binary *binary, const char *debug_path);
+/* Opens any ELF file. Its path may come from a profile, so a FIFO or a device is not even opened.
+ */
+Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, struct error *error);
+
+/* Returns, for free(), the build id in hexadecimal, or "". */
+char *binary_build_id(Elf *elf) __attribute__((returns_nonnull));
 
 /* Returns the segment of code that holds the address, or NULL. */
 const struct segment *binary_segment_at(const struct binary *binary, uint64_t address);

@@ -106,66 +106,177 @@ static bool enter(Dwarf_Die *scope, Dwarf_Off offset)
     return true;
 }
 
-static const char *qualifier_of(Dwarf_Die *scope)
+static bool is_type(Dwarf_Die *entry)
 {
-    const char *name = dwarf_diename(scope);
-    switch (dwarf_tag(scope)) {
-    case DW_TAG_namespace: return name ? name : "(anonymous namespace)";
-    case DW_TAG_class_type:
-    case DW_TAG_structure_type:
-    case DW_TAG_union_type: return name ? name : "{unnamed type}";
-    case DW_TAG_subprogram: return name;
-    default: return NULL;
-    }
+    int tag = dwarf_tag(entry);
+    return tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
-static bool is_c_plus_plus(Dwarf_Die *unit)
+static bool is_call_of_lambda(Dwarf_Die *function)
 {
-    int language = dwarf_srclang(unit);
+    const char *name = dwarf_diename(function);
+    return name && text_starts_with(name, "operator()") &&
+           dwarf_hasattr(function, DW_AT_artificial);
+}
+
+/* gcc makes a lambda a type without a name, whose members it marks as its own work. */
+static bool is_lambda(Dwarf_Die *type)
+{
+    Dwarf_Die member;
+    for (int end = dwarf_child(type, &member); !end; end = dwarf_siblingof(&member, &member)) {
+        const char *name = dwarf_diename(&member);
+        if (is_call_of_lambda(&member) || (name && strcmp(name, "~<lambda>") == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool comes_before(Dwarf_Die *a, Dwarf_Die *b)
+{
+    static const unsigned attributes[] = {DW_AT_decl_line, DW_AT_decl_column};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        uint32_t first = debug_line_attribute(a, attributes[i]);
+        uint32_t second = debug_line_attribute(b, attributes[i]);
+        if (first != second)
+            return first < second;
+    }
+    return dwarf_dieoffset(a) < dwarf_dieoffset(b);
+}
+
+/* How many of the unnamed types in a scope and its blocks are of the kind of `type`, and before it
+ * in the source. */
+static unsigned count_before(Dwarf_Die *scope, Dwarf_Die *type, bool lambdas, int depth)
+{
+    unsigned count = 0;
+    Dwarf_Die child;
+    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child))
+        if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MOST_QUALIFIERS)
+            count += count_before(&child, type, lambdas, depth + 1);
+        else if (is_type(&child) && !dwarf_diename(&child))
+            count += is_lambda(&child) == lambdas && comes_before(&child, type);
+    return count;
+}
+
+/* Returns, for free(), what a namespace or a type within `outer` is called; NULL for a block. */
+static char *qualifier_of(Dwarf_Die *scope, Dwarf_Die *outer)
+{
+    const char *name = dwarf_diename(scope);
+    if (dwarf_tag(scope) == DW_TAG_namespace)
+        return copy_string(name ? name : "(anonymous namespace)");
+    if (!is_type(scope))
+        return NULL;
+    if (name)
+        return copy_string(name);
+    bool lambdas = is_lambda(scope);
+    return format_string("{%s#%u}", lambdas ? "lambda" : "unnamed type",
+                         1 + count_before(outer, scope, lambdas, 0));
+}
+
+/* The entries around `entry`: the unit first, and its parent last. */
+struct ancestry {
+    Dwarf_Die scopes[MOST_QUALIFIERS];
+    size_t count;
+};
+
+static void find_ancestry(Dwarf_Die *entry, struct ancestry *ancestry)
+{
+    Dwarf_Off offset = dwarf_dieoffset(entry);
+    Dwarf_Die scope;
+    ancestry->count = 0;
+    if (!dwarf_diecu(entry, &scope, NULL, NULL))
+        return;
+    do
+        ancestry->scopes[ancestry->count++] = scope;
+    while (ancestry->count < MOST_QUALIFIERS && enter(&scope, offset) &&
+           dwarf_dieoffset(&scope) != offset);
+}
+
+static const char *name_of(struct debug_names *names, Dwarf_Die *function, int depth);
+
+/* The name with its namespaces and types, back to the unit or to the function that it is in. */
+static const char *qualified_name(struct debug_names *names, Dwarf_Die *declaration,
+                                  const char *name, int depth)
+{
+    struct ancestry ancestry;
+    find_ancestry(declaration, &ancestry);
+    char *whole = copy_string(name);
+    bool is_complete = depth == MOST_REFERENCES;
+    for (size_t i = ancestry.count; i-- > 1 && !is_complete;) {
+        Dwarf_Die *scope = &ancestry.scopes[i];
+        Dwarf_Die *outer = scope - 1;
+        while (outer > ancestry.scopes && dwarf_tag(outer) == DW_TAG_lexical_block)
+            outer--;
+        is_complete = dwarf_tag(scope) == DW_TAG_subprogram;
+        char *qualifier = is_complete ? copy_string(name_of(names, scope, depth + 1))
+                                      : qualifier_of(scope, outer);
+        if (qualifier) {
+            char *longer = format_string("%s::%s", qualifier, whole);
+            free(whole);
+            whole = longer;
+        }
+        free(qualifier);
+    }
+    return keep(names, whole);
+}
+
+static bool is_c_plus_plus(Dwarf_Die *entry)
+{
+    Dwarf_Die unit;
+    int language = dwarf_diecu(entry, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
     return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
            language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
 }
 
-/* gcc gives no linkage name to a C++ function that is private to its unit. */
-static const char *qualified_name(struct debug_names *names, Dwarf_Die *function, const char *name)
+static const char *linkage_name(Dwarf_Die *entry)
 {
-    Dwarf_Die declaration = follow(*function, DW_AT_specification);
-    Dwarf_Off offset = dwarf_dieoffset(&declaration);
-    Dwarf_Die scope;
-    if (!dwarf_diecu(&declaration, &scope, NULL, NULL) || !is_c_plus_plus(&scope) ||
-        dwarf_hasattr(&declaration, DW_AT_external))
-        return name;
-    char *prefix = copy_string("");
-    for (int i = 0;
-         i < MOST_QUALIFIERS && enter(&scope, offset) && dwarf_dieoffset(&scope) != offset; i++) {
-        const char *qualifier = qualifier_of(&scope);
-        if (qualifier) {
-            char *longer = format_string("%s%s::", prefix, qualifier);
-            free(prefix);
-            prefix = longer;
-        }
-    }
-    char *whole = format_string("%s%s", prefix, name);
-    free(prefix);
-    return keep(names, whole);
+    const char *linkage = string_attribute(entry, DW_AT_linkage_name);
+    if (!linkage)
+        linkage = string_attribute(entry, DW_AT_MIPS_linkage_name);
+    bool is_inner_alias = /* of glibc's */
+        linkage && text_starts_with(linkage, "__GI_") && string_attribute(entry, DW_AT_name);
+    return is_inner_alias ? NULL : linkage;
+}
+
+static Dwarf_Die declaration_of(Dwarf_Die *function)
+{
+    return follow(follow(*function, DW_AT_abstract_origin), DW_AT_specification);
+}
+
+static const char *name_of(struct debug_names *names, Dwarf_Die *function, int depth)
+{
+    const char *linkage = linkage_name(function);
+    char *demangled = linkage ? demangle_if_readable(linkage) : NULL;
+    if (demangled)
+        return keep(names, demangled);
+    const char *name = string_attribute(function, DW_AT_name);
+    if (!name)
+        return linkage ? linkage : "?";
+    /* gcc gives no linkage name to a C++ function that is private to its unit. */
+    Dwarf_Die declaration = declaration_of(function);
+    bool has_scope =
+        linkage || (is_c_plus_plus(&declaration) && !dwarf_hasattr(&declaration, DW_AT_external));
+    return has_scope ? qualified_name(names, &declaration, name, depth) : name;
+}
+
+/* gcc gives a lambda's place to its type alone. */
+static Dwarf_Die placed_entry(Dwarf_Die *function)
+{
+    Dwarf_Die declaration = declaration_of(function);
+    if (dwarf_hasattr_integrate(function, DW_AT_decl_line) || !is_call_of_lambda(&declaration))
+        return *function;
+    struct ancestry ancestry;
+    find_ancestry(&declaration, &ancestry);
+    return ancestry.count > 1 ? ancestry.scopes[ancestry.count - 1] : *function;
 }
 
 static struct source_function describe(struct debug_names *names, Dwarf_Die *entry)
 {
-    const char *name = string_attribute(entry, DW_AT_name);
-    const char *linkage = string_attribute(entry, DW_AT_linkage_name);
-    if (!linkage)
-        linkage = string_attribute(entry, DW_AT_MIPS_linkage_name);
-    if (linkage && name && text_starts_with(linkage, "__GI_")) /* glibc's inner aliases */
-        linkage = NULL;
-    struct source_function function = {
-        .name = linkage ? keep(names, demangle(linkage))
-                        : qualified_name(names, entry, name ? name : "?"),
-        .file = debug_file_attribute(names, entry, DW_AT_decl_file),
-        .line = debug_line_attribute(entry, DW_AT_decl_line),
-    };
-    function.system_name = linkage ? linkage : function.name;
-    return function;
+    const char *name = name_of(names, entry, 0);
+    const char *linkage = linkage_name(entry);
+    Dwarf_Die placed = placed_entry(entry);
+    return (struct source_function){name, linkage ? linkage : name,
+                                    debug_file_attribute(names, &placed, DW_AT_decl_file),
+                                    debug_line_attribute(&placed, DW_AT_decl_line)};
 }
 
 struct source_function debug_function(struct debug_names *names, Dwarf_Die *entry)

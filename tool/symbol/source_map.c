@@ -1,5 +1,7 @@
 #include "tool/symbol/source_map.h"
 
+#include "tool/symbol/debug_file.h"
+
 #include <dwarf.h>
 #include <string.h>
 
@@ -36,6 +38,7 @@ struct source_map {
     ARRAY(struct unit_range) unit_ranges;
     ARRAY(struct scope) scopes;
     struct debug_names names;
+    bool lacks_split_unit; /* and that has been said */
 };
 
 /* Gives the entry's ranges in turn; `*position` starts at 0. The linker leaves those of the code
@@ -182,6 +185,22 @@ static ranges flatten(ranges nested)
     return flat;
 }
 
+/* With -gsplit-dwarf the binary has only a unit's lines, and its entries are in another file. */
+static Dwarf_Die root_of(struct source_map *map, struct unit *unit)
+{
+    uint8_t kind = 0;
+    Dwarf_Die split = {0};
+    dwarf_cu_info(unit->entry.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL);
+    if (kind != DW_UT_skeleton)
+        return unit->entry;
+    if (split.addr)
+        return split;
+    if (!map->lacks_split_unit)
+        debug_file_explain_split(map->binary, &unit->entry);
+    map->lacks_split_unit = true;
+    return unit->entry;
+}
+
 static struct unit *unit_at(struct source_map *map, uint64_t address)
 {
     const struct unit_range *range = SPANS_FIND(map->unit_ranges, address);
@@ -189,11 +208,8 @@ static struct unit *unit_at(struct source_map *map, uint64_t address)
         return NULL;
     struct unit *unit = &map->units.items[range->unit];
     if (!unit->is_built) {
-        uint8_t kind = 0;
-        Dwarf_Die split = {0}; /* with -gsplit-dwarf the entries are in a .dwo file */
-        dwarf_cu_info(unit->entry.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL);
-        walk(map, unit, kind == DW_UT_skeleton && split.addr ? &split : &unit->entry, UNKNOWN_CHAIN,
-             0);
+        Dwarf_Die root = root_of(map, unit);
+        walk(map, unit, &root, UNKNOWN_CHAIN, 0);
         unit->ranges = flatten(unit->ranges);
         sort(unit->calls.items, unit->calls.count, sizeof(struct call), span_compare);
         unit->is_built = true;

@@ -27,7 +27,7 @@ struct source_range {
     uint32_t chain;
 };
 
-/* The binary has had binary_read_debug_data(), and outlives the map. */
+/* The binary has had debug_file_read(), and outlives the map. */
 struct source_map *source_map_new(const struct binary *binary) __attribute__((returns_nonnull));
 void source_map_free(struct source_map *map);
 

@@ -2,9 +2,8 @@
 
 #include "tool/base/iberty.h"
 #include "tool/model/build.h"
-#include "tool/symbol/demangle.h"
-#include "tool/symbol/source_map.h"
-#include "tool/symbol/symbols.h"
+#include "tool/symbol/debug_file.h"
+#include "tool/symbol/emitted.h"
 #include "tool/symbol/unwind_index.h"
 
 #include <string.h>
@@ -149,7 +148,7 @@ static struct source *source_of(struct symbolizer *symbolizer, uint32_t module, 
     }
     struct source *source = attempt->source;
     if (source && !source->map) {
-        binary_read_debug_data(source->binary, source->debug_path);
+        debug_file_read(source->binary, source->debug_path);
         symbols_read(&source->symbols, source->binary);
         source->map = source_map_new(source->binary);
     }
@@ -166,20 +165,20 @@ static uint32_t add_function(struct symbolizer *symbolizer, uint32_t module,
     return profile_add_function(symbolizer->profile, &function);
 }
 
-/* `source` has the file and the line. */
 static uint32_t function_of_symbol(struct symbolizer *symbolizer, uint32_t module,
-                                   const struct symbol *symbol, struct source_function source)
+                                   const struct symbol *symbol,
+                                   const struct source_function *described)
 {
     const struct attempt *attempt = &symbolizer->attempts.items[module];
     struct known_function *known =
         &attempt->functions[symbol - attempt->source->symbols.list.items];
-    if (known->file != source.file || known->line != source.line) {
-        char *demangled = demangle(symbol->name);
-        source.name = demangled;
-        source.system_name = symbol->name;
-        *known = (struct known_function){source.file, source.line,
+    if (known->file != described->file || known->line != described->line) {
+        struct emitted emitted = emitted_function(attempt->source->map, symbol, described);
+        struct source_function source = {emitted.name, symbol->name, emitted.place.file,
+                                         emitted.place.line};
+        *known = (struct known_function){described->file, described->line,
                                          add_function(symbolizer, module, source)};
-        free(demangled);
+        free(emitted.name);
     }
     return known->number;
 }
@@ -194,14 +193,19 @@ static void add_frame(struct symbolizer *symbolizer, struct frame frame, uint32_
     ARRAY_ADD(symbolizer->frames, profile_add_frame(symbolizer->profile, &frame));
 }
 
-/* The outermost name is the symbol's: the debug data calls a clone by its original's name. */
+static uint64_t linked_address(const struct symbolizer *symbolizer, const struct source *source,
+                               uint32_t number, uint64_t address)
+{
+    const struct module *module = &symbolizer->profile->modules.items[number];
+    return binary_address_of(source->binary, address - module->start + module->offset);
+}
+
 static void add_frames(struct symbolizer *symbolizer, struct source *source, uint32_t number,
                        uint64_t address)
 {
-    const struct module *module = &symbolizer->profile->modules.items[number];
-    uint64_t linked = binary_address_of(source->binary, address - module->start + module->offset);
+    uint64_t linked = linked_address(symbolizer, source, number, address);
     struct source_place place = source_map_place(source->map, linked);
-    struct source_function emitted = {.file = place.file};
+    struct source_function emitted = {.file = ""};
     for (uint32_t chain = source_map_range(source->map, linked).chain; chain != UNKNOWN_CHAIN;) {
         struct source_link link = source_map_link(source->map, chain);
         chain = link.outer;
@@ -215,15 +219,17 @@ static void add_frames(struct symbolizer *symbolizer, struct source *source, uin
     }
 
     const struct symbol *symbol = symbols_find(&source->symbols, linked);
-    if (symbol || emitted.name)
+    if (symbol || emitted.name) {
         add_frame(symbolizer, (struct frame){.address = address},
-                  symbol ? function_of_symbol(symbolizer, number, symbol, emitted)
+                  symbol ? function_of_symbol(symbolizer, number, symbol, &emitted)
                          : add_function(symbolizer, number, emitted),
                   place);
-    else
+    } else {
+        uint64_t start = linked;
+        unwind_function_start(source->binary, linked, &start);
         ARRAY_ADD(symbolizer->frames,
-                  profile_add_unnamed(symbolizer->profile, number, address,
-                                      unwind_function_start(source->binary, linked)));
+                  profile_add_unnamed(symbolizer->profile, number, address, start));
+    }
 }
 
 static struct stack keep_frames(struct symbolizer *symbolizer)
@@ -233,6 +239,20 @@ static struct stack keep_frames(struct symbolizer *symbolizer)
     if (!frames)
         out_of_memory();
     return (struct stack){memcpy(frames, symbolizer->frames.items, size), symbolizer->frames.count};
+}
+
+bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+                               uint64_t *start)
+{
+    const struct source *source = source_of(symbolizer, module, true);
+    if (!source)
+        return false;
+    uint64_t linked = linked_address(symbolizer, source, module, address);
+    const struct symbol *symbol = symbols_find(&source->symbols, linked);
+    if (!symbol || !symbol->has_size) /* one without a size takes in the padding after it */
+        return unwind_function_start(source->binary, linked, start);
+    *start = symbol->span.low;
+    return true;
 }
 
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,

@@ -21,4 +21,9 @@ void symbolizer_offer(struct symbolizer *symbolizer, struct binary *binary);
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
                                bool is_quiet);
 
+/* Sets `*start` to the link-time address of the function that holds an address in a module. False
+ * if none is known to, as in the padding between two functions. */
+bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+                               uint64_t *start);
+
 #endif

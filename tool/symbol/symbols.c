@@ -28,7 +28,7 @@ static const char *keep_name(struct symbols *symbols, char *name)
 }
 
 static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry, const char *name,
-                       bool is_arm)
+                       const char *file, bool is_arm)
 {
     int type = GELF_ST_TYPE(entry->st_info);
     bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
@@ -47,13 +47,16 @@ static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry,
     uint64_t high = entry->st_size ? low + entry->st_size : section.sh_addr + section.sh_size;
     if (is_hook(name))
         ARRAY_ADD(symbols->hooks, low);
+    bool is_local = GELF_ST_BIND(entry->st_info) == STB_LOCAL;
+    /* A hidden function is local only because the linker made it so. */
+    bool is_static = is_local && GELF_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
     if (low < high)
-        ARRAY_ADD(symbols->list,
-                  (struct symbol){{low, high},
-                                  name,
-                                  is_thumb,
-                                  .is_local = GELF_ST_BIND(entry->st_info) == STB_LOCAL,
-                                  .has_size = entry->st_size > 0});
+        ARRAY_ADD(symbols->list, (struct symbol){{low, high},
+                                                 name,
+                                                 is_static ? file : "",
+                                                 .is_thumb = is_thumb,
+                                                 .is_local = is_local,
+                                                 .has_size = entry->st_size > 0});
 }
 
 /* False if the file has no such table. */
@@ -65,11 +68,14 @@ static bool read_table(struct symbols *symbols, Elf *elf, GElf_Word kind, bool i
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
         GElf_Sym entry;
+        const char *file = ""; /* each is followed by its local symbols */
         for (int i = 0; gelf_getsym(data, i, &entry); i++) {
             const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
+            if (name && GELF_ST_TYPE(entry.st_info) == STT_FILE)
+                file = name;
             /* One with no size reaches to the next, which only the full table is sure to have. */
             if (name && name[0] && (entry.st_size > 0 || kind == SHT_SYMTAB))
-                add_symbol(symbols, elf, &entry, name, is_arm);
+                add_symbol(symbols, elf, &entry, name, file, is_arm);
         }
         return true;
     }
@@ -111,6 +117,40 @@ static void settle(struct symbols *symbols)
         list[kept++] = list[i];
     }
     symbols->list.count = kept;
+}
+
+static uint32_t number_of(struct keys *keys, const char *text)
+{
+    return keys_add(keys, text, strlen(text));
+}
+
+/* Global functions are counted first, so that they keep their names. Two of them share a name only
+ * as versions of one function. */
+static void find_namesakes(struct symbols *symbols)
+{
+    size_t count = symbols->list.count;
+    struct keys texts = {0};
+    struct keys pairs = {0};
+    uint32_t *name_uses = allocate(count, sizeof *name_uses);
+    uint32_t *pair_uses = allocate(count, sizeof *pair_uses);
+    for (size_t i = 0; i < count; i++)
+        name_uses[number_of(&texts, symbols->list.items[i].name)]++;
+    for (size_t i = 0; i < 2 * count; i++) {
+        struct symbol *symbol = &symbols->list.items[i % count];
+        if (symbol->is_local != (i >= count))
+            continue;
+        uint32_t name = number_of(&texts, symbol->name);
+        symbol->has_namesake = name_uses[name] > 1;
+        if (!symbol->has_namesake)
+            continue;
+        uint32_t pair[] = {name, number_of(&texts, symbol->file)};
+        uint32_t before = pair_uses[keys_add(&pairs, pair, sizeof pair)]++;
+        symbol->twins_before = symbol->is_local ? before : 0;
+    }
+    free(pair_uses);
+    free(name_uses);
+    keys_free(&pairs);
+    keys_free(&texts);
 }
 
 static bool read_relocation(Elf_Data *data, GElf_Word kind, int number, GElf_Rela *relocation)
@@ -175,7 +215,7 @@ static void read_plt(struct symbols *symbols, const struct binary *binary, const
         const char *name = keep_name(symbols, format_string("%s@plt", slot->name));
         ARRAY_ADD(
             symbols->list,
-            (struct symbol){{low, low + entry_bytes}, name, .is_plt = true, .has_size = true});
+            (struct symbol){{low, low + entry_bytes}, name, "", .is_plt = true, .has_size = true});
     }
 }
 
@@ -204,6 +244,7 @@ void symbols_read(struct symbols *symbols, const struct binary *binary)
     settle(symbols);
     read_plts(symbols, binary);
     settle(symbols);
+    find_namesakes(symbols);
 }
 
 void symbols_free(struct symbols *symbols)

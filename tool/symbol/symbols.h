@@ -8,7 +8,10 @@
 
 struct symbol {
     struct span span;
-    const char *name; /* the linker's, without a version; "NAME@plt" for a PLT entry */
+    const char *name;      /* the linker's, without a version; "NAME@plt" for a PLT entry */
+    const char *file;      /* the source of a static function, as the table gives it; or "" */
+    uint32_t twins_before; /* for a static function: how many have both its name and its file */
+    bool has_namesake;
     bool is_thumb, is_plt;
     bool is_local, has_size;
 };
@@ -20,7 +23,7 @@ struct symbols {
     struct keys names;
 };
 
-/* Call it after binary_read_debug_data(). The names last as long as both of them. */
+/* Call it after debug_file_read(). The names last as long as both of them. */
 void symbols_read(struct symbols *symbols, const struct binary *binary);
 void symbols_free(struct symbols *symbols);
 

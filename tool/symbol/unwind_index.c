@@ -24,7 +24,7 @@ static uint64_t index_address(const struct binary *binary)
     return 0;
 }
 
-uint64_t unwind_function_start(const struct binary *binary, uint64_t address)
+bool unwind_function_start(const struct binary *binary, uint64_t address, uint64_t *start)
 {
     /* The version and the encodings, as every linker writes them. */
     static const unsigned char usual[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
@@ -34,7 +34,7 @@ uint64_t unwind_function_start(const struct binary *binary, uint64_t address)
     const unsigned char *index = binary_bytes_at(binary, base, &size);
     if (size < TABLE_AT || memcmp(index, usual, sizeof usual) != 0 ||
         signed_word(binary, index + COUNT_AT) > (size - TABLE_AT) / PAIR_BYTES)
-        return address;
+        return false;
 
     const unsigned char *pair = NULL;
     for (size_t low = 0, high = signed_word(binary, index + COUNT_AT); low < high;) {
@@ -47,12 +47,14 @@ uint64_t unwind_function_start(const struct binary *binary, uint64_t address)
         }
     }
     if (!pair)
-        return address;
-    uint64_t start = base + signed_word(binary, pair);
+        return false;
+    uint64_t low = base + signed_word(binary, pair);
     uint64_t record_address = base + signed_word(binary, pair + 4);
     const unsigned char *record = binary_bytes_at(binary, record_address, &size);
     bool holds = size >= RECORD_BYTES &&
-                 record_address + START_AT + signed_word(binary, record + START_AT) == start &&
-                 address - start < signed_word(binary, record + SIZE_AT);
-    return holds ? start : address;
+                 record_address + START_AT + signed_word(binary, record + START_AT) == low &&
+                 address - low < signed_word(binary, record + SIZE_AT);
+    if (holds)
+        *start = low;
+    return holds;
 }

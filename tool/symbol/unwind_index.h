@@ -4,7 +4,7 @@
 
 #include "tool/symbol/binary.h"
 
-/* Returns the start of the function that holds `address`, or `address` if that is not known. */
-uint64_t unwind_function_start(const struct binary *binary, uint64_t address);
+/* Sets `*start` to that of the function that holds `address`. False if that is not known. */
+bool unwind_function_start(const struct binary *binary, uint64_t address, uint64_t *start);
 
 #endif

@@ -74,7 +74,7 @@ START_TEST(what_is_written_is_read_back)
         ck_assert_int_eq(copy->duration_ns, 50);
 
         size_t stacks = profile_stack_count(copy);
-        ck_assert(pprof_read(copy, file.data, file.size, NULL, &error));
+        ck_assert_msg(pprof_read(copy, file.data, file.size, NULL, &error), "%s", error.cause);
         ck_assert_uint_eq(profile_stack_count(copy), stacks);
         ck_assert_int_eq(copy->types.items[0].total, 2 * profile->types.items[0].total);
         ck_assert_int_eq(copy->losses.items[0].count, 6);
@@ -99,11 +99,12 @@ START_TEST(every_cut_is_refused)
     struct profile *profile = random_profile(1);
     struct bytes files[2] = {written(profile)};
     struct error error;
-    ck_assert(gzip_expand(files[0].data, files[0].size, 1, &files[1], &error));
+    ck_assert_msg(gzip_expand(files[0].data, files[0].size, 1, &files[1], &error), "%s",
+                  error.cause);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         for (size_t size = 0; size < files[i].size; size++)
             ck_assert_msg(!is_readable(files[i].data, size, &error), "at %zu", size);
-        ck_assert(is_readable(files[i].data, files[i].size, &error));
+        ck_assert_msg(is_readable(files[i].data, files[i].size, &error), "%s", error.cause);
         free(files[i].data);
     }
     profile_free(profile);
@@ -117,7 +118,7 @@ START_TEST(tiny_records_cannot_take_all_memory)
         data[i] = EMPTY_MAPPING;
     struct error error;
     ck_assert(!is_readable(data, SIZE, &error));
-    ck_assert_ptr_nonnull(strstr(error.cause, "too large"));
+    ck_assert_msg(strstr(error.cause, "too large"), "%s", error.cause);
     free(data);
 }
 
@@ -192,8 +193,9 @@ static void expect_frames(const char *type, const char *stack, const char *expec
 
     struct profile *profile = profile_new();
     struct error error;
-    ck_assert(pprof_read(profile, file, pprof__profile__pack(&message, file),
-                         &(struct namer){frames_at, NULL, profile}, &error));
+    ck_assert_msg(pprof_read(profile, file, pprof__profile__pack(&message, file),
+                             &(struct namer){frames_at, NULL, profile}, &error),
+                  "%s: %s", stack, error.cause);
     struct stack frames = profile_stack(profile, profile->samples.items[0].stack);
     char names[3 * MOST] = "";
     for (size_t i = 0; i < frames.depth; i++)

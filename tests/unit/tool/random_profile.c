@@ -84,5 +84,10 @@ struct profile *random_profile(uint64_t seed)
             profile_add_weight(profile, sample, is_arc ? calls : cpu,
                                1 + (int64_t)random_below(1000));
     }
+    /* The tests loop over what is here, and would pass if it were nothing. */
+    ck_assert_uint_gt(profile->functions.count, 5);
+    ck_assert_uint_gt(profile->samples.count, SAMPLES / 2);
+    ck_assert_int_gt(profile->types.items[cpu].total, 0);
+    ck_assert_int_gt(profile->types.items[calls].total, 0);
     return profile;
 }
