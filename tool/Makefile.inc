@@ -33,6 +33,8 @@ tool_core_sources = \
 	tool/format/gzip.c \
 	tool/format/gzip.h \
 	tool/format/limits.h \
+	tool/format/mistaken.c \
+	tool/format/mistaken.h \
 	tool/format/pprof_file.c \
 	tool/format/pprof_file.h \
 	tool/format/pprof_read.c \

@@ -3,6 +3,7 @@
 #include "tool/base/text.h"
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
+#include "tool/format/mistaken.h"
 #include "tool/format/pprof_stacks.h"
 #include "tool/format/pprof_words.h"
 #include "tool/model/build.h"
@@ -184,6 +185,10 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         is_good = read_content(&reader, error);
         free(reader.strings);
         pprof_stacks_free(reader.stacks);
+    } else {
+        const char *mistake = mistaken_file(data, size);
+        if (mistake)
+            error_set(error, "%s", mistake);
     }
     pprof_file_close(&file);
     return is_good;

@@ -6,8 +6,6 @@
 #include "tool/load/gmon.h"
 #include "tool/symbol/demangle.h"
 
-#include <string.h>
-
 #define DEFAULT_PROGRAM "a.out"
 
 struct loader {
@@ -51,9 +49,6 @@ static bool add_content(struct loader *loader, const char *path, struct bytes co
 {
     if (content.size == 0)
         return FAIL(error, "the file is empty");
-    if (content.size >= SELFMAG && memcmp(content.data, ELFMAG, SELFMAG) == 0)
-        return FAIL(error,
-                    "a program, not a profile; to name the program of a gmon.out, use --exe");
     if (!gmon_has_magic(content.data, content.size)) {
         struct namer namer = {frames_at, demangle, loader->symbolizer};
         return pprof_read(loader->profile, content.data, content.size, &namer, error);
