@@ -55,6 +55,8 @@ libcommon_a_SOURCES = \
 	crt/peer.h \
 	crt/profile.c \
 	crt/profile.h \
+	crt/rebind.c \
+	crt/rebind.h \
 	crt/signal/delivery.c \
 	crt/signal/delivery.h \
 	crt/signal/disposition.c \
@@ -67,9 +69,11 @@ libcommon_a_SOURCES = \
 	crt/start.h \
 	crt/static_libc.c \
 	crt/static_libc.h \
+	crt/wrap/clone.c \
 	crt/wrap/dlclose.c \
 	crt/wrap/exec.c \
 	crt/wrap/exit.c \
+	crt/wrap/longjmp.c \
 	crt/wrap/signal.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
@@ -79,6 +83,7 @@ libcommon_a_SOURCES = \
 	gmon/gzip.h \
 	gmon/pprof.c \
 	gmon/pprof.h \
+	gmon/run_folder.h \
 	libmcount/arch/abi.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/note.h \
@@ -94,8 +99,12 @@ libcommon_a_SOURCES = \
 	libmcount/base/memory.c \
 	libmcount/base/message.c \
 	libmcount/base/message.h \
+	libmcount/base/own_stack.c \
+	libmcount/base/own_stack.h \
 	libmcount/base/pages.c \
 	libmcount/base/pages.h \
+	libmcount/base/run_notes.c \
+	libmcount/base/run_notes.h \
 	libmcount/base/settings.c \
 	libmcount/base/settings.h \
 	libmcount/base/sys.c \
@@ -195,7 +204,7 @@ libvariants_a_SOURCES = \
 	crt/archive.c \
 	crt/early.c \
 	crt/wrap/c11_thread.c \
-	crt/wrap/daemon.c \
+	crt/wrap/inner_names.c \
 	libmcount/base/own_library.c
 shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 
@@ -214,7 +223,8 @@ liballoc_a_SOURCES = \
 
 # The CPU's folder has rules of its own, so that adding one changes no other file.
 arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.*)
-common_objects = $(libcommon_a_OBJECTS) arch-hook.o arch-miss.o
+arch_objects = $(patsubst %,arch-%.o,$(basename $(notdir $(filter $(archdir)/%.c %.S,$(arch_files)))))
+common_objects = $(libcommon_a_OBJECTS) $(arch_objects)
 
 arch-%.o: $(archdir)/%.S $(arch_files)
 	$(AM_V_GEN)$(CCAS) $(AM_CPPFLAGS) $(CPPFLAGS) $(CCASFLAGS) -c -o $@ $<
@@ -242,9 +252,10 @@ libmcount.map: exported-names
 # Stacks are walked through our own frames, and musl-gcc leaves out their index unless asked.
 shared_flags = -Wl,-z,defs,-z,now,-z,nodelete,--eh-frame-hdr
 
+# crt/rebind.c counts our symbols by the older kind of hash table.
 libmcount.so.1: $(common_objects) $(shared_objects) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
-		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map $(shared_flags)
+		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map,--hash-style=both $(shared_flags)
 
 # It finds the runtime beside itself, wherever the two are moved. It changes its own table of
 # symbols, whose size only the older kind of hash table gives.

@@ -5,12 +5,12 @@
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/tracer.h"
 
-static signal_mask sampling;
 static THREAD_LOCAL signal_mask blocked_for_fork;
 
 /* Older kernels start a fork over when a signal arrives during it: a slow one would never end. */
 static void before(void)
 {
+    signal_mask sampling = mask_of(timers_signal());
     blocked_for_fork = sampling & ~mask_change(SIG_BLOCK, sampling);
 }
 
@@ -27,14 +27,21 @@ static void in_parent(void)
 static void in_child(void)
 {
     int errno_before = errno;
-    recorder_follow_fork();
+    recorder_follow_fork(false);
     in_parent();
     interval_restart();
     errno = errno_before;
 }
 
-void fork_start(int sample_signal)
+void fork_follow_bare(void)
 {
-    sampling = mask_of(sample_signal);
+    int errno_before = errno;
+    if (recorder_pid() != 0)
+        recorder_follow_fork(false);
+    errno = errno_before;
+}
+
+void fork_start(void)
+{
     pthread_atfork(before, in_parent, in_child);
 }

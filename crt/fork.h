@@ -2,7 +2,10 @@
 #ifndef CRT_FORK_H
 #define CRT_FORK_H
 
-/* `sample_signal` is 0 if there is none. Context: ordinary. */
-void fork_start(int sample_signal);
+/* Context: ordinary. */
+void fork_start(void);
+
+/* Starts recording in a child that ran no fork handlers. Context: anywhere. */
+void fork_follow_bare(void);
 
 #endif

@@ -11,6 +11,10 @@ EXPORT void monstartup(unsigned long low, unsigned long high);
 EXPORT void moncontrol(int mode);
 EXPORT void _mcleanup(void);
 
+/* Each module has hidden copies of two of them, which jump here; arch/linkage.inc says why. */
+EXPORT __typeof__(__monstartup) __mcount_monstartup_v1 __attribute__((alias("__monstartup")));
+EXPORT __typeof__(_mcleanup) __mcount_mcleanup_v1 __attribute__((alias("_mcleanup")));
+
 static flag startup_was_called;
 
 static void begin(bool afresh)

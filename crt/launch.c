@@ -41,7 +41,8 @@ struct launch launch_arrive(struct launch *launch)
     return copy;
 }
 
-void launch_depart(void)
+void launch_depart(void *unused)
 {
+    (void)unused;
     sampler_end_thread();
 }

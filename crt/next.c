@@ -21,7 +21,13 @@ void *next_named(const char *name)
     if (function)
         return function;
     dlerror(); /* nothing follows us: the message is not the program's to read */
-    return dlsym(RTLD_DEFAULT, name);
+    function = dlsym(RTLD_DEFAULT, name);
+    if (!function)
+        dlerror();
+    Dl_info found, own;
+    bool is_ours = function && dladdr(function, &found) && dladdr((void *)next_named, &own) &&
+                   found.dli_fbase == own.dli_fbase;
+    return is_ours ? NULL : function;
 }
 
 const struct next *next(void)
@@ -38,6 +44,9 @@ const struct next *next(void)
         table.execvpe = next_named("execvpe");
         table.fexecve = next_named("fexecve");
         table.exit_now = next_named("_exit");
+        table.clone = next_named("clone");
+        table.bare_fork = next_named("_Fork");
+        table.checked_longjmp = next_named("__longjmp_chk");
     }
     STORE(resolved, true);
     return &table;

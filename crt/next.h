@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdbool.h>
 
@@ -15,12 +16,17 @@ struct next {
     int (*execvpe)(const char *, char *const[], char *const[]);
     int (*fexecve)(int, char *const[], char *const[]);
     void (*exit_now)(int);
+    int (*clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
+    /* These may be NULL. */
+    pid_t (*bare_fork)(void);
+    void (*checked_longjmp)(sigjmp_buf, int);
 };
 
 /* Context: ordinary the first time, which is at the start at the latest; then anywhere. */
 const struct next *next(void);
 
-/* Looks up one more, in a dynamically linked program. Context: ordinary. */
+/* Looks up one more, in a dynamically linked program; NULL if only we have it. Context: ordinary.
+ */
 void *next_named(const char *name);
 
 bool next_is_linked_statically(void);

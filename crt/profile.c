@@ -3,6 +3,7 @@
 #include "crt/output/output.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/run_notes.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/meter.h"
 #include "libmcount/record/patch.h"
@@ -111,6 +112,12 @@ void profile_checkpoint(bool unawares)
     snapshot_unlock();
 }
 
+void profile_before_daemon(void)
+{
+    profile_checkpoint(false);
+    run_notes_settle();
+}
+
 void profile_begin(bool afresh)
 {
     if (!recorder_is_here())
@@ -131,7 +138,11 @@ void profile_begin(bool afresh)
 static void write_with_losses(void (*collect)(void))
 {
     collect();
-    output_write(NULL, 0);
+    bool is_written = output_write(NULL, 0) == 0;
+    if (is_written)
+        run_notes_settle();
+    if (is_written && run_notes_program())
+        return;
     if (modules_executable()->profiled || modules_executable()->next || tracers_are_on())
         losses_report();
 }
@@ -208,4 +219,5 @@ void profile_restart(void)
     ended = false;
     dying_thread = execing_thread = 0;
     output_restart();
+    run_notes_owe(NULL);
 }

@@ -29,6 +29,9 @@ enum ending { ENDING_NORMAL, ENDING_ABRUPT, ENDING_SIGNAL };
  * call for one decides how the process ends, and the others wait here for it. */
 void profile_end(enum ending ending);
 
+/* The parent in daemon ends where we cannot see it. */
+void profile_before_daemon(void);
+
 void profile_before_exec(void);
 void profile_after_failed_exec(void);
 

@@ -5,11 +5,14 @@
 #include "crt/next.h"
 #include "crt/output/output.h"
 #include "crt/profile.h"
+#include "crt/rebind.h"
 #include "crt/signal/delivery.h"
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
+#include "gmon/run_folder.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/run_notes.h"
 #include "libmcount/record/recorder.h"
 
 #include <sys/auxv.h>
@@ -25,7 +28,7 @@ static void attached(struct thread *thread, signal_mask *mask)
     if (is_guest)
         return;
     signal_stack_install(thread);
-    *mask = held_take_over(*mask);
+    *mask = held_review(*mask, MASK_ALL);
 }
 
 static void forked(void)
@@ -38,17 +41,25 @@ static void start(void)
 {
     static const struct recorder_listener listener = {attached, forked};
     bool trusts_environment = !getauxval(AT_SECURE);
-    is_guest = next_is_ahead_of_us();
+    char *const *environment = trusts_environment ? environ : NULL;
+    bool is_rebound = rebind_wrappers();
+    is_guest = !is_rebound && next_is_ahead_of_us();
 
+    run_notes_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
+                    program_invocation_short_name);
     message_start();
-    settings_read(&settings, trusts_environment ? environ : NULL);
+    settings_read(&settings, environment);
+    /* Code that misses our wrappers may restore the signal's default action, unseen. That of
+     * SIGPROF ends the process, and that of SIGURG does nothing. */
+    if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
+        settings.sample_signal = SIGURG;
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     delivery_start(&settings, is_guest);
     hook_start(hook_count);
     if (!is_guest)
         recorder_attach();
-    fork_start(settings.hz > 0 ? settings.sample_signal : 0);
+    fork_start();
 
     /* Under a preload most programs are not profiled: gcrt1.o speaks up for those that are. */
     if (!settings_variable(environ, "LD_PRELOAD"))

@@ -13,11 +13,23 @@
  * crt/archive.c sees to that. */
 extern __typeof__(sigaction) __sigaction __attribute__((weak));
 extern __typeof__(pthread_create) __pthread_create __attribute__((weak));
+extern __typeof__(pthread_create) __pthread_create_2_1
+    __attribute__((weak)); /* glibc before 2.34 */
+extern int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...)
+    __attribute__((weak));
 extern int __dlclose(void *handle) __attribute__((weak));
 
 static int close_library(void *handle)
 {
     return __dlclose ? __dlclose(handle) : -1;
+}
+
+static int start_child(int (*function)(void *), void *stack, int flags, void *argument,
+                       pid_t *parents_word, void *thread_pointer, pid_t *childs_word)
+{
+    int result =
+        __clone(function, stack, flags, argument, parents_word, thread_pointer, childs_word);
+    return LIBC_INNER_CLONE_SETS_ERRNO ? result : libc_result(result);
 }
 
 static void exit_now(int status)
@@ -94,7 +106,8 @@ static int exec_searching(const char *file, char *const arguments[], char *const
 void static_libc_fill(struct next *table)
 {
     table->sigaction = __sigaction;
-    table->pthread_create = __pthread_create;
+    table->pthread_create = __pthread_create ? __pthread_create : __pthread_create_2_1;
+    table->clone = start_child;
     table->dlclose = close_library;
     table->execve = exec_path;
     table->execvpe = exec_searching;

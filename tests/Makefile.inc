@@ -57,6 +57,7 @@ runtime_tests = \
 	tests/runtime/flags.test \
 	tests/runtime/harness.test \
 	tests/runtime/hook.test \
+	tests/runtime/hosts.test \
 	tests/runtime/libraries.test \
 	tests/runtime/linking.test \
 	tests/runtime/patch.test \

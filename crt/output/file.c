@@ -1,5 +1,6 @@
 #include "crt/output/file.h"
 
+#include "crt/next.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
@@ -81,7 +82,7 @@ static struct text beside(const char *path)
 
 /* `old` is NULL if there is no file yet. */
 static int write_and_rename(const char *path, const struct sys_file *old,
-                            const struct file_contents *contents)
+                            const struct file_contents *contents, bool is_private)
 {
     struct text temporary = beside(path);
     text_add(&temporary, ".mcount-%u-%llu", (unsigned)sys_pid(),
@@ -89,8 +90,8 @@ static int write_and_rename(const char *path, const struct sys_file *old,
     int result = temporary.cut ? -ENAMETOOLONG : open_output(temporary.data, O_CREAT | O_EXCL);
     if (result < 0)
         return result;
-    if (old)
-        SYS(fchmod, output, old->mode & 0777);
+    if (old || is_private)
+        SYS(fchmod, output, is_private ? 0600 : old->mode & 0777);
     uint64_t size;
     result = close_output(write_contents(contents, &size));
     /* Renaming over a file makes ext4 write the data out there and then, which takes longer than
@@ -176,7 +177,7 @@ int file_check(const char *path)
     return (int)SYS(faccessat, AT_FDCWD, folder.data, W_OK | X_OK);
 }
 
-int file_write(const char *path, const struct file_contents *contents)
+int file_write(const char *path, const struct file_contents *contents, bool is_private)
 {
     struct sys_file old;
     int exists = look_at(path, &old);
@@ -184,7 +185,7 @@ int file_write(const char *path, const struct file_contents *contents)
         return exists;
     if (exists && !S_ISREG(old.mode))
         return overwrite(path, &old, contents);
-    int result = write_and_rename(path, exists ? &old : NULL, contents);
+    int result = write_and_rename(path, exists ? &old : NULL, contents, is_private);
     bool cannot_rename =
         result == -EACCES || result == -EPERM || result == -EROFS || result == -EBUSY;
     return exists && cannot_rename ? overwrite(path, &old, contents) : result;
@@ -227,9 +228,9 @@ void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
     int helper = -1;
     if (apart || descriptors_are_used_up()) {
         int errno_before = errno;
-        helper = clone(run_errand, stack + sizeof stack,
-                       CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
-                       &(struct errand){work, argument});
+        helper = next()->clone(run_errand, stack + sizeof stack,
+                               CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
+                               &(struct errand){work, argument}, NULL, NULL, NULL);
         errno = errno_before;
     }
     if (helper < 0)

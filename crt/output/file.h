@@ -18,7 +18,8 @@ enum file_kind file_kind(const char *path);
 /* Whether file_write looks likely to succeed. It changes nothing. */
 int file_check(const char *path);
 
-int file_write(const char *path, const struct file_contents *contents);
+/* With `is_private`, only the owner may read a new file. */
+int file_write(const char *path, const struct file_contents *contents, bool is_private);
 
 /* Runs `work`, which may have two files open at a time. It gets a table of descriptors to itself if
  * `apart` is set or the program has used up its own, where the system allows that. */

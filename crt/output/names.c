@@ -1,5 +1,6 @@
 #include "crt/output/names.h"
 
+#include "libmcount/base/run_notes.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/text.h"
 #include "libmcount/record/recorder.h"
@@ -10,6 +11,7 @@
 
 static bool trusts_environment;
 static int first_pid;
+static uint64_t began_ns; /* when this program started in this process */
 static struct mpi_job job;
 static char program[NAME_MAX + 1];
 static char start_folder[PATH_MAX]; /* empty if it has no name */
@@ -57,10 +59,16 @@ static void read_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
+void names_restart(void)
+{
+    began_ns = run_notes_program() ? sys_clock_ns(CLOCK_REALTIME) : 0;
+}
+
 void names_start(bool trusts)
 {
     trusts_environment = trusts;
     first_pid = sys_pid();
+    names_restart();
     job = find_job();
     struct text name = text_in(program, sizeof program);
     text_add(&name, "%s", program_invocation_short_name ? program_invocation_short_name : "");
@@ -155,6 +163,9 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
         text_add(&base, "%s%s", folder, text_equal(folder, "/") ? "" : "/");
     text_add(&base, "%s", buffer);
     names->name = text_file_name(names->base);
+    names->is_for_run = run_notes_cover(names->base);
+    if (names->is_for_run)
+        text_add(&suffix, ".%llu", (unsigned long long)began_ns);
     if (chosen.cut || base.cut)
         return -ENAMETOOLONG;
     return !folder || !buffer[0] ? -ENOENT : !names->name[0] ? -EISDIR : 0;

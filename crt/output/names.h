@@ -11,8 +11,11 @@
 struct names {
     char base[PATH_MAX]; /* the executable's file, before any suffix */
     const char *name;    /* the end of it */
-    char suffix[40];     /* for the MPI rank and for a forked child */
+    char suffix[64];     /* for the MPI rank and for a forked child */
     bool has_pid;        /* in either part */
+    /* It is in the folder of `mcount run`, which processes of several users share. They cannot read
+     * each other's files, so the suffix ends in a time that makes the name this program's alone. */
+    bool is_for_run;
 };
 
 struct mpi_job {
@@ -22,6 +25,9 @@ struct mpi_job {
 };
 
 void names_start(bool trusts_environment);
+
+/* In a forked child. */
+void names_restart(void);
 
 struct mpi_job names_job(void);
 

@@ -5,6 +5,7 @@
 #include "crt/output/stamp.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/text.h"
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/snapshot.h"
@@ -46,6 +47,7 @@ void output_start(const struct settings *new_settings, bool trusts_environment)
 void output_restart(void)
 {
     file_restart();
+    names_restart();
     whole_was_written = false;
 }
 
@@ -119,7 +121,7 @@ static int keep_former(void)
 static enum file_kind inspect_destination(void)
 {
     enum file_kind kind = file_kind(names.base);
-    if (kind == FILE_ORDINARY && names.suffix[0])
+    if (kind == FILE_ORDINARY && names.suffix[0] && !names.is_for_run)
         stale_warn(&names);
     return kind;
 }
@@ -143,7 +145,7 @@ static bool write_file(struct request *request, const struct module *module, enu
         error = move_aside(module);
     else if (author == AUTHOR_FORMER)
         error = keep_former();
-    if (error || (error = file_write(path, contents)))
+    if (error || (error = file_write(path, contents, names.is_for_run)))
         fail(request, path, error, NULL);
     else if (author == AUTHOR_CONTEMPORARY && setting)
         message("%s replaces the profile of another process that ran meanwhile; %s=%%e.%%p keeps "
@@ -257,12 +259,18 @@ static int write_all(void *argument)
     return 0;
 }
 
+static void write_with_descriptors(void *argument)
+{
+    const struct request *request = argument;
+    file_with_descriptors(write_all, argument, request->options & OUTPUT_UNAWARES);
+}
+
 int output_write(const char *requested_path, unsigned options)
 {
     struct request request = {.path = requested_path, .options = options};
     if (!wants_whole(&request) && !some_module_needs_file(&request))
         return 0;
-    file_with_descriptors(write_all, &request, options & OUTPUT_UNAWARES);
+    own_stack_call(write_with_descriptors, &request);
     if (!requested_path)
         told_error = request.error;
     return request.error;

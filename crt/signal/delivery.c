@@ -3,6 +3,9 @@
 #include "crt/profile.h"
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
+#include "crt/signal/stack.h"
+#include "libmcount/base/own_stack.h"
+#include "libmcount/record/recorder.h"
 #include "libmcount/record/sampler.h"
 
 static struct disposition_plan plan;
@@ -15,15 +18,15 @@ static bool is_fault(int number, const siginfo_t *info)
 
 /* Sends the signal again with the same details, to this thread or to the process. The kernel takes
  * such details only from a thread that names itself. */
-static void send_again(int number, siginfo_t *info, bool to_thread)
+static bool send_again(int number, siginfo_t *info, bool to_thread)
 {
     /* It would be merged into a pending one of our timer's, and then be dropped along with that. */
-    if (to_thread && number == plan.sample_signal && number < SIGRTMIN)
+    if (to_thread && disposition_is_for_sampling(number) && number < SIGRTMIN)
         mask_discard(mask_of(number));
     long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
                             : SYS(rt_sigqueueinfo, sys_tid(), number, info);
-    if (result < 0)
-        SYS(kill, sys_pid(), number);
+    /* Not if a sandbox keeps the pid from us: to kill, -1 means every process. */
+    return result == 0 || (sys_pid() > 0 && SYS(kill, sys_pid(), number) == 0);
 }
 
 /* A bad access is left to happen again, so that the kernel logs it as usual, and an emulator is not
@@ -39,38 +42,69 @@ static bool will_recur(int number, const siginfo_t *info, const ucontext_t *cont
            timers_send_later(number, 100 * NS_PER_MS);
 }
 
+struct arrival {
+    int number;
+    siginfo_t *info;
+    ucontext_t *context;
+};
+
 /* The signal strikes again as the handler returns, so that a core dump shows the program where it
- * was. No other signal may come first. */
-static void end_process(int number, siginfo_t *info, ucontext_t *context)
+ * was. No other signal may come first.
+ *
+ * A sandbox may forbid that. A fault that comes again while it is blocked still ends the process.
+ * For any other signal, the nearest that we can do is the status that a shell would report. */
+static void end_process(void *argument)
 {
-    mask_block_all();
+    const struct arrival *arrival = argument;
+    int number = arrival->number;
     if (plan.fatal)
         profile_end(ENDING_SIGNAL);
-    disposition_surrender(number);
-    if (!will_recur(number, info, context))
-        send_again(number, info, true);
-    mask_to_set(~mask_of(number), &context->uc_sigmask);
+    bool will_strike =
+        disposition_surrender(number) && (will_recur(number, arrival->info, arrival->context) ||
+                                          send_again(number, arrival->info, true));
+    bool comes_again = is_fault(number, arrival->info) && number != SIGTRAP && number != SIGSYS;
+    if (!will_strike && !comes_again)
+        SYS(exit_group, 128 + number);
+    mask_to_set(will_strike ? ~mask_of(number) : MASK_ALL, &arrival->context->uc_sigmask);
 }
 
 /* The thread believes that it blocks the signal: make that true, and leave the signal pending. */
-static void postpone(int number, siginfo_t *info, ucontext_t *context)
+static void postpone(void *argument)
 {
-    mask_block_all();
-    held_forget(number);
-    mask_to_set(mask_from_set(&context->uc_sigmask) | mask_of(number), &context->uc_sigmask);
-    disposition_note_awaited(number);
-    send_again(number, info, info->si_code == SI_TKILL);
+    const struct arrival *arrival = argument;
+    sigset_t *mask = &arrival->context->uc_sigmask;
+    held_forget(arrival->number);
+    disposition_note_awaited(arrival->number);
+    mask_to_set(held_review(mask_from_set(mask) | mask_of(arrival->number), 0), mask);
+    send_again(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
 }
 
-static void call_program(const struct sigaction *action, int number, siginfo_t *info, void *context)
+static void take_sample(void *context)
 {
-    if (is_fault(number, info))
-        handled_fault_pc = arch_interrupted_pc(context);
-    struct held before = held_enter_handler(mask_from_set(&action->sa_mask));
-    if (action->sa_flags & SA_SIGINFO)
-        action->sa_sigaction(number, info, context);
-    else
-        action->sa_handler(number);
+    sampler_record(context);
+}
+
+static void leave_old_signal(void *argument)
+{
+    sigset_t *mask = &((const struct arrival *)argument)->context->uc_sigmask;
+    mask_to_set(held_review(mask_from_set(mask), 0), mask);
+}
+
+/* Signals stay blocked until the handler returns. */
+static void finish_with(void (*work)(void *), struct arrival *arrival)
+{
+    mask_block_all();
+    own_stack_call(work, arrival);
+}
+
+static void call_program(const struct disposition *action, const struct arrival *arrival)
+{
+    if (is_fault(arrival->number, arrival->info))
+        handled_fault_pc = arch_interrupted_pc(arrival->context);
+    struct held before = held_enter_handler(action->mask);
+    /* The kernel too passes all three arguments to any handler. */
+    ((void (*)(int, siginfo_t *, void *))(void (*)(void))action->handler)(
+        arrival->number, arrival->info, arrival->context);
     held_leave_handler(before);
 }
 
@@ -85,33 +119,50 @@ static bool default_is_fatal(int number)
     return (mask_of(number) & mask_of_fatal()) && sys_pid() != 1;
 }
 
-static void handle(int number, siginfo_t *info, void *context)
+static bool is_sample(int number, const siginfo_t *info)
+{
+    return disposition_is_for_sampling(number) && timers_sent(info);
+}
+
+uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *context, uintptr_t sp)
+{
+    if (!info || !context || is_sample(number, info))
+        return 0;
+    struct disposition action = disposition_read(number, false);
+    bool wants_stack = disposition_is_handler(action.handler) && (action.flags & SA_ONSTACK);
+    return wants_stack ? signal_stack_move_frame(context, sp) : 0;
+}
+
+void signal_handle(int number, siginfo_t *info, void *context)
 {
     if (!info || !context) /* a host's handler that passes the signal on, with less than it got */
         return;
-    if (number == plan.sample_signal && timers_sent(info)) {
-        sampler_record(context);
+    struct arrival arrival = {number, info, context};
+    if (is_sample(number, info)) {
+        if (number == timers_signal()) /* its action blocks all signals */
+            own_stack_call(take_sample, context);
+        else
+            finish_with(leave_old_signal, &arrival);
         return;
     }
     if (number == plan.dump_signal)
         profile_checkpoint(threads_first() && threads_first()->next);
 
-    ucontext_t *interrupted = context;
-    bool is_held = held_under(mask_from_set(&interrupted->uc_sigmask)) & mask_of(number);
-    struct sigaction action = disposition_read(number, !is_held);
-    bool is_handled = disposition_is_handler(&action);
+    bool is_held = held_under(mask_from_set(&arrival.context->uc_sigmask)) & mask_of(number);
+    struct disposition action = disposition_read(number, !is_held);
+    bool is_handled = disposition_is_handler(action.handler);
     if (number == plan.dump_signal && !is_handled)
         return;
     bool is_fatal = is_fault(number, info)
                         ? is_held || !is_handled
-                        : !is_held && action.sa_handler == SIG_DFL && default_is_fatal(number);
+                        : !is_held && action.handler == SIG_DFL && default_is_fatal(number);
     if (is_fatal) {
-        end_process(number, info, interrupted);
+        finish_with(end_process, &arrival);
     } else if (is_held) {
-        postpone(number, info, interrupted);
+        finish_with(postpone, &arrival);
     } else {
         if (is_handled)
-            call_program(&action, number, info, context);
+            call_program(&action, &arrival);
         if (may_be_abort(number, info))
             profile_checkpoint(false);
     }
@@ -120,7 +171,6 @@ static void handle(int number, siginfo_t *info, void *context)
 void delivery_start(const struct settings *settings, bool is_guest)
 {
     plan = (struct disposition_plan){
-        .handler = handle,
         .sample_signal = settings->hz > 0 ? settings->sample_signal : 0,
         .dump_signal = settings->dump_signal,
         .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,

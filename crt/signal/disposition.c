@@ -3,23 +3,33 @@
 #include "crt/next.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/record/recorder.h"
 #include "libmcount/record/sampler.h"
 
-/* The C library adds it to every action, on the CPUs that need one. */
-#define FLAG_RESTORER 0x04000000
+/* Any other flag reads back as the kernel has it: the C library adds SA_RESTORER, and newer kernels
+ * drop the flags that they do not know, so that programs can ask about them. */
+#define FLAGS_ALWAYS_KEPT                                                                        \
+    ((unsigned)SA_NOCLDSTOP | SA_NOCLDWAIT | SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER | \
+     SA_RESETHAND)
 
 static struct disposition_plan plan;
-static signal_mask watched;
-static _Alignas(8) signal_mask kept_open;
-static bool is_init_process, program_has_stack;
+static signal_mask watched, awaited;
+static _Alignas(8) signal_mask kept_open, for_sampling;
+static bool is_init_process, program_has_stack, has_no_sample_signal;
 
 static struct lock lock;
 static struct sigaction program[SIGNAL_LAST + 1];
+static unsigned changes; /* of `program`; odd during one */
 
-static bool is_for_our_use(int number)
+bool disposition_is_for_sampling(int number)
 {
-    return number == plan.sample_signal || number == plan.dump_signal;
+    return LOAD(for_sampling) & mask_of(number);
+}
+
+static bool is_our_handler(const struct sigaction *action)
+{
+    return action->sa_sigaction == arch_signal_entry;
 }
 
 /* A fault that is blocked or ignored ends the process with no handler run. */
@@ -38,7 +48,7 @@ static signal_mask faults_to_hold(int number, const struct sigaction *action)
 
 static bool needs_our_handler(int number, const struct sigaction *action)
 {
-    if (is_for_our_use(number) || (mask_of(number) & caught_faults()))
+    if ((for_sampling | mask_of(plan.dump_signal) | caught_faults()) & mask_of(number))
         return true;
     bool is_fatal = mask_of(number) & plan.fatal;
     /* The kernel drops what is sent to process 1 unless it has a handler. */
@@ -48,36 +58,30 @@ static bool needs_our_handler(int number, const struct sigaction *action)
     if (is_fatal && number == SIGABRT)
         return true;
     return action->sa_handler != SIG_IGN &&
-           ((is_fatal && (action->sa_flags & SA_RESETHAND)) || faults_to_hold(number, action));
+           ((is_fatal && (action->sa_flags & SA_RESETHAND)) || faults_to_hold(number, action) ||
+            (program_has_stack && (action->sa_flags & SA_ONSTACK)));
 }
 
-/* A stack of the program's may be small, or long freed. It is used only where nothing else works.
- */
-static bool uses_alternate_stack(int number)
+static void set_kept_open(int number, bool is_handler)
 {
-    return !program_has_stack || number == SIGSEGV || number == SIGBUS;
+    bool is_in_use = number == plan.dump_signal ||
+                     (number == plan.sample_signal && !(awaited & mask_of(number)));
+    bool open =
+        !plan.is_guest && ((is_in_use && !is_handler) || (mask_of(number) & caught_faults()));
+    STORE(kept_open, open ? kept_open | mask_of(number) : kept_open & ~mask_of(number));
 }
 
-static void yield_sample_signal(void)
+static void remember(int number, const struct sigaction *action)
 {
-    static flag told;
-    sampler_hold(SAMPLER_NO_HANDLER);
-    if (!EXCHANGE(told, true))
-        message("the program uses signal %u%s itself, so calls are counted but time is not; set "
-                "MCOUNT_SAMPLE_SIGNAL to a free one, such as RTMIN+7",
-                (unsigned)plan.sample_signal, plan.sample_signal == SIGPROF ? " (SIGPROF)" : "");
-}
-
-static void set_kept_open(int number, bool open)
-{
-    STORE(kept_open,
-          open && !plan.is_guest ? kept_open | mask_of(number) : kept_open & ~mask_of(number));
+    FETCH_ADD(changes, 1);
+    program[number] = *action;
+    FETCH_ADD(changes, 1);
 }
 
 /* Tells the kernel what `action` calls for. Returns 0, or -1 with errno set. Locked. */
 static int install(int number, const struct sigaction *action)
 {
-    bool is_handler = disposition_is_handler(action);
+    bool is_handler = disposition_is_handler(action->sa_handler);
     bool is_ours = needs_our_handler(number, action);
     struct sigaction real = *action;
     if (is_ours && is_handler) {
@@ -85,21 +89,16 @@ static int install(int number, const struct sigaction *action)
         mask_to_set(mask_from_set(&action->sa_mask) & ~faults_to_hold(number, action),
                     &real.sa_mask);
     } else if (is_ours) {
-        real.sa_flags = SA_SIGINFO | SA_RESTART | (uses_alternate_stack(number) ? SA_ONSTACK : 0);
+        real.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK |
+                        (int)((unsigned)action->sa_flags & ~FLAGS_ALWAYS_KEPT);
         mask_to_set(MASK_ALL, &real.sa_mask);
     }
     if (is_ours)
-        real.sa_sigaction = plan.handler;
+        real.sa_sigaction = arch_signal_entry;
     if (next()->sigaction(number, &real, NULL) != 0)
         return -1;
-
-    program[number] = *action;
-    set_kept_open(number,
-                  (is_for_our_use(number) && !is_handler) || (mask_of(number) & caught_faults()));
-    if (number == plan.sample_signal && is_handler)
-        yield_sample_signal();
-    else if (number == plan.sample_signal)
-        sampler_release(SAMPLER_NO_HANDLER);
+    remember(number, action);
+    set_kept_open(number, is_handler);
     return 0;
 }
 
@@ -108,9 +107,51 @@ static int read_action(int number, struct sigaction *action)
 {
     if (next()->sigaction(number, NULL, action) != 0)
         return -1;
-    if (action->sa_sigaction == plan.handler)
+    if (is_our_handler(action))
         *action = program[number];
     return 0;
+}
+
+/* Makes it the sampling signal, unless the program has a use for it. Locked. */
+static bool sample_with(int number)
+{
+    struct sigaction action = {0};
+    if (number == plan.dump_signal || (awaited & mask_of(number)) ||
+        read_action(number, &action) != 0 || disposition_is_handler(action.sa_handler))
+        return false;
+    plan.sample_signal = number;
+    watched |= mask_of(number);
+    STORE(for_sampling, for_sampling | mask_of(number));
+    return install(number, &action) == 0;
+}
+
+/* Keeps `wanted` as the sampling signal, or finds another. Programs take their real-time signals
+ * from the bottom, and emulators and debuggers theirs from the very top. Locked. */
+static void choose_sample_signal(int wanted)
+{
+    static bool has_told;
+    bool is_found = sample_with(wanted);
+    for (int number = SIGRTMAX - 4; !is_found && number > SIGRTMIN; number--)
+        is_found = sample_with(number);
+    has_no_sample_signal = !is_found;
+    if (is_found) {
+        timers_use_signal(plan.sample_signal);
+        sampler_release(SAMPLER_NO_HANDLER);
+        return;
+    }
+    sampler_hold(SAMPLER_NO_HANDLER);
+    if (!has_told)
+        message("the program handles the sampling signal and the real-time signals itself, so its "
+                "calls are counted but its time is not");
+    has_told = true;
+}
+
+/* Call it when the program has changed an action. Locked. */
+static void keep_sampling(int number)
+{
+    if (number == plan.sample_signal ||
+        (has_no_sample_signal && (disposition_is_for_sampling(number) || number > SIGRTMIN)))
+        choose_sample_signal(number);
 }
 
 /* Brings the kernel's actions into line with what is needed now. Locked. */
@@ -122,10 +163,8 @@ static void cover(void *unused)
         struct sigaction action = {0};
         if (!(watched & mask_of(number)) || next()->sigaction(number, NULL, &action) != 0)
             continue;
-        if (action.sa_sigaction == plan.handler)
+        if (is_our_handler(&action))
             install(number, &program[number]);
-        else if (plan.is_guest && number == plan.sample_signal && disposition_is_handler(&action))
-            yield_sample_signal();
         else if (needs_our_handler(number, &action))
             install(number, &action);
     }
@@ -133,14 +172,13 @@ static void cover(void *unused)
 
 void disposition_start(const struct disposition_plan *new_plan)
 {
-    stack_t stack = {0};
     lock_take(&lock);
     plan = *new_plan;
-    watched = plan.fatal ? ~(mask_of_unblockable() | mask_of_reserved())
-                         : mask_of(plan.sample_signal) | mask_of(plan.dump_signal);
-    program_has_stack =
-        !plan.is_guest && SYS(sigaltstack, NULL, &stack) == 0 && !(stack.ss_flags & SS_DISABLE);
+    watched =
+        plan.is_guest ? mask_of(plan.dump_signal) : ~(mask_of_unblockable() | mask_of_reserved());
     cover(NULL);
+    if (plan.sample_signal)
+        choose_sample_signal(plan.sample_signal);
     lock_release(&lock);
 }
 
@@ -152,7 +190,7 @@ void disposition_restart(void)
 
 void disposition_note_stack(void)
 {
-    if (LOAD(program_has_stack) || !recorder_is_here())
+    if (LOAD(program_has_stack))
         return;
     lock_take(&lock);
     program_has_stack = true;
@@ -161,13 +199,16 @@ void disposition_note_stack(void)
 }
 
 /* Makes the action read back as it would from the kernel. */
-static void normalise(int number, struct sigaction *action)
+static void normalise(int number)
 {
+    struct sigaction action = program[number];
     struct sigaction real = {0};
     next()->sigaction(number, NULL, &real);
-    action->sa_flags |= real.sa_flags & FLAG_RESTORER;
-    action->sa_restorer = real.sa_restorer;
-    mask_to_set(mask_from_set(&action->sa_mask) & ~mask_of_unblockable(), &action->sa_mask);
+    action.sa_flags = (int)(((unsigned)action.sa_flags & FLAGS_ALWAYS_KEPT) |
+                            ((unsigned)real.sa_flags & ~FLAGS_ALWAYS_KEPT));
+    action.sa_restorer = real.sa_restorer;
+    mask_to_set(mask_from_set(&action.sa_mask) & ~mask_of_unblockable(), &action.sa_mask);
+    remember(number, &action);
 }
 
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old)
@@ -184,10 +225,11 @@ int disposition_change(int number, const struct sigaction *action, struct sigact
     if (result == 0 && action && !is_here) {
         result = next()->sigaction(number, &wanted, NULL);
     } else if (result == 0 && action) {
-        if (wanted.sa_sigaction == plan.handler) /* read by some other way, and now put back */
+        if (is_our_handler(&wanted)) /* read by some other way, and now put back */
             wanted = program[number];
         result = install(number, &wanted);
-        normalise(number, &program[number]);
+        normalise(number);
+        keep_sampling(number);
     }
     lock_release(&lock);
     if (result == 0 && old)
@@ -195,21 +237,49 @@ int disposition_change(int number, const struct sigaction *action, struct sigact
     return result;
 }
 
-struct sigaction disposition_read(int number, bool delivering)
+static struct disposition copy_of(const volatile struct sigaction *action)
 {
+    return (struct disposition){action->sa_handler, action->sa_flags,
+                                mask_from_set((const sigset_t *)&action->sa_mask)};
+}
+
+static bool is_one_time(const struct disposition *action)
+{
+    return disposition_is_handler(action->handler) && (action->flags & SA_RESETHAND);
+}
+
+struct reading {
+    int number;
+    bool delivering;
+    struct disposition action;
+};
+
+static void read_locked(void *argument)
+{
+    struct reading *reading = argument;
     bool is_here = recorder_is_here();
-    lock_take(&lock);
-    struct sigaction action = program[number];
-    if (delivering && disposition_is_handler(&action) && (action.sa_flags & SA_RESETHAND)) {
-        struct sigaction reset = action;
+    lock_enter(&lock);
+    reading->action = copy_of(&program[reading->number]);
+    if (reading->delivering && is_one_time(&reading->action)) {
+        struct sigaction reset = program[reading->number];
         reset.sa_handler = SIG_DFL;
-        if (is_here)
-            install(number, &reset);
-        else
-            next()->sigaction(number, &reset, NULL);
+        if (!is_here)
+            next()->sigaction(reading->number, &reset, NULL);
+        else if (install(reading->number, &reset) == 0)
+            keep_sampling(reading->number);
     }
-    lock_release(&lock);
-    return action;
+    lock_leave(&lock);
+}
+
+/* The usual case takes no lock, and so adds no system call to a handler of the program's. */
+struct disposition disposition_read(int number, bool delivering)
+{
+    unsigned before = LOAD(changes);
+    struct reading reading = {number, delivering, copy_of(&program[number])};
+    FULL_FENCE();
+    if (before % 2 || LOAD(changes) != before || (delivering && is_one_time(&reading.action)))
+        own_stack_run(read_locked, &reading);
+    return reading.action;
 }
 
 signal_mask disposition_kept_open(void)
@@ -219,22 +289,23 @@ signal_mask disposition_kept_open(void)
 
 void disposition_note_awaited(int number)
 {
-    if (number != plan.sample_signal)
-        return;
     lock_take(&lock);
-    set_kept_open(number, false);
-    yield_sample_signal();
+    awaited |= mask_of(number);
+    if (number == plan.sample_signal) {
+        set_kept_open(number, false);
+        choose_sample_signal(number);
+    }
     lock_release(&lock);
 }
 
-static void set_plainly(int number, void (*handler)(int))
+static bool set_plainly(int number, void (*handler)(int))
 {
-    next()->sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+    return next()->sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL) == 0;
 }
 
-void disposition_surrender(int number)
+bool disposition_surrender(int number)
 {
-    set_plainly(number, SIG_DFL);
+    return set_plainly(number, SIG_DFL);
 }
 
 static void for_each_ignored(bool pretend)

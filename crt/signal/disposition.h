@@ -2,7 +2,10 @@
  *
  * Our handler stands in for the default action of the signals that we watch. A program's handler
  * goes to the kernel as it is, unless we must see the signal first or afterwards, or its mask has
- * faults in it: then ours is installed with the program's flags, and calls it.
+ * faults in it, or it wants the program's alternate stack: then ours is installed with the
+ * program's flags, and calls it.
+ *
+ * If the program takes the sampling signal for itself, sampling moves to a free real-time signal.
  * Context: anywhere, but for disposition_start. */
 #ifndef CRT_SIGNAL_DISPOSITION_H
 #define CRT_SIGNAL_DISPOSITION_H
@@ -10,7 +13,6 @@
 #include "libmcount/base/mask.h"
 
 struct disposition_plan {
-    void (*handler)(int number, siginfo_t *info, void *context);
     int sample_signal, dump_signal; /* or 0 */
     signal_mask fatal;              /* watched only in order to write the profile first */
     bool is_guest;
@@ -24,14 +26,24 @@ void disposition_restart(void);
 /* sigaction, as the program sees it. */
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old);
 
+/* What is needed to deliver a signal. A whole struct sigaction is large for a small stack. */
+struct disposition {
+    void (*handler)(int); /* with SA_SIGINFO it takes three arguments */
+    int flags;
+    signal_mask mask;
+};
+
 /* The program's action for a signal that reached our handler. With `delivering`, a one-time
  * handler is used up. */
-struct sigaction disposition_read(int number, bool delivering);
+struct disposition disposition_read(int number, bool delivering);
 
-static inline bool disposition_is_handler(const struct sigaction *action)
+static inline bool disposition_is_handler(void (*handler)(int))
 {
-    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+    return handler != SIG_DFL && handler != SIG_IGN;
 }
+
+/* Whether our timers send this signal, or once did. */
+bool disposition_is_for_sampling(int number);
 
 /* The signals that must not really be blocked. */
 signal_mask disposition_kept_open(void);
@@ -42,8 +54,9 @@ void disposition_note_awaited(int number);
 /* The program is about to set an alternate stack of its own. */
 void disposition_note_stack(void);
 
-/* Gives the signal its real default action, so that it can end the process. */
-void disposition_surrender(int number);
+/* Gives the signal its real default action, so that it can end the process. False if a sandbox
+ * forbids that. */
+bool disposition_surrender(int number);
 
 /* exec keeps ignored signals ignored, so those that we only pretend to ignore must really be. */
 void disposition_before_exec(void);

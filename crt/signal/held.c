@@ -2,6 +2,7 @@
 
 #include "crt/signal/disposition.h"
 #include "libmcount/record/recorder.h"
+#include "libmcount/record/sampler.h"
 
 /* The kernel's mask also changes behind our back: when a handler returns, and in siglongjmp and
  * swapcontext. So signals count as held only while the others that were blocked along with them
@@ -12,8 +13,8 @@ static THREAD_LOCAL struct held held;
  */
 static THREAD_LOCAL int exposed_by_child;
 
-/* An emulator cannot block all of the real-time ones. */
-#define CLASSIC_SIGNALS (mask_of(32) - 1)
+/* An emulator cannot block all of the real-time ones, and may claim to block the unblockable. */
+#define CLASSIC_SIGNALS ((mask_of(32) - 1) & ~mask_of_unblockable())
 
 signal_mask held_under(signal_mask real)
 {
@@ -29,11 +30,22 @@ static void remember(signal_mask believed, signal_mask real)
     }
 }
 
-signal_mask held_take_over(signal_mask mask)
+signal_mask held_review(signal_mask real, signal_mask to_open)
 {
-    signal_mask real = mask & ~disposition_kept_open();
-    remember(mask | held_under(mask), real);
+    if (sampler_has_old_signal()) {
+        sampler_renew_timer();
+        to_open |= mask_of(timers_signal());
+    }
+    signal_mask believed = real | held_under(real);
+    real = believed & ~((held_under(real) | to_open) & disposition_kept_open());
+    remember(believed, real);
     return real;
+}
+
+void held_renew(void)
+{
+    if ((held.signals || sampler_has_old_signal()) && recorder_is_here())
+        mask_restore(held_review(mask_block_all(), 0));
 }
 
 static signal_mask apply(int how, signal_mask to, signal_mask change)
@@ -43,6 +55,8 @@ static signal_mask apply(int how, signal_mask to, signal_mask change)
 
 signal_mask held_change(int how, const signal_mask *mask)
 {
+    if (sampler_has_old_signal())
+        held_renew();
     how = mask ? how : SIG_BLOCK;
     signal_mask asked = mask ? *mask & ~(mask_of_unblockable() | mask_of_reserved()) : 0;
     signal_mask open = how == SIG_UNBLOCK ? 0 : asked & disposition_kept_open();
@@ -73,17 +87,6 @@ void held_expose(void)
 {
     if (held.signals && exposed_by_child != sys_pid())
         mask_change(SIG_BLOCK, held_under(mask_change(SIG_BLOCK, 0)));
-}
-
-void held_renew(void)
-{
-    if (!held.signals || !recorder_is_here())
-        return;
-    signal_mask mask = mask_block_all();
-    signal_mask believed = mask | held_under(mask);
-    signal_mask real = believed & ~(held_under(mask) & disposition_kept_open());
-    remember(believed, real);
-    mask_restore(real);
 }
 
 struct held held_enter_handler(signal_mask mask)

@@ -17,14 +17,17 @@ signal_mask held_change(int how, const signal_mask *mask);
 /* The held signals, while the kernel has the mask `real`. */
 signal_mask held_under(signal_mask real);
 
-/* Takes `mask` as the program's, and returns the one to give the kernel. */
-signal_mask held_take_over(signal_mask mask);
+/* Returns what the kernel's mask, now `real`, must become. Signals that are held or in `to_open`
+ * stay open if we still need them, and are really blocked if not. If sampling has moved to another
+ * signal, the thread's timer follows here, because only the thread itself can open that signal.
+ * Call it with signals blocked. */
+signal_mask held_review(signal_mask real, signal_mask to_open);
+
+/* Does that to the calling thread's mask. */
+void held_renew(void);
 
 /* Really blocks the held signals, for a new thread or program to inherit. */
 void held_expose(void);
-
-/* Of the held signals, opens those that are to be kept open, and really blocks the rest. */
-void held_renew(void);
 
 /* Around a handler of the program's that we call, whose action has `mask`. */
 struct held held_enter_handler(signal_mask mask);

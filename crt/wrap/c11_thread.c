@@ -8,8 +8,10 @@
 static int begin_thread(void *entry)
 {
     struct launch launch = launch_arrive(entry);
-    int result = ((thrd_start_t)launch.function)(launch.argument);
-    launch_depart();
+    int result = 0;
+    pthread_cleanup_push(launch_depart, NULL);
+    result = ((thrd_start_t)launch.function)(launch.argument);
+    pthread_cleanup_pop(true);
     return result;
 }
 

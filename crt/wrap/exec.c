@@ -3,6 +3,8 @@
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
 #include "crt/wrap/wrap.h"
+#include "libmcount/base/run_notes.h"
+#include "libmcount/record/recorder.h"
 
 #include <stdarg.h>
 #include <unistd.h>
@@ -12,9 +14,11 @@ int execveat(int folder, const char *path, char *const arguments[], char *const 
 
 typedef int exec_function(const char *, char *const[], char *const[]);
 
-static void before(void)
+/* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
+static void before(const char *file)
 {
     profile_before_exec();
+    run_notes_owe(file);
     held_expose();
     disposition_before_exec();
 }
@@ -25,6 +29,10 @@ static int after_failure(int result)
     disposition_after_failed_exec();
     held_renew();
     profile_after_failed_exec();
+    if (recorder_is_here())
+        run_notes_owe(NULL);
+    else
+        run_notes_settle();
     errno = error;
     return result;
 }
@@ -32,7 +40,7 @@ static int after_failure(int result)
 static int exec_array(exec_function *exec, const char *file, char *const arguments[],
                       char *const environment[])
 {
-    before();
+    before(file);
     return after_failure(exec(file, arguments, environment));
 }
 
@@ -90,13 +98,13 @@ LIST_WRAPPER(execlp, execvpe, false)
 
 WRAPPER int fexecve(int fd, char *const arguments[], char *const environment[])
 {
-    before();
+    before(NULL);
     return after_failure(next()->fexecve(fd, arguments, environment));
 }
 
 WRAPPER int execveat(int folder, const char *path, char *const arguments[],
                      char *const environment[], int flags)
 {
-    before();
+    before(path[0] ? path : NULL);
     return after_failure(libc_result(SYS(execveat, folder, path, arguments, environment, flags)));
 }

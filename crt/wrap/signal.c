@@ -4,17 +4,19 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "crt/wrap/wrap.h"
+#include "libmcount/record/recorder.h"
 
 typedef void (*handler_type)(int);
 
 handler_type bsd_signal(int number, handler_type handler);
+handler_type ssignal(int number, handler_type handler);
 handler_type sysv_signal(int number, handler_type handler);
 handler_type __sysv_signal(int number, handler_type handler);
 
 /* Those for which siginterrupt has turned off the restarting of system calls. */
 static _Alignas(8) signal_mask interrupting;
 
-static int change_action(int number, const struct sigaction *action, struct sigaction *old)
+int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
     int result = disposition_change(number, action, old);
     if (action)
@@ -24,7 +26,7 @@ static int change_action(int number, const struct sigaction *action, struct siga
 
 WRAPPER int sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
-    return change_action(number, action, old);
+    return wrap_sigaction(number, action, old);
 }
 
 static handler_type set_handler(int number, handler_type handler, unsigned flags, signal_mask mask)
@@ -36,7 +38,7 @@ static handler_type set_handler(int number, handler_type handler, unsigned flags
         errno = EINVAL;
         return SIG_ERR;
     }
-    return change_action(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
+    return wrap_sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 
 WRAPPER handler_type bsd_signal(int number, handler_type handler)
@@ -47,6 +49,7 @@ WRAPPER handler_type bsd_signal(int number, handler_type handler)
 }
 
 WRAPPER handler_type signal(int number, handler_type handler) __attribute__((alias("bsd_signal")));
+WRAPPER handler_type ssignal(int number, handler_type handler) __attribute__((alias("bsd_signal")));
 
 /* What glibc's header turns signal into under strict ISO C. */
 WRAPPER handler_type __sysv_signal(int number, handler_type handler)
@@ -57,10 +60,15 @@ WRAPPER handler_type __sysv_signal(int number, handler_type handler)
 WRAPPER handler_type sysv_signal(int number, handler_type handler)
     __attribute__((alias("__sysv_signal")));
 
+WRAPPER int sigignore(int number)
+{
+    return set_handler(number, SIG_IGN, 0, 0) == SIG_ERR ? -1 : 0;
+}
+
 WRAPPER int siginterrupt(int number, int interrupts)
 {
     struct sigaction action;
-    if (change_action(number, NULL, &action) != 0)
+    if (wrap_sigaction(number, NULL, &action) != 0)
         return -1;
     if (interrupts) {
         __atomic_fetch_or(&interrupting, mask_of(number), __ATOMIC_SEQ_CST);
@@ -69,7 +77,7 @@ WRAPPER int siginterrupt(int number, int interrupts)
         __atomic_fetch_and(&interrupting, ~mask_of(number), __ATOMIC_SEQ_CST);
         action.sa_flags |= SA_RESTART;
     }
-    return change_action(number, &action, NULL);
+    return wrap_sigaction(number, &action, NULL);
 }
 
 WRAPPER handler_type sigset(int number, handler_type handler)
@@ -77,7 +85,7 @@ WRAPPER handler_type sigset(int number, handler_type handler)
     struct sigaction old;
     if (handler != SIG_HOLD)
         old.sa_handler = set_handler(number, handler, 0, 0);
-    else if (change_action(number, NULL, &old) != 0)
+    else if (wrap_sigaction(number, NULL, &old) != 0)
         return SIG_ERR;
     if (old.sa_handler == SIG_ERR)
         return SIG_ERR;
@@ -109,7 +117,7 @@ WRAPPER int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 
 WRAPPER int sigaltstack(const stack_t *stack, stack_t *old)
 {
-    if (stack && !(stack->ss_flags & SS_DISABLE))
+    if (stack && !(stack->ss_flags & SS_DISABLE) && (recorder_is_here() || !recorder_pid()))
         disposition_note_stack();
     return libc_result(signal_stack_change(stack, old));
 }

@@ -7,8 +7,10 @@ typedef void *thread_function(void *);
 static void *begin_thread(void *entry)
 {
     struct launch launch = launch_arrive(entry);
-    void *result = ((thread_function *)launch.function)(launch.argument);
-    launch_depart();
+    void *result = NULL;
+    pthread_cleanup_push(launch_depart, NULL);
+    result = ((thread_function *)launch.function)(launch.argument);
+    pthread_cleanup_pop(true);
     return result;
 }
 

@@ -8,4 +8,7 @@
 /* Weak, so that a static link never fails over a second definition, the program's or libc.a's. */
 #define WRAPPER EXPORT __attribute__((weak))
 
+/* What sigaction does under each of its names. */
+int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);
+
 #endif

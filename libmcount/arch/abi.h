@@ -10,7 +10,8 @@
  *   add 1 to the count of the one whose caller and callee match, or miss
  *
  * It does not ask whether recording is on: the runtime makes the arcs stop matching instead.
- * A miss goes to __mcount_miss_v1, which counts the call. Each CPU's hook.S gives its registers. */
+ * A miss goes to __mcount_miss_v1, which counts the call. Each CPU's hook.S gives its registers.
+ * On x86-64 that entry takes the caller in %r11, so newer hit paths go to __mcount_miss_v2. */
 #ifndef LIBMCOUNT_ARCH_ABI_H
 #define LIBMCOUNT_ARCH_ABI_H
 

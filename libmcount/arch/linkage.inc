@@ -26,6 +26,21 @@
 \name:
 .endm
 
+/* gcrt1.o calls these two. If the C library is linked before -lmcount, it would get the calls and
+ * start its own profiler beside ours; a definition in the module itself wins in any order. */
+.macro start_file_entries
+	forward	__monstartup, __mcount_monstartup_v1
+	forward	_mcleanup, __mcount_mcleanup_v1
+.endm
+
+.macro forward name, target
+	hook_name \name
+	.cfi_startproc
+	jump_to_runtime \target
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
 /* The function that tells the runtime of an unload stands between these two, at the end of the
  * stub's code. They make it the last destructor of its module, and note where that code lies. */
 .macro begin_unloading

@@ -1,6 +1,7 @@
 #include "libmcount/base/message.h"
 
 #include "libmcount/base/lock.h"
+#include "libmcount/base/run_notes.h"
 #include "libmcount/base/text.h"
 
 #include <errno.h>
@@ -18,10 +19,13 @@ void message_start(void)
     sys_describe_fd(STDERR_FILENO, &standard_error);
 }
 
+/* Where a sandbox forbids the question, the message is worth the risk: it may be all that says why
+ * there is no profile. */
 static bool standard_error_is_unchanged(void)
 {
     struct sys_file now;
-    return sys_describe_fd(STDERR_FILENO, &now) == 0 && sys_same_file(&now, &standard_error);
+    int result = sys_describe_fd(STDERR_FILENO, &now);
+    return result == 0 ? sys_same_file(&now, &standard_error) : result != -EBADF;
 }
 
 void message(const char *format, ...)
@@ -29,6 +33,9 @@ void message(const char *format, ...)
     lock_take(&line_lock);
     struct text text = text_in(line, sizeof line);
     text_add(&text, "libmcount: ");
+    if (run_notes_program())
+        text_add(&text, "%s: ", run_notes_program());
+    const char *words = line + text.length;
     va_list arguments;
     va_start(arguments, format);
     text_add_list(&text, format, arguments);
@@ -37,9 +44,10 @@ void message(const char *format, ...)
     for (size_t i = 0; i < text.length; i++)
         if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
             line[i] = '?';
-    line[text.length] = '\n';
-    if (standard_error_is_unchanged())
+    if (!run_notes_say(words) && standard_error_is_unchanged()) {
+        line[text.length] = '\n';
         sys_write_all(STDERR_FILENO, line, text.length + 1, PATIENCE_NS);
+    }
     lock_release(&line_lock);
 }
 
@@ -65,11 +73,11 @@ const char *message_for_error(int error)
     case ENOENT: return "No such file or directory";
     case ENOMEM: return "Cannot allocate memory";
     case ENOSPC: return "No space left on device";
-    case ENOSYS: return "Function not implemented";
+    case ENOSYS: return "Function not implemented, or forbidden by a sandbox";
     case ENOTDIR: return "Not a directory";
     case ENOTSUP: return "Operation not supported";
     case ENXIO: return "No reader, or no such device";
-    case EPERM: return "Operation not permitted";
+    case EPERM: return "Operation not permitted, perhaps by a sandbox";
     case EPIPE: return "Broken pipe";
     case EROFS: return "Read-only file system";
     case ESTALE: return "Stale file handle";

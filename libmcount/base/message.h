@@ -7,7 +7,7 @@
 void message_start(void);
 
 /* Prints one line; the format is text_add's. It raises no signal and does not wait long for a
- * full pipe. Context: anywhere. */
+ * full pipe. Under `mcount run` the command prints it instead. Context: anywhere. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* strerror for a positive error number, but safe anywhere. */

@@ -19,13 +19,17 @@ static bool is_off(const char *word)
            text_equal(word, "false");
 }
 
+static bool is_on(const char *word)
+{
+    return text_equal(word, "1") || text_equal(word, "on") || text_equal(word, "yes") ||
+           text_equal(word, "true");
+}
+
 static bool read_switch(const char *word, bool *value)
 {
-    bool on = text_equal(word, "1") || text_equal(word, "on") || text_equal(word, "yes") ||
-              text_equal(word, "true");
-    if (!on && !is_off(word))
+    if (!is_on(word) && !is_off(word))
         return false;
-    *value = on;
+    *value = is_on(word);
     return true;
 }
 
@@ -194,8 +198,10 @@ static bool is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-static void read_word(struct settings *settings, const struct word_setting *setting,
-                      const char *value)
+enum { WORD_BYTES = 40 };
+
+/* The value in lower case, without surrounding spaces. */
+static struct text as_word(const char *value, char buffer[WORD_BYTES])
 {
     const char *from = value;
     const char *to = value + text_length(value);
@@ -203,11 +209,17 @@ static void read_word(struct settings *settings, const struct word_setting *sett
         from++;
     while (from < to && is_space(to[-1]))
         to--;
-
-    char buffer[40];
-    struct text word = text_in(buffer, sizeof buffer);
+    struct text word = text_in(buffer, WORD_BYTES);
     for (; from < to; from++)
         text_add_char(&word, (char)(*from >= 'A' && *from <= 'Z' ? *from - 'A' + 'a' : *from));
+    return word;
+}
+
+static void read_word(struct settings *settings, const struct word_setting *setting,
+                      const char *value)
+{
+    char buffer[WORD_BYTES];
+    struct text word = as_word(value, buffer);
     if (word.length > 0 && (word.cut || !setting->read(settings, buffer)))
         complain(setting->name, value, setting->accepted);
 }
@@ -221,17 +233,58 @@ static bool is_pattern(const char *value)
         if (*c != 'p' && *c != 'e' && *c != 'h' && *c != 'r' && *c != 'd' && *c != '%')
             return false;
     }
-    return text_length(value) < PATH_MAX && *text_file_name(value);
+    return *text_file_name(value);
 }
 
-static void read_pattern(char pattern[PATH_MAX], char *const *environment, const char *name)
+/* A line end is left behind by a file of variables that was saved on Windows. */
+static void read_pattern(char pattern[PATH_MAX], const char *name, const char *value)
 {
+    size_t length = text_length(value);
+    while (length > 0 && (value[length - 1] == '\r' || value[length - 1] == '\n'))
+        length--;
     struct text text = text_in(pattern, PATH_MAX);
-    const char *value = settings_variable(environment, name);
-    if (value && is_pattern(value))
-        text_add(&text, "%s", value);
-    else if (value)
+    text_add(&text, "%.*s", (int)length, value);
+    if (length > 0 && (text.cut || !is_pattern(pattern))) {
+        pattern[0] = '\0';
         complain(name, value, "a file name, where % starts %p, %e, %h, %r, %d or %%");
+    }
+}
+
+/* A number stays a name here, as in a loop that numbers its runs. */
+static void read_out(struct settings *settings, const char *value)
+{
+    char word[WORD_BYTES];
+    settings->out[0] = '\0';
+    if (as_word(value, word).length > 1 && (is_on(word) || is_off(word)))
+        complain("MCOUNT_OUT", value, "a file name, or /dev/null for no file");
+    else
+        read_pattern(settings->out, "MCOUNT_OUT", value);
+}
+
+static void read_pprof(struct settings *settings, const char *value)
+{
+    char word[WORD_BYTES];
+    as_word(value, word);
+    read_pattern(settings->pprof, "MCOUNT_PPROF",
+                 is_off(word)  ? ""
+                 : is_on(word) ? "mcount.pprof"
+                               : value);
+}
+
+static void point_out_unused(const struct settings *settings)
+{
+    const char *name = settings->timeline                             ? "MCOUNT_TIMELINE"
+                       : settings->stacks != DEFAULT_STACKS           ? "MCOUNT_STACKS"
+                       : settings->depth != DEFAULT_DEPTH             ? "MCOUNT_DEPTH"
+                       : settings->alloc_bytes != DEFAULT_ALLOC_BYTES ? "MCOUNT_ALLOC_BYTES"
+                                                                      : NULL;
+    if (name && !settings->pprof[0])
+        message("ignoring %s: it needs stacks; set MCOUNT_PPROF=FILE too, or use mcount run", name);
+}
+
+static const char *or_empty(const char *value)
+{
+    return value ? value : "";
 }
 
 void settings_read(struct settings *settings, char *const *environment)
@@ -248,13 +301,14 @@ void settings_read(struct settings *settings, char *const *environment)
     settings->timeline = false;
     settings->alloc_bytes = DEFAULT_ALLOC_BYTES;
 
-    read_pattern(settings->out, environment, "MCOUNT_OUT");
-    read_pattern(settings->pprof, environment, "MCOUNT_PPROF");
+    read_out(settings, or_empty(settings_variable(environment, "MCOUNT_OUT")));
+    read_pprof(settings, or_empty(settings_variable(environment, "MCOUNT_PPROF")));
     for (size_t i = 0; i < COUNT_OF(word_settings); i++) {
         const char *value = settings_variable(environment, word_settings[i].name);
         if (value)
             read_word(settings, &word_settings[i], value);
     }
+    point_out_unused(settings);
 }
 
 const char *settings_variable(char *const *environment, const char *name)

@@ -6,6 +6,7 @@
 
 #include "libmcount/arch/arch.h"
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -51,6 +52,16 @@ uint64_t sys_clock_ns(clockid_t clock);
 uint64_t sys_clock_resolution_ns(clockid_t clock);
 
 void sys_sleep_ns(uint64_t ns);
+
+/* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. The kernel reads the
+ * word and then moves no waiter. Emulators and nearly all sandboxes allow futexes. */
+static inline int sys_try_address(uintptr_t address)
+{
+    enum { FUTEX_COMPARE_AND_REQUEUE_IN_PROCESS = 132 };
+    static uint32_t nowhere;
+    long result = SYS(futex, address, FUTEX_COMPARE_AND_REQUEUE_IN_PROCESS, 0, 0, &nowhere, 0);
+    return result == -EAGAIN ? 0 : (int)result;
+}
 
 /* Describes `path`; `flags` is 0 or AT_SYMLINK_NOFOLLOW. */
 int sys_describe(const char *path, int flags, struct sys_file *file);

@@ -146,6 +146,19 @@ const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag)
     return NULL;
 }
 
+static uintptr_t distance(uintptr_t a, uintptr_t b)
+{
+    return a > b ? a - b : b - a;
+}
+
+/* The right reading is the one in the same file as the entry itself. */
+uintptr_t image_dynamic_address(const ElfW(Dyn) *entry, uintptr_t bias)
+{
+    uintptr_t value = entry->d_un.d_ptr;
+    bool has_bias = distance(value, (uintptr_t)entry) < distance(value + bias, (uintptr_t)entry);
+    return has_bias ? value : value + bias;
+}
+
 uintptr_t image_initialiser(const struct image *image)
 {
     const ElfW(Dyn) *init = image_dynamic_entry(image, DT_INIT);

@@ -35,6 +35,11 @@ struct image image_of_executable(void);
 
 const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type);
 const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag);
+
+/* The run-time address in an entry of a dynamic section. Some loaders have added the bias already.
+ */
+uintptr_t image_dynamic_address(const ElfW(Dyn) *entry, uintptr_t bias);
+
 struct code_range image_code(const struct image *image);
 
 /* The readable segment that holds a link-time address; NULL or an empty range if there is none. */

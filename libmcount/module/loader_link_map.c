@@ -1,6 +1,22 @@
-/* Elsewhere, the list that loaders keep for debuggers. musl never unloads, so the walk is safe
- * there. An older glibc may free an entry under it, if another thread is inside dlclose. */
+/* Elsewhere, the list that loaders keep for debuggers. An entry has a file's bias and its dynamic
+ * section, but not its extent: the header need not be at the bias, nor the code before that
+ * section.
+ *
+ * musl never unloads. An older glibc may be unloading some other file meanwhile. It unmaps that
+ * file, takes its entry off the list, and then frees the entry. So each link is checked after it
+ * has been followed, and the kernel is asked before a file is read. */
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/sys.h"
 #include "libmcount/module/loader.h"
+
+#include <errno.h>
+
+enum { SMALLEST_PAGE = 4096, MOST_TRIES = 100, MOST_PAGES_SEARCHED = 1 << 18 };
+
+static bool is_unreadable(uintptr_t address)
+{
+    return sys_try_address(address) == -EFAULT;
+}
 
 static const struct link_map *executable_link_map(const struct image *executable)
 {
@@ -8,16 +24,75 @@ static const struct link_map *executable_link_map(const struct image *executable
     return entry && entry->d_un.d_ptr ? ((const struct r_debug *)entry->d_un.d_ptr)->r_map : NULL;
 }
 
+/* Files do not interleave, so an address is in one of the two whose dynamic sections are nearest.
+ * These are copies of their entries; l_ld is NULL if there is none on that side. */
+struct neighbours {
+    struct link_map above, below;
+};
+
+/* False if the list changed on the way. */
+static bool find_neighbours(const struct link_map *first, uintptr_t address,
+                            struct neighbours *found)
+{
+    *found = (struct neighbours){{0}, {0}};
+    const struct link_map *previous = first;
+    for (const struct link_map *map = LOAD(first->l_next); map;) {
+        struct link_map copy = {map->l_addr, map->l_name, map->l_ld, map->l_next, map->l_prev};
+        FULL_FENCE();
+        if (copy.l_prev != previous || LOAD(previous->l_next) != map)
+            return false;
+        bool is_above = (uintptr_t)copy.l_ld > address;
+        struct link_map *side = is_above ? &found->above : &found->below;
+        if (copy.l_ld && (!side->l_ld || is_above == (copy.l_ld < side->l_ld)))
+            *side = copy;
+        previous = map;
+        map = copy.l_next;
+    }
+    return true;
+}
+
+/* Linkers put the tables of symbols right behind the header, unless a tool has moved them since. */
+static uintptr_t lowest_known_address(const struct link_map *map)
+{
+    uintptr_t lowest = (uintptr_t)map->l_ld;
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+        long tag = entry->d_tag;
+        uintptr_t address = image_dynamic_address(entry, map->l_addr);
+        if ((tag == DT_HASH || tag == DT_GNU_HASH || tag == DT_SYMTAB || tag == DT_VERSYM ||
+             tag == DT_RELA || tag == DT_REL || tag == DT_JMPREL) &&
+            address < lowest)
+            lowest = address;
+    }
+    return lowest;
+}
+
+static bool is_header_of(const struct link_map *map, uintptr_t page, struct image *image)
+{
+    if (is_unreadable(page) || !image_from_header(image, (const void *)page, map) ||
+        is_unreadable((uintptr_t)image->segments & -sizeof(uint32_t)))
+        return false;
+    const ElfW(Phdr) *dynamic = image_segment(image, PT_DYNAMIC);
+    return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
+}
+
+static bool read_if_it_holds(const struct link_map *map, uintptr_t address, struct image *image)
+{
+    if (!map->l_ld || is_unreadable((uintptr_t)map->l_ld))
+        return false;
+    uintptr_t page = lowest_known_address(map) & -SMALLEST_PAGE;
+    for (int pages = 0; !is_header_of(map, page, image); pages++, page -= SMALLEST_PAGE)
+        if (page == map->l_addr || pages == MOST_PAGES_SEARCHED)
+            return false;
+    return code_range_holds(image_code(image), address - image->bias);
+}
+
 bool loader_find(const struct image *executable, uintptr_t address, struct image *image)
 {
     const struct link_map *first = executable_link_map(executable);
-    const struct link_map *nearest = NULL;
-    for (const struct link_map *map = first ? first->l_next : NULL; map; map = map->l_next) {
-        /* A library linked at 0 has its header at the bias, and its dynamic section after its code.
-         */
-        if (map->l_addr <= address && address < (uintptr_t)map->l_ld && map->l_addr != 0 &&
-            (!nearest || map->l_addr > nearest->l_addr))
-            nearest = map;
-    }
-    return nearest && image_from_header(image, (const void *)nearest->l_addr, nearest);
+    struct neighbours near;
+    for (int tries = 0; first && tries < MOST_TRIES; tries++)
+        if (find_neighbours(first, address, &near))
+            return read_if_it_holds(&near.above, address, image) ||
+                   read_if_it_holds(&near.below, address, image);
+    return false;
 }

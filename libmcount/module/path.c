@@ -17,13 +17,17 @@ static bool read_link(struct text *path, const char *link)
     return true;
 }
 
-/* Unlike /proc/self/maps, this takes no descriptor. */
+/* Unlike /proc/self/maps, this takes no descriptor. It asks about the calling thread, because the
+ * process's own folder is empty once main has called pthread_exit; and /proc may know that thread
+ * by another number than gettid gives. */
 static bool ask_kernel(struct text *path, struct code_range pages)
 {
-    char buffer[64];
+    char thread[48] = "";
+    SYS(readlinkat, AT_FDCWD, "/proc/thread-self", thread, sizeof thread - 1);
+    char buffer[96];
     struct text link = text_in(buffer, sizeof buffer);
-    text_add(&link, "/proc/self/map_files/%llx-%llx", (unsigned long long)pages.low,
-             (unsigned long long)pages.high);
+    text_add(&link, "/proc/%s/map_files/%llx-%llx", text_file_name(thread),
+             (unsigned long long)pages.low, (unsigned long long)pages.high);
     return read_link(path, buffer);
 }
 

@@ -31,6 +31,8 @@ void libraries_meet(uintptr_t caller, uintptr_t callee)
     const struct placement *placement = modules_at(callee);
     if (!placement)
         verify(callee);
+    else
+        STORE(placement->module->profiled, true);
     if (!placement || !placement_holds(placement, caller))
         mappings_find(caller - 1, &(struct image){0});
 }

@@ -1,6 +1,7 @@
 #include "libmcount/record/recorder.h"
 
 #include "libmcount/base/losses.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/record/gate.h"
 #include "libmcount/record/patch.h"
@@ -71,29 +72,36 @@ int recorder_pid(void)
     return LOAD(pid);
 }
 
+/* A sandbox that refuses getpid leaves us to assume that it is. */
 bool recorder_is_here(void)
 {
     recorder_notice_fork();
-    return recorder_pid() == sys_pid();
+    int own = sys_pid();
+    return recorder_pid() != 0 && (own == recorder_pid() || own <= 0);
 }
 
-void recorder_follow_fork(void)
+static void start_again(void *is_late)
+{
+    pid = sys_pid();
+    lock_forget_all();
+    losses_clear();
+    threads_restart();
+    gate_forget_unloading();
+    snapshot_restart();
+    sampler_restart(*(bool *)is_late);
+    whole_restart();
+    listener->forked();
+    if (thread_current())
+        sampler_attach(thread_current(), 0);
+}
+
+void recorder_follow_fork(bool is_late)
 {
     signal_mask mask = mask_block_all();
     if (!*recorder_unforked || pid != sys_pid()) {
-        pid = sys_pid();
         if (fork_witness)
             *fork_witness = true;
-        lock_forget_all();
-        losses_clear();
-        threads_restart();
-        gate_forget_unloading();
-        snapshot_restart();
-        sampler_restart();
-        whole_restart();
-        listener->forked();
-        if (thread_current())
-            sampler_attach(thread_current(), 0);
+        own_stack_call(start_again, &is_late);
     }
     mask_restore(mask);
 }

@@ -30,8 +30,9 @@ int recorder_pid(void);
 /* False before the start, and in a child of vfork, which must leave its parent's memory alone. */
 bool recorder_is_here(void);
 
-/* Starts afresh if this is a child and that has not happened yet. */
-void recorder_follow_fork(void);
+/* Starts afresh if this is a child and that has not happened yet. `is_late` says that the child
+ * may have run for some time. */
+void recorder_follow_fork(bool is_late);
 
 /* The same, for children that ran no fork handlers: those of _Fork and of the bare system call.
  * It costs no system call, since the kernel wipes the page that this points to. */
@@ -40,7 +41,7 @@ INTERNAL const volatile bool *recorder_unforked;
 static inline void recorder_notice_fork(void)
 {
     if (!*recorder_unforked)
-        recorder_follow_fork();
+        recorder_follow_fork(true);
 }
 
 #endif

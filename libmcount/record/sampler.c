@@ -5,9 +5,9 @@
 #include "libmcount/record/stacks.h"
 
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
+#define LATE_NS (20 * NS_PER_MS)
 
 static uint32_t rate;
-static int sample_signal;
 static unsigned holds = SAMPLER_NO_HANDLER;
 
 /* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
@@ -20,7 +20,6 @@ static _Alignas(8) int64_t balances_ns[251];
 void sampler_start(int signal_number, uint32_t hz)
 {
     rate = hz;
-    sample_signal = signal_number;
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     if (hz > 0)
         timers_configure(signal_number, hz);
@@ -43,10 +42,21 @@ void sampler_attach(struct thread *thread, signal_mask mask)
     store_grow(&thread->samples);
     if (!cpu_timer_create(&thread->timer, thread->tid))
         STORE(some_had_no_timer, true);
-    if (mask & mask_of(sample_signal))
+    if (mask & mask_of(timers_signal()))
         STORE(some_could_not_hear, true);
     FULL_FENCE();
     sampler_release_own();
+}
+
+bool sampler_has_old_signal(void)
+{
+    const struct thread *thread = thread_current();
+    return thread && thread->timer.exists && thread->timer.signal_number != timers_signal();
+}
+
+void sampler_renew_timer(void)
+{
+    sampler_attach(thread_current(), 0);
 }
 
 void sampler_begin_thread(uintptr_t function)
@@ -132,9 +142,11 @@ void sampler_settle(void)
     }
 }
 
-void sampler_restart(void)
+void sampler_restart(bool is_late)
 {
-    accounted_ns = 0;
+    accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (rate > 0 && is_late && accounted_ns > LATE_NS)
+        losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);
     for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
         balances_ns[i] = 0;
     some_had_no_timer = some_could_not_hear = false;

@@ -19,6 +19,11 @@ uint32_t sampler_rate(void);
 /* Starts timing the calling thread, whose signal mask will be `mask`. */
 void sampler_attach(struct thread *thread, signal_mask mask);
 
+/* Whether the calling thread's timer sends a signal that sampling has since moved away from; and
+ * the cure, for which signals must be blocked. */
+bool sampler_has_old_signal(void);
+void sampler_renew_timer(void);
+
 /* Around the function of a thread that is attached. Threads that run the same one are of a kind,
  * and make up for each other's missed ticks. */
 void sampler_begin_thread(uintptr_t function);
@@ -38,7 +43,7 @@ void sampler_record(const ucontext_t *context);
 /* Adds the CPU time that no timer saw to the losses. */
 void sampler_settle(void);
 
-/* In a forked child, whose clocks start at 0. */
-void sampler_restart(void);
+/* In a forked child, whose clocks start at 0. `is_late` says that it may have run for some time. */
+void sampler_restart(bool is_late);
 
 #endif

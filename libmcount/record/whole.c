@@ -161,7 +161,8 @@ void whole_visit(void (*visit)(const struct whole_sample *sample, void *context)
 
 bool whole_is_empty(void)
 {
-    return whole.sampled_ns == 0 && has_only_samples();
+    return whole.sampled_ns == 0 && whole.losses.amounts[LOSS_NS_UNSEEN_CHILD] == 0 &&
+           has_only_samples();
 }
 
 void whole_forget(bool was_written)

@@ -1,5 +1,6 @@
 #include "libmcount/thread/thread.h"
 
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 
 #include <errno.h>
@@ -29,11 +30,13 @@ static struct thread *take_over(int tid)
     return NULL;
 }
 
+/* The thread's own stack lies just below its record. */
 static struct thread *make(int tid)
 {
-    struct thread *thread = pages_get_inherited(sizeof *thread);
-    if (!thread)
+    char *memory = pages_get_inherited(OWN_STACK_BYTES + sizeof(struct thread));
+    if (!memory)
         return NULL;
+    struct thread *thread = (struct thread *)(memory + OWN_STACK_BYTES);
     thread->tid = tid;
     do
         thread->next = LOAD(first);
@@ -46,6 +49,7 @@ struct thread *thread_claim(void)
     int tid = sys_tid();
     struct thread *thread = take_over(tid);
     thread_own = thread ? thread : make(tid);
+    own_stack_give((char *)thread_own);
     return thread_own;
 }
 

@@ -6,7 +6,9 @@
  *
  * On a busy machine short threads tend to run between ticks, and the average is too low. So threads
  * of one kind keep a balance of the time they used less the time they were given, and each first
- * signal settles a part of it. It is other threads' balance, so it favours no part of this one. */
+ * signal settles a part of it. It is other threads' balance, so it favours no part of this one. A
+ * thread enters its own figures when it ends, so one whose end we miss does not tilt the balance.
+ */
 #include "libmcount/thread/timer.h"
 
 #include "libmcount/base/compiler.h"
@@ -35,6 +37,16 @@ void timers_configure(int signal_number, uint32_t hz)
     plan.tick_ns = tick_ns < NS_PER_MS ? NS_PER_MS : tick_ns;
     uint32_t ticks = (uint32_t)(NS_PER_SECOND / hz / plan.tick_ns);
     plan.ticks_per_signal = ticks ? ticks : 1;
+}
+
+void timers_use_signal(int signal_number)
+{
+    STORE(plan.signal_number, signal_number);
+}
+
+int timers_signal(void)
+{
+    return LOAD(plan.signal_number);
 }
 
 bool timers_sent(const siginfo_t *info)
@@ -78,9 +90,11 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
         timer->carried = spread(&sequence, NS_PER_SECOND);
 
     timer->balance_ns = NULL;
+    timer->owed_ns = 0;
+    timer->signal_number = timers_signal();
     /* The kernel's name for a thread's CPU clock, as other threads can read it. */
     timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
-    if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, plan.signal_number, &plan))
+    if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, timer->signal_number, &plan))
         return false;
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
     STORE(timer->exists, true);
@@ -120,6 +134,8 @@ uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer)
 static uint64_t take_elapsed_ns(struct cpu_timer *timer)
 {
     uint64_t now = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (now == 0) /* a sandbox forbids reading the clock */
+        return timers_step_ns();
     uint64_t before = EXCHANGE(timer->accounted_ns, now);
     return now > before ? now - before : 0;
 }
@@ -131,9 +147,11 @@ uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
         return (uint64_t)elapsed;
     int64_t weight = elapsed > (int64_t)timers_step_ns() ? elapsed : (int64_t)timers_step_ns();
     if (timer->balance_ns) {
-        weight += LOAD(*timer->balance_ns) / SIGNALS_TO_SETTLE;
-        weight = weight > 0 ? weight : 0;
-        FETCH_ADD(*timer->balance_ns, elapsed - weight);
+        int64_t part = LOAD(*timer->balance_ns) / SIGNALS_TO_SETTLE;
+        part = part > -weight ? part : -weight;
+        FETCH_ADD(*timer->balance_ns, -part);
+        timer->owed_ns += elapsed - weight;
+        weight += part;
     }
     return (uint64_t)weight;
 }
@@ -141,7 +159,7 @@ uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
 void cpu_timer_finish(struct cpu_timer *timer)
 {
     if (timer->exists && timer->balance_ns)
-        FETCH_ADD(*timer->balance_ns, (int64_t)take_elapsed_ns(timer));
+        FETCH_ADD(*timer->balance_ns, timer->owed_ns + (int64_t)take_elapsed_ns(timer));
 }
 
 uint64_t cpu_timer_units(struct cpu_timer *timer, uint64_t ns)

@@ -14,10 +14,11 @@
 struct cpu_timer {
     flag exists;
     flag has_fired; /* since it was armed */
-    int id;
+    int id, signal_number;
     clockid_t clock;
     _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */
     int64_t *balance_ns;               /* of the threads of this kind, or NULL */
+    int64_t owed_ns;                   /* what this thread will add to that */
     uint64_t carried;                  /* a fraction of a unit, in billionths */
 };
 
@@ -26,6 +27,10 @@ void timers_configure(int signal_number, uint32_t hz);
 
 /* The CPU time from one signal to the next. */
 uint64_t timers_step_ns(void);
+
+/* The signal that new timers send; 0 if there are none. */
+void timers_use_signal(int signal_number);
+int timers_signal(void);
 
 bool timers_sent(const siginfo_t *info);
 

@@ -265,7 +265,7 @@ SCENARIO(wait_for_sigprof)
     sigaddset(&set, SIGPROF);
     sigprocmask(SIG_BLOCK, &set, NULL);
     kill(getpid(), SIGPROF);
-    burn(0.05);
+    burn(0.4);
     CHECK(sigwaitinfo(&set, &info) == SIGPROF && info.si_code == SI_USER);
     CHECK(sigtimedwait(&set, &info, &(struct timespec){0, 0}) == -1);
 }

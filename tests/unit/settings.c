@@ -14,6 +14,11 @@ static void read_one(const char *variable)
     settings_read(&settings, (char *[]){"MCOUNT_HZ_NOT=1", (char *)variable, NULL});
 }
 
+static void read_with_stacks(const char *variable)
+{
+    settings_read(&settings, (char *[]){"MCOUNT_PPROF=stacks.pprof", (char *)variable, NULL});
+}
+
 static void expect_defaults(void)
 {
     ck_assert_str_eq(settings.out, "");
@@ -29,7 +34,7 @@ static void expect_defaults(void)
 
 #define EXPECT(variable, field, value)              \
     do {                                            \
-        read_one(variable);                         \
+        read_with_stacks(variable);                 \
         ck_assert_uint_eq(settings.field, (value)); \
         ck_assert_uint_eq(message_count(), 0);      \
     } while (0)
@@ -58,11 +63,27 @@ START_TEST(good_values)
     ck_assert_str_eq(settings.pprof, "%e.pprof");
     read_one("MCOUNT_OUT= Spaces %% %p ");
     ck_assert_str_eq(settings.out, " Spaces %% %p ");
+    read_one("MCOUNT_OUT=saved on Windows\r");
+    ck_assert_str_eq(settings.out, "saved on Windows");
+    read_one("MCOUNT_PPROF= On");
+    ck_assert_str_eq(settings.pprof, "mcount.pprof");
+}
+END_TEST
+
+static const char *const need_stacks[] = {"MCOUNT_TIMELINE=on", "MCOUNT_STACKS=5", "MCOUNT_DEPTH=9",
+                                          "MCOUNT_ALLOC_BYTES=1"};
+
+START_TEST(setting_without_stacks_is_pointed_out)
+{
+    read_one(need_stacks[_i]);
+    ck_assert_uint_eq(message_count(), 1);
 }
 END_TEST
 
 static const char *const unset[] = {
-    "MCOUNT_HZ=", "MCOUNT_HZ=  ", "MCOUNT_OUT=", "MCOUNT_INTERVAL=0.0", "MCOUNT_DUMP_SIGNAL=off"};
+    "MCOUNT_HZ=",          "MCOUNT_HZ=  ",           "MCOUNT_OUT=",
+    "MCOUNT_INTERVAL=0.0", "MCOUNT_DUMP_SIGNAL=off", "MCOUNT_PPROF=off",
+    "MCOUNT_PPROF=No\r\n", "MCOUNT_PPROF=0"};
 
 START_TEST(empty_means_unset)
 {
@@ -79,6 +100,7 @@ static const char *const bad[] = {
     "MCOUNT_HZ=18446744073709551617",
     "MCOUNT_HZ=0000000000000000000000000000000000000000001",
     "MCOUNT_OUT=%",
+    "MCOUNT_OUT=Off",
     "MCOUNT_OUT=a%x",
     "MCOUNT_OUT=folder/",
     "MCOUNT_PPROF=%q",
@@ -153,6 +175,7 @@ TCase *settings_tests(void)
 {
     TCase *tests = tcase_create("settings");
     tcase_add_test(tests, good_values);
+    tcase_add_loop_test(tests, setting_without_stacks_is_pointed_out, 0, COUNT_OF(need_stacks));
     tcase_add_loop_test(tests, empty_means_unset, 0, COUNT_OF(unset));
     tcase_add_loop_test(tests, bad_value_is_named_and_ignored, 0, COUNT_OF(bad));
     tcase_add_test(tests, any_value_leaves_usable_settings);

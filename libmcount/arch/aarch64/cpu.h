@@ -34,6 +34,29 @@ static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
     return context->uc_mcontext.pc;
 }
 
+static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
+{
+    return context->uc_mcontext.sp;
+}
+
+static inline uintptr_t arch_signal_frame(const ucontext_t *context)
+{
+    return (uintptr_t)context - sizeof(siginfo_t);
+}
+
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+{
+    /* Records follow the registers. One kind points to further records, such as those of SVE. */
+    enum { EXTRA_RECORDS = 0x45585401 };
+    struct __attribute__((may_alias)) record {
+        uint32_t kind, size;
+        uint64_t address;
+    } *record = (void *)copy->uc_mcontext.__reserved;
+    for (; record->size != 0; record = (void *)((char *)record + record->size))
+        if (record->kind == EXTRA_RECORDS)
+            record->address += distance;
+}
+
 static inline uintptr_t arch_code_address(uintptr_t pointer)
 {
     return pointer;

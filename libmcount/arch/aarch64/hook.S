@@ -3,7 +3,9 @@
  * _mcount is an ordinary call, made after the prologue. The callee is the link register. The caller
  * is in the frame record at x29, perhaps signed; gcc passes it in x0 too, but clang does not.
  *
- * __mcount_miss_v1 is an ordinary function of the caller and the callee. */
+ * Like the C library's hook, it changes only x0 to x6, x16, x17 and the flags.
+ *
+ * __mcount_miss_v1 is a function of the caller and the callee that keeps the same registers. */
 #include "libmcount/arch/abi.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
@@ -14,19 +16,28 @@
 
 /* Sets the flags: whether the arc at x3 is the one. */
 .macro compare_slot
-	ldp	x6, x7, [x3, #HOOK_ARC_CALLER]
-	cmp	x6, x0
-	ccmp	x7, x1, #0, eq
+	ldp	x5, x6, [x3, #HOOK_ARC_CALLER]
+	cmp	x5, x0
+	ccmp	x6, x1, #0, eq
+.endm
+
+.macro jump_through_table name
+	adrp	x16, :got:\name
+	ldr	x16, [x16, :got_lo12:\name]
+	br	x16
 .endm
 
 .macro miss
 	.if HOOK_IN_RUNTIME
-	b	hook_miss
+	b	hook_miss_entry
 	.else
-	adrp	x16, :got:__mcount_miss_v1
-	ldr	x16, [x16, :got_lo12:__mcount_miss_v1]
-	br	x16
+	jump_through_table __mcount_miss_v1
 	.endif
+.endm
+
+.macro jump_to_runtime name
+	BTI_C
+	jump_through_table \name
 .endm
 
 	.text
@@ -64,8 +75,8 @@
 1:	add	x3, x3, #HOOK_ARC_COUNT
 2:	ldxr	x6, [x3]			/* a signal between these two makes the store fail */
 	add	x6, x6, #1
-	stxr	w7, x6, [x3]
-	cbnz	w7, 2b
+	stxr	w5, x6, [x3]
+	cbnz	w5, 2b
 	ret
 3:	eor	x3, x3, #2 * HOOK_GRANULE
 	compare_slot
@@ -76,6 +87,8 @@
 	.size	mcount, . - mcount
 
 	.if !HOOK_IN_RUNTIME
+	start_file_entries
+
 	begin_unloading
 	.cfi_startproc
 	BTI_C

@@ -23,6 +23,10 @@
 	cmpeq	ip, r1
 .endm
 
+.macro jump_to_runtime name
+	b	\name
+.endm
+
 	.text
 	.balign	64
 	hook_name mcount
@@ -104,6 +108,8 @@
 	.size	__gnu_mcount_nc, . - __gnu_mcount_nc
 
 	.if !HOOK_IN_RUNTIME
+	start_file_entries
+
 	begin_unloading
 	.cfi_startproc
 	mov	r0, #HOOK_UNLOADING

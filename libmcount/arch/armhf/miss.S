@@ -1,13 +1,6 @@
 /* From the hook into C, from there into the C library, and into the kernel. */
+#include "libmcount/arch/function.inc"
 #include "libmcount/arch/notes.inc"
-
-.macro function name
-	.globl	\name
-	.hidden	\name
-	.type	\name, %function
-\name:
-	.cfi_startproc
-.endm
 
 	.syntax	unified
 	.arm
@@ -32,16 +25,14 @@ __mcount_miss_v1:
 	mov	sp, r4
 	vpop	{d0-d7}
 	pop	{r4, pc}
-	.cfi_endproc
-	.size	__mcount_miss_v1, . - __mcount_miss_v1
+	end_function __mcount_miss_v1
 
 /* The floating-point arguments are saved already. */
 	function arch_call_out
 	mov	ip, r0
 	mov	r0, r1
 	bx	ip
-	.cfi_endproc
-	.size	arch_call_out, . - arch_call_out
+	end_function arch_call_out
 
 	function cpu_syscall
 	mov	ip, sp
@@ -58,7 +49,6 @@ __mcount_miss_v1:
 	ldm	ip, {r3-r5}
 	svc	0
 	pop	{r4, r5, r7, pc}
-	.cfi_endproc
-	.size	cpu_syscall, . - cpu_syscall
+	end_function cpu_syscall
 
 	plain_stack

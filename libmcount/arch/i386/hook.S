@@ -78,6 +78,13 @@
 	.endif
 .endm
 
+.macro jump_to_runtime name
+	endbr32
+	call	.Lreturn_address
+	add	$_GLOBAL_OFFSET_TABLE_, %ecx
+	jmp	*\name@GOT(%ecx)
+.endm
+
 	.text
 	.balign	64
 	hook_name mcount
@@ -102,6 +109,8 @@
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
+	start_file_entries
+
 	begin_unloading
 	.cfi_startproc
 	endbr32

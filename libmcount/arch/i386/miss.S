@@ -1,4 +1,5 @@
 /* From the hook into C, from there into the C library, and into the kernel. */
+#include "libmcount/arch/function.inc"
 #include "libmcount/arch/notes.inc"
 
 .macro save register
@@ -11,14 +12,6 @@
 	pop	\register
 	.cfi_adjust_cfa_offset -4
 	.cfi_restore \register
-.endm
-
-.macro function name
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
 .endm
 
 	.text
@@ -45,10 +38,9 @@ __mcount_miss_v1:
 	restore	\register
 	.endr
 	ret
-	.cfi_endproc
-	.size	__mcount_miss_v1, . - __mcount_miss_v1
+	end_function __mcount_miss_v1
 
-#define VECTOR_PARTS 0x47			/* mmx, xmm, and the upper parts of ymm and zmm */
+#define VECTOR_PARTS 0x67			/* mmx, xmm, the masks, and the rest of ymm and zmm */
 #define VECTOR_BYTES 1664			/* where the last of these ends, at the latest */
 #define XSAVE_HEADER 512
 
@@ -94,8 +86,7 @@ __mcount_miss_v1:
 	leave
 	.cfi_def_cfa %esp, 4
 	ret
-	.cfi_endproc
-	.size	arch_call_out, . - arch_call_out
+	end_function arch_call_out
 
 /* Without the x87 registers, compilers call these for 64-bit atomics. Each takes an address and
  * perhaps a value, and returns the old value. `low` and `high` make the new one from it. */
@@ -117,8 +108,7 @@ __mcount_miss_v1:
 	restore	%esi
 	restore	%ebx
 	ret
-	.cfi_endproc
-	.size	\name, . - \name
+	end_function \name
 .endm
 
 	atomic	__atomic_load_8
@@ -145,8 +135,7 @@ __mcount_miss_v1:
 	restore	\register
 	.endr
 	ret
-	.cfi_endproc
-	.size	cpu_syscall, . - cpu_syscall
+	end_function cpu_syscall
 
 	feature_note 0xc0000002, 3		/* indirect branch tracking, shadow stack */
 	plain_stack

@@ -34,6 +34,22 @@ static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
     return context->uc_mcontext.__gregs[0];
 }
 
+static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
+{
+    return context->uc_mcontext.__gregs[2];
+}
+
+static inline uintptr_t arch_signal_frame(const ucontext_t *context)
+{
+    return (uintptr_t)context - sizeof(siginfo_t);
+}
+
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+{
+    (void)copy;
+    (void)distance;
+}
+
 static inline uintptr_t arch_code_address(uintptr_t pointer)
 {
     return pointer;

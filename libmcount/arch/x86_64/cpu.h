@@ -30,6 +30,22 @@ static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
     return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
 }
 
+static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+static inline uintptr_t arch_signal_frame(const ucontext_t *context)
+{
+    return (uintptr_t)context - sizeof(void *);
+}
+
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+{
+    if (copy->uc_mcontext.fpregs)
+        copy->uc_mcontext.fpregs = (fpregset_t)((uintptr_t)copy->uc_mcontext.fpregs + distance);
+}
+
 static inline uintptr_t arch_code_address(uintptr_t pointer)
 {
     return pointer;

@@ -4,14 +4,13 @@
  *   __fentry__        called before it: the caller is at 8(%rsp), or one slot higher in a nested
  *                     function, which pushes its static chain first
  *
- * The callee is the hook's own return address. Only %r11 and the flags may change. The stack may be
- * misaligned.
+ * The callee is the hook's own return address. Only the flags may change: compilers do not treat the
+ * hook as a call, and may keep a value in any register across it. The stack may be misaligned.
  *
- * __mcount_miss_v1 is jumped to with the stack as the hook found it and the caller in %r11.
+ * __mcount_miss_v2 is jumped to with %rax and then %rcx pushed, and the caller in %rax.
  *
  * What the hook costs is mostly how late the address of the count is known, because the program's
- * next loads wait for it. So that address depends on no load from the cache itself, and is
- * formed inside the increment. docs/performance.md has the alternatives that lost. */
+ * next loads wait for it. So that address depends on no load from the cache itself. */
 #include "libmcount/arch/abi.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
@@ -35,14 +34,17 @@
 	.cfi_adjust_cfa_offset -8
 .endm
 
-/* Counts the call and returns if the arc at offset %rax from %rcx is the one. %r11 is the callee. */
+#define CALLEE 16(%rsp)
+
+/* Counts the call and returns if the arc at %rcx is the one. */
 .macro try_slot caller, otherwise
-	cmp	%r11, HOOK_ARC_CALLEE(%rcx,%rax,2)
+	mov	CALLEE, %rax
+	cmp	%rax, HOOK_ARC_CALLEE(%rcx)
 	jne	\otherwise
-	mov	\caller, %r11
-	cmp	%r11, HOOK_ARC_CALLER(%rcx,%rax,2)
+	mov	\caller, %rax
+	cmp	%rax, HOOK_ARC_CALLER(%rcx)
 	jne	\otherwise
-	incq	HOOK_ARC_COUNT(%rcx,%rax,2)	/* one instruction, so no signal can split it */
+	incq	HOOK_ARC_COUNT(%rcx)		/* one instruction, so no signal can split it */
 	.cfi_remember_state
 	restore	%rcx
 	restore	%rax
@@ -50,30 +52,28 @@
 	.cfi_restore_state
 .endm
 
-/* Returns on a hit, and falls through on a miss. The caller is at `offset`(`base`), and each push
- * moves it by `step`. The order of the first instructions is measured: others cost up to 5%. */
+/* Returns on a hit. On a miss it falls through, with the caller in %rax. The caller is at
+ * `offset`(`base`), and each push moves it by `step`. The order of the first instructions is
+ * measured: others cost up to 5%. */
 .macro hit_path offset, base, step
 	landing_pad
-	.if HOOK_IN_RUNTIME
-	cmpb	$0, hook_ready(%rip)
-	je	3f
-	.endif
-	mov	(%rsp), %r11
 	save	%rax
 	imul	$HOOK_MULTIPLIER, \offset + \step(\base), %eax
 	save	%rcx
+	.if HOOK_IN_RUNTIME
+	cmpb	$0, hook_ready(%rip)
+	je	2f
+	.endif
 	mov	__mcount_view_v1@gottpoff(%rip), %rcx
-	add	%r11d, %eax
+	add	CALLEE, %eax
 	and	%fs:HOOK_VIEW_MASK(%rcx), %eax
 	jz	2f
 	mov	%fs:HOOK_VIEW_SLOTS(%rcx), %rcx
+	lea	(%rcx,%rax,2), %rcx
 	try_slot \offset+2*\step(\base), 1f
-1:	xor	$HOOK_GRANULE, %eax
-	mov	16(%rsp), %r11
+1:	xor	$2 * HOOK_GRANULE, %rcx
 	try_slot \offset+2*\step(\base), 2f
-2:	restore	%rcx
-	restore	%rax
-3:
+2:	mov	\offset+2*\step(\base), %rax
 .endm
 
 /* Never through the PLT: lazy binding destroys %r10 and %r11. */
@@ -81,8 +81,13 @@
 	.if HOOK_IN_RUNTIME
 	jmp	hook_miss_entry
 	.else
-	jmp	*__mcount_miss_v1@GOTPCREL(%rip)
+	jmp	*__mcount_miss_v2@GOTPCREL(%rip)
 	.endif
+.endm
+
+.macro jump_to_runtime name
+	endbr64
+	jmp	*\name@GOTPCREL(%rip)
 .endm
 
 	.text
@@ -91,7 +96,6 @@
 	hook_name _mcount
 	.cfi_startproc
 	hit_path 8, %rbp, 0
-	mov	8(%rbp), %r11
 	miss
 	.cfi_endproc
 	.size	mcount, . - mcount
@@ -101,15 +105,16 @@
 	hook_name __fentry__
 	.cfi_startproc
 	hit_path 8, %rsp, 8
-	mov	(%rsp), %r11
-	cmpw	$0x5a41, (%r11)			/* pop %r10 follows: a nested function */
-	mov	8(%rsp), %r11
-	cmove	16(%rsp), %r11
+	mov	CALLEE, %rcx
+	cmpw	$0x5a41, (%rcx)			/* pop %r10 follows: a nested function */
+	cmove	32(%rsp), %rax
 	miss
 	.cfi_endproc
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
+	start_file_entries
+
 	begin_unloading
 	.cfi_startproc
 	endbr64

@@ -1,59 +1,70 @@
-/* From the hook into C, and from there into the C library, with every argument register kept. */
+/* From the hook into C, and from there into the C library, with every register kept. */
+#include "libmcount/arch/function.inc"
 #include "libmcount/arch/notes.inc"
 
-.macro enter_frame
+	.text
+
+/* For modules that were linked against the first releases, whose hit path does not keep %r11. The
+ * caller is there, and the callee at (%rsp). */
+	.globl	__mcount_miss_v1
+	.type	__mcount_miss_v1, @function
+	.balign	16
+__mcount_miss_v1:
+	.cfi_startproc
+	endbr64
+	push	%rax
+	.cfi_adjust_cfa_offset 8
+	push	%rcx
+	.cfi_adjust_cfa_offset 8
+	mov	%r11, %rax
+	jmp	hook_miss_entry
+	end_function __mcount_miss_v1
+
+/* %rax and %rcx are pushed above the callee, and the caller is in %rax. The runtime is built to use
+ * no vector register, so only the integer ones are saved. */
+	.globl	__mcount_miss_v2
+	.type	__mcount_miss_v2, @function
+	.balign	16
+__mcount_miss_v2:
+	function hook_miss_entry
+	.cfi_def_cfa_offset 24
+	endbr64
+	push	%rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset %rbp, 0
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	.irp register, rdx, rsi, rdi, r8, r9, r10, r11
+	push	%\register
+	.endr
+	and	$-16, %rsp
+	mov	%rax, %rdi
+	mov	24(%rbp), %rsi
+	call	hook_miss
+	lea	-56(%rbp), %rsp
+	.irp register, r11, r10, r9, r8, rdi, rsi, rdx, rbp
+	pop	%\register
+	.endr
+	.cfi_def_cfa %rsp, 24
+	.cfi_restore %rbp
+	pop	%rcx
+	.cfi_adjust_cfa_offset -8
+	pop	%rax
+	.cfi_adjust_cfa_offset -8
+	ret
+	end_function __mcount_miss_v2
+
+#define VECTOR_PARTS 0xe6			/* xmm, ymm, the masks, and all of zmm */
+#define VECTOR_BYTES 2688			/* where the last of these ends, at the latest */
+#define XSAVE_HEADER 512
+
+/* void arch_call_out(void (*function)(void *), void *argument) */
+	function arch_call_out
 	push	%rbp
 	.cfi_def_cfa_offset 16
 	.cfi_offset %rbp, -16
 	mov	%rsp, %rbp
 	.cfi_def_cfa_register %rbp
-.endm
-
-.macro leave_frame
-	leave
-	.cfi_def_cfa %rsp, 8
-	ret
-.endm
-
-	.text
-
-/* The caller is in %r11 and the callee at (%rsp). The runtime is built to use no vector register,
- * so only the integer ones are saved. */
-	.globl	__mcount_miss_v1, hook_miss_entry
-	.hidden	hook_miss_entry
-	.type	__mcount_miss_v1, @function
-	.balign	16
-__mcount_miss_v1:
-hook_miss_entry:
-	.cfi_startproc
-	endbr64
-	enter_frame
-	.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10
-	push	%\register
-	.endr
-	and	$-16, %rsp
-	mov	%r11, %rdi
-	mov	8(%rbp), %rsi
-	call	hook_miss
-	lea	-64(%rbp), %rsp
-	.irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
-	pop	%\register
-	.endr
-	leave_frame
-	.cfi_endproc
-	.size	__mcount_miss_v1, . - __mcount_miss_v1
-
-#define VECTOR_PARTS 0x46			/* xmm, and the upper parts of ymm and zmm 0 to 15 */
-#define VECTOR_BYTES 1664			/* where the last of these ends, at the latest */
-#define XSAVE_HEADER 512
-
-/* void arch_call_out(void (*function)(void *), void *argument) */
-	.globl	arch_call_out
-	.hidden	arch_call_out
-	.type	arch_call_out, @function
-arch_call_out:
-	.cfi_startproc
-	enter_frame
 	push	%rbx
 	.cfi_offset %rbx, -24
 	sub	$VECTOR_BYTES, %rsp
@@ -84,9 +95,10 @@ arch_call_out:
 	mov	$VECTOR_PARTS, %eax
 	xrstor	(%rsp)
 3:	mov	-8(%rbp), %rbx
-	leave_frame
-	.cfi_endproc
-	.size	arch_call_out, . - arch_call_out
+	leave
+	.cfi_def_cfa %rsp, 8
+	ret
+	end_function arch_call_out
 
 	.local	features
 	.comm	features, 4, 4

@@ -69,17 +69,10 @@ static uintptr_t find_caller(uintptr_t a0, uintptr_t callee, const uintptr_t *s0
     return ra_is_copied ? a0 : HOOK_CALLER_UNKNOWN;
 }
 
-void hook_miss_entry(uintptr_t a0, uintptr_t callee, const uintptr_t *s0, bool unloading);
+/* miss.S calls it. */
+void cpu_miss(uintptr_t a0, uintptr_t callee, const uintptr_t *s0, bool unloading);
 
-void hook_miss_entry(uintptr_t a0, uintptr_t callee, const uintptr_t *s0, bool unloading)
+void cpu_miss(uintptr_t a0, uintptr_t callee, const uintptr_t *s0, bool unloading)
 {
     hook_miss(unloading ? (uintptr_t)HOOK_UNLOADING : find_caller(a0, callee, s0), callee);
-}
-
-__attribute__((visibility("default"),
-               alias("hook_miss_entry"))) __typeof__(hook_miss_entry) __mcount_miss_v1;
-
-void arch_call_out(void (*function)(void *), void *argument)
-{
-    function(argument);
 }

@@ -1,0 +1,19 @@
+/* What the runtime and `mcount run` agree on. Either may be of an older release, so none of it may
+ * change.
+ *
+ * The command names a folder in the variable below. Beside its profile, each process leaves notes
+ * there, as symbolic links: making one takes no descriptor, and fails if it has been made before.
+ */
+#ifndef GMON_RUN_FOLDER_H
+#define GMON_RUN_FOLDER_H
+
+#define RUN_FOLDER_VARIABLE "MCOUNT_RUN"
+
+/* Followed by a pid: that process has yet to write its profile. The target is its program's name.
+ */
+#define RUN_NOTE_OWES ".owes-"
+
+/* Followed by a hash: a message. The target is the program's name, a line end, and the text. */
+#define RUN_NOTE_SAYS ".says-"
+
+#endif

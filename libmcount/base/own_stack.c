@@ -1,0 +1,34 @@
+#include "libmcount/base/own_stack.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/mask.h"
+#include "libmcount/base/pages.h"
+
+static THREAD_LOCAL char *threads_top;
+static THREAD_LOCAL bool is_in_use;
+
+void own_stack_give(char *top)
+{
+    threads_top = top;
+}
+
+void own_stack_call(void (*work)(void *), void *argument)
+{
+    char *borrowed = is_in_use || threads_top ? NULL : pages_get_inherited(OWN_STACK_BYTES);
+    char *top = borrowed ? borrowed + OWN_STACK_BYTES : threads_top;
+    if (is_in_use || !top) {
+        work(argument);
+        return;
+    }
+    is_in_use = true;
+    arch_call_on_stack(work, argument, top);
+    is_in_use = false;
+    pages_put(borrowed, OWN_STACK_BYTES);
+}
+
+void own_stack_run(void (*work)(void *), void *argument)
+{
+    signal_mask mask = mask_block_all();
+    own_stack_call(work, argument);
+    mask_restore(mask);
+}

@@ -1,0 +1,78 @@
+#include "libmcount/base/run_notes.h"
+
+#include "gmon/run_folder.h"
+#include "libmcount/base/hash.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+
+/* A note's path is built on the stack, because a child of vfork must leave our memory alone. */
+enum { FOLDER_BYTES = 400, NOTE_PATH_BYTES = FOLDER_BYTES + 32 };
+
+static char folder[FOLDER_BYTES]; /* empty outside a run */
+static char own_name[NAME_MAX + 1];
+
+void run_notes_start(const char *new_folder, const char *program)
+{
+    struct text text = text_in(folder, sizeof folder);
+    text_add(&text, "%s/", new_folder ? new_folder : "");
+    if (!new_folder || text.cut)
+        folder[0] = '\0';
+    text = text_in(own_name, sizeof own_name);
+    text_add(&text, "%s", program && program[0] ? program : "?");
+    run_notes_owe(NULL);
+}
+
+bool run_notes_cover(const char *path)
+{
+    return folder[0] && text_after(path, folder);
+}
+
+const char *run_notes_program(void)
+{
+    return folder[0] ? own_name : NULL;
+}
+
+static const char *note_path(char path[NOTE_PATH_BYTES], const char *kind, uint64_t number)
+{
+    struct text text = text_in(path, NOTE_PATH_BYTES);
+    text_add(&text, "%s%s%llu", folder, kind, (unsigned long long)number);
+    return path;
+}
+
+void run_notes_owe(const char *program)
+{
+    if (!folder[0])
+        return;
+    char path[NOTE_PATH_BYTES];
+    note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid());
+    program = program ? program : own_name;
+    if (SYS(symlinkat, program, AT_FDCWD, path) == -EEXIST && SYS(unlinkat, AT_FDCWD, path, 0) == 0)
+        SYS(symlinkat, program, AT_FDCWD, path);
+}
+
+void run_notes_settle(void)
+{
+    char path[NOTE_PATH_BYTES];
+    if (folder[0])
+        SYS(unlinkat, AT_FDCWD, note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid()), 0);
+}
+
+bool run_notes_say(const char *line)
+{
+    static char target[1024]; /* every file system takes a link of this length */
+    if (!folder[0])
+        return false;
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%s\n%s", own_name, line);
+    uint64_t hash = 1;
+    for (const char *c = target; *c; c++)
+        if (*c < '0' || *c > '9' || c < target + text_length(own_name))
+            hash = hash_mix(hash, (unsigned char)*c);
+    char path[NOTE_PATH_BYTES];
+    long result = SYS(symlinkat, target, AT_FDCWD, note_path(path, RUN_NOTE_SAYS, hash));
+    return result == 0 || result == -EEXIST;
+}

@@ -1,0 +1,25 @@
+/* What this process tells `mcount run`, as gmon/run_folder.h lays it down. Outside a run all of it
+ * does nothing. Context: anywhere, but for run_notes_start. */
+#ifndef LIBMCOUNT_BASE_RUN_NOTES_H
+#define LIBMCOUNT_BASE_RUN_NOTES_H
+
+#include <stdbool.h>
+
+/* `folder` is NULL outside a run. The process owes a profile from here on. */
+void run_notes_start(const char *folder, const char *program);
+
+/* Whether a file lies in the run's folder. */
+bool run_notes_cover(const char *path);
+
+/* The program's name; NULL outside a run. */
+const char *run_notes_program(void);
+
+/* The calling process owes a profile of this program. NULL means the one that it is running. */
+void run_notes_owe(const char *program);
+void run_notes_settle(void);
+
+/* Leaves a message, unless this program has left one that differs only in its numbers. False if the
+ * command will not get it. One thread at a time. */
+bool run_notes_say(const char *line);
+
+#endif
