@@ -103,6 +103,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/collect.h \
 	tool/run/folder.c \
 	tool/run/folder.h \
+	tool/run/notes.c \
+	tool/run/notes.h \
 	tool/run/preload.c \
 	tool/run/preload.h \
 	tool/run/witness.c \

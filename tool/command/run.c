@@ -1,3 +1,4 @@
+#include "gmon/run_folder.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
 #include "tool/load/default.h"
@@ -71,7 +72,8 @@ static int run(int count, char **arguments)
 
     const char *folder = folder_make();
     char *pattern = folder_pattern();
-    preload_runtime(folder, with_allocations);
+    preload_runtime(folder_outer(), with_allocations);
+    set(RUN_FOLDER_VARIABLE, folder);
     set("MCOUNT_PPROF", pattern);
     free(pattern);
     if (hz)

@@ -9,6 +9,7 @@
 #include "tool/report/headline.h"
 #include "tool/report/view.h"
 #include "tool/run/folder.h"
+#include "tool/run/notes.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -102,6 +103,7 @@ static void explain_absence(const char *name, const struct ending *ending)
 bool collect(const char *folder, const char *output, const char *name, const struct ending *ending,
              bool is_explained)
 {
+    notes_print_messages(folder);
     size_t own_count;
     paths files = folder_list(ending->pid, &own_count);
     if (own_count == 0 && !is_explained)
@@ -111,6 +113,8 @@ bool collect(const char *folder, const char *output, const char *name, const str
     folder_keep(true);
     struct profile *profile = profile_new();
     bool is_whole = load(profile, &files, own_count);
+    bool has_survivors = notes_add_missing(folder, own_count == 0 ? ending->pid : 0, profile) ||
+                         ending->has_survivors;
     if (profile->types.count == 0)
         warn("%s was not written", output);
     else if (save(profile, output))
@@ -121,9 +125,9 @@ bool collect(const char *folder, const char *output, const char *name, const str
 
     if (!is_whole)
         warn("the processes' own profiles are kept: try 'mcount merge -o FILE %s/*'", folder);
-    if (ending->has_survivors)
+    if (has_survivors)
         warn("processes that outlive %s are left out; their profiles will be in %s", name, folder);
-    folder_keep(!is_whole || ending->has_survivors);
+    folder_keep(!is_whole || has_survivors);
     for (size_t i = 0; i < files.count; i++) {
         if (is_whole)
             unlink(files.items[i]);

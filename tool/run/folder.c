@@ -6,8 +6,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct entry {
@@ -16,35 +21,54 @@ struct entry {
     long exec; /* LONG_MAX for a process's last program */
 };
 
-static char *folder;
+static char *outer, *folder;
 static bool is_kept;
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    (void)remove(path);
+    return 0;
+}
 
 void folder_remove(void)
 {
-    DIR *listing = is_kept ? NULL : opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(folder);
+    if (!is_kept)
+        nftw(outer, remove_one, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
+static bool make_in(const char *parent)
+{
+    free(outer);
+    outer = format_string("%s/mcount-XXXXXX", parent);
+    return mkdtemp(outer);
+}
+
+/* The inner folder is not sticky, since a process must be able to take back a note that it left
+ * before it changed its user. */
 const char *folder_make(void)
 {
     const char *chosen = getenv("TMPDIR");
     char *parent = chosen ? realpath(chosen, NULL) : NULL;
-    const char *parents[] = {parent && preload_can_name(parent) ? parent : "/tmp", "/tmp"};
-    for (size_t i = 0; i < 2; i++) {
-        free(folder);
-        folder = format_string("%s/mcount-XXXXXX", parents[i]);
-        if (mkdtemp(folder)) {
-            free(parent);
-            atexit(folder_remove);
-            return folder;
-        }
-    }
-    fatal("cannot make a folder in /tmp: %s; set TMPDIR", strerror(errno));
+    if (!(parent && preload_can_name(parent) && make_in(parent)) && !make_in("/tmp"))
+        fatal("cannot make a folder in /tmp: %s; set TMPDIR", strerror(errno));
+    free(parent);
+    atexit(folder_remove);
+
+    uint64_t secret[2];
+    if (getentropy(secret, sizeof secret) < 0)
+        fatal("cannot get random bytes: %s", strerror(errno));
+    folder = format_string("%s/%016" PRIx64 "%016" PRIx64, outer, secret[0], secret[1]);
+    if (mkdir(folder, 0700) < 0 || chmod(folder, 0733) < 0 || chmod(outer, 0711) < 0)
+        fatal("%s: %s", outer, strerror(errno));
+    return folder;
+}
+
+const char *folder_outer(void)
+{
+    return outer;
 }
 
 void folder_keep(bool keeps)
@@ -66,7 +90,7 @@ char *folder_pattern(void)
     return pattern;
 }
 
-/* A name is [execN.]PID.pprof[.rankN]. */
+/* A name is [execN.]PID.pprof[.rankN][.START]. START is the time when that program began. */
 static struct entry entry_of(char *name, pid_t first)
 {
     struct entry entry = {format_string("%s/%s", folder, name), 0, LONG_MAX};
@@ -87,12 +111,20 @@ static int in_order(const void *left, const void *right)
     return order ? order : strcmp(a->path, b->path);
 }
 
+/* A worker of another user must not be able to make us follow a link or wait on a FIFO. */
+static bool is_profile(DIR *listing, const char *name)
+{
+    struct stat status;
+    return name[0] != '.' && fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
 paths folder_list(pid_t first, size_t *first_count)
 {
     ARRAY(struct entry) entries = {0};
     DIR *listing = opendir(folder);
     for (struct dirent *entry; listing && (entry = readdir(listing));)
-        if (entry->d_name[0] != '.')
+        if (is_profile(listing, entry->d_name))
             ARRAY_ADD(entries, entry_of(entry->d_name, first));
     if (listing)
         closedir(listing);

@@ -1,4 +1,8 @@
-/* The private folder where each process of a run leaves its own profile. There is one at a time. */
+/* The folder where each process of a run leaves its own profile. There is one at a time.
+ *
+ * A process may change its user, so anyone who knows the folder's name may write there. The name is
+ * random, and lies in an outer folder that only we can list, so only the run's processes know it.
+ */
 #ifndef TOOL_RUN_FOLDER_H
 #define TOOL_RUN_FOLDER_H
 
@@ -9,10 +13,13 @@
 
 typedef ARRAY(char *) paths;
 
-/* Makes the folder and returns its absolute path, which LD_PRELOAD can hold. It is removed at exit
- * unless folder_keep() says otherwise. Failure is fatal. */
+/* Makes the folder and returns its absolute path. It is removed at exit unless folder_keep() says
+ * otherwise. Failure is fatal. */
 const char *folder_make(void);
 void folder_keep(bool keeps);
+
+/* The outer folder. Only we can write there, and LD_PRELOAD can hold its path. */
+const char *folder_outer(void);
 
 /* Removes it now, unless it is to be kept. */
 void folder_remove(void);

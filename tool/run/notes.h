@@ -1,0 +1,17 @@
+/* Reads the notes that a run's processes leave in its folder, as gmon/run_folder.h lays down. */
+#ifndef TOOL_RUN_NOTES_H
+#define TOOL_RUN_NOTES_H
+
+#include "tool/model/profile.h"
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Prints each of the runtime's messages once, with the programs that it came from. */
+void notes_print_messages(const char *folder);
+
+/* Adds a loss for the processes that ended without writing their profile, but for `excused`.
+ * Returns whether some process that has yet to write is still running. */
+bool notes_add_missing(const char *folder, pid_t excused, struct profile *profile);
+
+#endif
