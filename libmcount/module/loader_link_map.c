@@ -18,25 +18,25 @@ static bool is_unreadable(uintptr_t address)
     return sys_try_address(address) == -EFAULT;
 }
 
-static const struct link_map *executable_link_map(const struct image *executable)
+static const struct r_debug *debugger_data(const struct image *executable)
 {
     const ElfW(Dyn) *entry = image_dynamic_entry(executable, DT_DEBUG);
-    return entry && entry->d_un.d_ptr ? ((const struct r_debug *)entry->d_un.d_ptr)->r_map : NULL;
+    return entry && entry->d_un.d_ptr ? (const struct r_debug *)entry->d_un.d_ptr : NULL;
 }
 
-/* Files do not interleave, so an address is in one of the two whose dynamic sections are nearest.
- * These are copies of their entries; l_ld is NULL if there is none on that side. */
+/* An address is in one of the two files whose dynamic sections are nearest, or in the loader: the
+ * kernel leaves the gap between its segments free for other files. These are copies of their
+ * entries; l_ld is NULL if there is no such file. */
 struct neighbours {
-    struct link_map above, below;
+    struct link_map above, below, loader;
 };
 
 /* False if the list changed on the way. */
-static bool find_neighbours(const struct link_map *first, uintptr_t address,
-                            struct neighbours *found)
+static bool find_neighbours(const struct r_debug *list, uintptr_t address, struct neighbours *found)
 {
-    *found = (struct neighbours){{0}, {0}};
-    const struct link_map *previous = first;
-    for (const struct link_map *map = LOAD(first->l_next); map;) {
+    *found = (struct neighbours){{0}, {0}, {0}};
+    const struct link_map *previous = list->r_map;
+    for (const struct link_map *map = LOAD(previous->l_next); map;) {
         struct link_map copy = {map->l_addr, map->l_name, map->l_ld, map->l_next, map->l_prev};
         FULL_FENCE();
         if (copy.l_prev != previous || LOAD(previous->l_next) != map)
@@ -45,6 +45,8 @@ static bool find_neighbours(const struct link_map *first, uintptr_t address,
         struct link_map *side = is_above ? &found->above : &found->below;
         if (copy.l_ld && (!side->l_ld || is_above == (copy.l_ld < side->l_ld)))
             *side = copy;
+        if (copy.l_addr == list->r_ldbase)
+            found->loader = copy;
         previous = map;
         map = copy.l_next;
     }
@@ -75,9 +77,23 @@ static bool is_header_of(const struct link_map *map, uintptr_t page, struct imag
     return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
 }
 
+/* A file that does not hold the address may be unmapped between our asking the kernel and our
+ * reading. So where files can go, one is read only if the address lies between its bias and its
+ * dynamic section. Code behind that section is lld's -z rodynamic, which such a glibc cannot load.
+ */
+static bool may_read(const struct link_map *map, uintptr_t address)
+{
+#ifdef __GLIBC__
+    return address - map->l_addr < (uintptr_t)map->l_ld - map->l_addr;
+#else
+    (void)map, (void)address;
+    return true;
+#endif
+}
+
 static bool read_if_it_holds(const struct link_map *map, uintptr_t address, struct image *image)
 {
-    if (!map->l_ld || is_unreadable((uintptr_t)map->l_ld))
+    if (!map->l_ld || !may_read(map, address) || is_unreadable((uintptr_t)map->l_ld))
         return false;
     uintptr_t page = lowest_known_address(map) & -SMALLEST_PAGE;
     for (int pages = 0; !is_header_of(map, page, image); pages++, page -= SMALLEST_PAGE)
@@ -88,11 +104,12 @@ static bool read_if_it_holds(const struct link_map *map, uintptr_t address, stru
 
 bool loader_find(const struct image *executable, uintptr_t address, struct image *image)
 {
-    const struct link_map *first = executable_link_map(executable);
+    const struct r_debug *list = debugger_data(executable);
     struct neighbours near;
-    for (int tries = 0; first && tries < MOST_TRIES; tries++)
-        if (find_neighbours(first, address, &near))
+    for (int tries = 0; list && list->r_map && tries < MOST_TRIES; tries++)
+        if (find_neighbours(list, address, &near))
             return read_if_it_holds(&near.above, address, image) ||
-                   read_if_it_holds(&near.below, address, image);
+                   read_if_it_holds(&near.below, address, image) ||
+                   read_if_it_holds(&near.loader, address, image);
     return false;
 }
