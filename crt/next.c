@@ -1,5 +1,6 @@
 #include "crt/next.h"
 
+#include "crt/libc.h"
 #include "crt/static_libc.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/module/image.h"
@@ -30,6 +31,13 @@ void *next_named(const char *name)
     return is_ours ? NULL : function;
 }
 
+/* A search that fails would call the program's malloc. glibc got _Fork together with closefrom. */
+static bool has_bare_fork(void)
+{
+    extern void closefrom(int first) __attribute__((weak));
+    return !LIBC_IS_GLIBC || closefrom != NULL;
+}
+
 const struct next *next(void)
 {
     if (LOAD(resolved))
@@ -45,7 +53,7 @@ const struct next *next(void)
         table.fexecve = next_named("fexecve");
         table.exit_now = next_named("_exit");
         table.clone = next_named("clone");
-        table.bare_fork = next_named("_Fork");
+        table.bare_fork = has_bare_fork() ? next_named("_Fork") : NULL;
         table.checked_longjmp = next_named("__longjmp_chk");
     }
     STORE(resolved, true);
