@@ -266,17 +266,31 @@ libmcount-alloc.so: $(liballoc_a_OBJECTS) libmcount/base/own_library.$(OBJEXT) l
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@
 
+if SEPARATE_LIBPTHREAD
+archive = libmcount-objects.a
+runtime_DATA += libmcount-objects.a
+contested_names = dlclose pthread_create pthread_sigmask sigaction
+
+libmcount.a: $(srcdir)/libmcount/libmcount-static.ld $(archive)
+	$(AM_V_GEN)cat $< >$@
+else
+archive = libmcount.a
+endif
+
 # Our inner names become local. The compiler's helpers stay global: the linker merges their copies.
-libmcount.a: $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/libmcount/archive.ld
+# libmcount-static.ld explains the contested names.
+$(archive): $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/libmcount/archive.ld
 	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,-T,$(filter %.ld,$^) -o libmcount-all.o \
-		$(filter %.$(OBJEXT),$^)
+		$(filter %.$(OBJEXT),$^) \
+		$(foreach name,$(contested_names),-Wl,--defsym=__mcount_own_$(name)=$(name))
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbols=exported-names \
-		--keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
+		--keep-global-symbol='__mcount_own_*' --keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
 CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
 EXTRA_DIST = LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
-	libmcount/arch libmcount/archive.ld libmcount/exports libmcount/libmcount.ld
+	libmcount/arch libmcount/archive.ld libmcount/exports libmcount/libmcount.ld \
+	libmcount/libmcount-static.ld
 
 if TOOLS
 include tool/Makefile.inc

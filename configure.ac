@@ -10,6 +10,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([libmcount runs on Linux only, not on $host_os])])
 
 AC_PROG_CC
+AC_PROG_CPP
 AM_PROG_AS
 AC_PROG_AWK
 AC_CHECK_TOOL([AR], [ar])
@@ -32,6 +33,15 @@ AC_MSG_RESULT([${ARCH:-none}])
 AS_IF([test -z "$ARCH"],
       [AC_MSG_ERROR([libmcount has no hook for the CPU or ABI that $CC builds for. It has:$supported])])
 AC_SUBST([ARCH])
+
+dnl GLIBC_BEFORE(MINOR VERSION, IF SO): musl is not.
+AC_DEFUN([GLIBC_BEFORE], [AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <limits.h>
+#if !defined __GLIBC__ || __GLIBC__ > 2 || __GLIBC_MINOR__ >= $1
+#error
+#endif]])], [$2])])
+GLIBC_BEFORE([28], [AC_MSG_ERROR([libmcount needs glibc 2.28 or later, and $CC builds for an older one])])
+GLIBC_BEFORE([34], [libpthread_is_separate=yes])
+AM_CONDITIONAL([SEPARATE_LIBPTHREAD], [test "$libpthread_is_separate" = yes])
 
 dnl These follow the user's CFLAGS: the hook runs before there is a thread pointer for a stack
 dnl protector, may not call itself, and is linked by a plain `ld -r`. Stacks are walked through it,

@@ -12,9 +12,7 @@
 /* Weak, since libc.so does not export them all. A weak reference pulls nothing out of libc.a:
  * crt/archive.c sees to that. */
 extern __typeof__(sigaction) __sigaction __attribute__((weak));
-extern __typeof__(pthread_create) __pthread_create __attribute__((weak));
-extern __typeof__(pthread_create) __pthread_create_2_1
-    __attribute__((weak)); /* glibc before 2.34 */
+extern __typeof__(pthread_create) LIBC_INNER_PTHREAD_CREATE __attribute__((weak));
 extern int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...)
     __attribute__((weak));
 extern int __dlclose(void *handle) __attribute__((weak));
@@ -106,7 +104,7 @@ static int exec_searching(const char *file, char *const arguments[], char *const
 void static_libc_fill(struct next *table)
 {
     table->sigaction = __sigaction;
-    table->pthread_create = __pthread_create ? __pthread_create : __pthread_create_2_1;
+    table->pthread_create = LIBC_INNER_PTHREAD_CREATE;
     table->clone = start_child;
     table->dlclose = close_library;
     table->execve = exec_path;
