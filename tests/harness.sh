@@ -107,7 +107,7 @@ compile() {
     [[ $file == */* ]] || file=$PROGRAMS/$file
     [[ " $* " != *" -o "* ]] || output=()
     "${COMPILER[@]}" -O1 -fno-inline -pthread -D_GNU_SOURCE -I"$PROGRAMS" -I"$INCLUDEDIR" \
-        "$file" "${output[@]}" "$@" "${LINK_FLAGS[@]}"
+        "$file" "${output[@]}" "$@" -ldl "${LINK_FLAGS[@]}"
 }
 
 # link SOURCE [FLAGS...]: the same, with the runtime.

@@ -174,6 +174,7 @@ static uintptr_t marked_caller;
 INTACT void marked(void)
 {
     marked_caller = (uintptr_t)__builtin_return_address(0);
+    KEEP();
 }
 
 INTACT void call_marked(long times)

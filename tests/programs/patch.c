@@ -184,7 +184,7 @@ SCENARIO(libraries)
     void *handle;
     int (*close_library)(void *) = dlclose;
     if (arguments[0]) /* past the runtime's wrapper */
-        close_library = (int (*)(void *))dlsym(dlopen("libc.so.6", RTLD_NOW), "dlclose");
+        close_library = (int (*)(void *))dlsym(dlopen("libdl.so.2", RTLD_NOW), "dlclose");
     mcount_pause();
     work_function *first = open_and_take_out("./libfirst.so", &handle);
     open_and_take_out("./libsecond.so", &handle);
