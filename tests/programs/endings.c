@@ -34,6 +34,7 @@ void *overflow(void *depth)
 void last_call(void)
 {
     leaf();
+    KEEP();
 }
 
 void raise_again(int number)
