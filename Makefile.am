@@ -51,8 +51,6 @@ libcommon_a_SOURCES = \
 	crt/output/stale.h \
 	crt/output/stamp.c \
 	crt/output/stamp.h \
-	crt/peer.c \
-	crt/peer.h \
 	crt/profile.c \
 	crt/profile.h \
 	crt/rebind.c \
@@ -77,6 +75,7 @@ libcommon_a_SOURCES = \
 	crt/wrap/signal.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
+	gmon/conventions.h \
 	gmon/gmon.c \
 	gmon/gmon.h \
 	gmon/gzip.c \
@@ -84,9 +83,12 @@ libcommon_a_SOURCES = \
 	gmon/pprof.c \
 	gmon/pprof.h \
 	gmon/run_folder.h \
-	libmcount/arch/abi.h \
+	libmcount/abi/heap_log.h \
+	libmcount/abi/hook.h \
+	libmcount/abi/note.h \
+	libmcount/abi/peer.h \
+	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
-	libmcount/arch/note.h \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/unwinding.h \
 	libmcount/base/compiler.h \
@@ -111,55 +113,56 @@ libcommon_a_SOURCES = \
 	libmcount/base/sys.h \
 	libmcount/base/text.c \
 	libmcount/base/text.h \
-	libmcount/module/call_site.c \
-	libmcount/module/call_site.h \
+	libmcount/code/call_site.c \
+	libmcount/code/call_site.h \
+	libmcount/code/patch.c \
+	libmcount/code/patch.h \
+	libmcount/entry/annotations.c \
+	libmcount/entry/annotations.h \
+	libmcount/entry/hook.c \
+	libmcount/entry/hook.h \
+	libmcount/entry/libraries.c \
+	libmcount/entry/libraries.h \
+	libmcount/entry/recorder.c \
+	libmcount/entry/recorder.h \
+	libmcount/entry/sampler.c \
+	libmcount/entry/sampler.h \
+	libmcount/module/dynamic.h \
 	libmcount/module/image.c \
 	libmcount/module/image.h \
 	libmcount/module/loader.h \
-	libmcount/module/mapping.c \
-	libmcount/module/mapping.h \
 	libmcount/module/module.c \
 	libmcount/module/module.h \
 	libmcount/module/path.c \
 	libmcount/module/path.h \
-	libmcount/record/annotations.c \
-	libmcount/record/annotations.h \
-	libmcount/record/backtrace.c \
-	libmcount/record/backtrace.h \
-	libmcount/record/gate.c \
-	libmcount/record/gate.h \
-	libmcount/record/heap.c \
-	libmcount/record/heap.h \
-	libmcount/record/heap_log.h \
-	libmcount/record/hook.c \
-	libmcount/record/hook.h \
-	libmcount/record/ledger.c \
-	libmcount/record/ledger.h \
-	libmcount/record/libraries.c \
-	libmcount/record/libraries.h \
-	libmcount/record/meter.c \
-	libmcount/record/meter.h \
-	libmcount/record/patch.c \
-	libmcount/record/patch.h \
-	libmcount/record/recorder.c \
-	libmcount/record/recorder.h \
-	libmcount/record/sampler.c \
-	libmcount/record/sampler.h \
-	libmcount/record/snapshot.c \
-	libmcount/record/snapshot.h \
-	libmcount/record/stacks.c \
-	libmcount/record/stacks.h \
-	libmcount/record/timeline.c \
-	libmcount/record/timeline.h \
-	libmcount/record/tracer.c \
-	libmcount/record/tracer.h \
-	libmcount/record/whole.c \
-	libmcount/record/whole.h \
-	libmcount/record/whole_file.c \
-	libmcount/record/whole_file.h \
+	libmcount/profile/gmon_file.c \
+	libmcount/profile/gmon_file.h \
+	libmcount/profile/pprof_file.c \
+	libmcount/profile/pprof_file.h \
+	libmcount/profile/snapshot.c \
+	libmcount/profile/snapshot.h \
+	libmcount/source/calls.c \
+	libmcount/source/calls.h \
+	libmcount/source/cpu.c \
+	libmcount/source/cpu.h \
+	libmcount/source/heap.c \
+	libmcount/source/heap.h \
+	libmcount/source/source.h \
+	libmcount/source/timeline.c \
+	libmcount/source/timeline.h \
+	libmcount/stack/backtrace.c \
+	libmcount/stack/backtrace.h \
+	libmcount/stack/context.c \
+	libmcount/stack/context.h \
+	libmcount/stack/shared_events.c \
+	libmcount/stack/shared_events.h \
+	libmcount/stack/shared_stacks.c \
+	libmcount/stack/shared_stacks.h \
 	libmcount/table/arc.h \
 	libmcount/table/arc_cache.c \
 	libmcount/table/arc_cache.h \
+	libmcount/table/arc_list.c \
+	libmcount/table/arc_list.h \
 	libmcount/table/arc_table.c \
 	libmcount/table/arc_table.h \
 	libmcount/table/block_map.c \
@@ -174,12 +177,12 @@ libcommon_a_SOURCES = \
 	libmcount/table/stack_table.h \
 	libmcount/table/tally.c \
 	libmcount/table/tally.h \
-	libmcount/thread/roster.c \
-	libmcount/thread/roster.h \
-	libmcount/thread/store.c \
-	libmcount/thread/store.h \
+	libmcount/thread/gate.c \
+	libmcount/thread/gate.h \
 	libmcount/thread/thread.c \
 	libmcount/thread/thread.h \
+	libmcount/thread/thread_names.c \
+	libmcount/thread/thread_names.h \
 	libmcount/thread/timer.c \
 	libmcount/thread/timer.h \
 	libmcount/unwind/bytes.c \
@@ -222,7 +225,7 @@ liballoc_a_SOURCES = \
 	libmcount/alloc/release.h
 
 # The CPU's folder has rules of its own, so that adding one changes no other file.
-arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.*)
+arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.* $(srcdir)/libmcount/abi/*.h)
 arch_objects = $(patsubst %,arch-%.o,$(basename $(notdir $(filter $(archdir)/%.c %.S,$(arch_files)))))
 common_objects = $(libcommon_a_OBJECTS) $(arch_objects)
 
@@ -242,7 +245,7 @@ runtimedir = $(libdir)
 runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-alloc.so
 dist_runtime_DATA = libmcount/libmcount.specs
 
-exported-names: $(srcdir)/libmcount/exports $(archdir)/hooks
+exported-names: $(srcdir)/libmcount/abi/exports $(archdir)/hooks
 	$(AM_V_GEN)sed '/^#/d; /^$$/d' $^ >$@
 
 libmcount.map: exported-names
@@ -289,7 +292,7 @@ $(archive): $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/lib
 
 CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
 EXTRA_DIST = LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
-	libmcount/arch libmcount/archive.ld libmcount/exports libmcount/libmcount.ld \
+	libmcount/arch libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-static.ld
 
 if TOOLS

@@ -1,7 +1,7 @@
 /* The functions behind <mcount.h>'s macros, and the way in for libmcount-alloc.so. */
 #include "crt/start.h"
 #include "libmcount/mcount.h"
-#include "libmcount/record/tracer.h"
+#include "libmcount/stack/context.h"
 
 #define SITE() ((uintptr_t)__builtin_return_address(0))
 
@@ -11,8 +11,7 @@ static bool are_idle;
 static __attribute__((noinline)) const struct annotations *find_annotations(void)
 {
     const struct peer *active = start_runtime();
-    if (active == &peer_self ? start_is_done() && !tracers_are_on()
-                             : !PEER_HAS(active, annotations))
+    if (active == &peer_self ? start_is_done() && !stacks_are_on() : !PEER_HAS(active, annotations))
         STORE(are_idle, true);
     return LOAD(are_idle) ? NULL : active->annotations;
 }
@@ -54,14 +53,14 @@ static __attribute__((noinline)) void cut(size_t depth)
 static inline __attribute__((always_inline)) size_t
 push_inline(const char *name, struct pusher pusher, uintptr_t site, enum label_kind kind)
 {
-    size_t depth = tracer_labels.depth;
-    if (depth >= tracer_labels.capacity || !name ||
+    size_t depth = own_labels.depth;
+    if (depth >= own_labels.capacity || !name ||
         (kind == LABEL_SCOPED && depth > 0 &&
-         tracer_labels.labels[depth - 1].pusher.frame <= pusher.frame))
+         own_labels.labels[depth - 1].pusher.frame <= pusher.frame))
         return LOAD(are_idle) ? 0
                               : push(name, pusher.frame, pusher.caller, site, kind == LABEL_SCOPED);
-    struct label *label = label_stack_begin_push(&tracer_labels, depth, pusher, kind);
-    if (__builtin_expect(!code_range_holds(tracer_constants, (uintptr_t)name), 0))
+    struct label *label = label_stack_begin_push(&own_labels, depth, pusher, kind);
+    if (__builtin_expect(!code_range_holds(constant_strings, (uintptr_t)name), 0))
         name = label_copy(label, name);
     label_end_push(label, name, site);
     return depth;
@@ -74,9 +73,9 @@ EXPORT void mcount_label_push(const char *name, const void *frame, const void *c
 
 EXPORT void mcount_label_pop(void)
 {
-    size_t top = tracer_labels.depth - 1;
-    if (top < tracer_labels.capacity && tracer_labels.labels[top].kind == LABEL_PLAIN)
-        tracer_labels.depth = top;
+    size_t top = own_labels.depth - 1;
+    if (top < own_labels.capacity && own_labels.labels[top].kind == LABEL_PLAIN)
+        own_labels.depth = top;
     else if (!LOAD(are_idle))
         pop(CALLERS_STACK_POINTER());
 }
@@ -88,8 +87,8 @@ EXPORT size_t mcount_label_begin(const char *name, const void *frame, const void
 
 EXPORT void mcount_label_end(const size_t *scope)
 {
-    if (*scope < tracer_labels.depth)
-        tracer_labels.depth = *scope;
+    if (*scope < own_labels.depth)
+        own_labels.depth = *scope;
     else if (!LOAD(are_idle))
         cut(*scope);
 }

@@ -1,5 +1,5 @@
 /* What only libmcount.a holds. */
-#include "libmcount/arch/note.h"
+#include "libmcount/abi/note.h"
 
 #include <spawn.h>
 #include <stdlib.h>

@@ -7,7 +7,6 @@
 #include "crt/exit.h"
 
 #include "crt/libc.h"
-#include "crt/next.h"
 #include "crt/profile.h"
 #include "crt/start.h"
 #include "libmcount/base/mask.h"
@@ -22,7 +21,6 @@ static bool handler_is_due, exit_has_begun, destructor_has_run;
 /* When the handler runs. It cannot just wait to see our destructor, which may never run: a
  * constructor or another destructor can call exit. */
 static enum { BEFORE_DESTRUCTORS, AFTER_DESTRUCTORS, EITHER } handler_turn;
-static struct code_range libc_code; /* at run time; empty in a static link */
 
 static void on_exit_handler(void *unused)
 {
@@ -32,7 +30,7 @@ static void on_exit_handler(void *unused)
     if (destructor_has_run || handler_turn == AFTER_DESTRUCTORS)
         profile_end(ENDING_NORMAL);
     else if (handler_turn == EITHER)
-        profile_checkpoint(false);
+        profile_before_destructors();
 }
 
 static void on_quick_exit(void)
@@ -45,26 +43,14 @@ static void register_handler(void)
     handler_is_due = __cxa_atexit(on_exit_handler, NULL, NULL) == 0;
 }
 
-static void find_libc(void)
-{
-    struct image libc;
-    if (!next_is_linked_statically() &&
-        mappings_find_image(arch_code_address((uintptr_t)next_named("getauxval")), &libc)) {
-        libc_code = image_code(&libc);
-        libc_code.low += libc.bias;
-        libc_code.high += libc.bias;
-    }
-}
-
 static void construct(void)
 {
     if (!start_is_active())
         return;
     int errno_before = errno;
-    find_libc();
     /* A guest cannot tell whether it was loaded with the program or opened later. */
     if (LIBC_RUNS_EXIT_HANDLERS_AFTER_DESTRUCTORS &&
-        !placement_holds(modules_placements(), (uintptr_t)find_libc))
+        !module_holds(modules_executable(), (uintptr_t)construct))
         handler_turn = start_is_guest() ? EITHER : AFTER_DESTRUCTORS;
     register_handler();
     at_quick_exit(on_quick_exit);
@@ -107,5 +93,6 @@ static bool returns_from_signal(const void *caller)
 bool exit_is_caller(const void *caller)
 {
     return LOAD(exit_has_begun) ||
-           (code_range_holds(libc_code, (uintptr_t)caller) && !returns_from_signal(caller));
+           (modules_c_library() != modules_executable() &&
+            module_holds(modules_c_library(), (uintptr_t)caller) && !returns_from_signal(caller));
 }

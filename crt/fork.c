@@ -2,8 +2,8 @@
 
 #include "crt/interval.h"
 #include "crt/next.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/tracer.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/stack/context.h"
 
 static THREAD_LOCAL signal_mask blocked_for_fork;
 
@@ -17,11 +17,11 @@ static void before(void)
 /* A sample that comes now stands for the fork, and not for us. */
 static void in_parent(void)
 {
-    if (tracer_own)
-        tracer_own->sample_is_late = true;
+    if (stack_context_own)
+        stack_context_own->sample_is_late = true;
     mask_change(SIG_UNBLOCK, blocked_for_fork);
-    if (tracer_own)
-        tracer_own->sample_is_late = false;
+    if (stack_context_own)
+        stack_context_own->sample_is_late = false;
 }
 
 static void in_child(void)
@@ -29,7 +29,7 @@ static void in_child(void)
     int errno_before = errno;
     recorder_follow_fork(false);
     in_parent();
-    interval_restart();
+    interval_after_fork();
     errno = errno_before;
 }
 

@@ -5,6 +5,7 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/sys.h"
 
 #include <fcntl.h>
 
@@ -63,7 +64,7 @@ static int start_thread(pthread_t *thread)
     return error == EINVAL ? next()->pthread_create(thread, NULL, write_periodically, NULL) : error;
 }
 
-void interval_restart(void)
+void interval_after_fork(void)
 {
     if (interval_ns == 0)
         return;
@@ -90,5 +91,5 @@ void interval_start(uint64_t ns)
         return;
     }
     interval_ns = ns;
-    interval_restart();
+    interval_after_fork();
 }

@@ -9,6 +9,6 @@
 void interval_start(uint64_t ns);
 
 /* Gives a forked child its own thread. Context: a fork handler. */
-void interval_restart(void);
+void interval_after_fork(void);
 
 #endif

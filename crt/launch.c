@@ -2,8 +2,8 @@
 
 #include "crt/signal/held.h"
 #include "crt/start.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/sampler.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 
 /* Threads on their way up. A free entry has no function. */
 static struct launch launches[1024];

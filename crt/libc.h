@@ -1,8 +1,11 @@
-/* Where glibc and musl differ. */
+/* The C library's side of our wrappers, and where glibc and musl differ. */
 #ifndef CRT_LIBC_H
 #define CRT_LIBC_H
 
-#include <features.h>
+#include <errno.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
 
 #ifdef __GLIBC__
 #define LIBC_IS_GLIBC 1
@@ -24,5 +27,28 @@ enum {
     LIBC_INNER_CLONE_SETS_ERRNO = LIBC_IS_GLIBC,
     LIBC_EXECVP_RUNS_SCRIPTS = LIBC_IS_GLIBC,
 };
+
+struct next {
+    int (*sigaction)(int, const struct sigaction *, struct sigaction *);
+    int (*pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+    int (*dlclose)(void *);
+    int (*execve)(const char *, char *const[], char *const[]);
+    int (*execvpe)(const char *, char *const[], char *const[]);
+    int (*fexecve)(int, char *const[], char *const[]);
+    void (*exit_now)(int);
+    int (*clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
+    /* These may be NULL. */
+    pid_t (*bare_fork)(void);
+    void (*checked_longjmp)(sigjmp_buf, int);
+};
+
+/* Returns a result or a negative error number as the C library would: -1, with errno set. */
+static inline int libc_result(long result)
+{
+    if (result >= 0)
+        return (int)result;
+    errno = (int)-result;
+    return -1;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "crt/next.h"
 
-#include "crt/libc.h"
 #include "crt/static_libc.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/module/image.h"

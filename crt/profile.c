@@ -4,23 +4,22 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/record/gate.h"
-#include "libmcount/record/meter.h"
-#include "libmcount/record/patch.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/sampler.h"
-#include "libmcount/record/snapshot.h"
-#include "libmcount/record/tracer.h"
-#include "libmcount/record/whole.h"
+#include "libmcount/code/patch.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
+#include "libmcount/profile/snapshot.h"
+#include "libmcount/stack/context.h"
+#include "libmcount/thread/gate.h"
 
 #include <errno.h>
 
 /* How long a thread waits for another to end the process or to exec. A debugger may undo either. */
 enum { PATIENCE_MS = 2000 };
 
-static bool ended;         /* guarded by the snapshot lock */
-static int dying_thread;   /* the first to end the process abruptly */
-static int execing_thread; /* has written the profile, and is on its way into exec */
+static bool ended;            /* guarded by the snapshot lock */
+static unsigned last_options; /* for the last writing */
+static int dying_thread;      /* the first to end the process abruptly */
+static int execing_thread;    /* has written the profile, and is on its way into exec */
 
 static bool is_another(int tid)
 {
@@ -45,34 +44,24 @@ static void take_turn(void)
     wait_for(&execing_thread);
 }
 
-static int write_on_request(const char *path, unsigned options)
+static int write_on_request(const char *path, enum purpose purpose)
 {
     if (!recorder_is_here())
         return -ENOTSUP;
     take_turn();
-    int result = -ECANCELED;
-    if (!ended) {
-        snapshot_collect();
-        result = output_write(path, OUTPUT_REQUESTED | options);
-    }
+    int result = ended ? -ECANCELED : output_write(path, purpose, OUTPUT_REQUESTED);
     snapshot_unlock();
     return result;
 }
 
 int profile_dump(const char *path)
 {
-    return write_on_request(path, 0);
+    return write_on_request(path, PURPOSE_COPY);
 }
 
 int profile_rotate(const char *path)
 {
-    return write_on_request(path, OUTPUT_THEN_FORGET);
-}
-
-static void forget_all(void)
-{
-    snapshot_reset();
-    whole_reset();
+    return write_on_request(path, PURPOSE_ROTATE);
 }
 
 void profile_reset(void)
@@ -80,24 +69,20 @@ void profile_reset(void)
     if (!recorder_is_here())
         return;
     snapshot_lock();
-    forget_all();
+    snapshot_reset();
     snapshot_unlock();
 }
 
 void profile_pause(void)
 {
-    if (!recorder_is_here())
-        return;
-    gate_close(GATE_PAUSED);
-    meter_follow_gate();
+    if (recorder_is_here())
+        gate_close(GATE_PAUSED);
 }
 
 void profile_resume(void)
 {
-    if (!recorder_is_here())
-        return;
-    patch_lift_pause();
-    meter_follow_gate();
+    if (recorder_is_here())
+        patch_undo(true);
 }
 
 void profile_checkpoint(bool unawares)
@@ -105,11 +90,15 @@ void profile_checkpoint(bool unawares)
     if (!recorder_is_here())
         return;
     take_turn();
-    if (!is_stopped()) {
-        snapshot_collect();
-        output_write(NULL, unawares ? OUTPUT_UNAWARES : 0);
-    }
+    if (!is_stopped())
+        output_write(NULL, PURPOSE_COPY, unawares ? OUTPUT_UNAWARES : 0);
     snapshot_unlock();
+}
+
+void profile_before_destructors(void)
+{
+    profile_checkpoint(false);
+    last_options = OUTPUT_IF_CHANGED;
 }
 
 void profile_before_daemon(void)
@@ -124,26 +113,26 @@ void profile_begin(bool afresh)
         return;
     snapshot_lock();
     if (!ended) {
-        modules_executable()->profiled = true;
+        modules_executable()->is_profiled = true;
         if (afresh || is_stopped())
-            forget_all();
+            snapshot_reset();
         gate_lift(GATE_STOPPED);
-        meter_follow_gate();
         sampler_release(SAMPLER_STOPPED);
     }
     snapshot_unlock();
 }
 
-/* Losses are told when there may be no later chance, and only by a process that has a profile. */
-static void write_with_losses(void (*collect)(void))
+/* Losses are told when there may be no later chance, and only by a process that has a profile.
+ * `mcount run` reads them in the profile. */
+static void write_with_losses(enum purpose purpose)
 {
-    collect();
-    bool is_written = output_write(NULL, 0) == 0;
+    bool is_written = output_write(NULL, purpose, last_options) == 0;
     if (is_written)
         run_notes_settle();
-    if (is_written && run_notes_program())
-        return;
-    if (modules_executable()->profiled || modules_executable()->next || tracers_are_on())
+    const struct module *module = modules_executable();
+    while (module && !module->is_profiled)
+        module = module->next;
+    if ((module || stacks_are_on()) && !(is_written && run_notes_program()))
         losses_report();
 }
 
@@ -156,9 +145,8 @@ static void stop(bool for_good)
         gate_abandon();
     else
         gate_close(GATE_STOPPED);
-    meter_follow_gate();
     sampler_hold(SAMPLER_STOPPED);
-    write_with_losses(for_good ? snapshot_collect_last : snapshot_collect);
+    write_with_losses(for_good ? PURPOSE_LAST : PURPOSE_COPY);
 }
 
 void profile_stop(void)
@@ -196,7 +184,7 @@ void profile_before_exec(void)
     take_turn();
     if (!is_stopped()) {
         sampler_settle();
-        write_with_losses(snapshot_collect);
+        write_with_losses(PURPOSE_COPY);
     }
     if (!is_another(LOAD(dying_thread)))
         STORE(execing_thread, sys_tid());
@@ -214,10 +202,10 @@ void profile_after_failed_exec(void)
     sampler_release_own();
 }
 
-void profile_restart(void)
+void profile_after_fork(void)
 {
     ended = false;
     dying_thread = execing_thread = 0;
-    output_restart();
+    output_after_fork();
     run_notes_owe(NULL);
 }

@@ -29,6 +29,10 @@ enum ending { ENDING_NORMAL, ENDING_ABRUPT, ENDING_SIGNAL };
  * call for one decides how the process ends, and the others wait here for it. */
 void profile_end(enum ending ending);
 
+/* Writes at exit, in case the destructors that are still to come never finish. The last writing
+ * then passes over each gmon.out that they have added nothing to. */
+void profile_before_destructors(void);
+
 /* The parent in daemon ends where we cannot see it. */
 void profile_before_daemon(void);
 
@@ -36,6 +40,6 @@ void profile_before_exec(void);
 void profile_after_failed_exec(void);
 
 /* In a forked child. */
-void profile_restart(void);
+void profile_after_fork(void);
 
 #endif

@@ -22,23 +22,16 @@ struct shadowed {
     } of[MOST_SHADOWED];
 };
 
-static uintptr_t number_in(const struct image *image, long tag)
-{
-    const ElfW(Dyn) *entry = image_dynamic_entry(image, tag);
-    return entry ? entry->d_un.d_val : 0;
-}
-
 static const void *table_in(const struct image *image, long tag)
 {
-    const ElfW(Dyn) *entry = image_dynamic_entry(image, tag);
-    return entry ? (const void *)image_dynamic_address(entry, image->bias) : NULL;
+    return dynamic_table(image_dynamic(image), tag, image->bias);
 }
 
 static bool executable_needs_runtime(void)
 {
     struct image executable = image_of_executable();
     const char *strings = table_in(&executable, DT_STRTAB);
-    const ElfW(Dyn) *entry = image_dynamic_entry(&executable, DT_NEEDED);
+    const ElfW(Dyn) *entry = image_dynamic(&executable);
     for (; strings && entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED && text_equal(strings + entry->d_un.d_val, RUNTIME_NAME))
             return true;
@@ -110,7 +103,7 @@ static void rebind_table(const struct image *image, const struct shadowed *shado
     const ElfW(Sym) *symbols = table_in(image, DT_SYMTAB);
     const char *strings = table_in(image, DT_STRTAB);
     const char *table = table_in(image, tag);
-    size_t size = table && symbols && strings ? number_in(image, size_tag) : 0;
+    size_t size = table && symbols && strings ? dynamic_value(image_dynamic(image), size_tag) : 0;
     for (size_t at = 0; at < size; at += has_addends ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel))) {
         const ElfW(Rel) *relocation = (const void *)(table + at);
         const ElfW(Sym) *symbol = &symbols[relocation->r_info >> SYMBOL_SHIFT];
@@ -129,7 +122,8 @@ static int rebind_file(struct dl_phdr_info *info, size_t size, void *shadowed)
     struct image image = image_from_iteration(info);
     if (is_runtime(&image) || is_c_library(image.path))
         return 0;
-    rebind_table(&image, shadowed, DT_JMPREL, DT_PLTRELSZ, number_in(&image, DT_PLTREL) == DT_RELA);
+    rebind_table(&image, shadowed, DT_JMPREL, DT_PLTRELSZ,
+                 dynamic_value(image_dynamic(&image), DT_PLTREL) == DT_RELA);
     rebind_table(&image, shadowed, DT_RELA, DT_RELASZ, true);
     rebind_table(&image, shadowed, DT_REL, DT_RELSZ, false);
     return 0;

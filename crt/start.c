@@ -11,9 +11,12 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "gmon/run_folder.h"
+#include "libmcount/abi/note.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/annotations.h"
+#include "libmcount/entry/hook.h"
+#include "libmcount/entry/recorder.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -33,8 +36,8 @@ static void attached(struct thread *thread, signal_mask *mask)
 
 static void forked(void)
 {
-    profile_restart();
-    disposition_restart();
+    profile_after_fork();
+    disposition_after_fork();
 }
 
 static void start(void)
@@ -68,12 +71,38 @@ static void start(void)
     STORE(is_done, true);
 }
 
+/* The allocation log's constructor may come before the executable's. */
+static const struct heap_log *start_heap_log(struct heap_filter *filter)
+{
+    start_runtime();
+    return annotations_start_heap_log(filter);
+}
+
+const struct peer peer_self = {
+    .size = sizeof peer_self,
+    .count = hook_count,
+    .dump = profile_dump,
+    .rotate = profile_rotate,
+    .reset = profile_reset,
+    .pause = profile_pause,
+    .resume = profile_resume,
+    .annotations = &annotations_own,
+    .start_heap_log = start_heap_log,
+};
+
+static const struct peer *choose_active(void)
+{
+    struct image executable = image_of_executable();
+    const int32_t *distance = image_note(&executable, NOTE_OWNER, NOTE_PEER);
+    return distance ? (const void *)((const char *)distance + *distance) : &peer_self;
+}
+
 const struct peer *start_runtime(void)
 {
     if (LOAD(active))
         return active;
     int errno_before = errno;
-    STORE(active, peer_choose());
+    STORE(active, choose_active());
     next();
     if (active == &peer_self)
         start();

@@ -4,7 +4,11 @@
 #ifndef CRT_START_H
 #define CRT_START_H
 
-#include "crt/peer.h"
+#include "libmcount/abi/peer.h"
+#include "libmcount/base/compiler.h"
+
+/* This runtime. */
+INTERNAL const struct peer peer_self;
 
 /* Returns the process's active runtime. Context: ordinary the first time, then anywhere. */
 const struct peer *start_runtime(void);

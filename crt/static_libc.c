@@ -1,6 +1,5 @@
 #include "crt/static_libc.h"
 
-#include "crt/libc.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 

@@ -2,7 +2,7 @@
 #ifndef CRT_STATIC_LIBC_H
 #define CRT_STATIC_LIBC_H
 
-#include "crt/next.h"
+#include "crt/libc.h"
 
 /* Fills in the C library's inner names where it has them, and system calls for the rest. */
 void static_libc_fill(struct next *table);

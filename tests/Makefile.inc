@@ -16,7 +16,7 @@ tests_unit_unit_SOURCES = \
 	libmcount/table/name_table.c \
 	libmcount/table/stack_table.c \
 	libmcount/table/tally.c \
-	libmcount/thread/roster.c \
+	libmcount/thread/thread_names.c \
 	libmcount/unwind/bytes.c \
 	libmcount/unwind/eh_frame.c \
 	libmcount/unwind/expression.c \

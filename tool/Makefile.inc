@@ -26,6 +26,8 @@ tool_core_sources = \
 	tool/base/message.h \
 	tool/base/output.c \
 	tool/base/output.h \
+	tool/base/status.c \
+	tool/base/status.h \
 	tool/base/text.c \
 	tool/base/text.h \
 	tool/format/gmon_read.c \
@@ -35,13 +37,13 @@ tool_core_sources = \
 	tool/format/limits.h \
 	tool/format/mistaken.c \
 	tool/format/mistaken.h \
+	tool/format/namer.h \
 	tool/format/pprof_file.c \
 	tool/format/pprof_file.h \
 	tool/format/pprof_read.c \
 	tool/format/pprof_read.h \
 	tool/format/pprof_stacks.c \
 	tool/format/pprof_stacks.h \
-	tool/format/pprof_words.h \
 	tool/format/pprof_write.c \
 	tool/format/pprof_write.h \
 	tool/model/build.c \

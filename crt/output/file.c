@@ -44,7 +44,7 @@ static int close_output(int result)
     return result < 0 || closed == -EINTR ? result : closed;
 }
 
-void file_restart(void)
+void file_after_fork(void)
 {
     if (output >= 0 && !is_apart)
         close_output(0);

@@ -26,6 +26,6 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
 void file_with_descriptors(int (*work)(void *), void *argument, bool apart);
 
 /* In a forked child: closes the file that another thread of the parent was writing. */
-void file_restart(void);
+void file_after_fork(void);
 
 #endif

@@ -3,7 +3,7 @@
 #include "libmcount/base/run_notes.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/text.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/recorder.h"
 
 #include <errno.h>
 #include <sys/utsname.h>
@@ -59,7 +59,7 @@ static void read_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
-void names_restart(void)
+void names_after_fork(void)
 {
     began_ns = run_notes_program() ? sys_clock_ns(CLOCK_REALTIME) : 0;
 }
@@ -68,7 +68,7 @@ void names_start(bool trusts)
 {
     trusts_environment = trusts;
     first_pid = sys_pid();
-    names_restart();
+    names_after_fork();
     job = find_job();
     struct text name = text_in(program, sizeof program);
     text_add(&name, "%s", program_invocation_short_name ? program_invocation_short_name : "");

@@ -27,7 +27,7 @@ struct mpi_job {
 void names_start(bool trusts_environment);
 
 /* In a forked child. */
-void names_restart(void);
+void names_after_fork(void);
 
 struct mpi_job names_job(void);
 

@@ -7,71 +7,88 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/text.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/snapshot.h"
-#include "libmcount/record/whole_file.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/profile/gmon_file.h"
+#include "libmcount/profile/pprof_file.h"
+#include "libmcount/stack/context.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
-static const struct settings *settings;
+/* Where one of the two formats goes. */
+static struct destination {
+    const char *setting, *pattern;
+    /* Why its usual files failed last time. The same cause is not told twice running. */
+    int told_error;
+} gmon = {.setting = "MCOUNT_OUT"}, pprof = {.setting = "MCOUNT_PPROF"};
 
-/* Static, and guarded by the snapshot lock: the caller may be on a very small stack. */
+/* These are guarded by the snapshot lock. */
 static struct names names;
-static char path[PATH_MAX];
-static char other_path[PATH_MAX];
-static struct gmon_writer writer;
-static bool whole_was_written; /* by this process */
-
-/* Why the usual files could not be written last time. The same cause is not told twice running. */
-static int told_error;
+static char path[PATH_MAX], other_path[PATH_MAX];
+static bool pprof_was_written; /* by this process */
 
 struct request {
     const char *path; /* or NULL for the usual files */
+    enum purpose purpose;
     unsigned options;
-    const struct whole *whole;
-    struct module *module; /* the one being written, or NULL for the whole-process profile */
+    const struct snapshot *snapshot;
     int error;
+
+    /* The part that is being written. */
+    struct destination *destination;
+    struct module *module; /* NULL for the whole-process profile */
+    enum file_kind kind;
+    int part_error;
 };
 
-void output_start(const struct settings *new_settings, bool trusts_environment)
+void output_start(const struct settings *settings, bool trusts_environment)
 {
-    settings = new_settings;
+    gmon.pattern = settings->out;
+    pprof.pattern = settings->pprof;
     names_start(trusts_environment);
     stamp_start();
     stale_start();
-    if (settings->pprof[0])
-        whole_file_prepare();
+    if (pprof.pattern[0])
+        pprof_file_prepare();
 }
 
-void output_restart(void)
+void output_after_fork(void)
 {
-    file_restart();
-    names_restart();
-    whole_was_written = false;
+    file_after_fork();
+    names_after_fork();
+    pprof_was_written = false;
+    for (struct module *module = modules_executable(); module; module = module->next)
+        module->was_written = false;
 }
 
 static void fail(struct request *request, const char *file, int error, const char *cause)
 {
-    bool is_news =
-        error != request->error && ((request->options & OUTPUT_REQUESTED) || error != told_error);
-    if (is_news)
+    if (error != request->part_error &&
+        ((request->options & OUTPUT_REQUESTED) || error != request->destination->told_error))
         message("cannot write %s: %s", file, cause ? cause : message_for_error(-error));
-    if (!request->error)
-        request->error = error;
+    request->part_error = request->part_error ? request->part_error : error;
+    request->error = request->error ? request->error : error;
 }
 
-static bool resolve_names(struct request *request, const char *pattern)
+/* Resolves the names of a destination's files, and runs `work` on them. */
+static void do_part(struct request *request, struct destination *destination,
+                    void (*work)(struct request *))
 {
-    int error = names_resolve(&names, request->path, pattern);
+    request->destination = destination;
+    request->part_error = 0;
+    int error = names_resolve(&names, request->path, destination->pattern);
+    request->kind = error ? FILE_ORDINARY : file_kind(names.base);
     if (error)
         fail(request, names.base, error, NULL);
-    return !error;
+    else
+        work(request);
+    if (!request->path)
+        destination->told_error = request->part_error;
 }
 
-static void check(struct request *request, const char *pattern)
+static void check(struct request *request)
 {
-    if (!resolve_names(request, pattern) || file_kind(names.base) != FILE_ORDINARY)
+    if (request->kind != FILE_ORDINARY)
         return;
     int error = names_of_file(path, &names, modules_executable(), 0);
     if (error || (error = file_check(path)))
@@ -85,10 +102,9 @@ void output_check(void)
         return;
     struct request request = {0};
     snapshot_lock();
-    if (settings->pprof[0])
-        check(&request, settings->pprof);
-    check(&request, settings->out);
-    told_error = request.error;
+    if (pprof.pattern[0])
+        do_part(&request, &pprof, check);
+    do_part(&request, &gmon, check);
     snapshot_unlock();
 }
 
@@ -117,161 +133,135 @@ static int keep_former(void)
     return text.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
 }
 
-/* What is at the resolved name. Before suffixed files, it warns of an earlier run's. */
-static enum file_kind inspect_destination(void)
+static int produce(gmon_sink *sink, void *sink_context, void *context)
 {
-    enum file_kind kind = file_kind(names.base);
-    if (kind == FILE_ORDINARY && names.suffix[0] && !names.is_for_run)
-        stale_warn(&names);
-    return kind;
+    const struct request *request = context;
+    if (request->module)
+        return gmon_file_write(request->snapshot, request->module, stamp_own(), sink, sink_context);
+    struct pprof_author author = {stamp_own(), recorder_pid(), names_job().exists,
+                                  names_job().rank};
+    return pprof_file_write(request->snapshot, &author, sink, sink_context);
 }
 
-/* Writes the file that is named for `module`, and leaves its name in `path`. `setting` is the one
- * to point the user to, or NULL if this process has written the file before. */
-static bool write_file(struct request *request, const struct module *module, enum file_kind kind,
-                       const struct file_contents *contents, const char *setting)
+/* Writes the request's module, and leaves the file's name in `path`. `was_written` says that this
+ * process has written the file before. */
+static bool write_file(struct request *request, bool was_written)
 {
+    const struct module *module = request->module ? request->module : modules_executable();
     int error = names_of_file(path, &names, module, 0);
-    if (!error && kind == FILE_STREAM && !text_equal(path, names.base)) {
+    if (!error && request->kind == FILE_STREAM && !text_equal(path, names.base)) {
         fail(request, path, -ESPIPE, "A FIFO or device takes the executable's profile only");
         return false;
     }
-    if (!error && kind == FILE_NULL_DEVICE)
+    if (!error && request->kind == FILE_NULL_DEVICE)
         return true;
-    /* A long build uses each pid many times, and mcount run needs the files of them all. */
+    if (request->kind == FILE_ORDINARY && names.suffix[0] && !names.is_for_run)
+        stale_warn(&names);
+    /* A long build uses each pid many times, and a script may need the files of them all. */
     enum author author =
         error ? AUTHOR_NONE : stamp_author(path, names.has_pid && !request->module);
     if (author == AUTHOR_PREDECESSOR)
         error = move_aside(module);
     else if (author == AUTHOR_FORMER)
         error = keep_former();
-    if (error || (error = file_write(path, contents, names.is_for_run)))
+    if (error ||
+        (error = file_write(path, &(struct file_contents){produce, request}, names.is_for_run)))
         fail(request, path, error, NULL);
-    else if (author == AUTHOR_CONTEMPORARY && setting)
+    else if (author == AUTHOR_CONTEMPORARY && !was_written)
         message("%s replaces the profile of another process that ran meanwhile; %s=%%e.%%p keeps "
                 "both",
-                path, setting);
+                path, request->destination->setting);
     return !error;
 }
 
-static int produce_module(gmon_sink *sink, void *sink_context, void *context)
+/* Gives a library its number among those of its name, and returns the first of them. */
+static const struct module *number_namesake(struct module *module)
 {
-    const struct request *request = context;
-    gmon_begin(&writer, sink, sink_context, stamp_own());
-    snapshot_write(request->module, &writer, !(request->options & OUTPUT_THEN_FORGET));
-    return gmon_end(&writer);
-}
-
-static void tell_namesakes_apart(const struct module *module)
-{
-    const struct module *first = modules_executable()->next;
-    while (!text_equal(first->name, module->name))
-        first = first->next;
-    names_of_file(other_path, &names, first, 0);
-    message("%s is for %s; %s is for %s", text_file_name(path), module->path,
-            text_file_name(other_path), first->path);
+    const struct module *first = module;
+    unsigned count = 0;
+    for (const struct module *other = modules_executable(); other; other = other->next) {
+        if (other->ordinal > 0 && text_equal(other->name, module->name)) {
+            first = other->ordinal == 1 ? other : first;
+            count++;
+        }
+    }
+    module->ordinal = module->ordinal ? module->ordinal : count + 1;
+    return first;
 }
 
 /* A forked child that has done nothing leaves no file. */
 static bool needs_file(const struct request *request, const struct module *module)
 {
     bool is_asked_for = (request->options & OUTPUT_REQUESTED) && module == modules_executable();
-    return module->profiled &&
-           (!names_is_child() || is_asked_for || module->written || !snapshot_is_empty(module));
-}
-
-static bool some_module_needs_file(const struct request *request)
-{
-    const struct module *module = modules_executable();
-    while (module && !needs_file(request, module))
-        module = module->next;
-    return module;
+    if (!module->is_profiled || ((request->options & OUTPUT_IF_CHANGED) && module->is_saved))
+        return false;
+    return !names_is_child() || is_asked_for || module->was_written || !gmon_file_is_empty(module);
 }
 
 static void write_modules(struct request *request)
 {
-    if (!some_module_needs_file(request) || !resolve_names(request, settings->out))
-        return;
-    enum file_kind kind = inspect_destination();
     for (struct module *module = modules_executable(); module; module = module->next) {
+        const struct module *first =
+            module->is_profiled && !module->was_written ? number_namesake(module) : module;
         request->module = module;
-        if (!needs_file(request, module) ||
-            !write_file(request, module, kind, &(struct file_contents){produce_module, request},
-                        module->written ? NULL : "MCOUNT_OUT"))
+        if (!needs_file(request, module) || !write_file(request, module->was_written))
             continue;
-        if (kind == FILE_ORDINARY && module->ordinal > 1 && !module->written && !names.suffix[0])
-            tell_namesakes_apart(module);
-        module->written = true;
-        if (request->options & OUTPUT_THEN_FORGET)
-            snapshot_forget(module);
+        if (first != module && request->kind == FILE_ORDINARY && !names.suffix[0]) {
+            names_of_file(other_path, &names, first, 0);
+            message("%s is for %s; %s is for %s", text_file_name(path), module->given_path,
+                    text_file_name(other_path), first->given_path);
+        }
+        module->was_written = true;
+        module->is_saved = !request->path;
     }
 }
 
-static int produce_whole(gmon_sink *sink, void *sink_context, void *context)
+static void write_pprof(struct request *request)
 {
-    const struct request *request = context;
-    struct whole_file file = {
-        .whole = request->whole,
-        .spare_bytes = stamp_own(),
-        .pid = recorder_pid(),
-        .has_rank = names_job().exists,
-        .rank = names_job().rank,
-        .with_uncollected = !(request->options & OUTPUT_THEN_FORGET),
-    };
-    return whole_file_prepare() ? whole_file_write(&file, sink, sink_context) : -ENOMEM;
+    request->module = NULL;
+    pprof_was_written |= write_file(request, pprof_was_written);
 }
 
-static void write_whole(struct request *request)
+static bool needs_gmon(const struct request *request)
 {
-    bool is_idle_child = names_is_child() && !(request->options & OUTPUT_REQUESTED) &&
-                         !whole_was_written && whole_is_empty();
-    if (is_idle_child || !resolve_names(request, settings->pprof))
-        return;
-    enum file_kind kind = inspect_destination();
-    whole_was_written |= write_file(request, modules_executable(), kind,
-                                    &(struct file_contents){produce_whole, request},
-                                    whole_was_written ? NULL : "MCOUNT_PPROF");
+    const struct module *module = modules_executable();
+    while (module && !needs_file(request, module))
+        module = module->next;
+    return module && !(request->path && text_ends_with(request->path, ".pprof"));
 }
 
-static bool wants_whole(const struct request *request)
+static bool needs_pprof(const struct request *request)
 {
-    return request->path ? text_ends_with(request->path, ".pprof") : settings->pprof[0] != '\0';
+    if (request->path)
+        return text_ends_with(request->path, ".pprof");
+    bool is_empty = request->snapshot->window.sources_with_data == 0 &&
+                    request->snapshot->losses.amounts[LOSS_NS_UNSEEN_CHILD] == 0;
+    return pprof.pattern[0] && (!names_is_child() || (request->options & OUTPUT_REQUESTED) ||
+                                pprof_was_written || !is_empty);
 }
 
-/* The whole-process profile comes first: it reads the tallies, which a rotation then empties. */
-static int write_all(void *argument)
+static int write_files(void *request)
 {
-    struct request *request = argument;
-    bool forgets = request->options & OUTPUT_THEN_FORGET;
-    if (wants_whole(request) || forgets)
-        request->whole = whole_collect();
-    if (wants_whole(request))
-        write_whole(request);
-    if (forgets && request->error)
-        return 0;
-
-    if (!request->path || !wants_whole(request))
-        write_modules(request);
-    else if (forgets)
-        snapshot_forget_all();
-    if (forgets && (wants_whole(request) || !request->error))
-        whole_forget(wants_whole(request));
+    if (needs_pprof(request))
+        do_part(request, &pprof, write_pprof);
+    if (needs_gmon(request))
+        do_part(request, &gmon, write_modules);
     return 0;
 }
 
-static void write_with_descriptors(void *argument)
+static void transact(void *argument)
 {
-    const struct request *request = argument;
-    file_with_descriptors(write_all, argument, request->options & OUTPUT_UNAWARES);
+    struct request *request = argument;
+    request->snapshot = snapshot_take(request->purpose);
+    if (needs_pprof(request) || needs_gmon(request))
+        file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
+    if (request->purpose == PURPOSE_ROTATE && !request->error)
+        snapshot_commit(request->snapshot, needs_pprof(request));
 }
 
-int output_write(const char *requested_path, unsigned options)
+int output_write(const char *requested_path, enum purpose purpose, unsigned options)
 {
-    struct request request = {.path = requested_path, .options = options};
-    if (!wants_whole(&request) && !some_module_needs_file(&request))
-        return 0;
-    own_stack_call(write_with_descriptors, &request);
-    if (!requested_path)
-        told_error = request.error;
+    struct request request = {.path = requested_path, .purpose = purpose, .options = options};
+    own_stack_call(transact, &request);
     return request.error;
 }

@@ -2,7 +2,7 @@
 
 #include "gmon/gzip.h"
 #include "libmcount/base/text.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/recorder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,16 +1,10 @@
-/* Who wrote a file. The stamp fills the spare bytes of each format's header, so its layout is
- * fixed. Context: anywhere, under the snapshot lock. */
+/* Finds out who wrote a file. Context: anywhere, under the snapshot lock. */
 #ifndef CRT_OUTPUT_STAMP_H
 #define CRT_OUTPUT_STAMP_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "libmcount/abi/stamp.h"
 
-struct stamp {
-    uint32_t pid;
-    uint32_t birth;   /* from when the process began, and in which pid namespace; 0 if unknown */
-    uint32_t program; /* the same for a program and its forked children, and new after exec */
-};
+#include <stdbool.h>
 
 enum author {
     AUTHOR_NONE, /* there is no such regular file */

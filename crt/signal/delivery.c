@@ -5,8 +5,8 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/sampler.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 
 static struct disposition_plan plan;
 static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last one that the program was given */

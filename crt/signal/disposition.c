@@ -4,8 +4,8 @@
 #include "libmcount/base/lock.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/sampler.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 
 /* Any other flag reads back as the kernel has it: the C library adds SA_RESTORER, and newer kernels
  * drop the flags that they do not know, so that programs can ask about them. */
@@ -182,7 +182,7 @@ void disposition_start(const struct disposition_plan *new_plan)
     lock_release(&lock);
 }
 
-void disposition_restart(void)
+void disposition_after_fork(void)
 {
     if (is_init_process != (recorder_pid() == 1))
         arch_call_out(cover, NULL);

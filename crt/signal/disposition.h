@@ -12,6 +12,8 @@
 
 #include "libmcount/base/mask.h"
 
+#include <stdbool.h>
+
 struct disposition_plan {
     int sample_signal, dump_signal; /* or 0 */
     signal_mask fatal;              /* watched only in order to write the profile first */
@@ -21,7 +23,7 @@ struct disposition_plan {
 void disposition_start(const struct disposition_plan *plan);
 
 /* In a forked child. */
-void disposition_restart(void);
+void disposition_after_fork(void);
 
 /* sigaction, as the program sees it. */
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old);

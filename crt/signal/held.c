@@ -1,8 +1,8 @@
 #include "crt/signal/held.h"
 
 #include "crt/signal/disposition.h"
-#include "libmcount/record/recorder.h"
-#include "libmcount/record/sampler.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 
 /* The kernel's mask also changes behind our back: when a handler returns, and in siglongjmp and
  * swapcontext. So signals count as held only while the others that were blocked along with them

@@ -1,7 +1,7 @@
 #include "crt/signal/stack.h"
 
 #include "libmcount/base/pages.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/recorder.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 /* dlclose. dlopen is left alone: it finds libraries by who calls it. */
 #include "crt/wrap/wrap.h"
-#include "libmcount/record/libraries.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/libraries.h"
+#include "libmcount/entry/recorder.h"
 
 #include <dlfcn.h>
 

@@ -4,7 +4,7 @@
 #include "crt/signal/held.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/recorder.h"
 
 #include <stdarg.h>
 #include <unistd.h>

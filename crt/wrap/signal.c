@@ -4,7 +4,7 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "crt/wrap/wrap.h"
-#include "libmcount/record/recorder.h"
+#include "libmcount/entry/recorder.h"
 
 typedef void (*handler_type)(int);
 

@@ -3,9 +3,9 @@
 #include "libmcount/alloc/exports.h"
 
 #include "libmcount/base/compiler.h"
+#include "libmcount/module/dynamic.h"
 
 #include <errno.h>
-#include <link.h>
 #include <stdbool.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -36,33 +36,11 @@ struct function {
 static struct function unused[MOST_FUNCTIONS];
 static size_t unused_count;
 
-static uintptr_t dynamic_value(const struct link_map *file, long tag)
-{
-    for (const ElfW(Dyn) *entry = file->l_ld; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    return 0;
-}
-
-static uintptr_t distance(uintptr_t a, uintptr_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
-/* Some loaders have added the bias already. The right address is the one within the file. */
-static void *dynamic_table(const struct link_map *file, long tag)
-{
-    uintptr_t plain = dynamic_value(file, tag);
-    uintptr_t biased = plain + file->l_addr;
-    uintptr_t within = (uintptr_t)file->l_ld;
-    return (void *)(distance(plain, within) < distance(biased, within) ? plain : biased);
-}
-
 static void list_functions(const struct link_map *own)
 {
-    const uint32_t *hash_table = dynamic_table(own, DT_HASH);
-    const char *names = dynamic_table(own, DT_STRTAB);
-    ElfW(Sym) *symbol = dynamic_table(own, DT_SYMTAB);
+    const uint32_t *hash_table = dynamic_table(own->l_ld, DT_HASH, own->l_addr);
+    const char *names = dynamic_table(own->l_ld, DT_STRTAB, own->l_addr);
+    ElfW(Sym) *symbol = dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr);
     if (!hash_table || !names || !symbol)
         return;
     for (uint32_t left = hash_table[1]; left > 0 && unused_count < MOST_FUNCTIONS;
@@ -87,8 +65,8 @@ static bool ends_with(const char *end, size_t room, const struct function *funct
 
 static void keep_those_named_in(const struct link_map *file)
 {
-    const char *names = dynamic_table(file, DT_STRTAB);
-    size_t size = dynamic_value(file, DT_STRSZ);
+    const char *names = dynamic_table(file->l_ld, DT_STRTAB, file->l_addr);
+    size_t size = dynamic_value(file->l_ld, DT_STRSZ);
     for (size_t end = 1; end < size; end++)
         for (size_t i = names[end] ? 0 : unused_count; i-- > 0;)
             if (ends_with(names + end, end, &unused[i]))
@@ -125,10 +103,10 @@ void exports_withdraw_unused(void)
         if (file != own)
             keep_those_named_in(file);
     int errno_before = errno;
-    if (protect(own, dynamic_table(own, DT_SYMTAB), PROT_WRITE)) {
+    if (protect(own, dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr), PROT_WRITE)) {
         for (size_t i = 0; i < unused_count; i++)
             unused[i].symbol->st_info = ELF32_ST_INFO(STB_LOCAL, STT_FUNC);
-        protect(own, dynamic_table(own, DT_SYMTAB), 0);
+        protect(own, dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr), 0);
     }
     errno = errno_before;
 }

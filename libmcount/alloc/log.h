@@ -3,9 +3,9 @@
 #ifndef LIBMCOUNT_ALLOC_LOG_H
 #define LIBMCOUNT_ALLOC_LOG_H
 
+#include "libmcount/abi/heap_log.h"
 #include "libmcount/alloc/picker.h"
 #include "libmcount/base/compiler.h"
-#include "libmcount/record/heap_log.h"
 
 struct log_thread {
     struct picker picker;

@@ -4,7 +4,7 @@
  *   hooks         the names that it exports
  *   miss.S        the way from the hit path to hook_miss, and arch_call_out
  *   stack.S       arch_call_on_stack and arch_signal_entry
- *   cpu.h         the inline functions below, ARCH_SYS_MMAP, and an #error for any other CPU
+ *   cpu.h         arch_syscall, the ARCH_ macros that are used below, and an #error for other CPUs
  *   registers.h   what arch/unwinding.h asks for
  *   cflags        flags for the runtime: hardening, and keeping out of registers that are not saved
  *
@@ -15,31 +15,55 @@
 #define LIBMCOUNT_ARCH_ARCH_H
 
 #include <signal.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
-/* Returns the kernel's answer: a negative error number on failure. errno is not touched. */
-static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f);
+#include "cpu.h"
+
+/* SYS(write, fd, data, size) returns the kernel's answer: a negative error number on failure. errno
+ * is not touched. */
+#define SYS(name, ...) SYS_PADDED_(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS_PADDED_(number, a, b, c, d, e, f, ...) \
+    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 /* Adds one to a count that only this thread writes. Neither a signal handler that does the same
  * nor another thread's atomic load may see it half done. */
-static inline void arch_increment(uint64_t *count);
+#ifndef ARCH_INCREMENT
+#define ARCH_INCREMENT(count) __atomic_fetch_add((count), 1, __ATOMIC_RELAXED)
+#endif
 
-/* The address of the instruction that a signal interrupted. */
-static inline uintptr_t arch_interrupted_pc(const ucontext_t *context);
+#ifndef ARCH_MODE_BITS
+#define ARCH_MODE_BITS 0
+#endif
 
-static inline uintptr_t arch_interrupted_sp(const ucontext_t *context);
+/* The address that a code pointer or return address names. */
+static inline uintptr_t arch_code_address(uintptr_t pointer)
+{
+    return pointer & ~(uintptr_t)ARCH_MODE_BITS;
+}
+
+/* The address of the instruction that a signal interrupted, and its stack pointer. */
+#define arch_interrupted_pc(context) ((uintptr_t)(context)->uc_mcontext.ARCH_CONTEXT_PC)
+#define arch_interrupted_sp(context) ((uintptr_t)(context)->uc_mcontext.ARCH_CONTEXT_SP)
 
 /* Where the kernel's frame around `context` begins: the stack pointer that a handler starts with.
  */
-static inline uintptr_t arch_signal_frame(const ucontext_t *context);
+#define arch_signal_frame(context) ((uintptr_t)(context)-ARCH_BYTES_BEFORE_CONTEXT)
 
 /* Corrects the pointers into the frame, in a copy of it that lies `distance` bytes further on. */
-static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance);
-
-/* The address that a code pointer or return address names, without any mode bits. */
-static inline uintptr_t arch_code_address(uintptr_t pointer);
+#ifndef ARCH_HAS_CONTEXT_MOVED
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+{
+#ifdef ARCH_CONTEXT_POINTER
+    __auto_type pointer = &copy->uc_mcontext.ARCH_CONTEXT_POINTER;
+    *pointer = *pointer ? (void *)((uintptr_t)*pointer + distance) : NULL;
+#endif
+    (void)copy;
+    (void)distance;
+}
+#endif
 
 /* Calls a function that may use any register that the C ABI lets it, and keeps the program's
  * floating-point and vector arguments. The only way from the hook into the C library. */
@@ -55,13 +79,11 @@ void arch_signal_entry(int number, siginfo_t *info, void *context);
 uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *context, uintptr_t sp);
 void signal_handle(int number, siginfo_t *info, void *context);
 
-/* What miss.S calls, and record/hook.c defines. Until the runtime has started it needs
+/* What miss.S calls, and entry/hook.c defines. Until the runtime has started it needs
  * neither relocations nor thread-local storage, since IFUNC resolvers run without them. */
 void hook_miss(uintptr_t caller, uintptr_t callee);
 
 /* For a caller that cannot be found. */
 #define HOOK_CALLER_UNKNOWN ((uintptr_t)-2)
-
-#include "cpu.h"
 
 #endif

@@ -5,7 +5,7 @@
  * resolver, so it tests hook_ready first. The stub's copy need not: the loader relocates a module
  * after the libraries it depends on, and thread-local storage is zero until it is set up. */
 
-#include "libmcount/arch/note.h"
+#include "libmcount/abi/note.h"
 
 #ifdef HOOK_STUB
 #define HOOK_IN_RUNTIME 0
@@ -26,13 +26,6 @@
 \name:
 .endm
 
-/* gcrt1.o calls these two. If the C library is linked before -lmcount, it would get the calls and
- * start its own profiler beside ours; a definition in the module itself wins in any order. */
-.macro start_file_entries
-	forward	__monstartup, __mcount_monstartup_v1
-	forward	_mcleanup, __mcount_mcleanup_v1
-.endm
-
 .macro forward name, target
 	hook_name \name
 	.cfi_startproc
@@ -42,13 +35,20 @@
 .endm
 
 /* The function that tells the runtime of an unload stands between these two, at the end of the
- * stub's code. They make it the last destructor of its module, and note where that code lies. */
+ * stub's code. They make it the last destructor of its module, and note where that code lies.
+ *
+ * Before it come the two functions that gcrt1.o calls. If the C library is linked before -lmcount,
+ * it would get those calls and start its own profiler; a definition in the module wins anyway. */
 .macro begin_unloading
+	forward	__monstartup, __mcount_monstartup_v1
+	forward	_mcleanup, __mcount_mcleanup_v1
 	.type	mcount_unloading, %function
 mcount_unloading:
+	.cfi_startproc
 .endm
 
 .macro end_unloading
+	.cfi_endproc
 	.size	mcount_unloading, . - mcount_unloading
 .Lstub_end:
 	.pushsection .fini_array.00000, "aw", %fini_array

@@ -2,7 +2,7 @@
 #ifndef LIBMCOUNT_BASE_COMPILER_H
 #define LIBMCOUNT_BASE_COMPILER_H
 
-/* Everything else is hidden; libmcount/exports lists the same names for the linker. */
+/* Everything else is hidden; libmcount/abi/exports lists the same names for the linker. */
 #define EXPORT __attribute__((visibility("default")))
 
 /* A variable shared between files, reached without the GOT: the hook may run before relocation. */

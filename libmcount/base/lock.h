@@ -5,6 +5,7 @@
 #define LIBMCOUNT_BASE_LOCK_H
 
 #include "libmcount/base/mask.h"
+#include "libmcount/base/sys.h"
 
 /* Zero is unlocked. */
 struct lock {

@@ -43,10 +43,14 @@ void losses_clear(void)
     }
 }
 
-void losses_describe(struct text *text, enum loss kind, uint64_t amount)
+unsigned long long losses_units(enum loss kind, uint64_t amount)
 {
-    unsigned long long units = (amount - 1) / kinds[kind].unit;
-    text_add(text, "%llu %s", units + 1, kinds[kind].words);
+    return (amount - 1) / kinds[kind].unit + 1;
+}
+
+const char *losses_words(enum loss kind)
+{
+    return kinds[kind].words;
 }
 
 void losses_report(void)
@@ -55,10 +59,9 @@ void losses_report(void)
     struct text list = text_in(buffer, sizeof buffer);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = EXCHANGE(untold.amounts[kind], 0);
-        if (amount == 0)
-            continue;
-        text_add(&list, "%s", list.length ? ", " : "");
-        losses_describe(&list, kind, amount);
+        if (amount > 0)
+            text_add(&list, "%s%llu %s", list.length ? ", " : "", losses_units(kind, amount),
+                     kinds[kind].words);
     }
     if (list.length)
         message("not recorded: %s", buffer);

@@ -38,7 +38,8 @@ void losses_report(void);
 void losses_copy(struct losses *copy);
 void losses_forget(const struct losses *copy);
 
-/* Adds words such as "12 calls (out of memory)". `amount` is not 0. */
-void losses_describe(struct text *text, enum loss kind, uint64_t amount);
+/* The two parts of "12 calls (out of memory)". `amount` is not 0. */
+unsigned long long losses_units(enum loss kind, uint64_t amount);
+const char *losses_words(enum loss kind);
 
 #endif

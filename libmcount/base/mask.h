@@ -2,9 +2,7 @@
 #ifndef LIBMCOUNT_BASE_MASK_H
 #define LIBMCOUNT_BASE_MASK_H
 
-#include "libmcount/base/sys.h"
-
-#include <signal.h>
+#include "libmcount/arch/arch.h"
 
 enum { SIGNAL_LAST = 64 };
 
@@ -90,8 +88,8 @@ static inline signal_mask mask_pending(void)
 /* Takes one pending signal of `mask`, if there is one. */
 static inline void mask_discard(signal_mask mask)
 {
-    struct sys_time at_once = {0, 0};
-    SYS(rt_sigtimedwait, &mask, NULL, &at_once, sizeof mask);
+    const long at_once[2] = {0, 0};
+    SYS(rt_sigtimedwait, &mask, NULL, at_once, sizeof mask);
 }
 
 #endif

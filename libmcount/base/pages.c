@@ -12,8 +12,11 @@ static void *address_or_null(long result)
 static void *map(void *at, size_t size, int flags)
 {
     flags |= MAP_ANONYMOUS | MAP_NORESERVE;
-    return address_or_null(
-        arch_syscall(ARCH_SYS_MMAP, (long)at, (long)size, PROT_READ | PROT_WRITE, flags, -1, 0));
+#ifdef SYS_mmap2
+    return address_or_null(SYS(mmap2, at, size, PROT_READ | PROT_WRITE, flags, -1, 0));
+#else
+    return address_or_null(SYS(mmap, at, size, PROT_READ | PROT_WRITE, flags, -1, 0));
+#endif
 }
 
 static void *wiped_on_fork(void *pages, size_t size)

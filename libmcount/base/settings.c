@@ -3,11 +3,13 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
-enum { DEFAULT_HZ = 1000, MOST_HZ = 100000, LONGEST_INTERVAL_SECONDS = 1000000000 };
-enum { DEFAULT_STACKS = 10000, MOST_STACKS = 1000000, DEFAULT_DEPTH = 128 };
-enum { DEFAULT_ALLOC_BYTES = 512 << 10, MOST_ALLOC_BYTES = 1 << 30 };
+enum { DEFAULT_HZ = 1000, DEFAULT_STACKS = 10000, DEFAULT_DEPTH = 128 };
+enum { DEFAULT_ALLOC_BYTES = 512 << 10, LONGEST_INTERVAL_SECONDS = 1000000000 };
+
+_Static_assert(SETTINGS_MOST_DEPTH == 4096, "as MCOUNT_DEPTH has it below");
 
 #define SWITCH_VALUES "on or off (1, yes, true; 0, no, false)"
 #define SIGNAL_VALUES \
@@ -23,14 +25,6 @@ static bool is_on(const char *word)
 {
     return text_equal(word, "1") || text_equal(word, "on") || text_equal(word, "yes") ||
            text_equal(word, "true");
-}
-
-static bool read_switch(const char *word, bool *value)
-{
-    if (!is_on(word) && !is_off(word))
-        return false;
-    *value = is_on(word);
-    return true;
 }
 
 static bool read_whole_number(const char *word, uint64_t most, uint64_t *number)
@@ -80,60 +74,7 @@ static int usable_signal(const char *word)
     return real_time_signal(name);
 }
 
-static bool read_hz(struct settings *settings, const char *word)
-{
-    uint64_t hz = 0;
-    if (!is_off(word) && !read_whole_number(word, MOST_HZ, &hz))
-        return false;
-    settings->hz = (uint32_t)hz;
-    return true;
-}
-
-static bool read_between(const char *word, uint32_t least, uint32_t most, uint32_t *value)
-{
-    uint64_t number = 0;
-    if (!read_whole_number(word, most, &number) || number < least)
-        return false;
-    *value = (uint32_t)number;
-    return true;
-}
-
-static bool read_stacks(struct settings *settings, const char *word)
-{
-    return read_between(word, 1, MOST_STACKS, &settings->stacks);
-}
-
-static bool read_depth(struct settings *settings, const char *word)
-{
-    return read_between(word, 2, SETTINGS_MOST_DEPTH, &settings->depth);
-}
-
-static bool read_alloc_bytes(struct settings *settings, const char *word)
-{
-    return read_between(word, 1, MOST_ALLOC_BYTES, &settings->alloc_bytes);
-}
-
-static bool read_timeline(struct settings *settings, const char *word)
-{
-    return read_switch(word, &settings->timeline);
-}
-
-static bool read_paused(struct settings *settings, const char *word)
-{
-    return read_switch(word, &settings->paused);
-}
-
-static bool read_patch(struct settings *settings, const char *word)
-{
-    return read_switch(word, &settings->patch);
-}
-
-static bool read_catch(struct settings *settings, const char *word)
-{
-    return read_switch(word, &settings->catch_signals);
-}
-
-static bool read_interval(struct settings *settings, const char *word)
+static bool read_interval(uint64_t *interval_ns, const char *word)
 {
     if (is_off(word))
         return true;
@@ -147,46 +88,60 @@ static bool read_interval(struct settings *settings, const char *word)
             ns += (uint64_t)(*rest - '0') * place;
     if (*rest || (ns > 0 && ns < NS_PER_MS))
         return false;
-    settings->interval_ns = ns;
+    *interval_ns = ns;
     return true;
 }
 
-static bool read_sample_signal(struct settings *settings, const char *word)
-{
-    int number = usable_signal(word);
-    if (number)
-        settings->sample_signal = number;
-    return number != 0;
-}
+enum kind { SWITCH, NUMBER, SECONDS, SIGNAL, OTHER_SIGNAL };
 
-static bool read_dump_signal(struct settings *settings, const char *word)
-{
-    int number = usable_signal(word);
-    if (!number || (number == settings->sample_signal && settings->hz > 0))
-        return is_off(word);
-    settings->dump_signal = number;
-    return true;
-}
+#define FIELD(name) offsetof(struct settings, name)
+#define BETWEEN(least, most) "a whole number from " #least " to " #most, least, most
 
 /* In this order: the dump signal is checked against the two before it. */
 static const struct word_setting {
     const char *name;
-    bool (*read)(struct settings *settings, const char *word);
+    size_t field;
+    enum kind kind;
     const char *accepted;
+    uint32_t least, most;
 } word_settings[] = {
-    {"MCOUNT_HZ", read_hz, "a whole number from 0 to 100000"},
-    {"MCOUNT_SAMPLE_SIGNAL", read_sample_signal, SIGNAL_VALUES},
-    {"MCOUNT_DUMP_SIGNAL", read_dump_signal, SIGNAL_VALUES ", nor the sampling signal"},
-    {"MCOUNT_PAUSED", read_paused, SWITCH_VALUES},
-    {"MCOUNT_PATCH", read_patch, SWITCH_VALUES},
-    {"MCOUNT_CATCH", read_catch, SWITCH_VALUES},
-    {"MCOUNT_INTERVAL", read_interval,
-     "seconds from 0.001 to 1000000000, such as 60 or 0.5, or off"},
-    {"MCOUNT_STACKS", read_stacks, "a whole number from 1 to 1000000"},
-    {"MCOUNT_DEPTH", read_depth, "a whole number from 2 to 4096"},
-    {"MCOUNT_TIMELINE", read_timeline, SWITCH_VALUES},
-    {"MCOUNT_ALLOC_BYTES", read_alloc_bytes, "a whole number from 1 to 1073741824"},
+    {"MCOUNT_HZ", FIELD(hz), NUMBER, BETWEEN(0, 100000)},
+    {"MCOUNT_SAMPLE_SIGNAL", FIELD(sample_signal), SIGNAL, SIGNAL_VALUES, 0, 0},
+    {"MCOUNT_DUMP_SIGNAL", FIELD(dump_signal), OTHER_SIGNAL,
+     SIGNAL_VALUES ", nor the sampling signal", 0, 0},
+    {"MCOUNT_PAUSED", FIELD(paused), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_PATCH", FIELD(patch), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_CATCH", FIELD(catch_signals), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_INTERVAL", FIELD(interval_ns), SECONDS,
+     "seconds from 0.001 to 1000000000, such as 60 or 0.5, or off", 0, 0},
+    {"MCOUNT_STACKS", FIELD(stacks), NUMBER, BETWEEN(1, 1000000)},
+    {"MCOUNT_DEPTH", FIELD(depth), NUMBER, BETWEEN(2, 4096)},
+    {"MCOUNT_TIMELINE", FIELD(timeline), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_ALLOC_BYTES", FIELD(alloc_bytes), NUMBER, BETWEEN(1, 1073741824)},
 };
+
+/* False for a bad word, and the setting then stays as it was. */
+static bool set(struct settings *settings, const struct word_setting *setting, const char *word)
+{
+    void *field = (char *)settings + setting->field;
+    uint64_t number = 0;
+    int signal_number = usable_signal(word);
+    if (setting->kind == SECONDS)
+        return read_interval(field, word);
+    if (setting->kind == SWITCH && (is_on(word) || is_off(word)))
+        *(bool *)field = is_on(word);
+    else if (setting->kind == NUMBER &&
+             (is_off(word) || read_whole_number(word, setting->most, &number)) &&
+             number >= setting->least)
+        *(uint32_t *)field = (uint32_t)number;
+    else if (signal_number && (setting->kind == SIGNAL ||
+                               (setting->kind == OTHER_SIGNAL &&
+                                (signal_number != settings->sample_signal || settings->hz == 0))))
+        *(int *)field = signal_number;
+    else
+        return setting->kind == OTHER_SIGNAL && is_off(word);
+    return true;
+}
 
 static void complain(const char *name, const char *value, const char *accepted)
 {
@@ -220,7 +175,7 @@ static void read_word(struct settings *settings, const struct word_setting *sett
 {
     char buffer[WORD_BYTES];
     struct text word = as_word(value, buffer);
-    if (word.length > 0 && (word.cut || !setting->read(settings, buffer)))
+    if (word.length > 0 && (word.cut || !set(settings, setting, buffer)))
         complain(setting->name, value, setting->accepted);
 }
 
@@ -254,7 +209,6 @@ static void read_pattern(char pattern[PATH_MAX], const char *name, const char *v
 static void read_out(struct settings *settings, const char *value)
 {
     char word[WORD_BYTES];
-    settings->out[0] = '\0';
     if (as_word(value, word).length > 1 && (is_on(word) || is_off(word)))
         complain("MCOUNT_OUT", value, "a file name, or /dev/null for no file");
     else
@@ -289,18 +243,12 @@ static const char *or_empty(const char *value)
 
 void settings_read(struct settings *settings, char *const *environment)
 {
-    settings->hz = DEFAULT_HZ;
-    settings->paused = false;
-    settings->patch = false;
-    settings->catch_signals = true;
-    settings->interval_ns = 0;
-    settings->dump_signal = 0;
-    settings->sample_signal = SIGPROF;
-    settings->stacks = DEFAULT_STACKS;
-    settings->depth = DEFAULT_DEPTH;
-    settings->timeline = false;
-    settings->alloc_bytes = DEFAULT_ALLOC_BYTES;
-
+    *settings = (struct settings){.hz = DEFAULT_HZ,
+                                  .catch_signals = true,
+                                  .sample_signal = SIGPROF,
+                                  .stacks = DEFAULT_STACKS,
+                                  .depth = DEFAULT_DEPTH,
+                                  .alloc_bytes = DEFAULT_ALLOC_BYTES};
     read_out(settings, or_empty(settings_variable(environment, "MCOUNT_OUT")));
     read_pprof(settings, or_empty(settings_variable(environment, "MCOUNT_PPROF")));
     for (size_t i = 0; i < COUNT_OF(word_settings); i++) {

@@ -12,11 +12,6 @@
 #include <stdint.h>
 #include <time.h>
 
-/* SYS(write, fd, data, size) */
-#define SYS(name, ...) SYS_PADDED_(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
-#define SYS_PADDED_(number, a, b, c, d, e, f, ...) \
-    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
-
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 

@@ -134,38 +134,17 @@ uint64_t image_fingerprint(const struct image *image)
     return hash_bytes(hash, build_id, size);
 }
 
-const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag)
+const ElfW(Dyn) *image_dynamic(const struct image *image)
 {
-    const ElfW(Phdr) *dynamic = image_segment(image, PT_DYNAMIC);
-    if (!dynamic)
-        return NULL;
-    const ElfW(Dyn) *entry = (const void *)(image->bias + dynamic->p_vaddr);
-    for (; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag)
-            return entry;
-    return NULL;
-}
-
-static uintptr_t distance(uintptr_t a, uintptr_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
-/* The right reading is the one in the same file as the entry itself. */
-uintptr_t image_dynamic_address(const ElfW(Dyn) *entry, uintptr_t bias)
-{
-    uintptr_t value = entry->d_un.d_ptr;
-    bool has_bias = distance(value, (uintptr_t)entry) < distance(value + bias, (uintptr_t)entry);
-    return has_bias ? value : value + bias;
+    const ElfW(Phdr) *segment = image_segment(image, PT_DYNAMIC);
+    return segment ? (const void *)(image->bias + segment->p_vaddr) : NULL;
 }
 
 uintptr_t image_initialiser(const struct image *image)
 {
-    const ElfW(Dyn) *init = image_dynamic_entry(image, DT_INIT);
-    if (init)
-        return arch_code_address(init->d_un.d_ptr);
-    const ElfW(Dyn) *array = image_dynamic_entry(image, DT_INIT_ARRAY);
-    if (!array)
-        return 0;
-    return arch_code_address(*(const uintptr_t *)(image->bias + array->d_un.d_ptr)) - image->bias;
+    uintptr_t init = dynamic_value(image_dynamic(image), DT_INIT);
+    uintptr_t array = dynamic_value(image_dynamic(image), DT_INIT_ARRAY);
+    if (init || !array || !image_readable_segment(image, array))
+        return arch_code_address(init);
+    return arch_code_address(*(const uintptr_t *)(image->bias + array)) - image->bias;
 }

@@ -3,7 +3,8 @@
 #ifndef LIBMCOUNT_MODULE_IMAGE_H
 #define LIBMCOUNT_MODULE_IMAGE_H
 
-#include <link.h>
+#include "libmcount/module/dynamic.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,12 +35,7 @@ bool image_from_header(struct image *image, const void *header, const struct lin
 struct image image_of_executable(void);
 
 const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type);
-const ElfW(Dyn) *image_dynamic_entry(const struct image *image, long tag);
-
-/* The run-time address in an entry of a dynamic section. Some loaders have added the bias already.
- */
-uintptr_t image_dynamic_address(const ElfW(Dyn) *entry, uintptr_t bias);
-
+const ElfW(Dyn) *image_dynamic(const struct image *image);
 struct code_range image_code(const struct image *image);
 
 /* The readable segment that holds a link-time address; NULL or an empty range if there is none. */

@@ -18,12 +18,6 @@ static bool is_unreadable(uintptr_t address)
     return sys_try_address(address) == -EFAULT;
 }
 
-static const struct r_debug *debugger_data(const struct image *executable)
-{
-    const ElfW(Dyn) *entry = image_dynamic_entry(executable, DT_DEBUG);
-    return entry && entry->d_un.d_ptr ? (const struct r_debug *)entry->d_un.d_ptr : NULL;
-}
-
 /* An address is in one of the two files whose dynamic sections are nearest, or in the loader: the
  * kernel leaves the gap between its segments free for other files. These are copies of their
  * entries; l_ld is NULL if there is no such file. */
@@ -56,14 +50,12 @@ static bool find_neighbours(const struct r_debug *list, uintptr_t address, struc
 /* Linkers put the tables of symbols right behind the header, unless a tool has moved them since. */
 static uintptr_t lowest_known_address(const struct link_map *map)
 {
+    static const long tags[] = {DT_HASH, DT_GNU_HASH, DT_SYMTAB, DT_VERSYM,
+                                DT_RELA, DT_REL,      DT_JMPREL};
     uintptr_t lowest = (uintptr_t)map->l_ld;
-    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
-        long tag = entry->d_tag;
-        uintptr_t address = image_dynamic_address(entry, map->l_addr);
-        if ((tag == DT_HASH || tag == DT_GNU_HASH || tag == DT_SYMTAB || tag == DT_VERSYM ||
-             tag == DT_RELA || tag == DT_REL || tag == DT_JMPREL) &&
-            address < lowest)
-            lowest = address;
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        uintptr_t address = (uintptr_t)dynamic_table(map->l_ld, tags[i], map->l_addr);
+        lowest = address && address < lowest ? address : lowest;
     }
     return lowest;
 }
@@ -104,7 +96,7 @@ static bool read_if_it_holds(const struct link_map *map, uintptr_t address, stru
 
 bool loader_find(const struct image *executable, uintptr_t address, struct image *image)
 {
-    const struct r_debug *list = debugger_data(executable);
+    const struct r_debug *list = (const void *)dynamic_value(image_dynamic(executable), DT_DEBUG);
     struct neighbours near;
     for (int tries = 0; list && list->r_map && tries < MOST_TRIES; tries++)
         if (find_neighbours(list, address, &near))

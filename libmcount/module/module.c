@@ -1,162 +1,241 @@
 #include "libmcount/module/module.h"
 
-#include "libmcount/base/compiler.h"
+#include "libmcount/abi/note.h"
+#include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
+#include "libmcount/module/loader.h"
+#include "libmcount/module/path.h"
 
+#include <limits.h>
 #include <sys/auxv.h>
 
-enum { ARENA_BYTES = 16 << 10 };
+/* Frame ids are handed out in units, so that a table can say whose each one is. */
+enum { UNIT_BITS = 18, UNITS = 1 << (32 - UNIT_BITS), FIRST_UNIT = FRAME_FIRST_CODE >> UNIT_BITS };
 
-static struct module executable;
-static struct placement executable_placement;
+static struct module *first, *owners[UNITS];
+static struct module *recent[251]; /* by fingerprint */
+static size_t units_used = FIRST_UNIT;
+static size_t page_bytes;
 
-/* The first arena is static, so that a process out of memory still knows its libraries. */
-static _Alignas(max_align_t) char first_arena[ARENA_BYTES];
-static struct arena {
-    char *next;
-    size_t left;
-} arena;
+/* The loader need not know the first two. The others are in most stacks, and asking takes time. */
+enum { EXECUTABLE, VDSO, LIBC, RUNTIME, LASTING_FILES };
 
-static void *allocate(size_t size)
+static struct lasting_file {
+    struct image image;
+    struct module *module;
+} lasting[LASTING_FILES];
+
+/* The first ones are static, so that a process that is out of memory still knows its libraries. */
+static struct module *allocate(size_t size)
 {
+    static _Alignas(max_align_t) char pool[32 << 10];
+    static size_t used;
     size += -size % _Alignof(max_align_t);
-    if (size > arena.left) {
-        char *fresh = size <= ARENA_BYTES ? pages_get_inherited(ARENA_BYTES) : NULL;
-        if (!fresh)
-            return NULL;
-        arena.next = fresh;
-        STORE(arena.left, ARENA_BYTES); /* in this order, for a child forked meanwhile */
-    }
-    STORE(arena.left, arena.left - size);
-    char *memory = arena.next;
-    STORE(arena.next, memory + size);
-    return memory;
+    size_t at = LOAD(used) < sizeof pool ? FETCH_ADD(used, size) : sizeof pool;
+    return at + size <= sizeof pool ? (void *)(pool + at) : pages_get_inherited(size);
 }
 
-static void describe(struct module *module, const struct image *image, uintptr_t first_function)
+static struct code_range find_profiler_code(const struct image *image)
 {
-    module->fingerprint = image_fingerprint(image);
+    const int32_t *note = image_note(image, NOTE_OWNER, NOTE_PROFILER_CODE);
+    if (!note)
+        return (struct code_range){0, 0};
+    if (note[0] == 0 && note[1] == 0)
+        return image_code(image);
+    return (struct code_range){(uintptr_t)&note[0] + (uintptr_t)note[0] - image->bias,
+                               (uintptr_t)&note[1] + (uintptr_t)note[1] - image->bias};
+}
+
+struct code_range segment_pages(const struct code_segment *segment, uintptr_t bias)
+{
+    return (struct code_range){(bias + segment->code.low) & -page_bytes,
+                               (bias + segment->code.high + page_bytes - 1) & -page_bytes};
+}
+
+static void describe(struct module *module, const struct image *image)
+{
     module->code = image_code(image);
-    module->outside = code_range_holds(module->code, first_function) ? first_function : 0;
-    tally_reserve(&module->samples);
+    module->profiler_code = find_profiler_code(image);
+    module->first_bias = image->bias;
+    module->fingerprint = image_fingerprint(image);
+    uintptr_t initialiser = image_initialiser(image);
+    module->outside = code_range_holds(module->code, initialiser) ? initialiser : 0;
+    for (size_t i = 0; i < image->segment_count && module->segment_count < MODULE_SEGMENTS; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
+            module->segments[module->segment_count++] =
+                (struct code_segment){{segment->p_vaddr, segment->p_vaddr + segment->p_memsz},
+                                      segment->p_offset & -page_bytes};
+    }
+    size_t size = 0;
+    const unsigned char *build_id = image_build_id(image, &size);
+    module->build_id_size = size <= MODULE_BUILD_ID_BYTES ? size : 0;
+    for (size_t i = 0; i < module->build_id_size; i++)
+        module->build_id[i] = build_id[i];
+    sys_describe(image->path, 0, &module->file);
+}
+
+static void give_frames(struct module *module)
+{
+    size_t units = ((module->code.high - module->code.low) >> UNIT_BITS) + 1;
+    size_t unit = LOAD(units_used) + units <= UNITS ? FETCH_ADD(units_used, units) : UNITS;
+    if (unit + units > UNITS)
+        return;
+    module->first_frame = (frame_id)unit << UNIT_BITS;
+    for (; units > 0; units--)
+        STORE(owners[unit++], module);
+}
+
+static struct module *make(const struct image *image)
+{
+    static uint32_t count;
+    struct module facts = {.number = FETCH_ADD(count, 1)};
+    describe(&facts, image);
+    char buffer[PATH_MAX];
+    struct text path = text_in(buffer, sizeof buffer);
+    if (image->segments == lasting[VDSO].image.segments)
+        text_add(&path, "[vdso]");
+    else
+        path_of_image(&path, image, segment_pages(&facts.segments[0], image->bias));
+
+    size_t given_size = text_length(image->path) + 1;
+    struct module *module = allocate(sizeof *module + given_size + path.length + 1);
+    if (!module)
+        return NULL;
+    *module = facts;
+    char *strings = (char *)(module + 1);
+    module->given_path = __builtin_memcpy(strings, image->path, given_size);
+    module->path = __builtin_memcpy(strings + given_size, buffer, path.length + 1);
+    module->name = text_file_name(module->given_path);
+    give_frames(module);
+    return module;
+}
+
+static bool has_path(struct module *module, const char *path)
+{
+    if (text_equal(module->given_path, path))
+        return true;
+    struct sys_file file;
+    uint64_t hash = hash_bytes(1, path, text_length(path));
+    if (LOAD(module->alias) != hash &&
+        !(text_equal(module->name, text_file_name(path)) && sys_describe(path, 0, &file) == 0 &&
+          sys_same_file(&file, &module->file)))
+        return false;
+    STORE(module->alias, hash);
+    return true;
+}
+
+bool module_is(struct module *module, const struct image *image)
+{
+    return module->fingerprint == image_fingerprint(image) && has_path(module, image->path);
+}
+
+/* If two threads add the same file at once, the second finds the first's and leaves its own. */
+struct module *modules_intern(const struct image *image)
+{
+    uint64_t fingerprint = image_fingerprint(image);
+    struct module **hint = &recent[(uint32_t)fingerprint % COUNT_OF(recent)];
+    struct module *module = LOAD(*hint);
+    struct module *made = NULL;
+    for (struct module **link = &first;
+         !module || module->fingerprint != fingerprint || !has_path(module, image->path);
+         link = &module->next) {
+        if (!LOAD(*link) && (made || (made = make(image))))
+            SWAP_IF(*link, NULL, made);
+        if (!(module = LOAD(*link)))
+            return NULL;
+    }
+    STORE(*hint, module);
+    return module;
+}
+
+static struct image find_vdso(void)
+{
+    const char *header = (const char *)getauxval(AT_SYSINFO_EHDR);
+    struct image image = {.path = ""};
+    if (!header || !image_from_header(&image, header, &(struct link_map){.l_name = ""}))
+        return image;
+    const ElfW(Phdr) *segment = image_segment(&image, PT_LOAD);
+    image.bias = (uintptr_t)header - (segment ? segment->p_vaddr : 0);
+    return image;
+}
+
+static int take_caller(struct dl_phdr_info *info, size_t size, void *address)
+{
+    (void)info;
+    (void)size;
+    *(uintptr_t *)address = (uintptr_t)__builtin_return_address(0);
+    return 1;
 }
 
 void modules_start(void)
 {
-    arena = (struct arena){first_arena, sizeof first_arena};
-    struct image executable_image = image_of_executable();
-    executable.path = executable.name = "";
-    uintptr_t entry = arch_code_address(getauxval(AT_ENTRY)) - executable_image.bias;
-    if (!code_range_holds(image_code(&executable_image), entry))
-        entry = image_initialiser(&executable_image);
-    describe(&executable, &executable_image, entry);
-    mappings_start(&executable_image);
-    executable.mapping = mappings_executable();
-    executable_placement.bias = executable_image.bias;
-    executable_placement.module = &executable;
+    page_bytes = getauxval(AT_PAGESZ);
+    lasting[EXECUTABLE].image = image_of_executable();
+    lasting[EXECUTABLE].image.path = "";
+    lasting[EXECUTABLE].module = modules_intern(&lasting[EXECUTABLE].image);
+    lasting[VDSO].image = find_vdso();
+    if (lasting[VDSO].image.segments)
+        lasting[VDSO].module = modules_intern(&lasting[VDSO].image);
+    uintptr_t in_libc = 0;
+    dl_iterate_phdr(take_caller, &in_libc);
+    lasting[LIBC].module = modules_find(in_libc, &lasting[LIBC].image);
+    lasting[RUNTIME].module = modules_find((uintptr_t)modules_start, &lasting[RUNTIME].image);
+    for (const struct lasting_file *file = lasting; file < lasting + LASTING_FILES; file++) {
+        if (file->module) {
+            file->module->bias = file->image.bias;
+            file->module->is_placed = file->module->is_lasting = file->module->is_watched = true;
+        }
+    }
+    uintptr_t entry = arch_code_address(getauxval(AT_ENTRY));
+    if (module_holds(first, entry))
+        first->outside = entry - first->bias;
+    tally_reserve(&first->samples);
 }
 
 struct module *modules_executable(void)
 {
-    return &executable;
+    return first;
 }
 
-struct placement *modules_placements(void)
+const struct module *modules_c_library(void)
 {
-    return &executable_placement;
+    return lasting[LIBC].module ? lasting[LIBC].module : first;
 }
 
-bool placement_holds(const struct placement *placement, uintptr_t address)
+struct module *modules_at(uintptr_t address)
 {
-    const struct module *module = LOAD(placement->module);
-    return module && code_range_holds(module->code, address - LOAD(placement->bias));
-}
-
-/* The same build, by the same name, from the same path or at least the same file. */
-static bool module_is(const struct module *module, const struct image *image)
-{
-    struct sys_file file;
-    if (!text_equal(module->name, text_file_name(image->path)) ||
-        module->fingerprint != image_fingerprint(image))
-        return false;
-    return text_equal(module->path, image->path) ||
-           (sys_describe(image->path, 0, &file) == 0 && sys_same_file(&file, &module->file));
-}
-
-bool placement_is(const struct placement *placement, const struct image *image)
-{
-    const struct module *module = LOAD(placement->module);
-    return module && LOAD(placement->bias) == image->bias && module_is(module, image);
-}
-
-struct placement *modules_at(uintptr_t address)
-{
-    struct placement *placement = &executable_placement;
-    while (placement && !placement_holds(placement, address))
-        placement = LOAD(placement->next);
-    return placement;
-}
-
-struct placement *modules_displaced_by(const struct image *image)
-{
-    struct code_range code = image_code(image);
-    for (struct placement *old = executable_placement.next; old; old = old->next)
-        if (old->module && old->bias + old->module->code.low < image->bias + code.high &&
-            image->bias + code.low < old->bias + old->module->code.high &&
-            !placement_is(old, image))
-            return old;
-    return NULL;
-}
-
-static struct module *intern_module(const struct image *image)
-{
-    struct module *last = &executable;
-    unsigned namesakes = 0;
-    for (; last->next; last = last->next) {
-        if (module_is(last->next, image))
-            return last->next;
-        namesakes += text_equal(last->next->name, text_file_name(image->path));
-    }
-
-    size_t path_size = text_length(image->path) + 1;
-    struct module *module = allocate(sizeof *module + path_size);
-    if (!module)
-        return NULL;
-    struct text path = text_in((char *)(module + 1), path_size);
-    text_add(&path, "%s", image->path);
-    module->path = path.data;
-    module->name = text_file_name(module->path);
-    module->ordinal = namesakes + 1;
-    module->profiled = true;
-    sys_describe(module->path, 0, &module->file);
-    describe(module, image, image_initialiser(image));
-    module->mapping = mappings_intern(image);
-    STORE(last->next, module);
+    struct module *module = first;
+    while (module && !module_holds(module, address))
+        module = LOAD(module->next);
     return module;
 }
 
-struct placement *modules_place(const struct image *image)
+struct module *modules_find_lasting(uintptr_t address, struct image *image)
 {
-    struct placement *last = &executable_placement;
-    struct placement *vacant = NULL;
-    for (; last->next; last = last->next) {
-        if (placement_is(last->next, image))
-            return last->next;
-        if (!last->next->module)
-            vacant = last->next;
+    for (const struct lasting_file *file = lasting; file < lasting + LASTING_FILES; file++) {
+        if (file->module && code_range_holds(file->module->code, address - file->image.bias)) {
+            *image = file->image;
+            return file->module;
+        }
     }
-    struct module *module = intern_module(image);
-    if (module && !vacant && (vacant = allocate(sizeof *vacant)))
-        STORE(last->next, vacant);
-    if (!module || !vacant)
-        return NULL;
-    STORE(vacant->bias, image->bias);
-    STORE(vacant->module, module);
-    return vacant;
+    return NULL;
 }
 
-void modules_unplace(struct placement *placement)
+struct module *modules_find(uintptr_t address, struct image *image)
 {
-    STORE(placement->module, NULL);
+    struct module *module = modules_find_lasting(address, image);
+    if (module)
+        return module;
+    if (loader_find(&lasting[EXECUTABLE].image, address, image) &&
+        code_range_holds(image_code(image), address - image->bias))
+        return modules_intern(image);
+    *image = (struct image){0};
+    return NULL;
+}
+
+const struct module *modules_of_frame(frame_id frame)
+{
+    return LOAD(owners[frame >> UNIT_BITS]);
 }

@@ -1,62 +1,108 @@
-/* The profiled files of the process, and where each is loaded now.
+/* Every file that the process has been seen to run code of, with or without the hook.
  *
- * Both lists only grow, and may be read at any time. Functions marked "locked" change them, and
- * their callers take turns. Context: anywhere, but for modules_start. */
+ * A module outlives dlclose, and goes on if its file is opened again. Modules are never removed, so
+ * any thread may find and add one with no lock. Context: anywhere, but for modules_start. Finding
+ * and adding need some KiB of stack. */
 #ifndef LIBMCOUNT_MODULE_MODULE_H
 #define LIBMCOUNT_MODULE_MODULE_H
 
 #include "libmcount/base/sys.h"
-#include "libmcount/module/mapping.h"
+#include "libmcount/module/image.h"
+#include "libmcount/table/arc_list.h"
+#include "libmcount/table/stack.h"
 #include "libmcount/table/tally.h"
 
-/* The executable, or a library whose hook has run. It outlives dlclose, and goes on if reopened. */
+enum { MODULE_SEGMENTS = 4, MODULE_BUILD_ID_BYTES = 64 };
+
+struct code_segment {
+    struct code_range code;
+    uintptr_t file_offset; /* of its first page */
+};
+
+/* The run-time addresses of its whole pages. */
+struct code_range segment_pages(const struct code_segment *segment, uintptr_t bias);
+
 struct module {
-    struct module *next; /* in order of first call */
-    const char *path;
-    const char *name; /* the end of the path */
-    unsigned ordinal; /* among the libraries of that name, from 1 */
+    struct module *next; /* the executable is the first */
+
+    /* Where it is loaded. entry/libraries.c keeps this for the files that arcs lead into. */
+    struct code_range code;
+    uintptr_t bias;
+    bool is_placed;
+    bool is_lasting; /* it is never unloaded */
+    bool is_watched; /* we will hear when it is */
+    int doubter;     /* a thread that is asking the loader whether it is still there */
+    struct arc_list arcs;
+
+    /* What the file is. */
+    uint32_t number;                 /* from 0 */
+    frame_id first_frame;            /* of its code; 0 if frame ids have run out */
+    struct code_range profiler_code; /* the part that is the runtime, or its hook */
+    uintptr_t outside; /* stands for callers in other files, whose arcs gprof would drop; or 0 */
+    struct code_segment segments[MODULE_SEGMENTS];
+    size_t segment_count;
+    uintptr_t first_bias; /* the one that its addresses are written with */
     uint64_t fingerprint;
     struct sys_file file;
-    struct code_range code;
-    uintptr_t outside; /* stands for callers in other files, whose arcs gprof would drop; or 0 */
+    size_t build_id_size;
+    unsigned char build_id[MODULE_BUILD_ID_BYTES];
+    const char *given_path, *name; /* as the loader first had it, and the end of that */
+    const char *path;              /* absolute */
+    _Alignas(8) uint64_t alias;    /* the hash of another path that has led to this file */
 
-    const struct mapping *mapping; /* or NULL, for lack of memory */
-
-    /* Collected so far, by link-time address. A call from another file is among the entries, with
-     * the caller's frame or FRAME_NONE. */
+    /* Its gmon.out. */
+    bool is_profiled; /* its hook has run */
+    bool was_written; /* by this process */
+    bool is_saved;    /* the usual file has all that is in the tallies */
+    unsigned ordinal; /* among the profiled libraries of its name, from 1; 0 until it is written */
+    /* By link-time address. Entries are calls from other files, and have a frame for a caller. */
     struct tally calls, entries, samples;
-    bool profiled; /* false for an executable whose hook has not run */
-    bool written;  /* by this process */
 };
 
-struct placement {
-    struct placement *next;
-    struct module *module; /* NULL once it is unloaded */
-    uintptr_t bias;
-};
-
+/* Context: ordinary. */
 void modules_start(void);
 
-/* The first of each list. */
 struct module *modules_executable(void);
-struct placement *modules_placements(void);
 
-/* Whether a run-time address is in the code placed there. */
-bool placement_holds(const struct placement *placement, uintptr_t address);
+/* In a static link, this is the executable. */
+const struct module *modules_c_library(void);
 
-/* Whether `image` is the file that was placed there. */
-bool placement_is(const struct placement *placement, const struct image *image);
+/* Whether a run-time address is in the module's code, where it is placed. */
+static inline bool module_holds(const struct module *module, uintptr_t address)
+{
+    return LOAD(module->is_placed) && code_range_holds(module->code, address - LOAD(module->bias));
+}
 
-/* The known placement that holds a run-time address, or NULL. */
-struct placement *modules_at(uintptr_t address);
+/* The module that is placed at a run-time address, or NULL. It reads no file's memory. */
+struct module *modules_at(uintptr_t address);
 
-/* Returns a placement of some other file where `image` now lies, or NULL. */
-struct placement *modules_displaced_by(const struct image *image);
+/* Whether this loaded file is the module's: the same build, by the same name, from the same path or
+ * at least the same file. */
+bool module_is(struct module *module, const struct image *image);
 
-/* Returns the placement of `image`, new if need be; NULL when memory is exhausted. Locked. */
-struct placement *modules_place(const struct image *image);
+/* Returns the module of a loaded file, new if need be; NULL when memory is exhausted. */
+struct module *modules_intern(const struct image *image);
 
-/* Locked. */
-void modules_unplace(struct placement *placement);
+/* The same for the file whose code is at a run-time address now. `image` is set to that file, or to
+ * zeros if there is none. No thread may be unmapping that address. */
+struct module *modules_find(uintptr_t address, struct image *image);
+
+/* The same among files that are never unloaded, for any address. */
+struct module *modules_find_lasting(uintptr_t address, struct image *image);
+
+/* NULL if the frame is not code. */
+const struct module *modules_of_frame(frame_id frame);
+
+/* Between link-time addresses and frames, which mean the same wherever the file is loaded. */
+static inline frame_id module_frame(const struct module *module, uintptr_t address)
+{
+    return module->first_frame ? module->first_frame + (frame_id)(address - module->code.low)
+                               : FRAME_UNKNOWN;
+}
+
+static inline uintptr_t module_address(const struct module *module, frame_id frame)
+{
+    return module->code.low + (frame - module->first_frame);
+}
 
 #endif

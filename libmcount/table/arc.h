@@ -2,7 +2,7 @@
 #ifndef LIBMCOUNT_TABLE_ARC_H
 #define LIBMCOUNT_TABLE_ARC_H
 
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/base/compiler.h"
 
 #include <stdbool.h>
@@ -14,10 +14,20 @@ struct arc {
     /* The callee, perhaps closed. Written last: 0 means that the arc is not there yet. */
     _Alignas(8) uint64_t key;
     _Alignas(8) uint64_t count;
-    /* How much of the count has been collected. The count itself is never reset, because its
-     * thread adds to it without a lock. */
-    uint64_t taken;
+    /* How much of the count has been collected, and the two bits below. The count itself is never
+     * reset, because its thread adds to it without a lock. */
+    _Alignas(8) uint64_t taken;
 };
+
+/* Set while the file at that end of the arc is known; entry/libraries.h says why. */
+#define ARC_CALLER_MET (UINT64_C(1) << 62)
+#define ARC_CALLEE_MET (UINT64_C(1) << 63)
+#define ARC_BOTH_MET (ARC_CALLER_MET | ARC_CALLEE_MET)
+
+static inline uint64_t arc_untaken(const struct arc *arc)
+{
+    return (LOAD(arc->count) - LOAD(arc->taken)) & ~ARC_BOTH_MET;
+}
 
 _Static_assert(offsetof(struct arc, caller) == HOOK_ARC_CALLER &&
                    offsetof(struct arc, key) == HOOK_ARC_CALLEE &&

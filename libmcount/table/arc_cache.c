@@ -10,8 +10,7 @@ static size_t generation_bytes(unsigned generation)
     return arc_cache_size(generation) * sizeof(struct arc);
 }
 
-struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_t callee,
-                             bool *is_new)
+struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_t callee)
 {
     unsigned generations = LOAD(cache->generations);
     if (generations == 0)
@@ -30,7 +29,6 @@ struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_
         if (owner == 0 && SWAP_IF(arc->caller, 0, caller)) {
             STORE(arc->key, arc_closed_key(callee));
             cache->claims++;
-            *is_new = true;
             return arc;
         }
     }
@@ -56,7 +54,7 @@ static bool misses_are_frequent(struct arc_cache *cache)
 
 void arc_cache_review(struct arc_cache *cache)
 {
-    unsigned next = cache->generations;
+    unsigned next = LOAD(cache->generations);
     if (next == ARC_CACHE_GENERATIONS)
         return;
     bool is_crowded = next == 0 || cache->claims >= arc_cache_size(next - 1) / 4;
@@ -70,9 +68,22 @@ void arc_cache_review(struct arc_cache *cache)
         return;
     if (is_crowded)
         pages_prepare(slots, generation_bytes(next));
-    cache->generation[next].slots = slots;
+    if (!SWAP_IF(cache->generation[next].slots, NULL, slots)) /* an interruption came first */
+        pages_put(slots, generation_bytes(next));
     cache->hits_reviewed = 0;
-    STORE(cache->generations, next + 1);
+    SWAP_IF(cache->generations, next, next + 1);
+}
+
+/* The mask must never be too large for the slots, whatever an interruption does. So both only move
+ * on to a newer generation, and the slots go first. */
+void arc_cache_show(const struct arc_cache *cache, struct hook_view *view)
+{
+    struct hook_view old = {LOAD(view->slots), LOAD(view->mask)};
+    unsigned generations = LOAD(cache->generations);
+    if (generations == 0 || old.mask == arc_cache_mask(generations - 1))
+        return;
+    if (SWAP_IF(view->slots, old.slots, cache->generation[generations - 1].slots))
+        SWAP_IF(view->mask, old.mask, arc_cache_mask(generations - 1));
 }
 
 static void mark(uint32_t *word, uint32_t bit)

@@ -1,5 +1,5 @@
 /* The arcs that the hit path counts in: an array where each arc has two possible slots, as
- * arch/abi.h lays down. It stands in front of an arc_table, which takes the arcs that do not fit.
+ * abi/hook.h lays down. It stands in front of an arc_table, which takes the arcs that do not fit.
  *
  * A slot keeps its first arc for good, since an interrupted hook may be about to count in it. So a
  * cache that is crowded, or misses too often, is not rearranged: a larger, empty generation follows
@@ -45,11 +45,9 @@ static inline uintptr_t arc_cache_mask(unsigned generation)
     return (arc_cache_size(generation) - 1) * HOOK_GRANULE;
 }
 
-/* Returns the arc's slot, or NULL if others have both of its places. If it takes the slot just now,
- * it sets `*is_new`, and the arc is closed.
- * Context: hook; may be interrupted by any of these functions. So may the next three. */
-struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_t callee,
-                             bool *is_new);
+/* Returns the arc's slot, or NULL if others have both of its places. A new arc is closed.
+ * Context: hook; may be interrupted by any of these functions. So may the next five. */
+struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_t callee);
 
 /* Lets the hit path find an arc of this cache. It is a full fence. */
 void arc_cache_open(struct arc_cache *cache, struct arc *arc);
@@ -64,13 +62,16 @@ static inline bool arc_cache_needs_review(const struct arc_cache *cache)
 {
     unsigned next = cache->generations;
     size_t size = arc_cache_size(next) / 4;
-    return next < ARC_CACHE_GENERATIONS && (cache->misses >= size || cache->claims >= size / 4);
+    return next < ARC_CACHE_GENERATIONS &&
+           (next == 0 || cache->misses >= size || cache->claims >= size / 4);
 }
 
 /* Adds a generation if there is none, a quarter of the slots are taken, or misses have been
- * frequent and more room may help. Without memory the cache stays as it is. Context: hook; nothing
- * may interrupt it. */
+ * frequent and more room may help. Without memory the cache stays as it is. */
 void arc_cache_review(struct arc_cache *cache);
+
+/* Points a view at the newest generation. */
+void arc_cache_show(const struct arc_cache *cache, struct hook_view *view);
 
 /* Closes every arc. Context: any thread, one at a time; nothing may interrupt it. */
 void arc_cache_close(struct arc_cache *cache);

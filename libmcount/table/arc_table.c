@@ -6,7 +6,8 @@ enum {
     FIRST_BLOCK_BYTES = 4096,
     LARGEST_BLOCK_BYTES = 2 << 20,
     FIRST_INDEX_SLOTS = 256,
-    NEIGHBOURHOOD_BYTES = 512
+    NEIGHBOURHOOD_BYTES = 512,
+    REFUSALS_AFTER_FAILURE = 1000
 };
 
 struct arc_block {
@@ -67,7 +68,7 @@ struct arc *arc_table_find(const struct arc_table *table, uintptr_t caller, uint
     struct probe probe = probe_for(caller, callee);
     for (size_t step = 0; step <= mask; step++, probe.place += probe.stride) {
         struct arc *arc = LOAD(index->slots[probe.place & mask]);
-        if (!arc || (arc->key == callee && arc->caller == caller))
+        if (!arc || (arc->caller == caller && arc_callee(arc) == callee))
             return arc;
     }
     return NULL;
@@ -87,7 +88,7 @@ static void index_insert(struct arc_index *index, struct arc *arc)
     }
 }
 
-struct arc *arc_table_add(struct arc_table *table, uintptr_t caller, uintptr_t callee)
+static struct arc *add_if_there_is_room(struct arc_table *table, uintptr_t caller, uintptr_t callee)
 {
     struct arc_block *block = LOAD(table->newest);
     struct arc_index *index = LOAD(table->index);
@@ -105,9 +106,10 @@ struct arc *arc_table_add(struct arc_table *table, uintptr_t caller, uintptr_t c
     return arc;
 }
 
-static bool add_block(struct arc_table *table)
+/* This and the next make way for an interruption that has done the same meanwhile. */
+static bool add_block(struct arc_table *table, struct arc_block *newest)
 {
-    size_t bytes = table->newest ? 2 * block_bytes(table->newest) : 0;
+    size_t bytes = newest ? 2 * block_bytes(newest) : 0;
     bytes = bytes < FIRST_BLOCK_BYTES ? FIRST_BLOCK_BYTES : bytes;
     bytes = bytes > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : bytes;
     struct arc_block *block = pages_get(bytes);
@@ -115,15 +117,15 @@ static bool add_block(struct arc_table *table)
         return false;
     if (bytes == LARGEST_BLOCK_BYTES) /* in huge pages, lookups spend less on page tables */
         pages_prepare(block, bytes);
-    block->older = table->newest;
+    block->older = newest;
     block->capacity = (bytes - sizeof *block) / sizeof(struct arc);
-    STORE(table->newest, block);
+    if (!SWAP_IF(table->newest, newest, block))
+        pages_put(block, bytes);
     return true;
 }
 
-static bool replace_index(struct arc_table *table)
+static bool replace_index(struct arc_table *table, struct arc_index *old)
 {
-    struct arc_index *old = table->index;
     size_t old_slots = old ? old->mask + 1 : 0;
     size_t slots = old_slots < FIRST_INDEX_SLOTS ? FIRST_INDEX_SLOTS : 2 * old_slots;
     struct arc_index *index = pages_get(index_bytes(slots));
@@ -138,16 +140,32 @@ static bool replace_index(struct arc_table *table)
             index->reserved++;
         }
     }
-    STORE(table->index, index);
-    if (old)
+    if (!SWAP_IF(table->index, old, index))
+        pages_put(index, index_bytes(slots));
+    else if (old)
         pages_drop(old, index_bytes(old_slots));
     return true;
 }
 
-bool arc_table_grow(struct arc_table *table)
+bool arc_table_make_room(struct arc_table *table)
 {
-    return (index_has_room(table->index) || replace_index(table)) &&
-           (block_has_room(table->newest) || add_block(table));
+    /* Out of memory, each lost call would otherwise cost a system call. */
+    unsigned refusals = LOAD(table->refusals_left);
+    struct arc_index *index = LOAD(table->index);
+    struct arc_block *block = LOAD(table->newest);
+    if (refusals == 0 && (index_has_room(index) || replace_index(table, index)) &&
+        (block_has_room(block) || add_block(table, block)))
+        return true;
+    STORE(table->refusals_left, refusals > 0 ? refusals - 1 : REFUSALS_AFTER_FAILURE);
+    return false;
+}
+
+struct arc *arc_table_add(struct arc_table *table, uintptr_t caller, uintptr_t callee)
+{
+    struct arc *arc = NULL;
+    while (!(arc = add_if_there_is_room(table, caller, callee)) && arc_table_make_room(table))
+        continue;
+    return arc;
 }
 
 void arc_table_visit(const struct arc_table *table, const struct arc_visitor *visitor)

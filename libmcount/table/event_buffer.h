@@ -45,6 +45,11 @@ struct event *event_buffer_at(const struct event_buffer *buffer, uint64_t positi
 const struct event *event_buffer_next(const struct event_buffer *buffer, uint64_t *position,
                                       uint64_t end);
 
+static inline struct stack stack_of_event(const struct event *event)
+{
+    return (struct stack){event->frames, event->depth, event->thread};
+}
+
 static inline const char *event_name(const struct event *event)
 {
     return (const char *)(event->frames + event->depth);

@@ -24,7 +24,7 @@ struct label {
     _Alignas(256) uintptr_t site; /* the return address of the push; 0 while it is being written */
     struct pusher pusher;
     uint32_t kind;
-    uint32_t rise;    /* see record/backtrace.c */
+    uint32_t rise;    /* see stack/backtrace.c */
     const char *name; /* it may not be terminated within LABEL_NAME_BYTES + 1 bytes */
     uint64_t words[LABEL_NAME_BYTES / sizeof(uint64_t) + 1];
 };

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* One of the frames below, a name from table/name_table.h, or code from module/mapping.h. */
+/* One of the frames below, a name from table/name_table.h, or code from module/module.h. */
 typedef uint32_t frame_id;
 
 enum {
@@ -21,7 +21,7 @@ enum {
 struct stack {
     const frame_id *frames; /* the leaf first */
     uint32_t depth;
-    uint32_t thread; /* its number in thread/roster.h, or 0 */
+    uint32_t thread; /* its number in thread/thread_names.h, or 0 */
 };
 
 #endif

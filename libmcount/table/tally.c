@@ -2,7 +2,7 @@
 
 #include "libmcount/base/pages.h"
 
-enum { FIRST_CAPACITY = 4096, UNSORTED_CAPACITY = 128 << 10, SHORT_RUN = 24, BUCKETS = 256 };
+enum { FIRST_CAPACITY = 4096, SHORT_RUN = 24, BUCKETS = 256 };
 
 static bool precedes(const struct gmon_count *a, const struct gmon_count *b)
 {
@@ -49,7 +49,7 @@ static bool choose_digit(const struct gmon_count *entries, size_t length, struct
 
 static void distribute(struct gmon_count *entries, size_t length, struct digit digit)
 {
-    static size_t next[BUCKETS], end[BUCKETS]; /* the caller may be on a very small stack */
+    static size_t next[BUCKETS], end[BUCKETS];
     for (size_t bucket = 0; bucket < BUCKETS; bucket++)
         end[bucket] = 0;
     for (size_t i = 0; i < length; i++)
@@ -125,17 +125,13 @@ static bool grow(struct tally *tally, size_t factor)
     return entries;
 }
 
-/* A sort that finds few duplicates is wasted. So a first collection is not sorted until it is
- * large, and after a wasted sort the next is put off for longer. */
+/* A sort that finds few duplicates is wasted, so the next is then put off for long. */
 static void make_room(struct tally *tally)
 {
     tally_reserve(tally);
-    if (tally->length < tally->capacity ||
-        (tally->capacity == FIRST_CAPACITY && tally->sorted == 0 &&
-         grow(tally, UNSORTED_CAPACITY / FIRST_CAPACITY)))
-        return;
     tally_sort(tally);
-    if (tally->length > tally->capacity / 4 * 3 && grow(tally, 8))
+    if (tally->length > tally->capacity / 4 * 3 &&
+        grow(tally, tally->capacity == FIRST_CAPACITY ? 32 : 8))
         return;
     if (tally->length > tally->capacity / 2)
         grow(tally, 2);

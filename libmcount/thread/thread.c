@@ -2,6 +2,7 @@
 
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/base/sys.h"
 
 #include <errno.h>
 
@@ -13,7 +14,7 @@ THREAD_LOCAL struct thread *thread_own;
 
 static struct thread *first;
 static struct thread *next_to_probe;
-static struct store common_store;
+static struct arc_table common_calls;
 
 static struct thread *take_over(int tid)
 {
@@ -58,22 +59,22 @@ struct thread *threads_first(void)
     return LOAD(first);
 }
 
-struct store *threads_common_store(void)
+struct arc_table *threads_common_calls(void)
 {
-    return &common_store;
+    return &common_calls;
 }
 
 /* Nothing is unmapped: the fork may have come from a signal handler that interrupted the hook. */
-void threads_restart(void)
+void threads_after_fork(void)
 {
     struct thread *thread = thread_own;
     first = thread;
     next_to_probe = NULL;
-    common_store = (struct store){0};
+    common_calls = (struct arc_table){0};
     if (!thread)
         return;
     arc_cache_clear(&thread->cache);
-    thread->calls = thread->samples = (struct store){0};
+    thread->calls = thread->samples = (struct arc_table){0};
     thread->timer.exists = false;
     thread->tid = sys_tid();
     thread->next = NULL;

@@ -7,15 +7,15 @@
 #define LIBMCOUNT_THREAD_THREAD_H
 
 #include "libmcount/table/arc_cache.h"
-#include "libmcount/thread/store.h"
+#include "libmcount/table/arc_table.h"
 #include "libmcount/thread/timer.h"
 
 struct thread {
     struct arc_cache cache;
-    struct store calls;   /* those that the cache has no slot for */
-    struct store samples; /* units of time; the callee is the address, the caller 0 */
+    struct arc_table calls;   /* those that the cache has no slot for */
+    struct arc_table samples; /* units of time; see source/cpu.c */
     struct cpu_timer timer;
-    void *signal_stack, *tracer; /* those of higher layers, kept here to be reused */
+    void *signal_stack, *stack_context; /* those of higher layers, kept here to be reused */
     int tid;
     struct thread *next;
 };
@@ -37,9 +37,9 @@ struct thread *threads_first(void);
 
 /* For calls made with no record: before the runtime starts, or out of memory. Every thread uses
  * it, so its counts are added to atomically. */
-struct store *threads_common_store(void);
+struct arc_table *threads_common_calls(void);
 
 /* In a forked child: keeps the calling thread's record alone, empty and with no timer. */
-void threads_restart(void);
+void threads_after_fork(void);
 
 #endif

@@ -22,8 +22,11 @@ struct cpu_timer {
     uint64_t carried;                  /* a fraction of a unit, in billionths */
 };
 
-/* `hz` is not 0. Context: ordinary. */
+/* With `hz` 0 there are no timers. Context: ordinary. */
 void timers_configure(int signal_number, uint32_t hz);
+
+/* Units of the histogram to a second, or 0. */
+uint32_t timers_hz(void);
 
 /* The CPU time from one signal to the next. */
 uint64_t timers_step_ns(void);

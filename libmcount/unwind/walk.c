@@ -10,7 +10,7 @@ static void begin(struct walk *walk, uintptr_t pc, bool was_interrupted)
     walk->pc = pc;
     walk->was_interrupted = was_interrupted;
     walk->follows_records = walk->has_guessed = false;
-    walk->mapping = NULL;
+    walk->module = NULL;
 }
 
 void walk_from_signal(struct walk *walk, const ucontext_t *context)
@@ -40,12 +40,14 @@ static struct bytes readable_around(const struct image *image, uintptr_t address
 /* Moves on to the file that has code at `address`. False if there is none. */
 static bool enter_file(struct walk *walk, uintptr_t address)
 {
-    if (walk->mapping && code_range_holds(walk->mapping->code, address - walk->image.bias))
+    if (walk->module && code_range_holds(walk->module->code, address - walk->image.bias))
         return true;
     bool may_be_gone = walk->has_guessed && !walk->files_stay;
-    walk->mapping = (may_be_gone ? mappings_find_lasting : mappings_find)(address, &walk->image);
-    if (!walk->mapping)
+    walk->module = (may_be_gone ? modules_find_lasting : modules_find)(address, &walk->image);
+    if (!walk->module || !walk->module->first_frame) {
+        walk->module = NULL;
         return false;
+    }
     const ElfW(Phdr) *segment = image_segment(&walk->image, PT_GNU_EH_FRAME);
     uintptr_t header = segment ? walk->image.bias + segment->p_vaddr : 0;
     struct bytes memory = segment ? readable_around(&walk->image, header) : (struct bytes){0};
@@ -60,7 +62,7 @@ static enum unwind_data rules_at(struct walk *walk, uintptr_t address, const str
     *rules = NULL;
     if (!enter_file(walk, address))
         return UNWIND_MISSING;
-    frame_id frame = mapping_frame(walk->mapping, address - walk->image.bias);
+    frame_id frame = module_frame(walk->module, address - walk->image.bias);
     struct known_rules *known = &walk->known[frame % COUNT_OF(walk->known)];
     if (known->frame != frame) {
         known->frame = frame;
@@ -170,7 +172,7 @@ static bool step_by_frame_pointer(struct walk *walk)
 
 static enum walk_result step_by_guess(struct walk *walk)
 {
-    bool is_in_file = walk->mapping;
+    bool is_in_file = walk->module;
     walk->has_guessed = true;
     bool has_stepped =
         (walk->was_interrupted && step_out_of_leaf(walk)) || step_by_frame_pointer(walk);
@@ -222,7 +224,7 @@ static const struct rules *rules_by_code(struct walk *walk)
 static bool returns_to_start(struct walk *walk)
 {
     struct frame_entry entry;
-    return !walk->was_interrupted && walk->mapping &&
+    return !walk->was_interrupted && walk->module &&
            eh_frame_find(&walk->tables, walk->pc, &entry) == UNWIND_FOUND &&
            entry.start == walk->pc;
 }
@@ -242,10 +244,9 @@ enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
     if (data == UNWIND_MISSING && !is_bottom)
         rules = rules_by_code(walk);
 
-    frame->mapping = walk->mapping;
+    frame->module = walk->module;
     frame->bias = walk->image.bias;
-    frame->id =
-        walk->mapping ? mapping_frame(walk->mapping, address - frame->bias) : FRAME_GENERATED;
+    frame->id = walk->module ? module_frame(walk->module, address - frame->bias) : FRAME_GENERATED;
     frame->low = walk->registers[ARCH_SP];
     enum walk_result result = is_bottom                ? WALK_AT_ROOT
                               : rules                  ? step_by_rules(walk, rules)

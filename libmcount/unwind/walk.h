@@ -4,13 +4,13 @@
 #ifndef LIBMCOUNT_UNWIND_WALK_H
 #define LIBMCOUNT_UNWIND_WALK_H
 
-#include "libmcount/module/mapping.h"
+#include "libmcount/module/module.h"
 #include "libmcount/unwind/probe.h"
 #include "libmcount/unwind/rules.h"
 
 struct walk_frame {
-    frame_id id;                   /* FRAME_GENERATED for code in no file */
-    const struct mapping *mapping; /* or NULL */
+    frame_id id;                 /* FRAME_GENERATED for code in no file */
+    const struct module *module; /* or NULL */
     uintptr_t bias;
     uintptr_t low, high; /* its part of the stack; the same if the walk ends here */
     uintptr_t caller;    /* its return address, or 0 */
@@ -29,7 +29,7 @@ struct walk {
     bool files_stay;
     struct probe probe;
 
-    const struct mapping *mapping; /* of the last address that was looked up */
+    const struct module *module; /* of the last address that was looked up */
     struct image image;
     struct eh_frame tables;
 

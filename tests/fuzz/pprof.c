@@ -3,6 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tool/format/pprof_read.h"
 #include "tool/format/pprof_write.h"
+#include "tool/model/build.h"
 #include "tool/model/summary.h"
 #include "tool/model/tree.h"
 

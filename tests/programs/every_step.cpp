@@ -3,7 +3,7 @@
 #include "support.h"
 
 extern "C" {
-#include "libmcount/record/heap_log.h"
+#include "libmcount/abi/heap_log.h"
 }
 
 #include <csignal>

@@ -3,7 +3,7 @@
 #include "libmcount/table/event_buffer.h"
 #include "libmcount/table/label_stack.h"
 #include "libmcount/table/name_table.h"
-#include "libmcount/thread/roster.h"
+#include "libmcount/thread/thread_names.h"
 #include "tests/unit/suites.h"
 
 #include <stdio.h>
@@ -110,28 +110,28 @@ START_TEST(events_come_out_as_they_went_in)
 }
 END_TEST
 
-START_TEST(roster_sums_threads_once_it_is_full)
+START_TEST(threads_are_summed_once_numbers_run_out)
 {
-    for (int tid = 1; tid <= ROSTER_THREADS; tid++)
-        if (roster_at(roster_update(0, tid, "early"))->tid != tid)
+    for (int tid = 1; tid <= THREADS_NUMBERED; tid++)
+        if (thread_names_at(thread_names_update(0, tid, "early"))->tid != tid)
             ck_abort_msg("thread %d", tid);
-    ck_assert_uint_eq(roster_update(5, 5, "renamed"), 5);
-    ck_assert_str_eq(roster_at(5)->name, "renamed");
+    ck_assert_uint_eq(thread_names_update(5, 5, "renamed"), 5);
+    ck_assert_str_eq(thread_names_at(5)->name, "renamed");
 
-    uint32_t pool = roster_update(0, 9000, "pool");
-    ck_assert_int_eq(roster_at(pool)->tid, 0);
-    ck_assert_uint_eq(roster_update(0, 9001, "pool"), pool);
-    ck_assert_uint_ne(roster_update(pool, 9001, "other"), pool);
-    ck_assert_str_eq(roster_at(pool)->name, "pool");
+    uint32_t pool = thread_names_update(0, 9000, "pool");
+    ck_assert_int_eq(thread_names_at(pool)->tid, 0);
+    ck_assert_uint_eq(thread_names_update(0, 9001, "pool"), pool);
+    ck_assert_uint_ne(thread_names_update(pool, 9001, "other"), pool);
+    ck_assert_str_eq(thread_names_at(pool)->name, "pool");
 
     uint32_t last = 0;
-    for (int i = 0; i < 2 * ROSTER_SHARED; i++) {
+    for (int i = 0; i < 2 * THREAD_NAMES_SHARED; i++) {
         char name[16];
         snprintf(name, sizeof name, "%d", i);
-        last = roster_update(0, 10000 + i, name);
+        last = thread_names_update(0, 10000 + i, name);
     }
-    ck_assert_uint_eq(last, ROSTER_NUMBERS - 1);
-    ck_assert_str_eq(roster_at(last)->name, "[other threads]");
+    ck_assert_uint_eq(last, THREAD_NUMBERS - 1);
+    ck_assert_str_eq(thread_names_at(last)->name, "[other threads]");
 }
 END_TEST
 
@@ -143,6 +143,6 @@ TCase *annotations_tests(void)
     tcase_add_test(tests, label_names_at_every_length_and_alignment);
     tcase_add_test(tests, label_depth_counts_past_the_capacity);
     tcase_add_test(tests, events_come_out_as_they_went_in);
-    tcase_add_test(tests, roster_sums_threads_once_it_is_full);
+    tcase_add_test(tests, threads_are_summed_once_numbers_run_out);
     return tests;
 }

@@ -4,16 +4,14 @@
 
 static struct model model;
 static struct arc_cache cache;
+static struct hook_view view;
 
-/* The hit path, as arch/abi.h gives it. */
+/* The hit path, as abi/hook.h gives it. */
 static struct arc *hit(uintptr_t caller, uintptr_t callee)
 {
-    if (cache.generations == 0)
-        return NULL;
-    unsigned newest = cache.generations - 1;
-    uintptr_t offset = (caller * HOOK_MULTIPLIER + callee) & arc_cache_mask(newest);
+    uintptr_t offset = (caller * HOOK_MULTIPLIER + callee) & view.mask;
     for (uintptr_t way = 0; offset != 0 && way <= HOOK_GRANULE; way += HOOK_GRANULE) {
-        struct arc *arc = (void *)((char *)cache.generation[newest].slots + 2 * (offset ^ way));
+        struct arc *arc = (void *)((char *)view.slots + 2 * (offset ^ way));
         if (arc->caller == caller && (uintptr_t)arc->key == callee)
             return arc;
     }
@@ -29,9 +27,10 @@ static size_t make_calls(size_t calls, uint64_t side)
         uintptr_t callee = model_address(&model, random_below(side));
         struct arc *arc = hit(caller, callee);
         hits += arc != NULL;
-        if (!arc && (cache.generations == 0 || arc_cache_needs_review(&cache)))
+        if (!arc && arc_cache_needs_review(&cache))
             arc_cache_review(&cache);
-        if (!arc && (arc = arc_cache_intern(&cache, caller, callee, &(bool){false})))
+        arc_cache_show(&cache, &view);
+        if (!arc && (arc = arc_cache_intern(&cache, caller, callee)))
             arc_cache_open(&cache, arc);
         if (arc) {
             arc->count++;

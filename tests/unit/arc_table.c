@@ -19,8 +19,6 @@ static size_t make_calls(struct arc_table *table, size_t calls)
         misplaced += arc != places[row][column];
         if (!arc)
             arc = arc_table_add(table, caller, callee);
-        if (!arc && arc_table_grow(table))
-            arc = arc_table_add(table, caller, callee);
         places[row][column] = arc;
         if (arc) {
             arc->count++;
@@ -66,8 +64,9 @@ START_TEST(table_survives_each_allocation_failing)
     int for_good = _i % 2;
     model_start(&model, 1);
     pages_fail((size_t)_i / 2 + 1, for_good);
-    size_t lost = make_calls(&table, 20000);
-    ck_assert(for_good ? lost > 1 : lost == 1);
+    size_t lost = make_calls(&table, 22000);
+    /* After a failure, the table waits for 1000 more arcs before it asks again. */
+    ck_assert(for_good ? lost > 1001 : lost == 1001);
     if (!for_good)
         ck_assert_uint_eq(pages_requests(), TABLE_ALLOCATIONS + 1);
     expect_as_model(&table, false);

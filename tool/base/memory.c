@@ -1,6 +1,6 @@
 #include "tool/base/memory.h"
 
-#include "tool/base/message.h"
+#include "tool/base/status.h"
 
 #include <stdarg.h>
 #include <stdio.h>

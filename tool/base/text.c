@@ -5,7 +5,6 @@
 #include <locale.h>
 #include <stdint.h>
 #include <string.h>
-#include <unistd.h>
 #include <wchar.h>
 
 enum { STRAY = -1, ESCAPE_BYTES = 4 };
@@ -139,10 +138,4 @@ bool text_is_word(const char *typed, const char *word)
     typed += strspn(typed, spaces);
     size_t length = strlen(word);
     return strncasecmp(typed, word, length) == 0 && !typed[length + strspn(typed + length, spaces)];
-}
-
-bool text_is_terminal(FILE *stream)
-{
-    const char *kind = getenv("TERM");
-    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
 }

@@ -31,7 +31,4 @@ bool text_starts_with(const char *text, const char *start);
 /* Whether what a user typed is `word`, but for letter case and spaces around it. */
 bool text_is_word(const char *typed, const char *word);
 
-/* Whether the stream is a terminal that understands escape sequences. */
-bool text_is_terminal(FILE *stream);
-
 #endif

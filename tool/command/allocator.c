@@ -76,7 +76,7 @@ static char *explain_program(const char *path, const struct sample_type *allocat
 /* Thousands of processes may have run a few programs. Paths are interned, and each is read once. */
 char *allocator_explain(const struct profile *profile)
 {
-    const struct sample_type *allocated = profile_find_type(profile, "alloc_space");
+    const struct sample_type *allocated = profile_find_type(profile, TYPE_ALLOC_SPACE);
     struct keys seen = {0};
     char *text = NULL;
     for (size_t i = 0; i < profile->processes.count && !text; i++) {

@@ -39,7 +39,7 @@ static FILE *open_scratch(char **path)
 static void check_weights(const struct profile *profile)
 {
     const struct sample_type *clock = view_clock_of(profile);
-    const struct sample_type *calls = profile_find_type(profile, "calls");
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (!clock && !calls)
         fatal("the profile has neither time nor calls, which is all that gprof shows");
     if ((calls && calls->total > most_calls) ||

@@ -4,6 +4,7 @@
 #include "tool/command/allocator.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
+#include "tool/model/build.h"
 
 #include <string.h>
 
@@ -45,7 +46,7 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
                  profile->types.items[i].name);
     }
-    bool lacks_memory = is_memory(name) && !profile_find_type(profile, "alloc_space");
+    bool lacks_memory = is_memory(name) && !profile_find_type(profile, TYPE_ALLOC_SPACE);
     if (!lacks_memory)
         fatal("--sample %s: the profile has only %s", name, list);
     const char *cause = allocator_explain(profile);
@@ -55,16 +56,16 @@ const struct sample_type *input_type(const struct profile *profile, const char *
 
 static const char *advice_for(const struct profile *profile, const struct sample_type *type)
 {
-    const struct sample_type *calls = profile_find_type(profile, "calls");
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (type->is_arcs)
         return "compile and link the program with -pg to count them";
-    const struct sample_type *allocated = profile_find_type(profile, "alloc_space");
+    const struct sample_type *allocated = profile_find_type(profile, TYPE_ALLOC_SPACE);
     if (text_starts_with(type->name, "inuse_") && allocated && allocated->total > 0)
         return "every sampled block was freed; --sample alloc_space shows them";
     if (is_memory(type->name))
         return "the program took little or nothing from malloc and new; MCOUNT_ALLOC_BYTES=1 "
                "records every block of theirs, but none from mmap or a program's own allocator";
-    if (strcmp(type->name, "cpu") != 0)
+    if (strcmp(type->name, TYPE_CPU) != 0)
         return "try another type with --sample";
     if (calls && calls->total > 0)
         return "give the program more work, or see its calls with --sample calls";

@@ -1,4 +1,5 @@
 #include "tool/base/output.h"
+#include "tool/base/status.h"
 #include "tool/base/text.h"
 #include "tool/command/command.h"
 #include "tool/symbol/code.h"
@@ -96,7 +97,7 @@ static int sources(int count, char **arguments)
         hooked += has_hook;
         if (!symbol->is_plt)
             put_function(out, map, symbol, has_hook);
-        if (!text_is_terminal(out))
+        if (!status_is_terminal(out))
             progress("listing functions", i, symbols.list.count);
     }
     progress_end();

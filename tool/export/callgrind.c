@@ -94,7 +94,7 @@ static void add_stack(struct writer *writer, uint32_t number, int64_t cost, int6
 static void gather(struct writer *writer, const struct sample_type *type)
 {
     const struct profile *profile = writer->profile;
-    const struct sample_type *arcs = profile_find_type(profile, "calls");
+    const struct sample_type *arcs = profile_find_type(profile, TYPE_CALLS);
     int64_t *costs = profile_stack_weights(profile, type);
     int64_t *calls = arcs ? profile_stack_weights(profile, arcs)
                           : allocate(profile_stack_count(profile), sizeof *calls);

@@ -47,7 +47,7 @@ static void list_threads(struct threads *threads, const struct profile *profile)
 static void measure_timeline(struct threads *threads, const struct profile *profile)
 {
     const struct sample_type *cpu =
-        profile->start_ns > 0 ? NULL : profile_find_type(profile, "cpu");
+        profile->start_ns > 0 ? NULL : profile_find_type(profile, TYPE_CPU);
     int64_t start = profile->start_ns > 0 ? profile->start_ns : INT64_MAX;
     int64_t end = ABSENT;
     for (size_t i = 0; i < profile->samples.count; i++) {

@@ -5,7 +5,6 @@
 #include "tool/format/limits.h"
 #include "tool/format/mistaken.h"
 #include "tool/format/pprof_stacks.h"
-#include "tool/format/pprof_words.h"
 #include "tool/model/build.h"
 
 #include <ctype.h>
@@ -88,10 +87,10 @@ static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
         int64_t *number;
         const char **text;
     } own[] = {
-        {"pid", &tags->pid, NULL},       {"tid", &tags->tid, NULL},
-        {"thread", NULL, &tags->thread}, {"rank", &tags->rank, NULL},
-        {"time", &tags->time, NULL},     {"duration", &tags->duration, NULL},
-        {"marker", NULL, &tags->marker}, {"text", NULL, &tags->text},
+        {KEY_PID, &tags->pid, NULL},       {KEY_TID, &tags->tid, NULL},
+        {KEY_THREAD, NULL, &tags->thread}, {KEY_RANK, &tags->rank, NULL},
+        {KEY_TIME, &tags->time, NULL},     {KEY_DURATION, &tags->duration, NULL},
+        {KEY_MARKER, NULL, &tags->marker}, {KEY_TEXT, NULL, &tags->text},
     };
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         if (strcmp(tag->key, own[i].key) != 0)
@@ -140,7 +139,8 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
     if (!pprof_stacks_add(reader->stacks, sample, has_calls && !has_weight, &stack, error))
         return false;
     if (stack == EMPTY_STACK && (has_calls || has_weight))
-        stack = profile_add_stack(profile, &(uint32_t){profile_add_label(profile, "[unknown]")}, 1);
+        stack =
+            profile_add_stack(profile, &(uint32_t){profile_add_label(profile, NAME_UNKNOWN)}, 1);
     size_t number = profile_add_sample(profile, stack, tags);
     for (size_t i = 0; i < sample->n_values; i++)
         profile_add_weight(profile, number, reader->types[i], sample->values[i]);

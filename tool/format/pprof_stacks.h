@@ -2,8 +2,8 @@
 #ifndef TOOL_FORMAT_PPROF_STACKS_H
 #define TOOL_FORMAT_PPROF_STACKS_H
 
+#include "tool/format/namer.h"
 #include "tool/format/pprof_file.h"
-#include "tool/format/pprof_read.h"
 
 /* Adds the file's mappings to the profile. */
 struct pprof_stacks *pprof_stacks_new(struct profile *profile, const struct pprof_file *file,

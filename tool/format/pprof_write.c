@@ -4,7 +4,6 @@
 
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
-#include "tool/format/pprof_words.h"
 #include "tool/format/profile.pb-c.h"
 
 #include <inttypes.h>
@@ -219,14 +218,14 @@ static size_t locate(struct writer *writer, struct stack stack)
 static size_t list_tags(const struct tags *tags, struct other_tag *list)
 {
     const struct other_tag own[OWN_LABELS] = {
-        {"pid", "", "", tags->pid},
-        {"tid", "", "", tags->tid},
-        {"rank", "", "rank", tags->rank},
-        {"time", "", "nanoseconds", tags->time},
-        {"duration", "", "nanoseconds", tags->duration},
-        {"thread", tags->thread, "", tags->thread[0] ? 0 : ABSENT},
-        {"marker", tags->marker, "", tags->is_marker ? 0 : ABSENT},
-        {"text", tags->text, "", tags->text[0] ? 0 : ABSENT},
+        {KEY_PID, "", "", tags->pid},
+        {KEY_TID, "", "", tags->tid},
+        {KEY_RANK, "", KEY_RANK, tags->rank},
+        {KEY_TIME, "", UNIT_NANOSECONDS, tags->time},
+        {KEY_DURATION, "", UNIT_NANOSECONDS, tags->duration},
+        {KEY_THREAD, tags->thread, "", tags->thread[0] ? 0 : ABSENT},
+        {KEY_MARKER, tags->marker, "", tags->is_marker ? 0 : ABSENT},
+        {KEY_TEXT, tags->text, "", tags->text[0] ? 0 : ABSENT},
     };
     size_t count = 0;
     for (size_t i = 0; i < OWN_LABELS; i++)

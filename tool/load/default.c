@@ -3,6 +3,7 @@
 #include "gmon/gmon.h"
 #include "tool/format/pprof_read.h"
 #include "tool/load/file.h"
+#include "tool/model/build.h"
 
 #include <string.h>
 #include <sys/stat.h>

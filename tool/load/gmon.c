@@ -176,8 +176,8 @@ static bool add_data(struct target *target, const struct gmon_data *gmon, struct
     struct profile *profile = target->profile;
     size_t cpu;
     size_t calls;
-    if (!profile_add_type(profile, "cpu", "nanoseconds", &cpu, error) ||
-        !profile_add_type(profile, "calls", "count", &calls, error))
+    if (!profile_add_type(profile, TYPE_CPU, UNIT_NANOSECONDS, &cpu, error) ||
+        !profile_add_type(profile, TYPE_CALLS, UNIT_COUNT, &calls, error))
         return false;
     if (profile->period == 0 && gmon->rate > 0) {
         profile->period = 1000000000 / gmon->rate;

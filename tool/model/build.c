@@ -15,6 +15,15 @@ const char *profile_string(struct profile *profile, const char *text)
     return keys_intern(&profile->strings, text);
 }
 
+struct profile *profile_new(void)
+{
+    struct profile *profile = allocate(1, sizeof *profile);
+    profile->period_type = profile->period_unit = profile_string(profile, "");
+    profile_add_module(profile, &(struct module){.path = "", .build_id = ""});
+    profile_add_stack(profile, NULL, 0);
+    return profile;
+}
+
 bool profile_add_type(struct profile *profile, const char *name, const char *unit, size_t *number,
                       struct error *error)
 {
@@ -31,7 +40,7 @@ bool profile_add_type(struct profile *profile, const char *name, const char *uni
                       .name = profile_string(profile, name),
                       .unit = profile_string(profile, unit),
                       .values = allocate(profile->samples.capacity, sizeof(int64_t)),
-                      .is_arcs = strcmp(name, "calls") == 0,
+                      .is_arcs = strcmp(name, TYPE_CALLS) == 0,
                   });
     return true;
 }

@@ -6,6 +6,9 @@
 #include "tool/base/message.h"
 #include "tool/model/profile.h"
 
+/* Returns a profile with no types and no samples. */
+struct profile *profile_new(void) __attribute__((returns_nonnull));
+
 const char *profile_string(struct profile *profile, const char *text)
     __attribute__((returns_nonnull));
 

@@ -2,18 +2,8 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
-#include "tool/model/build.h"
 
 #include <string.h>
-
-struct profile *profile_new(void)
-{
-    struct profile *profile = allocate(1, sizeof *profile);
-    profile->period_type = profile->period_unit = profile_string(profile, "");
-    profile_add_module(profile, &(struct module){.path = "", .build_id = ""});
-    profile_add_stack(profile, NULL, 0);
-    return profile;
-}
 
 void profile_free(struct profile *profile)
 {

@@ -7,6 +7,7 @@
 #ifndef TOOL_MODEL_PROFILE_H
 #define TOOL_MODEL_PROFILE_H
 
+#include "gmon/conventions.h"
 #include "tool/base/keys.h"
 
 enum {
@@ -128,8 +129,7 @@ struct profile {
     int64_t end_ns, summed_ns;
 };
 
-/* Returns a profile with no types and no samples. tool/model/build.h adds to it. */
-struct profile *profile_new(void) __attribute__((returns_nonnull));
+/* tool/model/build.h makes a profile, and adds to it. */
 void profile_free(struct profile *profile);
 
 /* Stacks and tags are numbered below these counts. */

@@ -4,7 +4,7 @@
 
 static int64_t *calls_by_stack(const struct profile *profile)
 {
-    const struct sample_type *calls = profile_find_type(profile, "calls");
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     return calls ? profile_stack_weights(profile, calls)
                  : allocate(profile_stack_count(profile), sizeof(int64_t));
 }

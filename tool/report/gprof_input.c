@@ -125,7 +125,7 @@ void gprof_input_write(const struct profile *profile, FILE *symbols, FILE *gmon)
 {
     struct program program = {.profile = profile};
     const struct sample_type *types[] = {view_clock_of(profile),
-                                         profile_find_type(profile, "calls")};
+                                         profile_find_type(profile, TYPE_CALLS)};
     for (size_t i = 0; i < 2; i++)
         if (types[i])
             add_weights(&program, types[i]);

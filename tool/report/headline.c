@@ -16,12 +16,12 @@ char *headline_total(const struct sample_type *type)
     static const struct {
         const char *type, *none, *one, *many;
     } phrases[] = {
-        {"cpu", "no CPU time", "of CPU time", "of CPU time"},
-        {"calls", "no calls", "call", "calls"},
-        {"alloc_space", "nothing allocated", "allocated", "allocated"},
-        {"inuse_space", "nothing in use", "in use", "in use"},
-        {"alloc_objects", "no allocations", "allocation", "allocations"},
-        {"inuse_objects", "no allocations in use", "allocation in use", "allocations in use"},
+        {TYPE_CPU, "no CPU time", "of CPU time", "of CPU time"},
+        {TYPE_CALLS, "no calls", "call", "calls"},
+        {TYPE_ALLOC_SPACE, "nothing allocated", "allocated", "allocated"},
+        {TYPE_INUSE_SPACE, "nothing in use", "in use", "in use"},
+        {TYPE_ALLOC_OBJECTS, "no allocations", "allocation", "allocations"},
+        {TYPE_INUSE_OBJECTS, "no allocations in use", "allocation in use", "allocations in use"},
     };
     const char *meaning = type->name;
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
@@ -47,7 +47,7 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
             keys_add(&threads, key, sizeof key);
     }
     char *text = headline_total(type);
-    const struct sample_type *calls = profile_find_type(profile, "calls");
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (calls && calls != type && calls->total > 0)
         text = with_count(text, calls->total, calls->total == 1 ? "call" : "calls");
     if (processes.list.count > 1)
@@ -79,9 +79,9 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
         const char *root, *cause;
         double usual_share; /* which needs no remark */
     } gaps[] = {
-        {"[discarded]", "the table of stacks was full; raise MCOUNT_STACKS", 0},
-        {"[truncated]", "deeper than MCOUNT_DEPTH, or with no unwind data", 0},
-        {"[unknown]", "no sample saw it; if the program is short, give it more work",
+        {NAME_DISCARDED, "the table of stacks was full; raise MCOUNT_STACKS", 0},
+        {NAME_TRUNCATED, "deeper than MCOUNT_DEPTH, or with no unwind data", 0},
+        {NAME_UNKNOWN, "no sample saw it; if the program is short, give it more work",
          is_time ? 0.25 : 1},
     };
     for (size_t i = 0; i < profile->losses.count; i++)

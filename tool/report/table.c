@@ -1,5 +1,6 @@
 #include "tool/report/table.h"
 
+#include "tool/base/status.h"
 #include "tool/base/text.h"
 
 #include <stdint.h>
@@ -25,7 +26,7 @@ struct screen screen_of(FILE *stream)
     if (screen.columns < FEWEST_COLUMNS)
         screen.columns = FEWEST_COLUMNS;
     const char *no_colour = getenv("NO_COLOR");
-    screen.has_colour = text_is_terminal(stream) && !(no_colour && no_colour[0]);
+    screen.has_colour = status_is_terminal(stream) && !(no_colour && no_colour[0]);
     return screen;
 }
 

@@ -108,7 +108,7 @@ static void add_frame_rows(struct view *view)
 /* A thread that was renamed is one row. Threads that have no tid were summed by name. */
 static uint32_t row_of_tags(struct view *view, struct keys *groups, const struct tags *tags)
 {
-    struct row row = new_row("[unknown]", "", "", 0);
+    struct row row = new_row(NAME_UNKNOWN, "", "", 0);
     uint64_t key[] = {row.pid = tags->pid, row.rank = tags->rank, 0, 0};
     if (view->kind == BY_THREAD) {
         key[2] = row.tid = tags->tid;
@@ -149,7 +149,7 @@ static void add_tag_rows(struct view *view)
 {
     const struct profile *profile = view->profile;
     const struct sample_type *calls =
-        view->kind == BY_PROCESS ? profile_find_type(profile, "calls") : NULL;
+        view->kind == BY_PROCESS ? profile_find_type(profile, TYPE_CALLS) : NULL;
     struct keys groups = {0};
     uint32_t *row_of = allocate(profile_tags_count(profile), sizeof *row_of);
     for (uint32_t i = 0; i < profile_tags_count(profile); i++)

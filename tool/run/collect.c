@@ -6,6 +6,7 @@
 #include "tool/format/pprof_write.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
+#include "tool/model/build.h"
 #include "tool/report/headline.h"
 #include "tool/report/view.h"
 #include "tool/run/folder.h"
@@ -64,7 +65,7 @@ static char *shell_word(const char *path)
 static void summarise(const struct profile *profile, const char *output)
 {
     const struct sample_type *type = &profile->types.items[profile->default_type];
-    const struct sample_type *memory = profile_find_type(profile, "alloc_space");
+    const struct sample_type *memory = profile_find_type(profile, TYPE_ALLOC_SPACE);
     char *headline = headline_of(profile, type);
     char *allocated = memory ? headline_total(memory) : NULL;
     warn("%s%s%s", headline, allocated ? ", " : "", allocated ? allocated : "");

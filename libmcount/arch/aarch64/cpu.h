@@ -6,7 +6,10 @@
 #error "this folder is for little-endian AArch64"
 #endif
 
-#define ARCH_SYS_MMAP SYS_mmap
+#define ARCH_CONTEXT_PC pc
+#define ARCH_CONTEXT_SP sp
+#define ARCH_BYTES_BEFORE_CONTEXT sizeof(siginfo_t)
+#define ARCH_HAS_CONTEXT_MOVED
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
@@ -24,26 +27,6 @@ static inline long arch_syscall(long number, long a, long b, long c, long d, lon
     return x0;
 }
 
-static inline void arch_increment(uint64_t *count)
-{
-    __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
-}
-
-static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
-{
-    return context->uc_mcontext.pc;
-}
-
-static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
-{
-    return context->uc_mcontext.sp;
-}
-
-static inline uintptr_t arch_signal_frame(const ucontext_t *context)
-{
-    return (uintptr_t)context - sizeof(siginfo_t);
-}
-
 static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
 {
     /* Records follow the registers. One kind points to further records, such as those of SVE. */
@@ -55,11 +38,6 @@ static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
     for (; record->size != 0; record = (void *)((char *)record + record->size))
         if (record->kind == EXTRA_RECORDS)
             record->address += distance;
-}
-
-static inline uintptr_t arch_code_address(uintptr_t pointer)
-{
-    return pointer;
 }
 
 #endif

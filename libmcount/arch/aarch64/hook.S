@@ -1,4 +1,4 @@
-/* The hit path on AArch64. See arch/abi.h for what it computes.
+/* The hit path on AArch64. See abi/hook.h for what it computes.
  *
  * _mcount is an ordinary call, made after the prologue. The callee is the link register. The caller
  * is in the frame record at x29, perhaps signed; gcc passes it in x0 too, but clang does not.
@@ -6,7 +6,7 @@
  * Like the C library's hook, it changes only x0 to x6, x16, x17 and the flags.
  *
  * __mcount_miss_v1 is a function of the caller and the callee that keeps the same registers. */
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
@@ -87,15 +87,11 @@
 	.size	mcount, . - mcount
 
 	.if !HOOK_IN_RUNTIME
-	start_file_entries
-
 	begin_unloading
-	.cfi_startproc
 	BTI_C
 	mov	x0, #HOOK_UNLOADING
 	adr	x1, .
 	miss
-	.cfi_endproc
 	end_unloading
 	.endif
 

@@ -1,4 +1,4 @@
-/* The hit path on 32-bit ARM, for ARM and Thumb code alike. See arch/abi.h for what it computes.
+/* The hit path on 32-bit ARM, for ARM and Thumb code alike. See abi/hook.h for what it computes.
  *
  *   __gnu_mcount_nc   gcc's. The caller has been pushed, and is to be popped into lr. Everything
  *                     else is kept: the arguments are in r0 to r3 and d0 to d7, a static chain in ip.
@@ -8,7 +8,7 @@
  * The callee is the link register. The stack may be misaligned.
  *
  * __mcount_miss_v1 is a function of the caller and the callee that keeps d0 to d7 too. */
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
@@ -108,14 +108,10 @@
 	.size	__gnu_mcount_nc, . - __gnu_mcount_nc
 
 	.if !HOOK_IN_RUNTIME
-	start_file_entries
-
 	begin_unloading
-	.cfi_startproc
 	mov	r0, #HOOK_UNLOADING
 	adr	r1, mcount_unloading
 	b	.Lmiss
-	.cfi_endproc
 	end_unloading
 	.endif
 

@@ -34,7 +34,7 @@ __mcount_miss_v1:
 	bx	ip
 	end_function arch_call_out
 
-	function cpu_syscall
+	function arch_syscall
 	mov	ip, sp
 	push	{r4, r5, r7, lr}
 	.cfi_def_cfa_offset 16
@@ -49,6 +49,6 @@ __mcount_miss_v1:
 	ldm	ip, {r3-r5}
 	svc	0
 	pop	{r4, r5, r7, pc}
-	end_function cpu_syscall
+	end_function arch_syscall
 
 	plain_stack

@@ -1,4 +1,4 @@
-/* The hit path on 32-bit x86. See arch/abi.h for what it computes.
+/* The hit path on 32-bit x86. See abi/hook.h for what it computes.
  *
  *   mcount, _mcount   called after the prologue: the caller is at 4(%ebp)
  *   __fentry__        called before it: the caller is at 4(%esp), or one slot higher in a nested
@@ -8,7 +8,7 @@
  * regparm arguments and the static chain. The stack may be misaligned.
  *
  * __mcount_miss_v1 is jumped to with those three pushed, in that order, and the caller in %eax. */
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
@@ -109,17 +109,13 @@
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
-	start_file_entries
-
 	begin_unloading
-	.cfi_startproc
 	endbr32
 	call	1f				/* for a callee in this module */
 	ret
 1:	enter_hook
 	mov	$HOOK_UNLOADING, %eax
 	jmp	*__mcount_miss_v1@GOT(%ecx)
-	.cfi_endproc
 	end_unloading
 	.endif
 

@@ -119,7 +119,7 @@ __mcount_miss_v1:
 	atomic	__atomic_fetch_or_8, or, or
 
 /* Not through the vDSO, whose address is kept in thread-local storage. */
-	function cpu_syscall
+	function arch_syscall
 	.irp register, %ebx, %esi, %edi, %ebp
 	save	\register
 	.endr
@@ -135,7 +135,7 @@ __mcount_miss_v1:
 	restore	\register
 	.endr
 	ret
-	end_function cpu_syscall
+	end_function arch_syscall
 
 	feature_note 0xc0000002, 3		/* indirect branch tracking, shadow stack */
 	plain_stack

@@ -3,7 +3,7 @@
  * either makes s0 point just above the saved ra, or is followed by a copy of ra. */
 #include "libmcount/arch/arch.h"
 
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 
 #include <stdbool.h>
 

@@ -6,7 +6,9 @@
 #error "this folder is for 64-bit RISC-V with atomic instructions"
 #endif
 
-#define ARCH_SYS_MMAP SYS_mmap
+#define ARCH_CONTEXT_PC __gregs[0]
+#define ARCH_CONTEXT_SP __gregs[2]
+#define ARCH_BYTES_BEFORE_CONTEXT sizeof(siginfo_t)
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
@@ -22,37 +24,6 @@ static inline long arch_syscall(long number, long a, long b, long c, long d, lon
                      : "r"(a7), "r"(a1), "r"(a2), "r"(a3), "r"(a4), "r"(a5)
                      : "memory");
     return a0;
-}
-
-static inline void arch_increment(uint64_t *count)
-{
-    __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
-}
-
-static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
-{
-    return context->uc_mcontext.__gregs[0];
-}
-
-static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
-{
-    return context->uc_mcontext.__gregs[2];
-}
-
-static inline uintptr_t arch_signal_frame(const ucontext_t *context)
-{
-    return (uintptr_t)context - sizeof(siginfo_t);
-}
-
-static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
-{
-    (void)copy;
-    (void)distance;
-}
-
-static inline uintptr_t arch_code_address(uintptr_t pointer)
-{
-    return pointer;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The hit path on 64-bit RISC-V. See arch/abi.h for what it computes.
+/* The hit path on 64-bit RISC-V. See abi/hook.h for what it computes.
  *
  * _mcount is an ordinary call, and the callee is in ra. gcc passes the caller in a0. clang leaves
  * anything there: its calls then miss, and miss.c finds the caller. It enters arcs under true
@@ -8,7 +8,7 @@
  *
  * __mcount_miss_v1 keeps the same registers. It is a function of a0 as it came, the callee, s0, and
  * a flag that stands for HOOK_UNLOADING, since a0 may be that by chance. */
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
@@ -72,14 +72,10 @@
 	.size	mcount, . - mcount
 
 	.if !HOOK_IN_RUNTIME
-	start_file_entries
-
 	begin_unloading
-	.cfi_startproc
 	auipc	a1, 0
 	li	a3, 1
 	miss
-	.cfi_endproc
 	end_unloading
 	.endif
 

@@ -6,7 +6,11 @@
 #error "this folder is for x86-64"
 #endif
 
-#define ARCH_SYS_MMAP SYS_mmap
+#define ARCH_CONTEXT_PC gregs[REG_RIP]
+#define ARCH_CONTEXT_SP gregs[REG_RSP]
+#define ARCH_BYTES_BEFORE_CONTEXT sizeof(void *)
+#define ARCH_INCREMENT(count) __asm__ volatile("incq %0" : "+m"(*(count)) : : "cc")
+#define ARCH_CONTEXT_POINTER fpregs
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
@@ -18,37 +22,6 @@ static inline long arch_syscall(long number, long a, long b, long c, long d, lon
                      : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
                      : "rcx", "r11", "memory");
     return number;
-}
-
-static inline void arch_increment(uint64_t *count)
-{
-    __asm__ volatile("incq %0" : "+m"(*count) : : "cc");
-}
-
-static inline uintptr_t arch_interrupted_pc(const ucontext_t *context)
-{
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-}
-
-static inline uintptr_t arch_interrupted_sp(const ucontext_t *context)
-{
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
-}
-
-static inline uintptr_t arch_signal_frame(const ucontext_t *context)
-{
-    return (uintptr_t)context - sizeof(void *);
-}
-
-static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
-{
-    if (copy->uc_mcontext.fpregs)
-        copy->uc_mcontext.fpregs = (fpregset_t)((uintptr_t)copy->uc_mcontext.fpregs + distance);
-}
-
-static inline uintptr_t arch_code_address(uintptr_t pointer)
-{
-    return pointer;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The hit path on x86-64. See arch/abi.h for what it computes.
+/* The hit path on x86-64. See abi/hook.h for what it computes.
  *
  *   mcount, _mcount   called after the prologue: the caller is at 8(%rbp)
  *   __fentry__        called before it: the caller is at 8(%rsp), or one slot higher in a nested
@@ -11,7 +11,7 @@
  *
  * What the hook costs is mostly how late the address of the count is known, because the program's
  * next loads wait for it. So that address depends on no load from the cache itself. */
-#include "libmcount/arch/abi.h"
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/linkage.inc"
 #include "libmcount/arch/notes.inc"
 
@@ -113,15 +113,11 @@
 	.size	__fentry__, . - __fentry__
 
 	.if !HOOK_IN_RUNTIME
-	start_file_entries
-
 	begin_unloading
-	.cfi_startproc
 	endbr64
 	mov	$HOOK_UNLOADING, %r11
 	call	*__mcount_miss_v1@GOTPCREL(%rip)
 	ret
-	.cfi_endproc
 	end_unloading
 	.endif
 

@@ -1,0 +1,41 @@
+/* Our conventions on top of profile.proto, for the runtime and the command alike. docs/pprof.md
+ * says what each means. Files of every release use these words, so none may change. */
+#ifndef GMON_CONVENTIONS_H
+#define GMON_CONVENTIONS_H
+
+#define CONVENTIONS_VERSION 1
+
+#define COMMENT_FORMAT "#mcount format "
+#define COMMENT_PROCESS "#mcount process "
+#define COMMENT_THREADS "#mcount threads "
+#define COMMENT_LOSS "not recorded: "
+
+#define TYPE_CPU "cpu"
+#define TYPE_CALLS "calls"
+#define TYPE_ALLOC_OBJECTS "alloc_objects"
+#define TYPE_ALLOC_SPACE "alloc_space"
+#define TYPE_INUSE_OBJECTS "inuse_objects"
+#define TYPE_INUSE_SPACE "inuse_space"
+
+#define UNIT_NANOSECONDS "nanoseconds"
+#define UNIT_COUNT "count"
+#define UNIT_BYTES "bytes"
+
+/* The keys of a sample's labels. */
+#define KEY_PID "pid"
+#define KEY_RANK "rank"
+#define KEY_TID "tid"
+#define KEY_THREAD "thread"
+#define KEY_TIME "time"
+#define KEY_DURATION "duration"
+#define KEY_MARKER "marker"
+#define KEY_TEXT "text"
+
+/* Frames that are not code. */
+#define NAME_DISCARDED "[discarded]"
+#define NAME_UNKNOWN "[unknown]"
+#define NAME_TRUNCATED "[truncated]"
+#define NAME_PROFILER "[profiler]"
+#define NAME_GENERATED "[generated]"
+
+#endif

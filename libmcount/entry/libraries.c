@@ -1,0 +1,137 @@
+#include "libmcount/entry/libraries.h"
+
+#include "libmcount/base/mask.h"
+#include "libmcount/base/own_stack.h"
+#include "libmcount/code/patch.h"
+#include "libmcount/profile/snapshot.h"
+#include "libmcount/source/calls.h"
+#include "libmcount/thread/gate.h"
+
+/* Under the snapshot lock. */
+static void retire(void *argument)
+{
+    struct module *module = argument;
+    if (!module->is_placed || module->is_lasting)
+        return;
+    calls_retire(module);
+    STORE(module->is_placed, false);
+}
+
+static bool overlaps(const struct module *old, const struct module *module, uintptr_t bias)
+{
+    return old->bias + old->code.low < bias + module->code.high &&
+           bias + module->code.low < old->bias + old->code.high;
+}
+
+static void place(struct module *module, uintptr_t bias)
+{
+    snapshot_lock();
+    for (struct module *old = modules_executable(); old; old = LOAD(old->next))
+        if (old == module ? old->bias != bias : overlaps(old, module, bias))
+            retire(old);
+    tally_reserve(&module->samples);
+    STORE(module->bias, bias);
+    STORE(module->is_placed, true);
+    STORE(module->doubter, 0);
+    snapshot_unlock();
+}
+
+static void place_by_loader(void *address)
+{
+    struct image image;
+    struct module *module = modules_find((uintptr_t)address, &image);
+    if (module && !module->is_lasting &&
+        (LOAD(module->doubter) || !LOAD(module->is_placed) || LOAD(module->bias) != image.bias))
+        place(module, image.bias);
+}
+
+/* The module whose code is at `address` now, or NULL. A library that is not watched may have left
+ * unseen, and so may any other while a dlclose is under way. */
+static struct module *module_now_at(uintptr_t address, bool trusts_watched)
+{
+    struct module *module = modules_at(address);
+    if (module && (module->is_lasting || (trusts_watched && LOAD(module->is_watched))))
+        return module;
+    own_stack_run(place_by_loader, (void *)address);
+    return modules_at(address);
+}
+
+static void enlist(struct arc *arc, struct module *module, uint64_t ends)
+{
+    if (module && !module->is_lasting)
+        arc_list_add(&module->arcs, arc);
+    __atomic_fetch_or(&arc->taken, ends, __ATOMIC_SEQ_CST);
+}
+
+void libraries_meet(struct arc *arc)
+{
+    uintptr_t caller = arc->caller - 1;
+    if (!(LOAD(arc->taken) & ARC_CALLEE_MET)) {
+        struct module *module = module_now_at(arc_callee(arc), true);
+        if (module && !LOAD(module->is_profiled)) {
+            STORE(module->is_watched, true);
+            STORE(module->is_profiled, true);
+        }
+        enlist(arc, module, module && module_holds(module, caller) ? ARC_BOTH_MET : ARC_CALLEE_MET);
+    }
+    if (!(LOAD(arc->taken) & ARC_CALLER_MET))
+        enlist(arc, module_now_at(caller, true), ARC_CALLER_MET);
+}
+
+void libraries_verify(uintptr_t caller, uintptr_t callee)
+{
+    const struct module *module = module_now_at(callee, false);
+    if (!module || !module_holds(module, caller - 1))
+        module_now_at(caller - 1, false);
+}
+
+void libraries_unloading(uintptr_t address)
+{
+    /* At exit the executable's destructors come first, and no library is unmapped after its own. */
+    static bool process_is_exiting;
+    if (module_holds(modules_executable(), address))
+        STORE(process_is_exiting, true);
+    if (LOAD(process_is_exiting))
+        return;
+    patch_undo(false);
+    snapshot_lock();
+    struct module *module = modules_at(address);
+    if (module)
+        own_stack_call(retire, module);
+    snapshot_unlock();
+}
+
+void libraries_before_dlclose(void)
+{
+    gate_begin_unloading();
+    patch_undo(false);
+}
+
+static int is_placed_there(struct dl_phdr_info *info, size_t size, void *argument)
+{
+    (void)size;
+    struct module *module = argument;
+    struct image image = image_from_iteration(info);
+    return image.bias == LOAD(module->bias) && module_is(module, &image);
+}
+
+/* The loader's lock is not taken under ours: its holder may want ours, in a signal handler. So the
+ * library may be loaded again after the loader has answered. A call in it then ends our doubt. */
+void libraries_after_dlclose(void)
+{
+    int tid = sys_tid();
+    for (struct module *module = modules_executable(); module; module = LOAD(module->next)) {
+        if (module->is_lasting || !LOAD(module->is_placed))
+            continue;
+        (void)EXCHANGE(module->doubter, tid);
+        if (dl_iterate_phdr(is_placed_there, module)) {
+            SWAP_IF(module->doubter, tid, 0);
+            continue;
+        }
+        snapshot_lock();
+        if (LOAD(module->doubter) == tid)
+            own_stack_call(retire, module);
+        snapshot_unlock();
+    }
+    gate_end_unloading();
+}

@@ -1,0 +1,134 @@
+#include "libmcount/entry/sampler.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/source/cpu.h"
+#include "libmcount/thread/gate.h"
+
+#define NEGLIGIBLE_NS (100 * NS_PER_MS)
+#define LATE_NS (20 * NS_PER_MS)
+
+static unsigned holds = SAMPLER_NO_HANDLER;
+
+/* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
+ * used is then the process's CPU time less all that is accounted for. */
+static _Alignas(8) uint64_t accounted_ns;
+static bool some_had_no_timer, some_could_not_hear;
+
+static _Alignas(8) int64_t balances_ns[251];
+
+void sampler_start(int signal_number, uint32_t hz)
+{
+    accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    timers_configure(signal_number, hz);
+}
+
+void sampler_attach(struct thread *thread, signal_mask mask)
+{
+    if (timers_hz() == 0)
+        return;
+    arc_table_make_room(&thread->samples);
+    if (!cpu_timer_create(&thread->timer, thread->tid))
+        STORE(some_had_no_timer, true);
+    if (mask & mask_of(timers_signal()))
+        STORE(some_could_not_hear, true);
+    FULL_FENCE();
+    sampler_release_own();
+}
+
+bool sampler_has_old_signal(void)
+{
+    const struct thread *thread = thread_current();
+    return thread && thread->timer.exists && thread->timer.signal_number != timers_signal();
+}
+
+void sampler_renew_timer(void)
+{
+    sampler_attach(thread_current(), 0);
+}
+
+void sampler_begin_thread(uintptr_t function)
+{
+    if (thread_current())
+        STORE(thread_current()->timer.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
+}
+
+void sampler_end_thread(void)
+{
+    struct thread *thread = thread_current();
+    if (!thread || LOAD(holds) != 0)
+        return;
+    if (cpu_timer_overdue_ns(&thread->timer) > 0)
+        STORE(some_could_not_hear, true);
+    else
+        cpu_timer_finish(&thread->timer);
+}
+
+void sampler_hold(unsigned reason)
+{
+    if (__atomic_fetch_or(&holds, reason, __ATOMIC_SEQ_CST) == 0)
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            cpu_timer_disarm(&thread->timer);
+}
+
+void sampler_release(unsigned reason)
+{
+    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) == reason && timers_hz() > 0)
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            cpu_timer_arm(&thread->timer);
+}
+
+void sampler_hold_own(void)
+{
+    if (thread_current())
+        cpu_timer_disarm(&thread_current()->timer);
+}
+
+void sampler_release_own(void)
+{
+    if (thread_current() && timers_hz() > 0 && LOAD(holds) == 0)
+        cpu_timer_arm(&thread_current()->timer);
+}
+
+void sampler_record(const ucontext_t *context)
+{
+    struct thread *thread = thread_current();
+    if (!thread || LOAD(holds) != 0)
+        return;
+    uint64_t ns = cpu_timer_take_ns(&thread->timer);
+    FETCH_ADD(accounted_ns, ns);
+    if (!(gate_state() & GATE_OFF) && arch_interrupted_pc(context) != 0)
+        cpu_add_sample(thread, context, ns);
+}
+
+static uint64_t take_unaccounted_ns(void)
+{
+    uint64_t used = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    uint64_t accounted = EXCHANGE(accounted_ns, used);
+    return used > accounted ? used - accounted : 0;
+}
+
+void sampler_settle(void)
+{
+    if (timers_hz() == 0 || LOAD(holds) != 0)
+        return;
+    uint64_t unaccounted = take_unaccounted_ns();
+    if (LOAD(some_had_no_timer)) {
+        losses_add(LOSS_NS_NO_TIMER, unaccounted);
+    } else if (LOAD(some_could_not_hear) && unaccounted > NEGLIGIBLE_NS) {
+        losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
+    } else {
+        for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            losses_add(LOSS_NS_SIGNAL_BLOCKED, cpu_timer_overdue_ns(&thread->timer));
+    }
+}
+
+void sampler_after_fork(bool is_late)
+{
+    accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (timers_hz() > 0 && is_late && accounted_ns > LATE_NS)
+        losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);
+    for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
+        balances_ns[i] = 0;
+    some_had_no_timer = some_could_not_hear = false;
+}

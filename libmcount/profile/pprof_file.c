@@ -1,0 +1,206 @@
+#include "libmcount/profile/pprof_file.h"
+
+#include "gmon/pprof.h"
+#include "libmcount/base/hash.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/stack/backtrace.h"
+
+enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, NANOSECONDS, WORDS };
+
+static const char *const words[WORDS] = {KEY_PID,    KEY_RANK, KEY_TID,
+                                         KEY_THREAD, KEY_TIME, KEY_DURATION,
+                                         KEY_MARKER, KEY_TEXT, UNIT_NANOSECONDS};
+
+static const char *const fixed_frames[FRAME_FIRST_NAME] = {
+    [FRAME_NONE] = NAME_UNKNOWN,      [FRAME_DISCARDED] = NAME_DISCARDED,
+    [FRAME_UNKNOWN] = NAME_UNKNOWN,   [FRAME_TRUNCATED] = NAME_TRUNCATED,
+    [FRAME_PROFILER] = NAME_PROFILER, [FRAME_GENERATED] = NAME_GENERATED,
+};
+
+/* All zero between writings. */
+static struct workspace {
+    const struct snapshot *snapshot;
+    const struct pprof_author *author;
+    uint64_t words[WORDS];
+    char line[PATH_MAX + 64];
+    struct pprof_writer writer;
+    uint64_t locations[SETTINGS_MOST_DEPTH];
+    uint64_t thread_names[THREAD_NUMBERS];
+    /* A frame that has been pushed out of here is written again under a new number. */
+    struct known_location {
+        frame_id frame;
+        uint32_t id;
+    } known[1 << 16];
+} * work;
+
+bool pprof_file_prepare(void)
+{
+    if (!work)
+        work = pages_get(sizeof *work);
+    return work;
+}
+
+static uint64_t string(const char *text)
+{
+    return pprof_string(&work->writer, text);
+}
+
+static uint64_t mapping_id(const struct module *module, size_t segment)
+{
+    return 1 + (uint64_t)module->number * MODULE_SEGMENTS + segment;
+}
+
+static void write_mapping(const struct module *module)
+{
+    struct text hex = text_in(work->line, sizeof work->line);
+    for (size_t i = 0; i < module->build_id_size; i++)
+        text_add(&hex, "%llx%llx", module->build_id[i] / 16ULL, module->build_id[i] % 16ULL);
+    struct pprof_mapping part = {.path = string(module->path), .build_id = string(hex.data)};
+    for (size_t i = 0; i < module->segment_count; i++) {
+        struct code_range pages = segment_pages(&module->segments[i], module->first_bias);
+        part.id = mapping_id(module, i);
+        part.start = pages.low;
+        part.limit = pages.high;
+        part.file_offset = module->segments[i].file_offset;
+        pprof_write_mapping(&work->writer, &part);
+    }
+}
+
+static uint64_t address_of(frame_id frame)
+{
+    const struct module *module = modules_of_frame(frame);
+    return module ? module->first_bias + module_address(module, frame) : 0;
+}
+
+static uint64_t write_location(frame_id frame)
+{
+    if (frame < FRAME_FIRST_NAME)
+        return pprof_named_location(&work->writer, string(fixed_frames[frame]), 0);
+    if (frame < FRAME_FIRST_CODE) {
+        const struct name *name = backtrace_name(frame);
+        return pprof_named_location(&work->writer, string(name->text), address_of(name->site));
+    }
+    const struct module *module = modules_of_frame(frame);
+    size_t segment = 0;
+    while (segment + 1 < module->segment_count &&
+           module_address(module, frame) >= module->segments[segment + 1].code.low)
+        segment++;
+    return pprof_code_location(&work->writer, mapping_id(module, segment), address_of(frame));
+}
+
+static uint64_t location_of(frame_id frame)
+{
+    struct known_location *known = &work->known[(hash_mix(0, frame) >> 32) % COUNT_OF(work->known)];
+    if (known->frame != frame || !known->id)
+        *known = (struct known_location){frame, (uint32_t)write_location(frame)};
+    return known->id;
+}
+
+struct labels {
+    struct pprof_label list[TEXT + 1];
+    size_t count;
+};
+
+static void add_number(struct labels *labels, enum word key, uint64_t number, uint64_t unit)
+{
+    labels->list[labels->count++] = (struct pprof_label){work->words[key], 0, number, unit};
+}
+
+static void add_string(struct labels *labels, enum word key, uint64_t text)
+{
+    if (text)
+        labels->list[labels->count++] = (struct pprof_label){work->words[key], text, 0, 0};
+}
+
+static void add_thread(struct labels *labels, uint32_t number)
+{
+    const struct thread_name *thread = thread_names_at(number);
+    if (!work->thread_names[number])
+        work->thread_names[number] = string(thread->name);
+    if (thread->tid)
+        add_number(labels, TID, (uint64_t)thread->tid, 0);
+    add_string(labels, THREAD, work->thread_names[number]);
+}
+
+static void add_event(struct labels *labels, const struct event *event)
+{
+    add_number(labels, TIME, event->time_ns, work->words[NANOSECONDS]);
+    add_string(labels, MARKER, string(event_name(event)));
+    add_string(labels, TEXT, string(event_text(event)));
+    if (event->kind != EVENT_SPAN)
+        return;
+    uint64_t end = LOAD(event->amount_ns);
+    end = end && end < work->snapshot->window.end_ns ? end : work->snapshot->window.end_ns;
+    add_number(labels, DURATION, end - event->time_ns, work->words[NANOSECONDS]);
+}
+
+static void write_sample(const struct sample *sample, void *context)
+{
+    (void)context;
+    struct labels labels;
+    labels.count = 0;
+    add_number(&labels, PID, (uint64_t)work->author->pid, 0);
+    if (work->author->has_rank)
+        add_number(&labels, RANK, work->author->rank, work->words[RANK]);
+    if (sample->stack.thread)
+        add_thread(&labels, sample->stack.thread);
+    if (sample->event)
+        add_event(&labels, sample->event);
+    for (uint32_t i = 0; i < sample->stack.depth; i++)
+        work->locations[i] = location_of(sample->stack.frames[i]);
+    pprof_write_sample(&work->writer, &(struct pprof_sample){
+                                          work->locations, sample->stack.depth, sample->values,
+                                          work->snapshot->type_count, labels.list, labels.count});
+}
+
+static __attribute__((format(printf, 1, 2))) void write_comment(const char *format, ...)
+{
+    struct text line = text_in(work->line, sizeof work->line);
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&line, format, arguments);
+    va_end(arguments);
+    pprof_write_comment(&work->writer, line.data);
+}
+
+static void write_comments(void)
+{
+    write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
+    write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
+    for (int kind = 0; kind < LOSS_KINDS; kind++) {
+        uint64_t amount = work->snapshot->losses.amounts[kind];
+        if (amount > 0)
+            write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
+    }
+}
+
+int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,
+                     gmon_sink *sink, void *context)
+{
+    if (!pprof_file_prepare())
+        return -ENOMEM;
+    work->snapshot = snapshot;
+    work->author = author;
+    pprof_begin(&work->writer, sink, context, author->spare_bytes);
+    for (int word = 0; word < WORDS; word++)
+        work->words[word] = string(words[word]);
+    for (size_t i = 0; i < snapshot->type_count; i++) {
+        struct pprof_type type = {string(snapshot->types[i].name), string(snapshot->types[i].unit)};
+        pprof_write_type(&work->writer, type);
+    }
+    write_comments();
+    for (const struct module *module = modules_executable(); module; module = module->next)
+        write_mapping(module);
+    snapshot_visit(snapshot, &(struct sample_visitor){write_sample, NULL});
+
+    struct pprof_summary summary = {
+        .time_ns = snapshot->window.start_ns,
+        .duration_ns = snapshot->window.end_ns - snapshot->window.start_ns,
+        .period_type = {string(TYPE_CPU), work->words[NANOSECONDS]},
+        .period = timers_step_ns(),
+        .default_type = string(timers_hz() > 0 ? TYPE_CPU : TYPE_CALLS),
+    };
+    int error = pprof_end(&work->writer, &summary);
+    pages_clear(work, sizeof *work);
+    return error;
+}

@@ -1,0 +1,24 @@
+/* Writes a snapshot as the whole-process profile that docs/pprof.md lays down.
+ * Context: anywhere, under the snapshot lock. */
+#ifndef LIBMCOUNT_PROFILE_PPROF_FILE_H
+#define LIBMCOUNT_PROFILE_PPROF_FILE_H
+
+#include "gmon/gmon.h"
+#include "libmcount/profile/snapshot.h"
+
+/* Who is writing. */
+struct pprof_author {
+    const void *spare_bytes;
+    int pid;
+    bool has_rank;
+    uint64_t rank;
+};
+
+/* Gets the memory for writing, which is best done early. False if there is none. */
+bool pprof_file_prepare(void);
+
+/* Returns 0, or a negative error number. */
+int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,
+                     gmon_sink *sink, void *context);
+
+#endif

@@ -1,0 +1,138 @@
+#include "libmcount/profile/snapshot.h"
+
+#include "libmcount/base/message.h"
+#include "libmcount/base/own_stack.h"
+#include "libmcount/source/calls.h"
+#include "libmcount/source/cpu.h"
+#include "libmcount/source/heap.h"
+#include "libmcount/source/timeline.h"
+#include "libmcount/stack/backtrace.h"
+#include "libmcount/stack/shared_events.h"
+#include "libmcount/stack/shared_stacks.h"
+#include "libmcount/thread/gate.h"
+
+/* Every kind of data, in the order of its types in the file. */
+static const struct source *const sources[] = {
+    &cpu_source,
+    &calls_source,
+    &heap_source,
+    &timeline_source,
+};
+
+_Static_assert(COUNT_OF(sources) * SOURCE_MOST_TYPES <= SNAPSHOT_MOST_TYPES, "room for all types");
+
+static struct lock lock;
+static struct snapshot latest;
+static size_t type_counts[COUNT_OF(sources)]; /* in the latest */
+static uint64_t committed_cpu_ns;
+
+void snapshots_start(const struct settings *settings)
+{
+    latest.window.start_ns = events_now();
+    committed_cpu_ns = gate_recorded_ns();
+    if (!settings->pprof[0])
+        return;
+    shared_stacks_configure(settings->stacks, settings->depth);
+    bool has_memory = backtraces_start();
+    for (size_t i = 0; has_memory && i < COUNT_OF(sources); i++)
+        has_memory = !sources[i]->start || sources[i]->start(settings);
+    if (has_memory)
+        stack_contexts_start(settings->depth);
+    else
+        message("no stacks will be recorded: out of memory; see MCOUNT_STACKS and MCOUNT_DEPTH");
+}
+
+void snapshots_after_fork(void)
+{
+    latest.window.start_ns = events_now();
+    committed_cpu_ns = 0;
+    losses_clear();
+    stack_contexts_after_fork();
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        sources[i]->after_fork();
+}
+
+void snapshot_lock(void)
+{
+    lock_take(&lock);
+}
+
+void snapshot_unlock(void)
+{
+    lock_release(&lock);
+}
+
+const struct snapshot *snapshot_take(enum purpose purpose)
+{
+    struct window *window = &latest.window;
+    uint64_t cpu_ns = gate_recorded_ns();
+    window->purpose = purpose;
+    window->cpu_ns = cpu_ns > committed_cpu_ns ? cpu_ns - committed_cpu_ns : 0;
+    window->sources_with_data = 0;
+    latest.type_count = 0;
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        const struct source *source = sources[i];
+        window->sources_with_data += source->collect(purpose);
+        size_t count = 0;
+        if (!source->is_on || source->is_on())
+            for (; count < SOURCE_MOST_TYPES && source->types[count].name; count++)
+                latest.types[latest.type_count++] = source->types[count];
+        type_counts[i] = count;
+    }
+    losses_copy(&latest.losses);
+    window->end_ns = events_now();
+    return &latest;
+}
+
+/* Puts one source's values in their place among all the types. */
+struct widener {
+    const struct sample_visitor *visitor;
+    size_t first, count;
+};
+
+static void widen(const struct sample *sample, void *context)
+{
+    const struct widener *widener = context;
+    uint64_t values[SNAPSHOT_MOST_TYPES];
+    for (size_t i = 0; i < latest.type_count; i++)
+        values[i] = i - widener->first < widener->count ? sample->values[i - widener->first] : 0;
+    widener->visitor->visit(&(struct sample){sample->stack, values, sample->event},
+                            widener->visitor->context);
+}
+
+void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor)
+{
+    struct widener widener = {visitor, 0, 0};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        widener.first += widener.count;
+        widener.count = type_counts[i];
+        sources[i]->visit(&snapshot->window, &(struct sample_visitor){widen, &widener});
+    }
+}
+
+void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
+{
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        sources[i]->commit(&snapshot->window);
+    if (stacks_are_written)
+        losses_forget(&snapshot->losses);
+    else if (stacks_are_on())
+        losses_add(LOSS_NS_ROTATED, snapshot->window.cpu_ns);
+    committed_cpu_ns += snapshot->window.cpu_ns;
+    latest.window.start_ns = snapshot->window.end_ns;
+}
+
+static void reset(void *unused)
+{
+    (void)unused;
+    snapshot_commit(snapshot_take(PURPOSE_ROTATE), true);
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (sources[i]->reset)
+            sources[i]->reset();
+    losses_clear();
+}
+
+void snapshot_reset(void)
+{
+    own_stack_call(reset, NULL);
+}

@@ -1,0 +1,40 @@
+/* All that has been recorded, as one value that every writer reads. Writing is one transaction:
+ * take a snapshot, write each file, and for a rotation commit it if all of them are in place.
+ * Context: anywhere, between snapshot_lock and snapshot_unlock, but for the first two. */
+#ifndef LIBMCOUNT_PROFILE_SNAPSHOT_H
+#define LIBMCOUNT_PROFILE_SNAPSHOT_H
+
+#include "libmcount/base/losses.h"
+#include "libmcount/source/source.h"
+
+enum { SNAPSHOT_MOST_TYPES = 16 };
+
+struct snapshot {
+    struct window window;
+    struct losses losses;
+    struct sample_type types[SNAPSHOT_MOST_TYPES]; /* of all the sources that are on */
+    size_t type_count;
+};
+
+/* Turns on what the settings ask for, or says why it cannot. Context: ordinary. */
+void snapshots_start(const struct settings *settings);
+
+void snapshots_after_fork(void);
+
+/* Also the lock for changing where modules are placed. */
+void snapshot_lock(void);
+void snapshot_unlock(void);
+
+/* Every thread goes on recording meanwhile. The result lasts until the next one is taken. */
+const struct snapshot *snapshot_take(enum purpose purpose);
+
+/* Goes through the samples of every source. Each has a value for all of the snapshot's types. */
+void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor);
+
+/* Forgets what is in the snapshot. Stacks that no file has got count as a loss. */
+void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written);
+
+/* Forgets everything recorded so far. */
+void snapshot_reset(void);
+
+#endif

@@ -1,0 +1,201 @@
+#include "libmcount/source/cpu.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/base/message.h"
+#include "libmcount/stack/backtrace.h"
+#include "libmcount/stack/shared_events.h"
+#include "libmcount/stack/shared_stacks.h"
+
+enum { SCALE_BITS = 24, SCALE_OF_ONE = 1 << SCALE_BITS };
+
+/* Threads are dealt out over these, so that many threads do not crowd one. */
+static struct shared_stacks tables[8];
+static struct shared_events timed;
+
+static uint64_t sampled_ns; /* in what was collected */
+static bool is_child;
+
+static bool start(const struct settings *settings)
+{
+    bool has_table = shared_stacks_open(&tables[0]);
+    if (has_table && settings->timeline && !shared_events_start(&timed))
+        message("ignoring MCOUNT_TIMELINE for samples: out of memory");
+    return has_table;
+}
+
+static bool add_with_time(const struct stack *stack, uint64_t ns)
+{
+    struct new_event event = {EVENT_SAMPLE, events_now(), ns, *stack, "", "", 0, 0};
+    lock_enter(&timed.lock);
+    bool is_added = event_buffer_add(&timed.buffer, &event, &(uint64_t){0});
+    lock_leave(&timed.lock);
+    if (!is_added)
+        losses_add(LOSS_SAMPLE_TIMES, 1);
+    return is_added;
+}
+
+/* A table that is busy is passed over for the next. All CPUs tick at once, so on a large machine
+ * every table can be busy; but each holder has signals blocked and waits for nothing. */
+static struct shared_stacks *enter_table(uint32_t thread)
+{
+    for (uint32_t i = 0; i < COUNT_OF(tables); i++)
+        if (lock_try(&tables[(thread - 1 + i) % COUNT_OF(tables)].lock))
+            return &tables[(thread - 1 + i) % COUNT_OF(tables)];
+    struct shared_stacks *own = &tables[(thread - 1) % COUNT_OF(tables)];
+    lock_enter(&own->lock);
+    return own;
+}
+
+static void add_stack(const struct stack *stack, void *argument)
+{
+    uint64_t ns = *(const uint64_t *)argument;
+    if (timed.buffer.bytes && add_with_time(stack, ns))
+        return;
+    struct shared_stacks *stacks = enter_table(stack->thread);
+    if (!shared_stacks_open(stacks) && stacks != tables) { /* the first has had memory all along */
+        lock_leave(&stacks->lock);
+        stacks = tables;
+        lock_enter(&stacks->lock);
+    }
+    if (shared_stacks_open(stacks))
+        stack_table_add(stacks->table, stack, &(struct weights){{ns}});
+    else
+        losses_add(LOSS_STACKS_NO_MEMORY, 1);
+    lock_leave(&stacks->lock);
+}
+
+/* A thread's histogram is a table of arcs from a module to a link-time address in it. Time in a
+ * library without the hook has no place in any gmon.out. */
+static void add_to_histogram(struct thread *thread, uintptr_t pc, uint64_t ns)
+{
+    const struct module *module = modules_at(pc);
+    uintptr_t address = module ? pc - LOAD(module->bias) : 0;
+    if (!module || !code_range_holds(module->code, address) ||
+        (!LOAD(module->is_profiled) && module != modules_executable()))
+        return;
+    struct arc *bin = arc_table_intern(&thread->samples, (uintptr_t)module, address);
+    if (bin)
+        FETCH_ADD(bin->count, cpu_timer_units(&thread->timer, ns));
+    else
+        losses_add(LOSS_NS_NO_MEMORY, ns);
+}
+
+void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted, uint64_t ns)
+{
+    if (stack_context_own && ns > 0)
+        backtrace_of_signal(interrupted, add_stack, &ns);
+    else if (stacks_are_on() && ns > 0)
+        losses_add(LOSS_STACKS_NO_MEMORY, 1);
+    add_to_histogram(thread, arch_interrupted_pc(interrupted), ns);
+}
+
+static void take_bin(struct arc *bin, void *unused)
+{
+    (void)unused;
+    struct module *module = (struct module *)bin->caller;
+    uint64_t units = arc_untaken(bin);
+    if (units == 0)
+        return;
+    module->is_saved = false;
+    if (!tally_add(&module->samples, 0, arc_callee(bin), units))
+        losses_add(LOSS_NS_NO_MEMORY, timers_ns_of_units(units));
+    bin->taken += units;
+}
+
+static void give(const struct sample_visitor *visitor, struct stack stack, uint64_t ns,
+                 const struct event *event, uint64_t scale)
+{
+    ns = (ns >> SCALE_BITS) * scale + (ns % SCALE_OF_ONE * scale >> SCALE_BITS);
+    visitor->visit(&(struct sample){stack, &ns, event}, visitor->context);
+}
+
+static void visit_scaled(const struct sample_visitor *visitor, uint64_t scale)
+{
+    /* With no stacks, the histograms still say where the time went in the profiled files. */
+    for (struct module *module = modules_executable(); module; module = module->next) {
+        tally_sort(&module->samples);
+        for (size_t i = 0; !stacks_are_on() && i < module->samples.length; i++) {
+            const struct gmon_count *bin = &module->samples.entries[i];
+            frame_id frames[] = {module_frame(module, bin->to), FRAME_TRUNCATED};
+            give(visitor, (struct stack){frames, COUNT_OF(frames), 0},
+                 timers_ns_of_units(bin->count), NULL, scale);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct stack_entry *entry = NULL;
+             (entry = shared_stacks_next_copied(&tables[i], entry));)
+            give(visitor, stack_of_entry(entry), entry->weights.of[0], NULL, scale);
+    uint64_t position = 0;
+    for (const struct event *event; (event = shared_events_next_copied(&timed, &position));)
+        give(visitor, stack_of_event(event), event->amount_ns, event, scale);
+}
+
+static void add_up(const struct sample *sample, void *total)
+{
+    *(uint64_t *)total += sample->values[0];
+}
+
+static bool collect(enum purpose purpose)
+{
+    (void)purpose;
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        arc_table_visit(&thread->samples, &(struct arc_visitor){.visit = take_bin});
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        shared_stacks_copy(&tables[i]);
+    shared_events_copy(&timed);
+    sampled_ns = 0;
+    visit_scaled(&(struct sample_visitor){add_up, &sampled_ns}, SCALE_OF_ONE);
+    return sampled_ns > 0;
+}
+
+/* `part` is less than 2^(64 - SCALE_BITS) times `all`. */
+static uint64_t scale_between(uint64_t part, uint64_t all)
+{
+    for (; part >> (64 - SCALE_BITS); all >>= 1)
+        part >>= 1;
+    return (part << SCALE_BITS) / (all ? all : 1);
+}
+
+/* A thread's first sample also stands for the time after its last, so the samples can miss the
+ * process's clock by a signal either way. That much is spread over them; more is unknown. But
+ * a child that has a file only because a tick met it also stands for the children that none met. */
+static void visit(const struct window *window, const struct sample_visitor *visitor)
+{
+    static const frame_id unknown = FRAME_UNKNOWN;
+    uint64_t scale = SCALE_OF_ONE;
+    uint64_t leeway = sampled_ns > 0 ? timers_step_ns() : 0;
+    if (timers_hz() > 0 && window->cpu_ns > sampled_ns + leeway)
+        give(visitor, (struct stack){&unknown, 1, 0}, window->cpu_ns - sampled_ns, NULL, scale);
+    else if (!is_child || window->sources_with_data > 1)
+        scale = scale_between(window->cpu_ns, sampled_ns);
+    visit_scaled(visitor, scale);
+}
+
+static void commit(const struct window *window)
+{
+    (void)window;
+    for (struct module *module = modules_executable(); module; module = module->next)
+        tally_clear(&module->samples);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        shared_stacks_forget_copied(&tables[i], 1);
+    shared_events_forget_copied(&timed);
+}
+
+static void after_fork(void)
+{
+    is_child = true;
+    for (struct module *module = modules_executable(); module; module = module->next)
+        module->samples = (struct tally){0};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        shared_stacks_after_fork(&tables[i]);
+    shared_events_after_fork(&timed);
+}
+
+const struct source cpu_source = {
+    .types = {{TYPE_CPU, UNIT_NANOSECONDS}},
+    .collect = collect,
+    .visit = visit,
+    .commit = commit,
+    .after_fork = after_fork,
+    .start = start,
+};

@@ -1,0 +1,71 @@
+/* What each kind of data provides. profile/snapshot.c has the list of them all.
+ *
+ * Threads add to a source at any time, by functions of its own. Those below are called by one
+ * thread at a time, with signals blocked, and may be in a signal handler. */
+#ifndef LIBMCOUNT_SOURCE_SOURCE_H
+#define LIBMCOUNT_SOURCE_SOURCE_H
+
+#include "gmon/conventions.h"
+#include "libmcount/base/settings.h"
+#include "libmcount/table/event_buffer.h"
+
+enum { SOURCE_MOST_TYPES = 4 };
+
+struct sample_type {
+    const char *name, *unit;
+};
+
+struct sample {
+    struct stack stack;
+    const uint64_t *values;    /* one for each of the source's types */
+    const struct event *event; /* if it has a time; or NULL */
+};
+
+struct sample_visitor {
+    void (*visit)(const struct sample *sample, void *context);
+    void *context;
+};
+
+enum purpose {
+    PURPOSE_COPY,   /* the data stays, for later files too */
+    PURPOSE_ROTATE, /* it is committed if it can be written */
+    PURPOSE_LAST,   /* the process is ending, so memory may be given back */
+};
+
+/* The time since the start, or since the last commit. */
+struct window {
+    enum purpose purpose;
+    uint64_t start_ns, end_ns; /* since 1970 */
+    uint64_t cpu_ns;           /* that the process used in it, while recording */
+    unsigned sources_with_data;
+};
+
+struct source {
+    struct sample_type types[SOURCE_MOST_TYPES]; /* those that it has no use for have no name */
+
+    /* Notes what there is now, while threads go on adding. Returns whether there is anything. */
+    bool (*collect)(enum purpose purpose);
+
+    /* Gives out what was collected, as often as it is asked. */
+    void (*visit)(const struct window *window, const struct sample_visitor *visitor);
+
+    /* What was collected is safely written: forgets it. */
+    void (*commit)(const struct window *window);
+
+    /* Leaves the parent's data behind, whatever state another thread had it in. */
+    void (*after_fork)(void);
+
+    /* The rest may be NULL. */
+
+    /* Called at the start, if stacks are to be recorded. False says that there is no memory for
+     * that. Context: ordinary. */
+    bool (*start)(const struct settings *settings);
+
+    /* If this is false, the source's types are left out of the file. */
+    bool (*is_on)(void);
+
+    /* mcount_reset collects and commits. This forgets whatever a commit keeps. */
+    void (*reset)(void);
+};
+
+#endif

@@ -1,0 +1,18 @@
+/* The program's markers: instants and spans. Samples with times have a buffer of their own in
+ * source/cpu.c, so a flood of one kind cannot crowd out the other. Context: anywhere. */
+#ifndef LIBMCOUNT_SOURCE_TIMELINE_H
+#define LIBMCOUNT_SOURCE_TIMELINE_H
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/source/source.h"
+
+INTERNAL const struct source timeline_source;
+
+bool timeline_is_on(void);
+
+/* The timeline is on, the thread has its stack context, and the strings may be NULL. */
+void timeline_mark(const char *name, const char *text, bool with_stack);
+void timeline_begin_span(const char *name, const char *text);
+void timeline_end_span(void);
+
+#endif

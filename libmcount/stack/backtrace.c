@@ -1,0 +1,211 @@
+/* A label goes inside the frame that pushed it. If that function has returned, as a helper or an
+ * interpreter's hook does, it goes inside the first frame that lies wholly above its floor: all
+ * below must be newer than the label. The floor starts where the pusher's frame ended, and rises
+ * whenever a sample finds the stack shorter, so such labels settle in one place. */
+#include "libmcount/stack/backtrace.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/base/own_stack.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/text.h"
+#include "libmcount/thread/gate.h"
+
+/* Frames that are passed over do not count towards the depth, but must not go on for ever. */
+enum { MOST_HIDDEN_FRAMES = 1024 };
+
+static struct name_table *names;
+
+struct builder {
+    struct stack_context *context;
+    bool walks;
+    bool leaf_counts; /* if the innermost frame is ours, so is the time */
+    uintptr_t entry;
+    backtrace_user *use;
+    void *argument;
+
+    uint32_t depth;
+    bool is_full;
+    size_t labels_left;
+};
+
+bool backtraces_start(void)
+{
+    names = pages_get_inherited(sizeof *names);
+    return names;
+}
+
+const struct name *backtrace_name(frame_id frame)
+{
+    return name_table_at(names, frame);
+}
+
+static void add(struct builder *builder, frame_id frame)
+{
+    frame_id *frames = builder->context->frames;
+    bool repeats = builder->depth > 0 && frames[builder->depth - 1] == frame;
+    if (frame == FRAME_GENERATED && repeats)
+        return;
+    builder->is_full = builder->depth == builder->context->most_frames;
+    if (builder->is_full)
+        frames[builder->depth - 1] = FRAME_TRUNCATED;
+    else
+        frames[builder->depth++] = frame;
+}
+
+static void add_name(struct builder *builder, frame_id site, const char *text, size_t length)
+{
+    frame_id frame = name_table_intern(names, site, text, length);
+    if (frame)
+        add(builder, frame);
+    else
+        losses_add(LOSS_LABELS_TOO_MANY, 1);
+}
+
+static void add_label(struct builder *builder, const struct label *label, frame_id site)
+{
+    size_t length = label->site ? text_length_within(label->name, LABEL_NAME_BYTES) : 0;
+    if (length > 0)
+        add_name(builder, site, label->name, length);
+}
+
+static frame_id site_within(const struct label *label, const struct walk_frame *frame)
+{
+    uintptr_t address = arch_code_address(label->site) - 1 - frame->bias;
+    bool is_there = frame->module && code_range_holds(frame->module->code, address);
+    return is_there ? module_frame(frame->module, address) : FRAME_NONE;
+}
+
+static bool is_pusher(const struct walk_frame *frame, struct pusher pusher)
+{
+    return frame->low < pusher.frame && pusher.frame <= frame->high &&
+           (!pusher.caller || arch_return_address(pusher.caller) == frame->caller);
+}
+
+static void add_labels_inside(struct builder *builder, const struct walk_frame *frame)
+{
+    for (; builder->labels_left > 0; builder->labels_left--) {
+        struct label *label = &own_labels.labels[builder->labels_left - 1];
+        uintptr_t floor = label->pusher.frame + label->rise;
+        if (is_pusher(frame, label->pusher)) {
+            add_label(builder, label, site_within(label, frame));
+        } else if (frame->low - floor < LABEL_SAME_STACK_BYTES && frame->high > floor) {
+            label->rise = (uint32_t)(frame->low - label->pusher.frame);
+            if (label->kind != LABEL_SCOPED) /* else longjmp has left its scope */
+                add_label(builder, label, FRAME_NONE);
+        } else if (label->site) {
+            break;
+        }
+    }
+}
+
+static void start_again(struct builder *builder)
+{
+    const struct label_stack *labels = &own_labels;
+    builder->depth = 0;
+    builder->labels_left = labels->depth < labels->capacity ? labels->depth : labels->capacity;
+}
+
+/* Labels that were pushed from the same place belong in the same place. */
+static void share_floors(struct label *labels, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (labels[i].pusher.frame == labels[i - 1].pusher.frame &&
+            labels[i].pusher.caller == labels[i - 1].pusher.caller &&
+            labels[i].rise < labels[i - 1].rise)
+            labels[i].rise = labels[i - 1].rise;
+}
+
+static bool is_in(const struct walk_frame *frame, struct code_range code)
+{
+    return code_range_holds(code, module_address(frame->module, frame->id));
+}
+
+static enum walk_result add_frames(struct builder *builder)
+{
+    enum walk_result result = WALK_ON;
+    uint32_t most_steps = builder->context->most_frames + MOST_HIDDEN_FRAMES;
+    for (uint32_t step = 0; result == WALK_ON && !builder->is_full && step < most_steps; step++) {
+        struct walk_frame frame;
+        result = walk_next(&builder->context->walk, &frame);
+        if (!frame.module || !is_in(&frame, frame.module->profiler_code)) {
+            add_labels_inside(builder, &frame);
+            /* What is in no file and leads nowhere is more likely a stray value than code. */
+            if (frame.module || result == WALK_ON)
+                add(builder, frame.id);
+        } else if (builder->leaf_counts && step == 0) {
+            add(builder, FRAME_PROFILER);
+        } else if (builder->entry &&
+                   code_range_holds(frame.module->code, builder->entry - frame.bias)) {
+            start_again(builder);
+        }
+    }
+    return result;
+}
+
+static void add_stack(struct builder *builder)
+{
+    const struct label_stack *labels = &own_labels;
+    if (labels->depth > labels->capacity)
+        losses_add(LOSS_LABELS_TOO_DEEP, 1);
+    start_again(builder);
+    share_floors(labels->labels, builder->labels_left);
+    builder->context->walk.files_stay = gate_pin_libraries();
+    enum walk_result result = add_frames(builder);
+    if (builder->context->walk.files_stay)
+        gate_unpin_libraries();
+    while (builder->labels_left > 0 && !builder->is_full)
+        add_label(builder, &labels->labels[--builder->labels_left], FRAME_NONE);
+    if (builder->depth == 0)
+        add(builder, FRAME_UNKNOWN);
+    else if (result != WALK_AT_ROOT)
+        add(builder, FRAME_TRUNCATED);
+}
+
+static void add_bucket(struct builder *builder)
+{
+    const struct label_stack *buckets = &builder->context->buckets;
+    size_t depth = buckets->depth < buckets->capacity ? buckets->depth : buckets->capacity;
+    if (depth == 0 || !buckets->labels[depth - 1].site)
+        return;
+    if (buckets->depth > buckets->capacity)
+        losses_add(LOSS_LABELS_TOO_DEEP, 1);
+    const char *name = buckets->labels[depth - 1].name;
+    char buffer[LABEL_NAME_BYTES + sizeof "[]"];
+    struct text text = text_in(buffer, sizeof buffer);
+    text_add(&text, "[%.*s]", (int)text_length_within(name, LABEL_NAME_BYTES), name);
+    add_name(builder, FRAME_NONE, buffer, text.length);
+}
+
+static void build(void *argument)
+{
+    struct builder *builder = argument;
+    struct stack_context *context = builder->context = stack_context_own;
+    if (builder->walks)
+        add_bucket(builder);
+    if (builder->walks && builder->depth == 0)
+        add_stack(builder);
+    struct stack stack = {context->frames, builder->depth, stack_context_thread_number(context)};
+    builder->use(&stack, builder->argument);
+}
+
+void backtrace_of_signal(const ucontext_t *interrupted, backtrace_user *use, void *argument)
+{
+    walk_from_signal(&stack_context_own->walk, interrupted);
+    own_stack_call(build, &(struct builder){.walks = true,
+                                            .leaf_counts = !stack_context_own->sample_is_late,
+                                            .use = use,
+                                            .argument = argument});
+}
+
+void backtrace_of_call(uintptr_t entry, backtrace_user *use, void *argument)
+{
+    WALK_FROM_HERE(&stack_context_own->walk);
+    own_stack_call(
+        build, &(struct builder){.walks = true, .entry = entry, .use = use, .argument = argument});
+    __asm__ volatile("" ::: "memory"); /* no tail call: the walk starts in this frame */
+}
+
+void backtrace_empty(backtrace_user *use, void *argument)
+{
+    own_stack_call(build, &(struct builder){.use = use, .argument = argument});
+}

@@ -1,0 +1,28 @@
+/* The calling thread's stack as a profile shows it: native frames, with the program's labels
+ * between them and without the runtime's own. The thread must have its stack context.
+ * Context: anywhere, with signals blocked. */
+#ifndef LIBMCOUNT_STACK_BACKTRACE_H
+#define LIBMCOUNT_STACK_BACKTRACE_H
+
+#include "libmcount/stack/context.h"
+#include "libmcount/table/name_table.h"
+
+/* False if there is no memory. Context: ordinary. */
+bool backtraces_start(void);
+
+/* Puts a stack in a table. It runs on the runtime's own stack. */
+typedef void backtrace_user(const struct stack *stack, void *argument);
+
+void backtrace_of_signal(const ucontext_t *interrupted, backtrace_user *use, void *argument);
+
+/* The stack of the program's call into the runtime. `entry` is 0, or an address in a library of
+ * wrappers: then the stack ends at the outermost call into that. */
+void backtrace_of_call(uintptr_t entry, backtrace_user *use, void *argument);
+
+/* A stack that has the thread's number, and no frames. */
+void backtrace_empty(backtrace_user *use, void *argument);
+
+/* What a frame from FRAME_FIRST_NAME up to FRAME_FIRST_CODE stands for. */
+const struct name *backtrace_name(frame_id frame);
+
+#endif

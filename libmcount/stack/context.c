@@ -1,0 +1,98 @@
+#include "libmcount/stack/context.h"
+
+#include "libmcount/base/pages.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <sys/prctl.h>
+
+/* The part that every thread uses comes first. The rest costs nothing until it is touched. */
+struct context_memory {
+    struct stack_context context;
+    struct label buckets[MOST_BUCKETS], labels[MOST_LABELS];
+    frame_id frames[];
+};
+
+THREAD_LOCAL struct stack_context *stack_context_own;
+THREAD_LOCAL struct label_stack own_labels;
+struct code_range constant_strings;
+
+static uint32_t most_frames;
+
+/* Linkers put them in one segment with the unwind data. */
+static struct code_range find_constants(void)
+{
+    struct image image = image_of_executable();
+    const ElfW(Phdr) *index = image_segment(&image, PT_GNU_EH_FRAME);
+    const ElfW(Phdr) *segment = index ? image_readable_segment(&image, index->p_vaddr) : NULL;
+    if (!segment || (segment->p_flags & PF_W))
+        return (struct code_range){0, 0};
+    uintptr_t start = image.bias + segment->p_vaddr;
+    return (struct code_range){start, start + segment->p_memsz};
+}
+
+void stack_contexts_start(uint32_t depth)
+{
+    constant_strings = find_constants();
+    STORE(most_frames, depth);
+}
+
+bool stacks_are_on(void)
+{
+    return LOAD(most_frames) > 0;
+}
+
+static void forget_spans(struct stack_context *context)
+{
+    for (size_t i = 0; i < context->open_spans && i < MOST_SPANS; i++)
+        STORE(context->spans[i], 0);
+}
+
+void stack_context_attach(struct thread *thread)
+{
+    if (!stacks_are_on())
+        return;
+    if (!thread->stack_context)
+        thread->stack_context =
+            pages_get_inherited(sizeof(struct context_memory) + most_frames * sizeof(frame_id));
+    struct context_memory *memory = thread->stack_context;
+    if (!memory)
+        return;
+    struct stack_context *context = &memory->context;
+    own_labels = (struct label_stack){memory->labels, MOST_LABELS, 0};
+    context->buckets = (struct label_stack){memory->buckets, MOST_BUCKETS, 0};
+    context->number = 0;
+    context->name[0] = '\0';
+    forget_spans(context);
+    context->open_spans = 0;
+    context->most_frames = most_frames;
+    context->frames = memory->frames;
+    stack_context_own = context;
+}
+
+uint32_t stack_context_thread_number(struct stack_context *context)
+{
+    char kernels_name[17] = "";
+    if (!context->name[0])
+        SYS(prctl, PR_GET_NAME, kernels_name);
+    context->number = thread_names_update(context->number, thread_current()->tid,
+                                          context->name[0] ? context->name : kernels_name);
+    return context->number;
+}
+
+void stack_context_set_name(struct stack_context *context, const char *name)
+{
+    struct text text = text_in(context->name, sizeof context->name);
+    text_add(&text, "%.*s", (int)text_length_within(name, sizeof context->name - 1), name);
+    if (context->number)
+        stack_context_thread_number(context);
+}
+
+void stack_contexts_after_fork(void)
+{
+    thread_names_after_fork();
+    if (!stack_context_own)
+        return;
+    stack_context_own->number = 0;
+    forget_spans(stack_context_own);
+}

@@ -1,0 +1,53 @@
+/* What a thread needs once stacks are recorded: its labels, its name, and room to walk its stack.
+ * Only that thread uses it. Context: anywhere. */
+#ifndef LIBMCOUNT_STACK_CONTEXT_H
+#define LIBMCOUNT_STACK_CONTEXT_H
+
+#include "libmcount/table/label_stack.h"
+#include "libmcount/thread/thread.h"
+#include "libmcount/thread/thread_names.h"
+#include "libmcount/unwind/walk.h"
+
+enum { MOST_LABELS = 1024, MOST_BUCKETS = 16, MOST_SPANS = 256 };
+
+struct stack_context {
+    struct label_stack buckets;
+    uint32_t number;              /* in thread/thread_names.h, or 0 */
+    char name[THREAD_NAME_BYTES]; /* from the program, or empty */
+    volatile bool sample_is_late; /* it was held back until the runtime let it in */
+    size_t open_spans;
+    _Alignas(8) uint64_t spans[MOST_SPANS]; /* see source/timeline.c */
+
+    /* These are used with signals blocked. */
+    struct walk walk;
+    uint32_t most_frames;
+    frame_id *frames;
+};
+
+/* The calling thread's; NULL if stacks are not recorded, or it has not been taken in. */
+INTERNAL THREAD_LOCAL struct stack_context *stack_context_own;
+
+/* Its labels, which are reached more often than all the rest. Without a context they have no
+ * room. */
+INTERNAL THREAD_LOCAL struct label_stack own_labels;
+
+/* The executable's constant strings, which need no copying, at run time. */
+INTERNAL struct code_range constant_strings;
+
+/* Threads that attach from now on get a context, for stacks of up to `depth` frames.
+ * Context: ordinary. */
+void stack_contexts_start(uint32_t depth);
+bool stacks_are_on(void);
+
+void stack_context_attach(struct thread *thread);
+
+/* The calling thread's number, whose name is brought up to date. */
+uint32_t stack_context_thread_number(struct stack_context *context);
+
+/* An empty name brings back the kernel's. Call it with signals blocked. */
+void stack_context_set_name(struct stack_context *context, const char *name);
+
+/* In a forked child, whose thread stays inside its labels. */
+void stack_contexts_after_fork(void);
+
+#endif

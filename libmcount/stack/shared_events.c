@@ -1,0 +1,48 @@
+#include "libmcount/stack/shared_events.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/pages.h"
+
+enum { BUFFER_BYTES = 16 << 20 };
+
+bool shared_events_start(struct shared_events *events)
+{
+    events->buffer = (struct event_buffer){pages_get(BUFFER_BYTES), BUFFER_BYTES, 0, 0};
+    return events->buffer.bytes;
+}
+
+uint64_t events_now(void)
+{
+    static _Alignas(8) uint64_t offset_ns;
+    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
+    if (!LOAD(offset_ns))
+        STORE(offset_ns, sys_clock_ns(CLOCK_REALTIME) - now);
+    return now + LOAD(offset_ns);
+}
+
+bool shared_events_copy(struct shared_events *events)
+{
+    lock_enter(&events->lock);
+    events->copied_end = events->buffer.end;
+    lock_leave(&events->lock);
+    return events->copied_end > events->buffer.first;
+}
+
+const struct event *shared_events_next_copied(const struct shared_events *events,
+                                              uint64_t *position)
+{
+    *position = *position ? *position : events->buffer.first;
+    return event_buffer_next(&events->buffer, position, events->copied_end);
+}
+
+void shared_events_forget_copied(struct shared_events *events)
+{
+    lock_enter(&events->lock);
+    events->buffer.first = events->copied_end;
+    lock_leave(&events->lock);
+}
+
+void shared_events_after_fork(struct shared_events *events)
+{
+    events->buffer.first = events->buffer.end = events->copied_end = 0;
+}

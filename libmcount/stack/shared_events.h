@@ -1,0 +1,33 @@
+/* An event buffer that threads share. Context: anywhere, with signals blocked. */
+#ifndef LIBMCOUNT_STACK_SHARED_EVENTS_H
+#define LIBMCOUNT_STACK_SHARED_EVENTS_H
+
+#include "libmcount/base/lock.h"
+#include "libmcount/table/event_buffer.h"
+
+/* Its buffer has no bytes until it is started. */
+struct shared_events {
+    struct lock lock;
+    struct event_buffer buffer;
+    uint64_t copied_end;
+};
+
+/* False if there is no memory for it. Context: ordinary. */
+bool shared_events_start(struct shared_events *events);
+
+/* Nanoseconds since 1970, by a clock that is not set back. */
+uint64_t events_now(void);
+
+/* The rest are for one thread at a time. */
+
+/* Notes which events there are now, for the next two. Returns whether there are any. */
+bool shared_events_copy(struct shared_events *events);
+
+/* Goes through those: `*position` starts at 0, and NULL ends it. It needs no lock. */
+const struct event *shared_events_next_copied(const struct shared_events *events,
+                                              uint64_t *position);
+void shared_events_forget_copied(struct shared_events *events);
+
+void shared_events_after_fork(struct shared_events *events);
+
+#endif

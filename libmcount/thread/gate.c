@@ -1,0 +1,112 @@
+#include "libmcount/thread/gate.h"
+
+#include "libmcount/base/lock.h"
+
+unsigned gate_reasons;
+static THREAD_LOCAL flag abandoned_here;
+static unsigned pins;
+
+/* Guards these two, and lets one thread at a time close caches. */
+static struct lock lock;
+static uint64_t recorded_ns, clock_when_opened_ns;
+
+static uint64_t ns_since_opened(void)
+{
+    uint64_t now = gate_state() & GATE_OFF ? 0 : sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    return now > clock_when_opened_ns ? now - clock_when_opened_ns : 0;
+}
+
+uint64_t gate_recorded_ns(void)
+{
+    lock_take(&lock);
+    uint64_t ns = recorded_ns + ns_since_opened();
+    lock_release(&lock);
+    return ns;
+}
+
+/* A closer adds its reason and then closes; an opener opens and then looks for reasons. With a
+ * fence in each, one of them sees the other. */
+static void add_reason(unsigned reason, bool closes_caches)
+{
+    lock_take(&lock);
+    if (reason == GATE_UNLOADING) {
+        FETCH_ADD(gate_reasons, reason);
+    } else {
+        recorded_ns += ns_since_opened();
+        __atomic_fetch_or(&gate_reasons, reason, __ATOMIC_SEQ_CST);
+    }
+    FULL_FENCE();
+    for (struct thread *thread = threads_first(); closes_caches && thread; thread = thread->next)
+        arc_cache_close(&thread->cache);
+    FULL_FENCE();
+    lock_release(&lock);
+}
+
+void gate_open(struct thread *thread, struct arc *arc)
+{
+    arc_cache_open(&thread->cache, arc);
+    if (__atomic_load_n(&gate_reasons, __ATOMIC_SEQ_CST) != 0)
+        arc_close(arc);
+}
+
+void gate_abandon(void)
+{
+    add_reason(GATE_STOPPED, false);
+    abandoned_here = true;
+}
+
+bool gate_take_abandoned(void)
+{
+    return abandoned_here && EXCHANGE(abandoned_here, false);
+}
+
+void gate_close(unsigned reason)
+{
+    add_reason(reason, true);
+}
+
+void gate_lift(unsigned reason)
+{
+    lock_take(&lock);
+    if ((__atomic_fetch_and(&gate_reasons, ~reason, __ATOMIC_SEQ_CST) & GATE_OFF) == reason)
+        clock_when_opened_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    lock_release(&lock);
+}
+
+bool gate_pin_libraries(void)
+{
+    if (gate_state() >= GATE_UNLOADING)
+        return false;
+    FETCH_ADD(pins, 1);
+    bool is_in_time = __atomic_load_n(&gate_reasons, __ATOMIC_SEQ_CST) < GATE_UNLOADING;
+    if (!is_in_time)
+        gate_unpin_libraries();
+    return is_in_time;
+}
+
+void gate_unpin_libraries(void)
+{
+    FETCH_ADD(pins, -1);
+}
+
+void gate_begin_unloading(void)
+{
+    add_reason(GATE_UNLOADING, true);
+    while (LOAD(pins) > 0)
+        sys_sleep_ns(NS_PER_MS / 100);
+}
+
+/* The count is already 0 in a child forked by a destructor. */
+void gate_end_unloading(void)
+{
+    unsigned state = gate_state();
+    while (state >= GATE_UNLOADING && !SWAP_IF(gate_reasons, state, state - GATE_UNLOADING))
+        state = gate_state();
+}
+
+void gate_after_fork(void)
+{
+    gate_reasons &= GATE_OFF;
+    pins = 0;
+    recorded_ns = clock_when_opened_ns = 0;
+}
