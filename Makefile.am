@@ -154,6 +154,8 @@ libcommon_a_SOURCES = \
 	libmcount/stack/backtrace.h \
 	libmcount/stack/context.c \
 	libmcount/stack/context.h \
+	libmcount/stack/names.c \
+	libmcount/stack/names.h \
 	libmcount/stack/shared_events.c \
 	libmcount/stack/shared_events.h \
 	libmcount/stack/shared_stacks.c \
@@ -172,6 +174,7 @@ libcommon_a_SOURCES = \
 	libmcount/table/label_stack.h \
 	libmcount/table/name_table.c \
 	libmcount/table/name_table.h \
+	libmcount/table/slots.h \
 	libmcount/table/stack.h \
 	libmcount/table/stack_table.c \
 	libmcount/table/stack_table.h \

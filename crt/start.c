@@ -13,9 +13,11 @@
 #include "gmon/run_folder.h"
 #include "libmcount/abi/note.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/pages.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/annotations.h"
 #include "libmcount/entry/hook.h"
+#include "libmcount/entry/libraries.h"
 #include "libmcount/entry/recorder.h"
 
 #include <sys/auxv.h>
@@ -58,6 +60,10 @@ static void start(void)
         settings.sample_signal = SIGURG;
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
+    if (settings.hz == 0 && !is_guest) { /* then counting needs no system call, as in a sandbox */
+        pages_set_aside();
+        libraries_meet_all();
+    }
     delivery_start(&settings, is_guest);
     hook_start(hook_count);
     if (!is_guest)

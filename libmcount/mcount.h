@@ -25,9 +25,10 @@ extern "C" {
  * Returns 0, or prints one line on standard error and returns -1 with errno set. */
 int mcount_dump(const char *path);
 
-/* mcount_dump and mcount_reset as one step: each call is in exactly one file. What could not be
- * written is kept for the next time. Blocks that are still allocated stay in the inuse figures.
- * A path that takes the place of gmon.out cannot hold the stacks, which are then reported lost. */
+/* mcount_dump and mcount_reset as one step: each call is in exactly one file. If any file cannot be
+ * written, all the data is kept for the next time. Blocks that are still allocated stay in the
+ * inuse figures. A path that takes the place of gmon.out cannot hold the stacks, which are then
+ * reported lost. */
 int mcount_rotate(const char *path);
 
 /* Forgets all that has been recorded. */
@@ -70,7 +71,8 @@ void mcount_resume(void);
         __asm__ __volatile__(""); /* no tail call: this frame is wanted */ \
     } while (0)
 
-/* An interval. Spans nest within a thread. One that is open when a file is written ends there. */
+/* An interval. Spans nest within a thread. One that is open when a file is written is shown up to
+ * that moment, and after a rotation it goes on in the next file. */
 #define MCOUNT_SPAN_BEGIN(name, text) mcount_span_begin((name), (text))
 #define MCOUNT_SPAN_END() mcount_span_end()
 

@@ -10,6 +10,7 @@ tests_unit_unit_SOURCES = \
 	libmcount/base/settings.c \
 	libmcount/base/text.c \
 	libmcount/table/arc_cache.c \
+	libmcount/table/arc_list.c \
 	libmcount/table/arc_table.c \
 	libmcount/table/block_map.c \
 	libmcount/table/event_buffer.c \
@@ -78,6 +79,7 @@ whole_tests = \
 	tests/whole/annotations.test \
 	tests/whole/frames.test \
 	tests/whole/hazards.test \
+	tests/whole/rotations.test \
 	tests/whole/stacks.test \
 	tests/whole/timeline.test
 

@@ -56,8 +56,6 @@ tool_core_sources = \
 	tool/model/tree.h
 
 mcount_SOURCES = $(tool_core_sources) \
-	tool/command/allocator.c \
-	tool/command/allocator.h \
 	tool/command/command.c \
 	tool/command/command.h \
 	tool/command/diff.c \
@@ -70,6 +68,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/report.c \
 	tool/command/run.c \
 	tool/command/sources.c \
+	tool/load/allocator.c \
+	tool/load/allocator.h \
 	tool/load/default.c \
 	tool/load/default.h \
 	tool/load/file.c \

@@ -171,6 +171,30 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
     return !folder || !buffer[0] ? -ENOENT : !names->name[0] ? -EISDIR : 0;
 }
 
+static struct sys_file folder_of(const struct names *names)
+{
+    static char path[PATH_MAX];
+    struct sys_file folder;
+    struct text text = text_in(path, sizeof path);
+    text_add(&text, "%.*s.", (int)(names->name - names->base), names->base);
+    sys_describe(path, 0, &folder);
+    return folder;
+}
+
+bool names_clash(const struct names *a, const struct names *b)
+{
+    if (!text_equal(a->name, b->name) || !text_equal(a->suffix, b->suffix))
+        return false;
+    struct sys_file folders[] = {folder_of(a), folder_of(b)};
+    return folders[0].inode != 0 && sys_same_file(&folders[0], &folders[1]);
+}
+
+void names_add_ending(struct names *names, const char *ending)
+{
+    struct text base = {names->base, sizeof names->base, text_length(names->base), false};
+    text_add(&base, "%s", ending);
+}
+
 static const char *ordinal_ending(unsigned number)
 {
     static const char endings[][3] = {"th", "st", "nd", "rd"};

@@ -38,6 +38,12 @@ bool names_is_child(void);
  * name. */
 int names_resolve(struct names *names, const char *path, const char *pattern);
 
+/* Whether the two would give the executable the same file. */
+bool names_clash(const struct names *a, const struct names *b);
+
+/* Adds to the name, before its suffix. */
+void names_add_ending(struct names *names, const char *ending);
+
 /* The path of a module's file; the whole-process profile is named like the executable's.
  * `exec_number` is 0, or numbers a program that exec replaced. */
 int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,

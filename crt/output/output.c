@@ -198,14 +198,30 @@ static bool needs_file(const struct request *request, const struct module *modul
     return !names_is_child() || is_asked_for || module->was_written || !gmon_file_is_empty(module);
 }
 
+/* A rotation that fails keeps its data for the next file, so the files that it did write must go,
+ * or a sum of them all would count their calls twice. The usual files are simply replaced. */
+static void take_back(const struct request *request)
+{
+    for (const struct module *module = modules_executable(); module != request->module;
+         module = module->next)
+        if (needs_file(request, module) && names_of_file(path, &names, module, 0) == 0)
+            SYS(unlinkat, AT_FDCWD, path, 0);
+}
+
 static void write_modules(struct request *request)
 {
+    bool is_all_or_none =
+        request->purpose == PURPOSE_ROTATE && request->path && request->kind == FILE_ORDINARY;
     for (struct module *module = modules_executable(); module; module = module->next) {
         const struct module *first =
             module->is_profiled && !module->was_written ? number_namesake(module) : module;
         request->module = module;
-        if (!needs_file(request, module) || !write_file(request, module->was_written))
-            continue;
+        if (!needs_file(request, module) || !write_file(request, module->was_written)) {
+            if (!request->error || !is_all_or_none)
+                continue;
+            take_back(request);
+            return;
+        }
         if (first != module && request->kind == FILE_ORDINARY && !names.suffix[0]) {
             names_of_file(other_path, &names, first, 0);
             message("%s is for %s; %s is for %s", text_file_name(path), module->given_path,
@@ -216,18 +232,27 @@ static void write_modules(struct request *request)
     }
 }
 
-static void write_pprof(struct request *request)
-{
-    request->module = NULL;
-    pprof_was_written |= write_file(request, pprof_was_written);
-}
-
 static bool needs_gmon(const struct request *request)
 {
     const struct module *module = modules_executable();
     while (module && !needs_file(request, module))
         module = module->next;
     return module && !(request->path && text_ends_with(request->path, ".pprof"));
+}
+
+static void write_pprof(struct request *request)
+{
+    static struct names gmon_names;
+    request->module = NULL;
+    if (!request->path && request->kind == FILE_ORDINARY && needs_gmon(request) &&
+        names_resolve(&gmon_names, NULL, gmon.pattern) == 0 && names_clash(&names, &gmon_names)) {
+        names_add_ending(&names, ".pprof");
+        if (!pprof_was_written && !names.suffix[0])
+            message("MCOUNT_PPROF names the file that gprof's profile goes to, so the stacks are "
+                    "in %s",
+                    names.base);
+    }
+    pprof_was_written |= write_file(request, pprof_was_written);
 }
 
 static bool needs_pprof(const struct request *request)

@@ -9,6 +9,11 @@
 /* Memory for measurements. Where the kernel can (Linux 4.14), a forked child finds it zeroed. */
 void *pages_get(size_t size);
 
+/* Sets memory aside, so that pages_get_for_arcs needs no system call while that lasts. Nothing that
+ * is done with such memory makes one either. Context: ordinary. */
+void pages_set_aside(void);
+void *pages_get_for_arcs(size_t size);
+
 /* Memory that a forked child inherits. */
 void *pages_get_inherited(size_t size);
 

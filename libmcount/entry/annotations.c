@@ -3,6 +3,7 @@
 #include "libmcount/entry/recorder.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/source/timeline.h"
+#include "libmcount/stack/backtrace.h"
 #include "libmcount/thread/gate.h"
 
 /* longjmp runs no cleanup, so it leaves scoped labels behind. Those of the frame `now` are dead if
@@ -68,6 +69,8 @@ static void name_thread(const char *name)
         return;
     signal_mask mask = mask_block_all();
     stack_context_set_name(context, name ? name : "");
+    if (context->number)
+        backtrace_empty(NULL, NULL);
     mask_restore(mask);
 }
 

@@ -56,6 +56,25 @@ static struct module *module_now_at(uintptr_t address, bool trusts_watched)
     return modules_at(address);
 }
 
+static int place_and_watch(struct dl_phdr_info *info, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    struct image image = image_from_iteration(info);
+    struct module *module =
+        modules_at(image.bias + image_code(&image).low) ? NULL : modules_intern(&image);
+    if (module && !module->is_lasting) {
+        place(module, image.bias);
+        STORE(module->is_watched, true);
+    }
+    return 0;
+}
+
+void libraries_meet_all(void)
+{
+    dl_iterate_phdr(place_and_watch, NULL);
+}
+
 static void enlist(struct arc *arc, struct module *module, uint64_t ends)
 {
     if (module && !module->is_lasting)

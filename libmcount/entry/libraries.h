@@ -9,6 +9,10 @@
 
 #include "libmcount/table/arc.h"
 
+/* Identifies every loaded file now, so that the hook need not ask the kernel about one later. Only
+ * for a runtime that sees dlclose. Context: ordinary. */
+void libraries_meet_all(void);
+
 /* Before an arc is counted: identifies the files at those of its ends that are not met.
  * Context: hook. */
 void libraries_meet(struct arc *arc);

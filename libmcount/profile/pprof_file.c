@@ -3,7 +3,10 @@
 #include "gmon/pprof.h"
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/stack/backtrace.h"
+#include "libmcount/module/module.h"
+#include "libmcount/stack/names.h"
+#include "libmcount/thread/thread_names.h"
+#include "libmcount/thread/timer.h"
 
 enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, NANOSECONDS, WORDS };
 
@@ -77,7 +80,7 @@ static uint64_t write_location(frame_id frame)
     if (frame < FRAME_FIRST_NAME)
         return pprof_named_location(&work->writer, string(fixed_frames[frame]), 0);
     if (frame < FRAME_FIRST_CODE) {
-        const struct name *name = backtrace_name(frame);
+        const struct name *name = stack_names_at(frame);
         return pprof_named_location(&work->writer, string(name->text), address_of(name->site));
     }
     const struct module *module = modules_of_frame(frame);
@@ -130,7 +133,7 @@ static void add_event(struct labels *labels, const struct event *event)
     if (event->kind != EVENT_SPAN)
         return;
     uint64_t end = LOAD(event->amount_ns);
-    end = end && end < work->snapshot->window.end_ns ? end : work->snapshot->window.end_ns;
+    end = end < work->snapshot->window.end_ns ? end : work->snapshot->window.end_ns;
     add_number(labels, DURATION, end - event->time_ns, work->words[NANOSECONDS]);
 }
 
@@ -167,6 +170,8 @@ static void write_comments(void)
 {
     write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
     write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
+    if (work->snapshot->new_threads > 0)
+        write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = work->snapshot->losses.amounts[kind];
         if (amount > 0)

@@ -6,7 +6,8 @@
 #include "libmcount/source/cpu.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/source/timeline.h"
-#include "libmcount/stack/backtrace.h"
+#include "libmcount/stack/context.h"
+#include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/gate.h"
@@ -25,6 +26,7 @@ static struct lock lock;
 static struct snapshot latest;
 static size_t type_counts[COUNT_OF(sources)]; /* in the latest */
 static uint64_t committed_cpu_ns;
+static unsigned committed_threads = 1; /* the first is not new */
 
 void snapshots_start(const struct settings *settings)
 {
@@ -33,7 +35,7 @@ void snapshots_start(const struct settings *settings)
     if (!settings->pprof[0])
         return;
     shared_stacks_configure(settings->stacks, settings->depth);
-    bool has_memory = backtraces_start();
+    bool has_memory = stack_names_start();
     for (size_t i = 0; has_memory && i < COUNT_OF(sources); i++)
         has_memory = !sources[i]->start || sources[i]->start(settings);
     if (has_memory)
@@ -46,7 +48,9 @@ void snapshots_after_fork(void)
 {
     latest.window.start_ns = events_now();
     committed_cpu_ns = 0;
+    committed_threads = threads_met();
     losses_clear();
+    stack_names_after_fork();
     stack_contexts_after_fork();
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         sources[i]->after_fork();
@@ -79,6 +83,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
                 latest.types[latest.type_count++] = source->types[count];
         type_counts[i] = count;
     }
+    latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
     losses_copy(&latest.losses);
     window->end_ns = events_now();
     return &latest;
@@ -110,6 +115,12 @@ void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor
     }
 }
 
+static void keep_names(const struct sample *sample, void *unused)
+{
+    (void)unused;
+    stack_names_keep(&sample->stack);
+}
+
 void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
 {
     for (size_t i = 0; i < COUNT_OF(sources); i++)
@@ -119,7 +130,12 @@ void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
     else if (stacks_are_on())
         losses_add(LOSS_NS_ROTATED, snapshot->window.cpu_ns);
     committed_cpu_ns += snapshot->window.cpu_ns;
+    committed_threads += snapshot->new_threads;
     latest.window.start_ns = snapshot->window.end_ns;
+    if (stack_names_begin_sweep()) {
+        snapshot_visit(snapshot_take(PURPOSE_COPY), &(struct sample_visitor){keep_names, NULL});
+        stack_names_end_sweep();
+    }
 }
 
 static void reset(void *unused)

@@ -12,6 +12,7 @@ enum { SNAPSHOT_MOST_TYPES = 16 };
 struct snapshot {
     struct window window;
     struct losses losses;
+    unsigned new_threads; /* that began in the window, but for the process's first */
     struct sample_type types[SNAPSHOT_MOST_TYPES]; /* of all the sources that are on */
     size_t type_count;
 };
@@ -31,7 +32,7 @@ const struct snapshot *snapshot_take(enum purpose purpose);
 /* Goes through the samples of every source. Each has a value for all of the snapshot's types. */
 void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor);
 
-/* Forgets what is in the snapshot. Stacks that no file has got count as a loss. */
+/* Forgets what is in the snapshot, which ends it. Stacks that no file has got count as a loss. */
 void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written);
 
 /* Forgets everything recorded so far. */

@@ -13,6 +13,7 @@ static struct shared_stacks tables[8];
 static struct shared_events timed;
 
 static uint64_t sampled_ns; /* in what was collected */
+static int64_t carried_ns;  /* that earlier files lack; negative if they have too much */
 static bool is_child;
 
 static bool start(const struct settings *settings)
@@ -156,24 +157,47 @@ static uint64_t scale_between(uint64_t part, uint64_t all)
     return (part << SCALE_BITS) / (all ? all : 1);
 }
 
+/* How many signals the samples may be behind the process's clock, or ahead of it. Each thread adds
+ * one, and on a busy machine a thread can miss several ticks in a row. */
+enum { MOST_SIGNALS_CARRIED = 32 };
+
+struct weighing {
+    uint64_t scale, unknown_ns;
+    int64_t carried_ns;
+};
+
 /* A thread's first sample also stands for the time after its last, so the samples can miss the
- * process's clock by a signal either way. That much is spread over them; more is unknown. But
- * a child that has a file only because a tick met it also stands for the children that none met. */
+ * process's clock by a little either way. A rotation leaves that to the next file, whose samples
+ * will make up for it. Other files spread it over their samples, and call any more unknown. But a
+ * child that has a file only because a tick met it also stands for the children that none met. */
+static struct weighing weigh(const struct window *window)
+{
+    int64_t used = (int64_t)window->cpu_ns + carried_ns;
+    int64_t gap = used - (int64_t)sampled_ns;
+    if (timers_hz() == 0)
+        return (struct weighing){SCALE_OF_ONE, 0, 0};
+    if (window->purpose == PURPOSE_ROTATE &&
+        (uint64_t)__builtin_llabs(gap) <= MOST_SIGNALS_CARRIED * timers_step_ns())
+        return (struct weighing){SCALE_OF_ONE, 0, gap};
+    if (gap > (sampled_ns > 0 ? (int64_t)timers_step_ns() : 0))
+        return (struct weighing){SCALE_OF_ONE, (uint64_t)gap, 0};
+    if (is_child && window->sources_with_data == 1)
+        return (struct weighing){SCALE_OF_ONE, 0, 0};
+    return (struct weighing){scale_between(used > 0 ? (uint64_t)used : 0, sampled_ns), 0, 0};
+}
+
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
     static const frame_id unknown = FRAME_UNKNOWN;
-    uint64_t scale = SCALE_OF_ONE;
-    uint64_t leeway = sampled_ns > 0 ? timers_step_ns() : 0;
-    if (timers_hz() > 0 && window->cpu_ns > sampled_ns + leeway)
-        give(visitor, (struct stack){&unknown, 1, 0}, window->cpu_ns - sampled_ns, NULL, scale);
-    else if (!is_child || window->sources_with_data > 1)
-        scale = scale_between(window->cpu_ns, sampled_ns);
-    visit_scaled(visitor, scale);
+    struct weighing weighing = weigh(window);
+    if (weighing.unknown_ns > 0)
+        give(visitor, (struct stack){&unknown, 1, 0}, weighing.unknown_ns, NULL, SCALE_OF_ONE);
+    visit_scaled(visitor, weighing.scale);
 }
 
 static void commit(const struct window *window)
 {
-    (void)window;
+    carried_ns = weigh(window).carried_ns;
     for (struct module *module = modules_executable(); module; module = module->next)
         tally_clear(&module->samples);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -181,9 +205,15 @@ static void commit(const struct window *window)
     shared_events_forget_copied(&timed);
 }
 
+static void reset(void)
+{
+    carried_ns = 0;
+}
+
 static void after_fork(void)
 {
     is_child = true;
+    carried_ns = 0;
     for (struct module *module = modules_executable(); module; module = module->next)
         module->samples = (struct tally){0};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -198,4 +228,5 @@ const struct source cpu_source = {
     .commit = commit,
     .after_fork = after_fork,
     .start = start,
+    .reset = reset,
 };

@@ -7,9 +7,12 @@
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/thread/gate.h"
 
-enum { NAME_BYTES = 255, TEXT_BYTES = 4095 };
+enum { MARKER_NAME_BYTES = 255, TEXT_BYTES = 4095 };
 
 static struct shared_events markers;
+
+/* An open span has this for its end, plus the address where its thread keeps its position. */
+#define SPAN_IS_OPEN (UINT64_C(1) << 63)
 
 static bool start(const struct settings *settings)
 {
@@ -35,10 +38,12 @@ static void add_marker(const struct stack *stack, void *argument)
     const char *text = marker->text ? marker->text : "";
     struct new_event event = {.kind = marker->span ? EVENT_SPAN : EVENT_INSTANT,
                               .time_ns = events_now(),
+                              .amount_ns =
+                                  marker->span ? SPAN_IS_OPEN | (uintptr_t)marker->span : 0,
                               .stack = *stack,
                               .name = name,
                               .text = text,
-                              .name_length = text_length_within(name, NAME_BYTES),
+                              .name_length = text_length_within(name, MARKER_NAME_BYTES),
                               .text_length = text_length_within(text, TEXT_BYTES)};
     uint64_t position = 0;
     lock_enter(&markers.lock);
@@ -79,13 +84,12 @@ void timeline_begin_span(const char *name, const char *text)
 void timeline_end_span(void)
 {
     struct stack_context *context = stack_context_own;
-    uint64_t now = events_now();
     lock_take(&markers.lock);
     if (context->open_spans > 0 && --context->open_spans < MOST_SPANS) {
         uint64_t *place = &context->spans[context->open_spans];
         struct event *span = *place ? event_buffer_at(&markers.buffer, *place - 1) : NULL;
         if (span)
-            STORE(span->amount_ns, now);
+            STORE(span->amount_ns, events_now());
         *place = 0;
     }
     lock_release(&markers.lock);
@@ -105,10 +109,39 @@ static void visit(const struct window *window, const struct sample_visitor *visi
         visitor->visit(&(struct sample){stack_of_event(event), NULL, event}, visitor->context);
 }
 
+/* Adds the part of a span that lies after `start_ns`. The span was at `position`, and has just been
+ * forgotten. Its copy may overlap it, but only by lying before it, so copying forwards is safe. */
+static void continue_span(const struct event *span, uint64_t position, uint64_t start_ns)
+{
+    uint64_t *kept = span->amount_ns & SPAN_IS_OPEN
+                         ? (uint64_t *)(uintptr_t)(span->amount_ns & ~SPAN_IS_OPEN)
+                         : NULL;
+    if (kept && LOAD(*kept) != position + 1) /* its thread is gone */
+        return;
+    struct new_event rest = {EVENT_SPAN,
+                             start_ns,
+                             span->amount_ns,
+                             stack_of_event(span),
+                             event_name(span),
+                             event_text(span),
+                             text_length(event_name(span)),
+                             text_length(event_text(span))};
+    uint64_t new_position = 0;
+    if (!event_buffer_add(&markers.buffer, &rest, &new_position))
+        losses_add(LOSS_MARKERS, 1);
+    else if (kept)
+        SWAP_IF(*kept, position + 1, new_position + 1);
+}
+
 static void commit(const struct window *window)
 {
-    (void)window;
-    shared_events_forget_copied(&markers);
+    struct event_buffer *buffer = &markers.buffer;
+    lock_enter(&markers.lock);
+    for (const struct event *event;
+         (event = event_buffer_next(buffer, &buffer->first, markers.copied_end));)
+        if (event->kind == EVENT_SPAN && event->amount_ns > window->end_ns)
+            continue_span(event, buffer->first - event->size, window->end_ns);
+    lock_leave(&markers.lock);
 }
 
 static void after_fork(void)

@@ -6,14 +6,12 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
+#include "libmcount/stack/names.h"
 #include "libmcount/thread/gate.h"
 
 /* Frames that are passed over do not count towards the depth, but must not go on for ever. */
 enum { MOST_HIDDEN_FRAMES = 1024 };
-
-static struct name_table *names;
 
 struct builder {
     struct stack_context *context;
@@ -27,17 +25,6 @@ struct builder {
     bool is_full;
     size_t labels_left;
 };
-
-bool backtraces_start(void)
-{
-    names = pages_get_inherited(sizeof *names);
-    return names;
-}
-
-const struct name *backtrace_name(frame_id frame)
-{
-    return name_table_at(names, frame);
-}
 
 static void add(struct builder *builder, frame_id frame)
 {
@@ -54,7 +41,7 @@ static void add(struct builder *builder, frame_id frame)
 
 static void add_name(struct builder *builder, frame_id site, const char *text, size_t length)
 {
-    frame_id frame = name_table_intern(names, site, text, length);
+    frame_id frame = stack_names_intern(site, text, length);
     if (frame)
         add(builder, frame);
     else
@@ -170,7 +157,7 @@ static void add_bucket(struct builder *builder)
     if (buckets->depth > buckets->capacity)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
     const char *name = buckets->labels[depth - 1].name;
-    char buffer[LABEL_NAME_BYTES + sizeof "[]"];
+    char buffer[NAME_BYTES];
     struct text text = text_in(buffer, sizeof buffer);
     text_add(&text, "[%.*s]", (int)text_length_within(name, LABEL_NAME_BYTES), name);
     add_name(builder, FRAME_NONE, buffer, text.length);
@@ -180,12 +167,15 @@ static void build(void *argument)
 {
     struct builder *builder = argument;
     struct stack_context *context = builder->context = stack_context_own;
+    stack_names_enter();
     if (builder->walks)
         add_bucket(builder);
     if (builder->walks && builder->depth == 0)
         add_stack(builder);
     struct stack stack = {context->frames, builder->depth, stack_context_thread_number(context)};
-    builder->use(&stack, builder->argument);
+    if (builder->use)
+        builder->use(&stack, builder->argument);
+    stack_names_leave();
 }
 
 void backtrace_of_signal(const ucontext_t *interrupted, backtrace_user *use, void *argument)

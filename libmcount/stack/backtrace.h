@@ -5,10 +5,6 @@
 #define LIBMCOUNT_STACK_BACKTRACE_H
 
 #include "libmcount/stack/context.h"
-#include "libmcount/table/name_table.h"
-
-/* False if there is no memory. Context: ordinary. */
-bool backtraces_start(void);
 
 /* Puts a stack in a table. It runs on the runtime's own stack. */
 typedef void backtrace_user(const struct stack *stack, void *argument);
@@ -19,10 +15,8 @@ void backtrace_of_signal(const ucontext_t *interrupted, backtrace_user *use, voi
  * wrappers: then the stack ends at the outermost call into that. */
 void backtrace_of_call(uintptr_t entry, backtrace_user *use, void *argument);
 
-/* A stack that has the thread's number, and no frames. */
+/* A stack that has the thread's number, and no frames. With no user, it only brings the
+ * thread's name up to date. */
 void backtrace_empty(backtrace_user *use, void *argument);
-
-/* What a frame from FRAME_FIRST_NAME up to FRAME_FIRST_CODE stands for. */
-const struct name *backtrace_name(frame_id frame);
 
 #endif

@@ -84,13 +84,10 @@ void stack_context_set_name(struct stack_context *context, const char *name)
 {
     struct text text = text_in(context->name, sizeof context->name);
     text_add(&text, "%.*s", (int)text_length_within(name, sizeof context->name - 1), name);
-    if (context->number)
-        stack_context_thread_number(context);
 }
 
 void stack_contexts_after_fork(void)
 {
-    thread_names_after_fork();
     if (!stack_context_own)
         return;
     stack_context_own->number = 0;

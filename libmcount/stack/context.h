@@ -41,7 +41,7 @@ bool stacks_are_on(void);
 
 void stack_context_attach(struct thread *thread);
 
-/* The calling thread's number, whose name is brought up to date. */
+/* The calling thread's number, whose name is brought up to date. See stack_names_enter. */
 uint32_t stack_context_thread_number(struct stack_context *context);
 
 /* An empty name brings back the kernel's. Call it with signals blocked. */

@@ -14,7 +14,7 @@ static struct arc **place_of(struct arc_list *list, size_t number, bool may_add)
     if (part >= COUNT_OF(list->parts))
         return NULL;
     size_t bytes = length * sizeof(struct arc *);
-    struct arc **fresh = may_add && !LOAD(list->parts[part]) ? pages_get(bytes) : NULL;
+    struct arc **fresh = may_add && !LOAD(list->parts[part]) ? pages_get_for_arcs(bytes) : NULL;
     if (fresh && !SWAP_IF(list->parts[part], NULL, fresh))
         pages_put(fresh, bytes);
     return LOAD(list->parts[part]) ? &list->parts[part][number] : NULL;

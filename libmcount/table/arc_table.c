@@ -112,7 +112,7 @@ static bool add_block(struct arc_table *table, struct arc_block *newest)
     size_t bytes = newest ? 2 * block_bytes(newest) : 0;
     bytes = bytes < FIRST_BLOCK_BYTES ? FIRST_BLOCK_BYTES : bytes;
     bytes = bytes > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : bytes;
-    struct arc_block *block = pages_get(bytes);
+    struct arc_block *block = pages_get_for_arcs(bytes);
     if (!block)
         return false;
     if (bytes == LARGEST_BLOCK_BYTES) /* in huge pages, lookups spend less on page tables */
@@ -128,7 +128,7 @@ static bool replace_index(struct arc_table *table, struct arc_index *old)
 {
     size_t old_slots = old ? old->mask + 1 : 0;
     size_t slots = old_slots < FIRST_INDEX_SLOTS ? FIRST_INDEX_SLOTS : 2 * old_slots;
-    struct arc_index *index = pages_get(index_bytes(slots));
+    struct arc_index *index = pages_get_for_arcs(index_bytes(slots));
     if (!index)
         return false;
     pages_prepare(index, index_bytes(slots));

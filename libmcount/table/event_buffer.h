@@ -14,7 +14,7 @@ struct event {
     uint32_t size; /* in the buffer */
     uint32_t kind;
     uint64_t time_ns;
-    _Alignas(8) uint64_t amount_ns; /* a sample's weight; when a span ended, or 0 */
+    _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
     uint32_t thread, depth;
     frame_id frames[]; /* then the name and the text, each terminated */
 };

@@ -1,16 +1,11 @@
 #include "libmcount/table/name_table.h"
 
-#include "libmcount/base/compiler.h"
 #include "libmcount/base/hash.h"
+#include "libmcount/base/text.h"
 
-#include <stdbool.h>
-
-_Static_assert(FRAME_FIRST_NAME + NAME_TABLE_WORDS <= FRAME_FIRST_CODE,
-               "a name's frame is its place among the words");
-
-const struct name *name_table_at(const struct name_table *table, frame_id frame)
+void name_table_start(struct name_table *table)
 {
-    return (const struct name *)&table->words[frame - FRAME_FIRST_NAME];
+    table->slots = (struct slots){table->states, NAME_TABLE_NAMES, 0, 0};
 }
 
 static bool name_is(const struct name *name, frame_id site, const char *text, size_t length)
@@ -21,32 +16,21 @@ static bool name_is(const struct name *name, frame_id site, const char *text, si
     return name->site == site && !name->text[length];
 }
 
-/* Adds to a counter unless that would take it past `limit`. */
-static bool reserve(uint32_t *counter, uint32_t amount, uint32_t limit, uint32_t *before)
-{
-    do
-        *before = LOAD(*counter);
-    while (amount <= limit - *before && !SWAP_IF(*counter, *before, *before + amount));
-    return amount <= limit - *before;
-}
-
 static frame_id add(struct name_table *table, frame_id site, const char *text, size_t length)
 {
-    uint32_t words = (uint32_t)((sizeof(struct name) + length) / sizeof(uint32_t) + 1);
-    uint32_t at = 0;
-    if (!reserve(&table->names, 1, NAME_TABLE_NAMES, &at) ||
-        !reserve(&table->words_used, words, NAME_TABLE_WORDS, &at))
+    uint32_t slot = slots_take(&table->slots);
+    if (slot == NAME_TABLE_NAMES)
         return FRAME_NONE;
-    struct name *name = (struct name *)&table->words[at];
-    name->site = site;
-    for (size_t i = 0; i < length; i++)
-        name->text[i] = text[i];
-    return FRAME_FIRST_NAME + at;
+    table->names[slot].site = site;
+    __builtin_memcpy(table->names[slot].text, text, length);
+    table->names[slot].text[length] = '\0';
+    return FRAME_FIRST_NAME + slot;
 }
 
-frame_id name_table_intern(struct name_table *table, frame_id site, const char *text, size_t length)
+/* `added` is the name's frame if it has one that is not in the index. */
+static frame_id intern(struct name_table *table, frame_id site, const char *text, size_t length,
+                       frame_id added)
 {
-    frame_id added = FRAME_NONE;
     for (size_t at = (size_t)hash_bytes(hash_mix(1, site), text, length);; at++) {
         frame_id *place = &table->index[at % COUNT_OF(table->index)];
         if (!LOAD(*place)) {
@@ -54,7 +38,28 @@ frame_id name_table_intern(struct name_table *table, frame_id site, const char *
             if (!added || SWAP_IF(*place, FRAME_NONE, added))
                 return added;
         }
-        if (name_is(name_table_at(table, LOAD(*place)), site, text, length))
-            return LOAD(*place);
+        uint32_t slot = LOAD(*place) - FRAME_FIRST_NAME;
+        if (name_is(&table->names[slot], site, text, length)) {
+            slots_keep(&table->slots, slot);
+            return FRAME_FIRST_NAME + slot;
+        }
+    }
+}
+
+frame_id name_table_intern(struct name_table *table, frame_id site, const char *text, size_t length)
+{
+    return intern(table, site, text, length, FRAME_NONE);
+}
+
+void name_table_sweep(struct name_table *table)
+{
+    slots_sweep(&table->slots);
+    for (size_t at = 0; at < COUNT_OF(table->index); at++)
+        if (table->index[at]) /* a page that is only read takes no memory */
+            table->index[at] = FRAME_NONE;
+    for (uint32_t slot = 0; slot < NAME_TABLE_NAMES; slot++) {
+        const struct name *name = &table->names[slot];
+        if (table->states[slot] != SLOT_FREE)
+            intern(table, name->site, name->text, text_length(name->text), FRAME_FIRST_NAME + slot);
     }
 }

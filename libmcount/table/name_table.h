@@ -1,30 +1,35 @@
-/* The labels and buckets that samples have met, each kept once, in bounded memory. Names are never
- * removed, so any thread may add and read with no lock. Context: anywhere. */
+/* The labels and buckets that samples have met, each kept once, in bounded memory. Any thread may
+ * add and read with no lock, but not during a sweep. Context: anywhere. */
 #ifndef LIBMCOUNT_TABLE_NAME_TABLE_H
 #define LIBMCOUNT_TABLE_NAME_TABLE_H
 
+#include "libmcount/table/label_stack.h"
+#include "libmcount/table/slots.h"
 #include "libmcount/table/stack.h"
 
-#include <stddef.h>
-
-enum { NAME_TABLE_NAMES = 1 << 16, NAME_TABLE_WORDS = 1 << 20 };
+enum { NAME_TABLE_NAMES = 1 << 16, NAME_BYTES = LABEL_NAME_BYTES + sizeof "[]" };
 
 struct name {
     frame_id site; /* where a label was pushed, or FRAME_NONE */
-    char text[];
+    char text[NAME_BYTES];
 };
 
-/* Zero is an empty table. */
+/* A name's frame is FRAME_FIRST_NAME plus its slot. */
 struct name_table {
-    uint32_t names, words_used;
+    struct slots slots;
+    uint8_t states[NAME_TABLE_NAMES];
     frame_id index[2 * NAME_TABLE_NAMES];
-    uint32_t words[NAME_TABLE_WORDS];
+    struct name names[NAME_TABLE_NAMES];
 };
+
+/* `table` is zeroed. */
+void name_table_start(struct name_table *table);
 
 /* Returns the frame of the first `length` bytes of `text`, or FRAME_NONE if the table is full. */
 frame_id name_table_intern(struct name_table *table, frame_id site, const char *text,
                            size_t length);
 
-const struct name *name_table_at(const struct name_table *table, frame_id frame);
+/* slots_sweep, after which the freed names are no longer found. */
+void name_table_sweep(struct name_table *table);
 
 #endif

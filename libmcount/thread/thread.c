@@ -14,6 +14,7 @@ THREAD_LOCAL struct thread *thread_own;
 
 static struct thread *first;
 static struct thread *next_to_probe;
+static unsigned claims;
 static struct arc_table common_calls;
 
 static struct thread *take_over(int tid)
@@ -50,8 +51,14 @@ struct thread *thread_claim(void)
     int tid = sys_tid();
     struct thread *thread = take_over(tid);
     thread_own = thread ? thread : make(tid);
+    FETCH_ADD(claims, thread_own != NULL);
     own_stack_give((char *)thread_own);
     return thread_own;
+}
+
+unsigned threads_met(void)
+{
+    return LOAD(claims);
 }
 
 struct thread *threads_first(void)

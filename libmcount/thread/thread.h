@@ -32,6 +32,9 @@ static inline struct thread *thread_current(void)
  */
 struct thread *thread_claim(void);
 
+/* How many threads have claimed one. */
+unsigned threads_met(void);
+
 /* The list only grows, at its head. */
 struct thread *threads_first(void);
 

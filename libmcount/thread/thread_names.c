@@ -1,13 +1,13 @@
 #include "libmcount/thread/thread_names.h"
 
-#include "libmcount/base/compiler.h"
 #include "libmcount/base/text.h"
 
 enum { FIRST_SHARED = 1 + THREADS_NUMBERED, ALL_OTHERS = FIRST_SHARED + THREAD_NAMES_SHARED };
 
 static struct thread_name entries[ALL_OTHERS];
-static uint32_t own_used, shared_used;
-static bool is_named[THREAD_NAMES_SHARED];
+static uint8_t states[ALL_OTHERS];
+static struct slots own = {states + 1, THREADS_NUMBERED, 0, 0};
+static struct slots shared = {states + FIRST_SHARED, THREAD_NAMES_SHARED, 0, 0};
 
 /* The last byte is never written, so a reader that meets a change still finds a terminator. */
 static void set_name(struct thread_name *entry, const char *name)
@@ -18,32 +18,31 @@ static void set_name(struct thread_name *entry, const char *name)
     text_add(&text, "%s", name);
 }
 
-/* Returns `limit` if they are all taken. */
-static uint32_t take(uint32_t *used, uint32_t limit)
+void thread_names_keep(uint32_t number)
 {
-    uint32_t place = LOAD(*used) < limit ? FETCH_ADD(*used, 1) : limit;
-    return place < limit ? place : limit;
+    if (number > 0 && number < ALL_OTHERS)
+        slots_keep(&own, number - 1); /* the states of the shared follow those of the own */
 }
 
 static uint32_t share(const char *name)
 {
-    for (uint32_t i = 0; i < THREAD_NAMES_SHARED; i++)
-        if (LOAD(is_named[i]) && text_equal(entries[FIRST_SHARED + i].name, name))
-            return FIRST_SHARED + i;
-    uint32_t place = take(&shared_used, THREAD_NAMES_SHARED);
-    if (place < THREAD_NAMES_SHARED) {
-        set_name(&entries[FIRST_SHARED + place], name);
-        STORE(is_named[place], true);
-    }
-    return FIRST_SHARED + place;
+    uint32_t number = FIRST_SHARED;
+    while (number < ALL_OTHERS &&
+           (LOAD(states[number]) == SLOT_FREE || !text_equal(entries[number].name, name)))
+        number++;
+    if (number == ALL_OTHERS && (number = FIRST_SHARED + slots_take(&shared)) < ALL_OTHERS)
+        set_name(&entries[number], name);
+    thread_names_keep(number);
+    return number;
 }
 
 uint32_t thread_names_update(uint32_t number, int tid, const char *name)
 {
-    if (number == 0)
-        number = 1 + take(&own_used, THREADS_NUMBERED);
-    if (number >= FIRST_SHARED)
+    if (number >= FIRST_SHARED || states[number] == SLOT_FREE || entries[number].tid != tid)
+        number = 1 + slots_take(&own);
+    if (number == FIRST_SHARED)
         return share(name);
+    thread_names_keep(number);
     entries[number].tid = tid;
     set_name(&entries[number], name);
     return number;
@@ -60,9 +59,23 @@ const struct thread_name *thread_names_at(uint32_t number)
     return number < ALL_OTHERS ? &entries[number] : &all_others;
 }
 
-void thread_names_after_fork(void)
+uint32_t thread_names_taken(void)
 {
-    own_used = shared_used = 0;
-    for (size_t i = 0; i < THREAD_NAMES_SHARED; i++)
-        is_named[i] = false;
+    return LOAD(own.taken) + LOAD(shared.taken);
+}
+
+void thread_names_doubt_all(void)
+{
+    slots_doubt_all(&own);
+    slots_doubt_all(&shared);
+}
+
+/* A freed name is wiped, or it could be matched while its entry is being taken again. */
+void thread_names_sweep(void)
+{
+    for (uint32_t number = FIRST_SHARED; number < ALL_OTHERS; number++)
+        if (states[number] == SLOT_DOUBTED)
+            entries[number].name[0] = '\0';
+    slots_sweep(&own);
+    slots_sweep(&shared);
 }

@@ -1,10 +1,10 @@
-/* The threads that a profile names, kept after they end. The first THREADS_NUMBERED each have a
- * number of their own; later ones share a number with those of the same name, so memory is bounded.
+/* The threads that a profile names, kept after they end. THREADS_NUMBERED of them each have a
+ * number of their own. Any more share a number with those of the same name, so memory is bounded.
  * Context: anywhere. */
 #ifndef LIBMCOUNT_THREAD_THREAD_NAMES_H
 #define LIBMCOUNT_THREAD_THREAD_NAMES_H
 
-#include <stdint.h>
+#include "libmcount/table/slots.h"
 
 enum { THREADS_NUMBERED = 4096, THREAD_NAMES_SHARED = 256, THREAD_NAME_BYTES = 64 };
 
@@ -24,7 +24,10 @@ uint32_t thread_names_share(uint32_t number);
 
 const struct thread_name *thread_names_at(uint32_t number);
 
-/* In a forked child. */
-void thread_names_after_fork(void);
+/* The steps of table/slots.h, for these numbers. */
+uint32_t thread_names_taken(void);
+void thread_names_doubt_all(void);
+void thread_names_keep(uint32_t number);
+void thread_names_sweep(void);
 
 #endif

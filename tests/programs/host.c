@@ -51,6 +51,27 @@ SCENARIO(in_turn)
     }
 }
 
+static UNPROFILED long resident_kib(void)
+{
+    char line[100];
+    FILE *file = fopen("/proc/self/statm", "r");
+    CHECK(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+    return strtol(strchr(line, ' '), NULL, 10) * (sysconf(_SC_PAGESIZE) / 1024);
+}
+
+/* Prints how much the process grows after the first ten times. */
+SCENARIO(reload)
+{
+    long before = 0;
+    for (long round = 0; round < number_argument(1); round++) {
+        before = round == 10 ? resident_kib() : before;
+        void *library = open_library(arguments[0]);
+        work_of(library)(1, leaf);
+        CHECK(dlclose(library) == 0);
+    }
+    printf("%ld\n", resident_kib() - before);
+}
+
 SCENARIO(all_at_once)
 {
     for (int i = 0; arguments[i]; i += 2)

@@ -3,6 +3,10 @@
 
 #include <mcount.h>
 
+#ifdef WITH_GRID
+#include "grid.h"
+#endif
+
 #ifndef VARIANT
 #define VARIANT 1
 #endif
@@ -16,6 +20,9 @@ int library_work(long calls, void (*callback)(void))
 {
     REPEAT (calls)
         library_leaf();
+#ifdef WITH_GRID
+    call_grid(0, 2);
+#endif
     if (callback)
         callback();
     return VARIANT;
@@ -38,7 +45,9 @@ static __attribute__((constructor)) void library_constructor(void)
     KEEP();
 }
 
+#ifndef WITHOUT_DESTRUCTOR
 static __attribute__((destructor(101))) void library_destructor(void)
 {
     KEEP();
 }
+#endif

@@ -1,6 +1,8 @@
 /* Programs that forbid themselves system calls. */
 #include "scenario.h"
 
+#include "grid.h"
+
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -20,7 +22,7 @@ enum { LOAD_WORD = 0x20, JUMP_IF_EQUAL = 0x15, RETURN = 0x06, MODE_FILTER = 2 };
 
 static UNPROFILED void allow_only(const unsigned *calls, size_t count, unsigned otherwise)
 {
-    struct rule rules[64] = {{LOAD_WORD, 0, 0, 0}};
+    struct rule rules[128] = {{LOAD_WORD, 0, 0, 0}};
     unsigned short length = 1;
     for (size_t i = 0; i < count; i++) {
         rules[length++] = (struct rule){JUMP_IF_EQUAL, 0, 1, calls[i]};
@@ -53,3 +55,29 @@ SCENARIO(refuse_nearly_all)
     if (arguments[0])
         *(volatile int *)(long)arguments[1] = 0;
 }
+
+#ifdef LINKED
+int library_work(long calls, void (*callback)(void));
+
+/* Thousands of new arcs, and the first calls into a library and out of it. */
+static UNPROFILED void work(void)
+{
+    call_grid(0, 16);
+    library_work(10, leaf);
+    spin();
+}
+
+SCENARIO(kill_for_any_call)
+{
+    ALLOW_ONLY(KILL, SYS_exit_group);
+    work();
+    syscall(SYS_exit_group, 0);
+}
+
+/* LISTED has the calls that the manual names. */
+SCENARIO(kill_for_unlisted_calls)
+{
+    ALLOW_ONLY(KILL, SYS_exit_group, LISTED);
+    work();
+}
+#endif

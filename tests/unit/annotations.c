@@ -14,12 +14,13 @@ START_TEST(names_are_kept_once_until_the_table_is_full)
 {
     static struct name_table table;
     static frame_id frames[NAME_TABLE_NAMES];
+    name_table_start(&table);
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < NAME_TABLE_NAMES; i++) {
             char text[16];
             size_t length = (size_t)snprintf(text, sizeof text, "%u", i / 2);
             frame_id frame = name_table_intern(&table, i % 2, text, length);
-            const struct name *name = name_table_at(&table, frame);
+            const struct name *name = &table.names[frame - FRAME_FIRST_NAME];
             if (frame < FRAME_FIRST_NAME || (round && frame != frames[i]) || name->site != i % 2 ||
                 strcmp(name->text, text) != 0)
                 ck_abort_msg("name %u in round %d", i, round);
@@ -30,15 +31,24 @@ START_TEST(names_are_kept_once_until_the_table_is_full)
 }
 END_TEST
 
-START_TEST(long_names_fill_the_table_sooner)
+START_TEST(sweep_frees_the_names_that_are_not_kept)
 {
     static struct name_table table;
-    char text[LABEL_NAME_BYTES];
-    memset(text, 'x', sizeof text);
-    frame_id site = 0;
-    while (name_table_intern(&table, site, text, sizeof text))
-        site++;
-    ck_assert_uint_eq(site, NAME_TABLE_WORDS / (sizeof text / 4 + 2));
+    name_table_start(&table);
+    frame_id kept = name_table_intern(&table, 0, "kept", 4);
+    frame_id met = name_table_intern(&table, 0, "met again", 9);
+    for (frame_id site = 1, round = 0; round < 3; round++) {
+        frame_id first = site;
+        while (name_table_intern(&table, site, "passing", 7))
+            site++;
+        ck_assert_uint_eq(site - first, NAME_TABLE_NAMES - 2);
+        slots_doubt_all(&table.slots);
+        slots_keep(&table.slots, kept - FRAME_FIRST_NAME);
+        ck_assert_uint_eq(name_table_intern(&table, 0, "met again", 9), met);
+        name_table_sweep(&table);
+        ck_assert_uint_eq(name_table_intern(&table, 0, "kept", 4), kept);
+        ck_assert_str_eq(table.names[met - FRAME_FIRST_NAME].text, "met again");
+    }
 }
 END_TEST
 
@@ -132,6 +142,14 @@ START_TEST(threads_are_summed_once_numbers_run_out)
     }
     ck_assert_uint_eq(last, THREAD_NUMBERS - 1);
     ck_assert_str_eq(thread_names_at(last)->name, "[other threads]");
+
+    thread_names_doubt_all();
+    thread_names_keep(5);
+    thread_names_sweep();
+    ck_assert_uint_eq(thread_names_update(5, 5, "renamed"), 5);
+    ck_assert_int_eq(thread_names_at(thread_names_update(last, 20000, "late"))->tid, 20000);
+    ck_assert_uint_ne(thread_names_update(1, 1, "early"), 1);
+    ck_assert_str_eq(thread_names_at(thread_names_share(5))->name, "renamed");
 }
 END_TEST
 
@@ -139,7 +157,7 @@ TCase *annotations_tests(void)
 {
     TCase *tests = tcase_create("annotations");
     tcase_add_test(tests, names_are_kept_once_until_the_table_is_full);
-    tcase_add_test(tests, long_names_fill_the_table_sooner);
+    tcase_add_test(tests, sweep_frees_the_names_that_are_not_kept);
     tcase_add_test(tests, label_names_at_every_length_and_alignment);
     tcase_add_test(tests, label_depth_counts_past_the_capacity);
     tcase_add_test(tests, events_come_out_as_they_went_in);

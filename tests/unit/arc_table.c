@@ -1,5 +1,6 @@
 #include "libmcount/table/arc_table.h"
 
+#include "libmcount/table/arc_list.h"
 #include "tests/unit/model.h"
 
 static struct model model;
@@ -73,11 +74,39 @@ START_TEST(table_survives_each_allocation_failing)
 }
 END_TEST
 
+static void add_one(struct arc *arc, void *unused)
+{
+    (void)unused;
+    arc->count++;
+}
+
+/* The list needs three allocations. None fails when _i is 0. */
+START_TEST(list_gives_back_what_was_added_or_says_that_it_cannot)
+{
+    static struct arc arcs[3000];
+    static struct arc_list list;
+    pages_fail((size_t)_i, false);
+    for (uint64_t round = 1; round <= 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(arcs); i++)
+            arc_list_add(&list, &arcs[i]);
+        bool was_whole = arc_list_empty(&list, &(struct arc_visitor){.visit = add_one});
+        size_t visited = 0;
+        for (size_t i = 0; i < COUNT_OF(arcs); i++) {
+            visited += arcs[i].count == 1;
+            arcs[i].count = 0;
+        }
+        ck_assert_int_eq(was_whole, _i == 0 || round == 2);
+        ck_assert_uint_eq(visited, COUNT_OF(arcs) - !was_whole);
+    }
+}
+END_TEST
+
 TCase *arc_table_tests(void)
 {
     TCase *tests = tcase_create("arc_table");
     tcase_add_loop_test(tests, table_agrees_with_the_model, 0, LAYOUTS);
     tcase_add_test(tests, table_is_empty_once_drained);
     tcase_add_loop_test(tests, table_survives_each_allocation_failing, 0, 2 * TABLE_ALLOCATIONS);
+    tcase_add_loop_test(tests, list_gives_back_what_was_added_or_says_that_it_cannot, 0, 4);
     return tests;
 }

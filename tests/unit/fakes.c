@@ -42,6 +42,11 @@ void *pages_grow(void *pages, size_t size, size_t new_size)
     return larger;
 }
 
+void *pages_get_for_arcs(size_t size)
+{
+    return pages_get(size);
+}
+
 void *pages_get_inherited(size_t size)
 {
     return pages_get(size);

@@ -1,7 +1,7 @@
 #include "tool/command/input.h"
 
 #include "tool/base/text.h"
-#include "tool/command/allocator.h"
+#include "tool/load/allocator.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"

@@ -35,6 +35,11 @@ void overwrite_refuse_profiles(const char *output, const words *paths)
         refuse(output, paths->items[i], "profile");
 }
 
+void overwrite_refuse_program(const char *output, const char *path)
+{
+    refuse(output, path, "program");
+}
+
 void overwrite_refuse_binaries(const char *output, const words *binaries,
                                const struct profile *profile)
 {

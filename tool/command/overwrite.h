@@ -9,6 +9,8 @@
 /* Is fatal if the output is one of these profiles, of which "-" is standard input. */
 void overwrite_refuse_profiles(const char *output, const words *paths);
 
+void overwrite_refuse_program(const char *output, const char *path);
+
 /* Is fatal if the output is one of `binaries`, or a program or library of the profile. */
 void overwrite_refuse_binaries(const char *output, const words *binaries,
                                const struct profile *profile);

@@ -1,6 +1,7 @@
 #include "gmon/run_folder.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
+#include "tool/command/overwrite.h"
 #include "tool/load/default.h"
 #include "tool/run/collect.h"
 #include "tool/run/folder.h"
@@ -70,6 +71,9 @@ static int run(int count, char **arguments)
     if (!output_check(output, &error))
         fatal("%s: %s", output, error.cause);
 
+    char *elf = preload_find_elf(command[0]);
+    overwrite_refuse_program(output, elf ? elf : command[0]);
+
     const char *folder = folder_make();
     char *pattern = folder_pattern();
     preload_runtime(folder_outer(), with_allocations);
@@ -80,7 +84,6 @@ static int run(int count, char **arguments)
         set("MCOUNT_HZ", hz);
     if (with_timeline)
         set("MCOUNT_TIMELINE", "on");
-    char *elf = preload_find_elf(command[0]);
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
     struct ending ending = child_run(command, elf);

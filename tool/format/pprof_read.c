@@ -1,5 +1,6 @@
 #include "tool/format/pprof_read.h"
 
+#include "tool/base/amount.h"
 #include "tool/base/text.h"
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
@@ -70,7 +71,9 @@ static bool read_comment(struct profile *profile, const char *comment, struct er
                FAIL(error, "a later libmcount wrote it, in format %lld", (long long)number);
     const char *path = after_number(comment, COMMENT_PROCESS, &number);
     const char *what = after_number(comment, COMMENT_LOSS, &number);
-    if (path)
+    if (after_number(comment, COMMENT_THREADS, &number))
+        amount_add(&profile->new_threads, number);
+    else if (path)
         profile_add_process(profile, number, path);
     else if (what)
         profile_add_loss(profile, what, number);

@@ -91,6 +91,8 @@ static void put_heading(struct writer *writer)
         put_comment(writer,
                     format_string(COMMENT_PROCESS "%" PRId64 " %s", profile->processes.items[i].pid,
                                   profile->processes.items[i].path));
+    if (profile->new_threads > 0)
+        put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));
     for (size_t i = 0; i < profile->losses.count; i++)
         put_comment(writer,
                     format_string(COMMENT_LOSS "%" PRId64 " %s", profile->losses.items[i].count,

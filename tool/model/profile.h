@@ -114,6 +114,7 @@ struct profile {
     ARRAY(struct process) processes;
     ARRAY(const char *) comments; /* those that are neither losses nor processes */
 
+    int64_t new_threads; /* that were started, whether or not a sample names them */
     size_t default_type;
     uint32_t executable; /* the first file's module for it, or NO_MODULE */
     int64_t start_ns;    /* since 1970; 0 if unknown */

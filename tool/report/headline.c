@@ -52,8 +52,13 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
         text = with_count(text, calls->total, calls->total == 1 ? "call" : "calls");
     if (processes.list.count > 1)
         text = with_count(text, (int64_t)processes.list.count, "processes");
-    if (threads.list.count > 1 && threads.list.count > processes.list.count)
-        text = with_count(text, (int64_t)threads.list.count, "threads");
+    /* Samples name only the threads that a tick has met, and only so many of those. */
+    int64_t thread_count = (int64_t)processes.list.count;
+    amount_add(&thread_count, profile->new_threads);
+    if (thread_count < (int64_t)threads.list.count)
+        thread_count = (int64_t)threads.list.count;
+    if (thread_count > 1 && thread_count > (int64_t)processes.list.count)
+        text = with_count(text, thread_count, "threads");
     keys_free(&processes);
     keys_free(&threads);
     return text;

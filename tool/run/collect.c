@@ -4,6 +4,7 @@
 #include "tool/base/output.h"
 #include "tool/base/text.h"
 #include "tool/format/pprof_write.h"
+#include "tool/load/allocator.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
@@ -81,6 +82,10 @@ static void summarise(const struct profile *profile, const char *output)
     }
     free(view.rows.items);
 
+    char *cause = memory ? allocator_explain(profile) : NULL;
+    if (cause)
+        warn("%s", cause);
+    free(cause);
     notes losses = {0};
     notes_add_losses(&losses, profile, type);
     for (size_t i = 0; i < losses.count; i++)

@@ -1,4 +1,4 @@
-#include "tool/command/allocator.h"
+#include "tool/load/allocator.h"
 
 #include "tool/base/text.h"
 #include "tool/symbol/binary.h"

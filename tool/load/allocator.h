@@ -1,6 +1,6 @@
 /* Why the allocation log does not see a program's memory. */
-#ifndef TOOL_COMMAND_ALLOCATOR_H
-#define TOOL_COMMAND_ALLOCATOR_H
+#ifndef TOOL_LOAD_ALLOCATOR_H
+#define TOOL_LOAD_ALLOCATOR_H
 
 #include "tool/model/profile.h"
 
