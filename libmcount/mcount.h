@@ -27,8 +27,8 @@ int mcount_dump(const char *path);
 
 /* mcount_dump and mcount_reset as one step: each call is in exactly one file. If any file cannot be
  * written, all the data is kept for the next time. Blocks that are still allocated stay in the
- * inuse figures. A path that takes the place of gmon.out cannot hold the stacks, which are then
- * reported lost. */
+ * inuse figures. If stacks are recorded, give NULL or a path that ends in ".pprof": a gmon.out
+ * cannot hold them, so with any other path they are forgotten and reported as a loss. */
 int mcount_rotate(const char *path);
 
 /* Forgets all that has been recorded. */
