@@ -44,12 +44,20 @@ static void take_turn(void)
     wait_for(&execing_thread);
 }
 
+static int write_and_go_on(const char *path, enum purpose purpose, unsigned options)
+{
+    int result = output_write(path, purpose, options);
+    if (result == 0 && !path)
+        run_notes_owe_rest();
+    return result;
+}
+
 static int write_on_request(const char *path, enum purpose purpose)
 {
     if (!recorder_is_here())
         return -ENOTSUP;
     take_turn();
-    int result = ended ? -ECANCELED : output_write(path, purpose, OUTPUT_REQUESTED);
+    int result = ended ? -ECANCELED : write_and_go_on(path, purpose, OUTPUT_REQUESTED);
     snapshot_unlock();
     return result;
 }
@@ -91,7 +99,7 @@ void profile_checkpoint(bool unawares)
         return;
     take_turn();
     if (!is_stopped())
-        output_write(NULL, PURPOSE_COPY, unawares ? OUTPUT_UNAWARES : 0);
+        write_and_go_on(NULL, PURPOSE_COPY, unawares ? OUTPUT_UNAWARES : 0);
     snapshot_unlock();
 }
 
@@ -101,7 +109,7 @@ void profile_before_destructors(void)
     last_options = OUTPUT_IF_CHANGED;
 }
 
-void profile_before_daemon(void)
+void profile_before_unseen_end(void)
 {
     profile_checkpoint(false);
     run_notes_settle();
@@ -165,6 +173,8 @@ void profile_end(enum ending ending)
     if (ending != ENDING_NORMAL)
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
+    if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has left a note */
+        run_notes_settle();
     /* An exec that succeeded meanwhile would swallow the signal. It has only just written. */
     if (ending == ENDING_SIGNAL && is_another(LOAD(execing_thread))) {
         message("not recorded: the calls since another thread began to exec");

@@ -33,8 +33,8 @@ void profile_end(enum ending ending);
  * then passes over each gmon.out that they have added nothing to. */
 void profile_before_destructors(void);
 
-/* The parent in daemon ends where we cannot see it. */
-void profile_before_daemon(void);
+/* The parent in daemon ends where we cannot see it, and so does abort once a handler returns. */
+void profile_before_unseen_end(void);
 
 void profile_before_exec(void);
 void profile_after_failed_exec(void);

@@ -10,8 +10,9 @@
 #define RUN_FOLDER_VARIABLE "MCOUNT_RUN"
 
 /* Followed by a pid: that process has yet to write its profile. The target is its program's name.
- */
+ * Once a part of the profile is written, a line end and RUN_OWES_REST follow that. */
 #define RUN_NOTE_OWES ".owes-"
+#define RUN_OWES_REST "rest"
 
 /* Followed by a hash: a message. The target is the program's name, a line end, and the text. */
 #define RUN_NOTE_SAYS ".says-"

@@ -164,7 +164,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
         if (is_handled)
             call_program(&action, &arrival);
         if (may_be_abort(number, info))
-            profile_checkpoint(false);
+            profile_before_unseen_end();
     }
 }
 

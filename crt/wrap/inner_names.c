@@ -29,6 +29,6 @@ WRAPPER pid_t _Fork(void)
 WRAPPER int daemon(int keeps_folder, int keeps_descriptors)
 {
     int (*next_daemon)(int, int) = next_named("daemon");
-    profile_before_daemon();
+    profile_before_unseen_end();
     return next_daemon(keeps_folder, keeps_descriptors);
 }

@@ -13,7 +13,7 @@
 enum { FOLDER_BYTES = 400, NOTE_PATH_BYTES = FOLDER_BYTES + 32 };
 
 static char folder[FOLDER_BYTES]; /* empty outside a run */
-static char own_name[NAME_MAX + 1];
+static char own_name[NAME_MAX + 1], owed_rest[sizeof own_name + sizeof RUN_OWES_REST];
 
 void run_notes_start(const char *new_folder, const char *program)
 {
@@ -23,6 +23,8 @@ void run_notes_start(const char *new_folder, const char *program)
         folder[0] = '\0';
     text = text_in(own_name, sizeof own_name);
     text_add(&text, "%s", program && program[0] ? program : "?");
+    text = text_in(owed_rest, sizeof owed_rest);
+    text_add(&text, "%s\n" RUN_OWES_REST, own_name);
     run_notes_owe(NULL);
 }
 
@@ -59,6 +61,16 @@ void run_notes_settle(void)
     char path[NOTE_PATH_BYTES];
     if (folder[0])
         SYS(unlinkat, AT_FDCWD, note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid()), 0);
+}
+
+void run_notes_owe_rest(void)
+{
+    if (!folder[0])
+        return;
+    char path[NOTE_PATH_BYTES];
+    note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid());
+    if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)
+        SYS(symlinkat, owed_rest, AT_FDCWD, path);
 }
 
 bool run_notes_say(const char *line)

@@ -18,6 +18,9 @@ const char *run_notes_program(void);
 void run_notes_owe(const char *program);
 void run_notes_settle(void);
 
+/* If it still owes a profile, it has now written all that it has so far. */
+void run_notes_owe_rest(void);
+
 /* Leaves a message, unless this program has left one that differs only in its numbers. False if the
  * command will not get it. One thread at a time. */
 bool run_notes_say(const char *line);

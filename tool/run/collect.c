@@ -99,7 +99,9 @@ static void summarise(const struct profile *profile, const char *output)
 static void explain_absence(const char *name, const struct ending *ending)
 {
     if (!WIFSIGNALED(ending->status))
-        warn("%s left no profile: the runtime was not loaded, or had no chance to write", name);
+        warn("%s left no profile: the runtime was not loaded or could not write, or the program "
+             "ended by a bare system call, as one written in Go does",
+             name);
     else
         warn("%s left no profile: it was ended by signal %d (%s); with MCOUNT_INTERVAL=SECONDS one "
              "is written while it runs",

@@ -1,9 +1,11 @@
 #include "tool/run/folder.h"
 
+#include "tool/base/keys.h"
 #include "tool/base/message.h"
 #include "tool/base/text.h"
 #include "tool/run/preload.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +25,7 @@ struct entry {
 
 static char *outer, *folder;
 static bool is_kept;
+static struct keys older_pids;
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -90,7 +93,8 @@ char *folder_pattern(void)
     return pattern;
 }
 
-/* A name is [execN.]PID.pprof[.rankN][.START]. START is the time when that program began. */
+/* A name is [execN.]PID.pprof[.rankN][.START]. START is the time when that program began.
+ * Only a runtime that leaves notes adds it. */
 static struct entry entry_of(char *name, pid_t first)
 {
     struct entry entry = {format_string("%s/%s", folder, name), 0, LONG_MAX};
@@ -99,6 +103,9 @@ static struct entry entry_of(char *name, pid_t first)
         name += *name == '.';
     }
     long pid = strtol(name, NULL, 10);
+    const char *ending = strrchr(name, '.');
+    if (ending && !isdigit((unsigned char)ending[1]))
+        keys_add(&older_pids, &pid, sizeof pid);
     entry.pid = pid == first ? 0 : pid > 0 ? pid : LONG_MAX;
     return entry;
 }
@@ -137,4 +144,9 @@ paths folder_list(pid_t first, size_t *first_count)
     }
     free(entries.items);
     return list;
+}
+
+bool folder_has_older_profile(pid_t pid)
+{
+    return keys_find(&older_pids, &(long){pid}, sizeof(long), &(uint32_t){0});
 }

@@ -31,4 +31,8 @@ char *folder_pattern(void);
  * ran, and those of `first` before all others. `*first_count` is how many those are. */
 paths folder_list(pid_t first, size_t *first_count);
 
+/* After folder_list: whether that process left a profile by a runtime that knows nothing of notes.
+ */
+bool folder_has_older_profile(pid_t pid);
+
 #endif

@@ -3,6 +3,7 @@
 #include "gmon/run_folder.h"
 #include "tool/base/text.h"
 #include "tool/model/build.h"
+#include "tool/run/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -77,24 +78,33 @@ void notes_print_messages(const char *folder)
     free_notes(&list);
 }
 
+static void add_missing(struct profile *profile, const struct note *note)
+{
+    const char *name = text_file_name(note->program);
+    char *what =
+        strcmp(note->text, RUN_OWES_REST) == 0
+            ? format_string("ending(s) of %s (killed, or written in Go; what it had "
+                            "written by then is included)",
+                            name)
+            : format_string("run(s) of %s (killed, static, set-uid, written in Go, started "
+                            "with a cleared environment, or unable to write in TMPDIR)",
+                            name);
+    profile_add_loss(profile, what, 1);
+    free(what);
+}
+
 bool notes_add_missing(const char *folder, pid_t excused, struct profile *profile)
 {
     bool some_still_run = false;
     note_list list = read_notes(folder, RUN_NOTE_OWES);
     for (size_t i = 0; i < list.count; i++) {
         pid_t pid = list.items[i].number <= INT_MAX ? (pid_t)list.items[i].number : 0;
-        if (pid == 0 || pid == excused)
+        if (pid == 0 || pid == excused || folder_has_older_profile(pid))
             continue;
-        if (kill(pid, 0) == 0 || errno == EPERM) {
+        if (kill(pid, 0) == 0 || errno == EPERM)
             some_still_run = true;
-            continue;
-        }
-        char *what =
-            format_string("run(s) of %s (killed, static or set-uid, started with a cleared "
-                          "environment, or unable to write in TMPDIR)",
-                          text_file_name(list.items[i].program));
-        profile_add_loss(profile, what, 1);
-        free(what);
+        else
+            add_missing(profile, &list.items[i]);
     }
     free_notes(&list);
     return some_still_run;
