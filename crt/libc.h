@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <spawn.h>
 
 #ifdef __GLIBC__
 #define LIBC_IS_GLIBC 1
@@ -19,6 +20,18 @@
 #define LIBC_INNER_PTHREAD_CREATE __pthread_create_2_1
 #else
 #define LIBC_INNER_PTHREAD_CREATE __pthread_create
+#endif
+
+/* glibc's versions of two functions, on the CPUs where it also has older ones. */
+#ifdef __i386__
+#define LIBC_PTHREAD_CREATE_VERSION "GLIBC_2.1"
+#else
+#define LIBC_PTHREAD_CREATE_VERSION NULL
+#endif
+#if defined __i386__ || defined __x86_64__ || defined __arm__
+#define LIBC_POSIX_SPAWN_VERSION "GLIBC_2.15"
+#else
+#define LIBC_POSIX_SPAWN_VERSION NULL
 #endif
 
 enum {
@@ -40,6 +53,7 @@ struct next {
     /* These may be NULL. */
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);
+    __typeof__(posix_spawn) *posix_spawn, *posix_spawnp;
 };
 
 /* Returns a result or a negative error number as the C library would: -1, with errno set. */

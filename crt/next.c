@@ -30,6 +30,24 @@ void *next_named(const char *name)
     return is_ours ? NULL : function;
 }
 
+/* Before glibc 2.36, the search for the next function finds its oldest version. That of these
+ * behaves otherwise: pthread_create ignores the size of the stack, and posix_spawn gives the shell
+ * what the kernel cannot run. `version` is NULL where the C library has no older one. */
+static void *next_of_version(const char *name, const char *version)
+{
+    void *function = next_named(name);
+#ifdef __GLIBC__
+    void *wanted = version ? dlvsym(RTLD_NEXT, name, version) : NULL;
+    Dl_info first, second;
+    if (wanted && dladdr(function, &first) && dladdr(wanted, &second) &&
+        first.dli_fbase == second.dli_fbase)
+        return wanted;
+#else
+    (void)version;
+#endif
+    return function;
+}
+
 /* A search that fails would call the program's malloc. glibc got _Fork together with closefrom. */
 static bool has_bare_fork(void)
 {
@@ -45,7 +63,9 @@ const struct next *next(void)
         static_libc_fill(&table);
     } else {
         table.sigaction = next_named("sigaction");
-        table.pthread_create = next_named("pthread_create");
+        table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
+        table.posix_spawn = next_of_version("posix_spawn", LIBC_POSIX_SPAWN_VERSION);
+        table.posix_spawnp = next_of_version("posix_spawnp", LIBC_POSIX_SPAWN_VERSION);
         table.dlclose = next_named("dlclose");
         table.execve = next_named("execve");
         table.execvpe = next_named("execvpe");

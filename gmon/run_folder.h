@@ -14,6 +14,10 @@
 #define RUN_NOTE_OWES ".owes-"
 #define RUN_OWES_REST "rest"
 
+/* Followed by a pid: its parent has started that process, and the target is its program. This note
+ * stays, since the process may have ended before it was made. */
+#define RUN_NOTE_SPAWNED ".spawned-"
+
 /* Followed by a hash: a message. The target is the program's name, a line end, and the text. */
 #define RUN_NOTE_SAYS ".says-"
 

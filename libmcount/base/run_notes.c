@@ -73,6 +73,13 @@ void run_notes_owe_rest(void)
         SYS(symlinkat, owed_rest, AT_FDCWD, path);
 }
 
+void run_notes_spawned(int pid, const char *program)
+{
+    char path[NOTE_PATH_BYTES];
+    if (folder[0])
+        SYS(symlinkat, program, AT_FDCWD, note_path(path, RUN_NOTE_SPAWNED, (unsigned)pid));
+}
+
 bool run_notes_say(const char *line)
 {
     static char target[1024]; /* every file system takes a link of this length */

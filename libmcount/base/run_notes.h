@@ -21,6 +21,9 @@ void run_notes_settle(void);
 /* If it still owes a profile, it has now written all that it has so far. */
 void run_notes_owe_rest(void);
 
+/* The process has started a child that runs this program. */
+void run_notes_spawned(int pid, const char *program);
+
 /* Leaves a message, unless this program has left one that differs only in its numbers. False if the
  * command will not get it. One thread at a time. */
 bool run_notes_say(const char *line);

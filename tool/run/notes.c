@@ -29,9 +29,8 @@ static int by_text_and_program(const void *left, const void *right)
     return strcmp(a->text, b->text) ? strcmp(a->text, b->text) : strcmp(a->program, b->program);
 }
 
-static note_list read_notes(const char *folder, const char *kind)
+static void read_notes(note_list *list, const char *folder, const char *kind)
 {
-    note_list list = {0};
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         char target[PATH_MAX] = "";
@@ -42,13 +41,12 @@ static note_list read_notes(const char *folder, const char *kind)
         char *end = strchrnul(program, '\n');
         const char *text = *end ? end + 1 : end;
         *end = '\0';
-        ARRAY_ADD(list,
+        ARRAY_ADD(*list,
                   (struct note){strtoull(entry->d_name + strlen(kind), NULL, 10), program, text});
     }
     if (listing)
         closedir(listing);
-    sort(list.items, list.count, sizeof *list.items, by_text_and_program);
-    return list;
+    sort(list->items, list->count, sizeof *list->items, by_text_and_program);
 }
 
 static void free_notes(note_list *list)
@@ -60,7 +58,8 @@ static void free_notes(note_list *list)
 
 void notes_print_messages(const char *folder)
 {
-    note_list list = read_notes(folder, RUN_NOTE_SAYS);
+    note_list list = {0};
+    read_notes(&list, folder, RUN_NOTE_SAYS);
     for (size_t i = 0, alike = 0; i < list.count; i++) {
         const struct note *note = &list.items[i];
         fputs(alike == 0 ? "libmcount: " : alike < MOST_PROGRAMS_NAMED ? ", " : "", stderr);
@@ -93,19 +92,35 @@ static void add_missing(struct profile *profile, const struct note *note)
     free(what);
 }
 
-bool notes_add_missing(const char *folder, pid_t excused, struct profile *profile)
+/* Judges each process by its first note, unless it is among the `known` pids. */
+static bool judge(const char *folder, const char *kind, struct keys *known, struct profile *profile)
 {
     bool some_still_run = false;
-    note_list list = read_notes(folder, RUN_NOTE_OWES);
+    note_list list = {0};
+    read_notes(&list, folder, kind);
     for (size_t i = 0; i < list.count; i++) {
-        pid_t pid = list.items[i].number <= INT_MAX ? (pid_t)list.items[i].number : 0;
-        if (pid == 0 || pid == excused || folder_has_older_profile(pid))
+        int64_t pid = list.items[i].number <= INT_MAX ? (int64_t)list.items[i].number : 0;
+        size_t count = known->list.count;
+        if (pid == 0 || keys_add(known, &pid, sizeof pid) < count ||
+            folder_has_older_profile((pid_t)pid))
             continue;
-        if (kill(pid, 0) == 0 || errno == EPERM)
+        if (kill((pid_t)pid, 0) == 0 || errno == EPERM)
             some_still_run = true;
         else
             add_missing(profile, &list.items[i]);
     }
     free_notes(&list);
+    return some_still_run;
+}
+
+bool notes_add_missing(const char *folder, pid_t excused, struct profile *profile)
+{
+    struct keys known = {0};
+    keys_add(&known, &(int64_t){excused}, sizeof(int64_t));
+    bool some_still_run = judge(folder, RUN_NOTE_OWES, &known, profile);
+    for (size_t i = 0; i < profile->processes.count; i++)
+        keys_add(&known, &profile->processes.items[i].pid, sizeof(int64_t));
+    some_still_run |= judge(folder, RUN_NOTE_SPAWNED, &known, profile);
+    keys_free(&known);
     return some_still_run;
 }
