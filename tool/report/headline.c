@@ -34,7 +34,11 @@ char *headline_total(const struct sample_type *type)
     return format_string("%s %s", amount_format((double)type->total, type->unit).text, meaning);
 }
 
-char *headline_of(const struct profile *profile, const struct sample_type *type)
+struct census {
+    int64_t processes, threads;
+};
+
+static struct census census_of(const struct profile *profile)
 {
     struct keys processes = {0};
     struct keys threads = {0};
@@ -46,21 +50,27 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
         if (tags->tid != ABSENT)
             keys_add(&threads, key, sizeof key);
     }
+    struct census census = {(int64_t)processes.list.count, (int64_t)processes.list.count};
+    /* Samples name only the threads that a tick has met, and only so many of those. */
+    amount_add(&census.threads, profile->new_threads);
+    if (census.threads < (int64_t)threads.list.count)
+        census.threads = (int64_t)threads.list.count;
+    keys_free(&processes);
+    keys_free(&threads);
+    return census;
+}
+
+char *headline_of(const struct profile *profile, const struct sample_type *type)
+{
+    struct census census = census_of(profile);
     char *text = headline_total(type);
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (calls && calls != type && calls->total > 0)
         text = with_count(text, calls->total, calls->total == 1 ? "call" : "calls");
-    if (processes.list.count > 1)
-        text = with_count(text, (int64_t)processes.list.count, "processes");
-    /* Samples name only the threads that a tick has met, and only so many of those. */
-    int64_t thread_count = (int64_t)processes.list.count;
-    amount_add(&thread_count, profile->new_threads);
-    if (thread_count < (int64_t)threads.list.count)
-        thread_count = (int64_t)threads.list.count;
-    if (thread_count > 1 && thread_count > (int64_t)processes.list.count)
-        text = with_count(text, thread_count, "threads");
-    keys_free(&processes);
-    keys_free(&threads);
+    if (census.processes > 1)
+        text = with_count(text, census.processes, "processes");
+    if (census.threads > 1 && census.threads > census.processes)
+        text = with_count(text, census.threads, "threads");
     return text;
 }
 
@@ -77,23 +87,38 @@ static int64_t weight_rooted_in(const struct profile *profile, const int64_t *we
     return weight;
 }
 
+/* A thread can end before its first sample, but only if it is short. */
+static const char *cause_of_unknown(const struct profile *profile, const struct sample_type *type,
+                                    int64_t weight)
+{
+    const double seconds_between_samples = 0.01; /* at most, unless the period is longer */
+    double threads = (double)census_of(profile).threads + 1;
+    double period = (double)profile->period * amount_seconds_in(profile->period_unit);
+    if ((double)weight * amount_seconds_in(type->unit) <=
+        2 * threads * (period > seconds_between_samples ? period : seconds_between_samples))
+        return "no sample saw it; if the program is short, give it more work";
+    return "no sample saw it; the sampling signal was blocked or taken, or the threads were not "
+           "started by pthread_create";
+}
+
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     bool is_time = amount_seconds_in(type->unit) > 0;
+    int64_t *weights = profile_stack_weights(profile, type);
     const struct {
         const char *root, *cause;
         double usual_share; /* which needs no remark */
     } gaps[] = {
         {NAME_DISCARDED, "the table of stacks was full; raise MCOUNT_STACKS", 0},
         {NAME_TRUNCATED, "deeper than MCOUNT_DEPTH, or with no unwind data", 0},
-        {NAME_UNKNOWN, "no sample saw it; if the program is short, give it more work",
+        {NAME_UNKNOWN,
+         cause_of_unknown(profile, type, weight_rooted_in(profile, weights, NAME_UNKNOWN)),
          is_time ? 0.25 : 1},
     };
     for (size_t i = 0; i < profile->losses.count; i++)
         ARRAY_ADD(*list, format_string("not recorded: %s %s",
                                        amount_format_count(profile->losses.items[i].count).text,
                                        profile->losses.items[i].what));
-    int64_t *weights = profile_stack_weights(profile, type);
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
         int64_t weight = weight_rooted_in(profile, weights, gaps[i].root);
         if ((double)weight > gaps[i].usual_share * (double)type->total)
