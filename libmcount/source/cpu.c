@@ -15,6 +15,7 @@ static struct shared_events timed;
 static uint64_t sampled_ns; /* in what was collected */
 static int64_t carried_ns;  /* that earlier files lack; negative if they have too much */
 static bool is_child;
+static bool has_clock; /* a sandbox may forbid it, and then the samples are all that we know */
 
 static bool start(const struct settings *settings)
 {
@@ -144,6 +145,7 @@ static bool collect(enum purpose purpose)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         shared_stacks_copy(&tables[i]);
     shared_events_copy(&timed);
+    has_clock = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID) > 0;
     sampled_ns = 0;
     visit_scaled(&(struct sample_visitor){add_up, &sampled_ns}, SCALE_OF_ONE);
     return sampled_ns > 0;
@@ -174,7 +176,7 @@ static struct weighing weigh(const struct window *window)
 {
     int64_t used = (int64_t)window->cpu_ns + carried_ns;
     int64_t gap = used - (int64_t)sampled_ns;
-    if (timers_hz() == 0)
+    if (timers_hz() == 0 || !has_clock)
         return (struct weighing){SCALE_OF_ONE, 0, 0};
     if (window->purpose == PURPOSE_ROTATE &&
         (uint64_t)__builtin_llabs(gap) <= MOST_SIGNALS_CARRIED * timers_step_ns())

@@ -20,6 +20,16 @@ enum { LOAD_WORD = 0x20, JUMP_IF_EQUAL = 0x15, RETURN = 0x06, MODE_FILTER = 2 };
 #define REFUSE (0x00050000U | EPERM)
 #define KILL 0x80000000U
 
+static UNPROFILED void install(const struct rule *rules, unsigned short length)
+{
+    struct {
+        unsigned short length;
+        const struct rule *rules;
+    } filter = {length, rules};
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, MODE_FILTER, &filter) == 0);
+}
+
 static UNPROFILED void allow_only(const unsigned *calls, size_t count, unsigned otherwise)
 {
     struct rule rules[128] = {{LOAD_WORD, 0, 0, 0}};
@@ -29,12 +39,7 @@ static UNPROFILED void allow_only(const unsigned *calls, size_t count, unsigned 
         rules[length++] = (struct rule){RETURN, 0, 0, ALLOW};
     }
     rules[length++] = (struct rule){RETURN, 0, 0, otherwise};
-    struct {
-        unsigned short length;
-        struct rule *rules;
-    } filter = {length, rules};
-    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-    CHECK(prctl(PR_SET_SECCOMP, MODE_FILTER, &filter) == 0);
+    install(rules, length);
 }
 
 #define ALLOW_ONLY(otherwise, ...)              \
@@ -55,6 +60,19 @@ SCENARIO(refuse_nearly_all)
     if (arguments[0])
         *(volatile int *)(long)arguments[1] = 0;
 }
+
+#ifdef __LP64__
+/* A program that reads only the clocks of the vDSO has no reason to allow this call. */
+SCENARIO(refuse_the_clock)
+{
+    struct rule rules[] = {{LOAD_WORD, 0, 0, 0},
+                           {JUMP_IF_EQUAL, 0, 1, SYS_clock_gettime},
+                           {RETURN, 0, 0, REFUSE},
+                           {RETURN, 0, 0, ALLOW}};
+    BURN(0.3);
+    install(rules, sizeof rules / sizeof *rules);
+}
+#endif
 
 #ifdef LINKED
 int library_work(long calls, void (*callback)(void));
