@@ -89,7 +89,9 @@ libcommon_a_SOURCES = \
 	libmcount/abi/peer.h \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
+	libmcount/arch/no_stubs.c \
 	libmcount/arch/rewriting.h \
+	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
 	libmcount/base/compiler.h \
 	libmcount/base/hash.h \
@@ -117,6 +119,8 @@ libcommon_a_SOURCES = \
 	libmcount/code/call_site.h \
 	libmcount/code/patch.c \
 	libmcount/code/patch.h \
+	libmcount/code/stubs.c \
+	libmcount/code/stubs.h \
 	libmcount/entry/annotations.c \
 	libmcount/entry/annotations.h \
 	libmcount/entry/hook.c \

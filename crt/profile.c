@@ -84,13 +84,13 @@ void profile_reset(void)
 void profile_pause(void)
 {
     if (recorder_is_here())
-        gate_close(GATE_PAUSED);
+        patch_pause();
 }
 
 void profile_resume(void)
 {
     if (recorder_is_here())
-        patch_undo(true);
+        patch_resume();
 }
 
 void profile_checkpoint(bool unawares)

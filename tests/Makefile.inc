@@ -65,6 +65,7 @@ runtime_tests = \
 	tests/runtime/processes.test \
 	tests/runtime/stress.test \
 	tests/runtime/structure.test \
+	tests/runtime/stubs.test \
 	tests/runtime/timing.test \
 	tests/runtime/undisturbed.test
 extended_tests = \

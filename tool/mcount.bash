@@ -30,7 +30,7 @@ _mcount() {
         choices="run report gprof export merge diff sources --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
-        run) choices="--output --hz --alloc --timeline" ;;
+        run) choices="--output --hz --alloc --timeline --patch" ;;
         report) choices="--format --sample --by --tree --callers --exe" ;;
         gprof) choices="--exe" ;;
         export) choices="--format --sample --output --no-source --exe" ;;

@@ -6,27 +6,19 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define TEN(make, n)                                                                        \
-    make(n##0) make(n##1) make(n##2) make(n##3) make(n##4) make(n##5) make(n##6) make(n##7) \
-        make(n##8) make(n##9)
-#define HUNDRED(make, n)                                                            \
-    TEN(make, n##0)                                                                 \
-    TEN(make, n##1) TEN(make, n##2) TEN(make, n##3) TEN(make, n##4) TEN(make, n##5) \
-        TEN(make, n##6) TEN(make, n##7) TEN(make, n##8) TEN(make, n##9)
-#define MANY(make) HUNDRED(make, 1) HUNDRED(make, 2) HUNDRED(make, 3) HUNDRED(make, 4)
+/* clang-format off */
+#define FIVE(make, n) make(n##0) make(n##1) make(n##2) make(n##3) make(n##4)
+#define TWENTY(make, n) FIVE(make, n##0) FIVE(make, n##1) FIVE(make, n##2) FIVE(make, n##3)
+#define EIGHTY(make, n) TWENTY(make, n##0) TWENTY(make, n##1) TWENTY(make, n##2) TWENTY(make, n##3)
+#define MANY(make) EIGHTY(make, 0) EIGHTY(make, 1) EIGHTY(make, 2) EIGHTY(make, 3) EIGHTY(make, 4)
 
-#define TARGET(n)                \
-    static void target_##n(void) \
-    {                            \
-        __asm__ volatile("");    \
-    }
+#define TARGET(n) static void target_##n(void) { __asm__ volatile(""); }
 #define NAME(n) target_##n,
-#define CALL(n)                                  \
-    for (long i = 0; i < 400 && arcs-- > 0; i++) \
-        targets[i]();
+#define CALL(n) for (long i = 0; i < 400 && arcs-- > 0; i++) targets[i]();
 
 MANY(TARGET)
 static void (*const volatile targets[])(void) = {MANY(NAME)};
+/* clang-format on */
 
 void make_arcs(long arcs)
 {

@@ -5,6 +5,8 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "libmcount/base/own_stack.h"
+#include "libmcount/code/patch.h"
+#include "libmcount/code/stubs.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 
@@ -137,6 +139,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
 {
     if (!info || !context) /* a host's handler that passes the signal on, with less than it got */
         return;
+    stubs_leave(context);
     struct arrival arrival = {number, info, context};
     if (is_sample(number, info)) {
         if (number == timers_signal()) /* its action blocks all signals */
@@ -171,10 +174,11 @@ void signal_handle(int number, siginfo_t *info, void *context)
 void delivery_start(const struct settings *settings, bool is_guest)
 {
     plan = (struct disposition_plan){
-        .sample_signal = settings->hz > 0 ? settings->sample_signal : 0,
+        .sample_signal = timers_signal(),
         .dump_signal = settings->dump_signal,
         .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,
         .is_guest = is_guest,
+        .precedes_handlers = patch_makes_stubs,
     };
     disposition_start(&plan);
 }

@@ -58,7 +58,8 @@ static bool needs_our_handler(int number, const struct sigaction *action)
     if (is_fatal && number == SIGABRT)
         return true;
     return action->sa_handler != SIG_IGN &&
-           ((is_fatal && (action->sa_flags & SA_RESETHAND)) || faults_to_hold(number, action) ||
+           (plan.precedes_handlers || (is_fatal && (action->sa_flags & SA_RESETHAND)) ||
+            faults_to_hold(number, action) ||
             (program_has_stack && (action->sa_flags & SA_ONSTACK)));
 }
 

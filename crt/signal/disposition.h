@@ -18,6 +18,7 @@ struct disposition_plan {
     int sample_signal, dump_signal; /* or 0 */
     signal_mask fatal;              /* watched only in order to write the profile first */
     bool is_guest;
+    bool precedes_handlers; /* we must see every signal before the program does */
 };
 
 void disposition_start(const struct disposition_plan *plan);

@@ -62,6 +62,11 @@ void *pages_get_inherited(size_t size)
     return map(NULL, size, MAP_PRIVATE);
 }
 
+void *pages_get_near(uintptr_t address, size_t size)
+{
+    return map((void *)address, size, MAP_PRIVATE);
+}
+
 void *pages_get_shared(size_t size)
 {
     return map(NULL, size, MAP_SHARED);

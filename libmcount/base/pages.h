@@ -5,6 +5,7 @@
 #define LIBMCOUNT_BASE_PAGES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Memory for measurements. Where the kernel can (Linux 4.14), a forked child finds it zeroed. */
 void *pages_get(size_t size);
@@ -16,6 +17,9 @@ void *pages_get_for_arcs(size_t size);
 
 /* Memory that a forked child inherits. */
 void *pages_get_inherited(size_t size);
+
+/* The same, at `address` if that is free. */
+void *pages_get_near(uintptr_t address, size_t size);
 
 /* Memory that stays common to the process and its forked children. */
 void *pages_get_shared(size_t size);

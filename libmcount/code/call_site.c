@@ -1,8 +1,6 @@
 #include "libmcount/code/call_site.h"
 
 #include "libmcount/arch/rewriting.h"
-#include "libmcount/base/sys.h"
-#include "libmcount/module/module.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -23,7 +21,7 @@ bool call_sites_start(void)
     return SYS(membarrier, MEMBARRIER_REGISTER_SYNC_CORES) == 0;
 }
 
-static bool can_read(const struct image *image, uintptr_t address, size_t size)
+bool code_can_read(const struct image *image, uintptr_t address, size_t size)
 {
     struct code_range readable = image_readable_around(image, address - image->bias);
     return code_range_holds(readable, address - image->bias + size - 1);
@@ -35,54 +33,60 @@ static bool is_hook(const struct module *module, const struct image *image, uint
            code_range_holds(runtime_code, address);
 }
 
+uintptr_t code_slot_of(const struct image *image, uintptr_t address)
+{
+    uintptr_t slot = code_can_read(image, address, ARCH_JUMP_BYTES)
+                         ? arch_read_jump((const unsigned char *)address)
+                         : 0;
+    return slot % sizeof slot == 0 && code_can_read(image, slot, sizeof slot) ? slot : 0;
+}
+
 /* Code cannot be decoded backwards: the bytes may end some other call, or a call of a function that
  * jumps to the hook. Only where they lead can tell. */
-static bool leads_to_hook(const struct module *module, const struct image *image,
-                          const struct arch_call *call)
+static bool read_hook_call(uintptr_t site, struct image *image, struct arch_call *call)
 {
-    uintptr_t slot = call->target;
-    if (!call->is_indirect) {
-        if (is_hook(module, image, call->target))
-            return true;
-        if (!can_read(image, call->target, ARCH_JUMP_BYTES))
-            return false;
-        slot = arch_read_jump((const unsigned char *)call->target);
-    }
-    return slot != 0 && slot % sizeof slot == 0 && can_read(image, slot, sizeof slot) &&
+    const struct module *module = modules_find(site - 1, image);
+    if (!module || !code_can_read(image, site - ARCH_CALL_BYTES, ARCH_CALL_BYTES) ||
+        !arch_read_call((unsigned char *)site, call))
+        return false;
+    if (!call->is_indirect && is_hook(module, image, call->target))
+        return true;
+    uintptr_t slot = call->is_indirect ? call->target : code_slot_of(image, call->target);
+    return slot != 0 && slot % sizeof slot == 0 && code_can_read(image, slot, sizeof slot) &&
            is_hook(module, image, *(const uintptr_t *)slot);
 }
 
-/* The page stays executable throughout, since other threads may be running in it. */
-static int write_code(const struct image *image, unsigned char *place, unsigned char value)
+bool call_site_is_hooks(uintptr_t site)
 {
-    uintptr_t address = (uintptr_t)place;
-    struct code_range page =
-        segment_pages(&(struct code_segment){.code = {address, address + 1}}, 0);
-    int protection = PROT_READ | PROT_EXEC;
-    if (image_readable_segment(image, address - image->bias)->p_flags & PF_W)
-        protection |= PROT_WRITE;
+    return read_hook_call(site, &(struct image){0}, &(struct arch_call){0});
+}
 
-    int result = (int)SYS(mprotect, page.low, page.high - page.low, protection | PROT_WRITE);
-    if (result == 0) {
-        STORE(*place, value);
-        SYS(mprotect, page.low, page.high - page.low, protection);
-    }
-    return result;
+int code_allow_writing(const struct image *image, struct code_range range, bool allows)
+{
+    struct code_range pages = segment_pages(&(struct code_segment){.code = range}, 0);
+    bool is_writable =
+        allows || (image && image_readable_segment(image, range.low - image->bias)->p_flags & PF_W);
+    return (int)SYS(mprotect, pages.low, pages.high - pages.low,
+                    PROT_READ | PROT_EXEC | (is_writable ? PROT_WRITE : 0));
 }
 
 int call_site_switch(uintptr_t site, bool on)
 {
     struct image image;
     struct arch_call call;
-    const struct module *module = modules_find(site - 1, &image);
-    if (!module || !can_read(&image, site - ARCH_CALL_BYTES, ARCH_CALL_BYTES) ||
-        !arch_read_call((unsigned char *)site, &call) || !leads_to_hook(module, &image, &call))
+    if (!read_hook_call(site, &image, &call))
         return -ENOENT;
     unsigned char wanted = on ? call.on : call.off;
-    return *call.opcode == wanted ? -EALREADY : write_code(&image, call.opcode, wanted);
+    struct code_range byte = {(uintptr_t)call.opcode, (uintptr_t)call.opcode + 1};
+    int result = *call.opcode == wanted ? -EALREADY : code_allow_writing(&image, byte, true);
+    if (result == 0) {
+        STORE(*call.opcode, wanted);
+        code_allow_writing(&image, byte, false);
+    }
+    return result;
 }
 
-void call_sites_publish(void)
+void code_publish(void)
 {
     SYS(membarrier, MEMBARRIER_SYNC_CORES);
 }

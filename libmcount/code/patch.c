@@ -4,7 +4,9 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/base/text.h"
 #include "libmcount/code/call_site.h"
+#include "libmcount/code/stubs.h"
 #include "libmcount/thread/gate.h"
 
 #include <errno.h>
@@ -13,6 +15,12 @@
  * call in this many has its site taken out: busy sites go at once, and a short pause stays cheap.
  */
 enum { CALLS_PER_REWRITE = 251 };
+
+/* A stub takes some microseconds to make, and saves about a nanosecond on each call. */
+enum { CALLS_BEFORE_STUB = 2048 };
+
+/* These keep the time spent on reviews, and on making stubs again after pauses, below 1%. */
+enum { SLOTS_PER_TICK = 8 << 10, UNDONE_SITES_PER_TICK = 4, LONGEST_WAIT_TICKS = 15 };
 
 /* The sites that may be off. Another thread may fork at any point, and the child inherits the code
  * as it is. So a site is listed before it is switched off, and until it is on again. */
@@ -26,11 +34,104 @@ static struct lock lock;
 static bool is_started, is_refused;
 static THREAD_LOCAL unsigned char calls_passed;
 
+bool patch_makes_stubs;
+
+static size_t sites_undone; /* and not yet waited for */
+
+/* A debugger's breakpoints in a prologue would be passed by. */
+static bool is_traced(void)
+{
+    char status[1024] = "";
+    sys_read_file("/proc/self/status", status, sizeof status - 1);
+    const char *rest = NULL;
+    for (const char *c = status; *c && !rest; c++)
+        rest = text_after(c, "\nTracerPid:\t");
+    return rest && *rest != '0';
+}
+
 void patch_start(void)
 {
     STORE(is_started, call_sites_start());
     if (!is_started)
         message("ignoring MCOUNT_PATCH: it needs x86-64, and Linux 4.16 for membarrier");
+    else if (is_traced())
+        message("MCOUNT_PATCH stays off while recording: a debugger or tracer is attached");
+    else if (!(patch_makes_stubs = stubs_start()))
+        message("MCOUNT_PATCH stays off while recording: out of memory");
+}
+
+static void give_up(int error)
+{
+    STORE(is_refused, true);
+    STORE(patch_makes_stubs, false);
+    message("MCOUNT_PATCH leaves the calls of the hook in: cannot make code writable: %s",
+            message_for_error(-error));
+}
+
+/* The C library's own handler cancels such a thread at any instruction. It cannot unwind from a
+ * stub, and so would pass over the thread's destructors. */
+static bool may_unwind_anywhere(uintptr_t address)
+{
+    static const struct module *checked[2];
+    struct image image;
+    const struct module *module = modules_find(address, &image);
+    if (!module || module == checked[0] || module == checked[1])
+        return false;
+    checked[1] = checked[0];
+    checked[0] = module;
+    return image_names(&image, "pthread_setcanceltype") && image_names(&image, "_personality_v0");
+}
+
+static bool is_any(const struct module *module, const void *unused)
+{
+    (void)module;
+    (void)unused;
+    return true;
+}
+
+/* Returns whether the arc has gone to a stub. It is then closed, so that it is not looked at again
+ * unless the hook gets more of its calls. */
+static bool make_stub(struct arc *arc)
+{
+    if (may_unwind_anywhere(arc->caller - 1)) {
+        STORE(patch_makes_stubs, false);
+        stubs_undo(is_any, NULL, &sites_undone);
+        message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
+                "cancel its threads asynchronously");
+        return false;
+    }
+    int result = stubs_redirect(arc->caller, arc_callee(arc));
+    if (result == 0)
+        arc_close(arc);
+    else if (result == -ENOENT)
+        __atomic_fetch_or(&arc->taken, ARC_NEEDS_HOOK, __ATOMIC_SEQ_CST);
+    else
+        give_up(result);
+    return result == 0;
+}
+
+/* The wait doubles for as long as nothing is found. */
+void patch_review(struct thread *thread)
+{
+    static THREAD_LOCAL unsigned char ticks, wait;
+    unsigned generations = LOAD(thread->cache.generations);
+    size_t size = generations > 0 ? arc_cache_size(generations - 1) : 0;
+    if (!LOAD(patch_makes_stubs) || size == 0 || ++ticks <= wait + size / SLOTS_PER_TICK ||
+        !lock_try(&lock))
+        return;
+    ticks = 0;
+    if (sites_undone >= UNDONE_SITES_PER_TICK) {
+        sites_undone -= UNDONE_SITES_PER_TICK;
+    } else if (gate_state() == 0) {
+        bool has_found = false;
+        struct arc *slots = thread->cache.generation[generations - 1].slots;
+        for (struct arc *arc = slots; arc < slots + size; arc++)
+            if (arc->count >= CALLS_BEFORE_STUB && LOAD(arc->key) == arc_callee(arc) &&
+                !(LOAD(arc->taken) & ARC_NEEDS_HOOK) && patch_makes_stubs)
+                has_found |= make_stub(arc);
+        wait = has_found ? 0 : wait < LONGEST_WAIT_TICKS ? 2 * wait + 1 : wait;
+    }
+    lock_leave(&lock);
 }
 
 static bool list(uintptr_t site)
@@ -62,9 +163,7 @@ static void take_out(void *argument)
             message("MCOUNT_PATCH leaves in calls of the hook that have an unusual form");
         has_met_unknown_call = true;
     } else if (result != -EALREADY) {
-        STORE(is_refused, true);
-        message("MCOUNT_PATCH leaves the calls of the hook in: cannot make code writable: %s",
-                message_for_error(-result));
+        give_up(result);
     }
 }
 
@@ -80,8 +179,9 @@ void patch_note_call(uintptr_t site)
 }
 
 /* A site that is not found was in a library that left without notice. */
-static void put_all_back(void)
+static void put_hook_calls_back(void *unused)
 {
+    (void)unused;
     int refusal = 0;
     for (struct block *block; (block = newest);) {
         for (size_t i = 0; i < block->count; i++) {
@@ -92,20 +192,61 @@ static void put_all_back(void)
         STORE(newest, block->older);
         pages_put(block, sizeof *block);
     }
-    call_sites_publish();
+    code_publish();
     if (refusal)
         message("not recorded: calls that MCOUNT_PATCH took out: cannot make code writable: %s",
                 message_for_error(-refusal));
 }
 
-/* The gate is lifted last, so that no child is forked with it open and calls missing; and under the
- * lock, so that none is taken out in between. */
-void patch_undo(bool lifts_pause)
+/* The gate changes last, so that no child is forked with code that does not suit it; and under the
+ * lock, so that no code is changed in between. */
+void patch_resume(void)
 {
     lock_take(&lock);
     if (newest)
-        put_all_back();
-    if (lifts_pause)
-        gate_lift(GATE_PAUSED);
+        own_stack_call(put_hook_calls_back, NULL);
+    gate_lift(GATE_PAUSED);
+    lock_release(&lock);
+}
+
+static void undo_every_stub(void *unused)
+{
+    static bool has_told;
+    int refusal = stubs_undo(is_any, unused, &sites_undone);
+    if (refusal && !has_told)
+        message("calls that MCOUNT_PATCH has redirected are counted during pauses too: cannot make "
+                "code writable: %s",
+                message_for_error(-refusal));
+    has_told |= refusal != 0;
+}
+
+void patch_pause(void)
+{
+    lock_take(&lock);
+    if (is_started)
+        own_stack_call(undo_every_stub, NULL);
+    gate_close(GATE_PAUSED);
+    lock_release(&lock);
+}
+
+/* A library that was linked with -lmcount has a hook of its own, and gives notice. */
+static bool may_be_leaving(const struct module *module, const void *leaving)
+{
+    return leaving ? module == leaving : !module->is_lasting && module->profiler_code.high == 0;
+}
+
+static void undo_for_unloading(void *module)
+{
+    if (newest)
+        put_hook_calls_back(NULL);
+    stubs_undo(may_be_leaving, module, &sites_undone);
+}
+
+void patch_before_unloading(const struct module *module)
+{
+    if (!LOAD(is_started))
+        return;
+    lock_take(&lock);
+    own_stack_call(undo_for_unloading, (void *)module);
     lock_release(&lock);
 }

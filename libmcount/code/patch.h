@@ -1,22 +1,34 @@
-/* MCOUNT_PATCH: takes busy calls of the hook out of the code during a pause, and puts them back.
+/* MCOUNT_PATCH: decides when the program's code is changed, and when it is put back.
  *
- * No list of sites is needed: during a pause every call reaches the slow path, with its address.
- * Calls are taken out only while a pause is the gate's one reason. Context: anywhere, but for
- * patch_start. */
+ * While the process records, busy direct calls go to stubs. During a pause they do not, and busy
+ * calls of the hook are taken out instead. No list of sites is needed for either: the hook has
+ * the addresses. Context: anywhere, but for patch_start. */
 #ifndef LIBMCOUNT_CODE_PATCH_H
 #define LIBMCOUNT_CODE_PATCH_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "libmcount/module/module.h"
+#include "libmcount/thread/thread.h"
 
 /* Without it the rest changes no code. It says so if that cannot be done here. Context: ordinary.
  */
 void patch_start(void);
 
+/* Whether calls may be sent to stubs. */
+INTERNAL bool patch_makes_stubs;
+
+/* Now and then, sends the calling thread's busy arcs to stubs. Call it at each tick of the thread's
+ * timer, on the runtime's stack. */
+void patch_review(struct thread *thread);
+
 /* A call from `site`, the hook's return address, was left uncounted. */
 void patch_note_call(uintptr_t site);
 
-/* Puts every call back, in all threads' eyes: to end a pause, or before a library is unmapped. */
-void patch_undo(bool lifts_pause);
+/* These close and lift GATE_PAUSED, with the code as it must be in all threads' eyes. */
+void patch_pause(void);
+void patch_resume(void);
+
+/* Puts back what must not be left changed in a library that is about to be unmapped. NULL stands
+ * for any library that will give no notice of that. */
+void patch_before_unloading(const struct module *module);
 
 #endif

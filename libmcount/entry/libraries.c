@@ -112,18 +112,18 @@ void libraries_unloading(uintptr_t address)
         STORE(process_is_exiting, true);
     if (LOAD(process_is_exiting))
         return;
-    patch_undo(false);
     snapshot_lock();
     struct module *module = modules_at(address);
     if (module)
         own_stack_call(retire, module);
     snapshot_unlock();
+    patch_before_unloading(module); /* now that its arcs are closed, none gets a new stub */
 }
 
 void libraries_before_dlclose(void)
 {
     gate_begin_unloading();
-    patch_undo(false);
+    patch_before_unloading(NULL);
 }
 
 static int is_placed_there(struct dl_phdr_info *info, size_t size, void *argument)

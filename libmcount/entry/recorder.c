@@ -4,6 +4,7 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/patch.h"
+#include "libmcount/code/stubs.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/thread/gate.h"
@@ -42,6 +43,7 @@ struct thread *recorder_attach(void)
     if (!thread && (thread = thread_claim())) {
         listener->attached(thread, &mask);
         stack_context_attach(thread);
+        stubs_attach(thread);
         sampler_attach(thread, mask);
     }
     mask_restore(mask);
@@ -77,6 +79,7 @@ static void start_again(void *is_late)
     lock_forget_all();
     threads_after_fork();
     gate_after_fork();
+    stubs_after_fork();
     snapshots_after_fork();
     sampler_after_fork(*(bool *)is_late);
     listener->forked();

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/code/patch.h"
 #include "libmcount/source/cpu.h"
 #include "libmcount/thread/gate.h"
 
@@ -20,12 +21,13 @@ static _Alignas(8) int64_t balances_ns[251];
 void sampler_start(int signal_number, uint32_t hz)
 {
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    timers_configure(signal_number, hz);
+    if (hz > 0 || patch_makes_stubs)
+        timers_configure(signal_number, hz);
 }
 
 void sampler_attach(struct thread *thread, signal_mask mask)
 {
-    if (timers_hz() == 0)
+    if (timers_signal() == 0)
         return;
     arc_table_make_room(&thread->samples);
     if (!cpu_timer_create(&thread->timer, thread->tid))
@@ -73,7 +75,7 @@ void sampler_hold(unsigned reason)
 
 void sampler_release(unsigned reason)
 {
-    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) == reason && timers_hz() > 0)
+    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) == reason)
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
             cpu_timer_arm(&thread->timer);
 }
@@ -86,7 +88,7 @@ void sampler_hold_own(void)
 
 void sampler_release_own(void)
 {
-    if (thread_current() && timers_hz() > 0 && LOAD(holds) == 0)
+    if (thread_current() && LOAD(holds) == 0)
         cpu_timer_arm(&thread_current()->timer);
 }
 
@@ -97,7 +99,8 @@ void sampler_record(const ucontext_t *context)
         return;
     uint64_t ns = cpu_timer_take_ns(&thread->timer);
     FETCH_ADD(accounted_ns, ns);
-    if (!(gate_state() & GATE_OFF) && arch_interrupted_pc(context) != 0)
+    patch_review(thread);
+    if (timers_hz() > 0 && !(gate_state() & GATE_OFF) && arch_interrupted_pc(context) != 0)
         cpu_add_sample(thread, context, ns);
 }
 

@@ -9,7 +9,8 @@
 /* Reasons for sending no signals. */
 enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2 };
 
-/* With `hz` 0 there are no timers. They start held for SAMPLER_NO_HANDLER. */
+/* With `hz` 0 there are no timers, unless MCOUNT_PATCH needs their ticks. They start held for
+ * SAMPLER_NO_HANDLER. */
 void sampler_start(int signal_number, uint32_t hz);
 
 /* Starts timing the calling thread, whose signal mask will be `mask`. */

@@ -42,18 +42,40 @@ const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type)
     return NULL;
 }
 
-struct code_range image_code(const struct image *image)
+/* From the first segment that has all these flags to the last. They are in order of address. */
+static struct code_range span_of(const struct image *image, uint32_t flags)
 {
-    struct code_range code = {0, 0};
+    struct code_range span = {0, 0};
     for (size_t i = 0; i < image->segment_count; i++) {
         const ElfW(Phdr) *segment = &image->segments[i];
-        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+        if (segment->p_type != PT_LOAD || (segment->p_flags & flags) != flags)
             continue;
-        if (code.high == 0) /* segments are in order of address */
-            code.low = segment->p_vaddr;
-        code.high = segment->p_vaddr + segment->p_memsz;
+        if (span.high == 0)
+            span.low = segment->p_vaddr;
+        span.high = segment->p_vaddr + segment->p_memsz;
     }
-    return code;
+    return span;
+}
+
+struct code_range image_code(const struct image *image)
+{
+    return span_of(image, PF_X);
+}
+
+struct code_range image_extent(const struct image *image)
+{
+    struct code_range span = span_of(image, 0);
+    return (struct code_range){image->bias + span.low, image->bias + span.high};
+}
+
+bool image_names(const struct image *image, const char *symbol)
+{
+    const char *names = dynamic_table(image_dynamic(image), DT_STRTAB, image->bias);
+    size_t size = names ? dynamic_value(image_dynamic(image), DT_STRSZ) : 0;
+    for (size_t at = 0; at < size; at += text_length(names + at) + 1)
+        if (text_ends_with(names + at, symbol))
+            return true;
+    return false;
 }
 
 static struct code_range range_of(const ElfW(Phdr) *segment)

@@ -38,6 +38,12 @@ const ElfW(Phdr) *image_segment(const struct image *image, uint32_t type);
 const ElfW(Dyn) *image_dynamic(const struct image *image);
 struct code_range image_code(const struct image *image);
 
+/* All of it, at run time. */
+struct code_range image_extent(const struct image *image);
+
+/* Whether it may use or define this dynamic symbol. */
+bool image_names(const struct image *image, const char *symbol);
+
 /* The readable segment that holds a link-time address; NULL or an empty range if there is none. */
 const ElfW(Phdr) *image_readable_segment(const struct image *image, uintptr_t address);
 struct code_range image_readable_around(const struct image *image, uintptr_t address);

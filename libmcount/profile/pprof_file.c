@@ -202,7 +202,7 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
         .time_ns = snapshot->window.start_ns,
         .duration_ns = snapshot->window.end_ns - snapshot->window.start_ns,
         .period_type = {string(TYPE_CPU), work->words[NANOSECONDS]},
-        .period = timers_step_ns(),
+        .period = timers_hz() > 0 ? timers_step_ns() : 0,
         .default_type = string(timers_hz() > 0 ? TYPE_CPU : TYPE_CALLS),
     };
     int error = pprof_end(&work->writer, &summary);

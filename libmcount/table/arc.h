@@ -14,7 +14,7 @@ struct arc {
     /* The callee, perhaps closed. Written last: 0 means that the arc is not there yet. */
     _Alignas(8) uint64_t key;
     _Alignas(8) uint64_t count;
-    /* How much of the count has been collected, and the two bits below. The count itself is never
+    /* How much of the count has been collected, and the bits below. The count itself is never
      * reset, because its thread adds to it without a lock. */
     _Alignas(8) uint64_t taken;
 };
@@ -24,9 +24,12 @@ struct arc {
 #define ARC_CALLEE_MET (UINT64_C(1) << 63)
 #define ARC_BOTH_MET (ARC_CALLER_MET | ARC_CALLEE_MET)
 
+/* Set once it is known that the arc's calls cannot be counted where they are made. */
+#define ARC_NEEDS_HOOK (UINT64_C(1) << 61)
+
 static inline uint64_t arc_untaken(const struct arc *arc)
 {
-    return (LOAD(arc->count) - LOAD(arc->taken)) & ~ARC_BOTH_MET;
+    return (LOAD(arc->count) - LOAD(arc->taken)) & (ARC_NEEDS_HOOK - 1);
 }
 
 _Static_assert(offsetof(struct arc, caller) == HOOK_ARC_CALLER &&

@@ -16,6 +16,7 @@ struct thread {
     struct arc_table samples; /* units of time; see source/cpu.c */
     struct cpu_timer timer;
     void *signal_stack, *stack_context; /* those of higher layers, kept here to be reused */
+    uint64_t *counters;                 /* of code/stubs.h */
     int tid;
     struct thread *next;
 };

@@ -31,13 +31,11 @@ static struct {
 
 void timers_configure(int signal_number, uint32_t hz)
 {
-    if (hz == 0)
-        return;
     uint64_t tick_ns = sys_clock_resolution_ns(CLOCK_MONOTONIC_COARSE);
     plan.signal_number = signal_number;
     plan.hz = hz;
     plan.tick_ns = tick_ns < NS_PER_MS ? NS_PER_MS : tick_ns;
-    uint32_t ticks = (uint32_t)(NS_PER_SECOND / hz / plan.tick_ns);
+    uint32_t ticks = hz ? (uint32_t)(NS_PER_SECOND / hz / plan.tick_ns) : 0;
     plan.ticks_per_signal = ticks ? ticks : 1;
 }
 

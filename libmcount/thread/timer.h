@@ -22,7 +22,8 @@ struct cpu_timer {
     uint64_t carried;                  /* a fraction of a unit, in billionths */
 };
 
-/* With `hz` 0 there are no timers. Context: ordinary. */
+/* Without this there are no timers. With `hz` 0 they fire at every tick, but stand for no time.
+ * Context: ordinary. */
 void timers_configure(int signal_number, uint32_t hz);
 
 /* Units of the histogram to a second, or 0. */

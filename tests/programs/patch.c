@@ -224,6 +224,17 @@ SCENARIO(unwritable)
     out_and_back();
 }
 
+SCENARIO(unwritable_while_recording)
+{
+    long calls = 0;
+    forbid_writable_code();
+    FOR_SECONDS (0.2) {
+        call_leaf(BUSY);
+        calls += BUSY;
+    }
+    printf("%ld\n", calls);
+}
+
 SCENARIO(unwritable_later)
 {
     pause_until_out();

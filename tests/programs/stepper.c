@@ -5,6 +5,7 @@
  * The first argument is the state that the hook finds, the second what the handler does. Each child
  * makes the call, then nine more on the same arc. Prints the number of children. */
 #include "grid.h"
+#include "rewritten.h"
 #include "scenario.h"
 
 #include <dlfcn.h>
@@ -25,7 +26,14 @@
 
 enum { MOST_STEPS = 10000, BREAKPOINT = 0xcc };
 
+#ifdef WITH_STUB
+#include <execinfo.h>
+
+long checked_call(void); /* in stub_sites.S */
+#endif
+
 static sigjmp_buf back;
+static void *outer_frame; /* where `traced` returns to */
 static int pipe_ends[2];
 static long path[MOST_STEPS]; /* the instructions that a signal can interrupt, in order */
 
@@ -37,7 +45,11 @@ static UNPROFILED bool is(int which, const char *word)
 /* The last target is called by nothing else. */
 static UNPROFILED void the_call(void)
 {
+#ifdef WITH_STUB
+    CHECK(checked_call() == 0);
+#else
     sites[0](GRID_SIZE - 1, GRID_SIZE);
+#endif
     KEEP();
 }
 
@@ -47,8 +59,20 @@ static UNPROFILED void fill(int first_site, int end_site)
         sites[site](0, GRID_SIZE - 1);
 }
 
+static UNPROFILED void check_backtrace(void)
+{
+#ifdef WITH_STUB
+    void *frames[32];
+    int depth = backtrace(frames, 32);
+    while (depth > 0 && frames[depth - 1] != outer_frame)
+        depth--;
+    CHECK(depth > 0);
+#endif
+}
+
 static UNPROFILED void handler(int number)
 {
+    check_backtrace();
     if (is(1, "grows"))
         fill(8, 12);
     the_call();
@@ -63,6 +87,9 @@ static UNPROFILED int traced(void *unused)
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL); /* musl starts C11 threads with all blocked */
+    uint64_t ticks = 1U << (SIGPROF - 1);      /* which would stop it for the tracer */
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &ticks, NULL, sizeof ticks);
+    outer_frame = __builtin_return_address(0);
     CHECK(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0);
     CHECK(write(pipe_ends[1], &tid, sizeof tid) == sizeof tid);
     if (sigsetjmp(back, 1) == 0) {
@@ -106,8 +133,10 @@ static UNPROFILED void child(void)
 static UNPROFILED int resume(int request, pid_t tid)
 {
     int status = 0;
-    CHECK(ptrace(request, tid, NULL, NULL) == 0);
-    CHECK(waitpid(tid, &status, __WALL) == tid && WIFSTOPPED(status));
+    do {
+        CHECK(ptrace(request, tid, NULL, NULL) == 0);
+        CHECK(waitpid(tid, &status, __WALL) == tid && WIFSTOPPED(status));
+    } while (WSTOPSIG(status) == SIGPROF); /* a new thread's timer, under MCOUNT_PATCH */
     return WSTOPSIG(status);
 }
 
@@ -188,6 +217,11 @@ static UNPROFILED void run_to(pid_t tid, long pc)
 
 SCENARIO(step)
 {
+#ifdef WITH_STUB
+    struct code code = code_of(dlsym(RTLD_DEFAULT, "checked_call"));
+    call_until_rewritten(&code, 20);
+    CHECK(is_rewritten(&code) && backtrace(&outer_frame, 1) == 1);
+#endif
     CHECK(pipe(pipe_ends) == 0);
     pid_t pid = 0;
     pid_t tid = start_child(&pid);

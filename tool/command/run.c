@@ -48,11 +48,13 @@ static int run(int count, char **arguments)
     const char *hz = NULL;
     bool with_allocations = false;
     bool with_timeline = false;
+    bool with_patching = false;
     const struct command_option options[] = {
         {"output", 'o', "FILE", "write this in place of " DEFAULT_PROFILE, .value = &path},
         {"hz", 0, "N", "samples to a CPU second: 1000, or 0 for calls only", .value = &hz},
         {"alloc", 0, NULL, "also record where memory is allocated", .flag = &with_allocations},
         {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
+        {"patch", 0, NULL, "count busy calls faster, by rewriting them", .flag = &with_patching},
         {0},
     };
     fatal_status(STATUS_RUN_FAILED);
@@ -82,6 +84,8 @@ static int run(int count, char **arguments)
     free(pattern);
     if (hz)
         set("MCOUNT_HZ", hz);
+    if (with_patching)
+        set("MCOUNT_PATCH", "on");
     if (with_timeline)
         set("MCOUNT_TIMELINE", "on");
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);

@@ -19,6 +19,9 @@
 
 enum { TOP_FUNCTIONS = 3, NAME_WIDTH = 60 };
 
+/* With more than this, the profiler's time went to something else, such as labels or markers. */
+enum { MOST_NS_PER_CALL = 50 };
+
 static bool load(struct profile *profile, const paths *files, size_t own_count)
 {
     bool is_whole = true;
@@ -63,6 +66,27 @@ static char *shell_word(const char *path)
     return word;
 }
 
+/* Only where it can help, and where the user has not already chosen for or against it. */
+static void suggest_patching(const struct profile *profile, const struct sample_type *type,
+                             const struct view *view)
+{
+#ifdef __x86_64__
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+    const char *setting = getenv("MCOUNT_PATCH");
+    if (!calls || type->is_arcs || (setting && setting[0]))
+        return;
+    for (size_t i = 0; i < view->rows.count; i++) {
+        int64_t ns = view->rows.items[i].cost.self;
+        if (strcmp(view->rows.items[i].name, NAME_PROFILER) == 0 && ns > type->total / 10 &&
+            calls->total > ns / MOST_NS_PER_CALL)
+            warn("%s of the time went to counting calls; 'mcount run --patch' cuts that for "
+                 "direct calls",
+                 amount_format_share(ns, type->total).text);
+    }
+#endif
+    (void)profile, (void)type, (void)view;
+}
+
 static void summarise(const struct profile *profile, const char *output)
 {
     const struct sample_type *type = &profile->types.items[profile->default_type];
@@ -80,6 +104,7 @@ static void summarise(const struct profile *profile, const char *output)
         warn("%7s  %s", amount_format_share(view.rows.items[i].cost.self, type->total).text, name);
         free(name);
     }
+    suggest_patching(profile, type, &view);
     free(view.rows.items);
 
     char *cause = memory ? allocator_explain(profile) : NULL;

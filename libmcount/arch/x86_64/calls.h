@@ -24,10 +24,15 @@ static inline bool arch_read_call(unsigned char *end, struct arch_call *call)
     return *call->opcode == call->on || *call->opcode == call->off;
 }
 
+static inline const unsigned char *arch_past_landing_pad(const unsigned char *code)
+{
+    bool is_endbr64 = code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa;
+    return is_endbr64 ? code + 4 : code;
+}
+
 static inline uintptr_t arch_read_jump(const unsigned char *code)
 {
-    if (code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa) /* endbr64 */
-        code += 4;
+    code = arch_past_landing_pad(code);
     if (code[0] == 0xf2) /* bnd */
         code++;
     return code[0] == 0xff && code[1] == 0x25 ? arch_follow_displacement(code + 6) : 0;
