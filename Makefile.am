@@ -5,7 +5,7 @@
 # libmcount-alloc.so is a library of wrappers, which needs libmcount.so.1.
 
 archdir = $(srcdir)/libmcount/arch/$(ARCH)
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(archdir)
+AM_CPPFLAGS = -D_GNU_SOURCE -I. -I$(srcdir) -I$(archdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
@@ -29,13 +29,13 @@ RANLIB = :
 libcommon_a_SOURCES = \
 	crt/annotation_api.c \
 	crt/api.c \
+	crt/background.c \
+	crt/background.h \
 	crt/exit.c \
 	crt/exit.h \
 	crt/fork.c \
 	crt/fork.h \
 	crt/glibc_api.c \
-	crt/interval.c \
-	crt/interval.h \
 	crt/launch.c \
 	crt/launch.h \
 	crt/libc.h \
@@ -89,6 +89,7 @@ libcommon_a_SOURCES = \
 	libmcount/abi/peer.h \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
+	libmcount/arch/branching.h \
 	libmcount/arch/no_stubs.c \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
@@ -131,6 +132,8 @@ libcommon_a_SOURCES = \
 	libmcount/entry/recorder.h \
 	libmcount/entry/sampler.c \
 	libmcount/entry/sampler.h \
+	libmcount/entry/watcher.c \
+	libmcount/entry/watcher.h \
 	libmcount/module/dynamic.h \
 	libmcount/module/image.c \
 	libmcount/module/image.h \
@@ -154,6 +157,8 @@ libcommon_a_SOURCES = \
 	libmcount/source/source.h \
 	libmcount/source/timeline.c \
 	libmcount/source/timeline.h \
+	libmcount/source/waits.c \
+	libmcount/source/waits.h \
 	libmcount/stack/backtrace.c \
 	libmcount/stack/backtrace.h \
 	libmcount/stack/context.c \
@@ -184,8 +189,11 @@ libcommon_a_SOURCES = \
 	libmcount/table/stack_table.h \
 	libmcount/table/tally.c \
 	libmcount/table/tally.h \
+	libmcount/table/wait_account.h \
 	libmcount/thread/gate.c \
 	libmcount/thread/gate.h \
+	libmcount/thread/task.c \
+	libmcount/thread/task.h \
 	libmcount/thread/thread.c \
 	libmcount/thread/thread.h \
 	libmcount/thread/thread_names.c \
@@ -194,12 +202,16 @@ libcommon_a_SOURCES = \
 	libmcount/thread/timer.h \
 	libmcount/unwind/bytes.c \
 	libmcount/unwind/bytes.h \
+	libmcount/unwind/calls.c \
+	libmcount/unwind/calls.h \
 	libmcount/unwind/eh_frame.c \
 	libmcount/unwind/eh_frame.h \
 	libmcount/unwind/expression.c \
 	libmcount/unwind/expression.h \
 	libmcount/unwind/probe.c \
 	libmcount/unwind/probe.h \
+	libmcount/unwind/proof.c \
+	libmcount/unwind/proof.h \
 	libmcount/unwind/rules.c \
 	libmcount/unwind/rules.h \
 	libmcount/unwind/walk.c \
@@ -247,6 +259,13 @@ libmcount-stub.o: $(archdir)/hook.S $(arch_files)
 
 $(common_objects) $(libvariants_a_OBJECTS) $(liballoc_a_OBJECTS): \
 	override CFLAGS += -fPIC -fvisibility=hidden -U_FORTIFY_SOURCE $(RUNTIME_CFLAGS)
+
+# The names of this CPU's system calls, as the C library's headers have them.
+system-calls.inc: Makefile
+	$(AM_V_GEN)echo '#include <sys/syscall.h>' | $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E - | \
+		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/CALL(\1)/p' | sort >$@
+
+$(filter %/task.$(OBJEXT),$(common_objects)): system-calls.inc
 
 runtimedir = $(libdir)
 runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-alloc.so
@@ -297,7 +316,8 @@ $(archive): $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/lib
 		--keep-global-symbol='__mcount_own_*' --keep-global-symbol='__*.get_pc_thunk.*' libmcount-all.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ libmcount-all.o
 
-CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o
+CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o \
+	system-calls.inc
 EXTRA_DIST = LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	libmcount/arch libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-static.ld

@@ -1,6 +1,6 @@
 #include "crt/fork.h"
 
-#include "crt/interval.h"
+#include "crt/background.h"
 #include "crt/next.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/stack/context.h"
@@ -29,7 +29,7 @@ static void in_child(void)
     int errno_before = errno;
     recorder_follow_fork(false);
     in_parent();
-    interval_after_fork();
+    background_after_fork();
     errno = errno_before;
 }
 

@@ -4,6 +4,7 @@
 #include "crt/start.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
+#include "libmcount/source/waits.h"
 
 /* Threads on their way up. A free entry has no function. */
 static struct launch launches[1024];
@@ -38,6 +39,7 @@ struct launch launch_arrive(struct launch *launch)
     STORE(launch->function, NULL);
     recorder_attach();
     sampler_begin_thread((uintptr_t)copy.function);
+    waits_begin_thread((uintptr_t)copy.function);
     return copy;
 }
 
@@ -45,4 +47,6 @@ void launch_depart(void *unused)
 {
     (void)unused;
     sampler_end_thread();
+    if (waits_are_on() && recorder_is_here())
+        waits_end_thread(false);
 }

@@ -8,6 +8,7 @@
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/gate.h"
 
@@ -83,14 +84,18 @@ void profile_reset(void)
 
 void profile_pause(void)
 {
-    if (recorder_is_here())
-        patch_pause();
+    if (!recorder_is_here())
+        return;
+    patch_pause();
+    waits_follow_gate();
 }
 
 void profile_resume(void)
 {
-    if (recorder_is_here())
-        patch_resume();
+    if (!recorder_is_here())
+        return;
+    patch_resume();
+    waits_follow_gate();
 }
 
 void profile_checkpoint(bool unawares)
@@ -125,6 +130,7 @@ void profile_begin(bool afresh)
         if (afresh || is_stopped())
             snapshot_reset();
         gate_lift(GATE_STOPPED);
+        waits_follow_gate();
         sampler_release(SAMPLER_STOPPED);
     }
     snapshot_unlock();

@@ -1,7 +1,7 @@
 #include "crt/start.h"
 
+#include "crt/background.h"
 #include "crt/fork.h"
-#include "crt/interval.h"
 #include "crt/next.h"
 #include "crt/output/output.h"
 #include "crt/profile.h"
@@ -73,7 +73,7 @@ static void start(void)
     /* Under a preload most programs are not profiled: gcrt1.o speaks up for those that are. */
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
-    interval_start(settings.interval_ns);
+    background_start(settings.interval_ns);
     STORE(is_done, true);
 }
 

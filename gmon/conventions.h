@@ -11,6 +11,8 @@
 #define COMMENT_LOSS "not recorded: "
 
 #define TYPE_CPU "cpu"
+#define TYPE_WAIT "wait"
+#define TYPE_WALL "wall"
 #define TYPE_CALLS "calls"
 #define TYPE_ALLOC_OBJECTS "alloc_objects"
 #define TYPE_ALLOC_SPACE "alloc_space"
@@ -30,6 +32,7 @@
 #define KEY_DURATION "duration"
 #define KEY_MARKER "marker"
 #define KEY_TEXT "text"
+#define KEY_SYSCALL "syscall"
 
 /* Frames that are not code. */
 #define NAME_DISCARDED "[discarded]"
@@ -37,5 +40,9 @@
 #define NAME_TRUNCATED "[truncated]"
 #define NAME_PROFILER "[profiler]"
 #define NAME_GENERATED "[generated]"
+#define NAME_NO_CPU "[no cpu]"
+
+/* The system call of a thread that waits outside any, as for a page from disk. */
+#define NAME_NO_CALL "[no call]"
 
 #endif

@@ -39,7 +39,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/stack_table.c \
 	tests/unit/suites.h \
 	tests/unit/tally.c \
-	tests/unit/unwind.c
+	tests/unit/unwind.c \
+	tests/unit/wait_account.c
 check_flags = $(if $(shell pkg-config --libs check),$(shell pkg-config $1 check),\
 	$(error the unit tests need Check and pkg-config: run scripts/packages test))
 CHECK_CFLAGS = $(call check_flags,--cflags)
@@ -82,7 +83,8 @@ whole_tests = \
 	tests/whole/hazards.test \
 	tests/whole/rotations.test \
 	tests/whole/stacks.test \
-	tests/whole/timeline.test
+	tests/whole/timeline.test \
+	tests/whole/waits.test
 
 if TOOLS
 include tests/tool/Makefile.inc

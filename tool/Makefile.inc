@@ -53,12 +53,16 @@ tool_core_sources = \
 	tool/model/summary.c \
 	tool/model/summary.h \
 	tool/model/tree.c \
-	tool/model/tree.h
+	tool/model/tree.h \
+	tool/model/waits.c \
+	tool/model/waits.h
 
 mcount_SOURCES = $(tool_core_sources) \
 	tool/command/command.c \
 	tool/command/command.h \
 	tool/command/diff.c \
+	tool/command/filter.c \
+	tool/command/filter.h \
 	tool/command/gprof.c \
 	tool/command/input.c \
 	tool/command/input.h \
@@ -109,6 +113,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/notes.h \
 	tool/run/preload.c \
 	tool/run/preload.h \
+	tool/run/waiting.c \
+	tool/run/waiting.h \
 	tool/run/witness.c \
 	tool/run/witness.h \
 	tool/symbol/binary.c \

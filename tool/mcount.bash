@@ -22,20 +22,20 @@ _mcount() {
     case $command:$previous in
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
-    *:--sample) choices="cpu calls alloc_space alloc_objects inuse_space inuse_objects" ;;
-    *:--by) choices="function line module thread process" ;;
-    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over) return ;;
+    *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects" ;;
+    *:--by) choices="function line module thread process syscall" ;;
+    *:-o | *:--output | *:--exe | *:--callers | *:--thread | *:--ignore | *:--hz | *:--fail-over) return ;;
     esac
     if ((COMP_CWORD == 1)); then
         choices="run report gprof export merge diff sources --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
-        run) choices="--output --hz --alloc --timeline --patch" ;;
-        report) choices="--format --sample --by --tree --callers --exe" ;;
+        run) choices="--output --hz --alloc --wall --timeline --patch" ;;
+        report) choices="--format --sample --by --tree --callers --thread --ignore --exe" ;;
         gprof) choices="--exe" ;;
-        export) choices="--format --sample --output --no-source --exe" ;;
+        export) choices="--format --sample --output --no-source --thread --ignore --exe" ;;
         merge) choices="--output --exe" ;;
-        diff) choices="--sample --fail-over --exe" ;;
+        diff) choices="--sample --fail-over --thread --ignore --exe" ;;
         esac
         choices+=" --help"
     fi

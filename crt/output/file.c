@@ -19,7 +19,7 @@
  * and low enough that the kernel need not enlarge the table. */
 enum { HIGH_DESCRIPTOR = 60 };
 
-enum { EXCHANGE_NAMES = 2, CLOSE_RANGE = 436 /* Linux 5.9; one number on every CPU */ };
+enum { EXCHANGE_NAMES = 2 };
 
 static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
@@ -201,7 +201,7 @@ static int run_errand(void *argument)
     const struct errand *errand = argument;
     SYS(close, STDIN_FILENO);
     SYS(close, STDOUT_FILENO);
-    arch_syscall(CLOSE_RANGE, STDERR_FILENO + 1, -1, 0, 0, 0, 0);
+    arch_syscall(SYS_CLOSE_RANGE, STDERR_FILENO + 1, -1, 0, 0, 0, 0);
     STORE(is_apart, true);
     int result = errand->work(errand->argument);
     STORE(is_apart, false);

@@ -18,6 +18,12 @@ static const struct {
     [LOSS_NS_UNSEEN_CHILD] = {NS_PER_MS, "ms of CPU time (in a child made by a bare system call, "
                                          "before its first profiled call)"},
     [LOSS_NS_ROTATED] = {NS_PER_MS, "ms of stacks (mcount_rotate wrote only a gmon.out)"},
+    [LOSS_NS_WAITS_NO_PROC] = {NS_PER_MS, "ms of stacks of waits (/proc/self/task is missing)"},
+    [LOSS_NS_WAITS_PROC_CLOSED] = {NS_PER_MS, "ms of stacks of waits (/proc is closed to threads "
+                                              "that start after setuid or PR_SET_DUMPABLE 0)"},
+    [LOSS_NS_WAITS_REFUSED] = {NS_PER_MS,
+                               "ms of stacks of waits (a sandbox, an emulator or a limit refused "
+                               "close_range, process_vm_readv or a file in /proc)"},
     [LOSS_STACKS_NO_MEMORY] = {1, "stacks (out of memory; see MCOUNT_STACKS and MCOUNT_DEPTH)"},
     [LOSS_LABELS_TOO_DEEP] = {1, "sets of inner labels (nested too deeply)"},
     [LOSS_LABELS_TOO_MANY] = {1, "labels in stacks (too many different ones)"},

@@ -117,6 +117,7 @@ static const struct word_setting {
     {"MCOUNT_STACKS", FIELD(stacks), NUMBER, BETWEEN(1, 1000000)},
     {"MCOUNT_DEPTH", FIELD(depth), NUMBER, BETWEEN(2, 4096)},
     {"MCOUNT_TIMELINE", FIELD(timeline), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_WALL", FIELD(wall), SWITCH, SWITCH_VALUES, 0, 0},
     {"MCOUNT_ALLOC_BYTES", FIELD(alloc_bytes), NUMBER, BETWEEN(1, 1073741824)},
 };
 
@@ -228,6 +229,7 @@ static void read_pprof(struct settings *settings, const char *value)
 static void point_out_unused(const struct settings *settings)
 {
     const char *name = settings->timeline                             ? "MCOUNT_TIMELINE"
+                       : settings->wall                               ? "MCOUNT_WALL"
                        : settings->stacks != DEFAULT_STACKS           ? "MCOUNT_STACKS"
                        : settings->depth != DEFAULT_DEPTH             ? "MCOUNT_DEPTH"
                        : settings->alloc_bytes != DEFAULT_ALLOC_BYTES ? "MCOUNT_ALLOC_BYTES"

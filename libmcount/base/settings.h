@@ -13,7 +13,7 @@ struct settings {
     char out[PATH_MAX], pprof[PATH_MAX];
     uint32_t hz;
     uint32_t stacks, depth, alloc_bytes;
-    bool paused, patch, catch_signals, timeline;
+    bool paused, patch, catch_signals, timeline, wall;
     uint64_t interval_ns; /* 0 for none */
     int dump_signal;      /* 0 for none */
     int sample_signal;

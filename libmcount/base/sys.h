@@ -15,6 +15,9 @@
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 
+/* Newer than some C libraries. Each has one number on every CPU. */
+enum { SYS_PIDFD_OPEN = 434, SYS_CLOSE_RANGE = 436, SYS_PIDFD_GETFD = 438 };
+
 /* The kernel's timespec, which on a 32-bit CPU need not be the C library's. */
 struct sys_time {
     long seconds;
@@ -46,6 +49,12 @@ struct sys_time sys_time_from_ns(uint64_t ns);
 uint64_t sys_clock_ns(clockid_t clock);
 uint64_t sys_clock_resolution_ns(clockid_t clock);
 
+/* The kernel's name for a thread's CPU clock, as other threads can read it. */
+static inline clockid_t sys_thread_clock(int tid)
+{
+    return (clockid_t)(~(unsigned)tid << 3 | 6);
+}
+
 void sys_sleep_ns(uint64_t ns);
 
 /* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. The kernel reads the
@@ -56,6 +65,13 @@ static inline int sys_try_address(uintptr_t address)
     static uint32_t nowhere;
     long result = SYS(futex, address, FUTEX_COMPARE_AND_REQUEUE_IN_PROCESS, 0, 0, &nowhere, 0);
     return result == -EAGAIN ? 0 : (int)result;
+}
+
+/* Copies memory that may be unmapped at any moment. Returns how much of it was there. */
+static inline long sys_copy(void *to, uintptr_t from, size_t size)
+{
+    const uintptr_t here[] = {(uintptr_t)to, size}, there[] = {from, size};
+    return SYS(process_vm_readv, sys_tid(), here, 1, there, 1, 0);
 }
 
 /* Describes `path`; `flags` is 0 or AT_SYMLINK_NOFOLLOW. */

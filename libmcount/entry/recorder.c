@@ -7,6 +7,7 @@
 #include "libmcount/code/stubs.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/thread/gate.h"
 
 static const bool always = true;
@@ -42,7 +43,9 @@ struct thread *recorder_attach(void)
     struct thread *thread = thread_current();
     if (!thread && (thread = thread_claim())) {
         listener->attached(thread, &mask);
+        waits_take_over(thread);
         stack_context_attach(thread);
+        waits_attach(thread);
         stubs_attach(thread);
         sampler_attach(thread, mask);
     }

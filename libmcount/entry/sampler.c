@@ -104,6 +104,13 @@ void sampler_record(const ucontext_t *context)
         cpu_add_sample(thread, context, ns);
 }
 
+void sampler_record_own(uint64_t ns)
+{
+    FETCH_ADD(accounted_ns, ns);
+    if (timers_hz() > 0 && !(gate_state() & GATE_OFF))
+        cpu_add_own(ns);
+}
+
 static uint64_t take_unaccounted_ns(void)
 {
     uint64_t used = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);

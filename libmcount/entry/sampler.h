@@ -37,6 +37,9 @@ void sampler_release_own(void);
 /* Handles a signal for which timers_sent is true, with all signals blocked. */
 void sampler_record(const ucontext_t *context);
 
+/* The same for CPU time of the runtime's own thread, which has no timer. */
+void sampler_record_own(uint64_t ns);
+
 /* Adds the CPU time that no timer saw to the losses. */
 void sampler_settle(void);
 

@@ -8,16 +8,17 @@
 #include "libmcount/thread/thread_names.h"
 #include "libmcount/thread/timer.h"
 
-enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, NANOSECONDS, WORDS };
+enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, SYSCALL, NANOSECONDS, WORDS };
 
-static const char *const words[WORDS] = {KEY_PID,    KEY_RANK, KEY_TID,
-                                         KEY_THREAD, KEY_TIME, KEY_DURATION,
-                                         KEY_MARKER, KEY_TEXT, UNIT_NANOSECONDS};
+static const char *const words[WORDS] = {KEY_PID,     KEY_RANK,        KEY_TID,    KEY_THREAD,
+                                         KEY_TIME,    KEY_DURATION,    KEY_MARKER, KEY_TEXT,
+                                         KEY_SYSCALL, UNIT_NANOSECONDS};
 
 static const char *const fixed_frames[FRAME_FIRST_NAME] = {
     [FRAME_NONE] = NAME_UNKNOWN,      [FRAME_DISCARDED] = NAME_DISCARDED,
     [FRAME_UNKNOWN] = NAME_UNKNOWN,   [FRAME_TRUNCATED] = NAME_TRUNCATED,
     [FRAME_PROFILER] = NAME_PROFILER, [FRAME_GENERATED] = NAME_GENERATED,
+    [FRAME_NO_CPU] = NAME_NO_CPU,
 };
 
 /* All zero between writings. */
@@ -100,7 +101,7 @@ static uint64_t location_of(frame_id frame)
 }
 
 struct labels {
-    struct pprof_label list[TEXT + 1];
+    struct pprof_label list[SYSCALL + 1];
     size_t count;
 };
 
@@ -149,6 +150,8 @@ static void write_sample(const struct sample *sample, void *context)
         add_thread(&labels, sample->stack.thread);
     if (sample->event)
         add_event(&labels, sample->event);
+    if (sample->syscall)
+        add_string(&labels, SYSCALL, string(sample->syscall));
     for (uint32_t i = 0; i < sample->stack.depth; i++)
         work->locations[i] = location_of(sample->stack.frames[i]);
     pprof_write_sample(&work->writer, &(struct pprof_sample){

@@ -6,6 +6,7 @@
 #include "libmcount/source/cpu.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/source/timeline.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
@@ -14,10 +15,7 @@
 
 /* Every kind of data, in the order of its types in the file. */
 static const struct source *const sources[] = {
-    &cpu_source,
-    &calls_source,
-    &heap_source,
-    &timeline_source,
+    &cpu_source, &calls_source, &heap_source, &waits_source, &timeline_source,
 };
 
 _Static_assert(COUNT_OF(sources) * SOURCE_MOST_TYPES <= SNAPSHOT_MOST_TYPES, "room for all types");
@@ -25,6 +23,7 @@ _Static_assert(COUNT_OF(sources) * SOURCE_MOST_TYPES <= SNAPSHOT_MOST_TYPES, "ro
 static struct lock lock;
 static struct snapshot latest;
 static size_t type_counts[COUNT_OF(sources)]; /* in the latest */
+static size_t wholes[SNAPSHOT_MOST_TYPES];    /* the type that each is part of, or 0 */
 static uint64_t committed_cpu_ns;
 static unsigned committed_threads = 1; /* the first is not new */
 
@@ -66,6 +65,16 @@ void snapshot_unlock(void)
     lock_release(&lock);
 }
 
+static void find_wholes(void)
+{
+    for (size_t part = 0; part < latest.type_count; part++) {
+        wholes[part] = 0;
+        for (size_t i = 0; latest.types[part].part_of && i < latest.type_count; i++)
+            if (text_equal(latest.types[i].name, latest.types[part].part_of))
+                wholes[part] = i;
+    }
+}
+
 const struct snapshot *snapshot_take(enum purpose purpose)
 {
     struct window *window = &latest.window;
@@ -83,6 +92,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
                 latest.types[latest.type_count++] = source->types[count];
         type_counts[i] = count;
     }
+    find_wholes();
     latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
     losses_copy(&latest.losses);
     window->end_ns = events_now();
@@ -101,8 +111,12 @@ static void widen(const struct sample *sample, void *context)
     uint64_t values[SNAPSHOT_MOST_TYPES];
     for (size_t i = 0; i < latest.type_count; i++)
         values[i] = i - widener->first < widener->count ? sample->values[i - widener->first] : 0;
-    widener->visitor->visit(&(struct sample){sample->stack, values, sample->event},
-                            widener->visitor->context);
+    for (size_t i = 0; i < widener->count; i++)
+        if (wholes[widener->first + i])
+            values[wholes[widener->first + i]] += sample->values[i];
+    struct sample wide = *sample;
+    wide.values = values;
+    widener->visitor->visit(&wide, widener->visitor->context);
 }
 
 void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor)

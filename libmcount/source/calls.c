@@ -130,7 +130,7 @@ static void give_sample(const struct module *module, const struct gmon_count *ar
     const struct sample_visitor *visitor = context;
     frame_id frames[] = {module_frame(module, arc->to),
                          is_entry ? (frame_id)arc->from : module_frame(module, arc->from)};
-    visitor->visit(&(struct sample){{frames, frames[1] ? 2 : 1, 0}, &arc->count, NULL},
+    visitor->visit(&(struct sample){{frames, frames[1] ? 2 : 1, 0}, &arc->count, NULL, NULL},
                    visitor->context);
 }
 
@@ -203,7 +203,7 @@ void calls_retire(struct module *module)
 }
 
 const struct source calls_source = {
-    .types = {{TYPE_CALLS, UNIT_COUNT}},
+    .types = {{TYPE_CALLS, UNIT_COUNT, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
@@ -48,11 +49,8 @@ static struct shared_stacks *enter_table(uint32_t thread)
     return own;
 }
 
-static void add_stack(const struct stack *stack, void *argument)
+static void add_to_table(const struct stack *stack, uint64_t ns)
 {
-    uint64_t ns = *(const uint64_t *)argument;
-    if (timed.buffer.bytes && add_with_time(stack, ns))
-        return;
     struct shared_stacks *stacks = enter_table(stack->thread);
     if (!shared_stacks_open(stacks) && stacks != tables) { /* the first has had memory all along */
         lock_leave(&stacks->lock);
@@ -64,6 +62,19 @@ static void add_stack(const struct stack *stack, void *argument)
     else
         losses_add(LOSS_STACKS_NO_MEMORY, 1);
     lock_leave(&stacks->lock);
+}
+
+static void add_stack(const struct stack *stack, void *argument)
+{
+    uint64_t ns = *(const uint64_t *)argument;
+    waits_note_run(stack);
+    if (!timed.buffer.bytes || !add_with_time(stack, ns))
+        add_to_table(stack, ns);
+}
+
+void cpu_add_own(uint64_t ns)
+{
+    add_to_table(&(struct stack){&(frame_id){FRAME_PROFILER}, 1, 0}, ns);
 }
 
 /* A thread's histogram is a table of arcs from a module to a link-time address in it. Time in a
@@ -108,7 +119,7 @@ static void give(const struct sample_visitor *visitor, struct stack stack, uint6
                  const struct event *event, uint64_t scale)
 {
     ns = (ns >> SCALE_BITS) * scale + (ns % SCALE_OF_ONE * scale >> SCALE_BITS);
-    visitor->visit(&(struct sample){stack, &ns, event}, visitor->context);
+    visitor->visit(&(struct sample){stack, &ns, event, NULL}, visitor->context);
 }
 
 static void visit_scaled(const struct sample_visitor *visitor, uint64_t scale)
@@ -224,7 +235,7 @@ static void after_fork(void)
 }
 
 const struct source cpu_source = {
-    .types = {{TYPE_CPU, UNIT_NANOSECONDS}},
+    .types = {{TYPE_CPU, UNIT_NANOSECONDS, TYPE_WALL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -12,4 +12,7 @@ INTERNAL const struct source cpu_source;
  * Context: a signal handler, with signals blocked. */
 void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted, uint64_t ns);
 
+/* Adds time that the runtime's own thread used. Context: that thread, if stacks are recorded. */
+void cpu_add_own(uint64_t ns);
+
 #endif

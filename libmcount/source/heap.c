@@ -136,7 +136,7 @@ static void visit(const struct window *window, const struct sample_visitor *visi
     (void)window;
     for (const struct stack_entry *entry = NULL;
          (entry = shared_stacks_next_copied(&stacks, entry));)
-        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL},
+        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL, NULL},
                        visitor->context);
 }
 
@@ -168,10 +168,10 @@ static void after_fork(void)
 }
 
 const struct source heap_source = {
-    .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT},
-              {TYPE_ALLOC_SPACE, UNIT_BYTES},
-              {TYPE_INUSE_OBJECTS, UNIT_COUNT},
-              {TYPE_INUSE_SPACE, UNIT_BYTES}},
+    .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT, NULL},
+              {TYPE_ALLOC_SPACE, UNIT_BYTES, NULL},
+              {TYPE_INUSE_OBJECTS, UNIT_COUNT, NULL},
+              {TYPE_INUSE_SPACE, UNIT_BYTES, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -13,12 +13,14 @@ enum { SOURCE_MOST_TYPES = 4 };
 
 struct sample_type {
     const char *name, *unit;
+    const char *part_of; /* a type that its values count towards too, if that is on; or NULL */
 };
 
 struct sample {
     struct stack stack;
     const uint64_t *values;    /* one for each of the source's types */
     const struct event *event; /* if it has a time; or NULL */
+    const char *syscall;       /* that the thread waited in; or NULL */
 };
 
 struct sample_visitor {

@@ -106,7 +106,8 @@ static void visit(const struct window *window, const struct sample_visitor *visi
     (void)window;
     uint64_t position = 0;
     for (const struct event *event; (event = shared_events_next_copied(&markers, &position));)
-        visitor->visit(&(struct sample){stack_of_event(event), NULL, event}, visitor->context);
+        visitor->visit(&(struct sample){stack_of_event(event), NULL, event, NULL},
+                       visitor->context);
 }
 
 /* Adds the part of a span that lies after `start_ns`. The span was at `position`, and has just been

@@ -9,12 +9,14 @@
 #include "libmcount/base/text.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/gate.h"
+#include "libmcount/unwind/proof.h"
 
 /* Frames that are passed over do not count towards the depth, but must not go on for ever. */
 enum { MOST_HIDDEN_FRAMES = 1024 };
 
 struct builder {
     struct stack_context *context;
+    const struct label_stack *labels, *buckets;
     bool walks;
     bool leaf_counts; /* if the innermost frame is ours, so is the time */
     uintptr_t entry;
@@ -71,7 +73,7 @@ static bool is_pusher(const struct walk_frame *frame, struct pusher pusher)
 static void add_labels_inside(struct builder *builder, const struct walk_frame *frame)
 {
     for (; builder->labels_left > 0; builder->labels_left--) {
-        struct label *label = &own_labels.labels[builder->labels_left - 1];
+        struct label *label = &builder->labels->labels[builder->labels_left - 1];
         uintptr_t floor = label->pusher.frame + label->rise;
         if (is_pusher(frame, label->pusher)) {
             add_label(builder, label, site_within(label, frame));
@@ -87,7 +89,7 @@ static void add_labels_inside(struct builder *builder, const struct walk_frame *
 
 static void start_again(struct builder *builder)
 {
-    const struct label_stack *labels = &own_labels;
+    const struct label_stack *labels = builder->labels;
     builder->depth = 0;
     builder->labels_left = labels->depth < labels->capacity ? labels->depth : labels->capacity;
 }
@@ -113,7 +115,8 @@ static enum walk_result add_frames(struct builder *builder)
     uint32_t most_steps = builder->context->most_frames + MOST_HIDDEN_FRAMES;
     for (uint32_t step = 0; result == WALK_ON && !builder->is_full && step < most_steps; step++) {
         struct walk_frame frame;
-        result = walk_next(&builder->context->walk, &frame);
+        struct walk *walk = &builder->context->walk;
+        result = (walk_is_from_outside(walk) ? proof_next : walk_next)(walk, &frame);
         if (!frame.module || !is_in(&frame, frame.module->profiler_code)) {
             add_labels_inside(builder, &frame);
             /* What is in no file and leads nowhere is more likely a stray value than code. */
@@ -131,7 +134,7 @@ static enum walk_result add_frames(struct builder *builder)
 
 static void add_stack(struct builder *builder)
 {
-    const struct label_stack *labels = &own_labels;
+    const struct label_stack *labels = builder->labels;
     if (labels->depth > labels->capacity)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
     start_again(builder);
@@ -150,7 +153,7 @@ static void add_stack(struct builder *builder)
 
 static void add_bucket(struct builder *builder)
 {
-    const struct label_stack *buckets = &builder->context->buckets;
+    const struct label_stack *buckets = builder->buckets;
     size_t depth = buckets->depth < buckets->capacity ? buckets->depth : buckets->capacity;
     if (depth == 0 || !buckets->labels[depth - 1].site)
         return;
@@ -163,15 +166,22 @@ static void add_bucket(struct builder *builder)
     add_name(builder, FRAME_NONE, buffer, text.length);
 }
 
+static void add_bucket_or_stack(struct builder *builder)
+{
+    add_bucket(builder);
+    if (builder->depth == 0)
+        add_stack(builder);
+}
+
 static void build(void *argument)
 {
     struct builder *builder = argument;
     struct stack_context *context = builder->context = stack_context_own;
+    builder->labels = &own_labels;
+    builder->buckets = &context->buckets;
     stack_names_enter();
     if (builder->walks)
-        add_bucket(builder);
-    if (builder->walks && builder->depth == 0)
-        add_stack(builder);
+        add_bucket_or_stack(builder);
     struct stack stack = {context->frames, builder->depth, stack_context_thread_number(context)};
     if (builder->use)
         builder->use(&stack, builder->argument);
@@ -193,6 +203,36 @@ void backtrace_of_call(uintptr_t entry, backtrace_user *use, void *argument)
     own_stack_call(
         build, &(struct builder){.walks = true, .entry = entry, .use = use, .argument = argument});
     __asm__ volatile("" ::: "memory"); /* no tail call: the walk starts in this frame */
+}
+
+/* Placing labels changes them, so it is done in a copy. */
+static struct label_stack copy_labels(struct stack_context *room, const struct stack_context *other)
+{
+    size_t depth = 0;
+    if (LOAD(other->label_memory[0].site)) /* else it has never pushed one */
+        sys_copy(&depth, (uintptr_t)&other->labels->depth, sizeof depth);
+    for (size_t i = 0; i < depth && i < MOST_LABELS; i++) {
+        uintptr_t site = LOAD(other->label_memory[i].site); /* once it is set, so is the name */
+        __builtin_memcpy(&room->label_memory[i], &other->label_memory[i],
+                         offsetof(struct label, words));
+        room->label_memory[i].site = site;
+    }
+    return (struct label_stack){room->label_memory, MOST_LABELS, depth};
+}
+
+void backtrace_of_other(struct stack_context *room, const struct stack_context *other, uintptr_t sp,
+                        uintptr_t pc, backtrace_user *use, void *argument)
+{
+    uintptr_t page[PROBE_PAGE_BYTES / sizeof(uintptr_t)];
+    struct label_stack labels = copy_labels(room, other);
+    struct builder builder = {
+        .context = room, .labels = &labels, .buckets = &other->buckets, .leaf_counts = true};
+    walk_from_outside(&room->walk, sp, pc, page);
+    stack_names_enter();
+    add_bucket_or_stack(&builder);
+    stack_names_leave();
+    room->walk.probe = (struct probe){0};
+    use(&(struct stack){room->frames, builder.depth, 0}, argument);
 }
 
 void backtrace_empty(backtrace_user *use, void *argument)

@@ -48,26 +48,48 @@ static void forget_spans(struct stack_context *context)
         STORE(context->spans[i], 0);
 }
 
+struct stack_context *stack_context_new(void)
+{
+    struct context_memory *memory =
+        pages_get_inherited(sizeof(struct context_memory) + most_frames * sizeof(frame_id));
+    if (!memory)
+        return NULL;
+    struct stack_context *context = &memory->context;
+    context->buckets = (struct label_stack){memory->buckets, MOST_BUCKETS, 0};
+    context->label_memory = memory->labels;
+    context->most_frames = most_frames;
+    context->frames = memory->frames;
+    return context;
+}
+
 void stack_context_attach(struct thread *thread)
 {
     if (!stacks_are_on())
         return;
     if (!thread->stack_context)
-        thread->stack_context =
-            pages_get_inherited(sizeof(struct context_memory) + most_frames * sizeof(frame_id));
-    struct context_memory *memory = thread->stack_context;
-    if (!memory)
+        thread->stack_context = stack_context_new();
+    struct stack_context *context = thread->stack_context;
+    if (!context)
         return;
-    struct stack_context *context = &memory->context;
-    own_labels = (struct label_stack){memory->labels, MOST_LABELS, 0};
-    context->buckets = (struct label_stack){memory->buckets, MOST_BUCKETS, 0};
+    own_labels = (struct label_stack){context->label_memory, MOST_LABELS, 0};
+    context->labels = &own_labels;
+    context->buckets.depth = 0;
     context->number = 0;
     context->name[0] = '\0';
     forget_spans(context);
     context->open_spans = 0;
-    context->most_frames = most_frames;
-    context->frames = memory->frames;
     stack_context_own = context;
+}
+
+uint32_t stack_context_renumber(struct stack_context *context, int tid, const char *kernels_name)
+{
+    uint32_t number = LOAD(context->number);
+    const char *name = context->name[0] ? context->name
+                       : kernels_name   ? kernels_name
+                                        : thread_names_at(number)->name;
+    number = thread_names_update(number, tid, name);
+    STORE(context->number, number);
+    return number;
 }
 
 uint32_t stack_context_thread_number(struct stack_context *context)
@@ -75,9 +97,7 @@ uint32_t stack_context_thread_number(struct stack_context *context)
     char kernels_name[17] = "";
     if (!context->name[0])
         SYS(prctl, PR_GET_NAME, kernels_name);
-    context->number = thread_names_update(context->number, thread_current()->tid,
-                                          context->name[0] ? context->name : kernels_name);
-    return context->number;
+    return stack_context_renumber(context, thread_current()->tid, kernels_name);
 }
 
 void stack_context_set_name(struct stack_context *context, const char *name)

@@ -1,5 +1,5 @@
 /* What a thread needs once stacks are recorded: its labels, its name, and room to walk its stack.
- * Only that thread uses it. Context: anywhere. */
+ * Only that thread uses it, except to record its waits. Context: anywhere. */
 #ifndef LIBMCOUNT_STACK_CONTEXT_H
 #define LIBMCOUNT_STACK_CONTEXT_H
 
@@ -12,6 +12,8 @@ enum { MOST_LABELS = 1024, MOST_BUCKETS = 16, MOST_SPANS = 256 };
 
 struct stack_context {
     struct label_stack buckets;
+    struct label_stack *labels; /* its thread's own_labels, which end with the thread */
+    struct label *label_memory;
     uint32_t number;              /* in thread/thread_names.h, or 0 */
     char name[THREAD_NAME_BYTES]; /* from the program, or empty */
     volatile bool sample_is_late; /* it was held back until the runtime let it in */
@@ -41,8 +43,14 @@ bool stacks_are_on(void);
 
 void stack_context_attach(struct thread *thread);
 
+/* One that belongs to no thread, or NULL. */
+struct stack_context *stack_context_new(void);
+
 /* The calling thread's number, whose name is brought up to date. See stack_names_enter. */
 uint32_t stack_context_thread_number(struct stack_context *context);
+
+/* The same for any thread. With NULL for the kernel's name, the thread keeps the name it has. */
+uint32_t stack_context_renumber(struct stack_context *context, int tid, const char *kernels_name);
 
 /* An empty name brings back the kernel's. Call it with signals blocked. */
 void stack_context_set_name(struct stack_context *context, const char *name);

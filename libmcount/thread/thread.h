@@ -15,8 +15,8 @@ struct thread {
     struct arc_table calls;   /* those that the cache has no slot for */
     struct arc_table samples; /* units of time; see source/cpu.c */
     struct cpu_timer timer;
-    void *signal_stack, *stack_context; /* those of higher layers, kept here to be reused */
-    uint64_t *counters;                 /* of code/stubs.h */
+    void *signal_stack, *stack_context, *watch; /* of higher layers, kept here to be reused */
+    uint64_t *counters;                         /* of code/stubs.h */
     int tid;
     struct thread *next;
 };

@@ -97,8 +97,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     timer->balance_ns = NULL;
     timer->owed_ns = 0;
     timer->signal_number = timers_signal();
-    /* The kernel's name for a thread's CPU clock, as other threads can read it. */
-    timer->clock = (clockid_t)(~(unsigned)tid << 3 | 6);
+    timer->clock = sys_thread_clock(tid);
     if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, timer->signal_number, &plan))
         return false;
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));

@@ -2,18 +2,32 @@
 
 #include "libmcount/base/sys.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 struct probe probe_around(uintptr_t address)
 {
-    uintptr_t page = address - address % SMALLEST_PAGE;
-    return (struct probe){page, page + SMALLEST_PAGE};
+    uintptr_t page = address - address % PROBE_PAGE_BYTES;
+    return (struct probe){page, page + PROBE_PAGE_BYTES, NULL};
+}
+
+static bool read_copy(struct probe *probe, uintptr_t address, uintptr_t *value)
+{
+    if (address < probe->low || address >= probe->high) {
+        struct probe page = probe_around(address);
+        bool is_there = sys_copy(probe->copy, page.low, PROBE_PAGE_BYTES) == PROBE_PAGE_BYTES;
+        probe->low = page.low;
+        probe->high = is_there ? page.high : page.low;
+        if (!is_there)
+            return false;
+    }
+    *value = probe->copy[(address - probe->low) / sizeof *value];
+    return true;
 }
 
 bool probe_read(struct probe *probe, uintptr_t address, uintptr_t *value)
 {
     if (address % sizeof *value != 0)
         return false;
+    if (probe->copy)
+        return read_copy(probe, address, value);
     if (address < probe->low || address >= probe->high) {
         if (sys_try_address(address) != 0)
             return false;

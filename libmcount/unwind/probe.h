@@ -6,9 +6,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { PROBE_PAGE_BYTES = 4096 }; /* the smallest that there is */
+
 /* The pages that were found readable. Zero is none. It is good for one walk. */
 struct probe {
     uintptr_t low, high;
+    /* Another thread's stack may be unmapped at any moment. It is read by way of this room for one
+     * page, which is otherwise NULL. */
+    uintptr_t *copy;
 };
 
 /* Starts with the page of an address that is known to be readable. */

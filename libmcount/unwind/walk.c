@@ -7,27 +7,39 @@ enum { LARGEST_GUESSED_FRAME = 1 << 20 };
 
 static void begin(struct walk *walk, uintptr_t pc, bool was_interrupted)
 {
-    walk->pc = pc;
-    walk->was_interrupted = was_interrupted;
-    walk->follows_records = walk->has_guessed = false;
+    walk->at.pc = pc;
+    walk->at.was_interrupted = was_interrupted;
+    walk->at.follows_records = walk->has_guessed = false;
     walk->module = NULL;
 }
 
 void walk_from_signal(struct walk *walk, const ucontext_t *context)
 {
     begin(walk, arch_interrupted_pc(context), true);
-    arch_read_registers(context, walk->registers);
-    walk->probe = (struct probe){0, 0};
+    arch_read_registers(context, walk->at.registers);
+    walk->probe = (struct probe){0};
+}
+
+void walk_from_outside(struct walk *walk, uintptr_t sp, uintptr_t pc, uintptr_t *page)
+{
+    walk->at = (struct walk_place){0};
+    begin(walk, pc, true);
+#ifdef ARCH_VECTOR_LENGTH
+    walk->at.registers[ARCH_VECTOR_LENGTH] = arch_vector_length();
+#endif
+    walk->at.registers[ARCH_SP] = sp;
+    walk->probe = (struct probe){0};
+    walk->probe.copy = page;
 }
 
 __attribute__((noinline)) void walk_from_caller(struct walk *walk, uintptr_t frame_pointer)
 {
     begin(walk, arch_code_address((uintptr_t)__builtin_return_address(0)), false);
 #ifdef ARCH_VECTOR_LENGTH
-    walk->registers[ARCH_VECTOR_LENGTH] = arch_vector_length();
+    walk->at.registers[ARCH_VECTOR_LENGTH] = arch_vector_length();
 #endif
-    walk->registers[ARCH_SP] = CALLERS_STACK_POINTER();
-    walk->registers[ARCH_FP] = frame_pointer;
+    walk->at.registers[ARCH_SP] = CALLERS_STACK_POINTER();
+    walk->at.registers[ARCH_FP] = frame_pointer;
     walk->probe = probe_around(frame_pointer);
 }
 
@@ -37,22 +49,26 @@ static struct bytes readable_around(const struct image *image, uintptr_t address
     return (struct bytes){image->bias + range.low, image->bias + range.high, range.high == 0};
 }
 
+void walk_open_tables(struct eh_frame *tables, const struct image *image)
+{
+    const ElfW(Phdr) *segment = image_segment(image, PT_GNU_EH_FRAME);
+    uintptr_t header = segment ? image->bias + segment->p_vaddr : 0;
+    struct bytes memory = segment ? readable_around(image, header) : (struct bytes){0};
+    tables->entries = readable_around(image, eh_frame_open(tables, bytes_from(memory, header)));
+}
+
 /* Moves on to the file that has code at `address`. False if there is none. */
 static bool enter_file(struct walk *walk, uintptr_t address)
 {
     if (walk->module && code_range_holds(walk->module->code, address - walk->image.bias))
         return true;
-    bool may_be_gone = walk->has_guessed && !walk->files_stay;
+    bool may_be_gone = (walk->has_guessed || walk_is_from_outside(walk)) && !walk->files_stay;
     walk->module = (may_be_gone ? modules_find_lasting : modules_find)(address, &walk->image);
     if (!walk->module || !walk->module->first_frame) {
         walk->module = NULL;
         return false;
     }
-    const ElfW(Phdr) *segment = image_segment(&walk->image, PT_GNU_EH_FRAME);
-    uintptr_t header = segment ? walk->image.bias + segment->p_vaddr : 0;
-    struct bytes memory = segment ? readable_around(&walk->image, header) : (struct bytes){0};
-    uintptr_t entries = eh_frame_open(&walk->tables, bytes_from(memory, header));
-    walk->tables.entries = readable_around(&walk->image, entries);
+    walk_open_tables(&walk->tables, &walk->image);
     return true;
 }
 
@@ -73,11 +89,18 @@ static enum unwind_data rules_at(struct walk *walk, uintptr_t address, const str
     return known->data;
 }
 
+const struct rules *walk_rules(struct walk *walk)
+{
+    const struct rules *rules;
+    rules_at(walk, walk_address(walk), &rules);
+    return rules;
+}
+
 static bool evaluate(struct walk *walk, int32_t distance, uintptr_t *value)
 {
     struct bytes entries = walk->tables.entries;
     return expression_evaluate(bytes_from(entries, entries.next + (uint32_t)distance),
-                               walk->registers, &walk->probe, value);
+                               walk->at.registers, &walk->probe, value);
 }
 
 static bool find_cfa(struct walk *walk, const struct rules *rules, uintptr_t *cfa)
@@ -85,11 +108,11 @@ static bool find_cfa(struct walk *walk, const struct rules *rules, uintptr_t *cf
     if (rules->cfa_register == CFA_IS_EXPRESSION)
         return evaluate(walk, rules->cfa_expression, cfa);
     /* The frame pointer is exact, and points at the place where the rules say it was saved. */
-    bool sp_is_rough = walk->follows_records && (int)ARCH_RECORD_KIND == RECORD_WITHIN_FRAME;
+    bool sp_is_rough = walk->at.follows_records && (int)ARCH_RECORD_KIND == RECORD_WITHIN_FRAME;
     if (sp_is_rough && rules->kinds[ARCH_FP] == RULE_AT_OFFSET)
-        *cfa = walk->registers[ARCH_FP] - (uintptr_t)rules->values[ARCH_FP];
+        *cfa = walk->at.registers[ARCH_FP] - (uintptr_t)rules->values[ARCH_FP];
     else
-        *cfa = walk->registers[rules->cfa_register] + (uintptr_t)rules->cfa_offset;
+        *cfa = walk->at.registers[rules->cfa_register] + (uintptr_t)rules->cfa_offset;
     return true;
 }
 
@@ -100,10 +123,10 @@ static uintptr_t recover(struct walk *walk, const struct rules *rules, size_t nu
     uintptr_t value = cfa;
     bool is_known = false;
     switch ((enum rule_kind)rules->kinds[number]) {
-    case RULE_SAME: return number == ARCH_SP ? cfa : walk->registers[number];
+    case RULE_SAME: return number == ARCH_SP ? cfa : walk->at.registers[number];
     case RULE_UNDEFINED: break;
     case RULE_IS_OFFSET: return cfa + (uintptr_t)operand;
-    case RULE_REGISTER: return (uint32_t)operand < ARCH_REGISTERS ? walk->registers[operand] : 0;
+    case RULE_REGISTER: return (uint32_t)operand < ARCH_REGISTERS ? walk->at.registers[operand] : 0;
     case RULE_AT_OFFSET:
         is_known = probe_read(&walk->probe, cfa + (uintptr_t)operand, &value);
         break;
@@ -120,7 +143,7 @@ static enum walk_result step_by_rules(struct walk *walk, const struct rules *rul
     if (rules->kinds[rules->return_register] == RULE_UNDEFINED)
         return WALK_AT_ROOT;
     if (ARCH_CALL_PUSHES) /* then the number is the program counter's, which expressions may read */
-        walk->registers[ARCH_RA] = walk->pc;
+        walk->at.registers[ARCH_RA] = walk->at.pc;
     if (!find_cfa(walk, rules, &cfa))
         return WALK_LOST;
 
@@ -128,60 +151,62 @@ static enum walk_result step_by_rules(struct walk *walk, const struct rules *rul
     for (size_t number = 0; number < ARCH_REGISTERS; number++)
         callers[number] = recover(walk, rules, number, cfa);
     uintptr_t pc = arch_return_address(callers[rules->return_register]);
-    if (pc == 0 || (pc == walk->pc && callers[ARCH_SP] == walk->registers[ARCH_SP]) ||
-        (pc == walk->pc && rules->kinds[rules->return_register] == RULE_SAME))
+    if (pc == 0 || (pc == walk->at.pc && callers[ARCH_SP] == walk->at.registers[ARCH_SP]) ||
+        (pc == walk->at.pc && rules->kinds[rules->return_register] == RULE_SAME))
         return WALK_LOST;
     for (size_t number = 0; number < ARCH_REGISTERS; number++)
-        walk->registers[number] = callers[number];
-    walk->pc = pc;
-    walk->was_interrupted = rules->is_signal_frame;
-    walk->follows_records = false;
+        walk->at.registers[number] = callers[number];
+    walk->at.pc = pc;
+    walk->at.was_interrupted = rules->is_signal_frame;
+    walk->at.follows_records = false;
     return WALK_ON;
 }
 
 /* For an interrupted function that has made no frame, as is usual in hand-written code. */
 static bool step_out_of_leaf(struct walk *walk)
 {
-    uintptr_t sp = walk->registers[ARCH_SP];
-    uintptr_t pc = walk->registers[ARCH_RA];
+    uintptr_t sp = walk->at.registers[ARCH_SP];
+    uintptr_t pc = walk->at.registers[ARCH_RA];
     if (ARCH_CALL_PUSHES && !probe_read(&walk->probe, sp, &pc))
         return false;
     pc = arch_return_address(pc);
     const struct rules *rules;
     if (rules_at(walk, pc - 1, &rules) == UNWIND_MISSING)
         return false;
-    walk->pc = pc;
-    walk->registers[ARCH_SP] = sp + (ARCH_CALL_PUSHES ? sizeof pc : 0);
+    walk->at.pc = pc;
+    walk->at.registers[ARCH_SP] = sp + (ARCH_CALL_PUSHES ? sizeof pc : 0);
     return true;
 }
 
 static bool step_by_frame_pointer(struct walk *walk)
 {
-    uintptr_t record = walk->registers[ARCH_FP] + (uintptr_t)ARCH_RECORD;
+    uintptr_t record = walk->at.registers[ARCH_FP] + (uintptr_t)ARCH_RECORD;
     uintptr_t pc = 0;
     if ((int)ARCH_RECORD_KIND == RECORD_UNKNOWN ||
-        record - walk->registers[ARCH_SP] > LARGEST_GUESSED_FRAME ||
+        record - walk->at.registers[ARCH_SP] > LARGEST_GUESSED_FRAME ||
         !probe_read(&walk->probe, record + sizeof pc, &pc) || pc == 0 ||
-        !probe_read(&walk->probe, record, &walk->registers[ARCH_FP]))
+        !probe_read(&walk->probe, record, &walk->at.registers[ARCH_FP]))
         return false;
-    walk->pc = arch_return_address(pc);
-    walk->registers[ARCH_SP] = record + 2 * sizeof pc;
-    walk->follows_records = true;
+    walk->at.pc = arch_return_address(pc);
+    walk->at.registers[ARCH_SP] = record + 2 * sizeof pc;
+    walk->at.follows_records = true;
     return true;
 }
 
 static enum walk_result step_by_guess(struct walk *walk)
 {
+    if (walk_is_from_outside(walk))
+        return WALK_LOST;
     bool is_in_file = walk->module;
     walk->has_guessed = true;
     bool has_stepped =
-        (walk->was_interrupted && step_out_of_leaf(walk)) || step_by_frame_pointer(walk);
+        (walk->at.was_interrupted && step_out_of_leaf(walk)) || step_by_frame_pointer(walk);
     if (has_stepped) {
-        walk->was_interrupted = false;
+        walk->at.was_interrupted = false;
         return WALK_ON;
     }
     /* Zero ends a chain of frame records. Code that keeps none may have it there by chance. */
-    bool ends_chain = walk->follows_records && walk->registers[ARCH_FP] == 0;
+    bool ends_chain = walk->at.follows_records && walk->at.registers[ARCH_FP] == 0;
     return is_in_file && ends_chain ? WALK_AT_ROOT : WALK_LOST;
 }
 
@@ -200,7 +225,7 @@ static const struct rules *rules_by_code(struct walk *walk)
 {
     static const uint32_t code[] = {ARCH_SIGNAL_RETURN};
     for (size_t i = 0; i < COUNT_OF(code); i++)
-        if (walk->has_guessed || !is_instruction(walk, walk->pc + i * sizeof *code, code[i]))
+        if (walk->has_guessed || !is_instruction(walk, walk->at.pc + i * sizeof *code, code[i]))
             return NULL;
     struct rules *rules = &walk->scratch.initial;
     *rules = (struct rules){
@@ -224,20 +249,20 @@ static const struct rules *rules_by_code(struct walk *walk)
 static bool returns_to_start(struct walk *walk)
 {
     struct frame_entry entry;
-    return !walk->was_interrupted && walk->module &&
-           eh_frame_find(&walk->tables, walk->pc, &entry) == UNWIND_FOUND &&
-           entry.start == walk->pc;
+    return !walk->at.was_interrupted && walk->module &&
+           eh_frame_find(&walk->tables, walk->at.pc, &entry) == UNWIND_FOUND &&
+           entry.start == walk->at.pc;
 }
 
 enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
 {
-    uintptr_t address = walk->was_interrupted ? walk->pc : walk->pc - 1;
+    uintptr_t address = walk_address(walk);
     const struct rules *rules;
     enum unwind_data data = rules_at(walk, address, &rules);
     bool is_bottom = false;
     /* Some unwind data for a handler's return begins a byte early, to be found like any other. */
     if (rules ? rules->is_signal_frame : data == UNWIND_MISSING && returns_to_start(walk)) {
-        address = walk->pc;
+        address = walk->at.pc;
         data = rules_at(walk, address, &rules);
         is_bottom = rules ? !rules->is_signal_frame : data == UNWIND_MISSING;
     }
@@ -247,12 +272,12 @@ enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
     frame->module = walk->module;
     frame->bias = walk->image.bias;
     frame->id = walk->module ? module_frame(walk->module, address - frame->bias) : FRAME_GENERATED;
-    frame->low = walk->registers[ARCH_SP];
+    frame->low = walk->at.registers[ARCH_SP];
     enum walk_result result = is_bottom                ? WALK_AT_ROOT
                               : rules                  ? step_by_rules(walk, rules)
                               : data == UNWIND_MISSING ? step_by_guess(walk)
                                                        : WALK_LOST;
-    frame->high = walk->registers[ARCH_SP];
-    frame->caller = result == WALK_ON ? walk->pc : 0;
+    frame->high = walk->at.registers[ARCH_SP];
+    frame->caller = result == WALK_ON ? walk->at.pc : 0;
     return result;
 }

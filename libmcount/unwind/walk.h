@@ -1,4 +1,4 @@
-/* Walks the calling thread's stack, by unwind data where there is some and by frame pointers
+/* Walks a thread's stack, by unwind data where there is some and by frame pointers
  * elsewhere. It takes no lock, and checks all that it reads, so it may run at any instruction.
  * docs/architecture.md says why it is not libgcc's or libunwind's. Context: anywhere. */
 #ifndef LIBMCOUNT_UNWIND_WALK_H
@@ -18,11 +18,17 @@ struct walk_frame {
 
 enum walk_result { WALK_ON, WALK_AT_ROOT, WALK_LOST };
 
+/* The frame that a walk has come to. */
+struct walk_place {
+    uintptr_t pc, registers[ARCH_REGISTERS]; /* 0 if unknown */
+    bool was_interrupted;                    /* so `pc` is not a return address */
+    bool follows_records;                    /* the last step was by the frame pointer */
+};
+
 /* Zero is ready for use. Keep it from one walk to the next: it remembers the rules it has met. */
 struct walk {
-    uintptr_t pc, registers[ARCH_REGISTERS], callers_registers[ARCH_REGISTERS];
-    bool was_interrupted; /* so `pc` is not a return address */
-    bool follows_records; /* the last step was by the frame pointer */
+    struct walk_place at;
+    uintptr_t callers_registers[ARCH_REGISTERS];
     bool has_guessed;
     /* The user sets this if no library can be unmapped during the walk. A live frame's cannot, but
      * a guess may lead anywhere. */
@@ -49,6 +55,26 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context);
     (__builtin_unwind_init(), walk_from_caller((walk), (uintptr_t)__builtin_frame_address(0)))
 
 void walk_from_caller(struct walk *walk, uintptr_t frame_pointer);
+
+/* Starts in another thread, of which only these two registers are known. Such a walk never guesses:
+ * see unwind/proof.h. `page` is room for PROBE_PAGE_BYTES. */
+void walk_from_outside(struct walk *walk, uintptr_t sp, uintptr_t pc, uintptr_t *page);
+
+static inline bool walk_is_from_outside(const struct walk *walk)
+{
+    return walk->probe.copy;
+}
+
+/* An address within the instruction that the next frame stands at. */
+static inline uintptr_t walk_address(const struct walk *walk)
+{
+    return walk->at.was_interrupted ? walk->at.pc : walk->at.pc - 1;
+}
+
+/* The rules for leaving that frame, or NULL. They last until the walk is next used. */
+const struct rules *walk_rules(struct walk *walk);
+
+void walk_open_tables(struct eh_frame *tables, const struct image *image);
 
 /* Describes the next frame outwards. With any result but WALK_ON it is the last. */
 enum walk_result walk_next(struct walk *walk, struct walk_frame *frame);

@@ -7,7 +7,8 @@ tool_tests = \
 	tests/tool/report.test \
 	tests/tool/run.test \
 	tests/tool/symbols.test \
-	tests/tool/usage.test
+	tests/tool/usage.test \
+	tests/tool/waits.test
 tool_extended_tests = tests/tool/foreign.test
 
 EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py \

@@ -12,6 +12,11 @@ make_shop() {
     make_profile shop.pprof <"$SOURCE/tests/fixtures/shop.profile"
 }
 
+# queue.pprof: one second of two threads that share a lock, and of an idle one.
+make_queue() {
+    make_profile queue.pprof <"$SOURCE/tests/fixtures/queue.profile"
+}
+
 # hostile.pprof: 45 ms under names that would break a format that took them for its own syntax.
 make_hostile() {
     make_profile hostile.pprof <"$SOURCE/tests/fixtures/hostile.profile"

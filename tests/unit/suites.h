@@ -17,6 +17,7 @@ TCase *stack_table_tests(void);
 TCase *annotations_tests(void);
 TCase *allocations_tests(void);
 TCase *unwind_tests(void);
+TCase *wait_account_tests(void);
 
 /* base/pages.h is replaced by memory that the sanitizers watch. This makes one request fail,
  * counted from 1; or that one and all after it. */

@@ -138,7 +138,7 @@ static uintptr_t registers[ARCH_REGISTERS];
 
 static bool evaluate(const void *code, size_t size, uintptr_t *value)
 {
-    struct probe probe = {0, 0};
+    struct probe probe = {0};
     return expression_evaluate((struct bytes){(uintptr_t)code, (uintptr_t)code + size, false},
                                registers, &probe, value);
 }

@@ -1,5 +1,6 @@
 #include "tool/base/output.h"
 #include "tool/base/text.h"
+#include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/report/changes.h"
 
@@ -44,12 +45,15 @@ static int diff(int count, char **arguments)
 {
     const char *sample = NULL;
     const char *fail_over = NULL;
+    struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
-        {"sample", 0, "TYPE", "cpu (the default), calls, alloc_space, inuse_space...",
+        {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
          .value = &sample},
         {"fail-over", 0, "N%", "status 1 if a function grew by over N% of OLD's total",
          .value = &fail_over},
+        OPTION_THREAD(&filter),
+        OPTION_IGNORE(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
@@ -71,6 +75,8 @@ static int diff(int count, char **arguments)
         fatal("%s: its '%s' is in %s, and cannot be compared with one in %s", paths.items[1], name,
               new_type->unit, old_type->unit);
 
+    filter_apply(&filter, old, old_type);
+    filter_apply(&filter, new, new_type);
     struct changes changes = changes_between(old, old_type, new, new_type);
     FILE *out = output_open(NULL);
     size_t over = changes_print(&changes, limit, out);

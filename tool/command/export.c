@@ -1,6 +1,7 @@
 /* mcount export: a profile in the format of another viewer. */
 #include "tool/export/export.h"
 #include "tool/base/output.h"
+#include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/command/overwrite.h"
 #include "tool/load/default.h"
@@ -33,12 +34,16 @@ static int run(int count, char **arguments)
     const char *type_name = NULL;
     const char *path = NULL;
     bool omits_source = false;
+    struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
         {"format", 0, "FORMAT", "one of the above", .value = &format_name},
-        {"sample", 0, "TYPE", "what to weigh: cpu, calls, alloc_space...", .value = &type_name},
+        {"sample", 0, "TYPE", "what to weigh: cpu, calls, wall, alloc_space...",
+         .value = &type_name},
         {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
         {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
+        OPTION_THREAD(&filter),
+        OPTION_IGNORE(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
@@ -51,6 +56,7 @@ static int run(int count, char **arguments)
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);
     struct export_request request = {profile, input_type(profile, type_name), omits_source};
+    filter_apply(&filter, profile, request.type);
     input_explain_empty(profile, request.type);
     FILE *out = output_open(path);
     if (format->is_binary && isatty(fileno(out)))

@@ -46,6 +46,9 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
                  profile->types.items[i].name);
     }
+    if (text_is_word(name, TYPE_WAIT) || text_is_word(name, TYPE_WALL))
+        fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
+              list);
     bool lacks_memory = is_memory(name) && !profile_find_type(profile, TYPE_ALLOC_SPACE);
     if (!lacks_memory)
         fatal("--sample %s: the profile has only %s", name, list);
@@ -69,7 +72,10 @@ static const char *advice_for(const struct profile *profile, const struct sample
         return "try another type with --sample";
     if (calls && calls->total > 0)
         return "give the program more work, or see its calls with --sample calls";
-    return "the program may have been too short, paused or only waiting; give it more work";
+    if (profile_find_type(profile, TYPE_WAIT))
+        return "see where the program waited with --sample wall";
+    return "the program may have been too short, paused or only waiting; give it more work, or see "
+           "its waits with 'mcount run --wall'";
 }
 
 bool input_explain_empty(const struct profile *profile, const struct sample_type *type)

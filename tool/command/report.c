@@ -1,5 +1,7 @@
 #include "tool/base/output.h"
+#include "tool/command/filter.h"
 #include "tool/command/input.h"
+#include "tool/model/waits.h"
 #include "tool/report/data.h"
 #include "tool/report/text.h"
 
@@ -8,21 +10,24 @@ static int report(int count, char **arguments)
     static const char *const formats[] = {"text", "json", "csv", NULL};
     static void (*const writers[])(const struct view *, FILE *) = {report_text, report_json,
                                                                    report_csv};
-    static const char *const groupings[] = {"function", "line",    "module",
-                                            "thread",   "process", NULL};
+    static const char *const groupings[] = {"function", "line",    "module", "thread",
+                                            "process",  "syscall", NULL};
     const char *format = "text";
     const char *sample = NULL;
     const char *by = "function";
     const char *callers = NULL;
     bool wants_tree = false;
+    struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
         {"format", 0, "FORMAT", "text (the default), json or csv", .value = &format},
-        {"sample", 0, "TYPE", "cpu (the default), calls, alloc_space, inuse_space...",
+        {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
          .value = &sample},
-        {"by", 0, "WHAT", "function (the default), line, module, thread, process", .value = &by},
+        {"by", 0, "WHAT", "function, line, module, thread, process or syscall", .value = &by},
         {"tree", 0, NULL, "show the call tree", .flag = &wants_tree},
         {"callers", 0, "NAME", "show one function's callers and callees", .value = &callers},
+        OPTION_THREAD(&filter),
+        OPTION_IGNORE(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
@@ -33,9 +38,15 @@ static int report(int count, char **arguments)
         command_misused(&report_command, "give only one of --by, --tree and --callers");
 
     struct profile *profile = input_load(&paths, &binaries);
-    const struct sample_type *type = input_type(profile, sample);
+    if (kind == BY_SYSCALL && !profile_find_type(profile, TYPE_WAIT))
+        fatal("--by syscall: the profile has no waits; record them with 'mcount run --wall'");
+    const struct sample_type *type =
+        input_type(profile, !sample && kind == BY_SYSCALL ? TYPE_WAIT : sample);
+    if (kind == BY_SYSCALL && !waits_are_in(type))
+        fatal("--by syscall: only waits have a system call; try --sample wait or --sample wall");
     if (kind == BY_THREAD && type->is_arcs)
         fatal("calls are not kept by thread; try --by process");
+    filter_apply(&filter, profile, type);
     struct view view;
     struct error error;
     if (!callers)

@@ -49,10 +49,12 @@ static int run(int count, char **arguments)
     bool with_allocations = false;
     bool with_timeline = false;
     bool with_patching = false;
+    bool with_waits = false;
     const struct command_option options[] = {
         {"output", 'o', "FILE", "write this in place of " DEFAULT_PROFILE, .value = &path},
         {"hz", 0, "N", "samples to a CPU second: 1000, or 0 for calls only", .value = &hz},
         {"alloc", 0, NULL, "also record where memory is allocated", .flag = &with_allocations},
+        {"wall", 0, NULL, "also record where threads wait", .flag = &with_waits},
         {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
         {"patch", 0, NULL, "count busy calls faster, by rewriting them", .flag = &with_patching},
         {0},
@@ -88,6 +90,8 @@ static int run(int count, char **arguments)
         set("MCOUNT_PATCH", "on");
     if (with_timeline)
         set("MCOUNT_TIMELINE", "on");
+    if (with_waits)
+        set("MCOUNT_WALL", "on");
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
     struct ending ending = child_run(command, elf);

@@ -7,6 +7,7 @@
 #include "tool/export/firefox_tables.h"
 #include "tool/export/origin.h"
 #include "tool/export/threads.h"
+#include "tool/model/waits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,6 +26,7 @@ struct event {
 struct writer {
     const struct profile *profile;
     const struct sample_type *type;
+    const struct sample_type *wait; /* or NULL */
     struct firefox_tables tables;
     struct threads threads;
     struct keys tids;
@@ -66,6 +68,29 @@ static void add_marker(struct writer *writer, json_t *markers, const struct even
                  data);
 }
 
+static int64_t waited(const struct writer *writer, size_t sample)
+{
+    return writer->wait ? writer->wait->values[sample] : 0;
+}
+
+/* A span that is named for the system call, whichever type the samples weigh. */
+static void add_wait(struct writer *writer, json_t *markers, const struct event *event)
+{
+    const struct profile *profile = writer->profile;
+    uint32_t stack = profile->samples.items[event->sample].stack;
+    int64_t length = waited(writer, event->sample);
+    double start = milliseconds(event->time > length ? event->time - length : 0);
+    char *name = format_string("Wait: %s", waits_cause(profile, event->sample));
+    json_t *data =
+        json_pack("{ss so s{sf so}}", "type", "mcount", "text",
+                  json_text(profile->functions.items[waits_caller(profile, stack)].name), "cause",
+                  "time", start, "stack", firefox_stack(&writer->tables, stack));
+    JSON_ADD_ROW(markers, firefox_string(&writer->tables, name), json_real(start),
+                 json_real(milliseconds(event->time)), json_integer(PHASE_INTERVAL),
+                 json_integer(ORIGIN_OTHER), data);
+    free(name);
+}
+
 static void add_sample(struct writer *writer, json_t *samples, size_t sample, double time)
 {
     int64_t value = writer->type->values[sample];
@@ -77,7 +102,7 @@ static void add_sample(struct writer *writer, json_t *samples, size_t sample, do
     JSON_ADD_ROW(samples,
                  firefox_stack(&writer->tables, writer->profile->samples.items[sample].stack),
                  json_real(time), writer->unit > 0 ? json_real(spent) : json_integer(value),
-                 json_real(spent * 1000));
+                 json_real(waited(writer, sample) ? 0 : spent * 1000));
 }
 
 /* The viewer needs a time for every sample. Those that have none follow the timeline, end to end,
@@ -91,8 +116,12 @@ static void add_events(struct writer *writer, json_t *thread, const struct event
     double end = start;
     for (const struct event *event = events; event < events + count; event++) {
         int64_t value = writer->type->values[event->sample];
+        bool is_wait = waited(writer, event->sample) && event->time != ABSENT;
+        if (is_wait)
+            add_wait(writer, markers, event);
         if (!value) {
-            add_marker(writer, markers, event);
+            if (!is_wait)
+                add_marker(writer, markers, event);
         } else if (event->time != ABSENT) {
             add_sample(writer, samples, event->sample, milliseconds(event->time));
         } else {
@@ -153,7 +182,8 @@ static json_t *thread_list(struct writer *writer)
     for (size_t i = 0; i < profile->samples.count; i++) {
         uint32_t tags = profile->samples.items[i].tags;
         int64_t time = threads_time(&writer->threads, profile_tags(profile, tags));
-        if (writer->type->values[i] || (profile_tags(profile, tags)->is_marker && time != ABSENT))
+        bool is_marked = profile_tags(profile, tags)->is_marker || waited(writer, i);
+        if (writer->type->values[i] || (is_marked && time != ABSENT))
             events[count++] = (struct event){writer->threads.of_tags[tags], time, i};
     }
     sort(events, count, sizeof *events, in_order);
@@ -241,6 +271,7 @@ void export_firefox(const struct export_request *request, FILE *out)
     struct writer writer = {
         .profile = request->profile,
         .type = request->type,
+        .wait = profile_find_type(request->profile, TYPE_WAIT),
         .tables = {.profile = request->profile},
         .threads = threads_of(request->profile),
         .unit = amount_seconds_in(request->type->unit) * 1000,

@@ -6,6 +6,7 @@
 #include "tool/export/paths.h"
 #include "tool/export/threads.h"
 #include "tool/model/summary.h"
+#include "tool/model/waits.h"
 #include "tool/report/namesakes.h"
 
 #include <string.h>
@@ -70,6 +71,39 @@ static json_t *marker_list(const struct profile *profile, const struct threads *
             json_integer(paths_add(paths, profile, profile_stack(profile, sample->stack))));
         json_array_append_new(list, marker);
     }
+    return list;
+}
+
+static json_t *wait_list(const struct profile *profile, const struct threads *threads)
+{
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    json_t *list = json_array();
+    for (size_t i = 0; wait && i < profile->samples.count; i++) {
+        const struct sample *sample = &profile->samples.items[i];
+        int64_t time = threads_time(threads, profile_tags(profile, sample->tags));
+        if (wait->values[i] && time != ABSENT)
+            json_array_append_new(list,
+                                  json_pack("{sI sI sI so sI}", "thread",
+                                            (json_int_t)threads->of_tags[sample->tags], "time",
+                                            (json_int_t)time, "weight", (json_int_t)wait->values[i],
+                                            "cause", json_text(waits_cause(profile, i)), "caller",
+                                            (json_int_t)waits_caller(profile, sample->stack)));
+    }
+    return list;
+}
+
+static json_t *idle_list(const struct profile *profile, const struct threads *threads)
+{
+    struct thread_waits *waits = waits_by_tags(profile);
+    bool *is_listed = allocate(threads->list.count, sizeof *is_listed);
+    json_t *list = json_array();
+    for (size_t i = 0; waits && i < profile_tags_count(profile); i++) {
+        if (waits[i].is_idle && !is_listed[threads->of_tags[i]])
+            json_array_append_new(list, json_integer(threads->of_tags[i]));
+        is_listed[threads->of_tags[i]] = true;
+    }
+    free(is_listed);
+    free(waits);
     return list;
 }
 
@@ -193,6 +227,8 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "threads", thread_list(&threads));
     json_object_set_new(data, "firstType", json_integer(request->type - profile->types.items));
     json_object_set_new(data, "types", type_list(profile, &threads, &paths));
+    json_object_set_new(data, "waits", wait_list(profile, &threads));
+    json_object_set_new(data, "idle", idle_list(profile, &threads));
     json_object_set_new(data, "markers", marker_list(profile, &threads, &paths));
     json_object_set_new(data, "stacks", stack_table(&paths));
     add_frames_and_files(data, request, &paths);

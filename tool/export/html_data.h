@@ -11,6 +11,8 @@
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
  *   types      [{name, unit, hasStacks, samples}], and firstType
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
+ *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
+ *   idle       [thread]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}] */
 #ifndef TOOL_EXPORT_HTML_DATA_H
 #define TOOL_EXPORT_HTML_DATA_H

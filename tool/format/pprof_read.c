@@ -90,10 +90,11 @@ static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
         int64_t *number;
         const char **text;
     } own[] = {
-        {KEY_PID, &tags->pid, NULL},       {KEY_TID, &tags->tid, NULL},
-        {KEY_THREAD, NULL, &tags->thread}, {KEY_RANK, &tags->rank, NULL},
-        {KEY_TIME, &tags->time, NULL},     {KEY_DURATION, &tags->duration, NULL},
-        {KEY_MARKER, NULL, &tags->marker}, {KEY_TEXT, NULL, &tags->text},
+        {KEY_PID, &tags->pid, NULL},         {KEY_TID, &tags->tid, NULL},
+        {KEY_THREAD, NULL, &tags->thread},   {KEY_RANK, &tags->rank, NULL},
+        {KEY_TIME, &tags->time, NULL},       {KEY_DURATION, &tags->duration, NULL},
+        {KEY_MARKER, NULL, &tags->marker},   {KEY_TEXT, NULL, &tags->text},
+        {KEY_SYSCALL, NULL, &tags->syscall},
     };
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         if (strcmp(tag->key, own[i].key) != 0)

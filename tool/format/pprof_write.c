@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { OWN_LABELS = 8 };
+enum { OWN_LABELS = 9 };
 
 /* A Function of the file: there is one for each source file that a function has lines in. */
 struct record {
@@ -228,6 +228,7 @@ static size_t list_tags(const struct tags *tags, struct other_tag *list)
         {KEY_THREAD, tags->thread, "", tags->thread[0] ? 0 : ABSENT},
         {KEY_MARKER, tags->marker, "", tags->is_marker ? 0 : ABSENT},
         {KEY_TEXT, tags->text, "", tags->text[0] ? 0 : ABSENT},
+        {KEY_SYSCALL, tags->syscall, "", tags->syscall[0] ? 0 : ABSENT},
     };
     size_t count = 0;
     for (size_t i = 0; i < OWN_LABELS; i++)

@@ -116,7 +116,8 @@ uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size
 struct tags profile_no_tags(struct profile *profile)
 {
     const char *none = profile->modules.items[NO_MODULE].path;
-    return (struct tags){ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, none, none, none, NULL, 0, false};
+    return (struct tags){ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, none,
+                         none,   none,   none,   NULL,   0,      false};
 }
 
 uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
@@ -136,9 +137,10 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
         copy.others = keys_get(&profile->other_tags, list);
         free(others);
     }
-    uint32_t number = ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time,
-                              copy.duration, (uintptr_t)copy.thread, (uintptr_t)copy.marker,
-                              (uintptr_t)copy.text, (uintptr_t)copy.others, copy.is_marker);
+    uint32_t number =
+        ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time, copy.duration,
+                (uintptr_t)copy.thread, (uintptr_t)copy.marker, (uintptr_t)copy.text,
+                (uintptr_t)copy.syscall, (uintptr_t)copy.others, copy.is_marker);
     if (number == profile->tag_list.count)
         ARRAY_ADD(profile->tag_list, copy);
     return number;
@@ -168,6 +170,18 @@ void profile_add_weight(struct profile *profile, size_t sample, size_t type, int
 {
     amount_add(&profile->types.items[type].values[sample], weight);
     amount_add(&profile->types.items[type].total, weight);
+}
+
+void profile_drop_sample(struct profile *profile, size_t sample)
+{
+    for (size_t i = 0; i < profile->types.count; i++) {
+        struct sample_type *type = &profile->types.items[i];
+        type->total -= type->values[sample] < type->total ? type->values[sample] : type->total;
+        type->values[sample] = 0;
+    }
+    struct tags tags = *profile_tags(profile, profile->samples.items[sample].tags);
+    tags.is_marker = false;
+    profile->samples.items[sample] = (struct sample){EMPTY_STACK, profile_add_tags(profile, &tags)};
 }
 
 void profile_add_loss(struct profile *profile, const char *what, int64_t count)

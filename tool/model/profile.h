@@ -72,6 +72,7 @@ struct tags {
     const char *thread;
     const char *marker; /* its name */
     const char *text;
+    const char *syscall;
     const struct other_tag *others;
     uint32_t other_count;
     bool is_marker;

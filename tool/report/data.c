@@ -20,7 +20,7 @@ static void set_identity(json_t *fields, enum view_kind kind, const struct row *
     if (kind == BY_THREAD || kind == BY_PROCESS) {
         json_object_set_new(fields, "rank", json_optional(row->rank));
         json_object_set_new(fields, "pid", json_optional(row->pid));
-    } else if (kind != BY_MODULE) {
+    } else if (kind != BY_MODULE && kind != BY_SYSCALL) {
         json_object_set_new(fields, "module", text(row->module));
         json_object_set_new(fields, "file", text(row->file));
         json_object_set_new(fields, "line", json_integer(row->line));
@@ -38,7 +38,7 @@ static json_t *fields_of(const struct view *view, const struct row *row, text_ma
 {
     json_t *fields = json_object();
     set_identity(fields, view->kind, row, text);
-    if (view->kind != BY_THREAD && view->kind != VIEW_TREE)
+    if (view->kind != BY_THREAD && view->kind != BY_SYSCALL && view->kind != VIEW_TREE)
         json_object_set_new(fields, "calls", json_integer(row->cost.calls));
     if (view->clock || view->kind < VIEW_TREE) {
         json_object_set_new(fields, "self_seconds", json_real(row->self_seconds));
@@ -46,6 +46,11 @@ static json_t *fields_of(const struct view *view, const struct row *row, text_ma
     }
     json_object_set_new(fields, "self", json_integer(row->cost.self));
     json_object_set_new(fields, "total", json_integer(row->cost.total));
+    if (view->kind == BY_THREAD && waits_are_in(view->type)) {
+        json_object_set_new(fields, "cpu", json_integer(row->waits.cpu));
+        json_object_set_new(fields, "waits_in", text(view_waits_in(view, row)));
+        json_object_set_new(fields, "idle", json_boolean(row->waits.is_idle));
+    }
     return fields;
 }
 
@@ -62,8 +67,8 @@ static void dump(FILE *stream, const char *before, json_t *value)
 /* A row to a line, so that the whole is never in memory, and grep is of use. */
 static void dump_rows(const struct view *view, FILE *stream)
 {
-    static const char *const keys[] = {"functions", "lines", "modules", "threads",
-                                       "processes", "tree",  "callers"};
+    static const char *const keys[] = {"functions", "lines",    "modules", "threads",
+                                       "processes", "syscalls", "tree",    "callers"};
     fprintf(stream, ",\n \"%s\": [", keys[view->kind]);
     for (size_t i = 0; i < view->rows.count; i++)
         dump(stream, i ? ",\n  " : "\n  ", fields_of(view, &view->rows.items[i], json_text));

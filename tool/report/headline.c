@@ -1,6 +1,7 @@
 #include "tool/report/headline.h"
 
 #include "tool/base/amount.h"
+#include "tool/model/waits.h"
 
 #include <string.h>
 
@@ -17,6 +18,8 @@ char *headline_total(const struct sample_type *type)
         const char *type, *none, *one, *many;
     } phrases[] = {
         {TYPE_CPU, "no CPU time", "of CPU time", "of CPU time"},
+        {TYPE_WAIT, "no waiting", "of waiting", "of waiting"},
+        {TYPE_WALL, "no wall-clock time", "of wall-clock time", "of wall-clock time"},
         {TYPE_CALLS, "no calls", "call", "calls"},
         {TYPE_ALLOC_SPACE, "nothing allocated", "allocated", "allocated"},
         {TYPE_INUSE_SPACE, "nothing in use", "in use", "in use"},
@@ -94,9 +97,13 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
     const double seconds_between_samples = 0.01; /* at most, unless the period is longer */
     double threads = (double)census_of(profile).threads + 1;
     double period = (double)profile->period * amount_seconds_in(profile->period_unit);
+    if (waits_are_in(type))
+        return "no sample saw it";
     if ((double)weight * amount_seconds_in(type->unit) <=
         2 * threads * (period > seconds_between_samples ? period : seconds_between_samples))
-        return "no sample saw it; if the program is short, give it more work";
+        return waits_took_most(profile)
+                   ? "no sample saw it"
+                   : "no sample saw it; if the program is short, give it more work";
     return "no sample saw it; the sampling signal was blocked or taken, or the threads were not "
            "started by pthread_create";
 }
@@ -127,6 +134,19 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
                                     gaps[i].root, gaps[i].cause));
     }
     free(weights);
+}
+
+void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    struct thread_waits *threads = waits_by_tags(profile);
+    int64_t idle = 0;
+    for (size_t i = 0; threads && i < profile->samples.count; i++)
+        amount_add(&idle, threads[profile->samples.items[i].tags].is_idle ? type->values[i] : 0);
+    if (idle > type->total / 4)
+        ARRAY_ADD(*list, format_string("%s is in idle threads: see --by thread, then choose with "
+                                       "--thread NAME or --ignore FUNCTION.",
+                                       amount_format_share(idle, type->total).text));
+    free(threads);
 }
 
 void notes_free(notes *list)

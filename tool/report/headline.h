@@ -15,6 +15,9 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
 
 /* Adds a line for each loss, and for weight in `type` whose stack is missing or cut. */
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
+
+/* Adds a line if idle threads have much of the weight. */
+void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type);
 void notes_free(notes *list);
 
 #endif

@@ -10,18 +10,21 @@
 
 /* Besides rows and notes: the headline, the titles, two empty lines, "N more" and the prompt. */
 enum { OTHER_LINES = 7, FEWEST_ROWS = 5, DEEPEST_INDENT = 40, LIGHTEST_BRANCH = 200 };
+enum { WAITS_IN_WIDTH = 32 };
 
 enum column {
     SELF,
     SELF_SHARE,
     TOTAL,
     TOTAL_SHARE,
+    CPU,
     CALLS,
     PER_CALL,
     RANK,
     PID,
     TID,
     MODULE,
+    WAITS_IN,
     NAME,
     COLUMNS
 };
@@ -38,7 +41,7 @@ static void choose_columns(struct layout *layout)
 {
     const struct view *view = layout->view;
     bool *has = layout->has;
-    bool is_of_code = view->kind != BY_THREAD && view->kind != BY_PROCESS;
+    bool is_of_code = view->kind <= BY_MODULE;
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct row *row = &view->rows.items[i];
         has[CALLS] |= row->cost.calls > 0 && !view->type->is_arcs;
@@ -48,6 +51,7 @@ static void choose_columns(struct layout *layout)
         has[MODULE] |= row->module[0] != '\0';
     }
     has[NAME] = true;
+    has[CPU] = has[WAITS_IN] = view->kind == BY_THREAD && waits_are_in(view->type);
     has[TOTAL] = has[TOTAL_SHARE] = view->kind >= VIEW_TREE || (is_of_code && layout->has_stacks);
     has[SELF] = view->kind < VIEW_TREE || !view->type->is_arcs;
     has[SELF_SHARE] = view->kind < VIEW_TREE;
@@ -82,8 +86,8 @@ static struct amount_text per_call(const struct layout *layout, const struct row
 
 static void add_columns(struct table *table, const struct layout *layout)
 {
-    static const char *const name_titles[] = {"function", "line",     "module",  "thread",
-                                              "program",  "function", "function"};
+    static const char *const name_titles[] = {"function", "line",        "module",   "thread",
+                                              "program",  "system call", "function", "function"};
     const struct view *view = layout->view;
     bool is_flat = view->kind < VIEW_TREE;
     const struct table_column columns[COLUMNS] = {
@@ -91,12 +95,14 @@ static void add_columns(struct table *table, const struct layout *layout)
         [SELF_SHARE] = {"%", false, 5},
         [TOTAL] = {view->type->is_arcs ? "calls" : "total", false, is_flat ? 6 : 0},
         [TOTAL_SHARE] = {"%", false, is_flat ? 1 : 5},
+        [CPU] = {"on CPU", false, 1},
         [CALLS] = {"calls", false, 4},
         [PER_CALL] = {"per call", false, 3},
         [RANK] = {"rank", false, 3},
         [PID] = {"pid", false, 2},
         [TID] = {"tid", false, 4},
         [MODULE] = {"module", true, view->kind == BY_FUNCTION ? 2 : 1},
+        [WAITS_IN] = {"waits most in", true, 1},
         [NAME] = {name_titles[view->kind], true, 0},
     };
     for (size_t i = 0; i < COLUMNS; i++)
@@ -109,6 +115,8 @@ static char *name_of(const struct layout *layout, const struct row *row)
     static const char *const marks[] = {"", "  from ", "  to   "};
     if (layout->view->kind == BY_LINE && row->line)
         return format_string("%s:%" PRIu32 "  %s", text_file_name(row->file), row->line, row->name);
+    if (row->waits.is_idle)
+        return format_string("%s (idle)", row->name);
     const char *name = layout->labels ? layout->labels[row->function].label : row->name;
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, name);
@@ -130,6 +138,7 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     case SELF_SHARE: return amount_format_share(cost->self, view->type->total);
     case TOTAL: return amount_format((double)cost->total, unit);
     case TOTAL_SHARE: return amount_format_share(cost->total, view->type->total);
+    case CPU: return amount_format((double)row->waits.cpu, unit);
     case CALLS: return cost->calls ? amount_format_count(cost->calls) : none;
     case PER_CALL: return per_call(layout, row);
     default:
@@ -152,6 +161,11 @@ static void add_row(struct table *table, const struct layout *layout, const stru
                            figure_of(layout, row, column).text);
     if (layout->has[MODULE])
         table_add_cell(table, STYLE_FAINT, row->module);
+    if (layout->has[WAITS_IN]) {
+        char *place = text_shorten(view_waits_in(view, row), WAITS_IN_WIDTH);
+        table_add_cell(table, STYLE_PLAIN, place);
+        free(place);
+    }
     char *name = name_of(layout, row);
     bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
@@ -202,13 +216,15 @@ void report_text(const struct view *view, FILE *stream)
     struct screen screen = screen_of(stream);
     struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type)};
     choose_columns(&layout);
-    if (view->kind != BY_MODULE && view->kind != BY_THREAD && view->kind != BY_PROCESS)
+    if (view->kind < BY_MODULE || view->kind >= VIEW_TREE)
         layout.labels = namesakes_of(view->profile);
     if (layout.has[PER_CALL])
         layout.copies = costs_by_copy(view);
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
     size_t losses = list.count;
+    if (waits_are_in(type) && view->kind != BY_THREAD)
+        notes_add_idle(&list, view->profile, type);
     if (!layout.has_stacks && view->clock == type && type->total > 0)
         ARRAY_ADD(list, format_string("This profile has no stacks, so time is not added up for "
                                       "callers: see 'mcount run'."));

@@ -15,6 +15,11 @@ const struct sample_type *view_clock_of(const struct profile *profile)
     return NULL;
 }
 
+const char *view_waits_in(const struct view *view, const struct row *row)
+{
+    return row->waits.wait ? view->profile->functions.items[row->waits.caller].name : "";
+}
+
 static struct view new_view(enum view_kind kind, const struct profile *profile,
                             const struct sample_type *type)
 {
@@ -49,7 +54,10 @@ static int heaviest_first(const void *left, const void *right)
 {
     const struct row *a = left;
     const struct row *b = right;
-    int order = COMPARE(b->cost.self, a->cost.self);
+    /* Threads tend to live equally long, so those that did the most come first. */
+    int order = COMPARE(a->waits.is_idle, b->waits.is_idle);
+    order = order ? order : COMPARE(b->waits.cpu, a->waits.cpu);
+    order = order ? order : COMPARE(b->cost.self, a->cost.self);
     order = order ? order : COMPARE(b->cost.total, a->cost.total);
     order = order ? order : COMPARE(b->cost.calls, a->cost.calls);
     order = order ? order : strcmp(a->name, b->name);
@@ -152,8 +160,14 @@ static void add_tag_rows(struct view *view)
         view->kind == BY_PROCESS ? profile_find_type(profile, TYPE_CALLS) : NULL;
     struct keys groups = {0};
     uint32_t *row_of = allocate(profile_tags_count(profile), sizeof *row_of);
-    for (uint32_t i = 0; i < profile_tags_count(profile); i++)
+    struct thread_waits *waits =
+        view->kind == BY_THREAD && waits_are_in(view->type) ? waits_by_tags(profile) : NULL;
+    for (uint32_t i = 0; i < profile_tags_count(profile); i++) {
         row_of[i] = row_of_tags(view, &groups, profile_tags(profile, i));
+        if (waits)
+            view->rows.items[row_of[i]].waits = waits[i];
+    }
+    free(waits);
     struct cost *costs = allocate(view->rows.count, sizeof *costs);
     struct cost *times = allocate(view->rows.count, sizeof *times);
     for (size_t i = 0; i < profile->samples.count; i++) {
@@ -174,12 +188,31 @@ static void add_tag_rows(struct view *view)
     keys_free(&groups);
 }
 
+static void add_syscall_rows(struct view *view)
+{
+    struct keys names = {0};
+    for (size_t i = 0; i < view->profile->samples.count; i++) {
+        const char *name = waits_cause(view->profile, i);
+        uint32_t number = keys_add(&names, name, strlen(name));
+        if (number == view->rows.count)
+            ARRAY_ADD(view->rows, new_row(name, "", "", 0));
+        assert(number < view->rows.count);
+        struct cost cost = view->rows.items[number].cost;
+        amount_add(&cost.self, view->type->values[i]);
+        cost.total = cost.self;
+        set_costs(view, &view->rows.items[number], cost, cost);
+    }
+    keys_free(&names);
+}
+
 struct view view_by(enum view_kind kind, const struct profile *profile,
                     const struct sample_type *type)
 {
     struct view view = new_view(kind, profile, type);
     if (kind == BY_THREAD || kind == BY_PROCESS)
         add_tag_rows(&view);
+    else if (kind == BY_SYSCALL)
+        add_syscall_rows(&view);
     else
         add_frame_rows(&view);
     size_t kept = 0;

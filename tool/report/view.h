@@ -4,8 +4,18 @@
 
 #include "tool/base/message.h"
 #include "tool/model/summary.h"
+#include "tool/model/waits.h"
 
-enum view_kind { BY_FUNCTION, BY_LINE, BY_MODULE, BY_THREAD, BY_PROCESS, VIEW_TREE, VIEW_CALLERS };
+enum view_kind {
+    BY_FUNCTION,
+    BY_LINE,
+    BY_MODULE,
+    BY_THREAD,
+    BY_PROCESS,
+    BY_SYSCALL,
+    VIEW_TREE,
+    VIEW_CALLERS
+};
 
 enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 
@@ -23,6 +33,7 @@ struct row {
     int64_t pid, tid, rank; /* each may be ABSENT */
     struct cost cost;       /* in the view's type */
     double self_seconds, total_seconds;
+    struct thread_waits waits; /* of a thread, if the view is of waits */
 };
 
 struct view {
@@ -46,6 +57,9 @@ struct view view_tree(const struct profile *profile, const struct sample_type *t
  * it is in only one. Fails if there is none. */
 bool view_callers(struct view *view, const struct profile *profile, const struct sample_type *type,
                   const char *name, struct error *error);
+
+/* The name of the function in which a row's thread waited the most, or "". */
+const char *view_waits_in(const struct view *view, const struct row *row);
 
 /* The profile's first type that is a time, or NULL. */
 const struct sample_type *view_clock_of(const struct profile *profile);

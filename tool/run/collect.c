@@ -12,6 +12,7 @@
 #include "tool/report/view.h"
 #include "tool/run/folder.h"
 #include "tool/run/notes.h"
+#include "tool/run/waiting.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -93,7 +94,8 @@ static void summarise(const struct profile *profile, const char *output)
     const struct sample_type *memory = profile_find_type(profile, TYPE_ALLOC_SPACE);
     char *headline = headline_of(profile, type);
     char *allocated = memory ? headline_total(memory) : NULL;
-    warn("%s%s%s", headline, allocated ? ", " : "", allocated ? allocated : "");
+    warn("%s%s%s, %s elapsed", headline, allocated ? ", " : "", allocated ? allocated : "",
+         amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text);
     free(allocated);
     free(headline);
 
@@ -106,6 +108,7 @@ static void summarise(const struct profile *profile, const char *output)
     }
     suggest_patching(profile, type, &view);
     free(view.rows.items);
+    waiting_summarise(profile);
 
     char *cause = memory ? allocator_explain(profile) : NULL;
     if (cause)
@@ -117,7 +120,9 @@ static void summarise(const struct profile *profile, const char *output)
         warn("%s", losses.items[i]);
     notes_free(&losses);
     char *operand = shell_word(strcmp(output, DEFAULT_PROFILE) == 0 ? "" : output);
-    warn("wrote %s; see 'mcount report%s%s'", output, operand[0] ? " " : "", operand);
+    warn("wrote %s; see 'mcount report%s%s%s'", output,
+         profile_find_type(profile, TYPE_WALL) ? " --sample wall --tree" : "",
+         operand[0] ? " " : "", operand);
     free(operand);
 }
 

@@ -6,6 +6,7 @@ import {
   addTo,
   callsType,
   functionCount,
+  hasWaits,
   processOf,
   profile,
   stackFunction,
@@ -18,14 +19,21 @@ function callsPass(threads) {
   return (thread) => processes.has(processOf(thread));
 }
 
+/** A wait may be long, so only the part of it that lies in the range counts. */
+function weightWithin([from, to], type, time, weight) {
+  if (time === null) return 0;
+  if (hasWaits(type)) return Math.max(0, Math.min(time, to) - Math.max(time - weight, from));
+  return time < from || time > to ? 0 : weight;
+}
+
 /** The weight of each stack. `threads` is a set and `range` is [from, to]; null passes all. */
 function weighStacks(type, threads, range) {
   const weights = new Float64Array(stackFunction.length);
   const passes = type === callsType ? callsPass(threads) : (thread) => threads?.has(thread) ?? true;
   const { stack, thread, weight, time } = type.samples;
   for (let i = 0; i < stack.length; i++) {
-    if (range && time && (time[i] === null || time[i] < range[0] || time[i] > range[1])) continue;
-    if (passes(thread[i])) weights[stack[i]] += weight[i];
+    if (!passes(thread[i])) continue;
+    weights[stack[i]] += range && time ? weightWithin(range, type, time[i], weight[i]) : weight[i];
   }
   return weights;
 }

@@ -3,7 +3,7 @@
 import { weightUnder } from "./analysis.js";
 import { byId, element, onKeys } from "./dom.js";
 import { formatMoment, formatShare, formatWeight, plural, typeTitle } from "./format.js";
-import { callsType, processOf, profile, threadName } from "./profile.js";
+import { callsType, hasWaits, idleThreads, processOf, profile, threadName } from "./profile.js";
 import { state, update, watch } from "./state.js";
 
 function startTypes() {
@@ -17,7 +17,7 @@ function startTypes() {
   }
 }
 
-/** Each process if there are several, and each thread. */
+/** The threads that are not idle, each process if there are several, and each thread. */
 function threadChoices() {
   const processes = new Map();
   profile.threads.forEach((_, thread) => {
@@ -26,6 +26,10 @@ function threadChoices() {
     processes.get(process).push(thread);
   });
   const choices = [];
+  if (idleThreads.size > 0) {
+    const members = new Set([...profile.threads.keys()].filter((i) => !idleThreads.has(i)));
+    choices.push({ title: "Threads that are not idle", members, isProcess: false });
+  }
   for (const threads of processes.values()) {
     if (processes.size > 1) {
       const { pid, program, rank } = profile.threads[threads[0]];
@@ -36,7 +40,8 @@ function threadChoices() {
     }
     for (const thread of threads) {
       const { name, tid } = profile.threads[thread];
-      const title = name && tid ? `${name} (${tid})` : threadName(thread);
+      const idle = idleThreads.has(thread) ? ", idle" : "";
+      const title = (name && tid ? `${name} (${tid})` : threadName(thread)) + idle;
       if (name || tid) choices.push({ title, members: new Set([thread]), isProcess: false });
     }
   }
@@ -46,7 +51,7 @@ function threadChoices() {
 function startThreads() {
   const select = byId("threads");
   const choices = threadChoices();
-  const indent = choices[0]?.isProcess ? "\u2003" : "";
+  const indent = choices.some(({ isProcess }) => isProcess) ? "\u2003" : "";
   select.append(element("option", {}, "All threads"));
   for (const { title, isProcess } of choices)
     select.append(element("option", {}, isProcess ? title : indent + title));
@@ -101,6 +106,10 @@ function caveats() {
       threads &&
       !threads.isProcess &&
       "Calls are not counted by thread: they are the whole process's.",
+    hasWaits(type) &&
+      !threads &&
+      idleThreads.size > 0 &&
+      `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
     range && !type.samples.time && "This measure has no times, so it covers the whole run.",
     range && type.samples.time?.includes(null) && "Samples that have no time are left out.",
     range && type.samples.time && callsType && "Calls have no times: they cover the whole run.",

@@ -24,6 +24,8 @@ const SCALES = new Map([
 
 const TYPE_TITLES = new Map([
   ["cpu", "CPU time"],
+  ["wait", "Waiting"],
+  ["wall", "Wall-clock time"],
   ["calls", "Calls"],
   ["alloc_space", "Allocated memory"],
   ["alloc_objects", "Allocated objects"],

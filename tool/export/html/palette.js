@@ -33,6 +33,16 @@ export function originOf(fn) {
   return fn === NONE ? otherOrigin : origins[fn];
 }
 
+const waitOrigins = new Map();
+
+/** The same for a wait: pale, with a hue for each system call. */
+export function originOfWait(cause) {
+  if (cause.startsWith("[")) return otherOrigin;
+  if (!waitOrigins.has(cause))
+    waitOrigins.set(cause, { title: cause, hue: (190 + 137 * waitOrigins.size) % 360, vivid: 0.4 });
+  return waitOrigins.get(cause);
+}
+
 /** `variant` is any integer; different ones get slightly different colours. */
 export function paint(target, origin, variant = 0) {
   const spread = (factor) => ((variant * factor + 0.5) % 1) - 0.5;

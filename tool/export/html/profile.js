@@ -7,6 +7,7 @@ export const ORIGINS = { other: 0, program: 1, library: 2, label: 3 };
 export const profile = JSON.parse(byId("profile").textContent);
 export const functionCount = profile.functions.name.length;
 export const callsType = profile.types.find((type) => type.name === "calls");
+export const idleThreads = new Set(profile.idle);
 
 /** The innermost function of each stack. */
 export const stackFunction = Int32Array.from(profile.stacks.frame).map(
@@ -14,6 +15,11 @@ export const stackFunction = Int32Array.from(profile.stacks.frame).map(
 );
 
 const processes = profile.threads.map(({ rank, pid }) => `${rank} ${pid}`);
+
+/** Whether the type has time off the CPU in it. */
+export function hasWaits(type) {
+  return type.name === "wait" || type.name === "wall";
+}
 
 export function functionName(fn) {
   return profile.functions.name[fn];

@@ -3,7 +3,7 @@
 import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
 import { formatCount, formatMoment } from "./format.js";
 import { canvasColours } from "./palette.js";
-import { profile } from "./profile.js";
+import { hasWaits, idleThreads, profile } from "./profile.js";
 import { state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { Track } from "./track.js";
@@ -19,16 +19,21 @@ const brush = element("div", { class: "brush", hidden: "" });
 let end = SHORTEST_RANGE;
 let tracks = [];
 
+function idleLast(a, b) {
+  return idleThreads.has(a.thread) - idleThreads.has(b.thread);
+}
+
 /** The threads that have events, busiest first. */
 function gatherThreads() {
   const threads = profile.threads.map((_, thread) => ({
     thread,
     samples: [],
+    waits: [],
     markers: [],
     busy: 0,
   }));
   const timed = profile.types.find(
-    (type) => type.unit === "nanoseconds" && type.samples.time,
+    (type) => type.unit === "nanoseconds" && !hasWaits(type) && type.samples.time,
   )?.samples;
   timed?.time.forEach((time, i) => {
     if (time === null) return;
@@ -37,17 +42,22 @@ function gatherThreads() {
     owner.busy += timed.weight[i];
     end = Math.max(end, time);
   });
+  for (const wait of profile.waits) {
+    threads[wait.thread].waits.push(wait);
+    end = Math.max(end, wait.time);
+  }
   for (const marker of profile.markers) {
     threads[marker.thread].markers.push(marker);
     end = Math.max(end, marker.time + marker.duration);
   }
-  for (const { samples, markers } of threads) {
+  for (const { samples, waits, markers } of threads) {
+    waits.sort((a, b) => a.time - a.weight - (b.time - b.weight));
     samples.sort((a, b) => a.time - b.time);
     markers.sort((a, b) => a.time - b.time || b.duration - a.duration);
   }
   return threads
-    .filter(({ samples, markers }) => samples.length + markers.length > 0)
-    .sort((a, b) => b.busy - a.busy);
+    .filter(({ samples, waits, markers }) => samples.length + waits.length + markers.length > 0)
+    .sort((a, b) => idleLast(a, b) || b.busy - a.busy);
 }
 
 function shownRange() {
@@ -125,8 +135,8 @@ function startPointer() {
 
 function showTracks(threads) {
   const passed = threads.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
-  const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => a.thread - b.thread);
-  tracks = shown.map(({ thread, samples, markers }) => new Track(thread, samples, markers));
+  const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
+  tracks = shown.map((events) => new Track(events));
   host.replaceChildren(axis, ...tracks.map((track) => track.element), brush);
   const note = byId("tracks-note");
   note.hidden = passed.length === shown.length;

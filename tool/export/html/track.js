@@ -1,9 +1,9 @@
-// One thread's row of the timeline: how busy it was, and below that its spans and instants.
+// One thread's row of the timeline: how busy it was, and below that its waits, spans and instants.
 
 import { element, styled } from "./dom.js";
 import { formatDuration, formatMoment } from "./format.js";
-import { labelOrigin, originOf } from "./palette.js";
-import { addTo, functionName, profile, stackFunction, threadName } from "./profile.js";
+import { labelOrigin, originOf, originOfWait } from "./palette.js";
+import { addTo, functionName, idleThreads, profile, stackFunction, threadName } from "./profile.js";
 
 const ACTIVITY_HEIGHT = 26;
 const LANE_HEIGHT = 16;
@@ -11,15 +11,34 @@ const MOST_SPAN_LANES = 4;
 const COLUMN_WIDTH = 6;
 const DIAMOND = 4;
 
+/** Waits as spans. Those with one cause and caller that follow each other closely become one. */
+function spansOfWaits(waits) {
+  const spans = [];
+  const latest = new Map();
+  for (const { time, weight, cause, caller } of waits) {
+    const name = `${functionName(caller)}: ${cause}`;
+    const last = latest.get(name);
+    if (last && time - weight * 1.1 <= last.time + last.duration) {
+      last.duration = Math.max(last.duration, time - last.time);
+    } else {
+      const origin = originOfWait(cause);
+      spans.push({ time: time - weight, duration: weight, name, text: "Waiting", origin });
+      latest.set(name, spans.at(-1));
+    }
+  }
+  return spans;
+}
+
 export class Track {
   #samples;
   #lanes = [];
   #range = [0, 1];
 
-  /** `samples` are { time, weight, stack }. Both they and `markers` are in the order of time. */
-  constructor(thread, samples, markers) {
+  /** `samples` are { time, weight, stack }. They, `waits` and `markers` are in the order of time. */
+  constructor({ thread, samples, waits, markers }) {
     this.#samples = samples;
     this.#assignLanes(markers);
+    if (waits.length > 0) this.#lanes.unshift(spansOfWaits(waits));
     this.canvas = styled(element("canvas", { "aria-hidden": "true" }), {
       height: `${this.#height}px`,
     });
@@ -28,7 +47,7 @@ export class Track {
       "p",
       { title: `${threadName(thread)}, in process ${pid}` },
       `${threadName(thread)} `,
-      element("span", { class: "quiet" }, tid || ""),
+      element("span", { class: "quiet" }, `${tid || ""}${idleThreads.has(thread) ? " idle" : ""}`),
     );
     this.element = element("div", { class: "track" }, name, this.canvas);
   }
@@ -91,9 +110,10 @@ export class Track {
     const width = this.canvas.clientWidth;
     const middle = top + LANE_HEIGHT / 2;
     let paintedTo = -Infinity;
-    for (const { time, duration, name } of markers) {
+    for (const { time, duration, name, origin } of markers) {
       const end = toX(time + duration);
-      if (end < 0 || toX(time) > width + DIAMOND || Math.abs(end - paintedTo) < 1) continue;
+      const isCovered = Math.abs(end - paintedTo) < 1 && !(origin && end - toX(time) > 1);
+      if (end < 0 || toX(time) > width + DIAMOND || isCovered) continue;
       paintedTo = end;
       if (duration === null) {
         pen.fillStyle = colours.accent;
@@ -106,7 +126,7 @@ export class Track {
       }
       const left = Math.max(0, toX(time));
       const length = Math.max(1, Math.min(end, width) - left - 1);
-      pen.fillStyle = colours.of(labelOrigin);
+      pen.fillStyle = colours.of(origin ?? labelOrigin);
       pen.fillRect(left, top + 1, length, LANE_HEIGHT - 1);
       pen.fillStyle = colours.ink;
       if (length > 20 && pen.measureText(name).width < length - 6)

@@ -1,0 +1,197 @@
+#include "libmcount/entry/watcher.h"
+
+#include "libmcount/base/hash.h"
+#include "libmcount/entry/sampler.h"
+#include "libmcount/source/waits.h"
+#include "libmcount/stack/backtrace.h"
+#include "libmcount/stack/names.h"
+#include "libmcount/stack/shared_events.h"
+#include "libmcount/thread/gate.h"
+
+#include <sys/prctl.h>
+
+/* Looking takes 1/64 of a core at most, or 1/32 if there are many threads. */
+enum { THRIFT = 64, THRIFT_WITH_MANY = 32, MANY_THREADS = 100 };
+
+enum { MOST_TRIES = 3, LONGEST_TURN_NS = 60000, DEAREST_TURN_NS = 4000000 };
+
+#define NAMING_NS (100 * NS_PER_MS)
+
+static struct stack_context *context; /* room to walk in */
+static enum loss obstacle;            /* to seeing any thread, or LOSS_KINDS */
+
+/* A round looks at each thread once, in one turn or several. Turns are short because we may be on
+ * the program's CPU: a busy thread that wakes meanwhile cannot run, and its wait would be missed.
+ */
+static struct round {
+    const struct thread *next;
+    uint64_t began_ns, mean_ns;
+    uint64_t threads_passed, thread_count; /* in this round, and in the last */
+} this_round;
+
+static struct turn {
+    uint64_t began_ns;
+    uint64_t used_ns, mean_ns; /* of CPU time: by all turns, and by one */
+} turn;
+
+struct sighting {
+    struct watch *watch;
+    int call;
+    bool is_spoiled; /* the thread ran while its stack was read */
+};
+
+static void see(const struct stack *stack, void *argument)
+{
+    struct sighting *sighting = argument;
+    sighting->is_spoiled = !watch_is_current(sighting->watch);
+    if (!sighting->is_spoiled)
+        watch_see_wait(sighting->watch, stack, sighting->call);
+}
+
+/* False if the thread was in a wait that ended too soon. */
+static bool find(struct watch *watch)
+{
+    struct task_place place = {0};
+    int error = obstacle == LOSS_KINDS ? task_find(&watch->task, &place) : 0;
+    struct sighting sighting = {watch, place.call, false};
+    if (obstacle != LOSS_KINDS)
+        watch_see_nothing(watch, obstacle);
+    else if (error && watch_catch_up(watch))
+        watch_see_nothing(watch, error == -ENOENT   ? LOSS_NS_WAITS_NO_PROC
+                                 : error == -EACCES ? LOSS_NS_WAITS_PROC_CLOSED
+                                                    : LOSS_NS_WAITS_REFUSED);
+    else if (place.state == TASK_HAS_ENDED)
+        watch_see_end(watch);
+    else if (place.state == TASK_WAITS)
+        backtrace_of_other(context, watch->thread->stack_context, place.sp, place.pc, see,
+                           &sighting);
+    return !sighting.is_spoiled;
+}
+
+/* Threads are mostly named early in their lives. An idle one is asked ever less often. */
+static void update_name(struct watch *watch, bool has_run)
+{
+    uint64_t since = watch->account.clock_ns - watch->named_ns;
+    if (since / 4 < watch->named_ns - watch->born_ns && !(has_run && since > NAMING_NS))
+        return;
+    char name[TASK_NAME_BYTES];
+    watch->named_ns = watch->account.clock_ns;
+    if (obstacle != LOSS_KINDS || !task_name(&watch->task, name))
+        return;
+    stack_names_enter();
+    stack_context_renumber(watch->thread->stack_context, watch->tid, name);
+    stack_names_leave();
+}
+
+/* Opens a new thread's files, also during a pause: later the process may have lost the right to. */
+static void meet(struct watch *watch)
+{
+    if (obstacle == LOSS_KINDS && watch->task.tid != watch->tid)
+        task_become(&watch->task, watch->tid);
+}
+
+/* Where threads are many, one that has waited for long is left alone for a small part of that time.
+ * That leaves more looks for the others. */
+static bool can_be_left(const struct watch *watch)
+{
+    enum { PART = 32, NS_FOR_EACH_THREAD = 200000 };
+    const struct wait_account *account = &watch->account;
+    uint64_t since = turn.began_ns - account->clock_ns;
+    return account->is_waiting && since < (account->clock_ns - watch->found_ns) / PART &&
+           since < this_round.thread_count * NS_FOR_EACH_THREAD;
+}
+
+static void look_at(struct watch *watch)
+{
+    if (watch->tid && can_be_left(watch))
+        return;
+    watch_catch_up(watch);
+    meet(watch);
+    bool counts = watch->tid && watch->is_recording;
+    bool has_run = counts && !watch->account.is_waiting;
+    watch->busy_looks = has_run ? watch->busy_looks + 1 : 0;
+    if (!has_run) {
+        if (counts)
+            update_name(watch, false);
+        return;
+    }
+    for (int tries = 1; !find(watch) && tries < MOST_TRIES && watch_catch_up(watch); tries++)
+        continue;
+    watch->found_ns = watch->account.clock_ns;
+    uint64_t ready_ns = 0;
+    if (!watch->tid)
+        return;
+    bool knows_ready = obstacle == LOSS_KINDS && task_ready_ns(&watch->task, &ready_ns);
+    watch_end_look(watch, knows_ready ? &ready_ns : NULL);
+    update_name(watch, true);
+}
+
+/* A watch that is in use is passed over. */
+static void with_watch(const struct thread *thread, void (*use)(struct watch *))
+{
+    struct watch *watch = LOAD(thread->watch);
+    if (!watch || !lock_try(&watch->lock))
+        return;
+    use(watch);
+    lock_leave(&watch->lock);
+}
+
+uint64_t watcher_begin(bool is_apart)
+{
+    context = context ? context : stack_context_new();
+    uintptr_t word = 0;
+    bool can_copy = sys_copy(&word, (uintptr_t)&context, sizeof word) == sizeof word;
+    obstacle = is_apart && can_copy && context ? LOSS_KINDS : LOSS_NS_WAITS_REFUSED;
+    /* Or the kernel would wake us together with the program's threads. */
+    SYS(prctl, PR_SET_TIMERSLACK, 1);
+    for (const struct thread *thread = threads_first(); thread; thread = thread->next)
+        with_watch(thread, meet);
+    this_round = (struct round){.began_ns = events_now(), .mean_ns = WAITS_FASTEST_PACE_NS};
+    turn = (struct turn){0};
+    return WAITS_FASTEST_PACE_NS / 2;
+}
+
+static uint64_t average(uint64_t mean, uint64_t latest)
+{
+    return (mean * 7 + latest) / 8;
+}
+
+static bool needs_new_turn(const struct watch *watch)
+{
+    return watch && watch->busy_looks > 1 && events_now() - turn.began_ns > LONGEST_TURN_NS;
+}
+
+static void take_turn(void)
+{
+    turn.began_ns = events_now();
+    if (!this_round.next) {
+        uint64_t ns = turn.began_ns - this_round.began_ns;
+        this_round =
+            (struct round){threads_first(), turn.began_ns,
+                           average(this_round.mean_ns, ns < NS_PER_SECOND ? ns : NS_PER_SECOND), 0,
+                           this_round.threads_passed};
+        waits_set_pace(this_round.mean_ns);
+    }
+    if (!this_round.next)
+        return;
+    do {
+        with_watch(this_round.next, look_at);
+        this_round.next = this_round.next->next;
+        this_round.threads_passed++;
+    } while (this_round.next && !needs_new_turn(LOAD(this_round.next->watch)));
+}
+
+uint64_t watcher_look(void)
+{
+    take_turn();
+    uint64_t cost_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - turn.used_ns;
+    turn.used_ns += cost_ns;
+    sampler_record_own(cost_ns);
+    /* More than this was the writing of a profile, or the first look at many threads. */
+    turn.mean_ns = average(turn.mean_ns, cost_ns < DEAREST_TURN_NS ? cost_ns : DEAREST_TURN_NS);
+    uint64_t nap =
+        turn.mean_ns * (this_round.thread_count > MANY_THREADS ? THRIFT_WITH_MANY : THRIFT);
+    nap = nap > WAITS_FASTEST_PACE_NS ? nap : WAITS_FASTEST_PACE_NS;
+    /* At random, so that no rhythm of the program's can keep in step. */
+    return nap / 2 + (hash_mix(turn.began_ns, cost_ns) >> 16) % nap;
+}

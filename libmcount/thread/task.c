@@ -1,0 +1,99 @@
+#include "libmcount/thread/task.h"
+
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <fcntl.h>
+
+/* Those below stay free for brief uses, however many threads there are. */
+enum { FIRST_KEPT_DESCRIPTOR = 8 };
+
+void task_become(struct task *task, int tid)
+{
+    if (task->call_file)
+        SYS(close, task->call_file);
+    if (task->times_file)
+        SYS(close, task->times_file);
+    *task = (struct task){tid, 0, 0};
+    if (tid)
+        task_find(task, &(struct task_place){0});
+}
+
+/* Returns the length of the text. If `kept` is not NULL, the file stays open there if it can. */
+static long read_text(int tid, const char *name, int *kept, char *text, size_t size)
+{
+    int fd = kept ? *kept : 0;
+    bool is_new = fd == 0;
+    if (is_new) {
+        char buffer[48];
+        struct text path = text_in(buffer, sizeof buffer);
+        text_add(&path, "/proc/self/task/%u/%s", (unsigned)tid, name);
+        if ((fd = sys_open(buffer, O_RDONLY)) < 0)
+            return fd;
+    }
+    long length = SYS(pread64, fd, text, size - 1);
+    text[length > 0 ? length : 0] = '\0';
+    if (is_new && kept) {
+        int copy = (int)SYS(fcntl, fd, F_DUPFD_CLOEXEC, FIRST_KEPT_DESCRIPTOR);
+        *kept = copy > 0 ? copy : 0;
+    }
+    if (is_new)
+        SYS(close, fd);
+    return length;
+}
+
+/* The file has "running"; or the call's number, any arguments, and the two registers. */
+int task_find(struct task *task, struct task_place *place)
+{
+    char text[256] = "";
+    long length = read_text(task->tid, "syscall", &task->call_file, text, sizeof text);
+    *place = (struct task_place){TASK_RUNS, TASK_NO_CALL, 0, 0};
+    if (length <= 0 || text[0] == 'r')
+        return length < 0 ? (int)length : 0;
+    uint64_t call = 0;
+    if (text_read_number(text, &call))
+        place->call = (int)call;
+    for (const char *c = text; *c && *c != '\n'; c++) {
+        if (*c == 'x') {
+            place->sp = place->pc;
+            place->pc = 0;
+        } else if (*c != ' ' && c[1] != 'x') {
+            place->pc = place->pc * 16 + (uintptr_t)(*c >= 'a' ? *c - 'a' + 10 : *c - '0');
+        }
+    }
+    place->state = place->pc ? TASK_WAITS : TASK_HAS_ENDED;
+    return 0;
+}
+
+bool task_ready_ns(struct task *task, uint64_t *ns)
+{
+    char text[80];
+    if (read_text(task->tid, "schedstat", &task->times_file, text, sizeof text) <= 0)
+        return false;
+    const char *rest = text_read_number(text, ns); /* the time on a CPU */
+    return rest && *rest == ' ' && text_read_number(rest + 1, ns);
+}
+
+bool task_name(const struct task *task, char name[TASK_NAME_BYTES])
+{
+    long length = read_text(task->tid, "comm", NULL, name, TASK_NAME_BYTES);
+    if (length > 0)
+        name[length - 1] = '\0'; /* the end of the line */
+    return length > 0;
+}
+
+const char *task_call_name(int call)
+{
+    static const struct {
+        int number;
+        char name[32];
+    } calls[] = {
+#define CALL(name) {SYS_##name, #name},
+#include "system-calls.inc"
+    };
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (calls[i].number == call)
+            return calls[i].name;
+    return NULL;
+}

@@ -1,0 +1,38 @@
+/* What the kernel says about another thread of this process, in /proc/self/task. Asking does not
+ * wake the thread. Context: one thread, whose descriptors are not the program's. */
+#ifndef LIBMCOUNT_THREAD_TASK_H
+#define LIBMCOUNT_THREAD_TASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { TASK_NAME_BYTES = 17, TASK_NO_CALL = -1 };
+
+/* Zero is none. Its files stay open, since a process that changes its user cannot open them again.
+ */
+struct task {
+    int tid;
+    int call_file, times_file;
+};
+
+/* Closes the files of the thread that it was before, and opens the new one's. `tid` may be 0. */
+void task_become(struct task *task, int tid);
+
+struct task_place {
+    enum { TASK_RUNS, TASK_WAITS, TASK_HAS_ENDED } state; /* the first also if it is ready to */
+    int call; /* the system call's number, or TASK_NO_CALL */
+    uintptr_t sp, pc;
+};
+
+/* Returns 0, or a negative error number. */
+int task_find(struct task *task, struct task_place *place);
+
+/* How long it has been ready to run with no CPU, up to when it last got one. */
+bool task_ready_ns(struct task *task, uint64_t *ns);
+
+bool task_name(const struct task *task, char name[TASK_NAME_BYTES]);
+
+/* NULL for a call that is newer than this build. Context: anywhere. */
+const char *task_call_name(int call);
+
+#endif

@@ -1,0 +1,244 @@
+/* Threads that wait. A function that is TIMED prints its name and how long it took. */
+#include "scenario.h"
+
+#include <alloca.h>
+#include <fcntl.h>
+#include <mcount.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/epoll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#define TIMED(name, statement)                                          \
+    do {                                                                \
+        double began = seconds_on(CLOCK_MONOTONIC);                     \
+        statement;                                                      \
+        printf("%s %f\n", (name), seconds_on(CLOCK_MONOTONIC) - began); \
+    } while (0)
+
+#define WAITER(name, statement) \
+    INTACT void name(void)      \
+    {                           \
+        statement;              \
+        KEEP();                 \
+    }
+
+#define NAP(ms) CHECK(poll(NULL, 0, (ms)) == 0)
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int ends[2];
+
+WAITER(in_sleep, CHECK(nanosleep(&(struct timespec){0, 200000000}, NULL) == 0))
+WAITER(in_epoll, CHECK(epoll_wait(epoll_create1(0), &(struct epoll_event){0}, 1, 200) == 0))
+WAITER(on_lock, pthread_mutex_lock(&lock))
+WAITER(on_pipe, CHECK(read(ends[0], &(char){0}, 1) == 1))
+WAITER(many_short, REPEAT (200) CHECK(usleep(1000) == 0))
+WAITER(nap, NAP(150))
+
+static void *worker(void *unused)
+{
+    pthread_setname_np(pthread_self(), "clerk");
+    TIMED("on_lock", on_lock());
+    TIMED("on_pipe", on_pipe());
+    return unused;
+}
+
+static void wait_in_each_way(void)
+{
+    CHECK(pipe(ends) == 0);
+    pthread_mutex_lock(&lock);
+    pthread_t thread = start_thread(worker, NULL);
+    TIMED("in_sleep", in_sleep());
+    pthread_mutex_unlock(&lock);
+    TIMED("in_epoll", in_epoll());
+    CHECK(write(ends[1], "", 1) == 1 && pthread_join(thread, NULL) == 0);
+    TIMED("many_short", many_short());
+}
+
+SCENARIO(known)
+{
+    TIMED("known", wait_in_each_way());
+}
+
+static _Atomic long brief_us;
+
+static void *brief(void *unused)
+{
+    double began = seconds_on(CLOCK_MONOTONIC);
+    CHECK(usleep(1000) == 0);
+    brief_us += (long)((seconds_on(CLOCK_MONOTONIC) - began) * 1e6);
+    return unused;
+}
+
+/* Each has a stack that is unmapped as soon as it ends. */
+SCENARIO(brief_threads)
+{
+    enum { BYTES = 256 << 10 };
+    REPEAT (300) {
+        void *stack = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        pthread_attr_t attributes;
+        pthread_t thread;
+        CHECK(stack != MAP_FAILED && pthread_attr_init(&attributes) == 0);
+        CHECK(pthread_attr_setstack(&attributes, stack, BYTES) == 0);
+        CHECK(pthread_create(&thread, &attributes, brief, NULL) == 0);
+        CHECK(pthread_join(thread, NULL) == 0 && munmap(stack, BYTES) == 0);
+    }
+    printf("brief %f\n", (double)brief_us * 1e-6);
+}
+
+/* Frames whose unwritten locals hold the whole chain of an earlier call. */
+static void (*volatile chosen)(void);
+static volatile int is_rehearsal;
+static volatile size_t room = 3000;
+
+#define ESCAPE(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
+#define PAUSE() NAP(is_rehearsal ? 0 : 50)
+
+WAITER(large, char unused[3000]; ESCAPE(unused); PAUSE())
+WAITER(huge, char unused[40000]; ESCAPE(unused); PAUSE())
+WAITER(variable, ESCAPE(alloca(room)); PAUSE())
+WAITER(pointed_to, char unused[3000]; ESCAPE(unused); PAUSE())
+WAITER(jumped_to, PAUSE())
+WAITER(with_arguments, char unused[3000]; ESCAPE(unused);
+       syscall(SYS_futex, &(int){0}, 0, is_rehearsal, (long[]){0, 50000000}, 0, 0))
+
+INTACT void jumper(void)
+{
+    jumped_to();
+}
+
+#define CALL_ALL(between)                                                                         \
+    large(), between, huge(), between, variable(), between, chosen(), between, jumper(), between, \
+        with_arguments()
+
+WAITER(stale_inner, CALL_ALL((void)0))
+WAITER(stale_outer, is_rehearsal = 1; stale_inner(); is_rehearsal = 0)
+
+SCENARIO(stale_frames)
+{
+    chosen = pointed_to;
+    stale_outer();
+    CALL_ALL(stale_outer());
+    KEEP();
+}
+
+static void on_signal(int number)
+{
+    (void)number;
+    nap();
+    KEEP();
+}
+
+SCENARIO(labelled)
+{
+    MCOUNT_LABEL_PUSH("request");
+    set_handler(SIGUSR1, on_signal, 0);
+    CHECK(raise(SIGUSR1) == 0);
+    MCOUNT_LABEL_POP();
+}
+
+WAITER(before_reset, NAP(50))
+WAITER(while_paused, NAP(100))
+WAITER(before_rotation, NAP(150))
+
+SCENARIO(controlled)
+{
+    before_reset();
+    mcount_reset();
+    TIMED("before_rotation", before_rotation());
+    CHECK(mcount_rotate(NULL) == 0 && rename("whole.pprof", "first.pprof") == 0);
+    mcount_pause();
+    while_paused();
+    mcount_resume();
+    TIMED("nap", nap());
+}
+
+static void *napper(void *unused)
+{
+    TIMED("napper", nap());
+    return unused;
+}
+
+/* As a server's worker does. Only the thread that it starts afterwards cannot be seen. */
+SCENARIO(child_drops_privileges)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        CHECK(getuid() == 0 ? setuid(65534) == 0 : prctl(PR_SET_DUMPABLE, 0) == 0);
+        TIMED("nap", nap());
+        run_thread(napper, NULL);
+        exit(0);
+    }
+    CHECK(wait_for(child) == 0);
+}
+
+SCENARIO(just_nap)
+{
+    TIMED("nap", nap());
+}
+
+SCENARIO(killed)
+{
+    REPEAT (2)
+        nap();
+    CHECK(raise(SIGKILL) == 0);
+}
+
+static void *spin(void *unused)
+{
+    burn(0.15);
+    return unused;
+}
+
+SCENARIO(share_a_cpu)
+{
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+    pthread_t threads[] = {start_thread(spin, NULL), start_thread(spin, NULL)};
+    CHECK(pthread_join(threads[0], NULL) == 0 && pthread_join(threads[1], NULL) == 0);
+}
+
+static int count_descriptors(void)
+{
+    int count = 0;
+    for (int fd = 0; fd < 100; fd++)
+        count += fcntl(fd, F_GETFD) >= 0;
+    return count;
+}
+
+/* A pipe from before the fork must close when the child closes it. */
+SCENARIO(descriptors)
+{
+    int before = count_descriptors();
+    CHECK(pipe(ends) == 0);
+    pid_t child = fork();
+    CHECK(close(ends[1]) == 0 && read(ends[0], &(char){0}, 1) == 0);
+    REPEAT (20) {
+        NAP(1);
+        CHECK(count_descriptors() == before + 1);
+    }
+    if (child == 0)
+        exit(0);
+    CHECK(wait_for(child) == 0);
+}
+
+static void say_goodbye(void)
+{
+    puts("goodbye");
+}
+
+static void *outlive(void *unused)
+{
+    nap();
+    return unused;
+}
+
+SCENARIO(main_ends_first)
+{
+    CHECK(atexit(say_goodbye) == 0);
+    start_thread(outlive, NULL);
+    pthread_exit(NULL);
+}

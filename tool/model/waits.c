@@ -1,0 +1,122 @@
+#include "tool/model/waits.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/text.h"
+
+#include <string.h>
+
+bool waits_are_in(const struct sample_type *type)
+{
+    return strcmp(type->name, TYPE_WAIT) == 0 || strcmp(type->name, TYPE_WALL) == 0;
+}
+
+bool waits_took_most(const struct profile *profile)
+{
+    const struct sample_type *cpu = &profile->types.items[profile->default_type];
+    return strcmp(cpu->name, TYPE_CPU) == 0 && profile->duration_ns > WAITS_SHORT_RUN_NS &&
+           cpu->total < profile->duration_ns / 2;
+}
+
+static bool is_plumbing(const struct profile *profile, const struct function *function)
+{
+    static const char *const modules[] = {"libc.",     "libc-",   "libpthread", "ld-",
+                                          "libstdc++", "libc++.", "linux-gate", "[vdso]"};
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        if (text_starts_with(profile_module_name(profile, function), modules[i]))
+            return true;
+    return function->kind == FUNCTION_SPECIAL || text_starts_with(function->name, "__") ||
+           text_starts_with(function->name, "std::");
+}
+
+uint32_t waits_caller(const struct profile *profile, uint32_t stack)
+{
+    struct stack frames = profile_stack(profile, stack);
+    size_t at = 0;
+    while (at < frames.depth &&
+           is_plumbing(profile, profile_function_of(profile, frames.frames[at])))
+        at++;
+    return profile->frames.items[frames.frames[at < frames.depth ? at : 0]].function;
+}
+
+const char *waits_cause(const struct profile *profile, size_t sample)
+{
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    const char *call = profile_tags(profile, profile->samples.items[sample].tags)->syscall;
+    if (call[0])
+        return call;
+    if (!wait || wait->values[sample] == 0)
+        return NAME_RUNNING;
+    uint32_t leaf = profile_stack(profile, profile->samples.items[sample].stack).frames[0];
+    bool is_ready = strcmp(profile_function_of(profile, leaf)->name, NAME_NO_CPU) == 0;
+    return is_ready ? NAME_NO_CPU : NAME_UNKNOWN;
+}
+
+/* Threads that have no tid were summed by name. */
+static uint32_t number_thread(struct keys *threads, const struct tags *tags)
+{
+    uint64_t key[] = {tags->pid, tags->rank, tags->tid,
+                      tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
+    return keys_add(threads, key, sizeof key);
+}
+
+static void mark_idle(struct thread_waits *threads, size_t count)
+{
+    enum { HARDLY = 50, NEARLY_ALL = 20 };
+    int64_t most_cpu = 0;
+    int64_t most_wait = 0;
+    for (size_t i = 0; i < count; i++) {
+        most_cpu = threads[i].cpu > most_cpu ? threads[i].cpu : most_cpu;
+        most_wait = threads[i].wait > most_wait ? threads[i].wait : most_wait;
+    }
+    bool some_are_busy = false;
+    for (struct thread_waits *thread = threads; thread < threads + count; thread++) {
+        thread->is_idle = thread->wait > most_wait - most_wait / 4 &&
+                          thread->cpu <= thread->wait / HARDLY &&
+                          thread->cpu <= most_cpu / NEARLY_ALL &&
+                          thread->wait - thread->in_caller <= thread->wait / NEARLY_ALL;
+        some_are_busy |= thread->wait > 0 && !thread->is_idle;
+    }
+    for (size_t i = 0; i < count; i++)
+        threads[i].is_idle &= some_are_busy;
+}
+
+struct thread_waits *waits_by_tags(const struct profile *profile)
+{
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    if (!wait)
+        return NULL;
+    size_t count = profile_tags_count(profile);
+    struct keys numbers = {0};
+    struct keys places = {0};
+    struct thread_waits *threads = allocate(count, sizeof *threads);
+    int64_t *in_place = allocate(profile->samples.count, sizeof *in_place);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct sample *sample = &profile->samples.items[i];
+        const struct tags *tags = profile_tags(profile, sample->tags);
+        if (tags->tid == ABSENT && !tags->thread[0])
+            continue;
+        uint32_t key[] = {number_thread(&numbers, tags), 0};
+        struct thread_waits *thread = &threads[key[0]];
+        amount_add(&thread->cpu, cpu ? cpu->values[i] : 0);
+        if (wait->values[i] == 0)
+            continue;
+        key[1] = waits_caller(profile, sample->stack);
+        int64_t *sum = &in_place[keys_add(&places, key, sizeof key)];
+        amount_add(sum, wait->values[i]);
+        amount_add(&thread->wait, wait->values[i]);
+        if (*sum > thread->in_caller) {
+            thread->in_caller = *sum;
+            thread->caller = key[1];
+        }
+    }
+    mark_idle(threads, count);
+    struct thread_waits *by_tags = allocate(count, sizeof *by_tags);
+    for (uint32_t i = 0; i < count; i++)
+        by_tags[i] = threads[number_thread(&numbers, profile_tags(profile, i))];
+    free(in_place);
+    free(threads);
+    keys_free(&places);
+    keys_free(&numbers);
+    return by_tags;
+}

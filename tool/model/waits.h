@@ -1,0 +1,35 @@
+/* What a profile says about threads that wait. */
+#ifndef TOOL_MODEL_WAITS_H
+#define TOOL_MODEL_WAITS_H
+
+#include "tool/model/profile.h"
+
+/* Whether the type has time off the CPU in it. */
+bool waits_are_in(const struct sample_type *type);
+
+/* A shorter run is mostly its start. */
+enum { WAITS_SHORT_RUN_NS = 100000000 };
+
+/* Whether a run that is not short used a CPU for less than half of its time. */
+bool waits_took_most(const struct profile *profile);
+
+/* The function that asked for a wait: the innermost one that is not the C or C++ library's. */
+uint32_t waits_caller(const struct profile *profile, uint32_t stack);
+
+/* What a sample's thread was doing: its system call, or one of NAME_NO_CPU, NAME_UNKNOWN and
+ * NAME_RUNNING. */
+#define NAME_RUNNING "[running]"
+const char *waits_cause(const struct profile *profile, size_t sample);
+
+struct thread_waits {
+    int64_t cpu, wait;
+    uint32_t caller;   /* the waits_caller that has the most of `wait` */
+    int64_t in_caller; /* that part */
+    bool is_idle;      /* it hardly ran, and waited in one function for most of the run */
+};
+
+/* Returns, for free(), the figures of the thread of each set of tags; NULL if there are no waits.
+ */
+struct thread_waits *waits_by_tags(const struct profile *profile);
+
+#endif

@@ -1,0 +1,74 @@
+#include "tool/run/waiting.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/message.h"
+#include "tool/base/text.h"
+#include "tool/model/waits.h"
+
+#include <string.h>
+
+enum { TOP_WAITS = 3, NAME_WIDTH = 50 };
+
+struct place {
+    int64_t weight;
+    uint32_t caller;
+    const char *cause;
+};
+
+static int heaviest_first(const void *left, const void *right)
+{
+    return COMPARE(((const struct place *)right)->weight, ((const struct place *)left)->weight);
+}
+
+static void list_waits(const struct profile *profile, const struct sample_type *wait)
+{
+    struct thread_waits *threads = waits_by_tags(profile);
+    struct place *places = allocate(profile->samples.count, sizeof *places);
+    struct keys keys = {0};
+    int64_t total = 0;
+    for (size_t i = 0; threads && i < profile->samples.count; i++) {
+        const struct sample *sample = &profile->samples.items[i];
+        if (wait->values[i] == 0 || threads[sample->tags].is_idle)
+            continue;
+        const char *cause = waits_cause(profile, i);
+        uint64_t key[] = {waits_caller(profile, sample->stack), (uintptr_t)cause};
+        struct place *place = &places[keys_add(&keys, key, sizeof key)];
+        *place = (struct place){place->weight, (uint32_t)key[0], cause};
+        amount_add(&place->weight, wait->values[i]);
+        amount_add(&total, wait->values[i]);
+    }
+    sort(places, keys.list.count, sizeof *places, heaviest_first);
+    warn("%s of waiting%s", amount_format((double)total, wait->unit).text,
+         total < wait->total ? ", apart from idle threads" : "");
+    for (size_t i = 0; i < keys.list.count && i < TOP_WAITS && places[i].weight >= total / 1000;
+         i++) {
+        char *name = text_shorten(profile->functions.items[places[i].caller].name, NAME_WIDTH);
+        bool says_more = strcmp(name, places[i].cause) != 0;
+        warn("%7s  %s%s%s", amount_format_share(places[i].weight, total).text, name,
+             says_more ? ": " : "", says_more ? places[i].cause : "");
+        free(name);
+    }
+    keys_free(&keys);
+    free(places);
+    free(threads);
+}
+
+/* Several threads that together keep no more than about one core busy may be taking turns. */
+static void point_to_waits(const struct profile *profile)
+{
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    if (waits_took_most(profile))
+        warn("the run mostly waited; 'mcount run --wall' shows where");
+    else if (cpu && cpu->total > WAITS_SHORT_RUN_NS && profile->new_threads > 1 &&
+             cpu->total - cpu->total / 6 < profile->duration_ns)
+        warn("its threads mostly took turns; 'mcount run --wall' shows where they waited");
+}
+
+void waiting_summarise(const struct profile *profile)
+{
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    if (!wait)
+        point_to_waits(profile);
+    else if (wait->total > 0)
+        list_waits(profile, wait);
+}
