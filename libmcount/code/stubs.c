@@ -243,6 +243,12 @@ void stubs_visit(const struct module *module, const struct arc_visitor *visitor)
     }
 }
 
+uintptr_t stubs_original_target(uintptr_t address)
+{
+    const struct site *site = site_of_stub(address);
+    return site && address == site->at ? site->stub.target : address;
+}
+
 void stubs_leave(ucontext_t *context)
 {
     const struct site *site = site_of_stub(arch_interrupted_pc(context));

@@ -32,6 +32,9 @@ int stubs_undo(bool (*is_meant)(const struct module *module, const void *context
  * those that have an end in it. Under the snapshot lock. */
 void stubs_visit(const struct module *module, const struct arc_visitor *visitor);
 
+/* If this is the address of a stub, what its site called before. Otherwise the address itself. */
+uintptr_t stubs_original_target(uintptr_t address);
+
 /* Nothing has unwind data for a stub, so a signal that finds the thread in one first moves it to
  * the program's own code. */
 void stubs_leave(ucontext_t *context);

@@ -1,4 +1,5 @@
 /* Threads that wait. A function that is TIMED prints its name and how long it took. */
+#include "rewritten.h"
 #include "scenario.h"
 
 #include <alloca.h>
@@ -121,6 +122,26 @@ SCENARIO(stale_frames)
     chosen = pointed_to;
     stale_outer();
     CALL_ALL(stale_outer());
+    KEEP();
+}
+
+__attribute__((aligned(128))) INTACT long busy_site(void)
+{
+    variable();
+    KEEP();
+    return 0;
+}
+
+SCENARIO(through_a_stub)
+{
+    struct code code = code_of(busy_site);
+    chosen = pointed_to;
+    is_rehearsal = 1;
+    call_until_rewritten(&code, 20);
+    CHECK(is_rewritten(&code));
+    mcount_reset();
+    stale_outer();
+    busy_site();
     KEEP();
 }
 
