@@ -178,6 +178,8 @@ libcommon_a_SOURCES = \
 	libmcount/table/arc_table.h \
 	libmcount/table/block_map.c \
 	libmcount/table/block_map.h \
+	libmcount/table/curve.c \
+	libmcount/table/curve.h \
 	libmcount/table/event_buffer.c \
 	libmcount/table/event_buffer.h \
 	libmcount/table/label_stack.h \

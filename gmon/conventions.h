@@ -8,6 +8,8 @@
 #define COMMENT_FORMAT "#mcount format "
 #define COMMENT_PROCESS "#mcount process "
 #define COMMENT_THREADS "#mcount threads "
+#define COMMENT_RESIDENT "#mcount resident "
+#define COMMENT_ALLOC_BYTES "#mcount alloc bytes "
 #define COMMENT_LOSS "not recorded: "
 
 #define TYPE_CPU "cpu"
@@ -18,6 +20,7 @@
 #define TYPE_ALLOC_SPACE "alloc_space"
 #define TYPE_INUSE_OBJECTS "inuse_objects"
 #define TYPE_INUSE_SPACE "inuse_space"
+#define TYPE_PEAK_SPACE "peak_space"
 
 #define UNIT_NANOSECONDS "nanoseconds"
 #define UNIT_COUNT "count"
@@ -33,6 +36,7 @@
 #define KEY_MARKER "marker"
 #define KEY_TEXT "text"
 #define KEY_SYSCALL "syscall"
+#define KEY_HEAP "heap"
 
 /* Frames that are not code. */
 #define NAME_DISCARDED "[discarded]"

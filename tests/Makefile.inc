@@ -15,6 +15,7 @@ tests_unit_unit_SOURCES = \
 	libmcount/table/block_map.c \
 	libmcount/table/event_buffer.c \
 	libmcount/table/name_table.c \
+	libmcount/table/curve.c \
 	libmcount/table/stack_table.c \
 	libmcount/table/tally.c \
 	libmcount/thread/thread_names.c \
@@ -36,6 +37,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/runner.c \
 	tests/unit/runner.h \
 	tests/unit/settings.c \
+	tests/unit/curve.c \
 	tests/unit/stack_table.c \
 	tests/unit/suites.h \
 	tests/unit/tally.c \

@@ -48,6 +48,8 @@ tool_core_sources = \
 	tool/format/pprof_write.h \
 	tool/model/build.c \
 	tool/model/build.h \
+	tool/model/footprint.c \
+	tool/model/footprint.h \
 	tool/model/profile.c \
 	tool/model/profile.h \
 	tool/model/summary.c \
@@ -97,6 +99,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/matching.h \
 	tool/report/namesakes.c \
 	tool/report/namesakes.h \
+	tool/report/peak.c \
+	tool/report/peak.h \
 	tool/report/table.c \
 	tool/report/table.h \
 	tool/report/text.c \

@@ -22,7 +22,7 @@ _mcount() {
     case $command:$previous in
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
-    *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects" ;;
+    *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
     *:--by) choices="function line module thread process syscall" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--thread | *:--ignore | *:--hz | *:--fail-over) return ;;
     esac

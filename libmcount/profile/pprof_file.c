@@ -4,15 +4,30 @@
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/module/module.h"
+#include "libmcount/source/heap.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
 #include "libmcount/thread/timer.h"
 
-enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, SYSCALL, NANOSECONDS, WORDS };
+enum word {
+    PID,
+    RANK,
+    TID,
+    THREAD,
+    TIME,
+    DURATION,
+    MARKER,
+    TEXT,
+    SYSCALL,
+    HEAP,
+    NANOSECONDS,
+    BYTES,
+    WORDS
+};
 
-static const char *const words[WORDS] = {KEY_PID,     KEY_RANK,        KEY_TID,    KEY_THREAD,
-                                         KEY_TIME,    KEY_DURATION,    KEY_MARKER, KEY_TEXT,
-                                         KEY_SYSCALL, UNIT_NANOSECONDS};
+static const char *const words[WORDS] = {KEY_PID,     KEY_RANK,     KEY_TID,          KEY_THREAD,
+                                         KEY_TIME,    KEY_DURATION, KEY_MARKER,       KEY_TEXT,
+                                         KEY_SYSCALL, KEY_HEAP,     UNIT_NANOSECONDS, UNIT_BYTES};
 
 static const char *const fixed_frames[FRAME_FIRST_NAME] = {
     [FRAME_NONE] = NAME_UNKNOWN,      [FRAME_DISCARDED] = NAME_DISCARDED,
@@ -129,6 +144,10 @@ static void add_thread(struct labels *labels, uint32_t number)
 static void add_event(struct labels *labels, const struct event *event)
 {
     add_number(labels, TIME, event->time_ns, work->words[NANOSECONDS]);
+    if (event->kind == EVENT_HEAP_SIZE) {
+        add_number(labels, HEAP, event->heap_bytes, work->words[BYTES]);
+        return;
+    }
     add_string(labels, MARKER, string(event_name(event)));
     add_string(labels, TEXT, string(event_text(event)));
     if (event->kind != EVENT_SPAN)
@@ -169,12 +188,40 @@ static __attribute__((format(printf, 1, 2))) void write_comment(const char *form
     pprof_write_comment(&work->writer, line.data);
 }
 
+/* 0 if it is not known. getrusage would count the program that ran before exec too, which may be
+ * a large parent's copy. /proc/self has no figures once the first thread has ended. */
+static uint64_t peak_resident_bytes(void)
+{
+    long length = sys_read_file("/proc/thread-self/status", work->line, sizeof work->line - 1);
+    work->line[length > 0 ? length : 0] = '\0';
+    for (const char *at = work->line; *at; at++) {
+        const char *figure = text_after(at, "\nVmHWM:");
+        uint64_t kib = 0;
+        while (figure && (*figure == ' ' || *figure == '\t'))
+            figure++;
+        const char *unit = figure ? text_read_number(figure, &kib) : NULL;
+        if (unit && text_after(unit, " kB"))
+            return kib * 1024;
+    }
+    return 0;
+}
+
+static void write_memory_comments(void)
+{
+    unsigned long long resident = peak_resident_bytes();
+    if (resident > 0)
+        write_comment(COMMENT_RESIDENT "%u %llu", (unsigned)work->author->pid, resident);
+    if (heap_mean_bytes() > 0)
+        write_comment(COMMENT_ALLOC_BYTES "%u", heap_mean_bytes());
+}
+
 static void write_comments(void)
 {
     write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
     write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
     if (work->snapshot->new_threads > 0)
         write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
+    write_memory_comments();
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = work->snapshot->losses.amounts[kind];
         if (amount > 0)

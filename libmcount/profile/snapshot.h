@@ -7,7 +7,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/source/source.h"
 
-enum { SNAPSHOT_MOST_TYPES = 24 };
+enum { SNAPSHOT_MOST_TYPES = 32 };
 
 struct snapshot {
     struct window window;

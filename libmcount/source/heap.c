@@ -1,9 +1,13 @@
 #include "libmcount/source/heap.h"
 
 #include "libmcount/base/losses.h"
+#include "libmcount/base/message.h"
+#include "libmcount/base/pages.h"
 #include "libmcount/stack/backtrace.h"
+#include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/table/block_map.h"
+#include "libmcount/table/curve.h"
 
 _Static_assert(sizeof(struct block) <= sizeof(struct heap_receipt), "a receipt holds a block");
 
@@ -11,14 +15,45 @@ _Static_assert(sizeof(struct block) <= sizeof(struct heap_receipt), "a receipt h
 enum { THREADS_APART = 128 };
 
 /* The weights of a stack, in the order of the types. */
-enum { HEAP_OBJECTS, HEAP_BYTES, HEAP_LIVE_OBJECTS, HEAP_LIVE_BYTES };
+enum { HEAP_OBJECTS, HEAP_BYTES, HEAP_LIVE_OBJECTS, HEAP_LIVE_BYTES, HEAP_PEAK_BYTES };
+
+_Static_assert(+HEAP_LIVE_BYTES == +WEIGHT_LEVEL && +HEAP_PEAK_BYTES == +WEIGHT_MARKED,
+               "marking the table notes a peak");
 
 static uint32_t mean_bytes;
 
-/* The table's lock guards the other two as well. */
+/* The table's lock guards the rest as well. */
 static struct shared_stacks stacks;
 static struct block_map live;
 static struct heap_filter *filter;
+
+static struct sizes {
+    uint64_t now, peak;
+    struct curve_point collected, committed; /* the size at each, or zero */
+    uint64_t rotated_peak; /* of a rotation that has been collected and not committed */
+} sizes;
+
+/* NULL without the timeline. */
+static struct {
+    struct curve growing, collected;
+} * curves;
+
+static void mark_peak(void)
+{
+    sizes.peak = sizes.now;
+    if (stacks.table)
+        stack_table_mark(stacks.table);
+}
+
+/* Call it once the table has the change. */
+static void resize(uint64_t bytes)
+{
+    sizes.now = bytes;
+    if (bytes > sizes.peak)
+        mark_peak();
+    if (curves)
+        curve_add(&curves->growing, (struct curve_point){events_now(), bytes});
+}
 
 static struct weights live_weights(const struct block *block)
 {
@@ -41,6 +76,7 @@ static bool take_block(uintptr_t address, struct block *block)
     struct weights weights = live_weights(block);
     stack_table_lower(stacks.table, block->stack, &weights);
     count_in_filter(address, -1);
+    resize(sizes.now - block->bytes);
     return true;
 }
 
@@ -52,6 +88,7 @@ static void put_block(const struct block *block)
     block_map_add(&live, block);
     stack_table_raise(stacks.table, block->stack, &weights);
     count_in_filter(block->address, +1);
+    resize(sizes.now + block->bytes);
 }
 
 static void add_block(const struct stack *stack, void *argument)
@@ -113,9 +150,17 @@ uint32_t heap_open(struct heap_filter *new_filter)
     return mean_bytes;
 }
 
+uint32_t heap_mean_bytes(void)
+{
+    return LOAD(filter) ? mean_bytes : 0;
+}
+
 static bool start(const struct settings *settings)
 {
     mean_bytes = settings->alloc_bytes;
+    curves = settings->timeline ? pages_get(sizeof *curves) : NULL;
+    if (settings->timeline && !curves)
+        message("ignoring MCOUNT_TIMELINE for the heap's size: out of memory");
     return true;
 }
 
@@ -124,16 +169,64 @@ static bool is_on(void)
     return LOAD(filter);
 }
 
+/* A rotation failed, so its window goes on. The table's copy still has the stacks of its peak. */
+static void restore_peak(void)
+{
+    sizes.peak = sizes.rotated_peak;
+    stack_table_clear(stacks.table, HEAP_PEAK_BYTES);
+    for (const struct stack_entry *entry = NULL;
+         (entry = shared_stacks_next_copied(&stacks, entry));) {
+        struct weights part = {{[HEAP_PEAK_BYTES] = entry->weights.of[HEAP_PEAK_BYTES]}};
+        stack_table_raise(stacks.table, entry->handle, &part);
+    }
+}
+
+/* The next window's peak is sought from here on, and not from the commit: other threads may fill
+ * the heap and empty it while the file is written. */
 static bool collect(enum purpose purpose)
 {
-    (void)purpose;
-    shared_stacks_copy(&stacks);
+    lock_enter(&stacks.lock);
+    if (sizes.rotated_peak > sizes.peak)
+        restore_peak();
+    shared_stacks_copy_held(&stacks);
+    sizes.rotated_peak = purpose == PURPOSE_ROTATE ? sizes.peak : 0;
+    if (purpose == PURPOSE_ROTATE)
+        mark_peak();
+    if (curves && is_on()) {
+        sizes.collected = (struct curve_point){events_now(), sizes.now};
+        curves->collected.count = curves->growing.count;
+        for (uint32_t i = 0; i < curves->growing.count; i++)
+            curves->collected.steps[i] = curves->growing.steps[i];
+    }
+    lock_leave(&stacks.lock);
     return shared_stacks_next_copied(&stacks, NULL);
+}
+
+static void visit_size(struct curve_point point, const struct sample_visitor *visitor)
+{
+    static const struct weights none;
+    struct event event = {
+        .kind = EVENT_HEAP_SIZE, .time_ns = point.time_ns, .heap_bytes = point.size};
+    visitor->visit(&(struct sample){.values = none.of, .event = &event}, visitor->context);
+}
+
+static void visit_curve(const struct window *window, const struct sample_visitor *visitor)
+{
+    struct curve_point empty = {window->start_ns, 0};
+    visit_size(sizes.committed.time_ns ? sizes.committed : empty, visitor);
+    for (uint32_t i = 0; i < curves->collected.count; i++) {
+        const struct curve_step *step = &curves->collected.steps[i];
+        if (step->highest.size > step->last.size)
+            visit_size(step->highest, visitor);
+        visit_size(step->last, visitor);
+    }
+    visit_size(sizes.collected, visitor);
 }
 
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
-    (void)window;
+    if (sizes.collected.time_ns)
+        visit_curve(window, visitor);
     for (const struct stack_entry *entry = NULL;
          (entry = shared_stacks_next_copied(&stacks, entry));)
         visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL, NULL},
@@ -145,6 +238,19 @@ static void commit(const struct window *window)
 {
     (void)window;
     shared_stacks_forget_copied(&stacks, HEAP_LIVE_OBJECTS);
+    lock_enter(&stacks.lock);
+    sizes.rotated_peak = 0;
+    sizes.committed = sizes.collected;
+    if (curves)
+        curve_forget(&curves->growing, sizes.collected.time_ns);
+    lock_leave(&stacks.lock);
+}
+
+static void forget_sizes(void)
+{
+    sizes = (struct sizes){0};
+    if (curves)
+        curves->growing.count = curves->growing.doublings = 0;
 }
 
 static void reset(void)
@@ -155,7 +261,8 @@ static void reset(void)
             STORE(*heap_filter_at(filter, live.slots[at].address), 0);
     block_map_clear(&live);
     if (stacks.table)
-        stack_table_clear(stacks.table);
+        stack_table_clear(stacks.table, 0);
+    forget_sizes();
     lock_leave(&stacks.lock);
 }
 
@@ -165,13 +272,15 @@ static void after_fork(void)
 {
     shared_stacks_after_fork(&stacks);
     live = (struct block_map){0};
+    forget_sizes();
 }
 
 const struct source heap_source = {
     .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT, NULL},
               {TYPE_ALLOC_SPACE, UNIT_BYTES, NULL},
               {TYPE_INUSE_OBJECTS, UNIT_COUNT, NULL},
-              {TYPE_INUSE_SPACE, UNIT_BYTES, NULL}},
+              {TYPE_INUSE_SPACE, UNIT_BYTES, NULL},
+              {TYPE_PEAK_SPACE, UNIT_BYTES, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -9,7 +9,7 @@
 #include "libmcount/base/settings.h"
 #include "libmcount/table/event_buffer.h"
 
-enum { SOURCE_MOST_TYPES = 4 };
+enum { SOURCE_MOST_TYPES = 5 };
 
 struct sample_type {
     const char *name, *unit;

@@ -18,12 +18,17 @@ struct stack_table *shared_stacks_open(struct shared_stacks *stacks)
     return stacks->table;
 }
 
-void shared_stacks_copy(struct shared_stacks *stacks)
+void shared_stacks_copy_held(struct shared_stacks *stacks)
 {
-    lock_enter(&stacks->lock);
     stacks->copied = stacks->table;
     if (stacks->copied)
         stack_table_copy(stacks->copied);
+}
+
+void shared_stacks_copy(struct shared_stacks *stacks)
+{
+    lock_enter(&stacks->lock);
+    shared_stacks_copy_held(stacks);
     lock_leave(&stacks->lock);
 }
 

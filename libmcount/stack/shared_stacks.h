@@ -18,6 +18,9 @@ void shared_stacks_configure(uint32_t stacks, uint32_t depth);
 /* The table, new if need be; NULL when memory is exhausted. Hold the lock. */
 struct stack_table *shared_stacks_open(struct shared_stacks *stacks);
 
+/* shared_stacks_copy, for one who holds the lock. */
+void shared_stacks_copy_held(struct shared_stacks *stacks);
+
 /* The rest take the lock themselves, and are for one thread at a time. */
 
 void shared_stacks_copy(struct shared_stacks *stacks);

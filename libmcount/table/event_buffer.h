@@ -8,13 +8,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum event_kind { EVENT_PADDING, EVENT_SAMPLE, EVENT_INSTANT, EVENT_SPAN };
+enum event_kind { EVENT_PADDING, EVENT_SAMPLE, EVENT_INSTANT, EVENT_SPAN, EVENT_HEAP_SIZE };
 
 struct event {
     uint32_t size; /* in the buffer */
     uint32_t kind;
     uint64_t time_ns;
-    _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
+    union {
+        _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
+        uint64_t heap_bytes;            /* such an event is in no buffer, and has no name or text */
+    };
     uint32_t thread, depth;
     frame_id frames[]; /* then the name and the text, each terminated */
 };

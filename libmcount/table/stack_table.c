@@ -12,6 +12,7 @@ enum { DISCARDED = 0, MEDIAN_SAMPLES = 63 };
 struct stack_table {
     uint32_t capacity;
     uint32_t last_used, first_free;
+    uint32_t marks;
     size_t index_mask, stride;
     uint32_t *index;
     char *slots, *copy, *copy_end;
@@ -35,9 +36,15 @@ size_t stack_table_bytes(uint32_t capacity, uint32_t depth)
     return bytes <= PTRDIFF_MAX ? (size_t)bytes : 0;
 }
 
+/* Nothing reaches an entry but through here, so its level is still what it was at the last mark. */
 static struct stack_entry *entry_at(const struct stack_table *table, uint32_t slot)
 {
-    return (struct stack_entry *)(table->slots + slot * table->stride);
+    struct stack_entry *entry = (struct stack_entry *)(table->slots + slot * table->stride);
+    if (entry->marks != table->marks) {
+        entry->marks = table->marks;
+        entry->weights.of[WEIGHT_MARKED] = entry->weights.of[WEIGHT_LEVEL];
+    }
+    return entry;
 }
 
 struct stack_table *stack_table_in(void *memory, uint32_t capacity, uint32_t depth)
@@ -187,10 +194,16 @@ void stack_table_lower(struct stack_table *table, struct stack_handle handle,
         sum->of[i] -= weights->of[i] < sum->of[i] ? weights->of[i] : sum->of[i];
 }
 
-void stack_table_clear(struct stack_table *table)
+void stack_table_mark(struct stack_table *table)
+{
+    table->marks++;
+}
+
+void stack_table_clear(struct stack_table *table, size_t first)
 {
     for (uint32_t slot = 0; slot <= table->last_used; slot++)
-        entry_at(table, slot)->weights = (struct weights){0};
+        for (size_t i = first; i < WEIGHTS; i++)
+            entry_at(table, slot)->weights.of[i] = 0;
 }
 
 void stack_table_copy(struct stack_table *table)

@@ -7,9 +7,11 @@
 
 #include <stddef.h>
 
-/* What they mean is the caller's affair. Eviction goes by their sum. */
+enum { WEIGHT_LEVEL = 3, WEIGHT_MARKED, WEIGHTS };
+
+/* What they mean is the caller's affair, but see stack_table_mark. Eviction goes by their sum. */
 struct weights {
-    uint64_t of[4];
+    uint64_t of[WEIGHTS];
 };
 
 /* Where weights were added. It stays good when the stack is evicted: then it means the discarded.
@@ -21,7 +23,8 @@ struct stack_handle {
 struct stack_entry {
     struct weights weights;
     struct stack_handle handle;
-    uint32_t hash; /* of a free entry, the next free slot */
+    uint32_t hash;  /* of a free entry, the next free slot */
+    uint32_t marks; /* how many of the table's it has caught up with */
     uint32_t thread;
     uint32_t depth; /* 0 if it is free */
     frame_id frames[];
@@ -45,8 +48,11 @@ void stack_table_raise(struct stack_table *table, struct stack_handle handle,
 void stack_table_lower(struct stack_table *table, struct stack_handle handle,
                        const struct weights *weights);
 
-/* Sets every weight to 0. */
-void stack_table_clear(struct stack_table *table);
+/* Sets every stack's WEIGHT_MARKED to its WEIGHT_LEVEL, in constant time. */
+void stack_table_mark(struct stack_table *table);
+
+/* Sets every stack's weights to 0, from the one at `first` on. */
+void stack_table_clear(struct stack_table *table, size_t first);
 
 /* Replaces the table's one copy with the stacks that have weight now. The discarded, if it has any,
  * is among them as the stack of FRAME_DISCARDED alone, with no thread. */

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <mcount.h>
 #include <stdint.h>
+#include <sys/mman.h>
 
 static void *volatile kept;
 static volatile size_t too_much = SIZE_MAX - 100000;
@@ -136,6 +137,52 @@ SCENARIO(in_parts)
     free(block);
     mcount_resume();
     by_calloc();
+}
+
+static void spike(void *(*allocate)(void), long count)
+{
+    REPEAT (count)
+        blocks[repeat_] = allocate();
+    free_them((void *)count);
+}
+
+/* The second spike is the highest, and the third asks for more than it in all. */
+SCENARIO(spikes)
+{
+    by_memalign();
+    spike(by_malloc, 20);
+    spike(by_calloc, 20);
+    REPEAT (10)
+        spike(by_valloc, 4);
+    pid_t child = fork();
+    if (child == 0) {
+        spike(by_malloc, 3);
+        _exit(0);
+    }
+    CHECK(wait_for(child) == 0);
+    printf("%d\n", (int)child);
+}
+
+SCENARIO(spikes_in_parts)
+{
+    spike(by_valloc, 100);
+    mcount_reset();
+    by_memalign();
+    spike(by_calloc, 20);
+    CHECK(mcount_rotate("absent/part.pprof") != 0);
+    spike(by_valloc, 2);
+    CHECK(mcount_rotate("part.pprof") == 0);
+    spike(by_malloc, 5);
+}
+
+/* Touches 40 MB that is not the heap's. */
+SCENARIO(mapped)
+{
+    enum { SIZE = 40000000 };
+    char *pages = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(pages != MAP_FAILED);
+    memset(pages, 1, SIZE);
+    CHECK(munmap(pages, SIZE) == 0);
 }
 
 ALLOCATOR(small, malloc(24))

@@ -4,6 +4,7 @@ tool_tests = \
 	tests/tool/input.test \
 	tests/tool/merge.test \
 	tests/tool/namesakes.test \
+	tests/tool/peak.test \
 	tests/tool/report.test \
 	tests/tool/run.test \
 	tests/tool/symbols.test \

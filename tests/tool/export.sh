@@ -17,6 +17,11 @@ make_queue() {
     make_profile queue.pprof <"$SOURCE/tests/fixtures/queue.profile"
 }
 
+# spike.pprof: two processes' heaps over one second. The first has 50 MB, and for a while 250.
+make_spike() {
+    make_profile spike.pprof <"$SOURCE/tests/fixtures/spike.profile"
+}
+
 # hostile.pprof: 45 ms under names that would break a format that took them for its own syntax.
 make_hostile() {
     make_profile hostile.pprof <"$SOURCE/tests/fixtures/hostile.profile"

@@ -3,6 +3,7 @@
 #include "tests/unit/suites.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEPTH = 5, KINDS = 3000 };
 
@@ -125,6 +126,45 @@ START_TEST(handles_outlive_eviction)
 }
 END_TEST
 
+/* Against a plain array that copies every level at each mark. The smaller table evicts. */
+START_TEST(marks_keep_the_levels_of_their_moment)
+{
+    enum { STACKS = 40 };
+    struct stack_table *table = make(_i ? 8 : STACKS);
+    struct stack_handle handles[STACKS];
+    uint64_t levels[STACKS] = {0}, marked[STACKS] = {0};
+    random_seed(5);
+    for (int round = 0; round < 2000; round++) {
+        uint32_t number = random_below(STACKS);
+        struct stack stack = stack_number(number);
+        struct weights level = {
+            {[WEIGHT_LEVEL] = levels[number] ? levels[number] : 1 + random_below(99)}};
+        if (levels[number])
+            stack_table_lower(table, handles[number], &level);
+        else
+            handles[number] = stack_table_add(table, &stack, &level);
+        levels[number] = level.of[WEIGHT_LEVEL] - levels[number];
+        if (round % 50 == 0) {
+            stack_table_mark(table);
+            memcpy(marked, levels, sizeof marked);
+        }
+        if (round % 70 != 69)
+            continue;
+        uint64_t total = 0;
+        stack_table_copy(table);
+        for (const struct stack_entry *entry = NULL;
+             (entry = stack_table_next_copied(table, entry));) {
+            total += entry->weights.of[WEIGHT_MARKED];
+            if (!_i)
+                ck_assert_uint_eq(entry->weights.of[WEIGHT_MARKED], marked[number_of(entry)]);
+        }
+        for (int i = 0; i < STACKS; i++)
+            total -= marked[i];
+        ck_assert_uint_eq(total, 0);
+    }
+}
+END_TEST
+
 START_TEST(sums_saturate)
 {
     struct stack_table *table = make(1);
@@ -148,7 +188,7 @@ START_TEST(copy_stands_while_the_table_changes)
     stack_table_copy(table);
     for (uint32_t number = 0; number < 100; number++)
         add(table, number, 100);
-    stack_table_clear(table);
+    stack_table_clear(table, 0);
     read_copy(table);
     ck_assert_uint_eq(found.of[7], 3);
     ck_assert_uint_eq(found.total, 3);
@@ -165,6 +205,7 @@ TCase *stack_table_tests(void)
                         sizeof capacities / sizeof *capacities);
     tcase_add_loop_test(tests, about_half_is_evicted, 0, 2);
     tcase_add_test(tests, handles_outlive_eviction);
+    tcase_add_loop_test(tests, marks_keep_the_levels_of_their_moment, 0, 2);
     tcase_add_test(tests, sums_saturate);
     tcase_add_test(tests, copy_stands_while_the_table_changes);
     return tests;

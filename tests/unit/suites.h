@@ -13,6 +13,7 @@ TCase *arc_cache_tests(void);
 TCase *tally_tests(void);
 TCase *gmon_tests(void);
 TCase *settings_tests(void);
+TCase *curve_tests(void);
 TCase *stack_table_tests(void);
 TCase *annotations_tests(void);
 TCase *allocations_tests(void);

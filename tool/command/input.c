@@ -30,7 +30,8 @@ struct profile *input_load(const words *paths, const words *binaries)
 
 static bool is_memory(const char *type)
 {
-    return text_starts_with(type, "alloc_") || text_starts_with(type, "inuse_");
+    return text_starts_with(type, "alloc_") || text_starts_with(type, "inuse_") ||
+           text_is_word(type, TYPE_PEAK_SPACE);
 }
 
 const struct sample_type *input_type(const struct profile *profile, const char *name)
@@ -50,6 +51,10 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
               list);
     bool lacks_memory = is_memory(name) && !profile_find_type(profile, TYPE_ALLOC_SPACE);
+    if (!lacks_memory && text_is_word(name, TYPE_PEAK_SPACE))
+        fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
+              "run --alloc'",
+              name, list);
     if (!lacks_memory)
         fatal("--sample %s: the profile has only %s", name, list);
     const char *cause = allocator_explain(profile);
@@ -63,6 +68,10 @@ static const char *advice_for(const struct profile *profile, const struct sample
     if (type->is_arcs)
         return "compile and link the program with -pg to count them";
     const struct sample_type *allocated = profile_find_type(profile, TYPE_ALLOC_SPACE);
+    const struct sample_type *peak = profile_find_type(profile, TYPE_PEAK_SPACE);
+    if (text_starts_with(type->name, "inuse_") && peak && peak->total > 0)
+        return "every sampled block was freed; --sample peak_space shows what filled the heap at "
+               "its largest";
     if (text_starts_with(type->name, "inuse_") && allocated && allocated->total > 0)
         return "every sampled block was freed; --sample alloc_space shows them";
     if (is_memory(type->name))

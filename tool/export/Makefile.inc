@@ -10,6 +10,8 @@ mcount_SOURCES += \
 	tool/export/firefox_tables.c \
 	tool/export/firefox_tables.h \
 	tool/export/folded.c \
+	tool/export/heaps.c \
+	tool/export/heaps.h \
 	tool/export/html.c \
 	tool/export/html_data.c \
 	tool/export/html_data.h \

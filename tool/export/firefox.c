@@ -5,6 +5,7 @@
 #include "tool/base/amount.h"
 #include "tool/export/export.h"
 #include "tool/export/firefox_tables.h"
+#include "tool/export/heaps.h"
 #include "tool/export/origin.h"
 #include "tool/export/threads.h"
 #include "tool/model/waits.h"
@@ -30,7 +31,8 @@ struct writer {
     struct firefox_tables tables;
     struct threads threads;
     struct keys tids;
-    double unit; /* the type's, in milliseconds; 0 if it is no time */
+    ARRAY(uint32_t) listed; /* the threads in the file */
+    double unit;            /* the type's, in milliseconds; 0 if it is no time */
     double end;
 };
 
@@ -174,6 +176,15 @@ static json_t *new_thread(struct writer *writer, uint32_t number)
     return made;
 }
 
+static void add_thread(struct writer *writer, json_t *list, uint32_t number,
+                       const struct event *events, size_t count)
+{
+    json_t *thread = new_thread(writer, number);
+    add_events(writer, thread, events, count);
+    json_array_append_new(list, thread);
+    ARRAY_ADD(writer->listed, number);
+}
+
 static json_t *thread_list(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -192,11 +203,57 @@ static json_t *thread_list(struct writer *writer)
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && events[end].thread == events[first].thread)
             end++;
-        json_t *thread = new_thread(writer, events[first].thread);
-        add_events(writer, thread, events + first, end - first);
-        json_array_append_new(list, thread);
+        add_thread(writer, list, events[first].thread, events + first, end - first);
     }
     free(events);
+    return list;
+}
+
+/* The viewer wants changes, ignores the first, and joins its points with slopes. So the series
+ * starts from nothing, and a size that held for a while is repeated before it changes. */
+static json_t *heap_changes(const struct heap *heap)
+{
+    const int64_t a_while = 1000000;
+    json_t *table = JSON_TABLE("time", "count");
+    struct heap_size last = {heap->sizes[0].time, 0};
+    for (size_t i = 0; i < heap->count; last = heap->sizes[i++]) {
+        const struct heap_size *size = &heap->sizes[i];
+        if (i == 0 || size->time - last.time > a_while)
+            JSON_ADD_ROW(table, json_real(milliseconds(size->time - (i ? 1000 : 0))),
+                         json_integer(0));
+        JSON_ADD_ROW(table, json_real(milliseconds(size->time)),
+                     json_integer(size->bytes - last.bytes));
+    }
+    return table;
+}
+
+/* A counter needs a thread of its process in the file, even one that has no samples. */
+static size_t place_of_process(struct writer *writer, json_t *threads, uint32_t number)
+{
+    const struct thread *all = writer->threads.list.items;
+    for (size_t i = 0; i < writer->listed.count; i++) {
+        const struct thread *thread = &all[writer->listed.items[i]];
+        if (thread->pid == all[number].pid && thread->rank == all[number].rank)
+            return i;
+    }
+    add_thread(writer, threads, number, &(struct event){0}, 0);
+    return writer->listed.count - 1;
+}
+
+static json_t *counter_list(struct writer *writer, json_t *threads)
+{
+    json_t *list = json_array();
+    heaps all = heaps_of(writer->profile, &writer->threads);
+    for (size_t i = 0; i < all.count; i++) {
+        size_t place = place_of_process(writer, threads, all.items[i].thread);
+        json_array_append_new(list,
+                              json_pack("{ss ss ss sO sI so}", "name", "Heap", "category", "Memory",
+                                        "description", "Bytes in use from malloc and new", "pid",
+                                        json_object_get(json_array_get(threads, place), "pid"),
+                                        "mainThreadIndex", (json_int_t)place, "samples",
+                                        heap_changes(&all.items[i])));
+    }
+    heaps_free(&all);
     return list;
 }
 
@@ -277,13 +334,15 @@ void export_firefox(const struct export_request *request, FILE *out)
         .unit = amount_seconds_in(request->type->unit) * 1000,
     };
     json_t *threads = thread_list(&writer);
-    json_t *file =
-        json_pack("{so so}", "meta", meta(&writer, json_array_size(threads)), "threads", threads);
+    json_t *counters = counter_list(&writer, threads);
+    json_t *file = json_pack("{so so so}", "meta", meta(&writer, json_array_size(threads)),
+                             "threads", threads, "counters", counters);
     firefox_tables_finish(&writer.tables, file);
     json_dumpf(file, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
     fputc('\n', out);
 
     json_decref(file);
     keys_free(&writer.tids);
+    free(writer.listed.items);
     threads_free(&writer.threads);
 }

@@ -2,9 +2,11 @@
 
 #include "tool/base/amount.h"
 #include "tool/export/excerpt.h"
+#include "tool/export/heaps.h"
 #include "tool/export/origin.h"
 #include "tool/export/paths.h"
 #include "tool/export/threads.h"
+#include "tool/model/footprint.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 #include "tool/report/namesakes.h"
@@ -104,6 +106,23 @@ static json_t *idle_list(const struct profile *profile, const struct threads *th
     }
     free(is_listed);
     free(waits);
+    return list;
+}
+
+static json_t *heap_list(const struct profile *profile, const struct threads *threads)
+{
+    json_t *list = json_array();
+    heaps all = heaps_of(profile, threads);
+    for (size_t i = 0; i < all.count; i++) {
+        const struct heap *heap = &all.items[i];
+        json_t *table = JSON_TABLE("time", "bytes");
+        for (size_t at = 0; at < heap->count; at++)
+            JSON_ADD_ROW(table, json_integer(heap->sizes[at].time),
+                         json_integer(heap->sizes[at].bytes));
+        json_object_set_new(table, "thread", json_integer(heap->thread));
+        json_array_append_new(list, table);
+    }
+    heaps_free(&all);
     return list;
 }
 
@@ -229,6 +248,8 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "types", type_list(profile, &threads, &paths));
     json_object_set_new(data, "waits", wait_list(profile, &threads));
     json_object_set_new(data, "idle", idle_list(profile, &threads));
+    json_object_set_new(data, "heaps", heap_list(profile, &threads));
+    json_object_set_new(data, "peakResident", json_optional(footprint_peaks(profile).resident));
     json_object_set_new(data, "markers", marker_list(profile, &threads, &paths));
     json_object_set_new(data, "stacks", stack_table(&paths));
     add_frames_and_files(data, request, &paths);

@@ -12,6 +12,7 @@
  *   types      [{name, unit, hasStacks, samples}], and firstType
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
+ *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}] */
 #ifndef TOOL_EXPORT_HTML_DATA_H

@@ -60,6 +60,14 @@ static void measure_timeline(struct threads *threads, const struct profile *prof
         start = from < start ? from : start;
         end = to > end ? to : end;
     }
+    for (size_t i = 0; i < profile->footprints.count; i++) {
+        const struct footprint *footprint = &profile->footprints.items[i];
+        for (size_t at = 0; at < footprint->sizes.count; at++) {
+            int64_t time = footprint->sizes.items[at].time;
+            start = time < start ? time : start;
+            end = time > end ? time : end;
+        }
+    }
     threads->start = start < 0 || start == INT64_MAX ? 0 : start;
     threads->length = end == ABSENT ? ABSENT : end - threads->start;
 }

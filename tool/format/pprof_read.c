@@ -7,6 +7,7 @@
 #include "tool/format/mistaken.h"
 #include "tool/format/pprof_stacks.h"
 #include "tool/model/build.h"
+#include "tool/model/footprint.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,6 +18,8 @@ struct reader {
     struct pprof_stacks *stacks;
     const char **strings;             /* the profile's copies, made when first needed */
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
+    size_t peak_type;                 /* the profile's number for peak_space, if the file has it */
+    ARRAY(struct peak_part) peaks;
 };
 
 static const char *string_of(struct reader *reader, uint64_t number)
@@ -40,6 +43,8 @@ static bool read_types(struct reader *reader, struct error *error)
         if (!profile_add_type(profile, name, string_of(reader, message->types[i]->unit),
                               &reader->types[i], error))
             return false;
+        if (strcmp(name, TYPE_PEAK_SPACE) == 0)
+            reader->peak_type = reader->types[i];
         if (message->default_type && name == string_of(reader, message->default_type))
             chosen = i;
     }
@@ -63,6 +68,21 @@ static const char *after_number(const char *comment, const char *start, int64_t 
     return *rest == ' ' ? rest + 1 : *rest ? NULL : rest;
 }
 
+/* False if it is not one about memory. */
+static bool read_memory_comment(struct profile *profile, const char *comment)
+{
+    int64_t pid;
+    int64_t bytes;
+    const char *rest = after_number(comment, COMMENT_RESIDENT, &pid);
+    if (rest && after_number(rest, "", &bytes))
+        footprint_add_resident(profile, pid, bytes);
+    else if (after_number(comment, COMMENT_ALLOC_BYTES, &bytes))
+        profile->alloc_bytes = bytes > profile->alloc_bytes ? bytes : profile->alloc_bytes;
+    else
+        return false;
+    return true;
+}
+
 static bool read_comment(struct profile *profile, const char *comment, struct error *error)
 {
     int64_t number;
@@ -77,7 +97,7 @@ static bool read_comment(struct profile *profile, const char *comment, struct er
         profile_add_process(profile, number, path);
     else if (what)
         profile_add_loss(profile, what, number);
-    else
+    else if (!read_memory_comment(profile, comment))
         profile_add_comment(profile, comment);
     return true;
 }
@@ -111,19 +131,32 @@ static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
     return false;
 }
 
-static uint32_t read_tags(struct reader *reader, const Pprof__Sample *sample)
+/* `others` has room for MOST_SAMPLE_LABELS. */
+static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
+                             struct other_tag *others)
 {
-    struct other_tag others[MOST_SAMPLE_LABELS];
     struct tags tags = profile_no_tags(reader->profile);
-    tags.others = others;
+    uint32_t other_count = 0;
     for (size_t i = 0; i < sample->n_labels; i++) {
         const Pprof__Label *label = sample->labels[i];
         struct other_tag tag = {string_of(reader, label->key), string_of(reader, label->text),
                                 string_of(reader, label->unit), label->number};
         if (!read_own_tag(&tags, &tag))
-            others[tags.other_count++] = tag;
+            others[other_count++] = tag;
     }
-    return profile_add_tags(reader->profile, &tags);
+    tags.others = others;
+    tags.other_count = other_count;
+    return tags;
+}
+
+/* False if the tags are not those of a heap's size. */
+static bool read_heap_size(struct profile *profile, const struct tags *tags)
+{
+    if (tags->time == ABSENT || tags->other_count != 1 ||
+        strcmp(tags->others[0].key, KEY_HEAP) != 0 || tags->others[0].number < 0)
+        return false;
+    footprint_add_size(profile, tags, tags->others[0].number);
+    return true;
 }
 
 static bool read_sample(struct reader *reader, const Pprof__Sample *sample, struct error *error)
@@ -135,7 +168,11 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
         bool *has = profile->types.items[reader->types[i]].is_arcs ? &has_calls : &has_weight;
         *has |= sample->values[i] > 0;
     }
-    uint32_t tags = read_tags(reader, sample);
+    struct other_tag others[MOST_SAMPLE_LABELS];
+    struct tags labels = read_tags(reader, sample, others);
+    if (!has_calls && !has_weight && !labels.is_marker && read_heap_size(profile, &labels))
+        return true;
+    uint32_t tags = profile_add_tags(profile, &labels);
     if (!has_calls && !has_weight && !profile_tags(profile, tags)->is_marker)
         return true;
 
@@ -147,7 +184,10 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
             profile_add_stack(profile, &(uint32_t){profile_add_label(profile, NAME_UNKNOWN)}, 1);
     size_t number = profile_add_sample(profile, stack, tags);
     for (size_t i = 0; i < sample->n_values; i++)
-        profile_add_weight(profile, number, reader->types[i], sample->values[i]);
+        if (reader->types[i] == reader->peak_type && sample->values[i] > 0)
+            ARRAY_ADD(reader->peaks, (struct peak_part){number, sample->values[i]});
+        else
+            profile_add_weight(profile, number, reader->types[i], sample->values[i]);
     return true;
 }
 
@@ -171,6 +211,8 @@ static bool read_content(struct reader *reader, struct error *error)
         if (i % 4096 == 4095)
             progress("reading samples", i, message->n_samples);
     }
+    footprint_add_peaks(reader->profile, reader->peak_type, reader->peaks.items,
+                        reader->peaks.count);
     return true;
 }
 
@@ -183,11 +225,13 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         struct reader reader = {
             .profile = profile,
             .file = &file,
+            .peak_type = SIZE_MAX,
             .stacks = pprof_stacks_new(profile, &file, namer),
             .strings = allocate(file.message->n_strings, sizeof(const char *)),
         };
         is_good = read_content(&reader, error);
         free(reader.strings);
+        free(reader.peaks.items);
         pprof_stacks_free(reader.stacks);
     } else {
         const char *mistake = mistaken_file(data, size);

@@ -93,6 +93,8 @@ static void put_heading(struct writer *writer)
                                   profile->processes.items[i].path));
     if (profile->new_threads > 0)
         put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));
+    if (profile->alloc_bytes > 0)
+        put_comment(writer, format_string(COMMENT_ALLOC_BYTES "%" PRId64, profile->alloc_bytes));
     for (size_t i = 0; i < profile->losses.count; i++)
         put_comment(writer,
                     format_string(COMMENT_LOSS "%" PRId64 " %s", profile->losses.items[i].count,
@@ -239,23 +241,19 @@ static size_t list_tags(const struct tags *tags, struct other_tag *list)
     return count;
 }
 
-static void put_sample(struct writer *writer, size_t number)
+static void put_values(struct writer *writer, struct stack stack, const struct tags *own,
+                       int64_t *values)
 {
-    const struct profile *profile = writer->profile;
-    int64_t values[PROFILE_MOST_TYPES];
     struct other_tag tags[OWN_LABELS + MOST_SAMPLE_LABELS];
     Pprof__Label labels[COUNT_OF(tags)];
     Pprof__Label *label_list[COUNT_OF(tags)];
 
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
-    sample.n_locations =
-        locate(writer, profile_stack(profile, profile->samples.items[number].stack));
+    sample.n_locations = locate(writer, stack);
     sample.locations = writer->location_ids;
-    sample.n_values = profile->types.count;
+    sample.n_values = writer->profile->types.count;
     sample.values = values;
-    for (size_t i = 0; i < sample.n_values; i++)
-        values[i] = profile->types.items[i].values[number];
-    sample.n_labels = list_tags(profile_tags(profile, profile->samples.items[number].tags), tags);
+    sample.n_labels = list_tags(own, tags);
     sample.labels = label_list;
     for (size_t i = 0; i < sample.n_labels; i++) {
         pprof__label__init(&labels[i]);
@@ -270,6 +268,40 @@ static void put_sample(struct writer *writer, size_t number)
     packed.len = pprof__sample__pack(&sample, packed.data);
     PUT_ONE(writer, samples, packed);
     free(packed.data);
+}
+
+static void put_sample(struct writer *writer, size_t number)
+{
+    const struct profile *profile = writer->profile;
+    const struct sample *sample = &profile->samples.items[number];
+    int64_t values[PROFILE_MOST_TYPES];
+    for (size_t i = 0; i < profile->types.count; i++)
+        values[i] = profile->types.items[i].values[number];
+    put_values(writer, profile_stack(profile, sample->stack), profile_tags(profile, sample->tags),
+               values);
+}
+
+static void put_footprint(struct writer *writer, const struct footprint *footprint)
+{
+    if (footprint->peak_resident != ABSENT)
+        put_comment(writer, format_string(COMMENT_RESIDENT "%" PRId64 " %" PRId64, footprint->pid,
+                                          footprint->peak_resident));
+    int64_t none[PROFILE_MOST_TYPES] = {0};
+    for (size_t i = 0; i < footprint->sizes.count; i++) {
+        const struct heap_size *size = &footprint->sizes.items[i];
+        struct tags tags = {.pid = footprint->pid,
+                            .tid = ABSENT,
+                            .rank = footprint->rank,
+                            .time = size->time,
+                            .duration = ABSENT,
+                            .thread = "",
+                            .marker = "",
+                            .text = "",
+                            .syscall = "",
+                            .others = &(struct other_tag){KEY_HEAP, "", UNIT_BYTES, size->bytes},
+                            .other_count = 1};
+        put_values(writer, (struct stack){0}, &tags, none);
+    }
 }
 
 void pprof_write(const struct profile *profile, FILE *stream)
@@ -288,6 +320,8 @@ void pprof_write(const struct profile *profile, FILE *stream)
         put_sample(writer, i);
         progress("writing samples", i, profile->samples.count);
     }
+    for (size_t i = 0; i < profile->footprints.count; i++)
+        put_footprint(writer, &profile->footprints.items[i]);
     for (uint32_t i = 0; i < writer->strings.list.count; i++) {
         ProtobufCBinaryData text = {keys_size(&writer->strings, i),
                                     (uint8_t *)keys_get(&writer->strings, i)};

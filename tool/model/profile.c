@@ -24,6 +24,12 @@ void profile_free(struct profile *profile)
     free(profile->modules.items);
     free(profile->losses.items);
     free(profile->processes.items);
+    for (size_t i = 0; i < profile->footprints.count; i++) {
+        free(profile->footprints.items[i].sizes.items);
+        free(profile->footprints.items[i].peak_samples.items);
+    }
+    free(profile->footprints.items);
+    keys_free(&profile->footprint_keys);
     free(profile->comments.items);
     free(profile->tag_list.items);
     free(profile);

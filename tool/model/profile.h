@@ -105,6 +105,22 @@ struct process {
     const char *path;
 };
 
+struct heap_size {
+    int64_t time, bytes;
+};
+
+/* A process's memory; see tool/model/footprint.h. */
+struct footprint {
+    int64_t pid, rank;             /* each may be ABSENT */
+    int64_t peak_resident;         /* or ABSENT; files give it by pid, so it is under no rank */
+    int64_t peak_heap;             /* its peak_space, before any filter */
+    ARRAY(struct heap_size) sizes; /* in no order */
+
+    /* The rest belongs to tool/model. */
+    ARRAY(size_t) peak_samples;
+    int64_t offered; /* the peak in the file that is being added */
+};
+
 struct profile {
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
@@ -113,9 +129,11 @@ struct profile {
     ARRAY(struct module) modules;
     ARRAY(struct loss) losses;
     ARRAY(struct process) processes;
+    ARRAY(struct footprint) footprints;
     ARRAY(const char *) comments; /* those that are neither losses nor processes */
 
     int64_t new_threads; /* that were started, whether or not a sample names them */
+    int64_t alloc_bytes; /* the largest MCOUNT_ALLOC_BYTES of any process; 0 if unknown */
     size_t default_type;
     uint32_t executable; /* the first file's module for it, or NO_MODULE */
     int64_t start_ns;    /* since 1970; 0 if unknown */
@@ -126,7 +144,7 @@ struct profile {
     /* The rest belongs to tool/model. */
     struct keys strings, stacks, tags, other_tags;
     struct keys module_keys, function_keys, frame_keys, sample_keys;
-    struct keys loss_keys, process_keys, comment_keys;
+    struct keys loss_keys, process_keys, comment_keys, footprint_keys;
     ARRAY(struct tags) tag_list;
     int64_t end_ns, summed_ns;
 };

@@ -1,6 +1,7 @@
 #include "tool/report/data.h"
 
 #include "tool/base/text.h"
+#include "tool/model/footprint.h"
 #include "tool/report/json.h"
 
 #include <string.h>
@@ -88,6 +89,7 @@ void report_json(const struct view *view, FILE *stream)
     dump(stream, ",\n \"unit\": ", json_text(view->type->unit));
     dump(stream, ",\n \"total\": ", json_integer(view->type->total));
     dump(stream, ",\n \"losses\": ", losses);
+    dump(stream, ",\n \"peak_rss_bytes\": ", json_optional(footprint_peaks(profile).resident));
     if (view->kind != BY_FUNCTION) {
         struct view functions = view_by(BY_FUNCTION, profile, view->type);
         dump_rows(&functions, stream);

@@ -1,6 +1,7 @@
 #include "tool/report/headline.h"
 
 #include "tool/base/amount.h"
+#include "tool/model/footprint.h"
 #include "tool/model/waits.h"
 
 #include <string.h>
@@ -23,6 +24,8 @@ char *headline_total(const struct sample_type *type)
         {TYPE_CALLS, "no calls", "call", "calls"},
         {TYPE_ALLOC_SPACE, "nothing allocated", "allocated", "allocated"},
         {TYPE_INUSE_SPACE, "nothing in use", "in use", "in use"},
+        {TYPE_PEAK_SPACE, "nothing sampled on the heap", "at the heap's peak",
+         "at the heap's peak"},
         {TYPE_ALLOC_OBJECTS, "no allocations", "allocation", "allocations"},
         {TYPE_INUSE_OBJECTS, "no allocations in use", "allocation in use", "allocations in use"},
     };
@@ -35,6 +38,22 @@ char *headline_total(const struct sample_type *type)
         meaning = type->total == 1 ? phrases[i].one : phrases[i].many;
     }
     return format_string("%s %s", amount_format((double)type->total, type->unit).text, meaning);
+}
+
+char *headline_peak(const struct profile *profile, const struct sample_type *peak)
+{
+    struct peaks peaks = footprint_peaks(profile);
+    bool is_sum = peaks.heap_count > 1;
+    char *heap = is_sum ? format_string("%s in the sum of the heaps' peaks",
+                                        amount_format((double)peak->total, peak->unit).text)
+                        : headline_total(peak);
+    if (peaks.resident == ABSENT)
+        return heap;
+    char *text = format_string("%s, %s peak resident memory%s", heap,
+                               amount_format((double)peaks.resident, UNIT_BYTES).text,
+                               is_sum ? " in one process" : "");
+    free(heap);
+    return text;
 }
 
 struct census {
@@ -66,7 +85,8 @@ static struct census census_of(const struct profile *profile)
 char *headline_of(const struct profile *profile, const struct sample_type *type)
 {
     struct census census = census_of(profile);
-    char *text = headline_total(type);
+    bool is_peak = strcmp(type->name, TYPE_PEAK_SPACE) == 0;
+    char *text = is_peak ? headline_peak(profile, type) : headline_total(type);
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (calls && calls != type && calls->total > 0)
         text = with_count(text, calls->total, calls->total == 1 ? "call" : "calls");

@@ -9,6 +9,10 @@ typedef ARRAY(char *) notes;
 /* Returns, for free(), something like "2.50 MB allocated". */
 char *headline_total(const struct sample_type *type) __attribute__((returns_nonnull));
 
+/* Returns, for free(), something like "262 MB at the heap's peak, 270 MB peak resident memory". */
+char *headline_peak(const struct profile *profile, const struct sample_type *peak)
+    __attribute__((returns_nonnull));
+
 /* Returns, for free(), something like "1.25 s of CPU time, 1,200 calls, 4 threads". */
 char *headline_of(const struct profile *profile, const struct sample_type *type)
     __attribute__((returns_nonnull));

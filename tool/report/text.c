@@ -4,6 +4,7 @@
 #include "tool/base/text.h"
 #include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
+#include "tool/report/peak.h"
 #include "tool/report/table.h"
 
 #include <inttypes.h>
@@ -223,6 +224,7 @@ void report_text(const struct view *view, FILE *stream)
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
     size_t losses = list.count;
+    notes_add_peak(&list, view->profile, type);
     if (waits_are_in(type) && view->kind != BY_THREAD)
         notes_add_idle(&list, view->profile, type);
     if (!layout.has_stacks && view->clock == type && type->total > 0)

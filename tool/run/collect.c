@@ -9,6 +9,7 @@
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
 #include "tool/report/headline.h"
+#include "tool/report/peak.h"
 #include "tool/report/view.h"
 #include "tool/run/folder.h"
 #include "tool/run/notes.h"
@@ -88,6 +89,22 @@ static void suggest_patching(const struct profile *profile, const struct sample_
     (void)profile, (void)type, (void)view;
 }
 
+static void summarise_peak(const struct profile *profile, const char *operand)
+{
+    const struct sample_type *peak = profile_find_type(profile, TYPE_PEAK_SPACE);
+    if (!peak)
+        return;
+    char *headline = headline_peak(profile, peak);
+    warn("%s; see 'mcount report --sample peak_space%s%s'", headline, operand[0] ? " " : "",
+         operand);
+    free(headline);
+    notes doubts = {0};
+    notes_add_peak(&doubts, profile, peak);
+    for (size_t i = 0; i < doubts.count; i++)
+        warn("%s", doubts.items[i]);
+    notes_free(&doubts);
+}
+
 static void summarise(const struct profile *profile, const char *output)
 {
     const struct sample_type *type = &profile->types.items[profile->default_type];
@@ -120,6 +137,7 @@ static void summarise(const struct profile *profile, const char *output)
         warn("%s", losses.items[i]);
     notes_free(&losses);
     char *operand = shell_word(strcmp(output, DEFAULT_PROFILE) == 0 ? "" : output);
+    summarise_peak(profile, operand);
     warn("wrote %s; see 'mcount report%s%s%s'", output,
          profile_find_type(profile, TYPE_WALL) ? " --sample wall --tree" : "",
          operand[0] ? " " : "", operand);

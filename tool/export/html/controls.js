@@ -110,6 +110,9 @@ function caveats() {
       !threads &&
       idleThreads.size > 0 &&
       `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
+    type.name.startsWith("inuse_") &&
+      profile.types.some(({ name }) => name === "peak_space") &&
+      "This is what was left at the end. Peak heap shows what filled the memory.",
     range && !type.samples.time && "This measure has no times, so it covers the whole run.",
     range && type.samples.time?.includes(null) && "Samples that have no time are left out.",
     range && type.samples.time && callsType && "Calls have no times: they cover the whole run.",

@@ -31,6 +31,7 @@ const TYPE_TITLES = new Map([
   ["alloc_objects", "Allocated objects"],
   ["inuse_space", "Live memory"],
   ["inuse_objects", "Live objects"],
+  ["peak_space", "Peak heap"],
 ]);
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });

@@ -50,17 +50,22 @@ function weightLosses() {
   return losses;
 }
 
+/** The heap's peak has the resident memory beside it, so that what the log misses is noticed. */
+function figuresOf(type) {
+  const total = formatWeight(sum(type.samples.weight), type.unit);
+  if (type.name !== "peak_space") return [[typeTitle(type), total]];
+  const isSum = new Set(type.samples.thread.map(processOf)).size > 1;
+  const heap = [isSum ? "Sum of peak heaps" : typeTitle(type), total];
+  if (profile.peakResident === null) return [heap];
+  const title = isSum ? "Largest peak resident" : "Peak resident";
+  return [heap, [title, formatWeight(profile.peakResident, "bytes")]];
+}
+
 export function startSummary() {
   document.title = `${profile.title} · mcount report`;
   byId("title").textContent = profile.title;
   byId("subtitle").textContent = subtitle();
-  fillFigures(
-    byId("figures"),
-    profile.types.map((type) => [
-      typeTitle(type),
-      formatWeight(sum(type.samples.weight), type.unit),
-    ]),
-  );
+  fillFigures(byId("figures"), profile.types.flatMap(figuresOf));
   const losses = [...profile.losses, ...weightLosses()];
   byId("loss-list").replaceChildren(...losses.map((loss) => element("li", {}, loss)));
   byId("losses").hidden = losses.length === 0;

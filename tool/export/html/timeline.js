@@ -1,14 +1,16 @@
-// The timeline: an axis, a track for each thread, and the choice of a range of time.
+// The timeline: an axis, a track for each heap and thread, and the choice of a range of time.
 
 import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
 import { formatCount, formatMoment } from "./format.js";
+import { HeapTrack } from "./heap.js";
 import { canvasColours } from "./palette.js";
-import { hasWaits, idleThreads, profile } from "./profile.js";
+import { hasWaits, idleThreads, processOf, profile } from "./profile.js";
 import { state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { Track } from "./track.js";
 
 const MOST_TRACKS = 16;
+const MOST_HEAPS = 4;
 const TICK_PIXELS = 90;
 const LEAST_DRAG_PIXELS = 4;
 const SHORTEST_RANGE = 100;
@@ -58,6 +60,14 @@ function gatherThreads() {
   return threads
     .filter(({ samples, waits, markers }) => samples.length + waits.length + markers.length > 0)
     .sort((a, b) => idleLast(a, b) || b.busy - a.busy);
+}
+
+/** Largest first. */
+function gatherHeaps() {
+  for (const { time } of profile.heaps) end = Math.max(end, time.at(-1));
+  return profile.heaps
+    .map((heap) => ({ ...heap, peak: heap.bytes.reduce((a, b) => Math.max(a, b)) }))
+    .sort((a, b) => b.peak - a.peak);
 }
 
 function shownRange() {
@@ -133,19 +143,31 @@ function startPointer() {
   host.addEventListener("pointerleave", hideTooltip);
 }
 
-function showTracks(threads) {
+function showTracks(threads, heaps) {
   const passed = threads.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
   const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
-  tracks = shown.map((events) => new Track(events));
+  const processes = state.threads && new Set([...state.threads.members].map(processOf));
+  const passedHeaps = heaps.filter(({ thread }) => processes?.has(processOf(thread)) ?? true);
+  tracks = [
+    ...passedHeaps.slice(0, MOST_HEAPS).map((heap) => new HeapTrack(heap)),
+    ...shown.map((events) => new Track(events)),
+  ];
   host.replaceChildren(axis, ...tracks.map((track) => track.element), brush);
   const note = byId("tracks-note");
-  note.hidden = passed.length === shown.length;
-  note.textContent = `The ${shown.length} busiest of ${formatCount(passed.length)} threads. The thread filter has the others.`;
+  const cuts = [
+    passed.length > MOST_TRACKS &&
+      `The ${MOST_TRACKS} busiest of ${formatCount(passed.length)} threads.`,
+    passedHeaps.length > MOST_HEAPS &&
+      `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
+  ].filter(Boolean);
+  note.hidden = cuts.length === 0;
+  note.textContent = `${cuts.join(" ")} The thread filter has the others.`;
 }
 
 export function startTimeline() {
   const threads = gatherThreads();
-  if (threads.length === 0) return;
+  const heaps = gatherHeaps();
+  if (threads.length + heaps.length === 0) return;
   byId("timeline").hidden = false;
   startPointer();
   const wholeRun = () => update({ range: null });
@@ -160,7 +182,7 @@ export function startTimeline() {
   byId("whole-run").addEventListener("click", wholeRun);
   onWidthChange(host, draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  watch(["threads"], () => showTracks(threads));
+  watch(["threads"], () => showTracks(threads, heaps));
   watch(["threads", "range"], draw);
 }
 

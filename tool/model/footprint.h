@@ -1,0 +1,37 @@
+/* How much memory each process took: its peaks, and its heap's size over time. */
+#ifndef TOOL_MODEL_FOOTPRINT_H
+#define TOOL_MODEL_FOOTPRINT_H
+
+#include "tool/model/profile.h"
+
+void footprint_add_resident(struct profile *profile, int64_t pid, int64_t bytes);
+
+/* `tags` have the process and the time. */
+void footprint_add_size(struct profile *profile, const struct tags *tags, int64_t bytes);
+
+/* A sample's weight in peak_space. */
+struct peak_part {
+    size_t sample;
+    int64_t bytes;
+};
+
+/* Takes in all the peak_space of one file, as `type`. A process has only one peak, so if an earlier
+ * file had the process too, the higher of the two stays. */
+void footprint_add_peaks(struct profile *profile, size_t type, const struct peak_part *parts,
+                         size_t count);
+
+typedef ARRAY(const struct footprint *) footprints;
+
+/* Those of the processes that have samples, so a filter applies to them too; or all, if none has.
+ * The items are for free(). */
+footprints footprints_shown(const struct profile *profile);
+
+/* The highest of each figure among those processes. */
+struct peaks {
+    int64_t heap, resident; /* `resident` is ABSENT if it was not recorded */
+    int64_t heap_count;     /* of the processes that had a heap */
+};
+
+struct peaks footprint_peaks(const struct profile *profile);
+
+#endif
