@@ -41,6 +41,8 @@ libcommon_a_SOURCES = \
 	crt/libc.h \
 	crt/next.c \
 	crt/next.h \
+	crt/output/command_line.c \
+	crt/output/command_line.h \
 	crt/output/file.c \
 	crt/output/file.h \
 	crt/output/names.c \

@@ -7,6 +7,7 @@
 
 #define COMMENT_FORMAT "#mcount format "
 #define COMMENT_PROCESS "#mcount process "
+#define COMMENT_COMMAND "#mcount command "
 #define COMMENT_THREADS "#mcount threads "
 #define COMMENT_RESIDENT "#mcount resident "
 #define COMMENT_ALLOC_BYTES "#mcount alloc bytes "
@@ -44,6 +45,7 @@
 #define NAME_TRUNCATED "[truncated]"
 #define NAME_PROFILER "[profiler]"
 #define NAME_GENERATED "[generated]"
+#define NAME_HIDDEN "[hidden]"
 #define NAME_NO_CPU "[no cpu]"
 
 /* The system call of a thread that waits outside any, as for a page from disk. */

@@ -26,6 +26,8 @@ tool_core_sources = \
 	tool/base/message.h \
 	tool/base/output.c \
 	tool/base/output.h \
+	tool/base/shorten.c \
+	tool/base/shorten.h \
 	tool/base/status.c \
 	tool/base/status.h \
 	tool/base/text.c \
@@ -38,6 +40,8 @@ tool_core_sources = \
 	tool/format/mistaken.c \
 	tool/format/mistaken.h \
 	tool/format/namer.h \
+	tool/format/pprof_count.c \
+	tool/format/pprof_count.h \
 	tool/format/pprof_file.c \
 	tool/format/pprof_file.h \
 	tool/format/pprof_read.c \
@@ -50,6 +54,10 @@ tool_core_sources = \
 	tool/model/build.h \
 	tool/model/footprint.c \
 	tool/model/footprint.h \
+	tool/model/narrow.c \
+	tool/model/narrow.h \
+	tool/model/processes.c \
+	tool/model/processes.h \
 	tool/model/profile.c \
 	tool/model/profile.h \
 	tool/model/summary.c \
@@ -85,6 +93,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/load/loader.c \
 	tool/load/loader.h \
 	tool/main.c \
+	tool/report/callers.c \
+	tool/report/callers.h \
 	tool/report/changes.c \
 	tool/report/changes.h \
 	tool/report/data.c \

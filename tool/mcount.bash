@@ -3,6 +3,7 @@
 
 _mcount() {
     local current=$2 previous=$3 command=${COMP_WORDS[1]} choices='' i
+    local filters='--focus --ignore --hide --thread --process'
     COMPREPLY=()
     # The shell splits --by=line into three words.
     if [[ $previous == = ]]; then
@@ -23,19 +24,21 @@ _mcount() {
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
     *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
-    *:--by) choices="function line module thread process syscall" ;;
-    *:-o | *:--output | *:--exe | *:--callers | *:--thread | *:--ignore | *:--hz | *:--fail-over) return ;;
+    *:--by) choices="function line module thread process program syscall" ;;
+    *:--sort) choices="self total calls" ;;
+    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over | *:--top | *:--depth) return ;;
+    *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
         choices="run report gprof export merge diff sources --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
         run) choices="--output --hz --alloc --wall --timeline --patch" ;;
-        report) choices="--format --sample --by --tree --callers --thread --ignore --exe" ;;
+        report) choices="--format --sample --by --tree --callers --sort --top --depth $filters --exe" ;;
         gprof) choices="--exe" ;;
-        export) choices="--format --sample --output --no-source --thread --ignore --exe" ;;
+        export) choices="--format --sample --output --no-source $filters --exe" ;;
         merge) choices="--output --exe" ;;
-        diff) choices="--sample --fail-over --thread --ignore --exe" ;;
+        diff) choices="--sample --fail-over $filters --exe" ;;
         esac
         choices+=" --help"
     fi

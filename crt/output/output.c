@@ -1,5 +1,6 @@
 #include "crt/output/output.h"
 
+#include "crt/output/command_line.h"
 #include "crt/output/file.h"
 #include "crt/output/stale.h"
 #include "crt/output/stamp.h"
@@ -48,8 +49,10 @@ void output_start(const struct settings *settings, bool trusts_environment)
     names_start(trusts_environment);
     stamp_start();
     stale_start();
-    if (pprof.pattern[0])
+    if (pprof.pattern[0]) {
+        command_line_start();
         pprof_file_prepare();
+    }
 }
 
 void output_after_fork(void)
@@ -138,8 +141,8 @@ static int produce(gmon_sink *sink, void *sink_context, void *context)
     const struct request *request = context;
     if (request->module)
         return gmon_file_write(request->snapshot, request->module, stamp_own(), sink, sink_context);
-    struct pprof_author author = {stamp_own(), recorder_pid(), names_job().exists,
-                                  names_job().rank};
+    struct pprof_author author = {stamp_own(), recorder_pid(), names_job().exists, names_job().rank,
+                                  command_line()};
     return pprof_file_write(request->snapshot, &author, sink, sink_context);
 }
 

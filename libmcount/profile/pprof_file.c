@@ -219,6 +219,8 @@ static void write_comments(void)
 {
     write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
     write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
+    if (work->author->command[0])
+        write_comment(COMMENT_COMMAND "%u %s", (unsigned)work->author->pid, work->author->command);
     if (work->snapshot->new_threads > 0)
         write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
     write_memory_comments();

@@ -1,6 +1,7 @@
 # The tests of the mcount command. The extended ones need the packages of that name.
 
 tool_tests = \
+	tests/tool/find.test \
 	tests/tool/input.test \
 	tests/tool/merge.test \
 	tests/tool/namesakes.test \

@@ -121,6 +121,16 @@ char *text_shorten(const char *printable, size_t width)
     return format_string("%.*s...%s", (int)(head_end - printable), printable, tail);
 }
 
+char *text_cut_end(const char *printable, size_t width)
+{
+    if (text_width(printable) <= width)
+        return copy_string(printable);
+    const char *end = printable;
+    for (size_t used = 2; (used += width_of(decode(end).code)) <= width;)
+        end += decode(end).length;
+    return format_string("%.*s..", (int)(end - printable), printable);
+}
+
 const char *text_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -23,6 +23,9 @@ size_t text_width(const char *printable);
  * `width` is 3 or more. */
 char *text_shorten(const char *printable, size_t width) __attribute__((returns_nonnull));
 
+/* The same, but ".." replaces the end. */
+char *text_cut_end(const char *printable, size_t width) __attribute__((returns_nonnull));
+
 /* What follows the last slash. */
 const char *text_file_name(const char *path);
 

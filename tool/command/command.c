@@ -6,9 +6,10 @@
 
 #include <getopt.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
+enum { MOST_OPTIONS = 24, FIRST_LONG_OPTION = 256 };
 
 static _Noreturn void show_help(const struct command *command, const struct command_option *options)
 {
@@ -86,6 +87,17 @@ words command_parse(const struct command *command, const struct command_option *
     for (int i = optind; i < count; i++)
         ARRAY_ADD(operands, arguments[i]);
     return operands;
+}
+
+size_t command_count(const char *option, const char *value)
+{
+    if (!value)
+        return SIZE_MAX;
+    char *rest;
+    long count = strtol(value, &rest, 10);
+    if (count < 1 || !text_is_word(rest, ""))
+        fatal("%s %s: expected a whole number, 1 or more", option, value);
+    return (size_t)count;
 }
 
 size_t command_choose(const char *option, const char *value, const char *const *choices)

@@ -47,6 +47,9 @@ words command_parse(const struct command *command, const struct command_option *
  * it do not matter. Any other value is fatal. */
 size_t command_choose(const char *option, const char *value, const char *const *choices);
 
+/* Returns a whole number of 1 or more, or SIZE_MAX for NULL. Any other value is fatal. */
+size_t command_count(const char *option, const char *value);
+
 /* Is fatal, and points to the command's help. */
 _Noreturn void command_misused(const struct command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

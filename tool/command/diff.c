@@ -52,8 +52,7 @@ static int diff(int count, char **arguments)
          .value = &sample},
         {"fail-over", 0, "N%", "status 1 if a function grew by over N% of OLD's total",
          .value = &fail_over},
-        OPTION_THREAD(&filter),
-        OPTION_IGNORE(&filter),
+        OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
@@ -75,8 +74,8 @@ static int diff(int count, char **arguments)
         fatal("%s: its '%s' is in %s, and cannot be compared with one in %s", paths.items[1], name,
               new_type->unit, old_type->unit);
 
-    filter_apply(&filter, old, old_type);
-    filter_apply(&filter, new, new_type);
+    filter_apply_all(&filter, (struct profile *[]){old, new},
+                     (const struct sample_type *[]){old_type, new_type}, 2);
     struct changes changes = changes_between(old, old_type, new, new_type);
     FILE *out = output_open(NULL);
     size_t over = changes_print(&changes, limit, out);
@@ -86,6 +85,7 @@ static int diff(int count, char **arguments)
     profile_free(old);
     free(backwards.items);
     free(binaries.items);
+    filter_free(&filter);
     free(paths.items);
     return over ? STATUS_OVER_LIMIT : 0;
 }

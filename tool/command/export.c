@@ -42,8 +42,7 @@ static int run(int count, char **arguments)
          .value = &type_name},
         {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
         {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
-        OPTION_THREAD(&filter),
-        OPTION_IGNORE(&filter),
+        OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
@@ -67,6 +66,7 @@ static int run(int count, char **arguments)
     profile_free(profile);
     free(paths.items);
     free(binaries.items);
+    filter_free(&filter);
     return 0;
 }
 

@@ -1,88 +1,227 @@
 #include "tool/command/filter.h"
 
 #include "tool/base/message.h"
-#include "tool/model/build.h"
+#include "tool/base/text.h"
+#include "tool/model/narrow.h"
+#include "tool/model/processes.h"
 
 #include <inttypes.h>
 #include <regex.h>
-#include <stdio.h>
+#include <string.h>
 
-static void compile(regex_t *pattern, const char *option, const char *text)
+#define EXACT "letter case and spaces count"
+
+static const struct {
+    const char *option, *no_match;
+} kinds[] = {
+    [FILTER_PROCESS] = {"--process", "no process has such a name, command line or id (" EXACT
+                                     "); see 'mcount report --by process'"},
+    [FILTER_THREAD] = {"--thread", "no thread has such a name or id (" EXACT
+                                   "); see 'mcount report --by thread'"},
+    [FILTER_FOCUS] = {"--focus", "no function, file or module matches (" EXACT ")"},
+    [FILTER_IGNORE] = {"--ignore", "no function, file or module matches (" EXACT ")"},
+    [FILTER_HIDE] = {"--hide", "no function, file or module matches (" EXACT ")"},
+};
+
+struct pattern {
+    const char *text;
+    regex_t regex;
+    bool is_literal;
+    bool has_matched;
+};
+
+/* One option, with all its patterns. */
+struct sieve {
+    enum filter_kind kind;
+    struct pattern *patterns;
+    size_t count;
+};
+
+/* As an expression, "[profiler]" would match every name that has one of those letters. */
+static bool is_special_name(const char *text)
+{
+    size_t letters = text[0] == '[' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz ") : 0;
+    return letters > 3 && strcmp(text + 1 + letters, "]") == 0;
+}
+
+static void compile(struct pattern *pattern, const char *option, const char *text)
 {
     char cause[200];
-    int error = regcomp(pattern, text, REG_EXTENDED);
+    if (text_is_word(text, ""))
+        fatal("%s: the pattern is empty", option);
+    pattern->text = text;
+    pattern->is_literal = is_special_name(text);
+    int error = regcomp(&pattern->regex, text, REG_EXTENDED);
     if (!error)
         return;
-    regerror(error, pattern, cause, sizeof cause);
+    regerror(error, &pattern->regex, cause, sizeof cause);
     fatal("%s %s: not a regular expression: %s", option, text, cause);
 }
 
-static bool matches(const regex_t *pattern, const char *text)
+/* A name that is pasted from a report matches itself, whatever signs it has. */
+static bool pattern_matches(const struct pattern *pattern, const char *text, bool as_whole)
 {
-    return text[0] && regexec(pattern, text, 0, NULL, 0) == 0;
+    regmatch_t match;
+    if (strcmp(text, pattern->text) == 0)
+        return true;
+    return text[0] && !pattern->is_literal &&
+           regexec(&pattern->regex, text, as_whole, &match, 0) == 0 &&
+           (!as_whole || (match.rm_so == 0 && !text[match.rm_eo]));
 }
 
-/* An id must match as a whole: 12 does not mean thread 3125. */
-static bool matches_id(const regex_t *pattern, int64_t id)
+static bool matches(struct sieve *sieve, const char *text, bool as_whole)
+{
+    bool found = false;
+    for (struct pattern *pattern = sieve->patterns; pattern < sieve->patterns + sieve->count;
+         pattern++) {
+        /* The 12 of an id means neither thread 3125 nor a command line that has 12 in it. */
+        bool is_number =
+            sieve->kind <= FILTER_THREAD && !pattern->text[strspn(pattern->text, "0123456789|")];
+        if (pattern_matches(pattern, text, as_whole || is_number))
+            found = pattern->has_matched = true;
+    }
+    return found;
+}
+
+static bool matches_id(struct sieve *sieve, int64_t id)
 {
     char text[24];
-    regmatch_t match;
     snprintf(text, sizeof text, "%" PRId64, id);
-    return id != ABSENT && regexec(pattern, text, 1, &match, 0) == 0 && match.rm_so == 0 &&
-           !text[match.rm_eo];
+    return id != ABSENT && matches(sieve, text, true);
 }
 
-static void keep_threads(struct profile *profile, const char *text)
+/* Each of these returns, for free(), which of its things match. */
+
+static bool *match_frames(struct sieve *sieve, const struct profile *profile)
 {
-    regex_t pattern;
-    compile(&pattern, "--thread", text);
-    bool has_kept = false;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
-        if (matches(&pattern, tags->thread) || matches_id(&pattern, tags->tid))
-            has_kept = true;
-        else
-            profile_drop_sample(profile, i);
+    bool *functions = allocate(profile->functions.count, sizeof *functions);
+    bool *frames = allocate(profile->frames.count, sizeof *frames);
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const struct function *function = &profile->functions.items[i];
+        functions[i] = matches(sieve, function->name, false);
+        functions[i] |= matches(sieve, function->file, false);
+        functions[i] |= matches(sieve, profile_module_name(profile, function), false);
     }
-    regfree(&pattern);
-    if (!has_kept)
-        fatal("--thread %s: no thread has such a name or id; see 'mcount report --by thread'",
-              text);
-}
-
-static void ignore_stacks(struct profile *profile, const char *text)
-{
-    regex_t pattern;
-    compile(&pattern, "--ignore", text);
-    bool *is_ignored = allocate(profile->frames.count, sizeof *is_ignored);
     for (uint32_t i = 0; i < profile->frames.count; i++) {
-        const struct function *function = profile_function_of(profile, i);
-        is_ignored[i] = matches(&pattern, function->name) ||
-                        matches(&pattern, profile->frames.items[i].file) ||
-                        matches(&pattern, profile_module_name(profile, function));
+        const struct frame *frame = &profile->frames.items[i];
+        bool is_elsewhere = frame->file != profile_function_of(profile, i)->file;
+        frames[i] =
+            (is_elsewhere && matches(sieve, frame->file, false)) || functions[frame->function];
     }
+    free(functions);
+    return frames;
+}
+
+static bool *match_samples_by_stack(struct sieve *sieve, const struct profile *profile)
+{
+    bool *frames = match_frames(sieve, profile);
+    bool *samples = allocate(profile->samples.count, sizeof *samples);
     for (size_t i = 0; i < profile->samples.count; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
-        size_t at = 0;
-        while (at < stack.depth && !is_ignored[stack.frames[at]])
-            at++;
-        if (at < stack.depth)
-            profile_drop_sample(profile, i);
+        for (size_t k = 0; k < stack.depth && !samples[i]; k++)
+            samples[i] = frames[stack.frames[k]];
     }
-    free(is_ignored);
-    regfree(&pattern);
+    free(frames);
+    return samples;
+}
+
+static bool *match_samples_by_thread(struct sieve *sieve, const struct profile *profile)
+{
+    bool *samples = allocate(profile->samples.count, sizeof *samples);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
+        samples[i] = matches(sieve, tags->thread, false) || matches_id(sieve, tags->tid);
+    }
+    return samples;
+}
+
+static bool *match_samples_by_process(struct sieve *sieve, const struct profile *profile)
+{
+    struct processes processes = processes_of(profile);
+    bool *programs = allocate(processes.count, sizeof *programs);
+    bool *samples = allocate(profile->samples.count, sizeof *samples);
+    for (size_t i = 0; i < processes.count; i++)
+        programs[i] = matches(sieve, text_file_name(processes.list[i].path), false) ||
+                      matches(sieve, processes.list[i].command, false);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        samples[i] = programs[processes.of_sample[i]] ||
+                     matches_id(sieve, profile_tags(profile, profile->samples.items[i].tags)->pid);
+    free(programs);
+    processes_free(&processes);
+    return samples;
+}
+
+static void sift(struct sieve *sieve, struct profile *profile)
+{
+    if (sieve->kind == FILTER_HIDE) {
+        bool *is_hidden = match_frames(sieve, profile);
+        profile_narrow(profile, NULL, is_hidden);
+        free(is_hidden);
+        return;
+    }
+    bool *is_kept = sieve->kind == FILTER_PROCESS  ? match_samples_by_process(sieve, profile)
+                    : sieve->kind == FILTER_THREAD ? match_samples_by_thread(sieve, profile)
+                                                   : match_samples_by_stack(sieve, profile);
+    for (size_t i = 0; sieve->kind == FILTER_IGNORE && i < profile->samples.count; i++)
+        is_kept[i] = !is_kept[i];
+    profile_narrow(profile, is_kept, NULL);
+    free(is_kept);
+}
+
+/* A pattern that matches nothing is likely a slip, but is fatal only if nothing is left. */
+static void judge(const struct sieve *sieve, const struct sample_type *type, bool has_emptied)
+{
+    const char *option = kinds[sieve->kind].option;
+    const struct pattern *useful = NULL;
+    for (size_t i = 0; i < sieve->count; i++) {
+        const struct pattern *pattern = &sieve->patterns[i];
+        if (pattern->has_matched)
+            useful = pattern;
+        else if (has_emptied && !useful && i + 1 == sieve->count)
+            fatal("%s %s: %s", option, pattern->text, kinds[sieve->kind].no_match);
+        else
+            warn("%s %s: %s", option, pattern->text, kinds[sieve->kind].no_match);
+    }
+    if (useful && has_emptied && sieve->kind == FILTER_IGNORE)
+        fatal("%s %s: every stack has such a function, file or module", option, useful->text);
+    if (useful && has_emptied)
+        fatal("%s %s: it matches, but leaves no weight in '%s'", option, useful->text, type->name);
+}
+
+void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
+                      const struct sample_type *const *types, size_t count)
+{
+    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
+        const words *texts = &filter->patterns[kind];
+        if (texts->count == 0)
+            continue;
+        if (kind == FILTER_THREAD && types[0]->is_arcs)
+            fatal("--thread %s: calls are not kept by thread", texts->items[0]);
+        struct sieve sieve = {kind, allocate(texts->count, sizeof(struct pattern)), texts->count};
+        for (size_t i = 0; i < sieve.count; i++)
+            compile(&sieve.patterns[i], kinds[kind].option, texts->items[i]);
+        bool had_weight = false;
+        bool has_weight = false;
+        for (size_t i = 0; i < count; i++) {
+            had_weight |= types[i]->total > 0;
+            sift(&sieve, profiles[i]);
+            has_weight |= types[i]->total > 0;
+        }
+        judge(&sieve, types[0], had_weight && !has_weight);
+        for (size_t i = 0; i < sieve.count; i++)
+            regfree(&sieve.patterns[i].regex);
+        free(sieve.patterns);
+    }
 }
 
 void filter_apply(const struct filter *filter, struct profile *profile,
                   const struct sample_type *type)
 {
-    if (filter->thread && type->is_arcs)
-        fatal("--thread %s: calls are not kept by thread", filter->thread);
-    if (filter->thread)
-        keep_threads(profile, filter->thread);
-    if (!filter->ignore || type->total == 0)
-        return;
-    ignore_stacks(profile, filter->ignore);
-    if (type->total == 0)
-        fatal("--ignore %s: every stack has such a function, file or module", filter->ignore);
+    filter_apply_all(filter, &profile, &type, 1);
+}
+
+void filter_free(struct filter *filter)
+{
+    for (size_t i = 0; i < COUNT_OF(filter->patterns); i++)
+        free(filter->patterns[i].items);
 }

@@ -1,28 +1,43 @@
-/* The options that narrow a profile to some of its samples. */
+/* The options that narrow a profile to some of its samples and frames. */
 #ifndef TOOL_COMMAND_FILTER_H
 #define TOOL_COMMAND_FILTER_H
 
+#include "tool/command/command.h"
 #include "tool/model/profile.h"
 
-/* POSIX extended regular expressions, or NULL. */
+/* In the order that they are applied. */
+enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE };
+
+/* POSIX extended regular expressions, of which any one may match. Empty when zeroed. */
 struct filter {
-    const char *thread, *ignore;
+    words patterns[FILTER_HIDE + 1];
 };
 
-#define OPTION_THREAD(filter)                                              \
-    {                                                                      \
-        "thread", 0, "PATTERN", "keep the threads with such a name or id", \
-            .value = &(filter)->thread                                     \
-    }
-#define OPTION_IGNORE(filter)                                                       \
-    {                                                                               \
-        "ignore", 0, "PATTERN", "drop stacks with such a function, file or module", \
-            .value = &(filter)->ignore                                              \
+#define FILTER_OPTION(filter, kind, name, help)                       \
+    {                                                                 \
+        name, 0, "PATTERN", help, .values = &(filter)->patterns[kind] \
     }
 
-/* Takes the weight off the samples that do not pass. A bad pattern is fatal, and so is one that
- * matches no thread or leaves nothing of `type`. */
+/* For a command's list of options. */
+#define OPTIONS_FILTER(filter)                                                                   \
+    FILTER_OPTION(filter, FILTER_FOCUS, "focus",                                                 \
+                  "keep stacks with such a function, file or module"),                           \
+        FILTER_OPTION(filter, FILTER_IGNORE, "ignore",                                           \
+                      "drop stacks with such a function, file or module"),                       \
+        FILTER_OPTION(filter, FILTER_HIDE, "hide", "give such frames' weight to their callers"), \
+        FILTER_OPTION(filter, FILTER_THREAD, "thread", "keep threads with such a name or id"),   \
+        FILTER_OPTION(filter, FILTER_PROCESS, "process",                                         \
+                      "keep processes with such a name, command line or id")
+
+/* Leaves in the profile what passes. Its samples, stacks and tags get new numbers. A bad pattern is
+ * fatal, and so is one that leaves nothing of `type`. */
 void filter_apply(const struct filter *filter, struct profile *profile,
                   const struct sample_type *type);
+
+/* The same for profiles that are compared: it is enough that something is left of one. */
+void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
+                      const struct sample_type *const *types, size_t count);
+
+void filter_free(struct filter *filter);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tool/export/html_data.h"
 
 #include "tool/base/amount.h"
+#include "tool/base/shorten.h"
 #include "tool/export/excerpt.h"
 #include "tool/export/heaps.h"
 #include "tool/export/origin.h"
@@ -159,9 +160,22 @@ static json_t *module_list(const struct profile *profile)
     return list;
 }
 
+/* Ever shorter forms of a name, for narrow boxes. */
+static json_t *short_names(const char *name)
+{
+    char *forms[] = {shorten_templates(name), shorten_fully(name)};
+    json_t *list = json_array();
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (strcmp(forms[i], i ? forms[i - 1] : name) != 0)
+            json_array_append_new(list, json_text(forms[i]));
+    free(forms[0]);
+    free(forms[1]);
+    return list;
+}
+
 static json_t *function_table(const struct profile *profile)
 {
-    json_t *table = JSON_TABLE("name", "module", "origin", "inlined");
+    json_t *table = JSON_TABLE("name", "module", "origin", "inlined", "short");
     bool *inlined = allocate(profile->functions.count, sizeof *inlined);
     for (size_t i = 0; i < profile->frames.count; i++)
         inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
@@ -170,7 +184,7 @@ static json_t *function_table(const struct profile *profile)
     for (size_t i = 0; i < profile->functions.count; i++)
         JSON_ADD_ROW(table, json_text(labels[i].label),
                      json_integer(profile->functions.items[i].module), json_integer(origins[i]),
-                     json_boolean(inlined[i]));
+                     json_boolean(inlined[i]), short_names(labels[i].label));
     free(inlined);
     namesakes_free(labels, profile->functions.count);
     free(origins);

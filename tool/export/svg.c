@@ -1,5 +1,6 @@
 /* A flame graph as a picture. It has no script, so it also works in an <img> and on code hosts. */
 #include "tool/base/amount.h"
+#include "tool/base/shorten.h"
 #include "tool/base/text.h"
 #include "tool/export/export.h"
 #include "tool/export/origin.h"
@@ -53,7 +54,7 @@ static void write_caption(FILE *out, const char *name, double x, size_t y, doubl
     if (columns < LEAST_COLUMNS)
         return;
     char *printable = text_printable(name);
-    char *caption = text_shorten(printable, (size_t)columns);
+    char *caption = shorten_name(printable, (size_t)columns);
     fprintf(out, "<text x=\"%.2f\" y=\"%zu\">", x + PADDING, y + ROW - 6);
     write_printable(out, caption);
     fputs("</text>", out);
@@ -76,10 +77,11 @@ static void write_box(const struct picture *picture, uint32_t number)
     size_t y = picture->height - MARGIN - (node->depth + 1) * (size_t)ROW;
 
     FILE *out = picture->out;
-    fputs("<g><title>", out);
+    fputs(node->is_inlined ? "<g font-style=\"italic\"><title>" : "<g><title>", out);
     write_text(out, name);
-    fprintf(out, " (%s, %s)</title>", amount_format((double)node->total, type->unit).text,
-            amount_format_share(node->total, type->total).text);
+    fprintf(out, " (%s, %s%s)</title>", amount_format((double)node->total, type->unit).text,
+            amount_format_share(node->total, type->total).text,
+            node->is_inlined ? ", inlined" : "");
     fprintf(out, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
             x, y, width, ROW - 1, fill);
     write_caption(out, name, x, y, width);

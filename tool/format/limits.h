@@ -11,4 +11,6 @@ enum {
     MOST_STRING_BYTES = 65536, /* a longer one is cut, not refused */
 };
 
+#define TOO_MANY_FRAMES "too large: its stacks have over %d frames"
+
 #endif

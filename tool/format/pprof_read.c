@@ -5,6 +5,7 @@
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
 #include "tool/format/mistaken.h"
+#include "tool/format/pprof_count.h"
 #include "tool/format/pprof_stacks.h"
 #include "tool/model/build.h"
 #include "tool/model/footprint.h"
@@ -20,6 +21,7 @@ struct reader {
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
     size_t peak_type;                 /* the profile's number for peak_space, if the file has it */
     ARRAY(struct peak_part) peaks;
+    size_t process; /* the number of the last one that a comment named, or SIZE_MAX */
 };
 
 static const char *string_of(struct reader *reader, uint64_t number)
@@ -83,18 +85,23 @@ static bool read_memory_comment(struct profile *profile, const char *comment)
     return true;
 }
 
-static bool read_comment(struct profile *profile, const char *comment, struct error *error)
+static bool read_comment(struct reader *reader, const char *comment, struct error *error)
 {
+    struct profile *profile = reader->profile;
     int64_t number;
     if (after_number(comment, COMMENT_FORMAT, &number))
         return number <= CONVENTIONS_VERSION ||
                FAIL(error, "a later libmcount wrote it, in format %lld", (long long)number);
     const char *path = after_number(comment, COMMENT_PROCESS, &number);
+    const char *command = after_number(comment, COMMENT_COMMAND, &number);
     const char *what = after_number(comment, COMMENT_LOSS, &number);
     if (after_number(comment, COMMENT_THREADS, &number))
         amount_add(&profile->new_threads, number);
     else if (path)
-        profile_add_process(profile, number, path);
+        reader->process = profile_add_process(profile, number, path);
+    else if (command && reader->process != SIZE_MAX &&
+             profile->processes.items[reader->process].pid == number)
+        profile->processes.items[reader->process].command = profile_string(profile, command);
     else if (what)
         profile_add_loss(profile, what, number);
     else if (!read_memory_comment(profile, comment))
@@ -195,10 +202,9 @@ static bool read_content(struct reader *reader, struct error *error)
 {
     const Pprof__Profile *message = reader->file->message;
     for (size_t i = 0; i < message->n_comments; i++)
-        if (!read_comment(reader->profile, pprof_file_string(reader->file, message->comments[i]),
-                          error))
+        if (!read_comment(reader, pprof_file_string(reader->file, message->comments[i]), error))
             return false;
-    if (!read_types(reader, error))
+    if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
     profile_add_recording(reader->profile, message->time_nanos > 0 ? message->time_nanos : 0,
                           message->duration_nanos > 0 ? message->duration_nanos : 0);
@@ -219,6 +225,8 @@ static bool read_content(struct reader *reader, struct error *error)
 static bool read_plain(struct profile *profile, const void *data, size_t size,
                        const struct namer *namer, struct error *error)
 {
+    if (size > MOST_FILE_FRAMES && pprof_count_locations(data, size) > MOST_FILE_FRAMES)
+        return FAIL(error, TOO_MANY_FRAMES, MOST_FILE_FRAMES);
     struct pprof_file file;
     bool is_good = pprof_file_open(&file, data, size, error);
     if (is_good) {
@@ -228,6 +236,7 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
             .peak_type = SIZE_MAX,
             .stacks = pprof_stacks_new(profile, &file, namer),
             .strings = allocate(file.message->n_strings, sizeof(const char *)),
+            .process = SIZE_MAX,
         };
         is_good = read_content(&reader, error);
         free(reader.strings);

@@ -232,7 +232,7 @@ static bool add_location(struct pprof_stacks *stacks, uint64_t id, bool is_calle
     if (stacks->depth + waiting + chain.depth > MOST_STACK_FRAMES)
         return FAIL(error, "too deep: a stack has over %d frames", MOST_STACK_FRAMES);
     if (chain.depth > stacks->frames_left)
-        return FAIL(error, "too large: its stacks have over %d frames", MOST_FILE_FRAMES);
+        return FAIL(error, TOO_MANY_FRAMES, MOST_FILE_FRAMES);
     stacks->frames_left -= chain.depth;
 
     if (label_name(stacks->file, location)) {
@@ -262,6 +262,40 @@ bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, 
     }
     *stack = profile_add_stack(stacks->profile, stacks->frames, stacks->depth);
     return true;
+}
+
+/* A location takes a byte or more in a sample. */
+static bool may_be_too_large(const Pprof__Profile *message)
+{
+    enum { USUAL_MOST_INLINED = 16 }; /* at an address that has no names yet */
+    uint64_t bytes = 0;
+    uint64_t deepest = 1;
+    for (size_t i = 0; i < message->n_samples; i++)
+        bytes += message->samples[i].len;
+    for (size_t i = 0; i < message->n_locations; i++) {
+        size_t lines = message->locations[i]->n_lines;
+        size_t depth = lines ? lines : USUAL_MOST_INLINED;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return bytes * deepest > MOST_FILE_FRAMES;
+}
+
+bool pprof_stacks_check_size(struct pprof_stacks *stacks, struct error *error)
+{
+    const struct pprof_file *file = stacks->file;
+    size_t count = may_be_too_large(file->message) ? file->message->n_samples : 0;
+    uint64_t frames = 0;
+    for (size_t i = 0; i < count && frames <= MOST_FILE_FRAMES; i++) {
+        Pprof__Sample *sample = pprof_file_sample(file, i, error);
+        if (!sample)
+            return false;
+        for (size_t k = 0; k < sample->n_locations; k++) {
+            size_t number = pprof_find_location(file, sample->locations[k]);
+            frames += number == PPROF_NO_SUCH_ID ? 0 : chain_of(stacks, number).depth;
+        }
+        pprof_sample_free(sample);
+    }
+    return frames <= MOST_FILE_FRAMES || FAIL(error, TOO_MANY_FRAMES, MOST_FILE_FRAMES);
 }
 
 struct pprof_stacks *pprof_stacks_new(struct profile *profile, const struct pprof_file *file,

@@ -10,6 +10,10 @@ struct pprof_stacks *pprof_stacks_new(struct profile *profile, const struct ppro
                                       const struct namer *namer) __attribute__((returns_nonnull));
 void pprof_stacks_free(struct pprof_stacks *stacks);
 
+/* Fails if the file's inlined functions take it over the limit of frames. That is much quicker to
+ * find out here than by adding stacks until pprof_stacks_add() fails. */
+bool pprof_stacks_check_size(struct pprof_stacks *stacks, struct error *error);
+
 /* Sets `*stack` to a sample's, with inlined frames and with labels in their places. The callee of
  * an arc is the emitted function alone. */
 bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, bool is_arc,

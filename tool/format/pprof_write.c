@@ -87,10 +87,14 @@ static void put_heading(struct writer *writer)
     put(writer, &heading);
 
     put_comment(writer, format_string(COMMENT_FORMAT "%d", CONVENTIONS_VERSION));
-    for (size_t i = 0; i < profile->processes.count; i++)
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        const struct process *process = &profile->processes.items[i];
         put_comment(writer,
-                    format_string(COMMENT_PROCESS "%" PRId64 " %s", profile->processes.items[i].pid,
-                                  profile->processes.items[i].path));
+                    format_string(COMMENT_PROCESS "%" PRId64 " %s", process->pid, process->path));
+        if (process->command[0])
+            put_comment(writer, format_string(COMMENT_COMMAND "%" PRId64 " %s", process->pid,
+                                              process->command));
+    }
     if (profile->new_threads > 0)
         put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));
     if (profile->alloc_bytes > 0)

@@ -172,18 +172,6 @@ void profile_add_weight(struct profile *profile, size_t sample, size_t type, int
     amount_add(&profile->types.items[type].total, weight);
 }
 
-void profile_drop_sample(struct profile *profile, size_t sample)
-{
-    for (size_t i = 0; i < profile->types.count; i++) {
-        struct sample_type *type = &profile->types.items[i];
-        type->total -= type->values[sample] < type->total ? type->values[sample] : type->total;
-        type->values[sample] = 0;
-    }
-    struct tags tags = *profile_tags(profile, profile->samples.items[sample].tags);
-    tags.is_marker = false;
-    profile->samples.items[sample] = (struct sample){EMPTY_STACK, profile_add_tags(profile, &tags)};
-}
-
 void profile_add_loss(struct profile *profile, const char *what, int64_t count)
 {
     uint32_t number = keys_add(&profile->loss_keys, what, strlen(what));
@@ -192,11 +180,13 @@ void profile_add_loss(struct profile *profile, const char *what, int64_t count)
     amount_add(&profile->losses.items[number].count, count);
 }
 
-void profile_add_process(struct profile *profile, int64_t pid, const char *path)
+uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path)
 {
-    struct process process = {pid, profile_string(profile, path)};
-    if (ADD_KEY(&profile->process_keys, pid, (uintptr_t)process.path) == profile->processes.count)
+    struct process process = {pid, profile_string(profile, path), profile_string(profile, "")};
+    uint32_t number = ADD_KEY(&profile->process_keys, pid, (uintptr_t)process.path);
+    if (number == profile->processes.count)
         ARRAY_ADD(profile->processes, process);
+    return number;
 }
 
 void profile_add_comment(struct profile *profile, const char *comment)

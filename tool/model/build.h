@@ -44,12 +44,11 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags);
 size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags);
 void profile_add_weight(struct profile *profile, size_t sample, size_t type, int64_t weight);
 
-/* Leaves it with no weight and no stack, and it is no marker. No sample may be added afterwards. */
-void profile_drop_sample(struct profile *profile, size_t sample);
-
 void profile_add_loss(struct profile *profile, const char *what, int64_t count);
-void profile_add_process(struct profile *profile, int64_t pid, const char *path);
 void profile_add_comment(struct profile *profile, const char *comment);
+
+/* Returns the process's number. It has no command line yet, if it is new. */
+uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path);
 
 /* Takes in when one file was recorded. Recordings that ran side by side take the time from the
  * first start to the last end; those that did not are added up. */

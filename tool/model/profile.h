@@ -103,6 +103,7 @@ struct loss {
 struct process {
     int64_t pid;
     const char *path;
+    const char *command; /* its command line, as a shell takes it */
 };
 
 struct heap_size {

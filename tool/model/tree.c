@@ -4,62 +4,132 @@
 
 #include <string.h>
 
-struct rank {
-    int64_t total;
-    const char *name;
-    uint32_t node;
+/* A stack with weight, and its function at the depth to which it has been sorted. */
+struct member {
+    uint32_t function, stack;
 };
+
+/* A node that is still to be visited. Its stacks are neighbours among the members. */
+struct branch {
+    struct tree_node node;
+    const char *name;
+    struct member *members;
+    size_t count;
+};
+
+struct walk {
+    const struct profile *profile;
+    int64_t *weights;
+    ARRAY(struct branch) pending; /* the next is last */
+};
+
+static const uint32_t ENDED = UINT32_MAX; /* the function of a stack that is not so deep */
+
+static int by_function(const void *left, const void *right)
+{
+    const struct member *a = left;
+    const struct member *b = right;
+    return a->function != b->function ? COMPARE(a->function, b->function)
+                                      : COMPARE(a->stack, b->stack);
+}
 
 static int lightest_first(const void *left, const void *right)
 {
-    const struct rank *a = left;
-    const struct rank *b = right;
-    if (a->total != b->total)
-        return COMPARE(a->total, b->total);
+    const struct branch *a = left;
+    const struct branch *b = right;
+    if (a->node.total != b->node.total)
+        return COMPARE(a->node.total, b->node.total);
     int order = strcmp(b->name, a->name);
-    return order ? order : COMPARE(b->node, a->node);
+    return order ? order : COMPARE(b->members->stack, a->members->stack);
 }
 
-static void link_children(struct tree *tree, const struct profile *profile)
+static const struct frame *frame_at(const struct walk *walk, uint32_t number, size_t depth)
 {
-    struct tree_node *nodes = tree->nodes.items;
-    size_t count = tree->nodes.count - 1;
-    struct rank *ranks = allocate(count, sizeof *ranks);
-    for (uint32_t i = 1; i <= count; i++)
-        ranks[i - 1] =
-            (struct rank){nodes[i].total, profile->functions.items[nodes[i].function].name, i};
-    sort(ranks, count, sizeof *ranks, lightest_first);
-    for (size_t i = 0; i < count; i++) {
-        struct tree_node *node = &nodes[ranks[i].node];
-        node->next_sibling = nodes[node->parent].first_child;
-        nodes[node->parent].first_child = ranks[i].node;
+    struct stack stack = profile_stack(walk->profile, number);
+    return depth <= stack.depth ? &walk->profile->frames.items[stack.frames[stack.depth - depth]]
+                                : NULL;
+}
+
+/* Takes the members from `first` on that have its function. */
+static struct branch branch_from(const struct walk *walk, struct member *first,
+                                 const struct member *end, uint32_t depth)
+{
+    struct branch branch = {{.function = first->function, .depth = depth, .is_inlined = true},
+                            walk->profile->functions.items[first->function].name,
+                            first,
+                            0};
+    for (const struct member *member = first; member < end && member->function == first->function;
+         member++, branch.count++) {
+        struct stack stack = profile_stack(walk->profile, member->stack);
+        branch.node.is_inlined &=
+            walk->profile->frames.items[stack.frames[stack.depth - depth]].is_inlined;
+        amount_add(&branch.node.total, walk->weights[member->stack]);
+        amount_add(&branch.node.self, stack.depth == depth ? walk->weights[member->stack] : 0);
     }
-    free(ranks);
+    return branch;
+}
+
+static void add_children(struct walk *walk, const struct branch *parent)
+{
+    struct member *end = parent->members + parent->count;
+    bool is_mixed = false;
+    for (struct member *member = parent->members; member < end; member++) {
+        const struct frame *frame = frame_at(walk, member->stack, parent->node.depth + 1);
+        member->function = frame ? frame->function : ENDED;
+        is_mixed |= member->function != parent->members->function;
+    }
+    if (is_mixed)
+        sort(parent->members, parent->count, sizeof *end, by_function);
+    size_t first = walk->pending.count;
+    for (struct member *next = parent->members; next < end && next->function != ENDED;) {
+        struct branch child = branch_from(walk, next, end, parent->node.depth + 1);
+        ARRAY_ADD(walk->pending, child);
+        next += child.count;
+    }
+    if (walk->pending.count > first + 1)
+        sort(walk->pending.items + first, walk->pending.count - first, sizeof(struct branch),
+             lightest_first);
+}
+
+void tree_walk(const struct profile *profile, const struct sample_type *type,
+               bool (*visit)(const struct tree_node *node, void *context), void *context)
+{
+    struct walk walk = {profile, profile_stack_weights(profile, type), {0}};
+    struct branch root = {.members = allocate(profile_stack_count(profile), sizeof *root.members)};
+    for (uint32_t i = 0; i < profile_stack_count(profile); i++)
+        if (walk.weights[i])
+            root.members[root.count++].stack = i;
+    add_children(&walk, &root);
+    while (walk.pending.count > 0) {
+        struct branch branch = walk.pending.items[--walk.pending.count];
+        if (visit(&branch.node, context))
+            add_children(&walk, &branch);
+    }
+    free(root.members);
+    free(walk.pending.items);
+    free(walk.weights);
+}
+
+static bool add_node(const struct tree_node *node, void *context)
+{
+    struct tree *tree = context;
+    uint32_t number = (uint32_t)tree->nodes.count;
+    ARRAY_ADD(tree->nodes, *node);
+    struct tree_node *nodes = tree->nodes.items;
+    uint32_t parent = number - 1;
+    uint32_t *link = &nodes[parent].first_child;
+    for (; nodes[parent].depth >= node->depth; parent = nodes[parent].parent)
+        link = &nodes[parent].next_sibling;
+    *link = number;
+    nodes[number].parent = parent;
+    return true;
 }
 
 struct tree tree_of(const struct profile *profile, const struct sample_type *type)
 {
     struct tree tree = {0};
-    struct keys steps = {0};
     ARRAY_ADD(tree.nodes, (struct tree_node){.total = type->total});
-    int64_t *weights = profile_stack_weights(profile, type);
-    for (uint32_t s = 0; s < profile_stack_count(profile); s++) {
-        struct stack stack = profile_stack(profile, s);
-        uint32_t node = TREE_ROOT;
-        for (size_t i = stack.depth; weights[s] && i-- > 0;) {
-            uint32_t step[] = {node, profile->frames.items[stack.frames[i]].function};
-            node = keys_add(&steps, step, sizeof step) + 1;
-            if (node == tree.nodes.count)
-                ARRAY_ADD(tree.nodes, (struct tree_node){.function = step[1],
-                                                         .parent = step[0],
-                                                         .depth = (uint32_t)(stack.depth - i)});
-            amount_add(&tree.nodes.items[node].total, weights[s]);
-        }
-        amount_add(&tree.nodes.items[node].self, weights[s]);
-    }
-    free(weights);
-    keys_free(&steps);
-    link_children(&tree, profile);
+    tree_walk(profile, type, add_node, &tree);
     return tree;
 }
 

@@ -1,5 +1,5 @@
 /* The call tree: a profile's stacks, by function, joined from the outermost frame. It may be tens
- * of thousands of nodes deep, so walk it with tree_next() and not by recursion. */
+ * of thousands of nodes deep, so walk it with what is here and not by recursion. */
 #ifndef TOOL_MODEL_TREE_H
 #define TOOL_MODEL_TREE_H
 
@@ -11,6 +11,7 @@ struct tree_node {
     uint32_t function;                          /* not set in the root */
     uint32_t parent, first_child, next_sibling; /* siblings come heaviest first, then by name */
     uint32_t depth;                             /* 0 in the root */
+    bool is_inlined;                            /* in every stack that passes through */
     int64_t self, total;
 };
 
@@ -24,5 +25,10 @@ struct tree tree_of(const struct profile *profile, const struct sample_type *typ
 /* The node after `node` when parents come before children, or TREE_ROOT at the end. Without
  * `descend`, the nodes under `node` are passed over. */
 uint32_t tree_next(const struct tree *tree, uint32_t node, bool descend);
+
+/* Shows `visit` the same nodes in that order, without the root and without links. If it returns
+ * false, the nodes under that one are passed over. The tree is never in memory. */
+void tree_walk(const struct profile *profile, const struct sample_type *type,
+               bool (*visit)(const struct tree_node *node, void *context), void *context);
 
 #endif

@@ -16,11 +16,13 @@ static void set_identity(json_t *fields, enum view_kind kind, const struct row *
 {
     static const char *const relations[] = {"self", "caller", "callee"};
     json_object_set_new(fields, "name", text(row->name));
-    if (kind == BY_MODULE || kind == BY_PROCESS)
+    if (kind == BY_MODULE || kind == BY_PROCESS || kind == BY_PROGRAM)
         json_object_set_new(fields, "path", text(row->file));
     if (kind == BY_THREAD || kind == BY_PROCESS) {
         json_object_set_new(fields, "rank", json_optional(row->rank));
         json_object_set_new(fields, "pid", json_optional(row->pid));
+    } else if (kind == BY_PROGRAM) {
+        json_object_set_new(fields, "processes", json_integer((json_int_t)row->processes));
     } else if (kind != BY_MODULE && kind != BY_SYSCALL) {
         json_object_set_new(fields, "module", text(row->module));
         json_object_set_new(fields, "file", text(row->file));
@@ -47,6 +49,8 @@ static json_t *fields_of(const struct view *view, const struct row *row, text_ma
     }
     json_object_set_new(fields, "self", json_integer(row->cost.self));
     json_object_set_new(fields, "total", json_integer(row->cost.total));
+    if (view->kind == BY_PROCESS)
+        json_object_set_new(fields, "command", text(row->command));
     if (view->kind == BY_THREAD && waits_are_in(view->type)) {
         json_object_set_new(fields, "cpu", json_integer(row->waits.cpu));
         json_object_set_new(fields, "waits_in", text(view_waits_in(view, row)));
@@ -65,14 +69,26 @@ static void dump(FILE *stream, const char *before, json_t *value)
     json_decref(value);
 }
 
+struct writer {
+    const struct view *view;
+    FILE *stream;
+    size_t rows;
+};
+
+static void dump_row(const struct row *row, void *context)
+{
+    struct writer *writer = context;
+    dump(writer->stream, writer->rows++ ? ",\n  " : "\n  ",
+         fields_of(writer->view, row, json_text));
+}
+
 /* A row to a line, so that the whole is never in memory, and grep is of use. */
 static void dump_rows(const struct view *view, FILE *stream)
 {
-    static const char *const keys[] = {"functions", "lines",    "modules", "threads",
-                                       "processes", "syscalls", "tree",    "callers"};
+    static const char *const keys[] = {"functions", "lines",    "modules", "threads", "processes",
+                                       "programs",  "syscalls", "tree",    "callers"};
     fprintf(stream, ",\n \"%s\": [", keys[view->kind]);
-    for (size_t i = 0; i < view->rows.count; i++)
-        dump(stream, i ? ",\n  " : "\n  ", fields_of(view, &view->rows.items[i], json_text));
+    view_visit(view, dump_row, &(struct writer){view, stream, 0});
     fputs("]", stream);
 }
 
@@ -134,13 +150,18 @@ static void put_csv_line(FILE *stream, json_t *fields, bool is_heading)
     json_decref(fields);
 }
 
+static void put_csv_row(const struct row *row, void *context)
+{
+    const struct writer *writer = context;
+    put_csv_line(writer->stream, fields_of(writer->view, row, json_string_nocheck), false);
+}
+
 void report_csv(const struct view *view, FILE *stream)
 {
     json_start();
-    put_csv_line(
-        stream,
-        fields_of(view, &(struct row){.name = "", .module = "", .file = ""}, json_string_nocheck),
-        true);
-    for (size_t i = 0; i < view->rows.count; i++)
-        put_csv_line(stream, fields_of(view, &view->rows.items[i], json_string_nocheck), false);
+    put_csv_line(stream,
+                 fields_of(view, &(struct row){.name = "", .module = "", .file = "", .command = ""},
+                           json_string_nocheck),
+                 true);
+    view_visit(view, put_csv_row, &(struct writer){view, stream, 0});
 }

@@ -1,5 +1,6 @@
 #include "tool/report/table.h"
 
+#include "tool/base/shorten.h"
 #include "tool/base/status.h"
 #include "tool/base/text.h"
 
@@ -73,7 +74,12 @@ void table_add_column(struct table *table, struct table_column column)
 void table_add_cell(struct table *table, enum style style, const char *text)
 {
     char *printable = text_printable(text);
-    ARRAY_ADD(table->cells, (struct table_cell){printable, text_width(printable), style});
+    ARRAY_ADD(table->cells, (struct table_cell){printable, text_width(printable), style, false});
+}
+
+void table_add_gap(struct table *table)
+{
+    table->cells.items[table->cells.count - 1].ends_group = true;
 }
 
 static size_t room_for_name(const struct table *table, const size_t *widths, size_t columns)
@@ -111,37 +117,48 @@ static void put_spaces(FILE *stream, size_t count)
         putc_unlocked(' ', stream);
 }
 
-static void put_cell(FILE *stream, const struct screen *screen, const struct table_cell *cell,
-                     size_t width, bool is_text, bool is_last)
+static void put_cell(FILE *stream, const struct screen *screen, const struct table *table,
+                     size_t number)
 {
-    char *shortened = cell->width > width ? text_shorten(cell->text, width) : NULL;
+    const struct table_cell *cell = &table->cells.items[number];
+    size_t column = number % table->column_count;
+    size_t width = table->widths[column];
+    bool is_text = table->columns[column].is_text;
+    bool is_last = column + 1 == table->column_count;
+    char *(*shorten)(const char *, size_t) =
+        is_last && table->shorten ? table->shorten : shorten_name;
+    char *shortened = cell->width > width ? shorten(cell->text, width) : NULL;
     const char *text = shortened ? shortened : cell->text;
     size_t padding = width - (shortened ? text_width(shortened) : cell->width);
     put_spaces(stream, is_text ? 0 : padding);
     put_styled(stream, screen, cell->style, text);
     if (is_last)
-        fputc('\n', stream);
+        fputs(cell->ends_group ? "\n\n" : "\n", stream);
     else
         put_spaces(stream, GAP + (is_text ? padding : 0));
     free(shortened);
 }
 
-void table_finish(struct table *table, FILE *stream, const struct screen *screen)
+void table_flush(struct table *table, FILE *stream, const struct screen *screen)
 {
     size_t count = table->column_count;
-    size_t widths[TABLE_MOST_COLUMNS] = {0};
-    for (size_t i = 0; i < table->cells.count; i++) {
-        size_t width = table->cells.items[i].width;
-        if (width > widths[i % count])
-            widths[i % count] = width;
+    if (!table->is_laid_out) {
+        for (size_t i = 0; i < table->cells.count; i++)
+            if (table->cells.items[i].width > table->widths[i % count])
+                table->widths[i % count] = table->cells.items[i].width;
+        fit(table, table->widths, screen->columns);
+        table->is_laid_out = true;
     }
-    fit(table, widths, screen->columns);
     for (size_t i = 0; i < table->cells.count; i++) {
-        size_t column = i % count;
-        if (widths[column] > 0)
-            put_cell(stream, screen, &table->cells.items[i], widths[column],
-                     table->columns[column].is_text, column + 1 == count);
+        if (table->widths[i % count] > 0)
+            put_cell(stream, screen, table, i);
         free(table->cells.items[i].text);
     }
+    table->cells.count = 0;
+}
+
+void table_finish(struct table *table, FILE *stream, const struct screen *screen)
+{
+    table_flush(table, stream, screen);
     free(table->cells.items);
 }

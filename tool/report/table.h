@@ -33,6 +33,7 @@ struct table_cell {
     char *text; /* printable */
     size_t width;
     enum style style;
+    bool ends_group;
 };
 
 /* Empty when zeroed. Add the columns, then the cells row by row. The last column is the name, which
@@ -41,6 +42,9 @@ struct table {
     struct table_column columns[TABLE_MOST_COLUMNS];
     size_t column_count;
     ARRAY(struct table_cell) cells;
+    size_t widths[TABLE_MOST_COLUMNS]; /* may be set, to make room for cells that come later */
+    bool is_laid_out;
+    char *(*shorten)(const char *printable, size_t width); /* the name; NULL for shorten_name */
 };
 
 void table_add_column(struct table *table, struct table_column column);
@@ -48,7 +52,13 @@ void table_add_column(struct table *table, struct table_column column);
 /* `text` is any bytes, and is copied. */
 void table_add_cell(struct table *table, enum style style, const char *text);
 
-/* Prints the table, and frees it. */
+/* Puts an empty line after the rows so far. */
+void table_add_gap(struct table *table);
+
+/* Prints the rows so far. The first call fixes the widths of the columns. */
+void table_flush(struct table *table, FILE *stream, const struct screen *screen);
+
+/* Prints the rest of the table, and frees it. */
 void table_finish(struct table *table, FILE *stream, const struct screen *screen);
 
 #endif

@@ -1,17 +1,20 @@
 #include "tool/report/text.h"
 
 #include "tool/base/amount.h"
+#include "tool/base/shorten.h"
 #include "tool/base/text.h"
+#include "tool/report/callers.h"
 #include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
 #include "tool/report/peak.h"
 #include "tool/report/table.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Besides rows and notes: the headline, the titles, two empty lines, "N more" and the prompt. */
 enum { OTHER_LINES = 7, FEWEST_ROWS = 5, DEEPEST_INDENT = 40, LIGHTEST_BRANCH = 200 };
-enum { WAITS_IN_WIDTH = 32 };
+enum { WAITS_IN_WIDTH = 32, ROWS_AT_ONCE = 1000, WIDEST_FIGURE = 8 };
 
 enum column {
     SELF,
@@ -21,6 +24,7 @@ enum column {
     CPU,
     CALLS,
     PER_CALL,
+    PROCESSES,
     RANK,
     PID,
     TID,
@@ -34,6 +38,7 @@ struct layout {
     const struct view *view;
     bool has[COLUMNS];
     bool has_stacks;
+    bool has_commands;       /* which take the place of the programs' names */
     struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
     struct namesake *labels; /* by function; NULL if the rows are of other things */
 };
@@ -49,14 +54,18 @@ static void choose_columns(struct layout *layout)
         has[RANK] |= row->rank != ABSENT;
         has[PID] |= row->pid != ABSENT;
         has[TID] |= row->tid != ABSENT;
-        has[MODULE] |= row->module[0] != '\0';
+        has[MODULE] |= row->module[0] || row->command[0];
+        layout->has_commands |= row->command[0] != '\0';
     }
+    has[MODULE] |= view->kind == VIEW_TREE && view->profile->modules.count > 1;
+    has[PROCESSES] = view->kind == BY_PROGRAM;
     has[NAME] = true;
     has[CPU] = has[WAITS_IN] = view->kind == BY_THREAD && waits_are_in(view->type);
     has[TOTAL] = has[TOTAL_SHARE] = view->kind >= VIEW_TREE || (is_of_code && layout->has_stacks);
     has[SELF] = view->kind < VIEW_TREE || !view->type->is_arcs;
     has[SELF_SHARE] = view->kind < VIEW_TREE;
     has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
+                    !view->has_cut_stacks &&
                     (view->kind == BY_FUNCTION || view->kind == VIEW_CALLERS);
 }
 
@@ -87,8 +96,9 @@ static struct amount_text per_call(const struct layout *layout, const struct row
 
 static void add_columns(struct table *table, const struct layout *layout)
 {
-    static const char *const name_titles[] = {"function", "line",        "module",   "thread",
-                                              "program",  "system call", "function", "function"};
+    static const char *const name_titles[] = {"function",    "line",     "module",
+                                              "thread",      "program",  "program",
+                                              "system call", "function", "function"};
     const struct view *view = layout->view;
     bool is_flat = view->kind < VIEW_TREE;
     const struct table_column columns[COLUMNS] = {
@@ -99,29 +109,59 @@ static void add_columns(struct table *table, const struct layout *layout)
         [CPU] = {"on CPU", false, 1},
         [CALLS] = {"calls", false, 4},
         [PER_CALL] = {"per call", false, 3},
+        [PROCESSES] = {"processes", false, 2},
         [RANK] = {"rank", false, 3},
         [PID] = {"pid", false, 2},
         [TID] = {"tid", false, 4},
-        [MODULE] = {"module", true, view->kind == BY_FUNCTION ? 2 : 1},
+        [MODULE] = {layout->has_commands ? "program" : "module", true,
+                    view->kind == BY_FUNCTION ? 2 : 1},
         [WAITS_IN] = {"waits most in", true, 1},
-        [NAME] = {name_titles[view->kind], true, 0},
+        [NAME] = {layout->has_commands ? "command" : name_titles[view->kind], true, 0},
     };
     for (size_t i = 0; i < COLUMNS; i++)
         if (layout->has[i])
             table_add_column(table, columns[i]);
 }
 
+static const char *inlining_of(const struct layout *layout, const struct row *row)
+{
+    if (layout->view->kind == VIEW_TREE || !layout->copies)
+        return row->is_inlined ? " [inlined]" : "";
+    const struct cost *copies = &layout->copies[2 * row->function];
+    if (copies[1].total == 0)
+        return "";
+    return copies[0].total || copies[0].calls ? " [partly inlined]" : " [inlined]";
+}
+
+/* The program's folder would take the room of its arguments. */
+static const char *without_folder(const char *command)
+{
+    const char *slash = command[0] == '\'' ? NULL : memrchr(command, '/', strcspn(command, " "));
+    return slash ? slash + 1 : command;
+}
+
 static char *name_of(const struct layout *layout, const struct row *row)
 {
     static const char *const marks[] = {"", "  from ", "  to   "};
-    if (layout->view->kind == BY_LINE && row->line)
-        return format_string("%s:%" PRIu32 "  %s", text_file_name(row->file), row->line, row->name);
+    const struct view *view = layout->view;
+    const char *inlining = inlining_of(layout, row);
+    if (view->kind == BY_LINE && row->line)
+        return format_string("%s:%" PRIu32 "  %s%s", text_file_name(row->file), row->line,
+                             row->name, inlining);
     if (row->waits.is_idle)
         return format_string("%s (idle)", row->name);
+    if (row->command[0])
+        return copy_string(without_folder(row->command));
     const char *name = layout->labels ? layout->labels[row->function].label : row->name;
     if (row->depth > DEEPEST_INDENT)
-        return format_string("%*s%" PRIu32 ": %s", DEEPEST_INDENT, "", row->depth, name);
-    return format_string("%*s%s%s", (int)row->depth, "", marks[row->relation], name);
+        return format_string("%*s%" PRIu32 ": %s%s", DEEPEST_INDENT, "", row->depth, name,
+                             inlining);
+    if (view->kind != VIEW_CALLERS)
+        return format_string("%*s%s%s", (int)row->depth, "", name, inlining);
+    char *label = callers_label(&view->profile->functions.items[row->function], name);
+    char *text = format_string("%s%s%s", marks[row->relation], label, inlining);
+    free(label);
+    return text;
 }
 
 static struct amount_text figure_of(const struct layout *layout, const struct row *row,
@@ -141,6 +181,7 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     case TOTAL_SHARE: return amount_format_share(cost->total, view->type->total);
     case CPU: return amount_format((double)row->waits.cpu, unit);
     case CALLS: return cost->calls ? amount_format_count(cost->calls) : none;
+    case PROCESSES: return amount_format_count((int64_t)row->processes);
     case PER_CALL: return per_call(layout, row);
     default:
         if (tag != ABSENT)
@@ -161,9 +202,9 @@ static void add_row(struct table *table, const struct layout *layout, const stru
             table_add_cell(table, column <= SELF_SHARE ? heat : STYLE_PLAIN,
                            figure_of(layout, row, column).text);
     if (layout->has[MODULE])
-        table_add_cell(table, STYLE_FAINT, row->module);
+        table_add_cell(table, STYLE_FAINT, layout->has_commands ? row->name : row->module);
     if (layout->has[WAITS_IN]) {
-        char *place = text_shorten(view_waits_in(view, row), WAITS_IN_WIDTH);
+        char *place = shorten_name(view_waits_in(view, row), WAITS_IN_WIDTH);
         table_add_cell(table, STYLE_PLAIN, place);
         free(place);
     }
@@ -173,32 +214,87 @@ static void add_row(struct table *table, const struct layout *layout, const stru
     free(name);
 }
 
+struct printer {
+    const struct layout *layout;
+    FILE *stream;
+    const struct screen *screen;
+    struct table table;
+    size_t most_rows, shown, left_out;
+    enum relation last_relation;
+};
+
+/* A long tree is printed as it is walked, so its columns need room for rows that are yet to come.
+ */
+static void widen_for_any_row(struct table *table, const struct layout *layout)
+{
+    const struct view *view = layout->view;
+    size_t widest = text_width(amount_format((double)view->type->total, view->type->unit).text);
+    size_t name = table->column_count - 1;
+    for (size_t i = 0; i < name; i++)
+        table->widths[i] = widest > WIDEST_FIGURE ? widest : WIDEST_FIGURE;
+    for (size_t i = 0; layout->has[MODULE] && i < view->profile->modules.count; i++) {
+        char *module = text_printable(view->profile->modules.items[i].name);
+        if (text_width(module) > table->widths[name - 1])
+            table->widths[name - 1] = text_width(module);
+        free(module);
+    }
+    table->widths[name] = SIZE_MAX / 2;
+}
+
+static void put_row(const struct row *row, void *context)
+{
+    struct printer *printer = context;
+    const struct view *view = printer->layout->view;
+    /* A report of memory has no use for the rows that only took time. */
+    if (view->kind < VIEW_TREE && row->cost.total == 0 &&
+        (row->cost.calls == 0 || (view->clock != view->type && view->order != ORDER_CALLS)))
+        return;
+    bool fits_screen = printer->screen->lines != SIZE_MAX && view->top == SIZE_MAX;
+    if (fits_screen && (view->kind == VIEW_TREE
+                            ? row->cost.total < view->type->total / LIGHTEST_BRANCH
+                            : view->kind < VIEW_TREE && printer->shown == printer->most_rows)) {
+        printer->left_out++;
+        return;
+    }
+    /* An empty line parts the namesakes, each with its callers and callees. */
+    if (view->kind == VIEW_CALLERS && printer->last_relation != RELATION_CALLER &&
+        row->relation != RELATION_CALLEE)
+        table_add_gap(&printer->table);
+    printer->last_relation = row->relation;
+    add_row(&printer->table, printer->layout, row);
+    if (++printer->shown % ROWS_AT_ONCE != 0 || view->kind != VIEW_TREE)
+        return;
+    if (printer->shown == ROWS_AT_ONCE)
+        widen_for_any_row(&printer->table, printer->layout);
+    table_flush(&printer->table, printer->stream, printer->screen);
+}
+
 /* Returns how many rows there was no room for. */
 static size_t put_table(const struct layout *layout, FILE *stream, const struct screen *screen,
                         size_t most_rows)
 {
+    struct printer printer = {layout, stream, screen, .most_rows = most_rows,
+                              .last_relation = RELATION_CALLER};
+    printer.table.shorten = layout->has_commands ? shorten_command : NULL;
+    add_columns(&printer.table, layout);
+    view_visit(layout->view, put_row, &printer);
+    table_finish(&printer.table, stream, screen);
+    return printer.left_out;
+}
+
+static void add_filter_notes(notes *list, const struct layout *layout)
+{
     const struct view *view = layout->view;
-    struct table table = {0};
-    size_t shown = 0;
-    size_t left_out = 0;
-    add_columns(&table, layout);
-    for (size_t i = 0; i < view->rows.count; i++) {
-        const struct row *row = &view->rows.items[i];
-        /* A report of memory has no use for the rows that only took time. */
-        if (view->kind < VIEW_TREE && row->cost.total == 0 &&
-            (row->cost.calls == 0 || view->clock != view->type))
-            continue;
-        bool is_light = view->kind == VIEW_TREE && screen->lines != SIZE_MAX &&
-                        row->cost.total < view->type->total / LIGHTEST_BRANCH;
-        if (is_light || (view->kind < VIEW_TREE && shown == most_rows)) {
-            left_out++;
-        } else {
-            add_row(&table, layout, row);
-            shown++;
-        }
-    }
-    table_finish(&table, stream, screen);
-    return left_out;
+    if (view->type->total >= view->whole_total)
+        return;
+    ARRAY_ADD(*list,
+              format_string(
+                  "The filters keep %s of %s.%s",
+                  amount_format_share(view->type->total, view->whole_total).text,
+                  amount_format((double)view->whole_total, view->type->unit).text,
+                  view->has_cut_stacks && (layout->has[CALLS] || view->type->is_arcs)
+                      ? " Calls have no stacks, so they are filtered by caller and callee alone."
+                      : ""));
 }
 
 static void put_headline(const struct view *view, FILE *stream, const struct screen *screen)
@@ -219,15 +315,16 @@ void report_text(const struct view *view, FILE *stream)
     choose_columns(&layout);
     if (view->kind < BY_MODULE || view->kind >= VIEW_TREE)
         layout.labels = namesakes_of(view->profile);
-    if (layout.has[PER_CALL])
+    if (view->kind < BY_MODULE || view->kind == VIEW_CALLERS)
         layout.copies = costs_by_copy(view);
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
     size_t losses = list.count;
     notes_add_peak(&list, view->profile, type);
+    add_filter_notes(&list, &layout);
     if (waits_are_in(type) && view->kind != BY_THREAD)
         notes_add_idle(&list, view->profile, type);
-    if (!layout.has_stacks && view->clock == type && type->total > 0)
+    if (!layout.has_stacks && !view->has_cut_stacks && view->clock == type && type->total > 0)
         ARRAY_ADD(list, format_string("This profile has no stacks, so time is not added up for "
                                       "callers: see 'mcount run'."));
 
@@ -237,7 +334,7 @@ void report_text(const struct view *view, FILE *stream)
     size_t most_rows = screen.lines > taken + FEWEST_ROWS ? screen.lines - taken : FEWEST_ROWS;
     put_headline(view, stream, &screen);
     size_t left_out = 0;
-    if (view->rows.count > 0 && (type->total > 0 || (layout.has[CALLS] && view->clock == type))) {
+    if (type->total > 0 || (layout.has[CALLS] && view->clock == type)) {
         fputc('\n', stream);
         left_out = put_table(&layout, stream, &screen, most_rows);
     }

@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
+#include "tool/model/processes.h"
 #include "tool/model/tree.h"
 
 #include <assert.h>
@@ -20,17 +21,22 @@ const char *view_waits_in(const struct view *view, const struct row *row)
     return row->waits.wait ? view->profile->functions.items[row->waits.caller].name : "";
 }
 
-static struct view new_view(enum view_kind kind, const struct profile *profile,
-                            const struct sample_type *type)
+struct view view_new(enum view_kind kind, const struct profile *profile,
+                     const struct sample_type *type)
 {
     const struct sample_type *other = kind < VIEW_TREE ? view_clock_of(profile) : NULL;
-    return (struct view){
-        kind, profile, type, amount_seconds_in(type->unit) > 0 ? type : other, {0}};
+    return (struct view){kind,
+                         profile,
+                         type,
+                         amount_seconds_in(type->unit) > 0 ? type : other,
+                         .top = SIZE_MAX,
+                         .depth = SIZE_MAX,
+                         .whole_total = type->total};
 }
 
 static struct row new_row(const char *name, const char *module, const char *file, uint32_t line)
 {
-    return (struct row){name, module, file, line, .pid = ABSENT, .tid = ABSENT, .rank = ABSENT};
+    return (struct row){name, module, file, "", line, .pid = ABSENT, .tid = ABSENT, .rank = ABSENT};
 }
 
 static struct row function_row(const struct profile *profile, uint32_t number)
@@ -67,6 +73,38 @@ static int heaviest_first(const void *left, const void *right)
     order = order ? order : COMPARE(a->rank, b->rank);
     order = order ? order : COMPARE(a->pid, b->pid);
     return order ? order : COMPARE(a->tid, b->tid);
+}
+
+static int by_self(const void *left, const void *right)
+{
+    int order =
+        COMPARE(((const struct row *)right)->cost.self, ((const struct row *)left)->cost.self);
+    return order ? order : heaviest_first(left, right);
+}
+
+static int by_total(const void *left, const void *right)
+{
+    int order =
+        COMPARE(((const struct row *)right)->cost.total, ((const struct row *)left)->cost.total);
+    return order ? order : heaviest_first(left, right);
+}
+
+static int by_calls(const void *left, const void *right)
+{
+    int order =
+        COMPARE(((const struct row *)right)->cost.calls, ((const struct row *)left)->cost.calls);
+    return order ? order : heaviest_first(left, right);
+}
+
+void view_arrange(struct view *view, size_t first)
+{
+    static int (*const orders[])(const void *, const void *) = {heaviest_first, by_self, by_total,
+                                                                by_calls};
+    size_t count = view->rows.count - first;
+    if (count > 0)
+        sort(view->rows.items + first, count, sizeof(struct row), orders[view->order]);
+    if (count > view->top)
+        view->rows.count = first + view->top;
 }
 
 /* Returns the number of the row of the frame's line or module, which it adds if it is new. */
@@ -131,47 +169,74 @@ static uint32_t row_of_tags(struct view *view, struct keys *groups, const struct
     return number;
 }
 
-static void name_processes(struct view *view)
+static void name_program(struct row *row, const struct process *process)
 {
-    const struct profile *profile = view->profile;
-    struct keys pids = {0};
-    const char **paths = allocate(profile->processes.count, sizeof *paths);
-    for (size_t i = 0; i < profile->processes.count; i++) {
-        const struct process *process = &profile->processes.items[i];
-        paths[keys_add(&pids, &process->pid, sizeof process->pid)] = process->path;
-    }
-    for (size_t i = 0; i < view->rows.count; i++) {
-        struct row *row = &view->rows.items[i];
-        uint32_t number;
-        row->file = keys_find(&pids, &row->pid, sizeof row->pid, &number)
-                        ? paths[number]
-                        : profile->modules.items[profile->executable].path;
-        if (row->file && row->file[0])
-            row->name = text_file_name(row->file);
-    }
-    free(paths);
-    keys_free(&pids);
+    row->file = process->path;
+    row->name = process->path[0] ? text_file_name(process->path) : NAME_UNKNOWN;
 }
 
-static void add_tag_rows(struct view *view)
+/* These two add rows, and set `row_of` for each sample. */
+
+static void group_by_tags(struct view *view, uint32_t *row_of)
 {
     const struct profile *profile = view->profile;
-    const struct sample_type *calls =
-        view->kind == BY_PROCESS ? profile_find_type(profile, TYPE_CALLS) : NULL;
     struct keys groups = {0};
-    uint32_t *row_of = allocate(profile_tags_count(profile), sizeof *row_of);
+    struct processes processes = processes_of(profile);
+    uint32_t *row_of_tag = allocate(profile_tags_count(profile), sizeof *row_of_tag);
     struct thread_waits *waits =
         view->kind == BY_THREAD && waits_are_in(view->type) ? waits_by_tags(profile) : NULL;
     for (uint32_t i = 0; i < profile_tags_count(profile); i++) {
-        row_of[i] = row_of_tags(view, &groups, profile_tags(profile, i));
+        row_of_tag[i] = row_of_tags(view, &groups, profile_tags(profile, i));
+        struct row *row = &view->rows.items[row_of_tag[i]];
         if (waits)
-            view->rows.items[row_of[i]].waits = waits[i];
+            row->waits = waits[i];
+        if (view->kind == BY_PROCESS) {
+            name_program(row, &processes.list[processes.of_tags[i]]);
+            row->command = processes.list[processes.of_tags[i]].command;
+        }
     }
+    for (size_t i = 0; i < profile->samples.count; i++)
+        row_of[i] = row_of_tag[profile->samples.items[i].tags];
     free(waits);
+    free(row_of_tag);
+    processes_free(&processes);
+    keys_free(&groups);
+}
+
+static void group_by_program(struct view *view, uint32_t *row_of)
+{
+    const struct profile *profile = view->profile;
+    struct keys paths = {0};
+    struct keys runs = {0};
+    struct processes processes = processes_of(profile);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct process *process = &processes.list[processes.of_sample[i]];
+        const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
+        row_of[i] = keys_add(&paths, &process->path, sizeof process->path);
+        if (row_of[i] == view->rows.count)
+            ARRAY_ADD(view->rows, new_row("", "", "", 0));
+        assert(row_of[i] < view->rows.count);
+        name_program(&view->rows.items[row_of[i]], process);
+        int64_t run[] = {row_of[i], tags->pid, tags->rank};
+        size_t known = runs.list.count;
+        view->rows.items[row_of[i]].processes += keys_add(&runs, run, sizeof run) == known;
+    }
+    processes_free(&processes);
+    keys_free(&runs);
+    keys_free(&paths);
+}
+
+static void add_sample_rows(struct view *view)
+{
+    const struct profile *profile = view->profile;
+    const struct sample_type *calls =
+        view->kind != BY_THREAD ? profile_find_type(profile, TYPE_CALLS) : NULL;
+    uint32_t *row_of = allocate(profile->samples.count, sizeof *row_of);
+    (view->kind == BY_PROGRAM ? group_by_program : group_by_tags)(view, row_of);
     struct cost *costs = allocate(view->rows.count, sizeof *costs);
     struct cost *times = allocate(view->rows.count, sizeof *times);
     for (size_t i = 0; i < profile->samples.count; i++) {
-        uint32_t row = row_of[profile->samples.items[i].tags];
+        uint32_t row = row_of[i];
         amount_add(&costs[row].self, view->type->values[i]);
         amount_add(&costs[row].calls, calls ? calls->values[i] : 0);
         amount_add(&times[row].self, view->clock ? view->clock->values[i] : 0);
@@ -180,12 +245,9 @@ static void add_tag_rows(struct view *view)
     }
     for (size_t i = 0; i < view->rows.count; i++)
         set_costs(view, &view->rows.items[i], costs[i], times[i]);
-    if (view->kind == BY_PROCESS)
-        name_processes(view);
     free(times);
     free(costs);
     free(row_of);
-    keys_free(&groups);
 }
 
 static void add_syscall_rows(struct view *view)
@@ -208,9 +270,9 @@ static void add_syscall_rows(struct view *view)
 struct view view_by(enum view_kind kind, const struct profile *profile,
                     const struct sample_type *type)
 {
-    struct view view = new_view(kind, profile, type);
-    if (kind == BY_THREAD || kind == BY_PROCESS)
-        add_tag_rows(&view);
+    struct view view = view_new(kind, profile, type);
+    if (kind == BY_THREAD || kind == BY_PROCESS || kind == BY_PROGRAM)
+        add_sample_rows(&view);
     else if (kind == BY_SYSCALL)
         add_syscall_rows(&view);
     else
@@ -222,86 +284,83 @@ struct view view_by(enum view_kind kind, const struct profile *profile,
             view.rows.items[kept++] = *row;
     }
     view.rows.count = kept;
-    sort(view.rows.items, kept, sizeof(struct row), heaviest_first);
+    view_arrange(&view, 0);
     return view;
 }
 
-static void add_function_row(struct view *view, uint32_t function, struct cost cost,
-                             enum relation relation, uint32_t depth)
+struct row *view_add_function(struct view *view, uint32_t function, struct cost cost)
 {
     struct row row = function_row(view->profile, function);
-    row.relation = relation;
-    row.depth = depth;
     set_costs(view, &row, cost, cost);
     ARRAY_ADD(view->rows, row);
+    return &view->rows.items[view->rows.count - 1];
 }
 
-struct view view_tree(const struct profile *profile, const struct sample_type *type)
+/* The top of a tree is its heaviest nodes. None is heavier than its parent, so they hang together.
+ */
+struct tree_visit {
+    const struct view *view;
+    ARRAY(int64_t) totals; /* of the heaviest nodes so far */
+    int64_t least;         /* the total of the lightest node of the top; 0 if all are in it */
+    size_t ties;           /* how many nodes of just that total there is still room for */
+    void (*visit)(const struct row *row, void *context);
+    void *context;
+};
+
+static int largest_first(const void *left, const void *right)
 {
-    struct view view = new_view(VIEW_TREE, profile, type);
-    struct tree tree = tree_of(profile, type);
-    for (uint32_t i = TREE_ROOT; (i = tree_next(&tree, i, true)) != TREE_ROOT;) {
-        const struct tree_node *node = &tree.nodes.items[i];
-        add_function_row(&view, node->function, (struct cost){node->self, node->total, 0},
-                         RELATION_SELF, node->depth - 1);
-    }
-    free(tree.nodes.items);
-    return view;
+    return COMPARE(*(const int64_t *)right, *(const int64_t *)left);
 }
 
-static void add_neighbours(struct view *view, const struct summary *summary, uint32_t function,
-                           enum relation relation)
+static void keep_top_totals(struct tree_visit *state)
 {
-    size_t first = view->rows.count;
-    bool wants_callers = relation == RELATION_CALLER;
-    for (size_t i = 0; i < summary->edges.count; i++) {
-        const struct edge *edge = &summary->edges.items[i];
-        if ((wants_callers ? edge->callee : edge->caller) != function)
-            continue;
-        add_function_row(view, wants_callers ? edge->caller : edge->callee,
-                         (struct cost){0, edge->weight, edge->calls}, relation, 0);
-        view->rows.items[view->rows.count - 1].callee = edge->callee;
-    }
-    if (view->rows.count > first)
-        sort(view->rows.items + first, view->rows.count - first, sizeof(struct row),
-             heaviest_first);
+    size_t top = state->view->top;
+    if (state->totals.count < top || !state->totals.items)
+        return;
+    sort(state->totals.items, state->totals.count, sizeof(int64_t), largest_first);
+    state->totals.count = top;
+    state->least = state->totals.items[top - 1];
 }
 
-/* Returns the profile's own string for the name that is meant, or NULL. */
-static const char *find_name(const struct profile *profile, const char *name, struct error *error)
+static bool note_total(const struct tree_node *node, void *context)
 {
-    const char *first = NULL;
-    const char *second = NULL;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const struct function *function = &profile->functions.items[i];
-        if (strcmp(function->name, name) == 0 || (name[0] && !strcmp(function->system_name, name)))
-            return function->name;
-        if (function->name != first && strstr(function->name, name))
-            *(first ? &second : &first) = function->name;
-    }
-    if (second)
-        error_set(error, "more than one function has that in its name, such as %s and %s", first,
-                  second);
-    else if (!first)
-        error_set(error, "no function in the profile has that in its name");
-    return second ? NULL : first;
-}
-
-bool view_callers(struct view *view, const struct profile *profile, const struct sample_type *type,
-                  const char *name, struct error *error)
-{
-    *view = new_view(VIEW_CALLERS, profile, type);
-    const char *found = find_name(profile, name, error);
-    if (!found)
+    struct tree_visit *state = context;
+    if (node->total <= state->least)
         return false;
-    struct summary summary = summary_of(profile, type);
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        if (profile->functions.items[i].name != found)
-            continue;
-        add_neighbours(view, &summary, i, RELATION_CALLER);
-        add_function_row(view, i, summary.functions[i], RELATION_SELF, 0);
-        add_neighbours(view, &summary, i, RELATION_CALLEE);
-    }
-    summary_free(&summary);
-    return true;
+    ARRAY_ADD(state->totals, node->total);
+    if (state->totals.count / 2 >= state->view->top)
+        keep_top_totals(state);
+    return node->depth < state->view->depth;
+}
+
+static bool visit_node(const struct tree_node *node, void *context)
+{
+    struct tree_visit *state = context;
+    if (node->total < state->least || (node->total == state->least && state->ties == 0))
+        return false;
+    state->ties -= node->total == state->least;
+    struct row row = function_row(state->view->profile, node->function);
+    struct cost cost = {node->self, node->total, 0};
+    row.depth = node->depth - 1;
+    row.is_inlined = node->is_inlined;
+    set_costs(state->view, &row, cost, cost);
+    state->visit(&row, state->context);
+    return node->depth < state->view->depth;
+}
+
+void view_visit(const struct view *view, void (*visit)(const struct row *row, void *context),
+                void *context)
+{
+    for (size_t i = 0; i < view->rows.count; i++)
+        visit(&view->rows.items[i], context);
+    if (view->kind != VIEW_TREE)
+        return;
+    struct tree_visit state = {view, .visit = visit, .context = context};
+    if (view->top != SIZE_MAX)
+        tree_walk(view->profile, view->type, note_total, &state);
+    keep_top_totals(&state);
+    for (size_t i = 0; i < state.totals.count; i++)
+        state.ties += state.totals.items[i] == state.least;
+    free(state.totals.items);
+    tree_walk(view->profile, view->type, visit_node, &state);
 }

@@ -12,6 +12,7 @@ enum view_kind {
     BY_MODULE,
     BY_THREAD,
     BY_PROCESS,
+    BY_PROGRAM,
     BY_SYSCALL,
     VIEW_TREE,
     VIEW_CALLERS
@@ -19,16 +20,21 @@ enum view_kind {
 
 enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 
+enum view_order { ORDER_USUAL, ORDER_SELF, ORDER_TOTAL, ORDER_CALLS };
+
 /* Each kind of view fills in the fields that apply to it. Strings are the profile's, or literals.
  */
 struct row {
     const char *name;
-    const char *module; /* its file name */
-    const char *file;   /* a source file; or the path of a module or a process's program */
+    const char *module;  /* its file name */
+    const char *file;    /* a source file; or the path of a module or a process's program */
+    const char *command; /* of a process */
     uint32_t line;
     uint32_t function;      /* that it is named for */
     uint32_t callee;        /* the function whose calls `cost` has */
     uint32_t depth;         /* in a tree, from 0 */
+    bool is_inlined;        /* in a tree */
+    size_t processes;       /* that ran a program */
     enum relation relation; /* a caller's or callee's cost is what passes between the two */
     int64_t pid, tid, rank; /* each may be ABSENT */
     struct cost cost;       /* in the view's type */
@@ -43,20 +49,32 @@ struct view {
     /* Where the rows' seconds come from: `type` if that is a time, else the profile's CPU time. If
      * it is NULL they are 0. */
     const struct sample_type *clock;
-    ARRAY(struct row) rows; /* free(rows.items) */
+    ARRAY(struct row) rows; /* free(rows.items); a tree keeps none, so read it with view_visit() */
+    enum view_order order;
+    size_t top, depth; /* the most rows, and the most levels of a tree; SIZE_MAX for all */
+
+    /* What filters did to the profile. */
+    int64_t whole_total; /* the type's total before them */
+    bool has_cut_stacks; /* so that weight and calls no longer belong together */
 };
 
 /* For the kinds BY_*: the rows with weight, time or calls, heaviest first. */
 struct view view_by(enum view_kind kind, const struct profile *profile,
                     const struct sample_type *type);
 
-/* Parents come before their children. */
-struct view view_tree(const struct profile *profile, const struct sample_type *type);
+/* A view with no rows yet, or the whole of a tree. */
+struct view view_new(enum view_kind kind, const struct profile *profile,
+                     const struct sample_type *type);
 
-/* For each function of that name: its callers, itself, and its callees. A part of a name will do if
- * it is in only one. Fails if there is none. */
-bool view_callers(struct view *view, const struct profile *profile, const struct sample_type *type,
-                  const char *name, struct error *error);
+/* Adds a row for a function, and returns it. */
+struct row *view_add_function(struct view *view, uint32_t function, struct cost cost);
+
+/* Puts the rows from `first` on in the view's order, and keeps the top ones. */
+void view_arrange(struct view *view, size_t first);
+
+/* Shows `visit` each row in turn. In a tree, parents come before their children. */
+void view_visit(const struct view *view, void (*visit)(const struct row *row, void *context),
+                void *context);
 
 /* The name of the function in which a row's thread waited the most, or "". */
 const char *view_waits_in(const struct view *view, const struct row *row);

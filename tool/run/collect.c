@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/output.h"
+#include "tool/base/shorten.h"
 #include "tool/base/text.h"
 #include "tool/format/pprof_write.h"
 #include "tool/load/allocator.h"
@@ -119,7 +120,7 @@ static void summarise(const struct profile *profile, const char *output)
     struct view view = view_by(BY_FUNCTION, profile, type);
     for (size_t i = 0; i < view.rows.count && i < TOP_FUNCTIONS && view.rows.items[i].cost.self;
          i++) {
-        char *name = text_shorten(view.rows.items[i].name, NAME_WIDTH);
+        char *name = shorten_name(view.rows.items[i].name, NAME_WIDTH);
         warn("%7s  %s", amount_format_share(view.rows.items[i].cost.self, type->total).text, name);
         free(name);
     }

@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/message.h"
+#include "tool/base/shorten.h"
 #include "tool/base/text.h"
 #include "tool/model/waits.h"
 
@@ -42,7 +43,7 @@ static void list_waits(const struct profile *profile, const struct sample_type *
          total < wait->total ? ", apart from idle threads" : "");
     for (size_t i = 0; i < keys.list.count && i < TOP_WAITS && places[i].weight >= total / 1000;
          i++) {
-        char *name = text_shorten(profile->functions.items[places[i].caller].name, NAME_WIDTH);
+        char *name = shorten_name(profile->functions.items[places[i].caller].name, NAME_WIDTH);
         bool says_more = strcmp(name, places[i].cause) != 0;
         warn("%7s  %s%s%s", amount_format_share(places[i].weight, total).text, name,
              says_more ? ": " : "", says_more ? places[i].cause : "");

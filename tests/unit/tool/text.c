@@ -2,6 +2,7 @@
 
 #include "tests/unit/tool/suites.h"
 #include "tool/base/amount.h"
+#include "tool/base/shorten.h"
 
 #include <jansson.h>
 
@@ -49,6 +50,42 @@ START_TEST(shortening_keeps_both_ends)
     expect(text_shorten("漢字漢字漢字", 8), "漢...字");
 }
 
+START_TEST(names_lose_templates_then_scopes)
+{
+    const char *name = "  to   std::map<int, std::vector<long int> >::insert (map.h:7)";
+    expect(shorten_name(name, 62), name);
+    expect(shorten_name(name, 61), "  to   std::map<int, std::vector<...> >::insert (map.h:7)");
+    expect(shorten_name(name, 40), "  to   std::map<...>::insert (map.h:7)");
+    expect(shorten_name(name, 30), "  to   map::insert (map.h:7)");
+    expect(shorten_name(name, 15), "  to   insert");
+    expect(shorten_name("std::vector<int>::push_back", 6), "push..");
+    expect(shorten_templates("a<b<c>>::operator<< <long int>"), "a<...>::operator<< <...>");
+    expect(shorten_templates("a<long>::operator->  <- over"), "a<...>::operator->  <- over");
+    expect(shorten_fully("(anonymous namespace)::f(a::b) const::{lambda(c::d)#1}::operator()"),
+           "operator()");
+    expect(shorten_fully("a::operator std::string"), "operator std::string");
+    expect(shorten_fully("<a::B<fn() -> c> as d::E>::run"), "run");
+}
+
+START_TEST(any_name_or_command_fits)
+{
+    static const char *const parts[] = {"<", ">", "::", "(", ")",  "{", " ",        "[",
+                                        "]", "-", "/",  "a", "漢", "}", "operator", " -"};
+    random_seed(2);
+    for (int round = 0; round < 5000; round++) {
+        char name[200] = "";
+        char *end = name;
+        for (size_t i = random_below(20); i > 0; i--)
+            end = stpcpy(end, parts[random_below(16)]);
+        size_t width = 3 + random_below(20);
+        char *forms[] = {shorten_name(name, width), shorten_command(name, width)};
+        for (size_t i = 0; i < 2; i++) {
+            ck_assert_uint_le(text_width(forms[i]), width);
+            free(forms[i]);
+        }
+    }
+}
+
 START_TEST(amounts_have_three_digits)
 {
     ck_assert_str_eq(amount_format(999.4e6, "nanoseconds").text, "999 ms");
@@ -65,6 +102,8 @@ TCase *text_tests(void)
     tcase_add_test(tests, only_valid_utf8_passes);
     tcase_add_test(tests, any_bytes_become_text_that_fits);
     tcase_add_test(tests, shortening_keeps_both_ends);
+    tcase_add_test(tests, names_lose_templates_then_scopes);
+    tcase_add_test(tests, any_name_or_command_fits);
     tcase_add_test(tests, amounts_have_three_digits);
     return tests;
 }

@@ -3,13 +3,14 @@
 import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
 import { formatShare, formatWeight } from "./format.js";
 import { originOf, paint, swatch } from "./palette.js";
-import { NONE, addTo, functionName, moduleName, sum } from "./profile.js";
+import { NONE, addTo, fittingName, functionName, moduleName, sum } from "./profile.js";
 import { state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { bottomUp, layOut, topDown } from "./tree.js";
 
 const LEAST_BOX_PIXELS = 3;
 const LEAST_TEXT_PIXELS = 28;
+const LETTER_PIXELS = 7;
 const MOST_BOXES = 3000;
 const MOST_LEGEND_ITEMS = 8;
 
@@ -52,7 +53,9 @@ function makeBox({ node, depth, left, width }, pixels) {
   box.setAttribute("role", "treeitem");
   box.setAttribute("aria-level", depth + 1);
   box.setAttribute("aria-label", `${nameOf(node)}, ${amount(node.weight)}`);
-  if (width * pixels >= LEAST_TEXT_PIXELS) box.textContent = nameOf(node);
+  if (width * pixels >= LEAST_TEXT_PIXELS)
+    box.textContent =
+      node === root ? nameOf(node) : fittingName(node.fn, (width * pixels) / LETTER_PIXELS);
   const faded = state.matches ? !state.matches[node.fn] : depth < zoomed.depth || node === root;
   if (faded) box.classList.add("faded");
   else paint(box, originOf(node.fn), node.fn + 1);

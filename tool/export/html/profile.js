@@ -25,6 +25,12 @@ export function functionName(fn) {
   return profile.functions.name[fn];
 }
 
+/** The longest form of the name that has at most so many letters, or else the shortest. */
+export function fittingName(fn, letters) {
+  const forms = [functionName(fn), ...profile.functions.short[fn]];
+  return forms.find((form) => form.length <= letters) ?? forms.at(-1);
+}
+
 export function moduleName(fn) {
   return profile.modules[profile.functions.module[fn]] ?? "";
 }

@@ -1,0 +1,114 @@
+#include "tool/report/callers.h"
+
+#include "tool/base/shorten.h"
+#include "tool/base/text.h"
+#include "tool/report/namesakes.h"
+#include "tool/symbol/demangle.h"
+
+#include <string.h>
+
+char *callers_label(const struct function *function, const char *label)
+{
+    size_t length = strlen(function->name);
+    if (!text_starts_with(function->system_name, "_Z") ||
+        !text_starts_with(label, function->name) || label[length] != ' ')
+        return copy_string(label);
+    char *signature = demangle_with_parameters(function->system_name);
+    bool adds_to_name = text_starts_with(signature, function->name);
+    char *longer = format_string("%s%s", adds_to_name ? signature : function->name, label + length);
+    free(signature);
+    return longer;
+}
+
+/* "pay(int) (shop.cpp:7)" also answers to "pay(int)" and to "pay (shop.cpp:7)". */
+static bool is_called(const struct namesake *namesake, const char *name)
+{
+    const struct function *function = namesake->function;
+    if (strcmp(function->name, name) == 0 || (name[0] && !strcmp(function->system_name, name)))
+        return true;
+    if (!text_starts_with(name, function->name))
+        return false;
+    char *label = callers_label(function, namesake->label);
+    char *signature = demangle_with_parameters(function->system_name);
+    bool is_same =
+        !strcmp(name, namesake->label) || !strcmp(name, label) || !strcmp(name, signature);
+    free(signature);
+    free(label);
+    return is_same;
+}
+
+/* Returns the profile's own string for the one name that has `part` in it, or NULL. A name that has
+ * it only in template arguments counts only if no other has it. */
+static const char *find_by_part(const struct profile *profile, const char *part,
+                                struct error *error)
+{
+    const char *first = NULL;
+    const char *second = NULL;
+    for (int round = 0; round < 2 && !first; round++) {
+        for (size_t i = 0; i < profile->functions.count; i++) {
+            const char *name = profile->functions.items[i].name;
+            char *plain = shorten_templates(name);
+            if (name != first && strstr(round == 0 ? plain : name, part))
+                *(first ? &second : &first) = name;
+            free(plain);
+        }
+    }
+    if (second)
+        error_set(error, "more than one function has that in its name, such as %.200s and %.200s",
+                  first, second);
+    else if (!first)
+        error_set(error, "no function in the profile has that in its name");
+    return second ? NULL : first;
+}
+
+static void add_neighbours(struct view *view, const struct summary *summary, uint32_t function,
+                           enum relation relation)
+{
+    size_t first = view->rows.count;
+    bool wants_callers = relation == RELATION_CALLER;
+    for (size_t i = 0; i < summary->edges.count; i++) {
+        const struct edge *edge = &summary->edges.items[i];
+        if ((wants_callers ? edge->callee : edge->caller) != function)
+            continue;
+        struct row *row = view_add_function(view, wants_callers ? edge->caller : edge->callee,
+                                            (struct cost){0, edge->weight, edge->calls});
+        row->relation = relation;
+        row->callee = edge->callee;
+    }
+    view_arrange(view, first);
+}
+
+/* Returns the functions that are meant, as the rows of a view. */
+static struct view find_subjects(const struct view *view, const struct summary *summary,
+                                 const char *name, struct error *error)
+{
+    const struct profile *profile = view->profile;
+    struct view subjects = view_new(VIEW_CALLERS, profile, view->type);
+    struct namesake *namesakes = namesakes_of(profile);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (is_called(&namesakes[i], name))
+            view_add_function(&subjects, i, summary->functions[i]);
+    namesakes_free(namesakes, profile->functions.count);
+    const char *whole = subjects.rows.count ? NULL : find_by_part(profile, name, error);
+    for (uint32_t i = 0; whole && i < profile->functions.count; i++)
+        if (profile->functions.items[i].name == whole)
+            view_add_function(&subjects, i, summary->functions[i]);
+    subjects.order = ORDER_TOTAL;
+    view_arrange(&subjects, 0);
+    return subjects;
+}
+
+bool callers_add(struct view *view, const char *name, struct error *error)
+{
+    struct summary summary = summary_of(view->profile, view->type);
+    struct view subjects = find_subjects(view, &summary, name, error);
+    for (size_t i = 0; i < subjects.rows.count; i++) {
+        const struct row *subject = &subjects.rows.items[i];
+        add_neighbours(view, &summary, subject->function, RELATION_CALLER);
+        ARRAY_ADD(view->rows, *subject);
+        add_neighbours(view, &summary, subject->function, RELATION_CALLEE);
+    }
+    free(subjects.rows.items);
+    summary_free(&summary);
+    return subjects.rows.count > 0;
+}
