@@ -11,6 +11,8 @@
 #define COMMENT_THREADS "#mcount threads "
 #define COMMENT_RESIDENT "#mcount resident "
 #define COMMENT_ALLOC_BYTES "#mcount alloc bytes "
+#define COMMENT_SAMPLES "#mcount samples "
+#define COMMENT_PARTIAL "#mcount partial"
 #define COMMENT_LOSS "not recorded: "
 
 #define TYPE_CPU "cpu"

@@ -60,6 +60,8 @@ tool_core_sources = \
 	tool/model/processes.h \
 	tool/model/profile.c \
 	tool/model/profile.h \
+	tool/model/sampling.c \
+	tool/model/sampling.h \
 	tool/model/summary.c \
 	tool/model/summary.h \
 	tool/model/tree.c \
@@ -97,6 +99,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/callers.h \
 	tool/report/changes.c \
 	tool/report/changes.h \
+	tool/report/changes_print.c \
+	tool/report/changes_print.h \
 	tool/report/data.c \
 	tool/report/data.h \
 	tool/report/gprof_input.c \
@@ -111,12 +115,16 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/namesakes.h \
 	tool/report/peak.c \
 	tool/report/peak.h \
+	tool/report/sheet.c \
+	tool/report/sheet.h \
 	tool/report/table.c \
 	tool/report/table.h \
 	tool/report/text.c \
 	tool/report/text.h \
 	tool/report/view.c \
 	tool/report/view.h \
+	tool/run/charge.c \
+	tool/run/charge.h \
 	tool/run/child.c \
 	tool/run/child.h \
 	tool/run/collect.c \

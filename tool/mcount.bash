@@ -23,10 +23,11 @@ _mcount() {
     case $command:$previous in
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
+    diff:--format) choices="text json markdown svg html" ;;
     *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
     *:--by) choices="function line module thread process program syscall" ;;
     *:--sort) choices="self total calls" ;;
-    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over | *:--top | *:--depth) return ;;
+    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
@@ -38,7 +39,7 @@ _mcount() {
         gprof) choices="--exe" ;;
         export) choices="--format --sample --output --no-source $filters --exe" ;;
         merge) choices="--output --exe" ;;
-        diff) choices="--sample --fail-over $filters --exe" ;;
+        diff) choices="--format --top --sample --fail-over --fail-over-total $filters --exe" ;;
         esac
         choices+=" --help"
     fi

@@ -15,6 +15,8 @@ static const struct {
     [LOSS_NS_NO_TIMER] = {NS_PER_MS, "ms of CPU time (no timer could be had; see ulimit -i)"},
     [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, "ms of CPU time (the sampling signal was blocked or "
                                            "taken; see MCOUNT_SAMPLE_SIGNAL)"},
+    [LOSS_NS_BETWEEN_TICKS] = {NS_PER_MS, "ms of CPU time (the program ran between the kernel's "
+                                          "ticks; trust its call counts, not its times)"},
     [LOSS_NS_UNSEEN_CHILD] = {NS_PER_MS, "ms of CPU time (in a child made by a bare system call, "
                                          "before its first profiled call)"},
     [LOSS_NS_ROTATED] = {NS_PER_MS, "ms of stacks (mcount_rotate wrote only a gmon.out)"},

@@ -55,6 +55,12 @@ static inline clockid_t sys_thread_clock(int tid)
     return (clockid_t)(~(unsigned)tid << 3 | 6);
 }
 
+/* The same thread's clock that goes forward only when a tick meets the thread, by a whole tick. */
+static inline clockid_t sys_tick_clock(clockid_t thread_clock)
+{
+    return thread_clock & ~3;
+}
+
 void sys_sleep_ns(uint64_t ns);
 
 /* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. The kernel reads the

@@ -4,6 +4,7 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/source/cpu.h"
+#include "libmcount/stack/context.h"
 #include "libmcount/thread/gate.h"
 
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
@@ -15,6 +16,9 @@ static unsigned holds = SAMPLER_NO_HANDLER;
  * used is then the process's CPU time less all that is accounted for. */
 static _Alignas(8) uint64_t accounted_ns;
 static bool some_had_no_timer, some_could_not_hear;
+
+/* That threads used between the ticks, beyond what their samples stand for. */
+static _Alignas(8) uint64_t missed_ns;
 
 static _Alignas(8) int64_t balances_ns[251];
 
@@ -55,13 +59,25 @@ void sampler_begin_thread(uintptr_t function)
         STORE(thread_current()->timer.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
 }
 
+static void add_missed(uint64_t ns)
+{
+    if (ns == 0)
+        return;
+    FETCH_ADD(accounted_ns, ns);
+    FETCH_ADD(missed_ns, ns);
+    cpu_add_missed(ns);
+}
+
 void sampler_end_thread(void)
 {
     struct thread *thread = thread_current();
     if (!thread || LOAD(holds) != 0)
         return;
-    if (cpu_timer_overdue_ns(&thread->timer) > 0)
+    struct unsampled rest = cpu_timer_unsampled(&thread->timer);
+    if (rest.overdue_ns > 0)
         STORE(some_could_not_hear, true);
+    else if (rest.missed_ns > 0)
+        add_missed(rest.missed_ns);
     else
         cpu_timer_finish(&thread->timer);
 }
@@ -97,11 +113,12 @@ void sampler_record(const ucontext_t *context)
     struct thread *thread = thread_current();
     if (!thread || LOAD(holds) != 0)
         return;
-    uint64_t ns = cpu_timer_take_ns(&thread->timer);
-    FETCH_ADD(accounted_ns, ns);
+    struct signal_weight weight = cpu_timer_take(&thread->timer);
+    FETCH_ADD(accounted_ns, weight.ns);
+    add_missed(weight.missed_ns);
     patch_review(thread);
     if (timers_hz() > 0 && !(gate_state() & GATE_OFF) && arch_interrupted_pc(context) != 0)
-        cpu_add_sample(thread, context, ns);
+        cpu_add_sample(thread, context, weight);
 }
 
 void sampler_record_own(uint64_t ns)
@@ -118,10 +135,21 @@ static uint64_t take_unaccounted_ns(void)
     return used > accounted ? used - accounted : 0;
 }
 
+/* With stacks this time is [unknown]. gmon.out has no place for it, so we say if it is much. */
+static void settle_missed(void)
+{
+    uint64_t ns = EXCHANGE(missed_ns, 0);
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        ns += cpu_timer_unsampled(&thread->timer).missed_ns;
+    if (!stacks_are_on() && ns > NEGLIGIBLE_NS && ns > gate_recorded_ns() / 2)
+        losses_add(LOSS_NS_BETWEEN_TICKS, ns);
+}
+
 void sampler_settle(void)
 {
     if (timers_hz() == 0 || LOAD(holds) != 0)
         return;
+    settle_missed();
     uint64_t unaccounted = take_unaccounted_ns();
     if (LOAD(some_had_no_timer)) {
         losses_add(LOSS_NS_NO_TIMER, unaccounted);
@@ -129,7 +157,7 @@ void sampler_settle(void)
         losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
     } else {
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
-            losses_add(LOSS_NS_SIGNAL_BLOCKED, cpu_timer_overdue_ns(&thread->timer));
+            losses_add(LOSS_NS_SIGNAL_BLOCKED, cpu_timer_unsampled(&thread->timer).overdue_ns);
     }
 }
 
@@ -140,5 +168,6 @@ void sampler_after_fork(bool is_late)
         losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);
     for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
         balances_ns[i] = 0;
+    missed_ns = 0;
     some_had_no_timer = some_could_not_hear = false;
 }

@@ -4,6 +4,7 @@
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/module/module.h"
+#include "libmcount/source/cpu.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
@@ -224,6 +225,13 @@ static void write_comments(void)
     if (work->snapshot->new_threads > 0)
         write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
     write_memory_comments();
+    if (timers_hz() > 0) {
+        struct sampling sampling = cpu_sampling(&work->snapshot->window);
+        write_comment(COMMENT_SAMPLES "%llu %llu %llu", (unsigned long long)sampling.count,
+                      (unsigned long long)sampling.expected, (unsigned long long)sampling.ns);
+    }
+    if (work->snapshot->is_partial)
+        write_comment(COMMENT_PARTIAL);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = work->snapshot->losses.amounts[kind];
         if (amount > 0)

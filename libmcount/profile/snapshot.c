@@ -94,6 +94,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
     }
     find_wholes();
     latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
+    latest.is_partial |= gate_has_paused();
     losses_copy(&latest.losses);
     window->end_ns = events_now();
     return &latest;
@@ -144,6 +145,7 @@ void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
     else if (stacks_are_on())
         losses_add(LOSS_NS_ROTATED, snapshot->window.cpu_ns);
     committed_cpu_ns += snapshot->window.cpu_ns;
+    latest.is_partial = true;
     committed_threads += snapshot->new_threads;
     latest.window.start_ns = snapshot->window.end_ns;
     if (stack_names_begin_sweep()) {

@@ -12,6 +12,7 @@ enum { SNAPSHOT_MOST_TYPES = 32 };
 struct snapshot {
     struct window window;
     struct losses losses;
+    bool is_partial;      /* the process has paused, or has had data committed */
     unsigned new_threads; /* that began in the window, but for the process's first */
     struct sample_type types[SNAPSHOT_MOST_TYPES]; /* of all the sources that are on */
     size_t type_count;

@@ -13,6 +13,12 @@ enum { SCALE_BITS = 24, SCALE_OF_ONE = 1 << SCALE_BITS };
 static struct shared_stacks tables[8];
 static struct shared_events timed;
 
+/* Since the last commit, and the part of that which was collected. */
+static struct {
+    _Alignas(8) uint64_t samples, own_ns, threads_ns;
+} counted, collected;
+
+static uint64_t pending_ns; /* that threads had used between the ticks since their last samples */
 static uint64_t sampled_ns; /* in what was collected */
 static int64_t carried_ns;  /* that earlier files lack; negative if they have too much */
 static bool is_child;
@@ -72,8 +78,14 @@ static void add_stack(const struct stack *stack, void *argument)
         add_to_table(stack, ns);
 }
 
+void cpu_add_missed(uint64_t ns)
+{
+    FETCH_ADD(counted.threads_ns, ns);
+}
+
 void cpu_add_own(uint64_t ns)
 {
+    FETCH_ADD(counted.own_ns, ns);
     add_to_table(&(struct stack){&(frame_id){FRAME_PROFILER}, 1, 0}, ns);
 }
 
@@ -93,8 +105,12 @@ static void add_to_histogram(struct thread *thread, uintptr_t pc, uint64_t ns)
         losses_add(LOSS_NS_NO_MEMORY, ns);
 }
 
-void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted, uint64_t ns)
+void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,
+                    struct signal_weight weight)
 {
+    uint64_t ns = weight.ns;
+    FETCH_ADD(counted.samples, weight.samples);
+    FETCH_ADD(counted.threads_ns, ns);
     if (stack_context_own && ns > 0)
         backtrace_of_signal(interrupted, add_stack, &ns);
     else if (stacks_are_on() && ns > 0)
@@ -115,10 +131,15 @@ static void take_bin(struct arc *bin, void *unused)
     bin->taken += units;
 }
 
+static uint64_t scaled(uint64_t ns, uint64_t scale)
+{
+    return (ns >> SCALE_BITS) * scale + (ns % SCALE_OF_ONE * scale >> SCALE_BITS);
+}
+
 static void give(const struct sample_visitor *visitor, struct stack stack, uint64_t ns,
                  const struct event *event, uint64_t scale)
 {
-    ns = (ns >> SCALE_BITS) * scale + (ns % SCALE_OF_ONE * scale >> SCALE_BITS);
+    ns = scaled(ns, scale);
     visitor->visit(&(struct sample){stack, &ns, event, NULL}, visitor->context);
 }
 
@@ -151,8 +172,14 @@ static void add_up(const struct sample *sample, void *total)
 static bool collect(enum purpose purpose)
 {
     (void)purpose;
-    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+    collected.samples = LOAD(counted.samples);
+    collected.own_ns = LOAD(counted.own_ns);
+    collected.threads_ns = LOAD(counted.threads_ns);
+    pending_ns = 0;
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
         arc_table_visit(&thread->samples, &(struct arc_visitor){.visit = take_bin});
+        pending_ns += cpu_timer_unsampled(&thread->timer).missed_ns;
+    }
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         shared_stacks_copy(&tables[i]);
     shared_events_copy(&timed);
@@ -208,8 +235,21 @@ static void visit(const struct window *window, const struct sample_visitor *visi
     visit_scaled(visitor, weighing.scale);
 }
 
+struct sampling cpu_sampling(const struct window *window)
+{
+    uint64_t ns = sampled_ns > collected.own_ns ? sampled_ns - collected.own_ns : 0;
+    /* A paused thread's timer is off, and what it has used since was not to be sampled. */
+    uint64_t pending = pending_ns < window->cpu_ns ? pending_ns : window->cpu_ns;
+    uint64_t step = timers_step_ns();
+    return (struct sampling){collected.samples, (collected.threads_ns + pending + step / 2) / step,
+                             scaled(ns, weigh(window).scale)};
+}
+
 static void commit(const struct window *window)
 {
+    FETCH_ADD(counted.samples, -collected.samples);
+    FETCH_ADD(counted.own_ns, -collected.own_ns);
+    FETCH_ADD(counted.threads_ns, -collected.threads_ns);
     carried_ns = weigh(window).carried_ns;
     for (struct module *module = modules_executable(); module; module = module->next)
         tally_clear(&module->samples);
@@ -226,6 +266,7 @@ static void reset(void)
 static void after_fork(void)
 {
     is_child = true;
+    counted.samples = counted.own_ns = counted.threads_ns = 0;
     carried_ns = 0;
     for (struct module *module = modules_executable(); module; module = module->next)
         module->samples = (struct tally){0};

@@ -8,11 +8,26 @@
 
 INTERNAL const struct source cpu_source;
 
-/* Adds `ns` to the place where the calling thread was interrupted.
+/* Adds the weight to the place where the calling thread was interrupted.
  * Context: a signal handler, with signals blocked. */
-void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted, uint64_t ns);
+void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,
+                    struct signal_weight weight);
+
+/* Notes time that a thread used between the ticks, and that no sample stands for.
+ * Context: anywhere. */
+void cpu_add_missed(uint64_t ns);
 
 /* Adds time that the runtime's own thread used. Context: that thread, if stacks are recorded. */
 void cpu_add_own(uint64_t ns);
+
+/* What the collected time rests on. */
+struct sampling {
+    uint64_t count;    /* of samples */
+    uint64_t expected; /* from the CPU time of the threads that have timers */
+    uint64_t ns;       /* the weight that the samples have in the file */
+};
+
+/* Context: as for the source's `visit`. */
+struct sampling cpu_sampling(const struct window *window);
 
 #endif

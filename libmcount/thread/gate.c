@@ -5,6 +5,7 @@
 unsigned gate_reasons;
 static THREAD_LOCAL flag abandoned_here;
 static unsigned pins;
+static flag has_paused;
 
 /* Guards these two, and lets one thread at a time close caches. */
 static struct lock lock;
@@ -60,8 +61,14 @@ bool gate_take_abandoned(void)
     return abandoned_here && EXCHANGE(abandoned_here, false);
 }
 
+bool gate_has_paused(void)
+{
+    return LOAD(has_paused);
+}
+
 void gate_close(unsigned reason)
 {
+    STORE(has_paused, true);
     add_reason(reason, true);
 }
 

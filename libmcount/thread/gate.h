@@ -23,6 +23,9 @@ static inline unsigned gate_state(void)
 void gate_close(unsigned reason);
 void gate_lift(unsigned reason);
 
+/* Whether gate_close was ever called, in this process or before its fork. */
+bool gate_has_paused(void);
+
 /* The CPU time that the process has used while it was neither paused nor stopped. */
 uint64_t gate_recorded_ns(void);
 

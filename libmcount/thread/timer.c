@@ -2,7 +2,9 @@
  * shorter than one may get none. To time such threads too, a timer is due at once: every tick that
  * meets the thread sends a signal, and the first one weighs a whole tick. On average that makes up
  * exactly for the threads that no tick meets, and for the time after a thread's last tick. Later
- * signals weigh what the thread's clock says.
+ * signals weigh what the thread's clock says, as far as the ticks that met the thread can stand for
+ * that. A long system call is one signal but many ticks. A thread that wakes just after each tick
+ * and sleeps before the next may use any amount of time, of which the next signal knows nothing.
  *
  * On a busy machine short threads tend to run between ticks, and the average is too low. So threads
  * of one kind keep a balance of the time they used less the time they were given, and each first
@@ -15,6 +17,9 @@
 #include "libmcount/base/sys.h"
 
 enum { NOTIFY_THREAD = 4, SIGNALS_TO_SETTLE = 4 };
+
+/* By chance alone, a thread that often sleeps misses more ticks in a row for 2% of its time. */
+enum { MOST_TICKS_MISSED = 3 };
 
 struct kernel_sigevent {
     void *value;
@@ -86,6 +91,12 @@ bool timers_send_later(int signal_number, uint64_t ns)
     return true;
 }
 
+static void start_counting(struct cpu_timer *timer)
+{
+    STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
+    STORE(timer->ticked_ns, sys_clock_ns(sys_tick_clock(timer->clock)));
+}
+
 bool cpu_timer_create(struct cpu_timer *timer, int tid)
 {
     static uint32_t sequence;
@@ -100,7 +111,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     timer->clock = sys_thread_clock(tid);
     if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, timer->signal_number, &plan))
         return false;
-    STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
+    start_counting(timer);
     STORE(timer->exists, true);
     return true;
 }
@@ -116,7 +127,7 @@ void cpu_timer_arm(struct cpu_timer *timer)
     if (!LOAD(timer->exists))
         return;
     STORE(timer->has_fired, false);
-    STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
+    start_counting(timer);
     set(timer->id, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
         plan.ticks_per_signal > 1 ? timers_step_ns() : plan.tick_ns / 4);
 }
@@ -127,12 +138,26 @@ void cpu_timer_disarm(const struct cpu_timer *timer)
         set(timer->id, 0, 0);
 }
 
-uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer)
+static uint64_t excess(uint64_t ns, uint64_t over)
 {
-    uint64_t before = LOAD(timer->accounted_ns);
-    uint64_t now = LOAD(timer->exists) ? sys_clock_ns(timer->clock) : 0;
-    uint64_t ns = now > before ? now - before : 0;
-    return ns > 2 * timers_step_ns() + 100 * NS_PER_MS ? ns : 0;
+    return ns > over ? ns - over : 0;
+}
+
+static uint64_t most_weight(uint64_t samples)
+{
+    return samples * timers_step_ns() + MOST_TICKS_MISSED * plan.tick_ns;
+}
+
+struct unsampled cpu_timer_unsampled(const struct cpu_timer *timer)
+{
+    if (!LOAD(timer->exists))
+        return (struct unsampled){0, 0};
+    uint64_t ns = excess(sys_clock_ns(timer->clock), LOAD(timer->accounted_ns));
+    if (ns <= most_weight(1))
+        return (struct unsampled){0, 0};
+    if (excess(sys_clock_ns(sys_tick_clock(timer->clock)), LOAD(timer->ticked_ns)) < most_weight(1))
+        return (struct unsampled){.missed_ns = ns};
+    return (struct unsampled){.overdue_ns = ns > 2 * timers_step_ns() + 100 * NS_PER_MS ? ns : 0};
 }
 
 static uint64_t take_elapsed_ns(struct cpu_timer *timer)
@@ -140,24 +165,39 @@ static uint64_t take_elapsed_ns(struct cpu_timer *timer)
     uint64_t now = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     if (now == 0) /* a sandbox forbids reading the clock */
         return timers_step_ns();
-    uint64_t before = EXCHANGE(timer->accounted_ns, now);
-    return now > before ? now - before : 0;
+    return excess(now, EXCHANGE(timer->accounted_ns, now));
 }
 
-uint64_t cpu_timer_take_ns(struct cpu_timer *timer)
+static uint64_t take_samples(struct cpu_timer *timer)
 {
-    int64_t elapsed = (int64_t)take_elapsed_ns(timer);
-    if (EXCHANGE(timer->has_fired, true))
-        return (uint64_t)elapsed;
+    uint64_t now = sys_clock_ns(sys_tick_clock(timer->clock));
+    uint64_t ns = excess(now, EXCHANGE(timer->ticked_ns, now));
+    uint64_t samples = (ns + timers_step_ns() / 2) / timers_step_ns();
+    return samples ? samples : 1;
+}
+
+static uint64_t first_weight(struct cpu_timer *timer, int64_t elapsed, int64_t most)
+{
     int64_t weight = elapsed > (int64_t)timers_step_ns() ? elapsed : (int64_t)timers_step_ns();
     if (timer->balance_ns) {
         int64_t part = LOAD(*timer->balance_ns) / SIGNALS_TO_SETTLE;
-        part = part > -weight ? part : -weight;
+        part = part < -weight ? -weight : part > most - weight ? most - weight : part;
         FETCH_ADD(*timer->balance_ns, -part);
         timer->owed_ns += elapsed - weight;
         weight += part;
     }
     return (uint64_t)weight;
+}
+
+struct signal_weight cpu_timer_take(struct cpu_timer *timer)
+{
+    uint64_t elapsed = take_elapsed_ns(timer);
+    uint64_t samples = take_samples(timer);
+    uint64_t missed = excess(elapsed, most_weight(samples));
+    uint64_t ns = elapsed - missed;
+    if (!EXCHANGE(timer->has_fired, true))
+        ns = first_weight(timer, (int64_t)ns, (int64_t)most_weight(samples));
+    return (struct signal_weight){ns, missed, samples};
 }
 
 void cpu_timer_finish(struct cpu_timer *timer)

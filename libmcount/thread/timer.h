@@ -17,6 +17,7 @@ struct cpu_timer {
     int id, signal_number;
     clockid_t clock;
     _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */
+    _Alignas(8) uint64_t ticked_ns;    /* the same for the clock that counts ticks */
     int64_t *balance_ns;               /* of the threads of this kind, or NULL */
     int64_t owed_ns;                   /* what this thread will add to that */
     uint64_t carried;                  /* a fraction of a unit, in billionths */
@@ -49,11 +50,21 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid);
 void cpu_timer_arm(struct cpu_timer *timer);
 void cpu_timer_disarm(const struct cpu_timer *timer);
 
-/* CPU time since the last signal, if that is far more than signals are apart; else 0. */
-uint64_t cpu_timer_overdue_ns(const struct cpu_timer *timer);
+/* CPU time since the last signal, if that is far more than signals are apart. One or both are 0. */
+struct unsampled {
+    uint64_t overdue_ns; /* ticks met the thread, so it did not hear the signal */
+    uint64_t missed_ns;  /* it ran between the ticks */
+};
+struct unsampled cpu_timer_unsampled(const struct cpu_timer *timer);
 
-/* The CPU time that the signal now being handled stands for. */
-uint64_t cpu_timer_take_ns(struct cpu_timer *timer);
+struct signal_weight {
+    uint64_t ns;        /* the CPU time that the signal stands for */
+    uint64_t missed_ns; /* the rest since the last one, which the thread used between the ticks */
+    uint64_t samples;   /* more than 1 if the signal was kept waiting, as by a system call */
+};
+
+/* Weighs the signal that is now being handled. */
+struct signal_weight cpu_timer_take(struct cpu_timer *timer);
 
 /* The calling thread is about to end: adds the time since its last signal to the balance. */
 void cpu_timer_finish(struct cpu_timer *timer);

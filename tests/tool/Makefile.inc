@@ -1,6 +1,7 @@
 # The tests of the mcount command. The extended ones need the packages of that name.
 
 tool_tests = \
+	tests/tool/diff.test \
 	tests/tool/find.test \
 	tests/tool/input.test \
 	tests/tool/merge.test \
@@ -8,6 +9,7 @@ tool_tests = \
 	tests/tool/peak.test \
 	tests/tool/report.test \
 	tests/tool/run.test \
+	tests/tool/sampling.test \
 	tests/tool/symbols.test \
 	tests/tool/usage.test \
 	tests/tool/waits.test

@@ -2,21 +2,24 @@
 #include "tool/base/text.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
-#include "tool/report/changes.h"
+#include "tool/export/difference.h"
+#include "tool/report/changes_print.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { STATUS_OVER_LIMIT = 1 };
 
-static double parse_limit(const char *text)
+static double parse_limit(const char *option, const char *text)
 {
+    if (!text)
+        return -1;
     char *rest;
     double limit = strtod(text, &rest);
     const char *digits = text + strspn(text, " \t");
     if (rest == text || rest != digits + strspn(digits, "0123456789.") ||
         !(text_is_word(rest, "") || text_is_word(rest, "%")))
-        fatal("--fail-over %s: expected a percentage, such as 5%% or 0.5%%", text);
+        fatal("%s %s: expected a percentage, such as 5%% or 0.5%%", option, text);
     return limit;
 }
 
@@ -25,33 +28,77 @@ static struct profile *load_one(const char *path, const words *binaries)
     return input_load(&(words){&path, 1, 1}, binaries);
 }
 
-/* A gate that passes for want of data should not do so in silence. */
 static const struct sample_type *checked_type(const struct profile *profile, const char *path,
                                               const char *name)
 {
     const struct sample_type *type = profile_match_type(profile, name);
     if (!type)
         fatal("%s: it has no sample type '%s'", path, name);
-    if (type->total == 0)
-        warn("%s: it has no weight in '%s'%s", path, type->name,
-             type->is_arcs ? "; compile and link the program with -pg to count them" : "");
     for (size_t i = 0; i < profile->losses.count; i++)
         warn("%s: not recorded: %" PRId64 " %s", path, profile->losses.items[i].count,
              profile->losses.items[i].what);
     return type;
 }
 
+struct counted {
+    bool anywhere, in_executable;
+};
+
+static struct counted calls_in(const struct profile *profile)
+{
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+    struct counted counted = {calls && calls->total > 0, false};
+    for (size_t i = 0; counted.anywhere && i < profile->samples.count; i++) {
+        struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
+        if (calls->values[i] > 0)
+            counted.in_executable |=
+                profile_function_of(profile, stack.frames[0])->module == profile->executable;
+    }
+    return counted;
+}
+
+/* A gate must not pass for want of data. Without one, a warning will do. */
+static void check_data(const struct changes *changes, const char *const paths[SIDES])
+{
+    bool is_gate = changes->limits.function >= 0 || changes->limits.total >= 0;
+    bool is_calls = changes->types[NEW]->is_arcs;
+    bool is_work = is_calls || strcmp(changes->types[NEW]->name, TYPE_CPU) == 0;
+    for (enum side side = OLD; side < SIDES; side++)
+        if (changes->types[side]->total == 0)
+            (is_gate && is_work && side == NEW ? fatal : warn)(
+                "%s: it has no weight in '%s'%s", paths[side], changes->types[side]->name,
+                is_calls ? "; compile and link the program with -pg to count them" : "");
+    struct counted old = calls_in(changes->profiles[OLD]);
+    struct counted new = calls_in(changes->profiles[NEW]);
+    if (is_work && changes->types[NEW]->total > 0 &&
+        (old.anywhere > new.anywhere || old.in_executable > new.in_executable))
+        (is_gate ? fatal : warn)("%s: its program counted no calls, but that of %s did; compile "
+                                 "and link both with -pg",
+                                 paths[NEW], paths[OLD]);
+}
+
 static int diff(int count, char **arguments)
 {
+    static const char *const formats[] = {"text", "json", "markdown", "svg", "html", NULL};
+    static void (*const writers[])(const struct changes *, size_t, FILE *) = {
+        changes_text, changes_json, changes_markdown, difference_svg, difference_html};
+    const char *format = formats[0];
+    const char *top = NULL;
     const char *sample = NULL;
+    const char *fail_over_total = NULL;
     const char *fail_over = NULL;
     struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
+        {"format", 0, "FORMAT", "text (the default), json, markdown, svg or html",
+         .value = &format},
+        {"top", 0, "N", "show only the N largest changes", .value = &top},
         {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
          .value = &sample},
         {"fail-over", 0, "N%", "status 1 if a function grew by over N% of OLD's total",
          .value = &fail_over},
+        {"fail-over-total", 0, "N%", "status 1 if the total grew by over N%",
+         .value = &fail_over_total},
         OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
         {0},
@@ -59,7 +106,10 @@ static int diff(int count, char **arguments)
     words paths = command_parse(&diff_command, options, count, arguments);
     if (paths.count != 2)
         command_misused(&diff_command, "expected two profiles, OLD and NEW");
-    double limit = fail_over ? parse_limit(fail_over) : -1;
+    size_t writer = command_choose("--format", format, formats);
+    size_t most_rows = top ? command_count("--top", top) : 0;
+    struct limits limits = {parse_limit("--fail-over", fail_over),
+                            parse_limit("--fail-over-total", fail_over_total)};
 
     struct profile *old = load_one(paths.items[0], &binaries);
     /* Two builds may fit a gmon.out equally well: then the first is OLD's, and the last NEW's. */
@@ -74,11 +124,14 @@ static int diff(int count, char **arguments)
         fatal("%s: its '%s' is in %s, and cannot be compared with one in %s", paths.items[1], name,
               new_type->unit, old_type->unit);
 
-    filter_apply_all(&filter, (struct profile *[]){old, new},
-                     (const struct sample_type *[]){old_type, new_type}, 2);
-    struct changes changes = changes_between(old, old_type, new, new_type);
+    struct changes changes = {
+        .profiles = {old, new}, .types = {old_type, new_type}, .limits = limits};
+    check_data(&changes, paths.items);
+    filter_apply_all(&filter, (struct profile *[]){old, new}, changes.types, 2);
+    changes_find(&changes);
+    bool fails = changes.over_count > 0 || changes.all.is_over;
     FILE *out = output_open(NULL);
-    size_t over = changes_print(&changes, limit, out);
+    writers[writer](&changes, most_rows, out);
     output_close(out);
     changes_free(&changes);
     profile_free(new);
@@ -87,7 +140,7 @@ static int diff(int count, char **arguments)
     free(binaries.items);
     filter_free(&filter);
     free(paths.items);
-    return over ? STATUS_OVER_LIMIT : 0;
+    return fails ? STATUS_OVER_LIMIT : 0;
 }
 
 const struct command diff_command = {
@@ -95,9 +148,11 @@ const struct command diff_command = {
     .summary = "show what changed between two profiles, and fail a build on it",
     .usage = "[OPTIONS] OLD NEW",
     .description =
-        "Shows the functions whose self weight changed, largest change first. Functions\n"
-        "are matched by name, and one that is new has grown from 0. Calls are exact, so\n"
-        "with --sample calls the same work always gives the same answer.\n",
+        "Shows the functions whose weight changed, largest change first, and the caller\n"
+        "that accounts for each change. Functions are matched by name, and one that is\n"
+        "new has grown from 0. A change in time that chance could explain is folded away,\n"
+        "and fails no gate. Calls are exact, so with --sample calls the same work always\n"
+        "gives the same answer. svg and html have a differential flame graph.\n",
     .example = "mcount diff --sample calls --fail-over 5% main.pprof branch.pprof",
     .run = diff,
 };

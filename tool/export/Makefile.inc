@@ -3,6 +3,8 @@
 mcount_SOURCES += \
 	tool/command/export.c \
 	tool/export/callgrind.c \
+	tool/export/difference.c \
+	tool/export/difference.h \
 	tool/export/excerpt.c \
 	tool/export/excerpt.h \
 	tool/export/export.h \
@@ -21,6 +23,7 @@ mcount_SOURCES += \
 	tool/export/paths.h \
 	tool/export/pprof.c \
 	tool/export/svg.c \
+	tool/export/svg.h \
 	tool/export/threads.c \
 	tool/export/threads.h
 

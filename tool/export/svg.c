@@ -1,10 +1,11 @@
 /* A flame graph as a picture. It has no script, so it also works in an <img> and on code hosts. */
+#include "tool/export/svg.h"
+
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
 #include "tool/export/export.h"
 #include "tool/export/origin.h"
-#include "tool/model/tree.h"
 
 #include <string.h>
 
@@ -22,10 +23,9 @@ static const char *const fills[ORIGIN_COUNT][SHADES] = {
 };
 
 struct picture {
-    const struct export_request *request;
+    const struct flame *flame;
     FILE *out;
     struct tree tree;
-    enum origin *origins;
     int64_t *starts; /* by node: the weight to its left */
     double scale;    /* pixels for each unit of weight */
     size_t height;
@@ -41,7 +41,7 @@ static void write_printable(FILE *out, const char *text)
     }
 }
 
-static void write_text(FILE *out, const char *bytes)
+void svg_write_text(FILE *out, const char *bytes)
 {
     char *printable = text_printable(bytes);
     write_printable(out, printable);
@@ -64,47 +64,34 @@ static void write_caption(FILE *out, const char *name, double x, size_t y, doubl
 
 static void write_box(const struct picture *picture, uint32_t number)
 {
-    const struct sample_type *type = picture->request->type;
+    const struct flame *flame = picture->flame;
     const struct tree_node *node = &picture->tree.nodes.items[number];
-    const char *name = "all";
-    const char *fill = fills[ORIGIN_OTHER][0];
-    if (number != TREE_ROOT) {
-        name = picture->request->profile->functions.items[node->function].name;
-        fill = fills[picture->origins[node->function]][node->function % SHADES];
-    }
+    const char *name =
+        number == TREE_ROOT ? "all" : flame->profile->functions.items[node->function].name;
+    struct flame_box box = flame->describe(flame, number);
     double x = MARGIN + (double)picture->starts[number] * picture->scale;
     double width = (double)node->total * picture->scale;
     size_t y = picture->height - MARGIN - (node->depth + 1) * (size_t)ROW;
 
     FILE *out = picture->out;
     fputs(node->is_inlined ? "<g font-style=\"italic\"><title>" : "<g><title>", out);
-    write_text(out, name);
-    fprintf(out, " (%s, %s%s)</title>", amount_format((double)node->total, type->unit).text,
-            amount_format_share(node->total, type->total).text,
-            node->is_inlined ? ", inlined" : "");
+    svg_write_text(out, name);
+    fprintf(out, " (%s%s)</title>", box.figures, node->is_inlined ? ", inlined" : "");
+    free(box.figures);
     fprintf(out, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
-            x, y, width, ROW - 1, fill);
+            x, y, width, ROW - 1, box.fill);
     write_caption(out, name, x, y, width);
     fputs("</g>\n", out);
-}
-
-static void write_title(const struct export_request *request, FILE *out)
-{
-    write_text(out, origin_title(request->profile));
-    fputs(": ", out);
-    write_text(out, request->type->name);
-    fprintf(out, ", %s", amount_format((double)request->type->total, request->type->unit).text);
 }
 
 static void write_heading(const struct picture *picture)
 {
     FILE *out = picture->out;
     fprintf(out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\""
             " viewBox=\"0 0 %d %zu\" font-family=\"monospace\" font-size=\"11\">\n<title>",
             WIDTH, picture->height, WIDTH, picture->height);
-    write_title(picture->request, out);
+    svg_write_text(out, picture->flame->title);
     fprintf(
         out,
         "</title>\n"
@@ -112,7 +99,7 @@ static void write_heading(const struct picture *picture)
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
         "<text x=\"%d\" y=\"28\" font-family=\"sans-serif\" font-size=\"17\">",
         MARGIN);
-    write_title(picture->request, out);
+    svg_write_text(out, picture->flame->title);
     fputs("</text>\n", out);
 }
 
@@ -138,14 +125,13 @@ static void lay_out(struct picture *picture)
     picture->height = HEADING + (deepest + 1) * ROW + MARGIN;
 }
 
-void export_svg(const struct export_request *request, FILE *out)
+void svg_write_flame(const struct flame *flame, FILE *out)
 {
-    int64_t total = request->type->total;
+    int64_t total = flame->tree.nodes.items[TREE_ROOT].total;
     struct picture picture = {
-        .request = request,
+        .flame = flame,
         .out = out,
-        .tree = tree_of(request->profile, request->type),
-        .origins = origin_of_functions(request->profile),
+        .tree = flame->tree,
         .scale = total ? (WIDTH - 2 * MARGIN) / (double)total : 0,
     };
     picture.starts = allocate(picture.tree.nodes.count, sizeof *picture.starts);
@@ -161,6 +147,36 @@ void export_svg(const struct export_request *request, FILE *out)
     fputs("</svg>\n", out);
 
     free(picture.starts);
-    free(picture.origins);
-    free(picture.tree.nodes.items);
+}
+
+struct colouring {
+    const struct sample_type *type;
+    enum origin *origins;
+};
+
+static struct flame_box describe(const struct flame *flame, uint32_t number)
+{
+    const struct colouring *colouring = flame->context;
+    const struct sample_type *type = colouring->type;
+    const struct tree_node *node = &flame->tree.nodes.items[number];
+    return (struct flame_box){
+        number == TREE_ROOT ? fills[ORIGIN_OTHER][0]
+                            : fills[colouring->origins[node->function]][node->function % SHADES],
+        format_string("%s, %s", amount_format((double)node->total, type->unit).text,
+                      amount_format_share(node->total, type->total).text)};
+}
+
+void export_svg(const struct export_request *request, FILE *out)
+{
+    const struct sample_type *type = request->type;
+    struct colouring colouring = {type, origin_of_functions(request->profile)};
+    char *title = format_string("%s: %s, %s", origin_title(request->profile), type->name,
+                                amount_format((double)type->total, type->unit).text);
+    struct flame flame = {request->profile, tree_of(request->profile, type), title, describe,
+                          &colouring};
+    fputs(SVG_DECLARATION, out);
+    svg_write_flame(&flame, out);
+    free(flame.tree.nodes.items);
+    free(title);
+    free(colouring.origins);
 }

@@ -70,6 +70,22 @@ static const char *after_number(const char *comment, const char *start, int64_t 
     return *rest == ' ' ? rest + 1 : *rest ? NULL : rest;
 }
 
+static bool read_sampling(struct sampling *sampling, const char *comment)
+{
+    int64_t count;
+    int64_t expected;
+    int64_t ns;
+    const char *rest = after_number(comment, COMMENT_SAMPLES, &count);
+    rest = rest ? after_number(rest, "", &expected) : NULL;
+    if (!rest || !after_number(rest, "", &ns))
+        return false;
+    sampling->is_known = true;
+    amount_add(&sampling->count, count);
+    amount_add(&sampling->expected, expected);
+    amount_add(&sampling->ns, ns);
+    return true;
+}
+
 /* False if it is not one about memory. */
 static bool read_memory_comment(struct profile *profile, const char *comment)
 {
@@ -104,7 +120,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
         profile->processes.items[reader->process].command = profile_string(profile, command);
     else if (what)
         profile_add_loss(profile, what, number);
-    else if (!read_memory_comment(profile, comment))
+    else if (!read_memory_comment(profile, comment) && !read_sampling(&profile->sampling, comment))
         profile_add_comment(profile, comment);
     return true;
 }

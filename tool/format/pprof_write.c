@@ -99,6 +99,10 @@ static void put_heading(struct writer *writer)
         put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));
     if (profile->alloc_bytes > 0)
         put_comment(writer, format_string(COMMENT_ALLOC_BYTES "%" PRId64, profile->alloc_bytes));
+    if (profile->sampling.is_known)
+        put_comment(writer, format_string(COMMENT_SAMPLES "%" PRId64 " %" PRId64 " %" PRId64,
+                                          profile->sampling.count, profile->sampling.expected,
+                                          profile->sampling.ns));
     for (size_t i = 0; i < profile->losses.count; i++)
         put_comment(writer,
                     format_string(COMMENT_LOSS "%" PRId64 " %s", profile->losses.items[i].count,

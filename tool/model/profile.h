@@ -122,6 +122,14 @@ struct footprint {
     int64_t offered; /* the peak in the file that is being added */
 };
 
+/* What the CPU time rests on, summed over the files that say so. */
+struct sampling {
+    bool is_known;
+    int64_t count;    /* of samples */
+    int64_t expected; /* from the CPU time of the threads that had timers */
+    int64_t ns;       /* the weight of the samples, before any filter */
+};
+
 struct profile {
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
@@ -141,6 +149,7 @@ struct profile {
     int64_t duration_ns; /* by the wall clock; 0 if unknown */
     const char *period_type, *period_unit;
     int64_t period; /* between samples; 0 if unknown */
+    struct sampling sampling;
 
     /* The rest belongs to tool/model. */
     struct keys strings, stacks, tags, other_tags;

@@ -1,129 +1,225 @@
 #include "tool/report/changes.h"
 
 #include "tool/base/amount.h"
-#include "tool/report/matching.h"
+#include "tool/model/sampling.h"
 #include "tool/report/namesakes.h"
-#include "tool/report/table.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { OTHER_LINES = 8, FEWEST_ROWS = 5 };
+/* Chance goes beyond this in one direction once in 200 times. */
+static const double DEVIATIONS = 2.6;
+
+/* However long the run, a function's time varies against that of the rest, above all when it shares
+ * caches with other programs. This is the standard deviation that bench/gate calls for. */
+static const double MACHINE_NOISE = 0.13;
+
+/* A change is folded away if the largest is this many times its size. */
+enum { DWARFED = 50 };
+
+struct figures {
+    int64_t self[SIDES], total[SIDES];
+};
+
+/* Caller and callee, as numbers of matches. Its figures are the callee's, under that caller. */
+struct link {
+    uint32_t caller, callee;
+    struct figures figures;
+    uint32_t last_stack[SIDES];
+};
+
+struct node {
+    struct figures figures;
+    uint32_t last_stack[SIDES];
+    const struct link *by_self, *by_total; /* to the callers that account for the most */
+    int64_t most_in_a_callee;              /* of the change in total, in its direction */
+};
+
+struct graph {
+    struct node *nodes;
+    ARRAY(struct link) links;
+    struct keys link_keys;
+};
+
+static struct link *link_of(struct graph *graph, uint32_t caller, uint32_t callee)
+{
+    uint32_t number = keys_add(&graph->link_keys, (uint32_t[]){caller, callee}, 2 * sizeof caller);
+    if (number >= graph->links.count)
+        ARRAY_ADD(graph->links, (struct link){.caller = caller, .callee = callee});
+    return &graph->links.items[number];
+}
+
+/* Recursion counts once. A function that calls itself is not its own caller, except in an arc,
+ * which knows no other. */
+static void add_stack(struct graph *graph, const struct changes *changes, enum side side,
+                      uint32_t number, int64_t weight)
+{
+    const struct profile *profile = changes->profiles[side];
+    struct stack stack = profile_stack(profile, number);
+    bool is_arc = changes->types[side]->is_arcs;
+    bool is_at_leaf = true;
+    uint32_t callee = 0;
+    for (size_t i = 0; i < stack.depth; i++) {
+        uint32_t function = changes->numbers[side][profile->frames.items[stack.frames[i]].function];
+        if (i > 0 && (is_arc || function != callee)) {
+            struct link *link = link_of(graph, function, callee);
+            amount_add(&link->figures.self[side], is_at_leaf ? weight : 0);
+            amount_add(&link->figures.total[side], link->last_stack[side] != number ? weight : 0);
+            link->last_stack[side] = number;
+            is_at_leaf = false;
+            if (is_arc)
+                return;
+        }
+        struct node *node = &graph->nodes[callee = function];
+        amount_add(&node->figures.total[side], node->last_stack[side] != number ? weight : 0);
+        node->last_stack[side] = number;
+    }
+}
+
+/* The growth of `part`, counted as positive if it goes the way that `whole` does. */
+static int64_t along(const int64_t part[SIDES], const int64_t whole[SIDES])
+{
+    return growth_of(part) * COMPARE(growth_of(whole), 0);
+}
+
+static void find_callers(struct graph *graph)
+{
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const struct link *link = &graph->links.items[i];
+        struct node *callee = &graph->nodes[link->callee];
+        struct node *caller = &graph->nodes[link->caller];
+        const struct figures *whole = &callee->figures;
+        if (along(link->figures.self, whole->self) >
+            (callee->by_self ? along(callee->by_self->figures.self, whole->self) : 0))
+            callee->by_self = link;
+        if (along(link->figures.total, whole->total) >
+            (callee->by_total ? along(callee->by_total->figures.total, whole->total) : 0))
+            callee->by_total = link;
+        if (along(link->figures.total, caller->figures.total) > caller->most_in_a_callee)
+            caller->most_in_a_callee = along(link->figures.total, caller->figures.total);
+    }
+}
+
+static struct graph graph_of(const struct changes *changes)
+{
+    struct graph graph = {.nodes = allocate(changes->functions.count, sizeof *graph.nodes)};
+    for (enum side side = OLD; side < SIDES; side++) {
+        int64_t *weights = profile_stack_weights(changes->profiles[side], changes->types[side]);
+        for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(changes->profiles[side]); i++)
+            if (weights[i] > 0)
+                add_stack(&graph, changes, side, i, weights[i]);
+        free(weights);
+        for (size_t i = 0; i < changes->functions.count; i++)
+            graph.nodes[i].figures.self[side] = changes->functions.items[i].weights[side];
+    }
+    keys_free(&graph.link_keys);
+    find_callers(&graph);
+    return graph;
+}
+
+double changes_margin(const struct changes *changes, const int64_t weights[SIDES])
+{
+    double variance = 0;
+    for (enum side side = OLD; side < SIDES; side++)
+        variance += sampling_variance(changes->profiles[side], changes->types[side], weights[side]);
+    return DEVIATIONS * sqrt(variance);
+}
+
+static double gate_margin(const struct changes *changes, const int64_t weights[SIDES])
+{
+    double sampling = changes_margin(changes, weights);
+    double old = (double)weights[OLD];
+    double against_rest = old * (1 - old / fmax(1, (double)changes->all.self[OLD]));
+    return sampling > 0 ? hypot(sampling, DEVIATIONS * MACHINE_NOISE * against_rest) : 0;
+}
+
+/* In whole millionths of a percent, so that growth of exactly the limit passes. */
+static bool exceeds(const struct changes *changes, int64_t growth, double limit)
+{
+    return limit >= 0 &&
+           (long double)growth * 1e8L > roundl(limit * 1e6L) * (long double)changes->all.self[OLD];
+}
+
+static void judge(const struct changes *changes, struct change *change, double limit)
+{
+    int64_t growth = growth_of(change->self);
+    if (!exceeds(changes, growth, limit))
+        return;
+    change->is_over = (double)growth > gate_margin(changes, change->self);
+    change->is_doubtful = !change->is_over;
+}
+
+static bool stands_out(const struct changes *changes, const int64_t weights[SIDES], int64_t least)
+{
+    int64_t size = llabs(growth_of(weights));
+    return size >= least && (double)size > changes_margin(changes, weights);
+}
 
 static int largest_first(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
-    int order = COMPARE(llabs(b->new - b->old), llabs(a->new - a->old));
-    return order ? order : strcmp(a->name, b->name);
+    int order = COMPARE(llabs(growth_of(b->self)), llabs(growth_of(a->self)));
+    order = order ? order : COMPARE(llabs(growth_of(b->total)), llabs(growth_of(a->total)));
+    return order ? order : strcmp(a->label, b->label);
 }
 
-struct changes changes_between(const struct profile *old, const struct sample_type *old_type,
-                               const struct profile *new, const struct sample_type *new_type)
+static void add_change(struct changes *changes, const struct node *node, const struct namesake *own,
+                       const struct namesake *names, int64_t least)
 {
-    matches found = matching_functions((const struct profile *[]){old, new},
-                                       (const struct sample_type *[]){old_type, new_type});
+    struct change change = {.name = own->function->name,
+                            .module = own->module,
+                            .label = keys_intern(&changes->labels, own->label)};
+    memcpy(change.self, node->figures.self, sizeof change.self);
+    memcpy(change.total, node->figures.total, sizeof change.total);
+    if (own->function->kind != FUNCTION_SPECIAL)
+        judge(changes, &change, changes->limits.function);
+    bool in_self = change.is_over || change.is_doubtful || stands_out(changes, change.self, least);
+    bool in_total = stands_out(changes, change.total, least);
+    bool is_echo = (double)node->most_in_a_callee >= 0.8 * (double)llabs(growth_of(change.total));
+    change.is_notable = in_self || (in_total && !is_echo);
+
+    const struct link *link = in_self || !node->by_total ? node->by_self : node->by_total;
+    change.caller = link ? names[link->caller].function->name : "";
+    change.caller_label = keys_intern(&changes->labels, link ? names[link->caller].label : "");
+    changes->over_count += change.is_over;
+    ARRAY_ADD(changes->list, change);
+}
+
+void changes_find(struct changes *changes)
+{
+    changes->all = (struct change){.label = "[all]", .caller_label = ""};
+    for (enum side side = OLD; side < SIDES; side++)
+        changes->all.self[side] = changes->all.total[side] = changes->types[side]->total;
+    judge(changes, &changes->all, changes->limits.total);
+
+    matches found = matching_functions(changes->profiles, changes->types, changes->numbers);
+    changes->functions = found;
     struct namesake *names = allocate(found.count, sizeof *names);
-    for (size_t i = 0; i < found.count; i++)
-        names[i] = (struct namesake){found.items[i].function, found.items[i].module, NULL};
+    int64_t largest = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        names[i] =
+            (struct namesake){.function = found.items[i].function, .module = found.items[i].module};
+        if (llabs(growth_of(found.items[i].weights)) > largest)
+            largest = llabs(growth_of(found.items[i].weights));
+    }
     namesakes_label(names, found.count, false);
 
-    struct changes changes = {.old = old_type, .new = new_type};
-    for (size_t i = 0; i < found.count; i++) {
-        const int64_t *weights = found.items[i].weights;
-        if (weights[OLD] != weights[NEW])
-            ARRAY_ADD(changes.list, (struct change){keys_intern(&changes.names, names[i].label),
-                                                    weights[OLD], weights[NEW]});
-    }
-    sort(changes.list.items, changes.list.count, sizeof(struct change), largest_first);
+    struct graph graph = graph_of(changes);
+    for (size_t i = 0; i < found.count; i++)
+        if (growth_of(graph.nodes[i].figures.self) || growth_of(graph.nodes[i].figures.total))
+            add_change(changes, &graph.nodes[i], &names[i], names, largest / DWARFED);
+    sort(changes->list.items, changes->list.count, sizeof(struct change), largest_first);
+    free(graph.links.items);
+    free(graph.nodes);
     namesakes_free(names, found.count);
-    free(found.items);
-    return changes;
 }
 
 void changes_free(struct changes *changes)
 {
     free(changes->list.items);
-    keys_free(&changes->names);
-}
-
-/* In whole millionths of a percent, so that growth of exactly the limit passes. */
-static bool is_over(const struct changes *changes, const struct change *change, double limit)
-{
-    return limit >= 0 && (long double)(change->new - change->old) * 1e8L >
-                             roundl(limit * 1e6L) * (long double)changes->old->total;
-}
-
-static struct amount_text with_sign(int64_t growth, struct amount_text size)
-{
-    struct amount_text result;
-    snprintf(result.text, sizeof result.text, "%s%.38s",
-             growth > 0   ? "+"
-             : growth < 0 ? "-"
-                          : "",
-             size.text);
-    return result;
-}
-
-static void add_row(struct table *table, const struct changes *changes, const struct change *change,
-                    const char *mark)
-{
-    const char *unit = changes->old->unit;
-    int64_t growth = change->new - change->old;
-    enum style style = growth > 0 ? STYLE_RED : growth < 0 ? STYLE_GREEN : STYLE_PLAIN;
-    struct amount_text share = amount_format_share(llabs(growth), changes->old->total);
-    table_add_cell(table, STYLE_PLAIN, amount_format((double)change->old, unit).text);
-    table_add_cell(table, STYLE_PLAIN, amount_format((double)change->new, unit).text);
-    table_add_cell(table, style,
-                   with_sign(growth, amount_format((double)llabs(growth), unit)).text);
-    table_add_cell(table, style, changes->old->total ? with_sign(growth, share).text : "");
-    char *name = format_string("%s%s", change->name, mark);
-    table_add_cell(table, mark[0] ? STYLE_BOLD : STYLE_PLAIN, name);
-    free(name);
-}
-
-static void say(FILE *stream, const struct screen *screen, enum style style, char *text)
-{
-    screen_say(stream, screen, style, text);
-    free(text);
-}
-
-size_t changes_print(const struct changes *changes, double limit, FILE *stream)
-{
-    struct screen screen = screen_of(stream);
-    struct table table = {0};
-    table_add_column(&table, (struct table_column){"old", false, 3});
-    table_add_column(&table, (struct table_column){"new", false, 3});
-    table_add_column(&table, (struct table_column){"change", false, 0});
-    table_add_column(&table, (struct table_column){"of old total", false, 4});
-    table_add_column(&table, (struct table_column){"function", true, 0});
-    add_row(&table, changes, &(struct change){"[all]", changes->old->total, changes->new->total},
-            "");
-    size_t over = 0;
-    size_t left_out = 0;
-    for (size_t i = 0; i < changes->list.count; i++) {
-        const struct change *change = &changes->list.items[i];
-        bool fails = is_over(changes, change, limit);
-        over += fails;
-        if (fails || i < FEWEST_ROWS || i + OTHER_LINES < screen.lines)
-            add_row(&table, changes, change, fails ? "  <- over the limit" : "");
-        else
-            left_out++;
-    }
-
-    say(stream, &screen, STYLE_BOLD,
-        format_string("%s: %zu function%s changed", changes->old->name, changes->list.count,
-                      changes->list.count == 1 ? "" : "s"));
-    fputc('\n', stream);
-    table_finish(&table, stream, &screen);
-    if (left_out > 0 || limit >= 0)
-        fputc('\n', stream);
-    if (left_out > 0)
-        say(stream, &screen, STYLE_FAINT,
-            format_string("%zu more rows: pipe the output to see all.", left_out));
-    if (limit >= 0)
-        say(stream, &screen, over ? STYLE_RED : STYLE_GREEN,
-            format_string("%zu function%s grew by more than %g%% of the old total.", over,
-                          over == 1 ? "" : "s", limit));
-    return over;
+    free(changes->numbers[OLD]);
+    free(changes->numbers[NEW]);
+    free(changes->functions.items);
+    keys_free(&changes->labels);
 }

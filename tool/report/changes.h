@@ -1,28 +1,47 @@
-/* What differs between two profiles. */
+/* What differs between two profiles, which of that is more than noise, and what fails a gate. */
 #ifndef TOOL_REPORT_CHANGES_H
 #define TOOL_REPORT_CHANGES_H
 
-#include "tool/model/profile.h"
+#include "tool/report/matching.h"
 
-#include <stdio.h>
+/* In percent of the old total; negative for none. */
+struct limits {
+    double function, total;
+};
 
 struct change {
-    const char *name; /* with its place, if other functions have the name too */
-    int64_t old, new; /* self weights */
+    const char *name, *module;
+    const char *label; /* the name, with its place if other functions have the name too */
+    /* The caller that accounts for most of the change, or "". */
+    const char *caller, *caller_label;
+    int64_t self[SIDES], total[SIDES];
+    bool is_notable;  /* it is no noise, and no mere echo of one callee's change */
+    bool is_over;     /* the limit, and so fails the gate */
+    bool is_doubtful; /* over the limit, but within the margin */
 };
 
 struct changes {
-    const struct sample_type *old, *new; /* of one unit */
-    ARRAY(struct change) list;           /* largest first, either way */
-    struct keys names;
+    const struct profile *profiles[SIDES];
+    const struct sample_type *types[SIDES]; /* of one unit */
+    struct limits limits;
+    struct change all;
+    ARRAY(struct change) list; /* largest first, either way */
+    size_t over_count;         /* in the list */
+    uint32_t *numbers[SIDES];  /* as matching_functions() gives them */
+    matches functions;
+    struct keys labels;
 };
 
-struct changes changes_between(const struct profile *old, const struct sample_type *old_type,
-                               const struct profile *new, const struct sample_type *new_type);
+/* Fills in the rest, given the profiles, types and limits. */
+void changes_find(struct changes *changes);
 void changes_free(struct changes *changes);
 
-/* `limit` is in percent of the old total, or negative for none. Returns how many functions grew by
- * more than that. All of those are shown, even if the terminal has no room for them. */
-size_t changes_print(const struct changes *changes, double limit, FILE *stream);
+/* How far two weights, one of each profile, may differ by the chance of sampling. 0 if exact. */
+double changes_margin(const struct changes *changes, const int64_t weights[SIDES]);
+
+static inline int64_t growth_of(const int64_t weights[SIDES])
+{
+    return weights[NEW] - weights[OLD];
+}
 
 #endif

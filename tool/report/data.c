@@ -2,6 +2,7 @@
 
 #include "tool/base/text.h"
 #include "tool/model/footprint.h"
+#include "tool/model/sampling.h"
 #include "tool/report/json.h"
 
 #include <string.h>
@@ -104,6 +105,9 @@ void report_json(const struct view *view, FILE *stream)
     dump(stream, "{\"sample\": ", json_text(view->type->name));
     dump(stream, ",\n \"unit\": ", json_text(view->type->unit));
     dump(stream, ",\n \"total\": ", json_integer(view->type->total));
+    dump(stream, ",\n \"samples\": ", json_optional(sampling_count(profile)));
+    dump(stream, ",\n \"elapsed_seconds\": ",
+         profile->duration_ns > 0 ? json_real((double)profile->duration_ns / 1e9) : json_null());
     dump(stream, ",\n \"losses\": ", losses);
     dump(stream, ",\n \"peak_rss_bytes\": ", json_optional(footprint_peaks(profile).resident));
     if (view->kind != BY_FUNCTION) {

@@ -2,9 +2,13 @@
 
 #include "tool/base/amount.h"
 #include "tool/model/footprint.h"
+#include "tool/model/sampling.h"
 #include "tool/model/waits.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { FEW_THREADS = 8, FEW_SAMPLES = 100 };
 
 static char *with_count(char *text, int64_t count, const char *things)
 {
@@ -110,19 +114,36 @@ static int64_t weight_rooted_in(const struct profile *profile, const int64_t *we
     return weight;
 }
 
+static int64_t weight_in_no_process(const struct profile *profile, const struct sample_type *type)
+{
+    int64_t weight = 0;
+    for (size_t i = 0; profile->processes.count > 0 && i < profile->samples.count; i++)
+        if (profile_tags(profile, profile->samples.items[i].tags)->pid == ABSENT)
+            amount_add(&weight, type->values[i]);
+    return weight;
+}
+
 /* A thread can end before its first sample, but only if it is short. */
 static const char *cause_of_unknown(const struct profile *profile, const struct sample_type *type,
                                     int64_t weight)
 {
     const double seconds_between_samples = 0.01; /* at most, unless the period is longer */
-    double threads = (double)census_of(profile).threads + 1;
+    struct census census = census_of(profile);
     double period = (double)profile->period * amount_seconds_in(profile->period_unit);
+    period = fmax(period, seconds_between_samples);
+    double seconds = (double)weight * amount_seconds_in(type->unit);
+    bool fits_short_threads = seconds <= 2 * ((double)census.threads + 1) * period;
     if (waits_are_in(type))
         return "no sample saw it";
-    if ((double)weight * amount_seconds_in(type->unit) <=
-        2 * threads * (period > seconds_between_samples ? period : seconds_between_samples))
+    if (weight_in_no_process(profile, type) > weight / 2 ||
+        (fits_short_threads && census.threads > FEW_THREADS))
+        return "no sample saw it; it went on starting and ending, or to processes and threads that "
+               "were too short for a sample or left no profile";
+    if (sampling_is_in_step(profile))
+        return "no sample saw it; the program ran between the kernel's ticks";
+    if (fits_short_threads)
         return waits_took_most(profile)
-                   ? "no sample saw it"
+                   ? "no sample saw it; the program mostly waited"
                    : "no sample saw it; if the program is short, give it more work";
     return "no sample saw it; the sampling signal was blocked or taken, or the threads were not "
            "started by pthread_create";
@@ -154,6 +175,34 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
                                     gaps[i].root, gaps[i].cause));
     }
     free(weights);
+}
+
+char *headline_in_step(const struct profile *profile)
+{
+    return format_string("the program runs in step with the kernel's tick (%s samples where its "
+                         "CPU time would give %s): its shares of time cannot be trusted, but its "
+                         "call counts can",
+                         amount_format_count(profile->sampling.count).text,
+                         amount_format_count(profile->sampling.expected).text);
+}
+
+void notes_add_sampling(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    int64_t count = sampling_count(profile);
+    if (strcmp(type->name, TYPE_CPU) != 0)
+        return;
+    if (sampling_is_in_step(profile)) {
+        ARRAY_ADD(*list, headline_in_step(profile));
+    } else if (count > 0) {
+        /* Two standard deviations of a share of one half, which varies the most. */
+        double points = 100 / sqrt((double)count);
+        const char *advice = count >= FEW_SAMPLES       ? ""
+                             : waits_took_most(profile) ? "; time spent waiting gives none"
+                                                        : "; a longer run narrows that";
+        ARRAY_ADD(*list, format_string("%s sample%s: a share may be off by %.*f points%s",
+                                       amount_format_count(count).text, count == 1 ? "" : "s",
+                                       points < 10, fmax(points, 0.1), advice));
+    }
 }
 
 void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type)

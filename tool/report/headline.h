@@ -20,6 +20,12 @@ char *headline_of(const struct profile *profile, const struct sample_type *type)
 /* Adds a line for each loss, and for weight in `type` whose stack is missing or cut. */
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
 
+/* Returns, for free(), what to say of a profile for which sampling_is_in_step() holds. */
+char *headline_in_step(const struct profile *profile) __attribute__((returns_nonnull));
+
+/* For CPU time, adds a line with the number of samples and how far they can be trusted. */
+void notes_add_sampling(notes *list, const struct profile *profile, const struct sample_type *type);
+
 /* Adds a line if idle threads have much of the weight. */
 void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type);
 void notes_free(notes *list);

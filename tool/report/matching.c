@@ -1,7 +1,7 @@
 #include "tool/report/matching.h"
 
 #include "tool/base/amount.h"
-#include "tool/report/view.h"
+#include "tool/model/summary.h"
 
 #include <limits.h>
 #include <string.h>
@@ -43,24 +43,35 @@ static uint32_t group_of(struct keys *groups, const struct match *match, struct 
     return group;
 }
 
-/* A profile of several builds of one program has a function once for each. Those are added up. */
-static void add_side(candidates *list, const struct profile *profile,
-                     const struct sample_type *type, enum side side)
+/* A profile of several builds of one program has a function once for each. Those are added up.
+ * Returns each function's origin: its place in `list`, counted from 1. */
+static uint32_t *add_side(candidates *list, const struct profile *profile,
+                          const struct sample_type *type, enum side side)
 {
     const struct rule identical = {WHOLE_PATH, SAME_SYSTEM_NAME | SAME_MODULE | SAME_LINE};
-    struct view view = view_by(BY_FUNCTION, profile, type);
+    struct summary summary = summary_of(profile, type);
+    uint32_t *origins = allocate(profile->functions.count, sizeof *origins);
+    bool *is_caller = allocate(profile->functions.count, sizeof *is_caller);
+    for (size_t i = 0; i < summary.edges.count; i++)
+        is_caller[summary.edges.items[i].caller] = true;
     struct keys groups = {0};
     size_t first = list->count;
-    for (size_t i = 0; i < view.rows.count; i++) {
-        const struct row *row = &view.rows.items[i];
-        struct match match = {&profile->functions.items[row->function], row->module, {0}};
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const struct function *function = &profile->functions.items[i];
+        const struct cost *cost = &summary.functions[i];
+        if (cost->total == 0 && cost->calls == 0 && !is_caller[i])
+            continue;
+        struct match match = {function, profile_module_name(profile, function), {0}, {0}};
         size_t place = first + group_of(&groups, &match, identical);
+        origins[i] = match.origins[side] = (uint32_t)place + 1;
         if (place >= list->count)
             ARRAY_ADD(*list, (struct candidate){match, side, 0});
-        amount_add(&list->items[place].match.weights[side], row->cost.self);
+        amount_add(&list->items[place].match.weights[side], cost->self);
     }
     keys_free(&groups);
-    free(view.rows.items);
+    free(is_caller);
+    summary_free(&summary);
+    return origins;
 }
 
 static int by_group_side_and_place(const void *left, const void *right)
@@ -101,6 +112,7 @@ static void pair_by(struct rule rule, candidates *list, matches *found)
         size_t later = middle;
         for (; earlier < middle && later < end; earlier++, later++) {
             items[later].match.weights[OLD] = items[earlier].match.weights[OLD];
+            items[later].match.origins[OLD] = items[earlier].match.origins[OLD];
             ARRAY_ADD(*found, items[later].match);
         }
         while (earlier < middle)
@@ -112,7 +124,7 @@ static void pair_by(struct rule rule, candidates *list, matches *found)
 }
 
 matches matching_functions(const struct profile *const profiles[SIDES],
-                           const struct sample_type *const types[SIDES])
+                           const struct sample_type *const types[SIDES], uint32_t *numbers[SIDES])
 {
     /* From strict to loose. Two checkouts have different paths that end alike. */
     static const int path_parts[] = {WHOLE_PATH, 4, 3, 2, 1, 0};
@@ -125,12 +137,20 @@ matches matching_functions(const struct profile *const profiles[SIDES],
     candidates list = {0};
     matches found = {0};
     for (enum side side = OLD; side < SIDES; side++)
-        add_side(&list, profiles[side], types[side], side);
+        numbers[side] = add_side(&list, profiles[side], types[side], side);
+    uint32_t *by_origin = allocate(list.count + 1, sizeof *by_origin);
     for (size_t i = 0; i < COUNT_OF(path_parts); i++)
         for (size_t k = 0; k < COUNT_OF(fields); k++)
             pair_by((struct rule){path_parts[i], fields[k]}, &list, &found);
     for (size_t i = 0; i < list.count; i++)
         ARRAY_ADD(found, list.items[i].match);
+    for (enum side side = OLD; side < SIDES; side++) {
+        for (uint32_t i = 0; i < found.count; i++)
+            by_origin[found.items[i].origins[side]] = i;
+        for (size_t i = 0; i < profiles[side]->functions.count; i++)
+            numbers[side][i] = by_origin[numbers[side][i]];
+    }
+    free(by_origin);
     free(list.items);
     return found;
 }

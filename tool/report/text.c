@@ -3,6 +3,7 @@
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
+#include "tool/model/sampling.h"
 #include "tool/report/callers.h"
 #include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
@@ -319,7 +320,8 @@ void report_text(const struct view *view, FILE *stream)
         layout.copies = costs_by_copy(view);
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
-    size_t losses = list.count;
+    size_t losses = list.count + sampling_is_in_step(view->profile);
+    notes_add_sampling(&list, view->profile, type);
     notes_add_peak(&list, view->profile, type);
     add_filter_notes(&list, &layout);
     if (waits_are_in(type) && view->kind != BY_THREAD)

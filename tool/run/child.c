@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -65,22 +66,33 @@ static struct ending start(char *const *command, const char *elf, const struct i
     return ending;
 }
 
-/* Collects the orphans that have ended too. True once the command has. */
-static bool reap(struct ending *ending)
+static int64_t ns_of(struct timeval time)
 {
-    int status;
-    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (pid == ending->pid) {
-            ending->status = status;
-            return true;
-        }
-    }
-    return false;
+    return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
 }
 
-static void relay(struct ending *ending, const sigset_t *taken, const struct witness *witness)
+/* Collects the command if it has ended, and the orphans that have. True if some child still runs.
+ */
+static bool reap(struct ending *ending, bool follows_orphans)
 {
-    while (!reap(ending)) {
+    int status;
+    struct rusage usage;
+    pid_t pid;
+    while ((pid = wait4(-1, &status, WNOHANG, &usage)) > 0) {
+        if (pid == ending->pid || follows_orphans)
+            ending->cpu_ns += ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
+        if (pid == ending->pid && !ending->has_ended) {
+            ending->status = status;
+            ending->has_ended = true;
+        }
+    }
+    return pid == 0;
+}
+
+static void relay(struct ending *ending, const sigset_t *taken, const struct witness *witness,
+                  bool follows_orphans)
+{
+    while (reap(ending, follows_orphans) && !ending->has_ended) {
         siginfo_t info;
         int number = sigwaitinfo(taken, &info);
         if (number < 0 || number == SIGCHLD)
@@ -92,27 +104,20 @@ static void relay(struct ending *ending, const sigset_t *taken, const struct wit
     }
 }
 
-static bool has_children(void)
-{
-    pid_t pid;
-    while ((pid = waitpid(-1, NULL, WNOHANG)) > 0)
-        continue;
-    return pid == 0;
-}
-
 struct ending child_run(char *const *command, const char *elf)
 {
     struct inherited inherited;
     sigset_t taken = take_signals(&inherited);
     /* A shell that calls exec leaves its children to us, and they cannot be told from orphans. */
-    bool follows_orphans = !has_children() && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    bool follows_orphans =
+        !reap(&(struct ending){0}, false) && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     struct witness witness = witness_start(command);
     struct ending ending = start(command, elf, &inherited);
-    relay(&ending, &taken, &witness);
+    relay(&ending, &taken, &witness, follows_orphans);
     witness_end(&witness);
-    for (int i = 0; follows_orphans && i < GRACE_STEPS && has_children(); i++)
+    for (int i = 0; follows_orphans && i < GRACE_STEPS && reap(&ending, true); i++)
         nanosleep(&(struct timespec){.tv_nsec = GRACE_STEP_NS}, NULL);
-    ending.has_survivors = follows_orphans && has_children();
+    ending.has_survivors = follows_orphans && reap(&ending, true);
     return ending;
 }
 

@@ -4,6 +4,7 @@
 #define TOOL_RUN_CHILD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* As env and timeout have them. */
@@ -11,8 +12,10 @@ enum { STATUS_RUN_FAILED = 125, STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 
 
 struct ending {
     pid_t pid;
-    int status;         /* as from waitpid */
-    int exec_error;     /* an errno if the command never started, or else 0 */
+    int status;     /* as from waitpid */
+    int exec_error; /* an errno if the command never started, or else 0 */
+    int64_t cpu_ns; /* that the kernel charged to it, and to its descendants that have ended */
+    bool has_ended;
     bool has_survivors; /* processes that it started still run */
 };
 

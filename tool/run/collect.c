@@ -12,6 +12,7 @@
 #include "tool/report/headline.h"
 #include "tool/report/peak.h"
 #include "tool/report/view.h"
+#include "tool/run/charge.h"
 #include "tool/run/folder.h"
 #include "tool/run/notes.h"
 #include "tool/run/waiting.h"
@@ -134,6 +135,7 @@ static void summarise(const struct profile *profile, const char *output)
     free(cause);
     notes losses = {0};
     notes_add_losses(&losses, profile, type);
+    notes_add_sampling(&losses, profile, type);
     for (size_t i = 0; i < losses.count; i++)
         warn("%s", losses.items[i]);
     notes_free(&losses);
@@ -172,6 +174,7 @@ bool collect(const char *folder, const char *output, const char *name, const str
     bool is_whole = load(profile, &files, own_count);
     bool has_survivors = notes_add_missing(folder, own_count == 0 ? ending->pid : 0, profile) ||
                          ending->has_survivors;
+    charge_rest(profile, ending);
     if (profile->types.count == 0)
         warn("%s was not written", output);
     else if (save(profile, output))

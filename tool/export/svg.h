@@ -1,0 +1,30 @@
+/* Draws a call tree as a flame graph, for those who choose its colours. */
+#ifndef TOOL_EXPORT_SVG_H
+#define TOOL_EXPORT_SVG_H
+
+#include "tool/model/tree.h"
+
+#include <stdio.h>
+
+/* Begins a file, but not a picture within a page. */
+#define SVG_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+struct flame_box {
+    const char *fill;
+    char *figures; /* for its tooltip; needs no escaping, and is freed */
+};
+
+struct flame {
+    const struct profile *profile;
+    struct tree tree;
+    const char *title;
+    struct flame_box (*describe)(const struct flame *flame, uint32_t node);
+    const void *context;
+};
+
+void svg_write_flame(const struct flame *flame, FILE *out);
+
+/* Writes any bytes as the text of an element, of HTML too. */
+void svg_write_text(FILE *out, const char *bytes);
+
+#endif

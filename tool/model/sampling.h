@@ -1,0 +1,21 @@
+/* How sure the figures of a sampled profile are. */
+#ifndef TOOL_MODEL_SAMPLING_H
+#define TOOL_MODEL_SAMPLING_H
+
+#include "tool/model/profile.h"
+
+/* The samples behind the CPU time, or ABSENT if the files do not say. After a filter it is their
+ * share by weight. */
+int64_t sampling_count(const struct profile *profile);
+
+/* Whether the ticks met the program far more or less often than its CPU time would have it. */
+bool sampling_is_in_step(const struct profile *profile);
+
+/* What one sample weighs in `type`; 0 if that is not a sampled time. */
+double sampling_grain(const struct profile *profile, const struct sample_type *type);
+
+/* How far `weight`, a part of the type's total, would vary between runs by sampling alone. */
+double sampling_variance(const struct profile *profile, const struct sample_type *type,
+                         int64_t weight);
+
+#endif

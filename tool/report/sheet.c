@@ -1,0 +1,125 @@
+#include "tool/report/sheet.h"
+
+#include "tool/model/sampling.h"
+
+#include <stdio.h>
+
+const char *const sheet_titles[FIGURES] = {"old",          "new",   "change",
+                                           "of old total", "total", "total change"};
+
+static struct amount_text with_sign(int64_t growth, struct amount_text size)
+{
+    struct amount_text result;
+    snprintf(result.text, sizeof result.text, "%s%.38s",
+             growth > 0   ? "+"
+             : growth < 0 ? "-"
+                          : "",
+             size.text);
+    return result;
+}
+
+struct amount_text sheet_growth(const int64_t weights[SIDES], const char *unit)
+{
+    return with_sign(growth_of(weights), amount_format((double)llabs(growth_of(weights)), unit));
+}
+
+static void add_row(struct sheet *sheet, const struct changes *changes, const struct change *change)
+{
+    const char *unit = changes->types[OLD]->unit;
+    int64_t growth = growth_of(change->self);
+    int64_t whole = changes->all.self[OLD];
+    struct sheet_row row = {
+        change,
+        {amount_format((double)change->self[OLD], unit),
+         amount_format((double)change->self[NEW], unit), sheet_growth(change->self, unit),
+         whole ? with_sign(growth, amount_format_share(llabs(growth), whole))
+               : (struct amount_text){""},
+         amount_format((double)change->total[NEW], unit), sheet_growth(change->total, unit)}};
+    ARRAY_ADD(sheet->rows, row);
+    sheet->has_callers |= change->caller_label[0] != 0;
+}
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void add_margin(struct sheet *sheet, const struct changes *changes)
+{
+    int64_t whole = changes->all.self[OLD];
+    double margin = changes_margin(changes, (int64_t[]){whole / 2, changes->all.self[NEW] / 2});
+    if (margin > 0 && whole > 0)
+        ARRAY_ADD(sheet->remarks,
+                  format_string("Time is sampled: by chance, a large function may change by %.1f%% "
+                                "of the old total.",
+                                100 * margin / (double)whole));
+}
+
+static void add_verdicts(struct sheet *sheet, const struct changes *changes, size_t doubtful)
+{
+    const struct change *all = &changes->all;
+    if (doubtful > 0)
+        ARRAY_ADD(
+            sheet->remarks,
+            format_string("%zu function%s grew past the limit, but within the noise of timing.",
+                          doubtful, plural(doubtful)));
+    if (changes->limits.function >= 0)
+        ARRAY_ADD(sheet->verdicts,
+                  format_string("%zu function%s grew by more than %g%% of the old total.",
+                                changes->over_count, plural(changes->over_count),
+                                changes->limits.function));
+    if (changes->limits.total >= 0)
+        ARRAY_ADD(sheet->verdicts,
+                  format_string("The total %s by more than %g%%%s.",
+                                all->is_over ? "grew" : "did not grow", changes->limits.total,
+                                all->is_doubtful ? ", as far as so short a run can tell" : ""));
+    sheet->fails = all->is_over || changes->over_count > 0;
+}
+
+struct sheet sheet_of(const struct changes *changes, size_t most_rows)
+{
+    struct sheet sheet = {.figure_count = FIGURE_TOTAL};
+    size_t notable = 0;
+    size_t doubtful = 0;
+    add_row(&sheet, changes, &changes->all);
+    for (size_t i = 0; i < changes->list.count; i++) {
+        const struct change *change = &changes->list.items[i];
+        if (change->total[OLD] != change->self[OLD] || change->total[NEW] != change->self[NEW])
+            sheet.figure_count = FIGURES;
+        notable += change->is_notable;
+        doubtful += change->is_doubtful;
+        if (change->is_over || (change->is_notable && notable <= most_rows))
+            add_row(&sheet, changes, change);
+    }
+    sheet.summary = format_string("%zu function%s changed", notable, plural(notable));
+    size_t cut = notable - (sheet.rows.count - 1);
+    size_t folded = changes->list.count - notable;
+    if (cut > 0)
+        ARRAY_ADD(sheet.remarks,
+                  format_string("%zu more row%s: --top %zu shows all.", cut, plural(cut), notable));
+    if (folded > 0)
+        ARRAY_ADD(sheet.remarks,
+                  format_string("Folded away: %zu that changed little, by chance or through one "
+                                "callee; --format json has all.",
+                                folded));
+    add_margin(&sheet, changes);
+    for (enum side side = OLD; side < SIDES; side++) {
+        if (amount_seconds_in(changes->types[side]->unit) > 0 &&
+            sampling_is_in_step(changes->profiles[side])) {
+            char *text = headline_in_step(changes->profiles[side]);
+            ARRAY_ADD(sheet.remarks,
+                      format_string("In the %s run %s.", side == OLD ? "old" : "new", text));
+            free(text);
+        }
+    }
+    add_verdicts(&sheet, changes, doubtful);
+    return sheet;
+}
+
+void sheet_free(struct sheet *sheet)
+{
+    free(sheet->summary);
+    free(sheet->rows.items);
+    notes_free(&sheet->remarks);
+    notes_free(&sheet->verdicts);
+}

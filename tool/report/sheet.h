@@ -1,0 +1,47 @@
+/* The changes as people read them: the rows worth showing and the sentences around them, which
+ * text, Markdown and HTML each set in their own way. */
+#ifndef TOOL_REPORT_SHEET_H
+#define TOOL_REPORT_SHEET_H
+
+#include "tool/base/amount.h"
+#include "tool/report/changes.h"
+#include "tool/report/headline.h"
+
+enum { SHEET_USUAL_ROWS = 20 };
+
+enum figure {
+    FIGURE_OLD,
+    FIGURE_NEW,
+    FIGURE_CHANGE,
+    FIGURE_SHARE,
+    FIGURE_TOTAL,
+    FIGURE_TOTAL_CHANGE,
+    FIGURES
+};
+
+extern const char *const sheet_titles[FIGURES];
+
+struct sheet_row {
+    const struct change *change;
+    struct amount_text figures[FIGURES];
+};
+
+/* The sentences have none of the program's bytes in them. */
+struct sheet {
+    char *summary;                /* follows the type's name */
+    ARRAY(struct sheet_row) rows; /* the first is that of the whole profile */
+    size_t figure_count;          /* the totals are left out where they say nothing more */
+    bool has_callers;
+    notes remarks;
+    notes verdicts; /* one for each limit */
+    bool fails;
+};
+
+/* Has at most `most_rows` functions, apart from those that are over the limit. */
+struct sheet sheet_of(const struct changes *changes, size_t most_rows);
+void sheet_free(struct sheet *sheet);
+
+/* "+1.25 s" or "-40" */
+struct amount_text sheet_growth(const int64_t weights[SIDES], const char *unit);
+
+#endif
