@@ -39,6 +39,7 @@ struct layout {
     const struct view *view;
     bool has[COLUMNS];
     bool has_stacks;
+    bool marks_inlining;     /* not in a pipe, where scripts take the name from the line's end */
     bool has_commands;       /* which take the place of the programs' names */
     struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
     struct namesake *labels; /* by function; NULL if the rows are of other things */
@@ -126,6 +127,8 @@ static void add_columns(struct table *table, const struct layout *layout)
 
 static const char *inlining_of(const struct layout *layout, const struct row *row)
 {
+    if (!layout->marks_inlining)
+        return "";
     if (layout->view->kind == VIEW_TREE || !layout->copies)
         return row->is_inlined ? " [inlined]" : "";
     const struct cost *copies = &layout->copies[2 * row->function];
@@ -312,7 +315,8 @@ void report_text(const struct view *view, FILE *stream)
 {
     const struct sample_type *type = view->type;
     struct screen screen = screen_of(stream);
-    struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type)};
+    struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type),
+                            .marks_inlining = screen.columns != SIZE_MAX};
     choose_columns(&layout);
     if (view->kind < BY_MODULE || view->kind >= VIEW_TREE)
         layout.labels = namesakes_of(view->profile);
