@@ -92,7 +92,6 @@ libcommon_a_SOURCES = \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/branching.h \
-	libmcount/arch/no_stubs.c \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
@@ -120,6 +119,7 @@ libcommon_a_SOURCES = \
 	libmcount/base/text.h \
 	libmcount/code/call_site.c \
 	libmcount/code/call_site.h \
+	libmcount/code/no_stubs.c \
 	libmcount/code/patch.c \
 	libmcount/code/patch.h \
 	libmcount/code/stubs.c \

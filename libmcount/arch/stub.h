@@ -1,5 +1,5 @@
 /* What counting at a call site needs from a CPU; code/stubs.h says what a stub is. A folder that
- * has a calls.h for arch/rewriting.h provides this too. For the rest, arch/no_stubs.c stands in.
+ * has a calls.h for arch/rewriting.h provides this too. For the rest, code/no_stubs.c stands in.
  * Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_STUB_H
 #define LIBMCOUNT_ARCH_STUB_H
