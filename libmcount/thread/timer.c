@@ -5,6 +5,8 @@
  * signals weigh what the thread's clock says, as far as the ticks that met the thread can stand for
  * that. A long system call is one signal but many ticks. A thread that wakes just after each tick
  * and sleeps before the next may use any amount of time, of which the next signal knows nothing.
+ * One that has not slept is not limited: it missed ticks only because other threads had its CPU,
+ * and that favours no part of its work.
  *
  * On a busy machine short threads tend to run between ticks, and the average is too low. So threads
  * of one kind keep a balance of the time they used less the time they were given, and each first
@@ -15,6 +17,8 @@
 
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/sys.h"
+
+#include <sys/resource.h>
 
 enum { NOTIFY_THREAD = 4, SIGNALS_TO_SETTLE = 4 };
 
@@ -176,6 +180,17 @@ static uint64_t take_samples(struct cpu_timer *timer)
     return samples ? samples : 1;
 }
 
+/* Whether the calling thread has slept since its last signal, or may have. */
+static bool take_has_slept(struct cpu_timer *timer)
+{
+    struct {
+        struct sys_time user, system;
+        long others[12], sleeps, preemptions;
+    } usage = {0};
+    bool is_known = SYS(getrusage, RUSAGE_THREAD, &usage) == 0;
+    return EXCHANGE(timer->sleeps, usage.sleeps) != usage.sleeps || !is_known;
+}
+
 static uint64_t first_weight(struct cpu_timer *timer, int64_t elapsed, int64_t most)
 {
     int64_t weight = elapsed > (int64_t)timers_step_ns() ? elapsed : (int64_t)timers_step_ns();
@@ -193,10 +208,13 @@ struct signal_weight cpu_timer_take(struct cpu_timer *timer)
 {
     uint64_t elapsed = take_elapsed_ns(timer);
     uint64_t samples = take_samples(timer);
-    uint64_t missed = excess(elapsed, most_weight(samples));
+    uint64_t most = most_weight(samples);
+    if (!take_has_slept(timer) && elapsed > most)
+        most = elapsed;
+    uint64_t missed = excess(elapsed, most);
     uint64_t ns = elapsed - missed;
     if (!EXCHANGE(timer->has_fired, true))
-        ns = first_weight(timer, (int64_t)ns, (int64_t)most_weight(samples));
+        ns = first_weight(timer, (int64_t)ns, (int64_t)most);
     return (struct signal_weight){ns, missed, samples};
 }
 

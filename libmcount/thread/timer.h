@@ -18,6 +18,7 @@ struct cpu_timer {
     clockid_t clock;
     _Alignas(8) uint64_t accounted_ns; /* the clock at the last signal, or when it was armed */
     _Alignas(8) uint64_t ticked_ns;    /* the same for the clock that counts ticks */
+    long sleeps;                       /* how often the thread had slept at the last signal */
     int64_t *balance_ns;               /* of the threads of this kind, or NULL */
     int64_t owed_ns;                   /* what this thread will add to that */
     uint64_t carried;                  /* a fraction of a unit, in billionths */

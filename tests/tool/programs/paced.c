@@ -2,6 +2,8 @@
 #include "support.h"
 
 #include <mcount.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,6 +39,45 @@ static void long_call(void)
     printf("%f\n", thread_seconds() - start);
 }
 
+static void spin_through_ticks(void)
+{
+    for (volatile long i = 0; i < 50000000; i++)
+        continue;
+}
+
+static void *rival(void *unused)
+{
+    for (;;)
+        spin_through_ticks();
+    return unused;
+}
+
+/* It never sleeps, but hands its CPU to the rival before each tick. Prints its seconds. */
+static void yielding(void)
+{
+    double start = thread_seconds();
+    while (thread_seconds() < start + 0.1) {
+        double end = seconds_on(CLOCK_MONOTONIC) + 0.0007;
+        while (seconds_on(CLOCK_MONOTONIC) < end)
+            continue;
+        sched_yield();
+    }
+    spin_through_ticks();
+    printf("%f\n", thread_seconds() - start);
+}
+
+static void share_a_cpu(void)
+{
+    cpu_set_t one;
+    pthread_t thread;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+    CHECK(pthread_create(&thread, NULL, rival, NULL) == 0);
+    spin_through_ticks();
+    yielding();
+}
+
 int main(int count, char **arguments)
 {
     CHECK(count == 2);
@@ -45,6 +86,8 @@ int main(int count, char **arguments)
         afterwards();
     } else if (strcmp(arguments[1], "long_call") == 0) {
         long_call();
+    } else if (strcmp(arguments[1], "share_a_cpu") == 0) {
+        share_a_cpu();
     } else {
         if (strcmp(arguments[1], "pause") == 0)
             mcount_pause();
