@@ -2,6 +2,8 @@
  * what has gone takes room just as what is new does. */
 #include "tool/export/difference.h"
 
+#include "tool/base/shorten.h"
+#include "tool/base/text.h"
 #include "tool/export/origin.h"
 #include "tool/export/svg.h"
 #include "tool/model/build.h"
@@ -9,7 +11,7 @@
 
 #include <math.h>
 
-enum { WIDTHS = SIDES, SHADES = 4 };
+enum { WIDTHS = SIDES, SHADES = 4, NAME_WIDTH = 60 };
 
 struct painting {
     const struct changes *changes;
@@ -136,6 +138,20 @@ static void put_element(FILE *out, const char *tag, const char *class, const cha
     fprintf(out, "</%s>", tag);
 }
 
+/* The whole name shows when the pointer rests on it. */
+static void put_name(FILE *out, const char *class, const char *name)
+{
+    char *printable = text_printable(name);
+    char *shortened = shorten_name(printable, NAME_WIDTH);
+    fprintf(out, "<td class=\"%s\" title=\"", class);
+    svg_write_text(out, name);
+    fputs("\">", out);
+    svg_write_text(out, shortened);
+    fputs("</td>", out);
+    free(shortened);
+    free(printable);
+}
+
 static void put_table(FILE *out, const struct sheet *sheet)
 {
     fputs("\n<table>\n<tr>", out);
@@ -146,12 +162,12 @@ static void put_table(FILE *out, const struct sheet *sheet)
     for (size_t r = 0; r < sheet->rows.count; r++) {
         const struct sheet_row *row = &sheet->rows.items[r];
         fputs("</tr>\n<tr>", out);
-        put_element(out, "td", row->change->is_over ? "name over" : "name", row->change->label);
+        put_name(out, row->change->is_over ? "name over" : "name", row->change->label);
         for (size_t i = 0; i < sheet->figure_count; i++) {
             const char *text = row->figures[i].text;
             put_element(out, "td", text[0] == '+' ? "up" : text[0] == '-' ? "down" : "", text);
         }
-        put_element(out, "td", "name", row->change->caller_label);
+        put_name(out, "name", row->change->caller_label);
     }
     fputs("</tr>\n</table>\n", out);
 }

@@ -34,7 +34,7 @@ struct picture {
 static void write_printable(FILE *out, const char *text)
 {
     for (; *text; text++) {
-        if (strchr("<>&", *text))
+        if (strchr("<>&\"", *text))
             fprintf(out, "&#%d;", *text);
         else
             fputc(*text, out);
