@@ -10,6 +10,26 @@
 
 enum { OTHER_LINES = 13, FEWEST_ROWS = 5, CALLER_WIDTH = 40, MARKDOWN_NAME_WIDTH = 100 };
 
+static const char OVER[] = "  <- over the limit";
+
+/* Shortens the name by itself, so that the cut falls neither on the mark nor on the name's end. */
+static char *shorten_marked(const char *printable, size_t width)
+{
+    enum { LEAST_FOR_NAME = 12, LEAST_CUT = 3 };
+    size_t length = strlen(printable);
+    if (length < strlen(OVER) || strcmp(printable + length - strlen(OVER), OVER) != 0)
+        return shorten_name(printable, width);
+    const char *mark = width >= strlen(OVER) + LEAST_FOR_NAME ? OVER : " <-";
+    char *name = copy_string(printable);
+    name[length - strlen(OVER)] = '\0';
+    size_t room = width - strlen(mark);
+    char *shortened = shorten_name(name, room > LEAST_CUT ? room : LEAST_CUT);
+    char *marked = format_string("%s%s", shortened, mark);
+    free(shortened);
+    free(name);
+    return marked;
+}
+
 static void add_text_row(struct table *table, const struct sheet *sheet,
                          const struct sheet_row *row)
 {
@@ -26,7 +46,7 @@ static void add_text_row(struct table *table, const struct sheet *sheet,
         free(caller);
         free(printable);
     }
-    char *name = format_string("%s%s", change->label, change->is_over ? "  <- over the limit" : "");
+    char *name = format_string("%s%s", change->label, change->is_over ? OVER : "");
     table_add_cell(table, change->is_over ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);
 }
@@ -38,7 +58,7 @@ void changes_text(const struct changes *changes, size_t top, FILE *out)
     size_t room =
         screen.lines > OTHER_LINES + FEWEST_ROWS ? screen.lines - OTHER_LINES : FEWEST_ROWS;
     struct sheet sheet = sheet_of(changes, top ? top : room);
-    struct table table = {0};
+    struct table table = {.shorten = shorten_marked};
     for (size_t i = 0; i < FIGURES && i < sheet.figure_count; i++)
         table_add_column(&table, (struct table_column){sheet_titles[i], false, drop_orders[i]});
     if (sheet.has_callers)
