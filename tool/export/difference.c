@@ -190,7 +190,8 @@ void difference_html(const struct changes *changes, size_t top, FILE *out)
     put_element(out, "title", "", title);
     put_element(out, "h1", "", title);
     for (size_t i = 0; i < sheet.verdicts.count; i++)
-        put_element(out, "p", sheet.fails ? "up" : "", sheet.verdicts.items[i]);
+        put_element(out, "p", sheet.verdicts.items[i].fails ? "up" : "",
+                    sheet.verdicts.items[i].text);
     put_table(out, &sheet);
     for (size_t i = 0; i < sheet.remarks.count; i++)
         put_element(out, "p", "note", sheet.remarks.items[i]);

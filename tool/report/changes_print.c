@@ -77,7 +77,8 @@ void changes_text(const struct changes *changes, size_t top, FILE *out)
     for (size_t i = 0; i < sheet.remarks.count; i++)
         screen_say(out, &screen, STYLE_FAINT, sheet.remarks.items[i]);
     for (size_t i = 0; i < sheet.verdicts.count; i++)
-        screen_say(out, &screen, sheet.fails ? STYLE_RED : STYLE_GREEN, sheet.verdicts.items[i]);
+        screen_say(out, &screen, sheet.verdicts.items[i].fails ? STYLE_RED : STYLE_GREEN,
+                   sheet.verdicts.items[i].text);
     sheet_free(&sheet);
 }
 
@@ -153,7 +154,7 @@ void changes_markdown(const struct changes *changes, size_t top, FILE *out)
     if (sheet.verdicts.count > 0) {
         fputs(sheet.fails ? "**Failed.**" : "**Passed.**", out);
         for (size_t i = 0; i < sheet.verdicts.count; i++)
-            fprintf(out, " %s", sheet.verdicts.items[i]);
+            fprintf(out, " %s", sheet.verdicts.items[i].text);
         fputs("\n\n", out);
     }
     fputs("| function |", out);

@@ -55,6 +55,12 @@ static void add_margin(struct sheet *sheet, const struct changes *changes)
                                 100 * margin / (double)whole));
 }
 
+static void add_verdict(struct sheet *sheet, bool fails, char *text)
+{
+    ARRAY_ADD(sheet->verdicts, (struct verdict){text, fails});
+    sheet->fails |= fails;
+}
+
 static void add_verdicts(struct sheet *sheet, const struct changes *changes, size_t doubtful)
 {
     const struct change *all = &changes->all;
@@ -64,16 +70,15 @@ static void add_verdicts(struct sheet *sheet, const struct changes *changes, siz
             format_string("%zu function%s grew past the limit, but within the noise of timing.",
                           doubtful, plural(doubtful)));
     if (changes->limits.function >= 0)
-        ARRAY_ADD(sheet->verdicts,
-                  format_string("%zu function%s grew by more than %g%% of the old total.",
-                                changes->over_count, plural(changes->over_count),
-                                changes->limits.function));
+        add_verdict(sheet, changes->over_count > 0,
+                    format_string("%zu function%s grew by more than %g%% of the old total.",
+                                  changes->over_count, plural(changes->over_count),
+                                  changes->limits.function));
     if (changes->limits.total >= 0)
-        ARRAY_ADD(sheet->verdicts,
-                  format_string("The total %s by more than %g%%%s.",
-                                all->is_over ? "grew" : "did not grow", changes->limits.total,
-                                all->is_doubtful ? ", as far as so short a run can tell" : ""));
-    sheet->fails = all->is_over || changes->over_count > 0;
+        add_verdict(sheet, all->is_over,
+                    format_string("The total %s by more than %g%%%s.",
+                                  all->is_over ? "grew" : "did not grow", changes->limits.total,
+                                  all->is_doubtful ? ", as far as so short a run can tell" : ""));
 }
 
 struct sheet sheet_of(const struct changes *changes, size_t most_rows)
@@ -121,5 +126,7 @@ void sheet_free(struct sheet *sheet)
     free(sheet->summary);
     free(sheet->rows.items);
     notes_free(&sheet->remarks);
-    notes_free(&sheet->verdicts);
+    for (size_t i = 0; i < sheet->verdicts.count; i++)
+        free(sheet->verdicts.items[i].text);
+    free(sheet->verdicts.items);
 }

@@ -26,6 +26,11 @@ struct sheet_row {
     struct amount_text figures[FIGURES];
 };
 
+struct verdict {
+    char *text;
+    bool fails;
+};
+
 /* The sentences have none of the program's bytes in them. */
 struct sheet {
     char *summary;                /* follows the type's name */
@@ -33,7 +38,7 @@ struct sheet {
     size_t figure_count;          /* the totals are left out where they say nothing more */
     bool has_callers;
     notes remarks;
-    notes verdicts; /* one for each limit */
+    ARRAY(struct verdict) verdicts; /* one for each limit */
     bool fails;
 };
 
