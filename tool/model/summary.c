@@ -2,6 +2,8 @@
 
 #include "tool/base/amount.h"
 
+#include <string.h>
+
 static int64_t *calls_by_stack(const struct profile *profile)
 {
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
@@ -90,8 +92,9 @@ bool summary_has_stacks(const struct profile *profile, const struct sample_type 
     for (size_t i = 0; i < profile->samples.count && !type->is_arcs; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
         /* Only a sampler of stacks makes rows such as [unknown], and a short run has no others. */
-        if (type->values[i] &&
-            profile_function_of(profile, stack.frames[0])->kind == FUNCTION_SPECIAL)
+        const struct function *leaf =
+            type->values[i] ? profile_function_of(profile, stack.frames[0]) : NULL;
+        if (leaf && leaf->kind == FUNCTION_SPECIAL && strcmp(leaf->name, NAME_HIDDEN) != 0)
             return true;
         for (size_t k = 0; type->values[i] && k + 1 < stack.depth; k++)
             if (!profile->frames.items[stack.frames[k]].is_inlined)
