@@ -20,10 +20,10 @@ static _Noreturn void show_help(const struct command *command, const struct comm
         char letter[] = {'-', option->letter, ',', '\0'};
         char *spelling =
             format_string("%s %s", option->name, option->argument ? option->argument : "");
-        fprintf(out, "  %3s --%-17s %s\n", option->letter ? letter : "", spelling, option->help);
+        fprintf(out, "  %3s --%-18s %s\n", option->letter ? letter : "", spelling, option->help);
         free(spelling);
     }
-    fprintf(out, "  -h, --%-17s show this\n\nExample:\n  %s\n", "help", command->example);
+    fprintf(out, "  -h, --%-18s show this\n\nExample:\n  %s\n", "help", command->example);
     output_close(out);
     exit(0);
 }

@@ -92,7 +92,7 @@ static int diff(int count, char **arguments)
     const struct command_option options[] = {
         {"format", 0, "FORMAT", "text (the default), json, markdown, svg or html",
          .value = &format},
-        {"top", 0, "N", "show only the N largest changes", .value = &top},
+        {"top", 0, "N", "show the N largest changes, with none folded away", .value = &top},
         {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
          .value = &sample},
         {"fail-over", 0, "N%", "status 1 if a function grew by over N% of OLD's total",

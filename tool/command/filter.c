@@ -185,7 +185,8 @@ static void judge(const struct sieve *sieve, const struct sample_type *type, boo
     if (useful && has_emptied && sieve->kind == FILTER_IGNORE)
         fatal("%s %s: every stack has such a function, file or module", option, useful->text);
     if (useful && has_emptied)
-        fatal("%s %s: it matches, but leaves no weight in '%s'", option, useful->text, type->name);
+        fatal("%s %s: it matches, but leaves no weight in '%s'; try another --sample", option,
+              useful->text, type->name);
 }
 
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,

@@ -174,7 +174,7 @@ static void put_table(FILE *out, const struct sheet *sheet)
 
 void difference_html(const struct changes *changes, size_t top, FILE *out)
 {
-    struct sheet sheet = sheet_of(changes, top ? top : SHEET_USUAL_ROWS);
+    struct sheet sheet = sheet_of(changes, top, SHEET_USUAL_ROWS);
     char *title = format_string("%s, %s: %s", origin_title(changes->profiles[NEW]),
                                 changes->types[OLD]->name, sheet.summary);
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

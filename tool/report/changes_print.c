@@ -57,7 +57,7 @@ void changes_text(const struct changes *changes, size_t top, FILE *out)
     struct screen screen = screen_of(out);
     size_t room =
         screen.lines > OTHER_LINES + FEWEST_ROWS ? screen.lines - OTHER_LINES : FEWEST_ROWS;
-    struct sheet sheet = sheet_of(changes, top ? top : room);
+    struct sheet sheet = sheet_of(changes, top, room);
     struct table table = {.shorten = shorten_marked};
     for (size_t i = 0; i < FIGURES && i < sheet.figure_count; i++)
         table_add_column(&table, (struct table_column){sheet_titles[i], false, drop_orders[i]});
@@ -147,7 +147,7 @@ static void put_markdown_row(FILE *out, const struct sheet *sheet, const struct 
 
 void changes_markdown(const struct changes *changes, size_t top, FILE *out)
 {
-    struct sheet sheet = sheet_of(changes, top ? top : SHEET_USUAL_ROWS);
+    struct sheet sheet = sheet_of(changes, top, SHEET_USUAL_ROWS);
     fputs("### Profile of ", out);
     put_code(out, changes->types[OLD]->name);
     fprintf(out, ": %s\n\n", sheet.summary);

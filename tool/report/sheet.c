@@ -48,7 +48,10 @@ static void add_margin(struct sheet *sheet, const struct changes *changes)
 {
     int64_t whole = changes->all.self[OLD];
     double margin = changes_margin(changes, (int64_t[]){whole / 2, changes->all.self[NEW] / 2});
-    if (margin > 0 && whole > 0)
+    if (margin >= (double)whole && whole > 0)
+        ARRAY_ADD(sheet->remarks,
+                  copy_string("Time is sampled, and these runs are too short to compare."));
+    else if (margin > 0 && whole > 0)
         ARRAY_ADD(sheet->remarks,
                   format_string("Time is sampled: by chance, a large function may change by %.1f%% "
                                 "of the old total.",
@@ -71,8 +74,9 @@ static void add_verdicts(struct sheet *sheet, const struct changes *changes, siz
                           doubtful, plural(doubtful)));
     if (changes->limits.function >= 0)
         add_verdict(sheet, changes->over_count > 0,
-                    format_string("%zu function%s grew by more than %g%% of the old total.",
+                    format_string("%zu function%s %s by more than %g%% of the old total.",
                                   changes->over_count, plural(changes->over_count),
+                                  doubtful > 0 ? "clearly grew" : "grew",
                                   changes->limits.function));
     if (changes->limits.total >= 0)
         add_verdict(sheet, all->is_over,
@@ -81,11 +85,12 @@ static void add_verdicts(struct sheet *sheet, const struct changes *changes, siz
                                   all->is_doubtful ? ", as far as so short a run can tell" : ""));
 }
 
-struct sheet sheet_of(const struct changes *changes, size_t most_rows)
+struct sheet sheet_of(const struct changes *changes, size_t top, size_t usual_rows)
 {
     struct sheet sheet = {.figure_count = FIGURE_TOTAL};
     size_t notable = 0;
     size_t doubtful = 0;
+    size_t left_out = 0;
     add_row(&sheet, changes, &changes->all);
     for (size_t i = 0; i < changes->list.count; i++) {
         const struct change *change = &changes->list.items[i];
@@ -93,20 +98,22 @@ struct sheet sheet_of(const struct changes *changes, size_t most_rows)
             sheet.figure_count = FIGURES;
         notable += change->is_notable;
         doubtful += change->is_doubtful;
-        if (change->is_over || (change->is_notable && notable <= most_rows))
+        if (change->is_over || (top ? i < top : change->is_notable && notable <= usual_rows))
             add_row(&sheet, changes, change);
+        else
+            left_out += top || change->is_notable;
     }
     sheet.summary = format_string("%zu function%s changed", notable, plural(notable));
-    size_t cut = notable - (sheet.rows.count - 1);
-    size_t folded = changes->list.count - notable;
-    if (cut > 0)
-        ARRAY_ADD(sheet.remarks,
-                  format_string("%zu more row%s: --top %zu shows all.", cut, plural(cut), notable));
+    size_t all = changes->list.count;
+    size_t folded = all - (sheet.rows.count - 1) - left_out;
+    if (left_out > 0)
+        ARRAY_ADD(sheet.remarks, format_string("%zu more row%s: --top %zu shows all.", left_out,
+                                               plural(left_out), all));
     if (folded > 0)
         ARRAY_ADD(sheet.remarks,
-                  format_string("Folded away: %zu that changed little, by chance or through one "
-                                "callee; --format json has all.",
-                                folded));
+                  format_string("Folded away: %zu that changed little, or only through one callee; "
+                                "--top %zu shows all.",
+                                folded, all));
     add_margin(&sheet, changes);
     for (enum side side = OLD; side < SIDES; side++) {
         if (amount_seconds_in(changes->types[side]->unit) > 0 &&

@@ -42,8 +42,9 @@ struct sheet {
     bool fails;
 };
 
-/* Has at most `most_rows` functions, apart from those that are over the limit. */
-struct sheet sheet_of(const struct changes *changes, size_t most_rows);
+/* Has the `top` largest changes, or if that is 0, at most `usual_rows` of the notable ones.
+ * Functions that are over the limit are always there. */
+struct sheet sheet_of(const struct changes *changes, size_t top, size_t usual_rows);
 void sheet_free(struct sheet *sheet);
 
 /* "+1.25 s" or "-40" */
