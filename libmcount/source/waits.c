@@ -15,6 +15,9 @@ enum { FIRST_CALL = FRAME_FIRST_NAME - TASK_NO_CALL };
  * waits count as frequent. */
 enum { SLACK = 16, RECENT = 3, FREQUENT = 64 };
 
+/* A thread that has used less CPU time than this since a wait may have had no sample. */
+#define WAKING_NS (4 * NS_PER_MS)
+
 static uint32_t most_frames; /* 0 if waits are not recorded */
 static struct shared_stacks stacks;
 static struct shared_events timed;
@@ -176,6 +179,7 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
         account->owed_ns > slack_ns())
         wait_account_pay(account, account->owed_ns - slack_ns());
     watch->seen_ns = account->clock_ns;
+    watch->waking_until_ns = account->cpu_ns + WAKING_NS;
 }
 
 void watch_see_nothing(struct watch *watch, enum loss reason)
@@ -193,7 +197,8 @@ void watch_see_nothing(struct watch *watch, enum loss reason)
  * seen: at work, or in the wait that it is waking from. */
 static void add_ready(struct watch *watch, uint64_t ns)
 {
-    bool is_waking = !watch->has_new_run && was_just_seen(watch) && watch->blindness == LOSS_KINDS;
+    bool is_waking = !watch->has_new_run && watch->blindness == LOSS_KINDS &&
+                     (was_just_seen(watch) || watch->account.cpu_ns < watch->waking_until_ns);
     struct wait_place place = is_waking ? watch->wait : watch->run;
     frame_id cause = place.frames[0];
     place.frames[0] = FRAME_NO_CPU;
@@ -244,7 +249,7 @@ void waits_attach(struct thread *thread)
     watch->account = (struct wait_account){watch->born_ns, read_cpu_ns(watch), 0, 0, 0, false};
     watch->is_recording = !(gate_state() & GATE_OFF);
     watch->knows_ready = false;
-    watch->seen_ns = 0;
+    watch->seen_ns = watch->waking_until_ns = 0;
     watch->kinds_owed_ns = NULL;
     watch->blindness = LOSS_KINDS;
     watch->wait.frames = (frame_id *)(watch + 1);
@@ -286,6 +291,7 @@ void waits_note_run(const struct stack *stack)
         return;
     set_place(&watch->run, FRAME_NO_CPU, stack);
     watch->has_new_run = true;
+    watch->waking_until_ns = 0;
     lock_leave(&watch->lock);
 }
 

@@ -26,6 +26,7 @@ struct watch {
     struct wait_account account;
     bool is_recording;
     uint64_t born_ns, seen_ns; /* the second is when it was last known to be in `wait` */
+    uint64_t waking_until_ns;  /* on its CPU clock; 0 if it was last seen at work */
     int64_t *kinds_owed_ns;    /* for the threads that run the same function, or NULL */
 
     struct wait_place wait, run; /* where a look last found it, and a sample of its CPU time */
