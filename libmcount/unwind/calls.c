@@ -66,7 +66,8 @@ static struct branch call_before(uintptr_t return_address, struct image *image)
 struct code_range calls_target(uintptr_t return_address)
 {
     struct image image;
-    uintptr_t target = destination(&image, call_before(return_address, &image));
+    struct branch call = call_before(return_address, &image);
+    uintptr_t target = destination(&image, call);
     return target ? calls_function_at(target) : (struct code_range){0, 0};
 }
 
