@@ -140,8 +140,10 @@ SCENARIO(through_a_stub)
     call_until_rewritten(&code, 20);
     CHECK(is_rewritten(&code));
     mcount_reset();
-    stale_outer();
-    busy_site();
+    REPEAT (5) {
+        stale_outer();
+        busy_site();
+    }
     KEEP();
 }
 
