@@ -32,17 +32,6 @@ static bool start(const struct settings *settings)
     return has_table;
 }
 
-static bool add_with_time(const struct stack *stack, uint64_t ns)
-{
-    struct new_event event = {EVENT_SAMPLE, events_now(), ns, *stack, "", "", 0, 0};
-    lock_enter(&timed.lock);
-    bool is_added = event_buffer_add(&timed.buffer, &event, &(uint64_t){0});
-    lock_leave(&timed.lock);
-    if (!is_added)
-        losses_add(LOSS_SAMPLE_TIMES, 1);
-    return is_added;
-}
-
 /* A table that is busy is passed over for the next. All CPUs tick at once, so on a large machine
  * every table can be busy; but each holder has signals blocked and waits for nothing. */
 static struct shared_stacks *enter_table(uint32_t thread)
@@ -63,10 +52,7 @@ static void add_to_table(const struct stack *stack, uint64_t ns)
         stacks = tables;
         lock_enter(&stacks->lock);
     }
-    if (shared_stacks_open(stacks))
-        stack_table_add(stacks->table, stack, &(struct weights){{ns}});
-    else
-        losses_add(LOSS_STACKS_NO_MEMORY, 1);
+    shared_stacks_add_held(stacks, stack, ns);
     lock_leave(&stacks->lock);
 }
 
@@ -74,7 +60,7 @@ static void add_stack(const struct stack *stack, void *argument)
 {
     uint64_t ns = *(const uint64_t *)argument;
     waits_note_run(stack);
-    if (!timed.buffer.bytes || !add_with_time(stack, ns))
+    if (!timed.buffer.bytes || !shared_events_add_sample(&timed, stack, ns, events_now()))
         add_to_table(stack, ns);
 }
 

@@ -53,17 +53,6 @@ static int64_t slack_ns(void)
     return (int64_t)(SLACK * LOAD(pace_ns));
 }
 
-static bool add_with_time(const struct stack *stack, uint64_t ns, uint64_t end_ns)
-{
-    struct new_event event = {EVENT_SAMPLE, end_ns, ns, *stack, "", "", 0, 0};
-    lock_enter(&timed.lock);
-    bool is_added = event_buffer_add(&timed.buffer, &event, &(uint64_t){0});
-    lock_leave(&timed.lock);
-    if (!is_added)
-        losses_add(LOSS_SAMPLE_TIMES, 1);
-    return is_added;
-}
-
 /* `watch` may be NULL. `end_ns` is 0 for time that has no place on the timeline. */
 static void add(const struct watch *watch, struct wait_place place, uint64_t ns, uint64_t end_ns)
 {
@@ -73,12 +62,9 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     struct stack stack = {place.frames, place.depth, 0};
     if (watch)
         stack.thread = stack_context_renumber(watch->thread->stack_context, watch->tid, NULL);
-    if (!timed.buffer.bytes || !end_ns || !add_with_time(&stack, ns, end_ns)) {
+    if (!timed.buffer.bytes || !end_ns || !shared_events_add_sample(&timed, &stack, ns, end_ns)) {
         lock_enter(&stacks.lock);
-        if (shared_stacks_open(&stacks))
-            stack_table_add(stacks.table, &stack, &(struct weights){{ns}});
-        else
-            losses_add(LOSS_STACKS_NO_MEMORY, 1);
+        shared_stacks_add_held(&stacks, &stack, ns);
         lock_leave(&stacks.lock);
     }
     stack_names_leave();

@@ -1,6 +1,7 @@
 #include "libmcount/stack/shared_events.h"
 
 #include "libmcount/base/compiler.h"
+#include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 
 enum { BUFFER_BYTES = 16 << 20 };
@@ -18,6 +19,18 @@ uint64_t events_now(void)
     if (!LOAD(offset_ns))
         STORE(offset_ns, sys_clock_ns(CLOCK_REALTIME) - now);
     return now + LOAD(offset_ns);
+}
+
+bool shared_events_add_sample(struct shared_events *events, const struct stack *stack, uint64_t ns,
+                              uint64_t time_ns)
+{
+    struct new_event event = {EVENT_SAMPLE, time_ns, ns, *stack, "", "", 0, 0};
+    lock_enter(&events->lock);
+    bool is_added = event_buffer_add(&events->buffer, &event, &(uint64_t){0});
+    lock_leave(&events->lock);
+    if (!is_added)
+        losses_add(LOSS_SAMPLE_TIMES, 1);
+    return is_added;
 }
 
 bool shared_events_copy(struct shared_events *events)

@@ -18,6 +18,10 @@ bool shared_events_start(struct shared_events *events);
 /* Nanoseconds since 1970, by a clock that is not set back. */
 uint64_t events_now(void);
 
+/* Adds a sample of `ns` at that time. If there is no room, it notes the loss and returns false. */
+bool shared_events_add_sample(struct shared_events *events, const struct stack *stack, uint64_t ns,
+                              uint64_t time_ns);
+
 /* The rest are for one thread at a time. */
 
 /* Notes which events there are now, for the next two. Returns whether there are any. */

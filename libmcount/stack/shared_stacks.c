@@ -1,5 +1,6 @@
 #include "libmcount/stack/shared_stacks.h"
 
+#include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 
 static uint32_t most_stacks, most_frames;
@@ -16,6 +17,15 @@ struct stack_table *shared_stacks_open(struct shared_stacks *stacks)
     if (memory)
         stacks->table = stack_table_in(memory, most_stacks, most_frames);
     return stacks->table;
+}
+
+void shared_stacks_add_held(struct shared_stacks *stacks, const struct stack *stack,
+                            uint64_t weight)
+{
+    if (shared_stacks_open(stacks))
+        stack_table_add(stacks->table, stack, &(struct weights){{weight}});
+    else
+        losses_add(LOSS_STACKS_NO_MEMORY, 1);
 }
 
 void shared_stacks_copy_held(struct shared_stacks *stacks)
