@@ -58,6 +58,22 @@ static void compile(struct pattern *pattern, const char *option, const char *tex
     fatal("%s %s: not a regular expression: %s", option, text, cause);
 }
 
+static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind)
+{
+    const words *texts = &filter->patterns[kind];
+    struct sieve sieve = {kind, allocate(texts->count, sizeof(struct pattern)), texts->count};
+    for (size_t i = 0; i < sieve.count; i++)
+        compile(&sieve.patterns[i], kinds[kind].option, texts->items[i]);
+    return sieve;
+}
+
+static void sieve_free(struct sieve *sieve)
+{
+    for (size_t i = 0; i < sieve->count; i++)
+        regfree(&sieve->patterns[i].regex);
+    free(sieve->patterns);
+}
+
 /* A name that is pasted from a report matches itself, whatever signs it has. */
 static bool pattern_matches(const struct pattern *pattern, const char *text, bool as_whole)
 {
@@ -198,9 +214,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
             continue;
         if (kind == FILTER_THREAD && types[0]->is_arcs)
             fatal("--thread %s: calls are not kept by thread", texts->items[0]);
-        struct sieve sieve = {kind, allocate(texts->count, sizeof(struct pattern)), texts->count};
-        for (size_t i = 0; i < sieve.count; i++)
-            compile(&sieve.patterns[i], kinds[kind].option, texts->items[i]);
+        struct sieve sieve = sieve_new(filter, kind);
         bool had_weight = false;
         bool has_weight = false;
         for (size_t i = 0; i < count; i++) {
@@ -209,9 +223,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
             has_weight |= types[i]->total > 0;
         }
         judge(&sieve, types[0], had_weight && !has_weight);
-        for (size_t i = 0; i < sieve.count; i++)
-            regfree(&sieve.patterns[i].regex);
-        free(sieve.patterns);
+        sieve_free(&sieve);
     }
 }
 
@@ -219,6 +231,29 @@ void filter_apply(const struct filter *filter, struct profile *profile,
                   const struct sample_type *type)
 {
     filter_apply_all(filter, &profile, &type, 1);
+}
+
+void filter_check(const struct filter *filter)
+{
+    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
+        struct sieve sieve = sieve_new(filter, kind);
+        sieve_free(&sieve);
+    }
+}
+
+void filter_window(const struct filter *filter, struct profile *profile, notes *remarks)
+{
+    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
+        if (filter->patterns[kind].count == 0 || profile->samples.count == 0)
+            continue;
+        struct sieve sieve = sieve_new(filter, kind);
+        sift(&sieve, profile);
+        for (size_t i = 0; i < sieve.count; i++)
+            if (!sieve.patterns[i].has_matched)
+                ARRAY_ADD(*remarks, format_string("%s %s: no match in this interval (" EXACT ")",
+                                                  kinds[kind].option, sieve.patterns[i].text));
+        sieve_free(&sieve);
+    }
 }
 
 void filter_free(struct filter *filter)

@@ -4,6 +4,7 @@
 
 #include "tool/command/command.h"
 #include "tool/model/profile.h"
+#include "tool/report/headline.h"
 
 /* In the order that they are applied. */
 enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE };
@@ -37,6 +38,12 @@ void filter_apply(const struct filter *filter, struct profile *profile,
 /* The same for profiles that are compared: it is enough that something is left of one. */
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
                       const struct sample_type *const *types, size_t count);
+
+/* For a command that filters one window after another, of which any may have no match.
+ * filter_check() is fatal for a bad pattern. filter_window() adds a line to `remarks` for each
+ * pattern that matches nothing. */
+void filter_check(const struct filter *filter);
+void filter_window(const struct filter *filter, struct profile *profile, notes *remarks);
 
 void filter_free(struct filter *filter);
 

@@ -78,6 +78,20 @@ static void add_neighbours(struct view *view, const struct summary *summary, uin
     view_arrange(view, first);
 }
 
+static void add_subject(struct view *view, const struct summary *summary, uint32_t function)
+{
+    add_neighbours(view, summary, function, RELATION_CALLER);
+    view_add_function(view, function, summary->functions[function]);
+    add_neighbours(view, summary, function, RELATION_CALLEE);
+}
+
+void callers_add_function(struct view *view, uint32_t function)
+{
+    struct summary summary = summary_of(view->profile, view->type);
+    add_subject(view, &summary, function);
+    summary_free(&summary);
+}
+
 /* Returns the functions that are meant, as the rows of a view. */
 static struct view find_subjects(const struct view *view, const struct summary *summary,
                                  const char *name, struct error *error)
@@ -102,12 +116,8 @@ bool callers_add(struct view *view, const char *name, struct error *error)
 {
     struct summary summary = summary_of(view->profile, view->type);
     struct view subjects = find_subjects(view, &summary, name, error);
-    for (size_t i = 0; i < subjects.rows.count; i++) {
-        const struct row *subject = &subjects.rows.items[i];
-        add_neighbours(view, &summary, subject->function, RELATION_CALLER);
-        ARRAY_ADD(view->rows, *subject);
-        add_neighbours(view, &summary, subject->function, RELATION_CALLEE);
-    }
+    for (size_t i = 0; i < subjects.rows.count; i++)
+        add_subject(view, &summary, subjects.rows.items[i].function);
     free(subjects.rows.items);
     summary_free(&summary);
     return subjects.rows.count > 0;

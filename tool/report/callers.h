@@ -10,6 +10,9 @@
  * `name` means one of several namesakes. Fails if there is none. */
 bool callers_add(struct view *view, const char *name, struct error *error);
 
+/* The same for one function, by its number. */
+void callers_add_function(struct view *view, uint32_t function);
+
 /* Returns, for free(), a function's label among its namesakes, with parameters if it has such
  * rivals and they are known: "pay(int) (shop.cpp:7)". */
 char *callers_label(const struct function *function, const char *label)

@@ -149,6 +149,14 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
            "started by pthread_create";
 }
 
+void notes_add_unrecorded(notes *list, const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->losses.count; i++)
+        ARRAY_ADD(*list, format_string("not recorded: %s %s",
+                                       amount_format_count(profile->losses.items[i].count).text,
+                                       profile->losses.items[i].what));
+}
+
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     bool is_time = amount_seconds_in(type->unit) > 0;
@@ -163,10 +171,7 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
          cause_of_unknown(profile, type, weight_rooted_in(profile, weights, NAME_UNKNOWN)),
          is_time ? 0.25 : 1},
     };
-    for (size_t i = 0; i < profile->losses.count; i++)
-        ARRAY_ADD(*list, format_string("not recorded: %s %s",
-                                       amount_format_count(profile->losses.items[i].count).text,
-                                       profile->losses.items[i].what));
+    notes_add_unrecorded(list, profile);
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
         int64_t weight = weight_rooted_in(profile, weights, gaps[i].root);
         if ((double)weight > gaps[i].usual_share * (double)type->total)

@@ -17,7 +17,10 @@ char *headline_peak(const struct profile *profile, const struct sample_type *pea
 char *headline_of(const struct profile *profile, const struct sample_type *type)
     __attribute__((returns_nonnull));
 
-/* Adds a line for each loss, and for weight in `type` whose stack is missing or cut. */
+/* Adds a line for each loss. */
+void notes_add_unrecorded(notes *list, const struct profile *profile);
+
+/* The same, and lines for weight in `type` whose stack is missing or cut. */
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
 
 /* Returns, for free(), what to say of a profile for which sampling_is_in_step() holds. */

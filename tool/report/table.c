@@ -9,8 +9,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { GAP = 2, USUAL_COLUMNS = 80, USUAL_LINES = 24, FEWEST_COLUMNS = 20 };
+enum { USUAL_COLUMNS = 80, USUAL_LINES = 24, FEWEST_COLUMNS = 20 };
 enum { WIDEST_TEXT = 16, NARROW_NAME = 20, NARROWEST_NAME = 5 };
+
+bool screen_allows_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    return !(no_colour && no_colour[0]);
+}
 
 struct screen screen_of(FILE *stream)
 {
@@ -26,8 +32,7 @@ struct screen screen_of(FILE *stream)
         screen.columns = (size_t)strtol(columns, NULL, 10);
     if (screen.columns < FEWEST_COLUMNS)
         screen.columns = FEWEST_COLUMNS;
-    const char *no_colour = getenv("NO_COLOR");
-    screen.has_colour = status_is_terminal(stream) && !(no_colour && no_colour[0]);
+    screen.has_colour = status_is_terminal(stream) && screen_allows_colour();
     return screen;
 }
 
@@ -86,7 +91,7 @@ static size_t room_for_name(const struct table *table, const size_t *widths, siz
 {
     size_t used = 0;
     for (size_t i = 0; i + 1 < table->column_count; i++)
-        used += widths[i] ? widths[i] + GAP : 0;
+        used += widths[i] ? widths[i] + TABLE_GAP : 0;
     return used < columns ? columns - used : 0;
 }
 
@@ -111,6 +116,33 @@ static void fit(const struct table *table, size_t *widths, size_t columns)
         *name = room > NARROWEST_NAME ? room : NARROWEST_NAME;
 }
 
+void table_lay_out(struct table *table, size_t screen_columns)
+{
+    size_t count = table->column_count;
+    if (table->is_laid_out)
+        return;
+    for (size_t i = 0; i < table->cells.count; i++)
+        if (table->cells.items[i].width > table->widths[i % count])
+            table->widths[i % count] = table->cells.items[i].width;
+    fit(table, table->widths, screen_columns);
+    table->is_laid_out = true;
+}
+
+char *table_fit_cell(const struct table *table, size_t number, size_t *padding)
+{
+    const struct table_cell *cell = &table->cells.items[number];
+    size_t column = number % table->column_count;
+    size_t width = table->widths[column];
+    if (cell->width <= width) {
+        *padding = width - cell->width;
+        return copy_string(cell->text);
+    }
+    bool has_own_way = column + 1 == table->column_count && table->shorten;
+    char *text = (has_own_way ? table->shorten : shorten_name)(cell->text, width);
+    *padding = width - text_width(text);
+    return text;
+}
+
 static void put_spaces(FILE *stream, size_t count)
 {
     while (count-- > 0)
@@ -122,35 +154,23 @@ static void put_cell(FILE *stream, const struct screen *screen, const struct tab
 {
     const struct table_cell *cell = &table->cells.items[number];
     size_t column = number % table->column_count;
-    size_t width = table->widths[column];
     bool is_text = table->columns[column].is_text;
-    bool is_last = column + 1 == table->column_count;
-    char *(*shorten)(const char *, size_t) =
-        is_last && table->shorten ? table->shorten : shorten_name;
-    char *shortened = cell->width > width ? shorten(cell->text, width) : NULL;
-    const char *text = shortened ? shortened : cell->text;
-    size_t padding = width - (shortened ? text_width(shortened) : cell->width);
+    size_t padding;
+    char *text = table_fit_cell(table, number, &padding);
     put_spaces(stream, is_text ? 0 : padding);
     put_styled(stream, screen, cell->style, text);
-    if (is_last)
+    if (column + 1 == table->column_count)
         fputs(cell->ends_group ? "\n\n" : "\n", stream);
     else
-        put_spaces(stream, GAP + (is_text ? padding : 0));
-    free(shortened);
+        put_spaces(stream, TABLE_GAP + (is_text ? padding : 0));
+    free(text);
 }
 
 void table_flush(struct table *table, FILE *stream, const struct screen *screen)
 {
-    size_t count = table->column_count;
-    if (!table->is_laid_out) {
-        for (size_t i = 0; i < table->cells.count; i++)
-            if (table->cells.items[i].width > table->widths[i % count])
-                table->widths[i % count] = table->cells.items[i].width;
-        fit(table, table->widths, screen->columns);
-        table->is_laid_out = true;
-    }
+    table_lay_out(table, screen->columns);
     for (size_t i = 0; i < table->cells.count; i++) {
-        if (table->widths[i % count] > 0)
+        if (table->widths[i % table->column_count] > 0)
             put_cell(stream, screen, table, i);
         free(table->cells.items[i].text);
     }
@@ -160,5 +180,12 @@ void table_flush(struct table *table, FILE *stream, const struct screen *screen)
 void table_finish(struct table *table, FILE *stream, const struct screen *screen)
 {
     table_flush(table, stream, screen);
+    table_free(table);
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++)
+        free(table->cells.items[i].text);
     free(table->cells.items);
 }

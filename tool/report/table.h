@@ -12,6 +12,9 @@ struct screen {
     bool has_colour;
 };
 
+/* Whether NO_COLOR leaves colour on. */
+bool screen_allows_colour(void);
+
 /* Takes in the terminal's size, COLUMNS, TERM and NO_COLOR. */
 struct screen screen_of(FILE *stream);
 
@@ -20,7 +23,7 @@ enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_RED, STYLE_YELLOW, STYL
 /* Prints text of any bytes as a line, or as several if the screen is too narrow. */
 void screen_say(FILE *stream, const struct screen *screen, enum style style, const char *text);
 
-enum { TABLE_MOST_COLUMNS = 10 };
+enum { TABLE_MOST_COLUMNS = 10, TABLE_GAP = 2 };
 
 struct table_column {
     const char *title;
@@ -55,10 +58,21 @@ void table_add_cell(struct table *table, enum style style, const char *text);
 /* Puts an empty line after the rows so far. */
 void table_add_gap(struct table *table);
 
+/* Fixes the widths of the columns, unless they are fixed. One that is left out gets the width 0. */
+void table_lay_out(struct table *table, size_t screen_columns);
+
+/* Returns, for free(), a cell's text in a table that is laid out, shortened if need be. Sets
+ * `*padding` to the width that it leaves unused. */
+char *table_fit_cell(const struct table *table, size_t number, size_t *padding)
+    __attribute__((returns_nonnull));
+
 /* Prints the rows so far. The first call fixes the widths of the columns. */
 void table_flush(struct table *table, FILE *stream, const struct screen *screen);
 
 /* Prints the rest of the table, and frees it. */
 void table_finish(struct table *table, FILE *stream, const struct screen *screen);
+
+/* For a table that is not printed. */
+void table_free(struct table *table);
 
 #endif
