@@ -85,6 +85,11 @@ AS_IF([test "$enable_tools" != no], [
     TOOL_LIBRARY([iberty], [rust_demangle], [libiberty/demangle.h demangle.h], [libiberty-dev])
     TOOL_LIBRARY([jansson], [json_dumpf], [jansson.h], [libjansson-dev])
     TOOL_LIBRARY([protobuf-c], [protobuf_c_version], [protobuf-c/protobuf-c.h], [libprotobuf-c-dev])
+    dnl Some systems keep a part of ncurses in a second library, which -lncursesw does not bring.
+    AC_CHECK_LIB([ncursesw], [tigetstr], [:],
+        [AC_CHECK_LIB([tinfow], [tigetstr], [TOOL_LIBS="-ltinfow $TOOL_LIBS"],
+            [AC_CHECK_LIB([tinfo], [tigetstr], [TOOL_LIBS="-ltinfo $TOOL_LIBS"])])])
+    TOOL_LIBRARY([ncursesw], [newterm], [ncursesw/curses.h curses.h], [libncurses-dev])
     AC_CHECK_PROGS([PROTOC_C], [protoc-c protoc])
     AS_IF([test -z "$PROTOC_C"], [missing="$missing protoc-c (Debian: protobuf-c-compiler),"])
     AS_IF([test -n "$missing"],

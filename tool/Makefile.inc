@@ -1,5 +1,5 @@
 # The mcount command. Its folders depend on each other one way:
-#   command -> run -> export -> report -> load -> symbol -> format -> model -> base
+#   command -> top -> run -> export -> report -> load -> symbol -> format -> model -> base
 
 bin_PROGRAMS = mcount
 dist_man1_MANS = man/mcount.1
@@ -176,3 +176,4 @@ mcount_CPPFLAGS = $(tool_cppflags) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 mcount_LDADD = gmon/gmon.$(OBJEXT) $(TOOL_LIBS)
 
 include tool/export/Makefile.inc
+include tool/top/Makefile.inc

@@ -28,10 +28,11 @@ _mcount() {
     *:--by) choices="function line module thread process program syscall" ;;
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
+    top:--interval | top:--count) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
-        choices="run report gprof export merge diff sources --help --version"
+        choices="run report gprof export merge diff sources top --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
         run) choices="--output --hz --alloc --wall --timeline --patch" ;;
@@ -40,6 +41,7 @@ _mcount() {
         export) choices="--format --sample --output --no-source $filters --exe" ;;
         merge) choices="--output --exe" ;;
         diff) choices="--format --top --sample --fail-over --fail-over-total $filters --exe" ;;
+        top) choices="--sample --interval --count $filters --exe" ;;
         esac
         choices+=" --help"
     fi

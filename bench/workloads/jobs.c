@@ -1,4 +1,5 @@
-/* Two threads that each run a series of Lua scripts, with a label and a span for each. */
+/* Two threads that each run a series of Lua scripts, with a label and a span for each. The
+ * argument, if any, is how many each thread runs. */
 #include <lauxlib.h>
 #include <lualib.h>
 #include <mcount.h>
@@ -18,6 +19,8 @@ static const struct job {
                      "for i = 1, 250 do text:gsub('%a+', string.upper) end"},
 };
 
+static int job_count = 5;
+
 static void run_job(const struct job *job)
 {
     lua_State *lua = luaL_newstate();
@@ -36,16 +39,18 @@ static void *worker(void *name)
 {
     int first = ((const char *)name)[sizeof "worker"] - 'A';
     MCOUNT_THREAD_NAME(name);
-    for (int i = first; i < first + 5; i++) {
+    for (int i = first; i < first + job_count; i++) {
         usleep(20000);
         run_job(&jobs[i % 3]);
     }
     return NULL;
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
     pthread_t threads[2];
+    if (count > 1)
+        job_count = (int)strtol(arguments[1], NULL, 10);
     return pthread_create(&threads[0], NULL, worker, "worker A") ||
            pthread_create(&threads[1], NULL, worker, "worker B") ||
            pthread_join(threads[0], NULL) || pthread_join(threads[1], NULL);

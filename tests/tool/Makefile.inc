@@ -11,6 +11,7 @@ tool_tests = \
 	tests/tool/run.test \
 	tests/tool/sampling.test \
 	tests/tool/symbols.test \
+	tests/tool/top.test \
 	tests/tool/usage.test \
 	tests/tool/waits.test
 tool_extended_tests = tests/tool/foreign.test

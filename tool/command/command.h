@@ -21,6 +21,7 @@ struct command {
 
 extern const struct command diff_command, export_command, gprof_command, merge_command,
     report_command, run_command, sources_command;
+extern const struct command top_command;
 
 /* Has one of `flag`, `value` and `values`. A list of them ends with {0}. */
 struct command_option {

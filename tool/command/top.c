@@ -1,0 +1,95 @@
+#include "tool/base/message.h"
+#include "tool/base/text.h"
+#include "tool/command/filter.h"
+#include "tool/top/interactive.h"
+#include "tool/top/plain.h"
+#include "tool/top/terminal.h"
+
+#include <math.h>
+
+static int64_t choose_interval(const char *typed)
+{
+    const double shortest = 0.05;
+    const double longest = 86400;
+    char *rest;
+    double seconds = strtod(typed, &rest);
+    if (!(seconds >= shortest && seconds <= longest) ||
+        !(text_is_word(rest, "") || text_is_word(rest, "s")))
+        fatal("--interval %s: expected a number of seconds, from %g to %g", typed, shortest,
+              longest);
+    return llround(seconds * 1e9);
+}
+
+static void narrow(struct profile *profile, notes *remarks, const void *context)
+{
+    const struct filter *filter = context;
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+    bool has_calls = calls && calls->total > 0;
+    filter_window(filter, profile, remarks);
+    if (has_calls && filter->patterns[FILTER_THREAD].count)
+        ARRAY_ADD(*remarks, copy_string("Calls are not kept by thread, so --thread leaves none."));
+    else if (has_calls &&
+             (filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count))
+        ARRAY_ADD(*remarks, copy_string("Calls have no stacks, so they are filtered by caller and "
+                                        "callee alone."));
+}
+
+static int top(int count, char **arguments)
+{
+    const char *sample = NULL;
+    const char *interval = "1";
+    const char *intervals = NULL;
+    struct filter filter = {0};
+    words binaries = {0};
+    const struct command_option options[] = {
+        {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
+         .value = &sample},
+        {"interval", 0, "SECONDS", "the time that each table covers; 1 by default",
+         .value = &interval},
+        {"count", 0, "N", "end after N intervals", .value = &intervals},
+        OPTIONS_FILTER(&filter),
+        {"exe", 0, "BINARY", "a binary that was moved, or its debug file", .values = &binaries},
+        {0},
+    };
+    words pids = command_parse(&top_command, options, count, arguments);
+    if (pids.count != 1)
+        command_misused(&top_command, pids.count ? "give only one PID; its descendants are included"
+                                                 : "give the PID of a running process");
+    const struct watch_options watch = {
+        .pid = pids.items[0],
+        .binaries = binaries.items,
+        .binary_count = binaries.count,
+        .sample = sample,
+        .interval_ns = choose_interval(interval),
+        .count = command_count("--count", intervals),
+        .narrow = narrow,
+        .context = &filter,
+    };
+    filter_check(&filter);
+    if (sample && text_is_word(sample, TYPE_CALLS) && filter.patterns[FILTER_THREAD].count)
+        fatal("--thread %s: calls are not kept by thread", filter.patterns[FILTER_THREAD].items[0]);
+
+    if (terminal_is_usable())
+        interactive_run(&watch);
+    else
+        plain_run(&watch);
+    free(pids.items);
+    free(binaries.items);
+    filter_free(&filter);
+    return 0;
+}
+
+const struct command top_command = {
+    .name = "top",
+    .summary = "watch the busiest functions of a running process",
+    .usage = "[OPTIONS] PID",
+    .description =
+        "Shows the functions of a process and its descendants in the last interval: their\n"
+        "self and total share, their exact calls per second, and waits and memory if\n"
+        "those are recorded. The process must have been started with MCOUNT_LIVE=on or by\n"
+        "'mcount run --live'.\n\n"
+        "A terminal gets one screen that refreshes, and its last line lists the keys.\n"
+        "A pipe gets one plain table for each interval.\n",
+    .example = "mcount top --interval 2 1234",
+    .run = top,
+};

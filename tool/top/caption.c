@@ -1,0 +1,100 @@
+#include "tool/top/caption.h"
+
+#include "tool/base/amount.h"
+#include "tool/model/sampling.h"
+#include "tool/report/peak.h"
+
+#include <string.h>
+
+static char *title_of(const struct watch *watch)
+{
+    char clock[16] = "";
+    struct tm parts;
+    time_t when = watch->profile ? watch->time : time(NULL);
+    if (localtime_r(&when, &parts))
+        strftime(clock, sizeof clock, "%T", &parts);
+    return format_string("%s  pid %d  %s", clock, session_pid(watch->session),
+                         session_command(watch->session));
+}
+
+/* Frees both texts. */
+static char *join(char *start, const char *between, char *end)
+{
+    char *text = format_string("%s%s%s", start, between, end);
+    free(start);
+    free(end);
+    return text;
+}
+
+static char *figures_of(const struct watch *watch, const struct sample_type *shown)
+{
+    static const char *const others[] = {TYPE_CPU, TYPE_CALLS, TYPE_WAIT, TYPE_ALLOC_SPACE,
+                                         TYPE_INUSE_SPACE};
+    const struct profile *profile = watch->profile;
+    char *text =
+        format_string("In %s", amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text);
+    if (watch->process_count > 1)
+        text = join(text, ", ", format_string("%zu processes", watch->process_count));
+    text = join(text, ": ", headline_total(shown));
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const struct sample_type *type = profile_find_type(profile, others[i]);
+        if (type && type != shown && type->total > 0)
+            text = join(text, ", ", headline_total(type));
+    }
+    return text;
+}
+
+static void add_notes(struct caption *caption, const struct watch *watch,
+                      const struct sample_type *type)
+{
+    const struct profile *profile = watch->profile;
+    notes *list = &caption->notes;
+    /* The gaps in next to no time would only be noise. */
+    bool is_noise = watch->is_idle && strcmp(type->name, TYPE_CPU) == 0;
+    if (is_noise)
+        notes_add_unrecorded(list, profile);
+    else
+        notes_add_losses(list, profile, type);
+    caption->warnings = list->count + (!is_noise && sampling_is_in_step(profile));
+    if (!is_noise)
+        notes_add_sampling(list, profile, type);
+    if (watch->is_idle)
+        ARRAY_ADD(*list,
+                  copy_string("Idle: no samples of CPU time and no calls in this interval."));
+    if (strcmp(type->name, TYPE_PEAK_SPACE) == 0)
+        notes_add_peak(list, profile, type);
+    int64_t whole = watch->whole_totals[type - profile->types.items];
+    if (!is_noise && type->total < whole)
+        ARRAY_ADD(*list, format_string("The filters keep %s of %s.",
+                                       amount_format_share(type->total, whole).text,
+                                       amount_format((double)whole, type->unit).text));
+    for (size_t i = 0; !watch->is_idle && i < watch->remarks.count; i++)
+        ARRAY_ADD(*list, copy_string(watch->remarks.items[i]));
+}
+
+struct caption caption_of(const struct watch *watch)
+{
+    const struct profile *profile = watch->profile;
+    const struct sample_type *type = watch_type(watch);
+    struct caption caption = {.title = title_of(watch)};
+    if (type) {
+        caption.figures = figures_of(watch, type);
+        add_notes(&caption, watch, type);
+    } else if (profile) {
+        caption.figures = copy_string("No process answered in this interval.");
+        notes_add_unrecorded(&caption.notes, profile);
+        caption.warnings = caption.notes.count;
+    } else {
+        caption.figures = format_string(
+            "Recording the first %s...",
+            amount_format((double)watch->options->interval_ns, UNIT_NANOSECONDS).text);
+    }
+    return caption;
+}
+
+void caption_free(struct caption *caption)
+{
+    free(caption->title);
+    free(caption->figures);
+    notes_free(&caption->notes);
+}

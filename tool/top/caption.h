@@ -1,0 +1,17 @@
+/* The words around an interval's table. Texts are for free(), and have the program's own bytes. */
+#ifndef TOOL_TOP_CAPTION_H
+#define TOOL_TOP_CAPTION_H
+
+#include "tool/top/watch.h"
+
+struct caption {
+    char *title;     /* the time, the process and its command line */
+    char *figures;   /* the interval's length and totals */
+    notes notes;     /* the weightiest first */
+    size_t warnings; /* how many of the notes tell of something that is missing */
+};
+
+struct caption caption_of(const struct watch *watch);
+void caption_free(struct caption *caption);
+
+#endif

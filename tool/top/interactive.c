@@ -1,0 +1,50 @@
+#include "tool/top/interactive.h"
+
+#include "tool/top/draw.h"
+#include "tool/top/held.h"
+#include "tool/top/plain.h"
+#include "tool/top/rescue.h"
+#include "tool/top/terminal.h"
+
+/* Returns false if the user has quit. */
+static bool answer_keys(struct browser *browser)
+{
+    for (int key; (key = terminal_key()) != PRESSED_NOTHING;)
+        if (!browse_press(browser, key))
+            return false;
+    return true;
+}
+
+/* Returns false if the user has quit. */
+static bool show_intervals(struct browser *browser)
+{
+    struct watch *watch = browser->watch;
+    while (answer_keys(browser)) {
+        draw(browser);
+        enum session_event event =
+            terminal_wait(watch->session, browser->is_held ? INT64_MAX : watch->due_ns);
+        if (event != SESSION_TIME && event != SESSION_END)
+            continue;
+        bool goes_on = watch_advance(watch, event);
+        browse_update(browser);
+        if (!goes_on)
+            return true;
+    }
+    return false;
+}
+
+void interactive_run(const struct watch_options *options)
+{
+    rescue_install();
+    held_begin();
+    struct watch watch = watch_open(options);
+    struct browser browser = browse_begin(&watch);
+    terminal_open();
+    bool has_run_out = show_intervals(&browser);
+    terminal_close();
+    if (has_run_out && watch_has_news(&watch))
+        plain_print(&browser.listing);
+    held_release();
+    browse_end(&browser);
+    watch_close(&watch);
+}

@@ -1,0 +1,150 @@
+#include "tool/top/listing.h"
+
+#include "tool/base/amount.h"
+#include "tool/report/callers.h"
+
+#include <math.h>
+
+/* Columns are as wide as "100.0%" and "99.9 ms" from the start, so that they seldom move. */
+enum { SHARE_WIDTH = 6, AMOUNT_WIDTH = 7 };
+
+static const struct {
+    const char *type, *title;
+    bool is_rate;
+    unsigned drop_order;
+} extras[LISTING_EXTRAS] = {
+    {TYPE_WAIT, "wait/s", true, 5},
+    {TYPE_ALLOC_SPACE, "alloc/s", true, 4},
+    {TYPE_INUSE_SPACE, "in use", false, 3},
+};
+
+static const struct amount_text none = {"-"};
+
+static void add_functions(struct listing *listing)
+{
+    struct view *view = &listing->view;
+    const struct profile *profile = view->profile;
+    size_t count = profile->functions.count;
+    uint32_t *function_of = allocate(profile->frames.count, sizeof *function_of);
+    for (size_t i = 0; i < profile->frames.count; i++)
+        function_of[i] = profile->frames.items[i].function;
+    for (size_t i = 0; i < LISTING_EXTRAS; i++) {
+        const struct sample_type *type = profile_find_type(profile, extras[i].type);
+        listing->extras[i].type = type;
+        listing->extras[i].costs =
+            type ? summary_by_group(profile, type, function_of, count) : NULL;
+    }
+    struct cost *costs = summary_by_group(profile, view->type, function_of, count);
+    for (uint32_t function = 0; function < count; function++) {
+        bool has_part = costs[function].total || costs[function].calls;
+        for (size_t i = 0; i < LISTING_EXTRAS; i++)
+            has_part |= listing->extras[i].costs && listing->extras[i].costs[function].total;
+        if (has_part)
+            view_add_function(view, function, costs[function]);
+    }
+    view_arrange(view, 0);
+    free(costs);
+    free(function_of);
+}
+
+struct listing listing_of(const struct watch *watch, enum view_order order, uint32_t subject)
+{
+    enum view_kind kind = subject == NO_FUNCTION ? BY_FUNCTION : VIEW_CALLERS;
+    const struct sample_type *type = watch_type(watch);
+    struct listing listing = {watch, .view = {.kind = kind}};
+    if (type)
+        listing.view = view_new(kind, watch->profile, type);
+    listing.view.order = kind == VIEW_CALLERS && order == ORDER_SELF ? ORDER_TOTAL : order;
+    if (type && kind == BY_FUNCTION)
+        add_functions(&listing);
+    else if (type)
+        callers_add_function(&listing.view, subject);
+    return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+    for (size_t i = 0; i < LISTING_EXTRAS; i++)
+        free(listing->extras[i].costs);
+    free(listing->view.rows.items);
+}
+
+static double per_second(const struct view *view, int64_t amount)
+{
+    return (double)amount * 1e9 / fmax(1, (double)view->profile->duration_ns);
+}
+
+static struct amount_text call_rate(const struct view *view, int64_t calls)
+{
+    double rate = per_second(view, calls);
+    struct amount_text result = calls ? (struct amount_text){"<0.1"} : none;
+    if (rate >= 9.95)
+        return amount_format(round(rate), UNIT_COUNT);
+    if (rate >= 0.05)
+        snprintf(result.text, sizeof result.text, "%.1f", rate);
+    return result;
+}
+
+static struct amount_text share(const struct view *view, int64_t weight)
+{
+    return weight ? amount_format_share(weight, view->type->total) : none;
+}
+
+static struct amount_text extra_figure(const struct listing *listing, size_t extra,
+                                       uint32_t function)
+{
+    int64_t total = listing->extras[extra].costs[function].total;
+    double value = extras[extra].is_rate ? per_second(&listing->view, total) : (double)total;
+    return total ? amount_format(value, listing->extras[extra].type->unit) : none;
+}
+
+static void add_figure(struct table *table, enum style style, struct amount_text figure)
+{
+    table_add_cell(table, figure.text[0] == none.text[0] ? STYLE_FAINT : style, figure.text);
+}
+
+static void add_row(struct table *table, const struct listing *listing, const struct row *row)
+{
+    static const char *const marks[] = {"", "  from ", "  to   "};
+    const struct view *view = &listing->view;
+    int64_t whole = view->type->total;
+    enum style heat = row->cost.self > whole / 5    ? STYLE_RED
+                      : row->cost.self > whole / 20 ? STYLE_YELLOW
+                                                    : STYLE_PLAIN;
+    add_figure(table, heat, share(view, row->cost.self));
+    add_figure(table, STYLE_PLAIN, share(view, row->cost.total));
+    add_figure(table, STYLE_PLAIN, call_rate(view, row->cost.calls));
+    for (size_t i = 0; i < LISTING_EXTRAS; i++)
+        if (listing->extras[i].type)
+            add_figure(table, STYLE_PLAIN, extra_figure(listing, i, row->function));
+    table_add_cell(table, STYLE_FAINT, row->module[0] ? row->module : none.text);
+    char *name =
+        format_string("%s%s", marks[row->relation], listing->watch->labels[row->function].label);
+    bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
+    table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
+    free(name);
+}
+
+static void add_column(struct table *table, const char *title, size_t width, unsigned drop_order)
+{
+    table->widths[table->column_count] = width;
+    table_add_column(table, (struct table_column){title, false, drop_order});
+}
+
+struct table listing_table(const struct listing *listing, size_t first, size_t count)
+{
+    const struct view *view = &listing->view;
+    struct table table = {0};
+    /* The column that the rows are sorted by stays on the narrowest screen. */
+    add_column(&table, "self", SHARE_WIDTH, view->order == ORDER_SELF ? 0 : 7);
+    add_column(&table, "total", SHARE_WIDTH, view->order == ORDER_TOTAL ? 0 : 6);
+    add_column(&table, "calls/s", AMOUNT_WIDTH, view->order == ORDER_CALLS ? 0 : 8);
+    for (size_t i = 0; i < LISTING_EXTRAS; i++)
+        if (listing->extras[i].type)
+            add_column(&table, extras[i].title, AMOUNT_WIDTH, extras[i].drop_order);
+    table_add_column(&table, (struct table_column){"module", true, 2});
+    table_add_column(&table, (struct table_column){"function", true, 0});
+    for (size_t i = first; i < view->rows.count && i - first < count; i++)
+        add_row(&table, listing, &view->rows.items[i]);
+    return table;
+}

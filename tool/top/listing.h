@@ -1,0 +1,31 @@
+/* The rows of an interval's table, and their cells. */
+#ifndef TOOL_TOP_LISTING_H
+#define TOOL_TOP_LISTING_H
+
+#include "tool/report/table.h"
+#include "tool/report/view.h"
+#include "tool/top/watch.h"
+
+#define NO_FUNCTION UINT32_MAX
+
+/* Waits, memory allocated and memory in use. */
+enum { LISTING_EXTRAS = 3 };
+
+/* It lasts until the watch advances. After that it can only be freed. */
+struct listing {
+    const struct watch *watch;
+    struct view view; /* with no rows and no type if no process answered */
+    struct {
+        const struct sample_type *type; /* NULL if there is no such column */
+        struct cost *costs;             /* by function */
+    } extras[LISTING_EXTRAS];
+};
+
+/* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part. */
+struct listing listing_of(const struct watch *watch, enum view_order order, uint32_t subject);
+void listing_free(struct listing *listing);
+
+/* The titles, and up to `count` rows from `first` on. */
+struct table listing_table(const struct listing *listing, size_t first, size_t count);
+
+#endif

@@ -1,0 +1,60 @@
+#include "tool/top/plain.h"
+
+#include "tool/base/amount.h"
+#include "tool/base/output.h"
+#include "tool/base/text.h"
+#include "tool/top/caption.h"
+
+/* Besides rows and notes: two lines above the titles, the titles, "N more", a gap, a message and
+ * the prompt. */
+enum { OTHER_LINES = 7, FEWEST_ROWS = 5 };
+
+static size_t room_for_rows(const struct screen *screen, const struct caption *caption)
+{
+    size_t taken = OTHER_LINES + text_width(caption->figures) / screen->columns;
+    for (size_t i = 0; i < caption->notes.count; i++)
+        taken += 1 + text_width(caption->notes.items[i]) / screen->columns;
+    return screen->lines > taken + FEWEST_ROWS ? screen->lines - taken : FEWEST_ROWS;
+}
+
+void plain_print(const struct listing *listing)
+{
+    FILE *out = output_open(NULL);
+    struct screen screen = screen_of(out);
+    screen.has_colour = false;
+    struct caption caption = caption_of(listing->watch);
+    char *printable = text_printable(caption.title);
+    char *title = text_cut_end(printable, screen.columns);
+    fprintf(out, "%s\n", title);
+    screen_say(out, &screen, STYLE_PLAIN, caption.figures);
+
+    size_t room = room_for_rows(&screen, &caption);
+    struct table table = listing_table(listing, 0, room);
+    table_finish(&table, out, &screen);
+    if (listing->view.rows.count > room)
+        fprintf(out, "%s more rows\n",
+                amount_format_count((int64_t)(listing->view.rows.count - room)).text);
+    for (size_t i = 0; i < caption.notes.count; i++)
+        screen_say(out, &screen, STYLE_PLAIN, caption.notes.items[i]);
+    fputc('\n', out);
+    output_close(out);
+    free(title);
+    free(printable);
+    caption_free(&caption);
+}
+
+void plain_run(const struct watch_options *options)
+{
+    struct watch watch = watch_open(options);
+    for (bool goes_on = true; goes_on;) {
+        enum session_event event = session_wait(watch.session, watch.due_ns, -1, NULL);
+        if (event == SESSION_SIGNAL)
+            continue;
+        goes_on = watch_advance(&watch, event);
+        struct listing listing = listing_of(&watch, ORDER_SELF, NO_FUNCTION);
+        if (watch_has_news(&watch))
+            plain_print(&listing);
+        listing_free(&listing);
+    }
+    watch_close(&watch);
+}

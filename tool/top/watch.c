@@ -1,0 +1,154 @@
+#include "tool/top/watch.h"
+
+#include "tool/base/message.h"
+#include "tool/base/text.h"
+
+#include <string.h>
+
+struct watch watch_open(const struct watch_options *options)
+{
+    struct session *session = session_open(options->pid, options->binaries, options->binary_count);
+    return (struct watch){options, session, .due_ns = session_now() + options->interval_ns};
+}
+
+void watch_close(struct watch *watch)
+{
+    if (watch->has_ended)
+        warn("process %d has ended", session_pid(watch->session));
+    session_close(watch->session);
+    namesakes_free(watch->labels, watch->label_count);
+    notes_free(&watch->remarks);
+    free(watch->type_name);
+}
+
+static const char *advice_for(const char *typed)
+{
+    static const char *const of_memory[] = {TYPE_ALLOC_OBJECTS, TYPE_ALLOC_SPACE,
+                                            TYPE_INUSE_OBJECTS, TYPE_INUSE_SPACE, TYPE_PEAK_SPACE};
+    if (text_is_word(typed, TYPE_WAIT) || text_is_word(typed, TYPE_WALL))
+        return "; start it with 'mcount run --live --wall'";
+    for (size_t i = 0; i < COUNT_OF(of_memory); i++)
+        if (text_is_word(typed, of_memory[i]))
+            return "; start it with 'mcount run --live --alloc'";
+    return "";
+}
+
+static const struct sample_type *first_type(const struct profile *profile, const char *typed)
+{
+    const struct sample_type *type =
+        typed ? profile_match_type(profile, typed) : &profile->types.items[profile->default_type];
+    if (type)
+        return type;
+    char list[512] = "";
+    for (size_t i = 0; i < profile->types.count; i++) {
+        size_t length = strlen(list);
+        snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
+                 profile->types.items[i].name);
+    }
+    fatal("--sample %s: the process records only %s%s", typed, list, advice_for(typed));
+}
+
+/* Answering us takes a little CPU time, which no sample sees. */
+static bool is_idle(const struct profile *profile)
+{
+    enum { HARDLY = 100 };
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    int64_t unseen = 0;
+    if (calls && calls->total > 0)
+        return false;
+    for (size_t i = 0; cpu && i < profile->samples.count; i++) {
+        if (cpu->values[i] == 0)
+            continue;
+        struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
+        const char *leaf = profile_function_of(profile, stack.frames[0])->name;
+        if (strcmp(leaf, NAME_UNKNOWN) == 0)
+            unseen += cpu->values[i];
+        else if (strcmp(leaf, NAME_PROFILER) != 0)
+            return false;
+    }
+    return unseen <= profile->duration_ns / HARDLY;
+}
+
+/* Functions keep their numbers, so the labels hold until there is a new one. */
+static void update_labels(struct watch *watch)
+{
+    if (watch->label_count == watch->profile->functions.count)
+        return;
+    namesakes_free(watch->labels, watch->label_count);
+    watch->labels = namesakes_of(watch->profile);
+    watch->label_count = watch->profile->functions.count;
+}
+
+bool watch_advance(struct watch *watch, enum session_event event)
+{
+    const struct watch_options *options = watch->options;
+    watch->has_ended = event == SESSION_END;
+    bool is_last = ++watch->count == options->count || watch->has_ended;
+    watch->time = time(NULL);
+    watch->process_count = session_process_count(watch->session);
+    struct profile *profile = session_take(watch->session, is_last);
+    watch->profile = profile;
+    if (!watch->type_name && profile->types.count > 0)
+        watch->type_name = copy_string(first_type(profile, options->sample)->name);
+    watch->is_idle = is_idle(profile);
+    for (size_t i = 0; i < profile->types.count; i++)
+        watch->whole_totals[i] = profile->types.items[i].total;
+    notes_free(&watch->remarks);
+    watch->remarks = (notes){0};
+    options->narrow(profile, &watch->remarks, options->context);
+    update_labels(watch);
+
+    /* After a delay, go on at the usual pace and make up for nothing. */
+    int64_t now = session_now();
+    watch->due_ns += options->interval_ns;
+    if (watch->due_ns < now + options->interval_ns / 2)
+        watch->due_ns = now + options->interval_ns;
+    return !is_last;
+}
+
+const struct sample_type *watch_type(const struct watch *watch)
+{
+    const struct profile *profile = watch->profile;
+    if (!profile || profile->types.count == 0)
+        return NULL;
+    const struct sample_type *type = profile_find_type(profile, watch->type_name);
+    return type ? type : &profile->types.items[profile->default_type];
+}
+
+bool watch_has_news(const struct watch *watch)
+{
+    return !watch->has_ended || watch_type(watch) || watch->profile->losses.count > 0;
+}
+
+/* The profile's own order has the waits behind five kinds of memory. */
+struct type_list watch_types(const struct watch *watch)
+{
+    static const char *const first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,
+                                        TYPE_WALL, TYPE_ALLOC_SPACE, TYPE_INUSE_SPACE};
+    struct type_list list = {0};
+    for (size_t rank = 0; watch->profile && rank <= COUNT_OF(first); rank++) {
+        for (size_t i = 0; i < watch->profile->types.count; i++) {
+            const struct sample_type *type = &watch->profile->types.items[i];
+            size_t own = 0;
+            while (own < COUNT_OF(first) && strcmp(type->name, first[own]) != 0)
+                own++;
+            if (own != rank)
+                continue;
+            if (type == watch_type(watch))
+                list.shown = list.count;
+            list.names[list.count++] = type->name;
+        }
+    }
+    return list;
+}
+
+void watch_change_type(struct watch *watch, bool goes_back)
+{
+    struct type_list list = watch_types(watch);
+    if (list.count == 0)
+        return;
+    size_t next = (list.shown + (goes_back ? list.count - 1 : 1)) % list.count;
+    free(watch->type_name);
+    watch->type_name = copy_string(list.names[next]);
+}
