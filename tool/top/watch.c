@@ -35,8 +35,9 @@ static const char *advice_for(const char *typed)
 
 static const struct sample_type *first_type(const struct profile *profile, const char *typed)
 {
-    const struct sample_type *type =
-        typed ? profile_match_type(profile, typed) : &profile->types.items[profile->default_type];
+    if (!typed)
+        return &profile->types.items[profile->default_type];
+    const struct sample_type *type = profile_match_type(profile, typed);
     if (type)
         return type;
     char list[512] = "";
