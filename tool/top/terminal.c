@@ -40,9 +40,7 @@ bool terminal_is_usable(void)
              kind ? kind : "");
         return false;
     }
-    bool can_draw = cursor_address && clear_screen;
-    del_curterm(cur_term);
-    if (can_draw)
+    if (cursor_address && clear_screen)
         keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     return keyboard != NULL;
 }
@@ -97,10 +95,11 @@ void terminal_open(void)
     unsetenv("COLUMNS");
     await_foreground();
     take_signals();
+    rescue_arm();
+    del_curterm(cur_term);
     curses = newterm(NULL, stdout, keyboard);
     if (!curses)
         fatal("cannot draw on this terminal; pipe the output to cat for plain tables");
-    rescue_arm();
     start_colours();
     cbreak();
     noecho();
