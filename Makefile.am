@@ -31,6 +31,8 @@ libcommon_a_SOURCES = \
 	crt/api.c \
 	crt/background.c \
 	crt/background.h \
+	crt/checkpoint.c \
+	crt/checkpoint.h \
 	crt/exit.c \
 	crt/exit.h \
 	crt/fork.c \
@@ -39,6 +41,14 @@ libcommon_a_SOURCES = \
 	crt/launch.c \
 	crt/launch.h \
 	crt/libc.h \
+	crt/live/audience.c \
+	crt/live/audience.h \
+	crt/live/live.c \
+	crt/live/live.h \
+	crt/live/reader.c \
+	crt/live/reader.h \
+	crt/live/socket.c \
+	crt/live/socket.h \
 	crt/next.c \
 	crt/next.h \
 	crt/output/command_line.c \
@@ -82,6 +92,7 @@ libcommon_a_SOURCES = \
 	gmon/gmon.h \
 	gmon/gzip.c \
 	gmon/gzip.h \
+	gmon/live.h \
 	gmon/pprof.c \
 	gmon/pprof.h \
 	gmon/run_folder.h \
@@ -96,7 +107,10 @@ libcommon_a_SOURCES = \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
 	libmcount/base/compiler.h \
+	libmcount/base/event.h \
 	libmcount/base/hash.h \
+	libmcount/base/kin.c \
+	libmcount/base/kin.h \
 	libmcount/base/lock.c \
 	libmcount/base/lock.h \
 	libmcount/base/losses.c \
@@ -130,6 +144,8 @@ libcommon_a_SOURCES = \
 	libmcount/entry/hook.h \
 	libmcount/entry/libraries.c \
 	libmcount/entry/libraries.h \
+	libmcount/entry/pause.c \
+	libmcount/entry/pause.h \
 	libmcount/entry/recorder.c \
 	libmcount/entry/recorder.h \
 	libmcount/entry/sampler.c \
@@ -144,6 +160,8 @@ libcommon_a_SOURCES = \
 	libmcount/module/module.h \
 	libmcount/module/path.c \
 	libmcount/module/path.h \
+	libmcount/profile/changes.c \
+	libmcount/profile/changes.h \
 	libmcount/profile/gmon_file.c \
 	libmcount/profile/gmon_file.h \
 	libmcount/profile/pprof_file.c \
@@ -191,6 +209,8 @@ libcommon_a_SOURCES = \
 	libmcount/table/stack.h \
 	libmcount/table/stack_table.c \
 	libmcount/table/stack_table.h \
+	libmcount/table/sums.c \
+	libmcount/table/sums.h \
 	libmcount/table/tally.c \
 	libmcount/table/tally.h \
 	libmcount/table/wait_account.h \

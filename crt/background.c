@@ -1,21 +1,26 @@
 #include "crt/background.h"
 
+#include "crt/checkpoint.h"
+#include "crt/live/live.h"
 #include "crt/next.h"
 #include "crt/profile.h"
+#include "libmcount/base/event.h"
 #include "libmcount/base/message.h"
+#include "libmcount/entry/sampler.h"
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
 
 #include <fcntl.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #define NAP_NS (20 * NS_PER_MS)
-#define PATIENCE_NS (200 * NS_PER_MS)
+#define PATIENCE_NS NS_PER_SECOND
+#define NEVER UINT64_MAX
 
 enum { STACK_BYTES = 512 << 10 };
-enum { FUTEX_WAIT_IN_PROCESS = 128, FUTEX_WAKE_IN_PROCESS = 129 };
 
 static uint64_t interval_ns;
 static pthread_key_t starter_key;
@@ -23,33 +28,23 @@ static bool has_key;
 static pthread_t worker;
 static int worker_pid; /* a child that ran no fork handlers has none */
 static flag is_ready, is_dismissed;
-
-static void wait_for(flag *event, uint64_t most_ns)
-{
-    struct sys_time patience = sys_time_from_ns(most_ns);
-    SYS(futex, event, FUTEX_WAIT_IN_PROCESS, false, &patience);
-}
-
-static void announce(flag *event)
-{
-    STORE(*event, true);
-    SYS(futex, event, FUTEX_WAKE_IN_PROCESS, 1);
-}
+static int live_error; /* the worker has no standard error to tell it on */
 
 /* Gives the calling thread a table of descriptors of its own, with none in it: a copy would keep
- * the program's pipes open. */
-static bool leave_descriptors(void)
+ * the program's pipes open. Returns 0, or a negative error number. */
+static int leave_descriptors(void)
 {
     enum { UNSHARE_FIRST = 2, MOST_CLOSED_IN_TURN = 1 << 16 };
     if (arch_syscall(SYS_CLOSE_RANGE, 0, -1, UNSHARE_FIRST, 0, 0, 0) == 0)
-        return true;
-    if (SYS(unshare, CLONE_FILES) != 0)
-        return false;
+        return 0;
+    int refusal = (int)SYS(unshare, CLONE_FILES);
+    if (refusal)
+        return refusal;
     uint64_t limits[2] = {MOST_CLOSED_IN_TURN, 0};
     SYS(prlimit64, 0, RLIMIT_NOFILE, NULL, limits);
     for (uint64_t fd = 0; fd < limits[0] && fd < MOST_CLOSED_IN_TURN; fd++)
         SYS(close, fd);
-    return true;
+    return 0;
 }
 
 /* A thread that has left the descriptors borrows standard error, to say why a writing fails. */
@@ -60,28 +55,63 @@ static void write_profile(bool is_apart)
         SYS(dup, process);
         arch_syscall(SYS_PIDFD_GETFD, process, STDERR_FILENO, 0, 0, 0, 0);
     }
-    profile_checkpoint(true);
+    profile_write(true);
     for (int fd = 0; is_apart && fd <= STDERR_FILENO; fd++)
         SYS(close, fd);
 }
 
+/* Returns when to look next. */
+static uint64_t look(bool is_apart)
+{
+    uint64_t nap = watcher_look();
+    checkpoint_after_look(is_apart);
+    return sys_clock_ns(CLOCK_MONOTONIC) + nap;
+}
+
+/* The watcher counts this thread's time, if there is one. */
+static void serve(uint64_t most_ns, uint64_t *used_ns)
+{
+    live_serve(most_ns);
+    if (waits_are_on())
+        return;
+    uint64_t ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    signal_mask mask = mask_block_all();
+    sampler_record_own(ns > *used_ns ? ns - *used_ns : 0);
+    mask_restore(mask);
+    *used_ns = ns;
+}
+
 static void *work(void *unused)
 {
-    bool is_apart = waits_are_on() && leave_descriptors();
-    uint64_t nap = waits_are_on() ? watcher_begin(is_apart) : interval_ns;
-    announce(&is_ready);
-    uint64_t due = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
-    while (!LOAD(is_dismissed)) {
-        uint64_t now = interval_ns ? sys_clock_ns(CLOCK_MONOTONIC) : 0;
-        if (interval_ns && now >= due) {
+    int refusal = waits_are_on() || live_is_on() ? leave_descriptors() : -ENOTSUP;
+    bool is_apart = refusal == 0;
+    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
+    uint64_t look_ns = waits_are_on() ? now + watcher_begin(is_apart) : NEVER;
+    uint64_t write_ns = interval_ns ? now + interval_ns : NEVER;
+    STORE(live_error, !live_is_on() ? 0 : is_apart ? live_open() : refusal);
+    bool is_serving = live_is_on() && !live_error;
+    event_announce(&is_ready);
+
+    for (uint64_t used_ns = 0; !LOAD(is_dismissed);) {
+        uint64_t due = look_ns < write_ns ? look_ns : write_ns;
+        if (due == NEVER && !is_serving)
+            break;
+        now = sys_clock_ns(CLOCK_MONOTONIC);
+        uint64_t nap = due == NEVER ? NEVER : due > now ? due - now : 0;
+        if (is_serving)
+            serve(nap, &used_ns);
+        else
+            event_await(&is_dismissed, nap);
+        now = is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due;
+        if (now >= look_ns && look_ns != NEVER)
+            look_ns = look(is_apart);
+        if (now >= write_ns && write_ns != NEVER && !LOAD(is_dismissed)) {
             write_profile(is_apart);
-            now = sys_clock_ns(CLOCK_MONOTONIC);
-            due = now + interval_ns;
+            write_ns = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
         }
-        wait_for(&is_dismissed, interval_ns && due - now < nap ? due - now : nap);
-        if (waits_are_on())
-            nap = watcher_look();
     }
+    if (is_serving)
+        live_close();
     return unused;
 }
 
@@ -110,17 +140,21 @@ static bool program_has_threads(void)
            (tasks.links > 5 || SYS(readlinkat, AT_FDCWD, "/proc/self/exe", &unused, 1) >= 0);
 }
 
-static void dismiss_worker(void)
+/* False if it cannot be woken, which takes a queued signal. */
+static bool dismiss_worker(void)
 {
-    announce(&is_dismissed);
-    pthread_join(worker, NULL);
+    event_announce(&is_dismissed);
+    return live_wake() && pthread_join(worker, NULL) == 0;
 }
 
 static void *outlast_program(void *unused)
 {
     while (program_has_threads())
         sys_sleep_ns(NAP_NS);
-    dismiss_worker();
+    /* Without /proc we only guess that the program's threads have ended. */
+    for (; !dismiss_worker(); sys_sleep_ns(NAP_NS))
+        if (sys_describe("/proc/self/task", 0, &(struct sys_file){0}) == 0)
+            exit(0);
     return unused;
 }
 
@@ -144,6 +178,8 @@ static void complain(const char *what, int error)
 {
     if (interval_ns)
         message("ignoring MCOUNT_INTERVAL: cannot %s: %s", what, message_for_error(error));
+    if (live_is_on())
+        message("ignoring MCOUNT_LIVE: cannot %s: %s", what, message_for_error(error));
     if (waits_are_on())
         message("MCOUNT_WALL finds no stacks: cannot %s: %s", what, message_for_error(error));
 }
@@ -151,14 +187,19 @@ static void complain(const char *what, int error)
 static void start_worker(void)
 {
     is_ready = is_dismissed = false;
+    live_error = 0;
     int error = pthread_setspecific(starter_key, &starter_key);
     error = error ? error : start_thread(&worker, work);
     worker_pid = error ? 0 : sys_pid();
     if (error)
         complain("start a thread", error);
-    /* It opens this thread's files in /proc now, before the program can give up the right to. */
-    else if (waits_are_on())
-        wait_for(&is_ready, PATIENCE_NS);
+    /* It opens this thread's files in /proc now, before the program can give up the right to. And
+     * it finds the readers, who are to see the first calls too. */
+    else if (waits_are_on() || live_is_on())
+        event_await(&is_ready, PATIENCE_NS);
+    if (LOAD(live_error))
+        message("ignoring MCOUNT_LIVE: cannot open a socket that the program does not see: %s",
+                message_for_error(-live_error));
 }
 
 void background_after_fork(void)
@@ -170,7 +211,7 @@ void background_after_fork(void)
 void background_start(uint64_t ns)
 {
     interval_ns = ns;
-    if (interval_ns == 0 && !waits_are_on())
+    if (interval_ns == 0 && !waits_are_on() && !live_is_on())
         return;
     int error = pthread_key_create(&starter_key, note_starter_end);
     has_key = !error;

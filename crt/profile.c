@@ -1,10 +1,11 @@
 #include "crt/profile.h"
 
+#include "crt/live/live.h"
 #include "crt/output/output.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/code/patch.h"
+#include "libmcount/entry/pause.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
@@ -49,7 +50,9 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
 {
     int result = output_write(path, purpose, options);
     if (result == 0 && !path)
-        run_notes_owe_rest();
+        run_notes_owe_rest(false);
+    if (result == 0 && purpose == PURPOSE_ROTATE)
+        output_drop_checkpoint();
     return result;
 }
 
@@ -73,32 +76,34 @@ int profile_rotate(const char *path)
     return write_on_request(path, PURPOSE_ROTATE);
 }
 
+static void forget_all(void)
+{
+    snapshot_reset();
+    output_drop_checkpoint();
+}
+
 void profile_reset(void)
 {
     if (!recorder_is_here())
         return;
     snapshot_lock();
-    snapshot_reset();
+    forget_all();
     snapshot_unlock();
 }
 
 void profile_pause(void)
 {
-    if (!recorder_is_here())
-        return;
-    patch_pause();
-    waits_follow_gate();
+    if (recorder_is_here())
+        pause_set_wanted(true);
 }
 
 void profile_resume(void)
 {
-    if (!recorder_is_here())
-        return;
-    patch_resume();
-    waits_follow_gate();
+    if (recorder_is_here())
+        pause_set_wanted(false);
 }
 
-void profile_checkpoint(bool unawares)
+void profile_write(bool unawares)
 {
     if (!recorder_is_here())
         return;
@@ -108,16 +113,32 @@ void profile_checkpoint(bool unawares)
     snapshot_unlock();
 }
 
+void profile_checkpoint(bool unawares)
+{
+    if (is_stopped() || LOAD(execing_thread) || LOAD(dying_thread))
+        return;
+    bool is_first = !output_has_checkpoint();
+    output_write(NULL, PURPOSE_COPY, OUTPUT_CHECKPOINT | (unawares ? OUTPUT_UNAWARES : 0));
+    if (is_first && output_has_checkpoint())
+        run_notes_owe_rest(true);
+}
+
 void profile_before_destructors(void)
 {
-    profile_checkpoint(false);
+    profile_write(false);
     last_options = OUTPUT_IF_CHANGED;
 }
 
 void profile_before_unseen_end(void)
 {
-    profile_checkpoint(false);
+    profile_write(false);
     run_notes_settle();
+    if (!recorder_is_here())
+        return;
+    snapshot_lock();
+    live_take_leave(false);
+    snapshot_unlock();
+    live_await_sending();
 }
 
 void profile_begin(bool afresh)
@@ -128,7 +149,7 @@ void profile_begin(bool afresh)
     if (!ended) {
         modules_executable()->is_profiled = true;
         if (afresh || is_stopped())
-            snapshot_reset();
+            forget_all();
         gate_lift(GATE_STOPPED);
         waits_follow_gate();
         sampler_release(SAMPLER_STOPPED);
@@ -186,10 +207,12 @@ void profile_end(enum ending ending)
         message("not recorded: the calls since another thread began to exec");
     } else {
         wait_for(&execing_thread);
+        live_take_leave(true);
         stop(true);
     }
     ended = true;
     snapshot_unlock();
+    live_await_sending();
     wait_for(&dying_thread);
 }
 
@@ -198,6 +221,7 @@ void profile_before_exec(void)
     if (!recorder_is_here())
         return;
     take_turn();
+    live_take_leave(false);
     if (!is_stopped()) {
         sampler_settle();
         write_with_losses(PURPOSE_COPY);
@@ -205,6 +229,7 @@ void profile_before_exec(void)
     if (!is_another(LOAD(dying_thread)))
         STORE(execing_thread, sys_tid());
     snapshot_unlock();
+    live_await_sending();
     if (LOAD(execing_thread) != sys_tid())
         wait_for(&dying_thread);
     sampler_hold_own();

@@ -14,6 +14,10 @@ void profile_resume(void);
 
 /* Writes the usual files and goes on, for a reason of the runtime's own. `unawares` says that
  * other threads may be opening and closing descriptors meanwhile. */
+void profile_write(bool unawares);
+
+/* The same for the file that `mcount run` reads if the process is killed. It is left out if the
+ * process is on its way to an end. Context: under the snapshot lock. */
 void profile_checkpoint(bool unawares);
 
 /* The executable gets a file even if its hook never runs. Recording starts afresh if it was

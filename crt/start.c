@@ -1,7 +1,9 @@
 #include "crt/start.h"
 
 #include "crt/background.h"
+#include "crt/checkpoint.h"
 #include "crt/fork.h"
+#include "crt/live/live.h"
 #include "crt/next.h"
 #include "crt/output/output.h"
 #include "crt/profile.h"
@@ -39,6 +41,8 @@ static void attached(struct thread *thread, signal_mask *mask)
 static void forked(void)
 {
     profile_after_fork();
+    checkpoints_after_fork();
+    live_after_fork();
     disposition_after_fork();
 }
 
@@ -60,6 +64,8 @@ static void start(void)
         settings.sample_signal = SIGURG;
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
+    checkpoints_start();
+    live_start(settings.live);
     if (settings.hz == 0 && !is_guest) { /* then counting needs no system call, as in a sandbox */
         pages_set_aside();
         libraries_meet_all();

@@ -15,6 +15,12 @@
 #define COMMENT_PARTIAL "#mcount partial"
 #define COMMENT_LOSS "not recorded: "
 
+/* The words of a loss, with a program's name. */
+#define LOSS_CUT_SHORT_FORMAT                                                                    \
+    "ending(s) of %s (cut short: killed, ended by a bare system call or still running; what it " \
+    "did "                                                                                       \
+    "until shortly before is included)"
+
 #define TYPE_CPU "cpu"
 #define TYPE_WAIT "wait"
 #define TYPE_WALL "wall"

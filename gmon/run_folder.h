@@ -10,9 +10,11 @@
 #define RUN_FOLDER_VARIABLE "MCOUNT_RUN"
 
 /* Followed by a pid: that process has yet to write its profile. The target is its program's name.
- * Once a part of the profile is written, a line end and RUN_OWES_REST follow that. */
+ * Once a part of the profile is written, a line end and RUN_OWES_REST follow that; or
+ * RUN_OWES_TOLD, if that part says itself that it was cut short. */
 #define RUN_NOTE_OWES ".owes-"
 #define RUN_OWES_REST "rest"
+#define RUN_OWES_TOLD "told"
 
 /* Followed by a pid: its parent has started that process, and the target is its program. This note
  * stays, since the process may have ended before it was made. */

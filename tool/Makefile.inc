@@ -1,5 +1,5 @@
 # The mcount command. Its folders depend on each other one way:
-#   command -> run -> export -> report -> load -> symbol -> format -> model -> base
+#   command -> live -> run -> export -> report -> load -> symbol -> format -> model -> base
 
 bin_PROGRAMS = mcount
 dist_man1_MANS = man/mcount.1
@@ -81,9 +81,20 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/merge.c \
 	tool/command/overwrite.c \
 	tool/command/overwrite.h \
+	tool/command/record.c \
 	tool/command/report.c \
 	tool/command/run.c \
 	tool/command/sources.c \
+	tool/live/channel.c \
+	tool/live/channel.h \
+	tool/live/family.c \
+	tool/live/family.h \
+	tool/live/peers.c \
+	tool/live/peers.h \
+	tool/live/session.c \
+	tool/live/session.h \
+	tool/live/sockets.c \
+	tool/live/sockets.h \
 	tool/load/allocator.c \
 	tool/load/allocator.h \
 	tool/load/default.c \
@@ -135,6 +146,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/notes.h \
 	tool/run/preload.c \
 	tool/run/preload.h \
+	tool/run/recap.c \
+	tool/run/recap.h \
 	tool/run/waiting.c \
 	tool/run/waiting.h \
 	tool/run/witness.c \

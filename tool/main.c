@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,   &report_command, &gprof_command,   &export_command,
+    &run_command,   &record_command, &report_command,  &gprof_command, &export_command,
     &merge_command, &diff_command,   &sources_command, NULL,
 };
 

@@ -24,6 +24,7 @@ enum { EXCHANGE_NAMES = 2 };
 static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
+static uint64_t helpers_ns;
 
 static int open_output(const char *path, int flags)
 {
@@ -205,7 +206,13 @@ static int run_errand(void *argument)
     STORE(is_apart, true);
     int result = errand->work(errand->argument);
     STORE(is_apart, false);
+    helpers_ns += sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     return result;
+}
+
+uint64_t file_helpers_ns(void)
+{
+    return helpers_ns;
 }
 
 static bool descriptors_are_used_up(void)

@@ -7,10 +7,10 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
+#include "libmcount/base/run_notes.h"
 #include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/profile/gmon_file.h"
-#include "libmcount/profile/pprof_file.h"
 #include "libmcount/stack/context.h"
 
 #include <errno.h>
@@ -26,7 +26,8 @@ static struct destination {
 /* These are guarded by the snapshot lock. */
 static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
-static bool pprof_was_written; /* by this process */
+static bool pprof_was_written;         /* by this process */
+static char checkpoint_path[PATH_MAX]; /* empty unless one stands */
 
 struct request {
     const char *path; /* or NULL for the usual files */
@@ -49,7 +50,7 @@ void output_start(const struct settings *settings, bool trusts_environment)
     names_start(trusts_environment);
     stamp_start();
     stale_start();
-    if (pprof.pattern[0]) {
+    if (settings_want_stacks(settings)) {
         command_line_start();
         pprof_file_prepare();
     }
@@ -60,13 +61,14 @@ void output_after_fork(void)
     file_after_fork();
     names_after_fork();
     pprof_was_written = false;
+    checkpoint_path[0] = '\0';
     for (struct module *module = modules_executable(); module; module = module->next)
         module->was_written = false;
 }
 
 static void fail(struct request *request, const char *file, int error, const char *cause)
 {
-    if (error != request->part_error &&
+    if (error != request->part_error && !(request->options & OUTPUT_CHECKPOINT) &&
         ((request->options & OUTPUT_REQUESTED) || error != request->destination->told_error))
         message("cannot write %s: %s", file, cause ? cause : message_for_error(-error));
     request->part_error = request->part_error ? request->part_error : error;
@@ -85,7 +87,7 @@ static void do_part(struct request *request, struct destination *destination,
         fail(request, names.base, error, NULL);
     else
         work(request);
-    if (!request->path)
+    if (!request->path && !(request->options & OUTPUT_CHECKPOINT))
         destination->told_error = request->part_error;
 }
 
@@ -136,13 +138,19 @@ static int keep_former(void)
     return text.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
 }
 
+struct pprof_author output_author(const void *stamp)
+{
+    return (struct pprof_author){
+        stamp, recorder_pid(), names_job().exists, names_job().rank, command_line(), false};
+}
+
 static int produce(gmon_sink *sink, void *sink_context, void *context)
 {
     const struct request *request = context;
     if (request->module)
         return gmon_file_write(request->snapshot, request->module, stamp_own(), sink, sink_context);
-    struct pprof_author author = {stamp_own(), recorder_pid(), names_job().exists, names_job().rank,
-                                  command_line()};
+    struct pprof_author author = output_author(stamp_own());
+    author.is_checkpoint = request->options & OUTPUT_CHECKPOINT;
     return pprof_file_write(request->snapshot, &author, sink, sink_context);
 }
 
@@ -240,7 +248,8 @@ static bool needs_gmon(const struct request *request)
     const struct module *module = modules_executable();
     while (module && !needs_file(request, module))
         module = module->next;
-    return module && !(request->path && text_ends_with(request->path, ".pprof"));
+    return module && !(request->options & OUTPUT_CHECKPOINT) &&
+           !(request->path && text_ends_with(request->path, ".pprof"));
 }
 
 static void write_pprof(struct request *request)
@@ -255,7 +264,32 @@ static void write_pprof(struct request *request)
                     "in %s",
                     names.base);
     }
-    pprof_was_written |= write_file(request, pprof_was_written);
+    if (!write_file(request, pprof_was_written))
+        return;
+    pprof_was_written = true;
+    if (!request->path) {
+        struct text text = text_in(checkpoint_path, sizeof checkpoint_path);
+        text_add(&text, "%s", request->options & OUTPUT_CHECKPOINT ? path : "");
+    }
+}
+
+bool output_is_for_run(void)
+{
+    return pprof.pattern[0] && names_resolve(&names, NULL, pprof.pattern) == 0 && names.is_for_run;
+}
+
+bool output_has_checkpoint(void)
+{
+    return checkpoint_path[0];
+}
+
+void output_drop_checkpoint(void)
+{
+    if (!output_has_checkpoint())
+        return;
+    SYS(unlinkat, AT_FDCWD, checkpoint_path, 0);
+    checkpoint_path[0] = '\0';
+    run_notes_owe(NULL);
 }
 
 static bool needs_pprof(const struct request *request)
@@ -284,7 +318,7 @@ static void transact(void *argument)
     if (needs_pprof(request) || needs_gmon(request))
         file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
     if (request->purpose == PURPOSE_ROTATE && !request->error)
-        snapshot_commit(request->snapshot, needs_pprof(request));
+        snapshot_commit(request->snapshot, needs_pprof(request) || !pprof.pattern[0]);
 }
 
 int output_write(const char *requested_path, enum purpose purpose, unsigned options)

@@ -2,12 +2,13 @@
 #ifndef CRT_OUTPUT_OUTPUT_H
 #define CRT_OUTPUT_OUTPUT_H
 
-#include "libmcount/profile/snapshot.h"
+#include "libmcount/profile/pprof_file.h"
 
 enum {
     OUTPUT_REQUESTED = 1,  /* by the program, which gets a file, or a message every time */
     OUTPUT_UNAWARES = 2,   /* while threads that know nothing of it use descriptors */
     OUTPUT_IF_CHANGED = 4, /* a gmon.out that has just been written may stand */
+    OUTPUT_CHECKPOINT = 8, /* only the whole-process profile, marked as cut short; no message */
 };
 
 /* `settings` must last. Context: ordinary. */
@@ -20,6 +21,16 @@ void output_check(void);
  * NULL for the usual files. Returns 0, or the first negative error number.
  * Context: anywhere, under the snapshot lock. */
 int output_write(const char *path, enum purpose purpose, unsigned options);
+
+/* Whether the whole-process profile goes to the folder of `mcount run`. */
+bool output_is_for_run(void);
+
+/* Whether the last usual file is a checkpoint; and removing it, if it is. Context: as above. */
+bool output_has_checkpoint(void);
+void output_drop_checkpoint(void);
+
+/* This process, as a whole-process profile names it. */
+struct pprof_author output_author(const void *stamp);
 
 void output_after_fork(void);
 

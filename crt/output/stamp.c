@@ -1,7 +1,7 @@
 #include "crt/output/stamp.h"
 
 #include "gmon/gzip.h"
-#include "libmcount/base/text.h"
+#include "libmcount/base/kin.h"
 #include "libmcount/entry/recorder.h"
 
 #include <fcntl.h>
@@ -9,8 +9,6 @@
 
 _Static_assert(sizeof(struct stamp) == GMON_SPARE_BYTES, "the stamp fills the spare bytes");
 _Static_assert((int)GMON_HEADER_BYTES <= GZIP_HEADER_BYTES, "one read serves both formats");
-
-enum { STAT_FIELDS_FROM_NAME_TO_START = 20 };
 
 static struct stamp own;
 static uint64_t start_ns;
@@ -24,24 +22,12 @@ void stamp_start(void)
 /* A pid alone would not do: in a container, each run may get the same one. */
 static uint32_t read_birth(void)
 {
-    static char status[1024];
-    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
-    long length = sys_read_file("/proc/self/./stat", status, sizeof status - 1);
-    if (length <= 0)
-        return 0;
-    status[length] = '\0';
-
-    const char *field = status + length;
-    while (field > status && *field != ')') /* the name may hold spaces and brackets */
-        field--;
-    for (int spaces = 0; *field && spaces < STAT_FIELDS_FROM_NAME_TO_START; field++)
-        spaces += *field == ' ';
-    uint64_t ticks;
-    if (!text_read_number(field, &ticks))
+    struct kin kin;
+    if (!kin_read(0, &kin))
         return 0;
     struct sys_file pid_namespace;
     sys_describe("/proc/self/ns/pid", 0, &pid_namespace);
-    return (uint32_t)(ticks + pid_namespace.inode * 0x9e3779b9U) << 1 | 1;
+    return (uint32_t)(kin.start_ticks + pid_namespace.inode * 0x9e3779b9U) << 1 | 1;
 }
 
 const struct stamp *stamp_own(void)

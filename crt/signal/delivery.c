@@ -1,5 +1,6 @@
 #include "crt/signal/delivery.h"
 
+#include "crt/checkpoint.h"
 #include "crt/profile.h"
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
@@ -84,6 +85,7 @@ static void postpone(void *argument)
 static void take_sample(void *context)
 {
     sampler_record(context);
+    checkpoint_after_sample();
 }
 
 static void leave_old_signal(void *argument)
@@ -149,7 +151,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
         return;
     }
     if (number == plan.dump_signal)
-        profile_checkpoint(threads_first() && threads_first()->next);
+        profile_write(threads_first() && threads_first()->next);
 
     bool is_held = held_under(mask_from_set(&arrival.context->uc_sigmask)) & mask_of(number);
     struct disposition action = disposition_read(number, !is_held);

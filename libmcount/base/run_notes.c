@@ -13,7 +13,7 @@
 enum { FOLDER_BYTES = 400, NOTE_PATH_BYTES = FOLDER_BYTES + 32 };
 
 static char folder[FOLDER_BYTES]; /* empty outside a run */
-static char own_name[NAME_MAX + 1], owed_rest[sizeof own_name + sizeof RUN_OWES_REST];
+static char own_name[NAME_MAX + 1];
 
 void run_notes_start(const char *new_folder, const char *program)
 {
@@ -23,8 +23,6 @@ void run_notes_start(const char *new_folder, const char *program)
         folder[0] = '\0';
     text = text_in(own_name, sizeof own_name);
     text_add(&text, "%s", program && program[0] ? program : "?");
-    text = text_in(owed_rest, sizeof owed_rest);
-    text_add(&text, "%s\n" RUN_OWES_REST, own_name);
     run_notes_owe(NULL);
 }
 
@@ -63,14 +61,17 @@ void run_notes_settle(void)
         SYS(unlinkat, AT_FDCWD, note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid()), 0);
 }
 
-void run_notes_owe_rest(void)
+void run_notes_owe_rest(bool is_told)
 {
     if (!folder[0])
         return;
+    char target[sizeof own_name + sizeof RUN_OWES_REST];
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%s\n%s", own_name, is_told ? RUN_OWES_TOLD : RUN_OWES_REST);
     char path[NOTE_PATH_BYTES];
     note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid());
     if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)
-        SYS(symlinkat, owed_rest, AT_FDCWD, path);
+        SYS(symlinkat, target, AT_FDCWD, path);
 }
 
 void run_notes_spawned(int pid, const char *program)

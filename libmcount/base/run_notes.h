@@ -18,8 +18,9 @@ const char *run_notes_program(void);
 void run_notes_owe(const char *program);
 void run_notes_settle(void);
 
-/* If it still owes a profile, it has now written all that it has so far. */
-void run_notes_owe_rest(void);
+/* If it still owes a profile, it has now written all that it has so far. `is_told` says that the
+ * file states that it is not the last. */
+void run_notes_owe_rest(bool is_told);
 
 /* The process has started a child that runs this program. */
 void run_notes_spawned(int pid, const char *program);

@@ -118,6 +118,7 @@ static const struct word_setting {
     {"MCOUNT_DEPTH", FIELD(depth), NUMBER, BETWEEN(2, 4096)},
     {"MCOUNT_TIMELINE", FIELD(timeline), SWITCH, SWITCH_VALUES, 0, 0},
     {"MCOUNT_WALL", FIELD(wall), SWITCH, SWITCH_VALUES, 0, 0},
+    {"MCOUNT_LIVE", FIELD(live), SWITCH, SWITCH_VALUES, 0, 0},
     {"MCOUNT_ALLOC_BYTES", FIELD(alloc_bytes), NUMBER, BETWEEN(1, 1073741824)},
 };
 
@@ -234,7 +235,7 @@ static void point_out_unused(const struct settings *settings)
                        : settings->depth != DEFAULT_DEPTH             ? "MCOUNT_DEPTH"
                        : settings->alloc_bytes != DEFAULT_ALLOC_BYTES ? "MCOUNT_ALLOC_BYTES"
                                                                       : NULL;
-    if (name && !settings->pprof[0])
+    if (name && !settings_want_stacks(settings))
         message("ignoring %s: it needs stacks; set MCOUNT_PPROF=FILE too, or use mcount run", name);
 }
 

@@ -13,7 +13,7 @@ struct settings {
     char out[PATH_MAX], pprof[PATH_MAX];
     uint32_t hz;
     uint32_t stacks, depth, alloc_bytes;
-    bool paused, patch, catch_signals, timeline, wall;
+    bool paused, patch, catch_signals, timeline, wall, live;
     uint64_t interval_ns; /* 0 for none */
     int dump_signal;      /* 0 for none */
     int sample_signal;
@@ -21,6 +21,11 @@ struct settings {
 
 /* A bad value gets a message and the default. `environment` may be NULL. Context: ordinary. */
 void settings_read(struct settings *settings, char *const *environment);
+
+static inline bool settings_want_stacks(const struct settings *settings)
+{
+    return settings->pprof[0] || settings->live;
+}
 
 /* getenv, but NULL for an empty value too. Context: anywhere. */
 const char *settings_variable(char *const *environment, const char *name);

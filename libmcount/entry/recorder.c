@@ -5,6 +5,7 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/code/stubs.h"
+#include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/waits.h"
@@ -28,9 +29,8 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
     modules_start();
     if (settings->patch)
         patch_start();
-    sampler_start(settings->sample_signal, settings->hz);
-    if (settings->paused)
-        gate_close(GATE_PAUSED);
+    sampler_start(settings);
+    pause_start(settings->paused);
     snapshots_start(settings);
     STORE(pid, sys_pid());
 }

@@ -11,6 +11,7 @@
 #define LATE_NS (20 * NS_PER_MS)
 
 static unsigned holds = SAMPLER_NO_HANDLER;
+static bool writes_stacks;
 
 /* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
  * used is then the process's CPU time less all that is accounted for. */
@@ -22,11 +23,12 @@ static _Alignas(8) uint64_t missed_ns;
 
 static _Alignas(8) int64_t balances_ns[251];
 
-void sampler_start(int signal_number, uint32_t hz)
+void sampler_start(const struct settings *settings)
 {
+    writes_stacks = settings->pprof[0];
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (hz > 0 || patch_makes_stubs)
-        timers_configure(signal_number, hz);
+    if (settings->hz > 0 || patch_makes_stubs)
+        timers_configure(settings->sample_signal, settings->hz);
 }
 
 void sampler_attach(struct thread *thread, signal_mask mask)
@@ -128,6 +130,17 @@ void sampler_record_own(uint64_t ns)
         cpu_add_own(ns);
 }
 
+void sampler_record_detour(uint64_t ns)
+{
+    cpu_timer_skip(&thread_current()->timer);
+    sampler_record_own(ns);
+}
+
+uint64_t sampler_accounted_ns(void)
+{
+    return LOAD(accounted_ns);
+}
+
 static uint64_t take_unaccounted_ns(void)
 {
     uint64_t used = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
@@ -141,7 +154,7 @@ static void settle_missed(void)
     uint64_t ns = EXCHANGE(missed_ns, 0);
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         ns += cpu_timer_unsampled(&thread->timer).missed_ns;
-    if (!stacks_are_on() && ns > NEGLIGIBLE_NS && ns > gate_recorded_ns() / 2)
+    if (!(writes_stacks && stacks_are_on()) && ns > NEGLIGIBLE_NS && ns > gate_recorded_ns() / 2)
         losses_add(LOSS_NS_BETWEEN_TICKS, ns);
 }
 

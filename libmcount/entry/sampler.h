@@ -4,14 +4,15 @@
 #define LIBMCOUNT_ENTRY_SAMPLER_H
 
 #include "libmcount/base/mask.h"
+#include "libmcount/base/settings.h"
 #include "libmcount/thread/thread.h"
 
 /* Reasons for sending no signals. */
 enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2 };
 
-/* With `hz` 0 there are no timers, unless MCOUNT_PATCH needs their ticks. They start held for
+/* With MCOUNT_HZ=0 there are no timers, unless MCOUNT_PATCH needs their ticks. They start held for
  * SAMPLER_NO_HANDLER. */
-void sampler_start(int signal_number, uint32_t hz);
+void sampler_start(const struct settings *settings);
 
 /* Starts timing the calling thread, whose signal mask will be `mask`. */
 void sampler_attach(struct thread *thread, signal_mask mask);
@@ -39,6 +40,12 @@ void sampler_record(const ucontext_t *context);
 
 /* The same for CPU time of the runtime's own thread, which has no timer. */
 void sampler_record_own(uint64_t ns);
+
+/* The runtime has worked for this long since the calling thread's sample, within its handler. */
+void sampler_record_detour(uint64_t ns);
+
+/* About the process's CPU time, for no system call. */
+uint64_t sampler_accounted_ns(void);
 
 /* Adds the CPU time that no timer saw to the losses. */
 void sampler_settle(void);

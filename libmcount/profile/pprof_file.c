@@ -4,7 +4,6 @@
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/module/module.h"
-#include "libmcount/source/cpu.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
@@ -209,7 +208,7 @@ static uint64_t peak_resident_bytes(void)
 
 static void write_memory_comments(void)
 {
-    unsigned long long resident = peak_resident_bytes();
+    unsigned long long resident = work->snapshot->window.is_live ? 0 : peak_resident_bytes();
     if (resident > 0)
         write_comment(COMMENT_RESIDENT "%u %llu", (unsigned)work->author->pid, resident);
     if (heap_mean_bytes() > 0)
@@ -226,7 +225,7 @@ static void write_comments(void)
         write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
     write_memory_comments();
     if (timers_hz() > 0) {
-        struct sampling sampling = cpu_sampling(&work->snapshot->window);
+        struct sampling sampling = work->snapshot->sampling;
         write_comment(COMMENT_SAMPLES "%llu %llu %llu", (unsigned long long)sampling.count,
                       (unsigned long long)sampling.expected, (unsigned long long)sampling.ns);
     }
@@ -237,6 +236,8 @@ static void write_comments(void)
         if (amount > 0)
             write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
     }
+    if (work->author->is_checkpoint)
+        write_comment(COMMENT_LOSS "1 " LOSS_CUT_SHORT_FORMAT, modules_executable()->name);
 }
 
 int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,
@@ -256,7 +257,7 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
     write_comments();
     for (const struct module *module = modules_executable(); module; module = module->next)
         write_mapping(module);
-    snapshot_visit(snapshot, &(struct sample_visitor){write_sample, NULL});
+    snapshot->visit(snapshot, &(struct sample_visitor){write_sample, NULL});
 
     struct pprof_summary summary = {
         .time_ns = snapshot->window.start_ns,

@@ -13,6 +13,7 @@ struct pprof_author {
     bool has_rank;
     uint64_t rank;
     const char *command; /* or "" */
+    bool is_checkpoint;  /* the file is read only if the process never writes a better one */
 };
 
 /* Gets the memory for writing, which is best done early. False if there is none. */

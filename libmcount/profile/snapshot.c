@@ -3,7 +3,6 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/source/calls.h"
-#include "libmcount/source/cpu.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/source/timeline.h"
 #include "libmcount/source/waits.h"
@@ -26,12 +25,13 @@ static size_t type_counts[COUNT_OF(sources)]; /* in the latest */
 static size_t wholes[SNAPSHOT_MOST_TYPES];    /* the type that each is part of, or 0 */
 static uint64_t committed_cpu_ns;
 static unsigned committed_threads = 1; /* the first is not new */
+static void (*before_commit)(const struct snapshot *, bool);
 
 void snapshots_start(const struct settings *settings)
 {
     latest.window.start_ns = events_now();
     committed_cpu_ns = gate_recorded_ns();
-    if (!settings->pprof[0])
+    if (!settings_want_stacks(settings))
         return;
     shared_stacks_configure(settings->stacks, settings->depth);
     bool has_memory = stack_names_start();
@@ -65,6 +65,16 @@ void snapshot_unlock(void)
     lock_release(&lock);
 }
 
+bool snapshot_try_lock(void)
+{
+    return lock_try(&lock);
+}
+
+void snapshot_leave(void)
+{
+    lock_leave(&lock);
+}
+
 static void find_wholes(void)
 {
     for (size_t part = 0; part < latest.type_count; part++) {
@@ -72,6 +82,36 @@ static void find_wholes(void)
         for (size_t i = 0; latest.types[part].part_of && i < latest.type_count; i++)
             if (text_equal(latest.types[i].name, latest.types[part].part_of))
                 wholes[part] = i;
+    }
+}
+
+/* Puts one source's values in their place among all the types. */
+struct widener {
+    const struct sample_visitor *visitor;
+    size_t first, count;
+};
+
+static void widen(const struct sample *sample, void *context)
+{
+    const struct widener *widener = context;
+    uint64_t values[SNAPSHOT_MOST_TYPES];
+    for (size_t i = 0; i < latest.type_count; i++)
+        values[i] = i - widener->first < widener->count ? sample->values[i - widener->first] : 0;
+    for (size_t i = 0; i < widener->count; i++)
+        if (wholes[widener->first + i])
+            values[wholes[widener->first + i]] += sample->values[i];
+    struct sample wide = *sample;
+    wide.values = values;
+    widener->visitor->visit(&wide, widener->visitor->context);
+}
+
+static void visit_sources(const struct snapshot *snapshot, const struct sample_visitor *visitor)
+{
+    struct widener widener = {visitor, 0, 0};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        widener.first += widener.count;
+        widener.count = type_counts[i];
+        sources[i]->visit(&snapshot->window, &(struct sample_visitor){widen, &widener});
     }
 }
 
@@ -96,38 +136,10 @@ const struct snapshot *snapshot_take(enum purpose purpose)
     latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
     latest.is_partial |= gate_has_paused();
     losses_copy(&latest.losses);
+    latest.sampling = timers_hz() > 0 ? cpu_sampling(window) : (struct sampling){0};
+    latest.visit = visit_sources;
     window->end_ns = events_now();
     return &latest;
-}
-
-/* Puts one source's values in their place among all the types. */
-struct widener {
-    const struct sample_visitor *visitor;
-    size_t first, count;
-};
-
-static void widen(const struct sample *sample, void *context)
-{
-    const struct widener *widener = context;
-    uint64_t values[SNAPSHOT_MOST_TYPES];
-    for (size_t i = 0; i < latest.type_count; i++)
-        values[i] = i - widener->first < widener->count ? sample->values[i - widener->first] : 0;
-    for (size_t i = 0; i < widener->count; i++)
-        if (wholes[widener->first + i])
-            values[wholes[widener->first + i]] += sample->values[i];
-    struct sample wide = *sample;
-    wide.values = values;
-    widener->visitor->visit(&wide, widener->visitor->context);
-}
-
-void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor)
-{
-    struct widener widener = {visitor, 0, 0};
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        widener.first += widener.count;
-        widener.count = type_counts[i];
-        sources[i]->visit(&snapshot->window, &(struct sample_visitor){widen, &widener});
-    }
 }
 
 static void keep_names(const struct sample *sample, void *unused)
@@ -136,8 +148,15 @@ static void keep_names(const struct sample *sample, void *unused)
     stack_names_keep(&sample->stack);
 }
 
+void snapshots_announce_commits(void (*listener)(const struct snapshot *, bool))
+{
+    before_commit = listener;
+}
+
 void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
 {
+    if (before_commit)
+        before_commit(snapshot, stacks_are_written);
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         sources[i]->commit(&snapshot->window);
     if (stacks_are_written)
@@ -149,7 +168,7 @@ void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
     committed_threads += snapshot->new_threads;
     latest.window.start_ns = snapshot->window.end_ns;
     if (stack_names_begin_sweep()) {
-        snapshot_visit(snapshot_take(PURPOSE_COPY), &(struct sample_visitor){keep_names, NULL});
+        visit_sources(snapshot_take(PURPOSE_COPY), &(struct sample_visitor){keep_names, NULL});
         stack_names_end_sweep();
     }
 }

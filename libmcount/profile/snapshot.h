@@ -1,21 +1,24 @@
 /* All that has been recorded, as one value that every writer reads. Writing is one transaction:
  * take a snapshot, write each file, and for a rotation commit it if all of them are in place.
- * Context: anywhere, between snapshot_lock and snapshot_unlock, but for the first two. */
+ * Context: anywhere, between snapshot_lock and snapshot_unlock, unless it says otherwise. */
 #ifndef LIBMCOUNT_PROFILE_SNAPSHOT_H
 #define LIBMCOUNT_PROFILE_SNAPSHOT_H
 
 #include "libmcount/base/losses.h"
-#include "libmcount/source/source.h"
+#include "libmcount/source/cpu.h"
 
 enum { SNAPSHOT_MOST_TYPES = 32 };
 
 struct snapshot {
     struct window window;
     struct losses losses;
+    struct sampling sampling;
     bool is_partial;      /* the process has paused, or has had data committed */
     unsigned new_threads; /* that began in the window, but for the process's first */
     struct sample_type types[SNAPSHOT_MOST_TYPES]; /* of all the sources that are on */
     size_t type_count;
+    /* Goes through the samples. Each has a value for all of the types. */
+    void (*visit)(const struct snapshot *snapshot, const struct sample_visitor *visitor);
 };
 
 /* Turns on what the settings ask for, or says why it cannot. Context: ordinary. */
@@ -27,14 +30,18 @@ void snapshots_after_fork(void);
 void snapshot_lock(void);
 void snapshot_unlock(void);
 
+/* Never waits. It is for a caller that has all signals blocked, and ends with snapshot_leave. */
+bool snapshot_try_lock(void);
+void snapshot_leave(void);
+
 /* Every thread goes on recording meanwhile. The result lasts until the next one is taken. */
 const struct snapshot *snapshot_take(enum purpose purpose);
 
-/* Goes through the samples of every source. Each has a value for all of the snapshot's types. */
-void snapshot_visit(const struct snapshot *snapshot, const struct sample_visitor *visitor);
-
 /* Forgets what is in the snapshot, which ends it. Stacks that no file has got count as a loss. */
 void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written);
+
+/* Has `listener` called with the arguments of each commit, just before it. Context: ordinary. */
+void snapshots_announce_commits(void (*listener)(const struct snapshot *, bool));
 
 /* Forgets everything recorded so far. */
 void snapshot_reset(void);

@@ -203,7 +203,7 @@ void calls_retire(struct module *module)
 }
 
 const struct source calls_source = {
-    .types = {{TYPE_CALLS, UNIT_COUNT, NULL}},
+    .types = {{TYPE_CALLS, UNIT_COUNT, MEASURE_SUM, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

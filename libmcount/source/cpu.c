@@ -18,9 +18,10 @@ static struct {
     _Alignas(8) uint64_t samples, own_ns, threads_ns;
 } counted, collected;
 
-static uint64_t pending_ns; /* that threads had used between the ticks since their last samples */
-static uint64_t sampled_ns; /* in what was collected */
-static int64_t carried_ns;  /* that earlier files lack; negative if they have too much */
+static uint64_t pending_ns;   /* that threads had used between the ticks since their last samples */
+static uint64_t sampled_ns;   /* in what was collected */
+static int64_t carried_ns;    /* that earlier files lack; negative if they have too much */
+static int64_t widest_gap_ns; /* between the clock and the samples, in any live window so far */
 static bool is_child;
 static bool has_clock; /* a sandbox may forbid it, and then the samples are all that we know */
 
@@ -192,6 +193,14 @@ struct weighing {
     int64_t carried_ns;
 };
 
+/* Time that the next samples will stand for is not yet unknown. */
+static uint64_t unknown_so_far(const struct window *window)
+{
+    int64_t gap = (int64_t)(window->cpu_ns - sampled_ns - 2 * timers_step_ns());
+    widest_gap_ns = gap > widest_gap_ns ? gap : widest_gap_ns;
+    return (uint64_t)widest_gap_ns;
+}
+
 /* A thread's first sample also stands for the time after its last, so the samples can miss the
  * process's clock by a little either way. A rotation leaves that to the next file, whose samples
  * will make up for it. Other files spread it over their samples, and call any more unknown. But a
@@ -202,6 +211,8 @@ static struct weighing weigh(const struct window *window)
     int64_t gap = used - (int64_t)sampled_ns;
     if (timers_hz() == 0 || !has_clock)
         return (struct weighing){SCALE_OF_ONE, 0, 0};
+    if (window->is_live)
+        return (struct weighing){SCALE_OF_ONE, unknown_so_far(window), 0};
     if (window->purpose == PURPOSE_ROTATE &&
         (uint64_t)__builtin_llabs(gap) <= MOST_SIGNALS_CARRIED * timers_step_ns())
         return (struct weighing){SCALE_OF_ONE, 0, gap};
@@ -237,6 +248,7 @@ static void commit(const struct window *window)
     FETCH_ADD(counted.own_ns, -collected.own_ns);
     FETCH_ADD(counted.threads_ns, -collected.threads_ns);
     carried_ns = weigh(window).carried_ns;
+    widest_gap_ns = 0;
     for (struct module *module = modules_executable(); module; module = module->next)
         tally_clear(&module->samples);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -253,7 +265,7 @@ static void after_fork(void)
 {
     is_child = true;
     counted.samples = counted.own_ns = counted.threads_ns = 0;
-    carried_ns = 0;
+    carried_ns = widest_gap_ns = 0;
     for (struct module *module = modules_executable(); module; module = module->next)
         module->samples = (struct tally){0};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -262,7 +274,7 @@ static void after_fork(void)
 }
 
 const struct source cpu_source = {
-    .types = {{TYPE_CPU, UNIT_NANOSECONDS, TYPE_WALL}},
+    .types = {{TYPE_CPU, UNIT_NANOSECONDS, MEASURE_SUM, TYPE_WALL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -17,7 +17,8 @@ void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,
  * Context: anywhere. */
 void cpu_add_missed(uint64_t ns);
 
-/* Adds time that the runtime's own thread used. Context: that thread, if stacks are recorded. */
+/* Adds time that the runtime used outside any sample's sight.
+ * Context: anywhere, with signals blocked, if stacks are recorded. */
 void cpu_add_own(uint64_t ns);
 
 /* What the collected time rests on. */

@@ -276,11 +276,11 @@ static void after_fork(void)
 }
 
 const struct source heap_source = {
-    .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT, NULL},
-              {TYPE_ALLOC_SPACE, UNIT_BYTES, NULL},
-              {TYPE_INUSE_OBJECTS, UNIT_COUNT, NULL},
-              {TYPE_INUSE_SPACE, UNIT_BYTES, NULL},
-              {TYPE_PEAK_SPACE, UNIT_BYTES, NULL}},
+    .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT, MEASURE_SUM, NULL},
+              {TYPE_ALLOC_SPACE, UNIT_BYTES, MEASURE_SUM, NULL},
+              {TYPE_INUSE_OBJECTS, UNIT_COUNT, MEASURE_LEVEL, NULL},
+              {TYPE_INUSE_SPACE, UNIT_BYTES, MEASURE_LEVEL, NULL},
+              {TYPE_PEAK_SPACE, UNIT_BYTES, MEASURE_PEAK, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

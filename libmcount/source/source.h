@@ -11,8 +11,15 @@
 
 enum { SOURCE_MOST_TYPES = 5 };
 
+enum measure {
+    MEASURE_SUM,   /* of what happened in the window */
+    MEASURE_LEVEL, /* at the window's end */
+    MEASURE_PEAK,  /* in the window; that of a part of it cannot be worked out */
+};
+
 struct sample_type {
     const char *name, *unit;
+    enum measure measure;
     const char *part_of; /* a type that its values count towards too, if that is on; or NULL */
 };
 
@@ -40,6 +47,7 @@ struct window {
     uint64_t start_ns, end_ns; /* since 1970 */
     uint64_t cpu_ns;           /* that the process used in it, while recording */
     unsigned sources_with_data;
+    bool is_live; /* earlier values will be subtracted, so a sum may not be corrected downwards */
 };
 
 struct source {

@@ -402,7 +402,8 @@ static void after_fork(void)
 }
 
 const struct source waits_source = {
-    .types = {{TYPE_WAIT, UNIT_NANOSECONDS, TYPE_WALL}, {TYPE_WALL, UNIT_NANOSECONDS, NULL}},
+    .types = {{TYPE_WAIT, UNIT_NANOSECONDS, MEASURE_SUM, TYPE_WALL},
+              {TYPE_WALL, UNIT_NANOSECONDS, MEASURE_SUM, NULL}},
     .collect = collect,
     .visit = visit,
     .commit = commit,

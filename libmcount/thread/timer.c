@@ -95,7 +95,7 @@ bool timers_send_later(int signal_number, uint64_t ns)
     return true;
 }
 
-static void start_counting(struct cpu_timer *timer)
+void cpu_timer_skip(struct cpu_timer *timer)
 {
     STORE(timer->accounted_ns, sys_clock_ns(timer->clock));
     STORE(timer->ticked_ns, sys_clock_ns(sys_tick_clock(timer->clock)));
@@ -115,7 +115,7 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid)
     timer->clock = sys_thread_clock(tid);
     if (!create(&timer->id, CLOCK_THREAD_CPUTIME_ID, tid, timer->signal_number, &plan))
         return false;
-    start_counting(timer);
+    cpu_timer_skip(timer);
     STORE(timer->exists, true);
     return true;
 }
@@ -131,7 +131,7 @@ void cpu_timer_arm(struct cpu_timer *timer)
     if (!LOAD(timer->exists))
         return;
     STORE(timer->has_fired, false);
-    start_counting(timer);
+    cpu_timer_skip(timer);
     set(timer->id, 1 + spread(&sequence, plan.ticks_per_signal) * plan.tick_ns,
         plan.ticks_per_signal > 1 ? timers_step_ns() : plan.tick_ns / 4);
 }

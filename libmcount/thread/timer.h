@@ -51,6 +51,9 @@ bool cpu_timer_create(struct cpu_timer *timer, int tid);
 void cpu_timer_arm(struct cpu_timer *timer);
 void cpu_timer_disarm(const struct cpu_timer *timer);
 
+/* The next signal will not stand for the time until now. */
+void cpu_timer_skip(struct cpu_timer *timer);
+
 /* CPU time since the last signal, if that is far more than signals are apart. One or both are 0. */
 struct unsampled {
     uint64_t overdue_ns; /* ticks met the thread, so it did not hear the signal */

@@ -100,6 +100,16 @@ size_t command_count(const char *option, const char *value)
     return (size_t)count;
 }
 
+int64_t command_seconds(const char *option, const char *value)
+{
+    char *rest;
+    double seconds = strtod(value, &rest);
+    if (!(seconds >= 0.01 && seconds <= 1e9) ||
+        !(text_is_word(rest, "") || text_is_word(rest, "s")))
+        fatal("%s %s: expected seconds from 0.01 to 1000000000, such as 10 or 0.5", option, value);
+    return (int64_t)(seconds * 1e9);
+}
+
 size_t command_choose(const char *option, const char *value, const char *const *choices)
 {
     char list[256] = "";

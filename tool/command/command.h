@@ -5,6 +5,7 @@
 #include "tool/base/memory.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef ARRAY(const char *) words;
 
@@ -20,7 +21,7 @@ struct command {
 };
 
 extern const struct command diff_command, export_command, gprof_command, merge_command,
-    report_command, run_command, sources_command;
+    record_command, report_command, run_command, sources_command;
 
 /* Has one of `flag`, `value` and `values`. A list of them ends with {0}. */
 struct command_option {
@@ -49,6 +50,9 @@ size_t command_choose(const char *option, const char *value, const char *const *
 
 /* Returns a whole number of 1 or more, or SIZE_MAX for NULL. Any other value is fatal. */
 size_t command_count(const char *option, const char *value);
+
+/* Returns the nanoseconds in a number of seconds, such as 10 or 0.5. Any other value is fatal. */
+int64_t command_seconds(const char *option, const char *value);
 
 /* Is fatal, and points to the command's help. */
 _Noreturn void command_misused(const struct command *command, const char *format, ...)

@@ -50,6 +50,7 @@ static int run(int count, char **arguments)
     bool with_timeline = false;
     bool with_patching = false;
     bool with_waits = false;
+    bool is_live = false;
     const struct command_option options[] = {
         {"output", 'o', "FILE", "write this in place of " DEFAULT_PROFILE, .value = &path},
         {"hz", 0, "N", "samples to a CPU second: 1000, or 0 for calls only", .value = &hz},
@@ -57,6 +58,7 @@ static int run(int count, char **arguments)
         {"wall", 0, NULL, "also record where threads wait", .flag = &with_waits},
         {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
         {"patch", 0, NULL, "count busy calls faster, by rewriting them", .flag = &with_patching},
+        {"live", 0, NULL, "answer 'mcount top' and 'mcount record' meanwhile", .flag = &is_live},
         {0},
     };
     fatal_status(STATUS_RUN_FAILED);
@@ -92,6 +94,8 @@ static int run(int count, char **arguments)
         set("MCOUNT_TIMELINE", "on");
     if (with_waits)
         set("MCOUNT_WALL", "on");
+    if (is_live)
+        set("MCOUNT_LIVE", "on");
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
     struct ending ending = child_run(command, elf);

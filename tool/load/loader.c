@@ -44,15 +44,19 @@ static struct stack frames_at(void *symbolizer, uint32_t module, uint64_t addres
     return symbolizer_frames(symbolizer, module, address, is_quiet);
 }
 
+bool loader_add_pprof(struct loader *loader, const void *data, size_t size, struct error *error)
+{
+    struct namer namer = {frames_at, demangle, loader->symbolizer};
+    return pprof_read(loader->profile, data, size, &namer, error);
+}
+
 static bool add_content(struct loader *loader, const char *path, struct bytes content,
                         struct error *error)
 {
     if (content.size == 0)
         return FAIL(error, "the file is empty");
-    if (!gmon_has_magic(content.data, content.size)) {
-        struct namer namer = {frames_at, demangle, loader->symbolizer};
-        return pprof_read(loader->profile, content.data, content.size, &namer, error);
-    }
+    if (!gmon_has_magic(content.data, content.size))
+        return loader_add_pprof(loader, content.data, content.size, error);
     struct error cause;
     if (loader->binaries.count == 0 && !loader_use_binary(loader, DEFAULT_PROGRAM, &cause))
         return FAIL(error, "name its program with --exe (" DEFAULT_PROGRAM ": %s)", cause.cause);

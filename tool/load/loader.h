@@ -16,4 +16,7 @@ bool loader_use_binary(struct loader *loader, const char *path, struct error *er
  * sound, and may hold a part of the file. */
 bool loader_add_file(struct loader *loader, const char *path, struct error *error);
 
+/* The same for a profile.proto that is in memory. */
+bool loader_add_pprof(struct loader *loader, const void *data, size_t size, struct error *error);
+
 #endif

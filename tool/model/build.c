@@ -24,6 +24,27 @@ struct profile *profile_new(void)
     return profile;
 }
 
+void profile_clear(struct profile *profile)
+{
+    struct profile *old = allocate(1, sizeof *old);
+    struct profile none = {0};
+    *old = *profile;
+    *profile = none;
+#define KEEP(field) (profile->field = old->field, old->field = none.field)
+    KEEP(strings);
+    KEEP(modules);
+    KEEP(module_keys);
+    KEEP(functions);
+    KEEP(function_keys);
+    KEEP(frames);
+    KEEP(frame_keys);
+    KEEP(executable);
+#undef KEEP
+    profile_free(old);
+    profile->period_type = profile->period_unit = profile_string(profile, "");
+    profile_add_stack(profile, NULL, 0);
+}
+
 bool profile_add_type(struct profile *profile, const char *name, const char *unit, size_t *number,
                       struct error *error)
 {
@@ -193,6 +214,18 @@ void profile_add_comment(struct profile *profile, const char *comment)
 {
     if (keys_add(&profile->comment_keys, comment, strlen(comment)) == profile->comments.count)
         ARRAY_ADD(profile->comments, profile_string(profile, comment));
+}
+
+void profile_clip_spans(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->tag_list.count; i++) {
+        struct tags *tags = &profile->tag_list.items[i];
+        if (tags->duration == ABSENT || tags->time == ABSENT || tags->time >= profile->start_ns)
+            continue;
+        int64_t early = profile->start_ns - tags->time;
+        tags->duration = tags->duration > early ? tags->duration - early : 0;
+        tags->time = profile->start_ns;
+    }
 }
 
 void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns)

@@ -9,6 +9,10 @@
 /* Returns a profile with no types and no samples. */
 struct profile *profile_new(void) __attribute__((returns_nonnull));
 
+/* Empties the profile, but for its strings, modules, functions and frames. They keep their numbers.
+ */
+void profile_clear(struct profile *profile);
+
 const char *profile_string(struct profile *profile, const char *text)
     __attribute__((returns_nonnull));
 
@@ -49,6 +53,9 @@ void profile_add_comment(struct profile *profile, const char *comment);
 
 /* Returns the process's number. It has no command line yet, if it is new. */
 uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path);
+
+/* Cuts off the part of each span that lies before the profile's start. Add no file afterwards. */
+void profile_clip_spans(struct profile *profile);
 
 /* Takes in when one file was recorded. Recordings that ran side by side take the time from the
  * first start to the last end; those that did not are added up. */

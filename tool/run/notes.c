@@ -106,7 +106,7 @@ static bool judge(const char *folder, const char *kind, struct keys *known, stru
             continue;
         if (kill((pid_t)pid, 0) == 0 || errno == EPERM)
             some_still_run = true;
-        else
+        else if (strcmp(list.items[i].text, RUN_OWES_TOLD) != 0)
             add_missing(profile, &list.items[i]);
     }
     free_notes(&list);

@@ -1,0 +1,20 @@
+/* Under `mcount run`, a process writes its profile now and then, in case it is killed. It needs no
+ * thread for that: CPU time that could be lost brings samples with it. */
+#ifndef CRT_CHECKPOINT_H
+#define CRT_CHECKPOINT_H
+
+#include <stdbool.h>
+
+/* Context: ordinary, once the recorder has started. */
+void checkpoints_start(void);
+
+void checkpoints_after_fork(void);
+
+/* Writes one if it is due. Context: the handler of a sample, on the runtime's stack. */
+void checkpoint_after_sample(void);
+
+/* The same by the wall clock, since waits bring no samples. `is_apart` says that the thread's
+ * descriptors are its own. Context: the runtime's thread. */
+void checkpoint_after_look(bool is_apart);
+
+#endif

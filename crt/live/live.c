@@ -1,0 +1,232 @@
+#include "crt/live/live.h"
+
+#include "crt/live/audience.h"
+#include "crt/live/socket.h"
+#include "libmcount/base/event.h"
+#include "libmcount/base/mask.h"
+#include "libmcount/base/own_stack.h"
+#include "libmcount/profile/snapshot.h"
+#include "libmcount/stack/context.h"
+
+#include <fcntl.h>
+#include <poll.h>
+
+/* Other threads cannot reach our descriptors, so they wake us with a signal, which we read from a
+ * signalfd. The C libraries keep this one for themselves and send it only to threads of their
+ * choice, so blocking it here takes nothing from the program. */
+enum { WAKING_SIGNAL = 32 };
+
+/* However fast readers ask, answering takes at most one part in this many of a core. */
+enum { THRIFT = 8 };
+
+#define LEAST_REST_NS (5 * NS_PER_MS)
+#define PARTING_NS (250 * NS_PER_MS) /* that an ending process gives its readers */
+
+enum { DOORBELL, LISTENER, FIRST_READER };
+
+static bool is_on;
+static bool looks_for_readers = true; /* a forked child can have only those that its parent had */
+static int doorbell, listener;
+static int serving_thread; /* or 0 */
+static uint64_t rest_end_ns;
+static bool has_ended; /* guarded by the snapshot lock */
+static flag is_rung, is_all_sent = true;
+
+bool live_wake(void)
+{
+    int thread = LOAD(serving_thread);
+    if (!thread || EXCHANGE(is_rung, true) || SYS(tgkill, sys_pid(), thread, WAKING_SIGNAL) == 0)
+        return true;
+    STORE(is_rung, false);
+    return false;
+}
+
+static void before_commit(const struct snapshot *snapshot, bool forgets_losses)
+{
+    if (!audience_exists())
+        return;
+    audience_before_commit(snapshot, forgets_losses);
+    live_wake();
+}
+
+void live_start(bool is_wanted)
+{
+    is_on = is_wanted && stacks_are_on();
+    if (is_on)
+        snapshots_announce_commits(before_commit);
+}
+
+bool live_is_on(void)
+{
+    return is_on;
+}
+
+void live_after_fork(void)
+{
+    if (!is_on)
+        return;
+    looks_for_readers = audience_exists() || !serving_thread;
+    serving_thread = 0;
+    rest_end_ns = 0;
+    has_ended = false;
+    is_rung = false;
+    is_all_sent = true;
+    audience_after_fork();
+}
+
+static void invite(int socket)
+{
+    snapshot_lock();
+    audience_admit(socket, true);
+    snapshot_unlock();
+}
+
+/* It listens first, and so does a reader. So one of the two finds the other. */
+int live_open(void)
+{
+    signal_mask waking = mask_of(WAKING_SIGNAL);
+    mask_change(SIG_BLOCK, waking);
+    doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
+    listener = doorbell < 0 ? doorbell : socket_listen();
+    if (listener < 0)
+        return listener;
+    STORE(serving_thread, sys_tid());
+    socket_find_readers(looks_for_readers ? invite : NULL);
+    return 0;
+}
+
+static uint64_t sooner(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Fills in what to wait for, and returns until when. A reader is not heard while it is behind or
+ * has yet to be answered. */
+static uint64_t plan_wait(struct pollfd *wanted, uint64_t now)
+{
+    bool is_resting = now < rest_end_ns;
+    uint64_t until = is_resting ? rest_end_ns : UINT64_MAX;
+    wanted[DOORBELL] = (struct pollfd){doorbell, POLLIN, 0};
+    wanted[LISTENER] = (struct pollfd){is_resting || has_ended ? -1 : listener, POLLIN, 0};
+    for (size_t i = 0; i < MOST_READERS; i++) {
+        const struct reader *reader = &audience[i];
+        short events = reader_is_behind(reader) ? POLLOUT : reader_has_asked(reader) ? 0 : POLLIN;
+        wanted[FIRST_READER + i] = (struct pollfd){reader->socket ? reader->socket : -1, events, 0};
+        if (reader->socket)
+            until = sooner(until, reader_has_asked(reader) && !has_ended ? rest_end_ns
+                                                                         : reader->lease_end_ns);
+    }
+    return until;
+}
+
+static void admit_newcomers(void)
+{
+    int socket = 0;
+    for (int i = 0; i < 2 * MOST_READERS && (socket >= 0 || socket == -EPERM); i++)
+        if ((socket = socket_accept(listener)) >= 0)
+            audience_admit(socket, false);
+    if (socket != -EAGAIN) /* a crowd, or no descriptor to be had */
+        rest_end_ns = sys_clock_ns(CLOCK_MONOTONIC) + LEAST_REST_NS;
+}
+
+static void answer(void)
+{
+    if (has_ended || sys_clock_ns(CLOCK_MONOTONIC) < rest_end_ns)
+        return;
+    uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    audience_answer();
+    uint64_t rest_ns = (THRIFT - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
+    rest_end_ns =
+        sys_clock_ns(CLOCK_MONOTONIC) + (rest_ns > LEAST_REST_NS ? rest_ns : LEAST_REST_NS);
+}
+
+/* `looked_ns` is from before the wait: the process may have been stopped since, and that is no
+ * reader's fault. */
+static void attend(const struct pollfd *wanted, uint64_t looked_ns)
+{
+    char signal_details[128];
+    if (wanted[DOORBELL].revents) {
+        SYS(read, doorbell, signal_details, sizeof signal_details);
+        (void)EXCHANGE(is_rung, false);
+    }
+    bool is_asked = false;
+    for (size_t i = 0; i < MOST_READERS; i++) {
+        short events = wanted[FIRST_READER + i].revents;
+        if (events & ~POLLOUT)
+            reader_receive(&audience[i]);
+        is_asked |= reader_has_asked(&audience[i]) && !audience[i].is_lost;
+    }
+    if (wanted[LISTENER].revents)
+        admit_newcomers();
+    if (is_asked)
+        answer();
+
+    bool is_behind = false;
+    for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++) {
+        reader_send(reader);
+        reader->is_lost |= reader->socket && reader->lease_end_ns <= looked_ns &&
+                           !(reader_has_asked(reader) && !has_ended);
+        reader->is_lost |= reader->socket && has_ended && !reader_is_behind(reader);
+        is_behind |= reader_is_behind(reader);
+    }
+    audience_prune();
+    if (!is_behind && !LOAD(is_all_sent))
+        event_announce(&is_all_sent);
+}
+
+void live_serve(uint64_t most_ns)
+{
+    struct pollfd wanted[FIRST_READER + MOST_READERS];
+    snapshot_lock();
+    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
+    uint64_t until = plan_wait(wanted, now);
+    snapshot_unlock();
+
+    uint64_t ns = sooner(most_ns, until == UINT64_MAX ? until : until > now ? until - now : 0);
+    struct sys_time patience = sys_time_from_ns(ns);
+    long count = SYS(ppoll, wanted, COUNT_OF(wanted), ns == UINT64_MAX ? NULL : &patience, NULL, 0);
+    if (count < 0 && count != -EINTR) /* a sandbox, or a low limit on descriptors */
+        sys_sleep_ns(sooner(most_ns, PARTING_NS));
+    if (count <= 0 && until == UINT64_MAX)
+        return;
+    snapshot_lock();
+    attend(wanted, now);
+    snapshot_unlock();
+}
+
+static void take_leave(void *unused)
+{
+    (void)unused;
+    audience_take_leave();
+}
+
+void live_take_leave(bool is_final)
+{
+    if (is_on && !has_ended && audience_exists()) {
+        own_stack_call(take_leave, NULL);
+        STORE(is_all_sent, false);
+    }
+    has_ended |= is_final;
+}
+
+void live_await_sending(void)
+{
+    if (!LOAD(is_all_sent) && live_wake())
+        event_await(&is_all_sent, PARTING_NS);
+}
+
+void live_close(void)
+{
+    snapshot_lock();
+    live_take_leave(true);
+    snapshot_unlock();
+    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + PARTING_NS;
+    for (uint64_t now; !LOAD(is_all_sent) && (now = sys_clock_ns(CLOCK_MONOTONIC)) < end_ns;)
+        live_serve(end_ns - now);
+    snapshot_lock();
+    for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++)
+        reader->is_lost = reader->socket;
+    audience_prune();
+    STORE(serving_thread, 0);
+    snapshot_unlock();
+}

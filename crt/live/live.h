@@ -1,0 +1,40 @@
+/* MCOUNT_LIVE: answers `mcount top` and `mcount record`, as gmon/live.h lays down. The sockets are
+ * in the runtime's thread's own table of descriptors, where the program can neither see nor close
+ * them. Without the setting, all of this does nothing. */
+#ifndef CRT_LIVE_LIVE_H
+#define CRT_LIVE_LIVE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Context: ordinary, once the recorder has started. */
+void live_start(bool is_wanted);
+
+bool live_is_on(void);
+
+/* In a forked child, before it has a thread of ours. */
+void live_after_fork(void);
+
+/* Context of these three: the runtime's thread, once its descriptors are its own. */
+
+/* Returns 0, or a negative error number. */
+int live_open(void);
+
+/* Waits until there is something to do, or for `most_ns`, and does it. */
+void live_serve(uint64_t most_ns);
+
+/* Gives the readers the rest, and lets them go. */
+void live_close(void);
+
+/* Context of the rest: anywhere. */
+
+/* Makes live_serve return. False if that cannot be done. */
+bool live_wake(void);
+
+/* The program is about to end or to exec. The first, under the snapshot lock, queues the rest of
+ * the data. With `is_final`, no snapshot is taken after it. The second, without the lock, waits a
+ * moment for the data to be sent. */
+void live_take_leave(bool is_final);
+void live_await_sending(void);
+
+#endif

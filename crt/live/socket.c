@@ -1,0 +1,143 @@
+#include "crt/live/socket.h"
+
+#include "gmon/live.h"
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/kin.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#ifndef SYS_getresuid32
+#define SYS_getresuid32 SYS_getresuid
+#endif
+
+enum { BACKLOG = 32, RANDOM_NOW = 1 };
+
+/* This process and its ancestors, the nearest first. */
+static struct kin lineage[32];
+static size_t lineage_count;
+
+/* In a user namespace, every user that has no id there appears under this one. */
+static uint64_t shared_uid = 65534;
+
+static void learn_shared_uid(void)
+{
+    char map[64] = "";
+    char number[16] = "";
+    sys_read_file("/proc/self/uid_map", map, sizeof map - 1);
+    if (text_ends_with(map, " 4294967295\n"))
+        shared_uid = UINT64_MAX;
+    else if (map[0] && sys_read_file("/proc/sys/kernel/overflowuid", number, sizeof number - 1) > 0)
+        text_read_number(number, &shared_uid);
+}
+
+/* A process that can still return to another user does not belong to the one that it acts for. */
+static bool is_trusted(int socket)
+{
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    uint32_t real = 0;
+    uint32_t effective = 0;
+    uint32_t saved = 0;
+    if (SYS(getsockopt, socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 ||
+        SYS(getresuid32, &real, &effective, &saved) != 0 || peer.uid == shared_uid)
+        return false;
+    return peer.uid == 0 || (peer.uid == real && peer.uid == effective && peer.uid == saved);
+}
+
+int socket_raise(long fd)
+{
+    if (fd < 0 || fd > STDERR_FILENO)
+        return (int)fd;
+    long higher = SYS(fcntl, fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    SYS(close, fd);
+    return (int)higher;
+}
+
+static int new_socket(void)
+{
+    return socket_raise(SYS(socket, AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+}
+
+/* Returns the address's size. */
+static __attribute__((format(printf, 2, 3))) size_t make_address(struct sockaddr_un *address,
+                                                                 const char *format, ...)
+{
+    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
+    struct text name = text_in(address->sun_path + 1, sizeof address->sun_path - 1);
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&name, format, arguments);
+    va_end(arguments);
+    return offsetof(struct sockaddr_un, sun_path) + 1 + name.length;
+}
+
+/* Anyone may take an abstract name, so one that could be guessed could be taken from us. */
+int socket_listen(void)
+{
+    learn_shared_uid();
+    unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
+    SYS(getrandom, &word, sizeof word, RANDOM_NOW);
+    struct sockaddr_un address;
+    size_t size = make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx", (unsigned)sys_pid(), word);
+    int listener = new_socket();
+    long result = listener < 0 ? listener : SYS(bind, listener, &address, size);
+    result = result < 0 ? result : SYS(listen, listener, BACKLOG);
+    if (result < 0)
+        SYS(close, listener);
+    return result < 0 ? (int)result : listener;
+}
+
+static int unless_stranger(int socket)
+{
+    if (socket < 0 || is_trusted(socket))
+        return socket;
+    SYS(close, socket);
+    return -EPERM;
+}
+
+int socket_accept(int listener)
+{
+    return unless_stranger(
+        socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)));
+}
+
+static void learn_lineage(void)
+{
+    struct kin kin;
+    if (!kin_read(0, &kin))
+        return;
+    bool is_forked = lineage_count > 0;
+    lineage_count += lineage_count < COUNT_OF(lineage);
+    for (size_t i = lineage_count - 1; i > 0; i--)
+        lineage[i] = lineage[i - 1];
+    lineage[0] = kin;
+    while (!is_forked && lineage_count < COUNT_OF(lineage) && kin.parent &&
+           kin_read(kin.parent, &kin))
+        lineage[lineage_count++] = kin;
+}
+
+void socket_find_readers(void (*found)(int socket))
+{
+    learn_lineage();
+    int socket = -1; /* it serves until it is connected */
+    for (size_t i = 0; found && i < lineage_count * LIVE_READER_SLOTS; i++) {
+        const struct kin *kin = &lineage[i / LIVE_READER_SLOTS];
+        struct sockaddr_un address;
+        size_t size =
+            make_address(&address, LIVE_READER_FORMAT, kin->pid,
+                         (unsigned long long)kin->start_ticks, (unsigned)(i % LIVE_READER_SLOTS));
+        socket = socket < 0 ? new_socket() : socket;
+        if (SYS(connect, socket, &address, size) != 0)
+            continue;
+        if (unless_stranger(socket) >= 0)
+            found(socket);
+        socket = -1;
+    }
+    if (socket >= 0)
+        SYS(close, socket);
+}

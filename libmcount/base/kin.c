@@ -1,0 +1,37 @@
+#include "libmcount/base/kin.h"
+
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+enum { PARENT_FIELD = 2, START_FIELD = 20 }; /* counted from the name */
+
+static bool read_field(const char *name_end, int field, uint64_t *number)
+{
+    for (; *name_end && field > 0; name_end++)
+        field -= *name_end == ' ';
+    return text_read_number(name_end, number);
+}
+
+bool kin_read(uint32_t pid, struct kin *kin)
+{
+    char path[32];
+    char line[1024];
+    struct text text = text_in(path, sizeof path);
+    text_add(&text, "/proc/%u/stat", pid);
+    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
+    long length = sys_read_file(pid ? path : "/proc/self/./stat", line, sizeof line - 1);
+    if (length <= 0)
+        return false;
+    line[length] = '\0';
+
+    const char *name_end = line + length;
+    while (name_end > line && *name_end != ')') /* the name may hold spaces and brackets */
+        name_end--;
+    uint64_t own = 0;
+    uint64_t parent = 0;
+    bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
+                   read_field(name_end, START_FIELD, &kin->start_ticks);
+    kin->pid = (uint32_t)own;
+    kin->parent = (uint32_t)parent;
+    return is_read;
+}

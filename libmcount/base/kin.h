@@ -1,0 +1,16 @@
+/* What /proc/PID/stat says of a process's place in its family. Context: anywhere. */
+#ifndef LIBMCOUNT_BASE_KIN_H
+#define LIBMCOUNT_BASE_KIN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct kin {
+    uint32_t pid, parent; /* as that /proc numbers them; the first process has 0 for a parent */
+    uint64_t start_ticks; /* which tells apart the processes that have one pid in turn */
+};
+
+/* `pid` is 0 for the calling process. It takes a descriptor for a moment. */
+bool kin_read(uint32_t pid, struct kin *kin);
+
+#endif

@@ -1,0 +1,159 @@
+#include "tool/live/family.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_GENERATIONS = 4096, FIELDS_FROM_NAME_TO_START = 20 };
+
+static FILE *open_file(pid_t pid, const char *name)
+{
+    char *path = format_string("/proc/%d/%s", pid, name);
+    FILE *file = fopen(path, "re");
+    free(path);
+    return file;
+}
+
+static void read_status_line(char *line, struct member *member)
+{
+    char *value = strchr(line, '\t');
+    if (!value)
+        return;
+    *value++ = '\0';
+    value[strcspn(value, "\n")] = '\0';
+    const char *last = strrchr(value, '\t');
+    long number = strtol(last ? last : value, NULL, 10);
+    if (strcmp(line, "Name:") == 0)
+        snprintf(member->name, sizeof member->name, "%s", value);
+    else if (strcmp(line, "State:") == 0)
+        member->has_ended = value[0] == 'Z' || value[0] == 'X';
+    else if (strcmp(line, "Threads:") == 0) /* the first may have ended alone */
+        member->has_ended &= number <= 1;
+    else if (strcmp(line, "Tgid:") == 0)
+        member->pid = member->own_pid = (pid_t)number;
+    else if (strcmp(line, "NStgid:") == 0)
+        member->own_pid = (pid_t)number;
+    else if (strcmp(line, "PPid:") == 0)
+        member->parent = (pid_t)number;
+    for (size_t i = 0; strcmp(line, "Uid:") == 0 && i < COUNT_OF(member->users); i++)
+        member->users[i] = (uid_t)strtoul(value, &value, 10);
+}
+
+bool family_read(pid_t pid, struct member *member)
+{
+    *member = (struct member){0};
+    FILE *file = open_file(pid, "status");
+    if (!file)
+        return false;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        read_status_line(line, member);
+    fclose(file);
+    return member->pid > 0;
+}
+
+bool family_is_running(pid_t pid)
+{
+    struct member member;
+    return family_read(pid, &member) && !member.has_ended;
+}
+
+bool family_includes(pid_t ancestor, pid_t pid)
+{
+    struct member member;
+    for (int i = 0; pid != ancestor && i < MOST_GENERATIONS && family_read(pid, &member); i++)
+        pid = member.parent;
+    return pid == ancestor;
+}
+
+family family_of(pid_t ancestor)
+{
+    family all = {0};
+    DIR *listing = opendir("/proc");
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        struct member member;
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > 0 && family_read(pid, &member))
+            ARRAY_ADD(all, member);
+    }
+    if (listing)
+        closedir(listing);
+
+    family found = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].pid == ancestor)
+            ARRAY_ADD(found, all.items[i]);
+    for (size_t done = 0; done < found.count && found.count < all.count; done++)
+        for (size_t i = 0; i < all.count; i++)
+            if (all.items[i].parent == found.items[done].pid)
+                ARRAY_ADD(found, all.items[i]);
+    free(all.items);
+    return found;
+}
+
+/* Returns the length of what was read, which is then terminated. */
+static size_t read_start(pid_t pid, const char *name, char *buffer, size_t size)
+{
+    FILE *file = open_file(pid, name);
+    size_t length = file ? fread(buffer, 1, size - 1, file) : 0;
+    if (file)
+        fclose(file);
+    buffer[length] = '\0';
+    return length;
+}
+
+unsigned long long family_start_ticks(pid_t pid)
+{
+    char line[1024];
+    read_start(pid, "stat", line, sizeof line);
+    const char *field = strrchr(line, ')'); /* the name may hold spaces and brackets */
+    for (int i = 0; field && i < FIELDS_FROM_NAME_TO_START; i++)
+        field = strchr(field + 1, ' ');
+    return field ? strtoull(field, NULL, 10) : 0;
+}
+
+char *family_command(const struct member *member)
+{
+    char line[1024];
+    size_t length = read_start(member->pid, "cmdline", line, sizeof line);
+    while (length > 0 && (line[length - 1] == '\0' || line[length - 1] == ' '))
+        line[--length] = '\0';
+    for (size_t i = 0; i < length; i++)
+        if (line[i] == '\0')
+            line[i] = ' ';
+    return copy_string(length > 0 ? line : member->name);
+}
+
+static bool is_hidden(const char *way, const char *path)
+{
+    struct stat there;
+    struct stat here;
+    return stat(way, &there) == 0 &&
+           (stat(path, &here) != 0 || here.st_dev != there.st_dev || here.st_ino != there.st_ino);
+}
+
+void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),
+                                 void *context)
+{
+    char line[PATH_MAX + 128] = "";
+    char *way = format_string("/proc/%d/exe", pid);
+    if (readlink(way, line, sizeof line - 1) > 0 && is_hidden(way, line))
+        use(way, context);
+    free(way);
+
+    FILE *maps = open_file(pid, "maps");
+    while (maps && fgets(line, sizeof line, maps)) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *path = strchr(line, '/');
+        if (!path || !strstr(line, " r-xp "))
+            continue;
+        way = format_string("/proc/%d/root%s", pid, path);
+        if (is_hidden(way, path))
+            use(way, context);
+        free(way);
+    }
+    if (maps)
+        fclose(maps);
+}

@@ -1,0 +1,42 @@
+/* What /proc says of a process and its descendants. */
+#ifndef TOOL_LIVE_FAMILY_H
+#define TOOL_LIVE_FAMILY_H
+
+#include "tool/base/memory.h"
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct member {
+    pid_t pid, parent;
+    pid_t own_pid;  /* as it knows itself, which differs in a container */
+    uid_t users[3]; /* real, effective and saved */
+    bool has_ended;
+    char name[64];
+};
+
+typedef ARRAY(struct member) family;
+
+/* False if there is no such process. A thread's id gives its process. */
+bool family_read(pid_t pid, struct member *member);
+
+bool family_is_running(pid_t pid);
+
+/* Whether `pid` is `ancestor` or descends from it. */
+bool family_includes(pid_t ancestor, pid_t pid);
+
+/* The process and all its descendants. The items are for free(). */
+family family_of(pid_t ancestor);
+
+/* When it started, in ticks since the machine did; 0 if that is unknown. */
+unsigned long long family_start_ticks(pid_t pid);
+
+/* Its arguments with spaces between them, or else its name; for free(). */
+char *family_command(const struct member *member) __attribute__((returns_nonnull));
+
+/* Calls `use` with another way to each of its binaries that its own path does not lead to from
+ * here: one in a container, or an executable that has been replaced. */
+void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),
+                                 void *context);
+
+#endif

@@ -1,0 +1,267 @@
+#include "tool/live/peers.h"
+
+#include "gmon/conventions.h"
+#include "tool/live/sockets.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_MS INT64_C(1000000)
+
+/* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
+ * over top's usual interval, so that top need not ask in between. */
+#define ASKING_NS (1200 * NS_PER_MS)
+
+/* For an answer, and from a process's last message to its end. */
+#define PATIENCE_NS (3000 * NS_PER_MS)
+
+#define LOSS_GAP "gap(s) in %s (it let go of mcount, which was stopped or busy for some seconds)"
+#define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
+
+int64_t peers_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
+}
+
+void peers_open(struct peers *peers, const struct member *target)
+{
+    sockets_join(target);
+    *peers = (struct peers){.target = *target, .listener = sockets_listen(target)};
+    peers->asked_ns = peers->last_gone_ns = peers_now();
+}
+
+static void forget_gone(struct peers *peers)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < peers->list.count; i++) {
+        if (peers->list.items[i].channel.socket >= 0)
+            peers->list.items[kept++] = peers->list.items[i];
+        else
+            free(peers->list.items[i].name);
+    }
+    peers->list.count = kept;
+}
+
+void peers_close(struct peers *peers)
+{
+    if (peers->listener >= 0)
+        close(peers->listener);
+    peers->listener = -1;
+    for (size_t i = 0; i < peers->list.count; i++)
+        channel_close(&peers->list.items[i].channel);
+    forget_gone(peers);
+}
+
+/* After exec, a process's old connection may still have data to be read. */
+static struct peer *find(const struct peers *peers, pid_t pid)
+{
+    for (struct peer *peer = peers->list.items; peer < peers->list.items + peers->list.count;
+         peer++)
+        if (peer->pid == pid && peer->channel.socket >= 0 && !channel_is_hung_up(&peer->channel))
+            return peer;
+    return NULL;
+}
+
+static bool is_unknown(pid_t pid, void *context)
+{
+    const struct peers *peers = context;
+    for (size_t i = 0; i < peers->outsiders.count; i++)
+        if (peers->outsiders.items[i].pid == pid)
+            return false;
+    return !find(peers, pid);
+}
+
+static void add(pid_t pid, int socket, void *context)
+{
+    struct peers *peers = context;
+    if (socket < 0) {
+        ARRAY_ADD(peers->outsiders, (struct outsider){pid, OBSTACLE_NAMESPACE});
+        return;
+    }
+    struct member member;
+    const char *name = family_read(pid, &member) ? member.name : peers->target.name;
+    struct peer peer = {.pid = pid, .channel.socket = socket, .name = copy_string(name)};
+    channel_ask(&peer.channel, LIVE_BEGIN);
+    ARRAY_ADD(peers->list, peer);
+}
+
+bool peers_look(struct peers *peers)
+{
+    size_t count = peers->list.count;
+    sockets_find(peers->target.pid, &(struct finder){is_unknown, add, peers});
+    return peers->list.count > count;
+}
+
+static void admit(struct peers *peers)
+{
+    pid_t pid;
+    for (int socket; (socket = sockets_accept(peers->listener, &peers->target, &pid)) >= 0;) {
+        if (find(peers, pid))
+            close(socket);
+        else
+            add(pid, socket, peers);
+    }
+}
+
+static bool is_of_another_user(pid_t pid)
+{
+    struct member member;
+    bool differs = false;
+    for (size_t i = 0; i < COUNT_OF(member.users); i++)
+        differs |= family_read(pid, &member) && member.users[i] != geteuid();
+    return differs && geteuid() != 0;
+}
+
+/* One that gave no notice was killed, or has let go of us. Only in the second case does it answer
+ * again. */
+static void part_from(struct peers *peers, size_t number)
+{
+    struct peer gone = peers->list.items[number];
+    channel_close(&peers->list.items[number].channel);
+    peers->last_gone = gone.pid;
+    peers->last_gone_ns = peers_now();
+    bool broke_off = gone.has_begun && peers->last_gone_ns - gone.parting_ns > PATIENCE_NS;
+    if (broke_off && family_is_running(gone.pid))
+        sockets_find(gone.pid, &(struct finder){is_unknown, add, peers});
+    struct peer *successor = broke_off ? find(peers, gone.pid) : NULL;
+    if (successor && !successor->has_begun)
+        successor->replaces_another = true;
+    else if (broke_off || gone.replaces_another)
+        ARRAY_ADD(peers->losses, format_string(LOSS_CUT_SHORT_FORMAT, gone.name));
+    else if (!gone.has_begun && (gone.is_full || is_of_another_user(gone.pid)))
+        ARRAY_ADD(peers->outsiders,
+                  (struct outsider){gone.pid, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER});
+}
+
+/* An answer that comes too late tells of a moment that is no window's end. */
+static void take_in(struct peers *peers, struct peer *peer, struct message message)
+{
+    uint32_t kind = message.header.kind;
+    bool has_data = kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited);
+    if (kind == LIVE_BEGUN && peer->replaces_another)
+        ARRAY_ADD(peers->losses, format_string(LOSS_GAP, peer->name));
+    peer->replaces_another &= kind != LIVE_BEGUN;
+    peer->has_begun |= kind == LIVE_BEGUN;
+    peer->is_full |= kind == LIVE_FULL;
+    peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
+    peer->owes_answer &= kind != LIVE_ANSWER;
+    if (kind == LIVE_LAST)
+        peer->parting_ns = peers_now();
+    if (has_data && message.header.size > 0) {
+        ARRAY_ADD(peers->arrivals, (struct arrival){peer->pid, message});
+        peers->arrived_bytes += message.header.size;
+    } else {
+        free(message.data);
+    }
+}
+
+/* What follows an answer belongs to the next window. One process may not keep us from the others.
+ */
+static void receive(struct peers *peers, size_t number)
+{
+    enum { MOST_AT_ONCE = 64 };
+    struct peer *peer = &peers->list.items[number];
+    enum channel_result result = CHANNEL_MESSAGE;
+    for (int i = 0; i < MOST_AT_ONCE && result == CHANNEL_MESSAGE && !peer->has_answered; i++) {
+        struct message message;
+        result = channel_receive(&peer->channel, &message);
+        if (result == CHANNEL_MESSAGE)
+            take_in(peers, peer, message);
+    }
+    if (result == CHANNEL_ENDED)
+        part_from(peers, number);
+}
+
+static void keep_leases(struct peers *peers)
+{
+    peers->asked_ns = peers_now();
+    for (size_t i = 0; i < peers->list.count; i++)
+        channel_ask(&peers->list.items[i].channel, LIVE_CHANGES);
+}
+
+/* Without a listener, new processes cannot find us. */
+static void look_if_unheard(struct peers *peers)
+{
+    if (peers->listener >= 0)
+        return;
+    peers->listener = sockets_listen(&peers->target);
+    peers_look(peers);
+}
+
+int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
+{
+    if (peers_now() >= peers->asked_ns + ASKING_NS) {
+        keep_leases(peers);
+        look_if_unheard(peers);
+    }
+    size_t count = peers->list.count;
+    struct pollfd *wanted = allocate(count + 2, sizeof *wanted);
+    for (size_t i = 0; i < count; i++) {
+        const struct peer *peer = &peers->list.items[i];
+        wanted[i] = (struct pollfd){peer->has_answered ? -1 : peer->channel.socket, POLLIN, 0};
+    }
+    wanted[count] = (struct pollfd){peers->listener, POLLIN, 0};
+    wanted[count + 1] = (struct pollfd){descriptor, POLLIN, 0};
+
+    int64_t end_ns =
+        until_ns < peers->asked_ns + ASKING_NS ? until_ns : peers->asked_ns + ASKING_NS;
+    int64_t ns = end_ns - peers_now();
+    ns = ns > 0 ? ns : 0;
+    struct timespec patience = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
+    bool is_interrupted = ppoll(wanted, count + 2, &patience, mask) < 0 && errno == EINTR;
+    for (size_t i = 0; i < count; i++) {
+        if (wanted[i].revents && peers->list.items[i].is_awaited)
+            peers->heard_ns = peers_now();
+        if (wanted[i].revents)
+            receive(peers, i);
+    }
+    forget_gone(peers);
+    if (wanted[count].revents)
+        admit(peers);
+    int result = is_interrupted ? -1 : wanted[count + 1].revents != 0;
+    free(wanted);
+    return result;
+}
+
+static bool awaits_some(const struct peers *peers)
+{
+    for (size_t i = 0; i < peers->list.count; i++)
+        if (peers->list.items[i].is_awaited && !peers->list.items[i].has_answered)
+            return true;
+    return false;
+}
+
+/* One that still owes the last window's answer is not waited for again. */
+void peers_end_window(struct peers *peers)
+{
+    peers->asked_ns = peers->heard_ns = peers_now();
+    for (size_t i = 0; i < peers->list.count; i++) {
+        struct peer *peer = &peers->list.items[i];
+        peer->is_awaited = !peer->owes_answer;
+        channel_ask(&peer->channel, peer->owes_answer ? LIVE_CHANGES : LIVE_PROFILE);
+        peer->owes_answer = true;
+    }
+    int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
+    while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
+           peers_now() < last_ns)
+        peers_gather(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
+    for (size_t i = 0; i < peers->list.count; i++) {
+        struct peer *peer = &peers->list.items[i];
+        if (peer->owes_answer)
+            ARRAY_ADD(peers->losses, format_string(LOSS_SILENCE, peer->name));
+        peer->is_awaited = peer->has_answered = false;
+    }
+    look_if_unheard(peers);
+}
+
+size_t peers_attached(const struct peers *peers)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < peers->list.count; i++)
+        count += peers->list.items[i].has_begun;
+    return count;
+}

@@ -1,0 +1,69 @@
+/* The live processes of one family, as they come and go, and what they have sent. */
+#ifndef TOOL_LIVE_PEERS_H
+#define TOOL_LIVE_PEERS_H
+
+#include "tool/live/channel.h"
+#include "tool/live/family.h"
+
+#include <signal.h>
+
+struct peer {
+    pid_t pid;
+    struct channel channel; /* its socket is -1 once it has gone */
+    char *name;
+    bool has_begun, is_full;
+    bool replaces_another; /* connection, which broke off */
+    bool owes_answer;
+    bool is_awaited, has_answered; /* at the end of this window */
+    int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
+};
+
+/* Why a live process is left out. */
+enum obstacle { OBSTACLE_USER, OBSTACLE_FULL, OBSTACLE_NAMESPACE };
+
+struct outsider {
+    pid_t pid;
+    enum obstacle obstacle;
+};
+
+struct arrival {
+    pid_t pid;
+    struct message message;
+};
+
+struct peers {
+    struct member target;
+    int listener; /* or -1; then new processes are found only by looking */
+    ARRAY(struct peer) list;
+    ARRAY(struct outsider) outsiders;
+    pid_t last_gone;
+    int64_t last_gone_ns, asked_ns, heard_ns;
+
+    /* The session takes these out. */
+    ARRAY(struct arrival) arrivals;
+    size_t arrived_bytes;
+    ARRAY(char *) losses; /* each counts 1 */
+};
+
+/* Nanoseconds by CLOCK_MONOTONIC. */
+int64_t peers_now(void);
+
+void peers_open(struct peers *peers, const struct member *target);
+
+/* Lets them all go. What has arrived stays. */
+void peers_close(struct peers *peers);
+
+/* Connects to those that are not known yet. Returns whether there were any. */
+bool peers_look(struct peers *peers);
+
+/* Waits until something arrives, or a little while, and at most until `until_ns`. Returns -1 if a
+ * signal's handler has run, 1 if `descriptor` is ready, or else 0. `mask` is as for ppoll. */
+int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask);
+
+/* Asks each for all that it has, and gathers until they have answered or seem not to. */
+void peers_end_window(struct peers *peers);
+
+/* Those that have begun to record for us. */
+size_t peers_attached(const struct peers *peers);
+
+#endif

@@ -1,0 +1,269 @@
+#include "tool/live/session.h"
+
+#include "tool/base/text.h"
+#include "tool/live/peers.h"
+#include "tool/load/loader.h"
+#include "tool/model/build.h"
+
+#include <limits.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_MS INT64_C(1000000)
+
+/* For a program to start, after a shell's fork or an exec; and how often we look meanwhile. */
+#define STARTING_NS (2000 * NS_PER_MS)
+#define GLANCE_NS (20 * NS_PER_MS)
+
+#define FIRST_ANSWER_NS (5000 * NS_PER_MS)
+
+/* Looking up names may take seconds, in which we would hear nothing. So it waits for the window's
+ * end, unless a long recording has brought this much. */
+enum { MOST_BYTES_KEPT = 32 << 20 };
+
+struct session {
+    struct peers peers;
+    char *command;
+    struct profile *profile;
+    struct loader *loader;
+    size_t loaded;    /* of the arrivals */
+    bool is_lent;     /* the profile is an earlier window's, and the caller's to read */
+    int64_t start_ns; /* of this window */
+};
+
+static const char *const obstacle_losses[] = {
+    [OBSTACLE_USER] = "process(es) of another user (only its own user and root are answered)",
+    [OBSTACLE_FULL] = "process(es) with too many readers (end some mcount top or mcount record)",
+    [OBSTACLE_NAMESPACE] = "process(es) in another network namespace (name one of them to see it)",
+};
+
+int64_t session_now(void)
+{
+    return peers_now();
+}
+
+static struct member find_target(const char *typed)
+{
+    char *rest;
+    long pid = strtol(typed, &rest, 10);
+    if (pid < 1 || pid > INT_MAX || !text_is_word(rest, ""))
+        fatal("'%s' is no process id; 'pgrep NAME' gives those of a program", typed);
+    struct member target;
+    if (!family_read((pid_t)pid, &target))
+        fatal("there is no process %ld", pid);
+    if (target.has_ended)
+        fatal("process %d (%s) has ended", target.pid, target.name);
+    return target;
+}
+
+static bool is_young(pid_t pid)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    unsigned long long started = family_start_ticks(pid) / (unsigned long)sysconf(_SC_CLK_TCK);
+    return (unsigned long long)now.tv_sec <= started + 5;
+}
+
+static _Noreturn void explain_silence(const struct peers *peers)
+{
+    struct member target;
+    if (!family_read(peers->target.pid, &target) || target.has_ended)
+        fatal("process %d (%s) has ended", peers->target.pid, peers->target.name);
+    if (peers->list.count > 0)
+        fatal("process %d (%s) does not answer; it may be stopped", peers->list.items[0].pid,
+              peers->list.items[0].name);
+    if (peers->outsiders.count == 0)
+        fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
+              "-lmcount, or else with 'mcount run --live'",
+              target.pid, target.name);
+    struct outsider first = peers->outsiders.items[0];
+    if (first.obstacle == OBSTACLE_USER)
+        fatal("process %d belongs to another user; only its own user and root are answered",
+              first.pid);
+    if (first.obstacle == OBSTACLE_FULL)
+        fatal("process %d has too many readers; end some mcount top or mcount record", first.pid);
+    fatal("process %d is live in another network namespace; name it in place of %d", first.pid,
+          target.pid);
+}
+
+/* A process may fork before it has begun, so we look until no new one turns up. */
+static void attach(struct peers *peers)
+{
+    enum { MOST_LOOKS = 3 };
+    int64_t start_ns = peers_now();
+    int64_t patience_ns = is_young(peers->target.pid) ? STARTING_NS : 0;
+    peers_look(peers);
+    for (int looks = 1;;) {
+        int64_t waited_ns = peers_now() - start_ns;
+        bool some_are_silent = peers_attached(peers) < peers->list.count;
+        bool none_is_there = peers->list.count == 0 && peers->outsiders.count == 0 &&
+                             peers->arrivals.count == 0 && family_is_running(peers->target.pid);
+        if ((some_are_silent && waited_ns < FIRST_ANSWER_NS) ||
+            (none_is_there && waited_ns < patience_ns))
+            peers_gather(peers, peers_now() + GLANCE_NS, -1, NULL);
+        else if (looks++ == MOST_LOOKS || !peers_look(peers))
+            break;
+    }
+    if (peers_attached(peers) == 0 && peers->arrivals.count == 0)
+        explain_silence(peers);
+}
+
+static void offer_binary(const char *path, void *loader)
+{
+    loader_use_binary(loader, path, &(struct error){""});
+}
+
+/* Workers mostly have their parent's binaries. */
+static void offer_hidden_binaries(const struct session *session)
+{
+    enum { MOST_PROCESSES = 4 };
+    for (size_t i = 0; i < session->peers.list.count && i < MOST_PROCESSES; i++)
+        family_find_hidden_binaries(session->peers.list.items[i].pid, offer_binary,
+                                    session->loader);
+}
+
+struct session *session_open(const char *pid, const char *const *binaries, size_t binary_count)
+{
+    struct member target = find_target(pid);
+    struct session *session = allocate(1, sizeof *session);
+    session->profile = profile_new();
+    session->loader = loader_new(session->profile);
+    struct error error;
+    for (size_t i = 0; i < binary_count; i++)
+        if (!loader_use_binary(session->loader, binaries[i], &error))
+            fatal("%s: %s", binaries[i], error.cause);
+
+    struct rlimit descriptors = {0}; /* we need one for each process */
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = descriptors.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+
+    peers_open(&session->peers, &target);
+    attach(&session->peers);
+    session->start_ns = peers_now();
+    session->command = family_command(&target);
+    offer_hidden_binaries(session);
+    return session;
+}
+
+static void load_next(struct session *session)
+{
+    struct arrival *arrival = &session->peers.arrivals.items[session->loaded++];
+    struct error error;
+    if (!loader_add_pprof(session->loader, arrival->message.data, arrival->message.header.size,
+                          &error)) {
+        char *what = format_string("message(s) of process %d (%s)", arrival->pid, error.cause);
+        profile_add_loss(session->profile, what, 1);
+        free(what);
+    }
+    free(arrival->message.data);
+    session->peers.arrived_bytes -= arrival->message.header.size;
+    if (session->loaded == session->peers.arrivals.count)
+        session->loaded = session->peers.arrivals.count = 0;
+}
+
+void session_close(struct session *session)
+{
+    struct peers *peers = &session->peers;
+    peers_close(peers);
+    for (size_t i = session->loaded; i < peers->arrivals.count; i++)
+        free(peers->arrivals.items[i].message.data);
+    for (size_t i = 0; i < peers->losses.count; i++)
+        free(peers->losses.items[i]);
+    free(peers->arrivals.items);
+    free(peers->losses.items);
+    free(peers->outsiders.items);
+    free(peers->list.items);
+    loader_free(session->loader);
+    profile_free(session->profile);
+    free(session->command);
+    free(session);
+}
+
+/* A process that still runs may be on its way through exec. */
+static bool has_ended(const struct peers *peers)
+{
+    return peers->list.count == 0 &&
+           (peers_now() - peers->last_gone_ns > STARTING_NS ||
+            (!family_is_running(peers->target.pid) && !family_is_running(peers->last_gone)));
+}
+
+enum session_event session_wait(struct session *session, int64_t until_ns, int descriptor,
+                                const sigset_t *mask)
+{
+    struct peers *peers = &session->peers;
+    for (;;) {
+        bool is_over = has_ended(peers); /* unless one is just connecting */
+        bool must_load = !session->is_lent && peers->arrived_bytes > MOST_BYTES_KEPT;
+        int64_t end_ns = is_over || must_load ? 0
+                         : peers->list.count  ? until_ns
+                                              : peers_now() + GLANCE_NS;
+        int event = peers_gather(peers, end_ns < until_ns ? end_ns : until_ns, descriptor, mask);
+        if (event != 0)
+            return event < 0 ? SESSION_SIGNAL : SESSION_INPUT;
+        if (is_over && peers->list.count == 0)
+            return SESSION_END;
+        if (peers_now() >= until_ns)
+            return SESSION_TIME;
+        if (must_load)
+            load_next(session);
+    }
+}
+
+static void add_losses(struct peers *peers, struct profile *profile)
+{
+    for (size_t i = 0; i < peers->losses.count; i++) {
+        profile_add_loss(profile, peers->losses.items[i], 1);
+        free(peers->losses.items[i]);
+    }
+    peers->losses.count = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < peers->outsiders.count; i++) {
+        struct outsider outsider = peers->outsiders.items[i];
+        profile_add_loss(profile, obstacle_losses[outsider.obstacle], 1);
+        if (family_is_running(outsider.pid))
+            peers->outsiders.items[kept++] = outsider;
+    }
+    peers->outsiders.count = kept;
+}
+
+struct profile *session_take(struct session *session, bool is_last)
+{
+    struct peers *peers = &session->peers;
+    struct profile *profile = session->profile;
+    int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
+    peers_end_window(peers);
+    if (is_last)
+        peers_close(peers);
+    if (session->is_lent)
+        profile_clear(profile);
+    session->is_lent = true;
+    while (peers->arrivals.count > 0)
+        load_next(session);
+    progress_end();
+    add_losses(peers, profile);
+    profile_clip_spans(profile);
+
+    /* The processes' own clocks are more exact, unless none of them was there all the time. */
+    int64_t ns = end_ns > session->start_ns ? end_ns - session->start_ns : 1;
+    if (llabs(profile->duration_ns - ns) > ns / 4 || profile->duration_ns == 0)
+        profile->duration_ns = ns;
+    session->start_ns = end_ns;
+    return profile;
+}
+
+int session_pid(const struct session *session)
+{
+    return session->peers.target.pid;
+}
+
+const char *session_command(const struct session *session)
+{
+    return session->command;
+}
+
+size_t session_process_count(const struct session *session)
+{
+    return peers_attached(&session->peers);
+}

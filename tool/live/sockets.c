@@ -1,0 +1,172 @@
+#include "tool/live/sockets.h"
+
+#include "gmon/live.h"
+#include "tool/base/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+typedef ARRAY(char *) names;
+
+static socklen_t make_address(struct sockaddr_un *address, const char *name)
+{
+    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
+    snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "%s", name);
+    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address->sun_path + 1));
+}
+
+static int new_socket(void)
+{
+    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (descriptor < 0)
+        fatal("cannot open a socket: %s", strerror(errno));
+    return descriptor;
+}
+
+/* The kernel vouches for these. Anyone may take any name. */
+static struct ucred credentials_of(int descriptor)
+{
+    struct ucred peer = {0, (uid_t)-1, (gid_t)-1};
+    getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
+}
+
+/* What follows the prefix in the names of the live processes in a process's network namespace. */
+static names list_names(pid_t pid)
+{
+    names list = {0};
+    char *path = format_string("/proc/%d/net/unix", pid);
+    FILE *file = fopen(path, "re");
+    free(path);
+    for (char line[512]; file && fgets(line, sizeof line, file);) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *name = strstr(line, " @" LIVE_PROCESS_PREFIX);
+        if (name && strstr(line, " 00010000 ")) /* the flag of one that listens */
+            ARRAY_ADD(list, copy_string(name + strlen(" @" LIVE_PROCESS_PREFIX)));
+    }
+    if (file)
+        fclose(file);
+    return list;
+}
+
+static void free_names(names *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+}
+
+static bool is_name_of(const char *name, const struct member *member)
+{
+    return strtol(name, NULL, 10) == member->own_pid;
+}
+
+/* Each network namespace has a file of its own there, which any user may look at. */
+static bool is_elsewhere(pid_t pid)
+{
+    struct stat ours;
+    struct stat theirs;
+    char *path = format_string("/proc/%d/net/unix", pid);
+    bool differs = stat("/proc/self/net/unix", &ours) == 0 && stat(path, &theirs) == 0 &&
+                   ours.st_ino != theirs.st_ino;
+    free(path);
+    return differs;
+}
+
+static bool is_live_elsewhere(const struct member *member)
+{
+    names list = is_elsewhere(member->pid) ? list_names(member->pid) : (names){0};
+    bool is_listed = false;
+    for (size_t i = 0; i < list.count; i++)
+        is_listed |= is_name_of(list.items[i], member);
+    free_names(&list);
+    return is_listed;
+}
+
+void sockets_join(const struct member *target)
+{
+    if (!is_elsewhere(target->pid))
+        return;
+    char *path = format_string("/proc/%d/ns/net", target->pid);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (descriptor < 0 || setns(descriptor, CLONE_NEWNET) < 0)
+        fatal(
+            "process %d is in another network namespace, which cannot be entered (%s); run mcount "
+            "inside it, such as in the same container",
+            target->pid, strerror(errno));
+    close(descriptor);
+}
+
+int sockets_listen(const struct member *target)
+{
+    int listener = new_socket();
+    unsigned long long start = family_start_ticks(target->pid);
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
+        char *name = format_string(LIVE_READER_FORMAT, (unsigned)target->own_pid, start, slot);
+        struct sockaddr_un address;
+        socklen_t size = make_address(&address, name);
+        free(name);
+        if (bind(listener, (struct sockaddr *)&address, size) == 0 &&
+            listen(listener, SOMAXCONN) == 0)
+            return listener;
+    }
+    close(listener);
+    return -1;
+}
+
+/* A short-lived process may be gone by now, and a daemon's parent too. Then only its user speaks
+ * for it: one that could as well have changed the target's memory or ours. */
+int sockets_accept(int listener, const struct member *target, pid_t *pid)
+{
+    for (int descriptor;
+         (descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;
+         close(descriptor)) {
+        struct ucred peer = credentials_of(descriptor);
+        *pid = peer.pid;
+        if (peer.pid > 0 &&
+            (peer.uid == 0 || peer.uid == geteuid() || peer.uid == target->users[1] ||
+             family_includes(target->pid, peer.pid)))
+            return descriptor;
+    }
+    return -1;
+}
+
+static int connect_to(const char *name, pid_t pid)
+{
+    char *whole = format_string(LIVE_PROCESS_PREFIX "%s", name);
+    struct sockaddr_un address;
+    socklen_t size = make_address(&address, whole);
+    free(whole);
+    int descriptor = new_socket();
+    if (connect(descriptor, (struct sockaddr *)&address, size) == 0 &&
+        credentials_of(descriptor).pid == pid)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+void sockets_find(pid_t target, const struct finder *finder)
+{
+    names list = list_names(getpid());
+    family members = family_of(target);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct member *member = &members.items[i];
+        if (!finder->is_wanted(member->pid, finder->context))
+            continue;
+        int descriptor = -1;
+        for (size_t n = 0; n < list.count && descriptor < 0; n++)
+            if (is_name_of(list.items[n], member))
+                descriptor = connect_to(list.items[n], member->pid);
+        if (descriptor >= 0 || is_live_elsewhere(member))
+            finder->found(member->pid, descriptor, finder->context);
+    }
+    free(members.items);
+    free_names(&list);
+}

@@ -1,0 +1,28 @@
+/* Finding the sockets of gmon/live.h, and making sure who is at their other ends. None blocks. */
+#ifndef TOOL_LIVE_SOCKETS_H
+#define TOOL_LIVE_SOCKETS_H
+
+#include "tool/live/family.h"
+
+/* Moves this process to the target's network namespace, where its sockets have their names. Failure
+ * is fatal. */
+void sockets_join(const struct member *target);
+
+/* Returns a socket on which the target's new processes will find us, or -1 if all the names for
+ * that are taken. */
+int sockets_listen(const struct member *target);
+
+/* Returns the next of those that has connected, and sets `*pid`; or returns -1. */
+int sockets_accept(int listener, const struct member *target, pid_t *pid);
+
+struct finder {
+    bool (*is_wanted)(pid_t pid, void *context);
+    /* `socket` is -1 for a live process in another network namespace. */
+    void (*found)(pid_t pid, int socket, void *context);
+    void *context;
+};
+
+/* Connects to the live ones among the target and its descendants. */
+void sockets_find(pid_t target, const struct finder *finder);
+
+#endif
