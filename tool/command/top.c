@@ -5,21 +5,6 @@
 #include "tool/top/plain.h"
 #include "tool/top/terminal.h"
 
-#include <math.h>
-
-static int64_t choose_interval(const char *typed)
-{
-    const double shortest = 0.05;
-    const double longest = 86400;
-    char *rest;
-    double seconds = strtod(typed, &rest);
-    if (!(seconds >= shortest && seconds <= longest) ||
-        !(text_is_word(rest, "") || text_is_word(rest, "s")))
-        fatal("--interval %s: expected a number of seconds, from %g to %g", typed, shortest,
-              longest);
-    return llround(seconds * 1e9);
-}
-
 static void narrow(struct profile *profile, notes *remarks, const void *context)
 {
     const struct filter *filter = context;
@@ -60,7 +45,7 @@ static int top(int count, char **arguments)
         .binaries = binaries.items,
         .binary_count = binaries.count,
         .sample = sample,
-        .interval_ns = choose_interval(interval),
+        .interval_ns = command_seconds("--interval", interval),
         .count = command_count("--count", intervals),
         .narrow = narrow,
         .context = &filter,

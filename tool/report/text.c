@@ -71,18 +71,6 @@ static void choose_columns(struct layout *layout)
                     (view->kind == BY_FUNCTION || view->kind == VIEW_CALLERS);
 }
 
-static struct cost *costs_by_copy(const struct view *view)
-{
-    const struct profile *profile = view->profile;
-    uint32_t *copy_of = allocate(profile->frames.count, sizeof *copy_of);
-    for (size_t i = 0; i < profile->frames.count; i++)
-        copy_of[i] = 2 * profile->frames.items[i].function + profile->frames.items[i].is_inlined;
-    struct cost *costs =
-        summary_by_group(profile, view->type, copy_of, 2 * profile->functions.count);
-    free(copy_of);
-    return costs;
-}
-
 /* Inlined copies take time and make no calls, so they are left out. A pair's weight cannot be split
  * that way. */
 static struct amount_text per_call(const struct layout *layout, const struct row *row)
@@ -131,10 +119,7 @@ static const char *inlining_of(const struct layout *layout, const struct row *ro
         return "";
     if (layout->view->kind == VIEW_TREE || !layout->copies)
         return row->is_inlined ? " [inlined]" : "";
-    const struct cost *copies = &layout->copies[2 * row->function];
-    if (copies[1].total == 0)
-        return "";
-    return copies[0].total || copies[0].calls ? " [partly inlined]" : " [inlined]";
+    return view_inlining(layout->copies, row->function);
 }
 
 /* The program's folder would take the room of its arguments. */
@@ -321,7 +306,7 @@ void report_text(const struct view *view, FILE *stream)
     if (view->kind < BY_MODULE || view->kind >= VIEW_TREE)
         layout.labels = namesakes_of(view->profile);
     if (view->kind < BY_MODULE || view->kind == VIEW_CALLERS)
-        layout.copies = costs_by_copy(view);
+        layout.copies = view_costs_by_copy(view);
     notes list = {0};
     notes_add_losses(&list, view->profile, type);
     size_t losses = list.count + sampling_is_in_step(view->profile);

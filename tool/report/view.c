@@ -21,6 +21,26 @@ const char *view_waits_in(const struct view *view, const struct row *row)
     return row->waits.wait ? view->profile->functions.items[row->waits.caller].name : "";
 }
 
+struct cost *view_costs_by_copy(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    uint32_t *copy_of = allocate(profile->frames.count, sizeof *copy_of);
+    for (size_t i = 0; i < profile->frames.count; i++)
+        copy_of[i] = 2 * profile->frames.items[i].function + profile->frames.items[i].is_inlined;
+    struct cost *costs =
+        summary_by_group(profile, view->type, copy_of, 2 * profile->functions.count);
+    free(copy_of);
+    return costs;
+}
+
+const char *view_inlining(const struct cost *costs_by_copy, uint32_t function)
+{
+    const struct cost *copies = &costs_by_copy[2 * function];
+    if (copies[1].total == 0)
+        return "";
+    return copies[0].total || copies[0].calls ? " [partly inlined]" : " [inlined]";
+}
+
 struct view view_new(enum view_kind kind, const struct profile *profile,
                      const struct sample_type *type)
 {

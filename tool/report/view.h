@@ -79,6 +79,12 @@ void view_visit(const struct view *view, void (*visit)(const struct row *row, vo
 /* The name of the function in which a row's thread waited the most, or "". */
 const char *view_waits_in(const struct view *view, const struct row *row);
 
+/* Returns, for free(), two costs for each function: its emitted code, and its inlined copies. */
+struct cost *view_costs_by_copy(const struct view *view) __attribute__((returns_nonnull));
+
+/* What to put after a function's name: " [inlined]", " [partly inlined]" or "". */
+const char *view_inlining(const struct cost *costs_by_copy, uint32_t function);
+
 /* The profile's first type that is a time, or NULL. */
 const struct sample_type *view_clock_of(const struct profile *profile);
 

@@ -55,6 +55,7 @@ void browse_update(struct browser *browser)
 {
     listing_free(&browser->listing);
     browser->listing = listing_of(browser->watch, browser->order, browser->place.subject);
+    listing_mark_inlining(&browser->listing);
     find_cursor(browser);
 }
 

@@ -2,7 +2,6 @@
 
 #include "tool/base/amount.h"
 #include "tool/model/sampling.h"
-#include "tool/report/peak.h"
 
 #include <string.h>
 
@@ -61,8 +60,6 @@ static void add_notes(struct caption *caption, const struct watch *watch,
     if (watch->is_idle)
         ARRAY_ADD(*list,
                   copy_string("Idle: no samples of CPU time and no calls in this interval."));
-    if (strcmp(type->name, TYPE_PEAK_SPACE) == 0)
-        notes_add_peak(list, profile, type);
     int64_t whole = watch->whole_totals[type - profile->types.items];
     if (!is_noise && type->total < whole)
         ARRAY_ADD(*list, format_string("The filters keep %s of %s.",

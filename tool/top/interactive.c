@@ -6,6 +6,9 @@
 #include "tool/top/rescue.h"
 #include "tool/top/terminal.h"
 
+/* While a table is held, what the processes send piles up. */
+#define LONGEST_HOLD_NS (300 * INT64_C(1000000000))
+
 /* Returns false if the user has quit. */
 static bool answer_keys(struct browser *browser)
 {
@@ -22,9 +25,10 @@ static bool show_intervals(struct browser *browser)
     while (answer_keys(browser)) {
         draw(browser);
         enum session_event event =
-            terminal_wait(watch->session, browser->is_held ? INT64_MAX : watch->due_ns);
+            terminal_wait(watch->session, watch->due_ns + (browser->is_held ? LONGEST_HOLD_NS : 0));
         if (event != SESSION_TIME && event != SESSION_END)
             continue;
+        browser->is_held = false;
         bool goes_on = watch_advance(watch, event);
         browse_update(browser);
         if (!goes_on)

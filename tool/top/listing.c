@@ -62,8 +62,15 @@ struct listing listing_of(const struct watch *watch, enum view_order order, uint
     return listing;
 }
 
+void listing_mark_inlining(struct listing *listing)
+{
+    if (listing->view.type)
+        listing->copies = view_costs_by_copy(&listing->view);
+}
+
 void listing_free(struct listing *listing)
 {
+    free(listing->copies);
     for (size_t i = 0; i < LISTING_EXTRAS; i++)
         free(listing->extras[i].costs);
     free(listing->view.rows.items);
@@ -119,7 +126,8 @@ static void add_row(struct table *table, const struct listing *listing, const st
             add_figure(table, STYLE_PLAIN, extra_figure(listing, i, row->function));
     table_add_cell(table, STYLE_FAINT, row->module[0] ? row->module : none.text);
     char *name =
-        format_string("%s%s", marks[row->relation], listing->watch->labels[row->function].label);
+        format_string("%s%s%s", marks[row->relation], listing->watch->labels[row->function].label,
+                      listing->copies ? view_inlining(listing->copies, row->function) : "");
     bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);

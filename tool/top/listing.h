@@ -14,7 +14,8 @@ enum { LISTING_EXTRAS = 3 };
 /* It lasts until the watch advances. After that it can only be freed. */
 struct listing {
     const struct watch *watch;
-    struct view view; /* with no rows and no type if no process answered */
+    struct view view;    /* with no rows and no type if no process answered */
+    struct cost *copies; /* for view_inlining(); NULL if inlining is not marked */
     struct {
         const struct sample_type *type; /* NULL if there is no such column */
         struct cost *costs;             /* by function */
@@ -23,6 +24,10 @@ struct listing {
 
 /* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part. */
 struct listing listing_of(const struct watch *watch, enum view_order order, uint32_t subject);
+
+/* Not for a pipe, where scripts take the name from the line's end. */
+void listing_mark_inlining(struct listing *listing);
+
 void listing_free(struct listing *listing);
 
 /* The titles, and up to `count` rows from `first` on. */

@@ -24,7 +24,7 @@ void watch_close(struct watch *watch)
 static const char *advice_for(const char *typed)
 {
     static const char *const of_memory[] = {TYPE_ALLOC_OBJECTS, TYPE_ALLOC_SPACE,
-                                            TYPE_INUSE_OBJECTS, TYPE_INUSE_SPACE, TYPE_PEAK_SPACE};
+                                            TYPE_INUSE_OBJECTS, TYPE_INUSE_SPACE};
     if (text_is_word(typed, TYPE_WAIT) || text_is_word(typed, TYPE_WALL))
         return "; start it with 'mcount run --live --wall'";
     for (size_t i = 0; i < COUNT_OF(of_memory); i++)
@@ -122,7 +122,7 @@ bool watch_has_news(const struct watch *watch)
     return !watch->has_ended || watch_type(watch) || watch->profile->losses.count > 0;
 }
 
-/* The profile's own order has the waits behind five kinds of memory. */
+/* The profile's own order has the waits behind several kinds of memory. */
 struct type_list watch_types(const struct watch *watch)
 {
     static const char *const first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,

@@ -1,8 +1,8 @@
 /* A server for `mcount top` to watch. It prints its pid, and ends when there is a file "stop".
  *
- * In each round, `heavy` takes most of the CPU time, `tiny` gets 300 calls from `often` and 100
- * from `seldom`, `grow` allocates and `rest` waits. While there is a file "idle", it only waits.
- * Its argument, if any, is a label around `heavy`. */
+ * In each round, `heavy` takes most of the CPU time, with `spin` inlined into it. `tiny` gets 300
+ * calls from `often` and 100 from `seldom`, `grow` allocates and `rest` waits. While there is a
+ * file "idle", it only waits. Its argument, if any, is a label around `heavy`. */
 #include "support.h"
 
 #include <mcount.h>
@@ -27,9 +27,15 @@ INTACT void seldom(void)
         tiny();
 }
 
+static inline __attribute__((always_inline)) void spin(void)
+{
+    BURN(0.002);
+}
+
 INTACT void heavy(void)
 {
-    BURN(0.005);
+    BURN(0.006);
+    spin();
 }
 
 INTACT void grow(void)
