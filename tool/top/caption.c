@@ -1,20 +1,13 @@
 #include "tool/top/caption.h"
 
 #include "tool/base/amount.h"
+#include "tool/base/shorten.h"
+#include "tool/base/text.h"
 #include "tool/model/sampling.h"
 
 #include <string.h>
 
-static char *title_of(const struct watch *watch)
-{
-    char clock[16] = "";
-    struct tm parts;
-    time_t when = watch->profile ? watch->time : time(NULL);
-    if (localtime_r(&when, &parts))
-        strftime(clock, sizeof clock, "%T", &parts);
-    return format_string("%s  pid %d  %s", clock, session_pid(watch->session),
-                         session_command(watch->session));
-}
+enum { NARROWEST_COMMAND = 8 };
 
 /* Frees both texts. */
 static char *join(char *start, const char *between, char *end)
@@ -23,6 +16,22 @@ static char *join(char *start, const char *between, char *end)
     free(start);
     free(end);
     return text;
+}
+
+static char *title_of(const struct watch *watch, size_t columns)
+{
+    char clock[16] = "";
+    struct tm parts;
+    time_t when = watch->profile ? watch->time : time(NULL);
+    if (localtime_r(&when, &parts))
+        strftime(clock, sizeof clock, "%T", &parts);
+    char *start = format_string("%s  pid %d  ", clock, session_pid(watch->session));
+    char *command = text_printable(session_command(watch->session));
+    size_t room =
+        columns > strlen(start) + NARROWEST_COMMAND ? columns - strlen(start) : NARROWEST_COMMAND;
+    char *title = join(start, "", shorten_command(command, room));
+    free(command);
+    return title;
 }
 
 static char *figures_of(const struct watch *watch, const struct sample_type *shown)
@@ -69,11 +78,11 @@ static void add_notes(struct caption *caption, const struct watch *watch,
         ARRAY_ADD(*list, copy_string(watch->remarks.items[i]));
 }
 
-struct caption caption_of(const struct watch *watch)
+struct caption caption_of(const struct watch *watch, size_t columns)
 {
     const struct profile *profile = watch->profile;
     const struct sample_type *type = watch_type(watch);
-    struct caption caption = {.title = title_of(watch)};
+    struct caption caption = {.title = title_of(watch, columns)};
     if (type) {
         caption.figures = figures_of(watch, type);
         add_notes(&caption, watch, type);

@@ -5,13 +5,14 @@
 #include "tool/top/watch.h"
 
 struct caption {
-    char *title;     /* the time, the process and its command line */
+    char *title;     /* the time, the process and its command line; printable */
     char *figures;   /* the interval's length and totals */
     notes notes;     /* the weightiest first */
     size_t warnings; /* how many of the notes tell of something that is missing */
 };
 
-struct caption caption_of(const struct watch *watch);
+/* The command line is shortened for a screen of `columns`. */
+struct caption caption_of(const struct watch *watch, size_t columns);
 void caption_free(struct caption *caption);
 
 #endif

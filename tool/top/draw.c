@@ -188,7 +188,7 @@ static void draw_table(struct browser *browser, const struct screen *screen, siz
 void draw(struct browser *browser)
 {
     struct screen screen = terminal_begin();
-    struct caption caption = caption_of(browser->watch);
+    struct caption caption = caption_of(browser->watch, screen.columns);
     size_t line = 0;
     size_t end = screen.lines;
     if (screen.lines >= FOR_TITLE)

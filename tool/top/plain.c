@@ -22,10 +22,8 @@ void plain_print(const struct listing *listing)
     FILE *out = output_open(NULL);
     struct screen screen = screen_of(out);
     screen.has_colour = false;
-    struct caption caption = caption_of(listing->watch);
-    char *printable = text_printable(caption.title);
-    char *title = text_cut_end(printable, screen.columns);
-    fprintf(out, "%s\n", title);
+    struct caption caption = caption_of(listing->watch, screen.columns);
+    fprintf(out, "%s\n", caption.title);
     screen_say(out, &screen, STYLE_PLAIN, caption.figures);
 
     size_t room = room_for_rows(&screen, &caption);
@@ -38,8 +36,6 @@ void plain_print(const struct listing *listing)
         screen_say(out, &screen, STYLE_PLAIN, caption.notes.items[i]);
     fputc('\n', out);
     output_close(out);
-    free(title);
-    free(printable);
     caption_free(&caption);
 }
 
