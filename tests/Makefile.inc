@@ -17,6 +17,7 @@ tests_unit_unit_SOURCES = \
 	libmcount/table/name_table.c \
 	libmcount/table/curve.c \
 	libmcount/table/stack_table.c \
+	libmcount/table/sums.c \
 	libmcount/table/tally.c \
 	libmcount/thread/thread_names.c \
 	libmcount/unwind/bytes.c \
@@ -40,6 +41,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/curve.c \
 	tests/unit/stack_table.c \
 	tests/unit/suites.h \
+	tests/unit/sums.c \
 	tests/unit/tally.c \
 	tests/unit/unwind.c \
 	tests/unit/wait_account.c
@@ -83,6 +85,7 @@ whole_tests = \
 	tests/whole/annotations.test \
 	tests/whole/frames.test \
 	tests/whole/hazards.test \
+	tests/whole/live.test \
 	tests/whole/rotations.test \
 	tests/whole/stacks.test \
 	tests/whole/timeline.test \
@@ -120,4 +123,4 @@ clean-local:
 	rm -rf stage tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
 EXTRA_DIST += $(runtime_tests) $(extended_tests) $(whole_tests) tests/fixtures tests/graph.awk \
-	tests/harness.sh tests/programs tests/whole/common.sh
+	tests/harness.sh tests/programs tests/server.sh tests/whole/common.sh

@@ -237,7 +237,8 @@ static void write_comments(void)
             write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
     }
     if (work->author->is_checkpoint)
-        write_comment(COMMENT_LOSS "1 " LOSS_CUT_SHORT_FORMAT, modules_executable()->name);
+        write_comment(COMMENT_LOSS "1 " LOSS_CUT_SHORT_FORMAT,
+                      text_file_name(modules_executable()->path));
 }
 
 int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,

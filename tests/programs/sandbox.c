@@ -74,6 +74,17 @@ SCENARIO(refuse_the_clock)
 }
 #endif
 
+SCENARIO(kill_for_opening)
+{
+    struct rule rules[] = {{LOAD_WORD, 0, 0, 0},
+                           {JUMP_IF_EQUAL, 0, 1, SYS_openat},
+                           {RETURN, 0, 0, KILL},
+                           {RETURN, 0, 0, ALLOW}};
+    install(rules, sizeof rules / sizeof *rules);
+    BURN(0.4);
+    syscall(SYS_exit_group, 0);
+}
+
 #ifdef LINKED
 int library_work(long calls, void (*callback)(void));
 

@@ -4,6 +4,8 @@ tool_tests = \
 	tests/tool/diff.test \
 	tests/tool/find.test \
 	tests/tool/input.test \
+	tests/tool/killed.test \
+	tests/tool/live.test \
 	tests/tool/merge.test \
 	tests/tool/namesakes.test \
 	tests/tool/peak.test \
@@ -16,7 +18,7 @@ tool_tests = \
 tool_extended_tests = tests/tool/foreign.test
 
 EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py \
-	tests/tool/make_gmon.py tests/tool/on_terminal.py tests/tool/programs tests/fuzz
+	tests/tool/live_peer.py tests/tool/make_gmon.py tests/tool/on_terminal.py tests/tool/programs tests/fuzz
 
 tool_tests += tests/tool/export.test
 tool_extended_tests += tests/tool/export_firefox.test tests/tool/export_html.test \

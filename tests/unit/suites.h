@@ -11,6 +11,7 @@
 TCase *arc_table_tests(void);
 TCase *arc_cache_tests(void);
 TCase *tally_tests(void);
+TCase *sums_tests(void);
 TCase *gmon_tests(void);
 TCase *settings_tests(void);
 TCase *curve_tests(void);
