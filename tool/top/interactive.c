@@ -1,5 +1,6 @@
 #include "tool/top/interactive.h"
 
+#include "tool/base/message.h"
 #include "tool/top/draw.h"
 #include "tool/top/held.h"
 #include "tool/top/plain.h"
@@ -18,23 +19,46 @@ static bool answer_keys(struct browser *browser)
     return true;
 }
 
-/* Returns false if the user has quit. */
-static bool show_intervals(struct browser *browser)
+enum ending { USER_QUIT, COUNT_REACHED, PROCESS_ENDED };
+
+static enum ending show_intervals(struct browser *browser)
 {
     struct watch *watch = browser->watch;
     while (answer_keys(browser)) {
         draw(browser);
         enum session_event event =
             terminal_wait(watch->session, watch->due_ns + (browser->is_held ? LONGEST_HOLD_NS : 0));
-        if (event != SESSION_TIME && event != SESSION_END)
+        if (event == SESSION_END)
+            return PROCESS_ENDED;
+        if (event != SESSION_TIME)
             continue;
         browser->is_held = false;
         bool goes_on = watch_advance(watch, event);
         browse_update(browser);
         if (!goes_on)
-            return true;
+            return COUNT_REACHED;
     }
-    return false;
+    return USER_QUIT;
+}
+
+/* The interval that the end has cut short may be next to nothing. So the table that was on the
+ * screen stays, if there was one, and only the last interval's losses are added. */
+static void take_leave(struct browser *browser)
+{
+    struct watch *watch = browser->watch;
+    bool had_table = watch->profile;
+    if (had_table)
+        plain_print(&browser->listing);
+    watch_advance(watch, SESSION_END);
+    browse_update(browser);
+    notes losses = {0};
+    if (had_table)
+        notes_add_unrecorded(&losses, watch->profile);
+    else if (watch_has_news(watch))
+        plain_print(&browser->listing);
+    for (size_t i = 0; i < losses.count; i++)
+        warn("%s", losses.items[i]);
+    notes_free(&losses);
 }
 
 void interactive_run(const struct watch_options *options)
@@ -44,10 +68,12 @@ void interactive_run(const struct watch_options *options)
     struct watch watch = watch_open(options);
     struct browser browser = browse_begin(&watch);
     terminal_open();
-    bool has_run_out = show_intervals(&browser);
+    enum ending ending = show_intervals(&browser);
     terminal_close();
-    if (has_run_out && watch_has_news(&watch))
+    if (ending == COUNT_REACHED)
         plain_print(&browser.listing);
+    else if (ending == PROCESS_ENDED)
+        take_leave(&browser);
     held_release();
     browse_end(&browser);
     watch_close(&watch);
