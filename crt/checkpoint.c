@@ -26,10 +26,13 @@ static uint64_t recorded_ns; /* at the last one */
 
 static long first_confinement;
 
-/* A program that has confined itself since its start may be killed for opening a file. */
+/* 0 if there is no seccomp filter. One that the program has installed since its start may kill it
+ * for opening a file. Where there was a filter already, as in a container, the sign of a new one is
+ * that the program has given up gaining privileges. */
 static long confinement(void)
 {
-    return 2 * SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
+    long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
+    return mode ? 2 * mode + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) : 0;
 }
 
 static void plan_next(struct schedule *schedule, uint64_t now_ns, uint64_t cost_ns)

@@ -50,6 +50,8 @@ struct next {
     int (*fexecve)(int, char *const[], char *const[]);
     void (*exit_now)(int);
     int (*clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
+    /* The same for our own use, past ThreadSanitizer, which would take it for a fork. */
+    int (*own_clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
     /* These may be NULL. */
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);

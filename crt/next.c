@@ -72,6 +72,7 @@ const struct next *next(void)
         table.fexecve = next_named("fexecve");
         table.exit_now = next_named("_exit");
         table.clone = next_named("clone");
+        table.own_clone = next_named(LIBC_IS_GLIBC ? "__clone" : "clone");
         table.bare_fork = has_bare_fork() ? next_named("_Fork") : NULL;
         table.checked_longjmp = next_named("__longjmp_chk");
     }

@@ -104,7 +104,7 @@ void static_libc_fill(struct next *table)
 {
     table->sigaction = __sigaction;
     table->pthread_create = LIBC_INNER_PTHREAD_CREATE;
-    table->clone = start_child;
+    table->clone = table->own_clone = start_child;
     table->dlclose = close_library;
     table->execve = exec_path;
     table->execvpe = exec_searching;

@@ -34,7 +34,8 @@ int mcount_rotate(const char *path);
 /* Forgets all that has been recorded. */
 void mcount_reset(void);
 
-/* Stops and restarts recording, in all threads. They do not nest: the last one decides. */
+/* Stops and restarts recording, in all threads. They do not nest: the last one decides. With
+ * MCOUNT_LIVE, a paused process records while `mcount top` or `mcount record` is attached. */
 void mcount_pause(void);
 void mcount_resume(void);
 

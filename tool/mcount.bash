@@ -28,14 +28,15 @@ _mcount() {
     *:--by) choices="function line module thread process program syscall" ;;
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
-    top:--interval | top:--count) return ;;
+    record:--seconds | top:--interval | top:--count) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
-        choices="run report gprof export merge diff sources top --help --version"
+        choices="run record report gprof export merge diff sources top --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
-        run) choices="--output --hz --alloc --wall --timeline --patch" ;;
+        run) choices="--output --hz --alloc --wall --timeline --patch --live" ;;
+        record) choices="--seconds --output --exe" ;;
         report) choices="--format --sample --by --tree --callers --sort --top --depth $filters --exe" ;;
         gprof) choices="--exe" ;;
         export) choices="--format --sample --output --no-source $filters --exe" ;;

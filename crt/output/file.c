@@ -2,6 +2,7 @@
 
 #include "crt/next.h"
 #include "libmcount/base/compiler.h"
+#include "libmcount/base/settings.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -25,6 +26,13 @@ static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
 static uint64_t helpers_ns;
+static bool is_under_valgrind; /* which ends a program that starts a thread like our helper */
+
+void file_start(void)
+{
+    for (const char *at = settings_variable(environ, "LD_PRELOAD"); at && *at; at++)
+        is_under_valgrind |= text_after(at, "/vgpreload_") != NULL;
+}
 
 static int open_output(const char *path, int flags)
 {
@@ -233,11 +241,11 @@ void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
 {
     static _Alignas(16) char stack[32 << 10];
     int helper = -1;
-    if (apart || descriptors_are_used_up()) {
+    if (!is_under_valgrind && (apart || descriptors_are_used_up())) {
         int errno_before = errno;
-        helper = next()->clone(run_errand, stack + sizeof stack,
-                               CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
-                               &(struct errand){work, argument}, NULL, NULL, NULL);
+        helper = next()->own_clone(run_errand, stack + sizeof stack,
+                                   CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
+                                   &(struct errand){work, argument}, NULL, NULL, NULL);
         errno = errno_before;
     }
     if (helper < 0)

@@ -13,6 +13,9 @@ struct file_contents {
 
 enum file_kind { FILE_ORDINARY, FILE_STREAM, FILE_NULL_DEVICE };
 
+/* Context: ordinary. */
+void file_start(void);
+
 enum file_kind file_kind(const char *path);
 
 /* Whether file_write looks likely to succeed. It changes nothing. */

@@ -48,6 +48,7 @@ void output_start(const struct settings *settings, bool trusts_environment)
     gmon.pattern = settings->out;
     pprof.pattern = settings->pprof;
     names_start(trusts_environment);
+    file_start();
     stamp_start();
     stale_start();
     if (settings_want_stacks(settings)) {

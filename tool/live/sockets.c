@@ -89,9 +89,41 @@ static bool is_live_elsewhere(const struct member *member)
     return is_listed;
 }
 
+static int connect_to(const char *name, pid_t pid)
+{
+    char *whole = format_string(LIVE_PROCESS_PREFIX "%s", name);
+    struct sockaddr_un address;
+    socklen_t size = make_address(&address, whole);
+    free(whole);
+    int descriptor = new_socket();
+    if (connect(descriptor, (struct sockaddr *)&address, size) == 0 &&
+        credentials_of(descriptor).pid == pid)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+static int connect_to_member(const names *list, const struct member *member)
+{
+    int descriptor = -1;
+    for (size_t i = 0; i < list->count && descriptor < 0; i++)
+        if (is_name_of(list->items[i], member))
+            descriptor = connect_to(list->items[i], member->pid);
+    return descriptor;
+}
+
+/* A program that moves to another namespace leaves its socket behind. */
+static bool answers_here(const struct member *member)
+{
+    names list = list_names(getpid());
+    int descriptor = connect_to_member(&list, member);
+    free_names(&list);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
 void sockets_join(const struct member *target)
 {
-    if (!is_elsewhere(target->pid))
+    if (!is_elsewhere(target->pid) || answers_here(target))
         return;
     char *path = format_string("/proc/%d/ns/net", target->pid);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -138,20 +170,6 @@ int sockets_accept(int listener, const struct member *target, pid_t *pid)
     return -1;
 }
 
-static int connect_to(const char *name, pid_t pid)
-{
-    char *whole = format_string(LIVE_PROCESS_PREFIX "%s", name);
-    struct sockaddr_un address;
-    socklen_t size = make_address(&address, whole);
-    free(whole);
-    int descriptor = new_socket();
-    if (connect(descriptor, (struct sockaddr *)&address, size) == 0 &&
-        credentials_of(descriptor).pid == pid)
-        return descriptor;
-    close(descriptor);
-    return -1;
-}
-
 void sockets_find(pid_t target, const struct finder *finder)
 {
     names list = list_names(getpid());
@@ -160,10 +178,7 @@ void sockets_find(pid_t target, const struct finder *finder)
         const struct member *member = &members.items[i];
         if (!finder->is_wanted(member->pid, finder->context))
             continue;
-        int descriptor = -1;
-        for (size_t n = 0; n < list.count && descriptor < 0; n++)
-            if (is_name_of(list.items[n], member))
-                descriptor = connect_to(list.items[n], member->pid);
+        int descriptor = connect_to_member(&list, member);
         if (descriptor >= 0 || is_live_elsewhere(member))
             finder->found(member->pid, descriptor, finder->context);
     }
