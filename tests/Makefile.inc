@@ -112,6 +112,7 @@ check_DATA = stage
 .PHONY: stage check-runtime check-extended
 stage: all
 	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >/dev/null
+	$(AM_V_at)rm -rf test-programs && mkdir test-programs
 
 check-runtime: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests) $(if $(READER),$(whole_tests))'
@@ -120,7 +121,7 @@ check-extended: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
 
 clean-local:
-	rm -rf stage tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
+	rm -rf stage test-programs tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
 EXTRA_DIST += $(runtime_tests) $(extended_tests) $(whole_tests) tests/fixtures tests/graph.awk \
 	tests/harness.sh tests/programs tests/server.sh tests/whole/common.sh

@@ -101,14 +101,42 @@ needs_arch() {
     [[ " $* " == *" $ARCH "* ]] || skip "for $* only"
 }
 
+# Whether the result of these flags depends on nothing in the test's folder, and is one file.
+are_plain_flags() {
+    local flag
+    for flag; do
+        case $flag in
+        -O? | -pg | -[Dfm]* | -static* | -shared | -pie | -no-pie | -rdynamic | -lm | -lmcount) ;;
+        "-L$LIBDIR" | "-Wl,-rpath,$LIBDIR") ;;
+        *) return 1 ;;
+        esac
+    done
+}
+
 # compile SOURCE [FLAGS...]: with no -pg and no runtime, into a.out unless the flags say otherwise.
+# Many tests build the same program, so it is kept in a folder that `make stage` empties.
 compile() {
-    local file=$1 output=(-o a.out)
-    shift
+    local file=$1 output=a.out flags=() kept=
     [[ $file == */* ]] || file=$PROGRAMS/$file
-    [[ " $* " != *" -o "* ]] || output=()
-    "${COMPILER[@]}" -O1 -fno-inline -pthread -D_GNU_SOURCE -I"$PROGRAMS" -I"$INCLUDEDIR" \
-        "$file" "${output[@]}" "$@" -ldl "${LINK_FLAGS[@]}"
+    while shift && (($#)); do
+        if [[ $1 == -o ]]; then
+            output=$2
+            shift
+        else
+            flags+=("$1")
+        fi
+    done
+    local command=("${COMPILER[@]}" -O1 -fno-inline -pthread -D_GNU_SOURCE -I"$PROGRAMS"
+        -I"$INCLUDEDIR" "$file" "${flags[@]}" -ldl "${LINK_FLAGS[@]}")
+    if [[ $file == "$SOURCE"/* ]] && are_plain_flags "${flags[@]}"; then
+        kept=$BUILD/test-programs/$(md5sum <<<"${command[*]}" | cut -c -32)
+    fi
+    if [[ -e $kept ]]; then
+        cp --remove-destination "$kept" "$output"
+        return
+    fi
+    "${command[@]}" -o "$output" || return
+    [[ -z $kept ]] || { cp "$output" "$kept.$BASHPID" && mv "$kept.$BASHPID" "$kept"; }
 }
 
 # link SOURCE [FLAGS...]: the same, with the runtime.

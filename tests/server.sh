@@ -3,8 +3,12 @@
 
 STARTED=() # what a test has left running is ended with it
 
+# An id may be another process's by now, or be from another namespace. Ours work in this folder.
 end_started() {
-    kill -KILL "${STARTED[@]}" 2>/dev/null || true
+    local pid
+    for pid in "${STARTED[@]}"; do
+        [[ ! /proc/$pid/cwd -ef . ]] || kill -KILL "$pid" 2>/dev/null || true
+    done
 }
 
 note_started() {

@@ -94,6 +94,11 @@ void audience_admit(int socket, bool is_invited)
 
 void audience_answer(void)
 {
+    bool is_asked = false;
+    for (const struct reader *reader = audience; reader < audience + MOST_READERS; reader++)
+        is_asked |= reader_has_asked(reader) && !reader->is_lost;
+    if (!is_asked)
+        return;
     const struct snapshot *snapshot = snapshot_take(PURPOSE_COPY);
     queue_changes(snapshot, false);
     for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++)

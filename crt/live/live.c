@@ -19,7 +19,7 @@ enum { WAKING_SIGNAL = 32 };
 /* However fast readers ask, answering takes at most one part in this many of a core. */
 enum { THRIFT = 8 };
 
-#define LEAST_REST_NS (5 * NS_PER_MS)
+#define LEAST_REST_NS (2 * NS_PER_MS)
 #define PARTING_NS (250 * NS_PER_MS) /* that an ending process gives its readers */
 
 enum { DOORBELL, LISTENER, FIRST_READER };
@@ -100,21 +100,19 @@ static uint64_t sooner(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-/* Fills in what to wait for, and returns until when. A reader is not heard while it is behind or
- * has yet to be answered. */
-static uint64_t plan_wait(struct pollfd *wanted, uint64_t now)
+/* Fills in what to wait for, and returns until when. Nobody is heard during a rest, nor is a reader
+ * that is behind. */
+static uint64_t plan_wait(struct pollfd *wanted, bool is_resting)
 {
-    bool is_resting = now < rest_end_ns;
     uint64_t until = is_resting ? rest_end_ns : UINT64_MAX;
     wanted[DOORBELL] = (struct pollfd){doorbell, POLLIN, 0};
     wanted[LISTENER] = (struct pollfd){is_resting || has_ended ? -1 : listener, POLLIN, 0};
     for (size_t i = 0; i < MOST_READERS; i++) {
         const struct reader *reader = &audience[i];
-        short events = reader_is_behind(reader) ? POLLOUT : reader_has_asked(reader) ? 0 : POLLIN;
+        short events = (short)(reader_is_behind(reader) ? POLLOUT : is_resting ? 0 : POLLIN);
         wanted[FIRST_READER + i] = (struct pollfd){reader->socket ? reader->socket : -1, events, 0};
-        if (reader->socket)
-            until = sooner(until, reader_has_asked(reader) && !has_ended ? rest_end_ns
-                                                                         : reader->lease_end_ns);
+        if (reader->socket && !is_resting)
+            until = sooner(until, reader->lease_end_ns);
     }
     return until;
 }
@@ -125,48 +123,45 @@ static void admit_newcomers(void)
     for (int i = 0; i < 2 * MOST_READERS && (socket >= 0 || socket == -EPERM); i++)
         if ((socket = socket_accept(listener)) >= 0)
             audience_admit(socket, false);
-    if (socket != -EAGAIN) /* a crowd, or no descriptor to be had */
-        rest_end_ns = sys_clock_ns(CLOCK_MONOTONIC) + LEAST_REST_NS;
 }
 
-static void answer(void)
+static void hear(const struct pollfd *wanted)
 {
-    if (has_ended || sys_clock_ns(CLOCK_MONOTONIC) < rest_end_ns)
-        return;
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    bool is_heard = wanted[LISTENER].revents;
+    for (size_t i = 0; i < MOST_READERS; i++) {
+        short events = wanted[FIRST_READER + i].revents;
+        is_heard |= events & POLLIN;
+        if (events & (POLLHUP | POLLERR))
+            audience[i].is_lost = true;
+        else if (events & POLLIN)
+            reader_receive(&audience[i]);
+    }
+    if (!is_heard || has_ended)
+        return;
     audience_answer();
+    if (wanted[LISTENER].revents)
+        admit_newcomers();
     uint64_t rest_ns = (THRIFT - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
     rest_end_ns =
         sys_clock_ns(CLOCK_MONOTONIC) + (rest_ns > LEAST_REST_NS ? rest_ns : LEAST_REST_NS);
 }
 
-/* `looked_ns` is from before the wait: the process may have been stopped since, and that is no
- * reader's fault. */
-static void attend(const struct pollfd *wanted, uint64_t looked_ns)
+/* `listened_ns` is when we began to listen for requests, or 0. It is no reader's fault if the
+ * process has been stopped since. */
+static void attend(const struct pollfd *wanted, uint64_t listened_ns)
 {
     char signal_details[128];
     if (wanted[DOORBELL].revents) {
         SYS(read, doorbell, signal_details, sizeof signal_details);
         (void)EXCHANGE(is_rung, false);
     }
-    bool is_asked = false;
-    for (size_t i = 0; i < MOST_READERS; i++) {
-        short events = wanted[FIRST_READER + i].revents;
-        if (events & ~POLLOUT)
-            reader_receive(&audience[i]);
-        is_asked |= reader_has_asked(&audience[i]) && !audience[i].is_lost;
-    }
-    if (wanted[LISTENER].revents)
-        admit_newcomers();
-    if (is_asked)
-        answer();
-
+    hear(wanted);
     bool is_behind = false;
     for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++) {
         reader_send(reader);
-        reader->is_lost |= reader->socket && reader->lease_end_ns <= looked_ns &&
-                           !(reader_has_asked(reader) && !has_ended);
-        reader->is_lost |= reader->socket && has_ended && !reader_is_behind(reader);
+        reader->is_lost |= reader->socket && (reader->lease_end_ns <= listened_ns ||
+                                              (has_ended && !reader_is_behind(reader)));
         is_behind |= reader_is_behind(reader);
     }
     audience_prune();
@@ -179,7 +174,8 @@ void live_serve(uint64_t most_ns)
     struct pollfd wanted[FIRST_READER + MOST_READERS];
     snapshot_lock();
     uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
-    uint64_t until = plan_wait(wanted, now);
+    bool is_resting = now < rest_end_ns;
+    uint64_t until = plan_wait(wanted, is_resting);
     snapshot_unlock();
 
     uint64_t ns = sooner(most_ns, until == UINT64_MAX ? until : until > now ? until - now : 0);
@@ -190,7 +186,7 @@ void live_serve(uint64_t most_ns)
     if (count <= 0 && until == UINT64_MAX)
         return;
     snapshot_lock();
-    attend(wanted, now);
+    attend(wanted, is_resting ? 0 : now);
     snapshot_unlock();
 }
 

@@ -84,6 +84,8 @@ static void add(pid_t pid, int socket, void *context)
     }
     struct member member;
     const char *name = family_read(pid, &member) ? member.name : peers->target.name;
+    peers->spans_containers |=
+        member.own_pid != member.pid && peers->target.own_pid == peers->target.pid;
     struct peer peer = {.pid = pid, .channel.socket = socket, .name = copy_string(name)};
     channel_ask(&peer.channel, LIVE_BEGIN);
     ARRAY_ADD(peers->list, peer);
@@ -180,16 +182,18 @@ static void keep_leases(struct peers *peers)
 {
     peers->asked_ns = peers_now();
     for (size_t i = 0; i < peers->list.count; i++)
-        channel_ask(&peers->list.items[i].channel, LIVE_CHANGES);
+        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_CHANGES);
 }
 
-/* Without a listener, new processes cannot find us. */
+/* New processes cannot find us without a listener, nor from a container that the target is not in.
+ */
 static void look_if_unheard(struct peers *peers)
 {
-    if (peers->listener >= 0)
-        return;
-    peers->listener = sockets_listen(&peers->target);
-    peers_look(peers);
+    bool must_look = peers->listener < 0 || peers->spans_containers;
+    if (peers->listener < 0)
+        peers->listener = sockets_listen(&peers->target);
+    if (must_look)
+        peers_look(peers);
 }
 
 int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)

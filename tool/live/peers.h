@@ -34,10 +34,13 @@ struct arrival {
 struct peers {
     struct member target;
     int listener; /* or -1; then new processes are found only by looking */
+    bool spans_containers;
     ARRAY(struct peer) list;
     ARRAY(struct outsider) outsiders;
     pid_t last_gone;
     int64_t last_gone_ns, asked_ns, heard_ns;
+
+    bool is_sated; /* set it, and changes wait in the processes until the window ends */
 
     /* The session takes these out. */
     ARRAY(struct arrival) arrivals;

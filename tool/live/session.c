@@ -194,7 +194,8 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
 {
     struct peers *peers = &session->peers;
     for (;;) {
-        bool is_over = has_ended(peers); /* unless one is just connecting */
+        bool is_over = has_ended(peers);    /* unless one is just connecting */
+        peers->is_sated = session->is_lent; /* the profile has no room for them */
         bool must_load = !session->is_lent && peers->arrived_bytes > MOST_BYTES_KEPT;
         int64_t end_ns = is_over || must_load ? 0
                          : peers->list.count  ? until_ns

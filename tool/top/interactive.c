@@ -7,7 +7,7 @@
 #include "tool/top/rescue.h"
 #include "tool/top/terminal.h"
 
-/* While a table is held, what the processes send piles up. */
+/* While a table is held, what the processes send at rotations and endings piles up. */
 #define LONGEST_HOLD_NS (300 * INT64_C(1000000000))
 
 /* Returns false if the user has quit. */
