@@ -34,10 +34,11 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
 
 /* Ends the window and begins the next. Returns the window's profile, with names; its duration_ns is
  * the window's length, and its memory in use is that at the end. It has no types if no process
- * answered. The profile is the session's, lasts until the next call, and may be narrowed. A function
- * has the same number in every window. With `is_last`, the processes are let go before the names are
- * looked up. */
-struct profile *session_take(struct session *session, bool is_last) __attribute__((returns_nonnull));
+ * answered. The profile is the session's, lasts until the next call, and may be narrowed. A
+ * function has the same number in every window. With `is_last`, the processes are let go before the
+ * names are looked up. */
+struct profile *session_take(struct session *session, bool is_last)
+    __attribute__((returns_nonnull));
 
 /* The process that the user named: its id and its command line. */
 int session_pid(const struct session *session);
