@@ -56,6 +56,8 @@ tool_core_sources = \
 	tool/model/footprint.h \
 	tool/model/narrow.c \
 	tool/model/narrow.h \
+	tool/model/periods.c \
+	tool/model/periods.h \
 	tool/model/processes.c \
 	tool/model/processes.h \
 	tool/model/profile.c \
@@ -115,6 +117,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/namesakes.h \
 	tool/report/peak.c \
 	tool/report/peak.h \
+	tool/report/remarks.c \
+	tool/report/remarks.h \
 	tool/report/sheet.c \
 	tool/report/sheet.h \
 	tool/report/table.c \

@@ -3,6 +3,7 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/export/difference.h"
+#include "tool/export/html_changes.h"
 #include "tool/report/changes_print.h"
 
 #include <inttypes.h>
@@ -81,7 +82,7 @@ static int diff(int count, char **arguments)
 {
     static const char *const formats[] = {"text", "json", "markdown", "svg", "html", NULL};
     static void (*const writers[])(const struct changes *, size_t, FILE *) = {
-        changes_text, changes_json, changes_markdown, difference_svg, difference_html};
+        changes_text, changes_json, changes_markdown, difference_svg, html_changes};
     const char *format = formats[0];
     const char *top = NULL;
     const char *sample = NULL;
@@ -124,8 +125,11 @@ static int diff(int count, char **arguments)
         fatal("%s: its '%s' is in %s, and cannot be compared with one in %s", paths.items[1], name,
               new_type->unit, old_type->unit);
 
-    struct changes changes = {
-        .profiles = {old, new}, .types = {old_type, new_type}, .limits = limits};
+    char *filters = filter_options(&filter);
+    struct changes changes = {.profiles = {old, new},
+                              .types = {old_type, new_type},
+                              .limits = limits,
+                              .filters = filters};
     check_data(&changes, paths.items);
     filter_apply_all(&filter, (struct profile *[]){old, new}, changes.types, 2);
     changes_find(&changes);
@@ -134,6 +138,7 @@ static int diff(int count, char **arguments)
     writers[writer](&changes, most_rows, out);
     output_close(out);
     changes_free(&changes);
+    free(filters);
     profile_free(new);
     profile_free(old);
     free(backwards.items);
@@ -152,7 +157,8 @@ const struct command diff_command = {
         "that accounts for each change. Functions are matched by name, and one that is\n"
         "new has grown from 0. A change in time that chance could explain is folded away,\n"
         "and fails no gate. Calls are exact, so with --sample calls the same work always\n"
-        "gives the same answer. svg and html have a differential flame graph.\n",
+        "gives the same answer. svg is a differential flame graph, and html a report of\n"
+        "both profiles to explore in a browser.\n",
     .example = "mcount diff --sample calls --fail-over 5% main.pprof branch.pprof",
     .run = diff,
 };

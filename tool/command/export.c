@@ -54,15 +54,22 @@ static int run(int count, char **arguments)
 
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);
-    struct export_request request = {profile, input_type(profile, type_name), omits_source};
+    int64_t whole_totals[PROFILE_MOST_TYPES];
+    for (size_t i = 0; i < profile->types.count; i++)
+        whole_totals[i] = profile->types.items[i].total;
+    char *filters = filter_options(&filter);
+    struct export_request request = {profile,      input_type(profile, type_name),
+                                     omits_source, filters,
+                                     whole_totals, filter_cuts_stacks(&filter)};
     filter_apply(&filter, profile, request.type);
-    input_explain_empty(profile, request.type);
     FILE *out = output_open(path);
     if (format->is_binary && isatty(fileno(out)))
         fatal("%s is binary and not for a terminal: give -o FILE", format->name);
     format->write(&request, out);
     output_close(out);
+    input_explain_empty(profile, request.type);
 
+    free(filters);
     profile_free(profile);
     free(paths.items);
     free(binaries.items);

@@ -221,6 +221,26 @@ void filter_apply(const struct filter *filter, struct profile *profile,
     filter_apply_all(filter, &profile, &type, 1);
 }
 
+bool filter_cuts_stacks(const struct filter *filter)
+{
+    return filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count ||
+           filter->patterns[FILTER_HIDE].count;
+}
+
+char *filter_options(const struct filter *filter)
+{
+    char *text = NULL;
+    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
+        for (size_t i = 0; i < filter->patterns[kind].count; i++) {
+            char *longer = format_string("%s%s%s %s", text ? text : "", text ? " " : "",
+                                         kinds[kind].option, filter->patterns[kind].items[i]);
+            free(text);
+            text = longer;
+        }
+    }
+    return text;
+}
+
 void filter_free(struct filter *filter)
 {
     for (size_t i = 0; i < COUNT_OF(filter->patterns); i++)

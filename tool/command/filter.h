@@ -38,6 +38,12 @@ void filter_apply(const struct filter *filter, struct profile *profile,
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
                       const struct sample_type *const *types, size_t count);
 
+/* Whether it takes frames or whole stacks away, so that weights no longer go with calls. */
+bool filter_cuts_stacks(const struct filter *filter);
+
+/* Returns, for free(), its options, such as "--focus main --hide libc"; NULL if it has none. */
+char *filter_options(const struct filter *filter);
+
 void filter_free(struct filter *filter);
 
 #endif

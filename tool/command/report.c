@@ -90,9 +90,7 @@ static int report(int count, char **arguments)
     view.top = most_rows;
     view.depth = most_levels;
     view.whole_total = whole_total;
-    view.has_cut_stacks = filter.patterns[FILTER_FOCUS].count ||
-                          filter.patterns[FILTER_IGNORE].count ||
-                          filter.patterns[FILTER_HIDE].count;
+    view.has_cut_stacks = filter_cuts_stacks(&filter);
     view_arrange(&view, 0);
     struct error error;
     if (callers && !callers_add(&view, callers, &error))

@@ -2,6 +2,8 @@
 
 mcount_SOURCES += \
 	tool/command/export.c \
+	tool/export/builds.c \
+	tool/export/builds.h \
 	tool/export/callgrind.c \
 	tool/export/difference.c \
 	tool/export/difference.h \
@@ -15,6 +17,11 @@ mcount_SOURCES += \
 	tool/export/heaps.c \
 	tool/export/heaps.h \
 	tool/export/html.c \
+	tool/export/html.h \
+	tool/export/html_changes.c \
+	tool/export/html_changes.h \
+	tool/export/html_code.c \
+	tool/export/html_code.h \
 	tool/export/html_data.c \
 	tool/export/html_data.h \
 	tool/export/origin.c \
@@ -22,6 +29,8 @@ mcount_SOURCES += \
 	tool/export/paths.c \
 	tool/export/paths.h \
 	tool/export/pprof.c \
+	tool/export/stretches.c \
+	tool/export/stretches.h \
 	tool/export/svg.c \
 	tool/export/svg.h \
 	tool/export/threads.c \

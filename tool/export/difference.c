@@ -2,8 +2,6 @@
  * what has gone takes room just as what is new does. */
 #include "tool/export/difference.h"
 
-#include "tool/base/shorten.h"
-#include "tool/base/text.h"
 #include "tool/export/origin.h"
 #include "tool/export/svg.h"
 #include "tool/model/build.h"
@@ -11,7 +9,7 @@
 
 #include <math.h>
 
-enum { WIDTHS = SIDES, SHADES = 4, NAME_WIDTH = 60 };
+enum { WIDTHS = SIDES, SHADES = 4 };
 
 struct painting {
     const struct changes *changes;
@@ -106,8 +104,9 @@ static struct flame_box describe(const struct flame *flame, uint32_t node)
                                                   sheet_growth(totals, unit).text, remark)};
 }
 
-static void draw(const struct changes *changes, FILE *out)
+void difference_svg(const struct changes *changes, size_t top, FILE *out)
 {
+    (void)top;
     const struct sample_type *type = changes->types[OLD];
     struct profile *both = union_of(changes);
     struct tree tree = tree_of(both, &both->types.items[WIDTHS]);
@@ -117,86 +116,10 @@ static void draw(const struct changes *changes, FILE *out)
                                 origin_title(changes->profiles[NEW]), type->name,
                                 amount_format((double)changes->all.self[OLD], type->unit).text,
                                 amount_format((double)changes->all.self[NEW], type->unit).text);
+    fputs(SVG_DECLARATION, out);
     svg_write_flame(&(struct flame){both, tree, title, describe, &painting}, out);
     free(title);
     free(painting.totals);
     free(tree.nodes.items);
     profile_free(both);
-}
-
-void difference_svg(const struct changes *changes, size_t top, FILE *out)
-{
-    (void)top;
-    fputs(SVG_DECLARATION, out);
-    draw(changes, out);
-}
-
-static void put_element(FILE *out, const char *tag, const char *class, const char *text)
-{
-    fprintf(out, "<%s class=\"%s\">", tag, class);
-    svg_write_text(out, text);
-    fprintf(out, "</%s>", tag);
-}
-
-/* The whole name shows when the pointer rests on it. */
-static void put_name(FILE *out, const char *class, const char *name)
-{
-    char *printable = text_printable(name);
-    char *shortened = shorten_name(printable, NAME_WIDTH);
-    fprintf(out, "<td class=\"%s\" title=\"", class);
-    svg_write_text(out, name);
-    fputs("\">", out);
-    svg_write_text(out, shortened);
-    fputs("</td>", out);
-    free(shortened);
-    free(printable);
-}
-
-static void put_table(FILE *out, const struct sheet *sheet)
-{
-    fputs("\n<table>\n<tr>", out);
-    put_element(out, "th", "name", "function");
-    for (size_t i = 0; i < sheet->figure_count; i++)
-        put_element(out, "th", "", sheet_titles[i]);
-    put_element(out, "th", "name", sheet->has_callers ? "caller" : "");
-    for (size_t r = 0; r < sheet->rows.count; r++) {
-        const struct sheet_row *row = &sheet->rows.items[r];
-        fputs("</tr>\n<tr>", out);
-        put_name(out, row->change->is_over ? "name over" : "name", row->change->label);
-        for (size_t i = 0; i < sheet->figure_count; i++) {
-            const char *text = row->figures[i].text;
-            put_element(out, "td", text[0] == '+' ? "up" : text[0] == '-' ? "down" : "", text);
-        }
-        put_name(out, "name", row->change->caller_label);
-    }
-    fputs("</tr>\n</table>\n", out);
-}
-
-void difference_html(const struct changes *changes, size_t top, FILE *out)
-{
-    struct sheet sheet = sheet_of(changes, top, SHEET_USUAL_ROWS);
-    char *title = format_string("%s, %s: %s", origin_title(changes->profiles[NEW]),
-                                changes->types[OLD]->name, sheet.summary);
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n"
-          "body { font: 15px sans-serif; max-width: 1200px; margin: 2em auto; padding: 0 1em }\n"
-          "table { border-collapse: collapse } svg { max-width: 100%; height: auto }\n"
-          "th, td { padding: .3em .7em; border-bottom: 1px solid #ddd }\n"
-          "th, td { text-align: right; white-space: nowrap }\n"
-          ".name { text-align: left; white-space: normal; overflow-wrap: anywhere }\n"
-          ".up, .over::after { color: #b3261e } .down { color: #1a5fa8 } .note { color: #555 }\n"
-          ".over::after { content: ' over the limit'; font-weight: bold }\n</style>\n",
-          out);
-    put_element(out, "title", "", title);
-    put_element(out, "h1", "", title);
-    for (size_t i = 0; i < sheet.verdicts.count; i++)
-        put_element(out, "p", sheet.verdicts.items[i].fails ? "up" : "",
-                    sheet.verdicts.items[i].text);
-    put_table(out, &sheet);
-    for (size_t i = 0; i < sheet.remarks.count; i++)
-        put_element(out, "p", "note", sheet.remarks.items[i]);
-    draw(changes, out);
-    fputs("</html>\n", out);
-    free(title);
-    sheet_free(&sheet);
 }

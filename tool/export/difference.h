@@ -1,4 +1,4 @@
-/* The formats of `mcount diff` that have a differential flame graph. Neither has any script. */
+/* `mcount diff --format svg`: a differential flame graph. */
 #ifndef TOOL_EXPORT_DIFFERENCE_H
 #define TOOL_EXPORT_DIFFERENCE_H
 
@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-/* `top` is as in tool/report/changes_print.h. The picture has all functions. */
+/* The picture has all functions, whatever `top` is. */
 void difference_svg(const struct changes *changes, size_t top, FILE *out);
-void difference_html(const struct changes *changes, size_t top, FILE *out);
 
 #endif

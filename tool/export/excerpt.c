@@ -33,11 +33,10 @@ static void copy_lines(json_t *excerpt, FILE *file, const uint32_t *lines, size_
     free(text);
 }
 
-json_t *excerpt_read(const char *path, const uint32_t *lines, size_t count, int64_t *modified)
+json_t *excerpt_read(const char *path, const uint32_t *lines, size_t count)
 {
     json_t *excerpt = json_object();
     struct stat status;
-    *modified = 0;
     /* A profile may name any path: a FIFO would block, and the kernel's files have the size 0. */
     if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
         status.st_size > LARGEST_FILE)
@@ -45,7 +44,6 @@ json_t *excerpt_read(const char *path, const uint32_t *lines, size_t count, int6
     FILE *file = fopen(path, "re");
     if (!file)
         return excerpt;
-    *modified = status.st_mtime;
     copy_lines(excerpt, file, lines, count);
     fclose(file);
     return excerpt;

@@ -5,8 +5,7 @@
 #include "tool/report/json.h"
 
 /* Returns an object from line number to text, with the `lines`, which are in rising order, and a
- * few around each. It is empty unless `path` is a readable, regular text file. Sets `*modified` to
- * the time of the file's last change, in seconds since 1970, or else to 0. */
-json_t *excerpt_read(const char *path, const uint32_t *lines, size_t count, int64_t *modified);
+ * few around each. It is empty unless `path` is a readable, regular text file. */
+json_t *excerpt_read(const char *path, const uint32_t *lines, size_t count);
 
 #endif

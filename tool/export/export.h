@@ -12,6 +12,11 @@ struct export_request {
     const struct profile *profile;
     const struct sample_type *type; /* html and pprof hold every type, and show this one first */
     bool omits_source;              /* for html, the only one that reads source files */
+
+    /* What the command's filters did, which html passes on to its reader. */
+    const char *filters;         /* their options, or NULL */
+    const int64_t *whole_totals; /* of each type before them, or NULL */
+    bool has_cut_stacks;
 };
 
 void export_callgrind(const struct export_request *request, FILE *out);

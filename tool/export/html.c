@@ -1,4 +1,5 @@
-/* The HTML report: the page that the build makes from html/, with the profile put into it. */
+#include "tool/export/html.h"
+
 #include "tool/export/html_data.h"
 
 #include <string.h>
@@ -6,8 +7,6 @@
 static const unsigned char page[] = {
 #include "tool/export/page.inc"
     0};
-
-static const char SLOT[] = "\"@DATA@\"";
 
 /* Only "<" can end a script element or change how it is read, and JSON has it only in strings. */
 static int write_json(const char *text, size_t size, void *out)
@@ -21,14 +20,36 @@ static int write_json(const char *text, size_t size, void *out)
     return 0;
 }
 
+static void write_text(const char *text, FILE *out)
+{
+    for (; *text; text++) {
+        if (*text == '<' || *text == '&')
+            fprintf(out, "&#%d;", *text);
+        else
+            putc_unlocked(*text, out);
+    }
+}
+
+/* Copies the page from `text` up to a slot, and returns what follows that. */
+static const char *write_up_to(const char *text, const char *slot, FILE *out)
+{
+    const char *found = strstr(text, slot);
+    fwrite(text, 1, (size_t)(found - text), out);
+    return found + strlen(slot);
+}
+
+void html_write(const json_t *data, const char *fallback, FILE *out)
+{
+    const char *rest = write_up_to((const char *)page, "@FALLBACK@", out);
+    write_text(fallback, out);
+    rest = write_up_to(rest, "\"@DATA@\"", out);
+    json_dump_callback(data, write_json, out, JSON_COMPACT);
+    fputs(rest, out);
+}
+
 void export_html(const struct export_request *request, FILE *out)
 {
-    json_start();
     json_t *data = html_data(request);
-    const char *text = (const char *)page;
-    const char *slot = strstr(text, SLOT);
-    fwrite(text, 1, (size_t)(slot - text), out);
-    json_dump_callback(data, write_json, out, JSON_COMPACT);
-    fputs(slot + strlen(SLOT), out);
+    html_write(data, "'mcount report' prints the same figures as text.", out);
     json_decref(data);
 }

@@ -1,96 +1,135 @@
 #include "tool/export/html_data.h"
 
-#include "tool/base/amount.h"
-#include "tool/base/shorten.h"
-#include "tool/export/excerpt.h"
+#include "tool/base/message.h"
 #include "tool/export/heaps.h"
+#include "tool/export/html_code.h"
 #include "tool/export/origin.h"
-#include "tool/export/paths.h"
-#include "tool/export/threads.h"
+#include "tool/export/stretches.h"
 #include "tool/model/footprint.h"
+#include "tool/model/sampling.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
-#include "tool/report/namesakes.h"
+#include "tool/report/remarks.h"
 
-#include <string.h>
+struct writer {
+    const struct export_request *request;
+    const struct profile *profile;
+    struct threads threads;
+    struct stretches stretches;
+    struct paths paths;
+};
 
-enum { NONE = -1, ARC_DEPTH = 2 };
+json_t *html_texts(char *const *texts, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_text(texts[i]));
+    return list;
+}
 
-static json_t *sample_table(const struct profile *profile, const struct sample_type *type,
-                            const struct threads *threads, struct paths *paths)
+static int64_t time_of(const struct writer *writer, const struct sample *sample)
+{
+    return stretches_place(&writer->stretches, profile_tags(writer->profile, sample->tags)->time);
+}
+
+static json_t *stack_of(struct writer *writer, const struct sample *sample)
+{
+    return json_integer(
+        paths_add(&writer->paths, writer->profile, profile_stack(writer->profile, sample->stack)));
+}
+
+static json_t *thread_of(const struct writer *writer, const struct sample *sample)
+{
+    return json_integer(writer->threads.of_tags[sample->tags]);
+}
+
+static json_t *sample_table(struct writer *writer, const struct sample_type *type)
 {
     json_t *table = JSON_TABLE("stack", "thread", "weight", "time");
     bool has_times = false;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct sample *sample = &profile->samples.items[i];
+    for (size_t i = 0; i < writer->profile->samples.count; i++) {
+        const struct sample *sample = &writer->profile->samples.items[i];
         if (!type->values[i])
             continue;
-        struct stack stack = profile_stack(profile, sample->stack);
-        /* What the caller was inlined into would look like one more call. */
-        if (type->is_arcs && stack.depth > ARC_DEPTH)
-            stack.depth = ARC_DEPTH;
-        int64_t time = threads_time(threads, profile_tags(profile, sample->tags));
+        int64_t time = time_of(writer, sample);
         has_times |= time != ABSENT;
-        JSON_ADD_ROW(table, json_integer(paths_add(paths, profile, stack)),
-                     json_integer(threads->of_tags[sample->tags]), json_integer(type->values[i]),
-                     json_optional(time));
+        JSON_ADD_ROW(table, stack_of(writer, sample), thread_of(writer, sample),
+                     json_integer(type->values[i]), json_optional(time));
     }
     if (!has_times)
         json_object_del(table, "time");
     return table;
 }
 
-static json_t *type_list(const struct profile *profile, const struct threads *threads,
-                         struct paths *paths)
+static void add_remarks(json_t *entry, const struct export_request *request, size_t number)
 {
+    const struct sample_type *type = &request->profile->types.items[number];
+    int64_t whole = request->whole_totals ? request->whole_totals[number] : type->total;
+    notes list = {0};
+    size_t warnings = remarks_add(&list, request->profile, type,
+                                  (struct narrowing){whole, request->has_cut_stacks, false});
+    json_object_set_new(entry, "warnings", html_texts(list.items, warnings));
+    json_object_set_new(
+        entry, "notes",
+        html_texts(list.items ? list.items + warnings : NULL, list.count - warnings));
+    notes_free(&list);
+    /* If the filters took all, a note says so, and the advice for an empty type would be wrong. */
+    char *absence =
+        whole > 0 && type->total == 0 ? NULL : remarks_on_absence(request->profile, type);
+    json_object_set_new(entry, "absence", absence ? json_text(absence) : json_null());
+    free(absence);
+}
+
+static json_t *type_list(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
     json_t *list = json_array();
     for (size_t i = 0; i < profile->types.count; i++) {
         const struct sample_type *type = &profile->types.items[i];
-        json_array_append_new(
-            list, json_pack("{sb so so so}", "hasStacks", summary_has_stacks(profile, type), "name",
-                            json_text(type->name), "unit", json_text(type->unit), "samples",
-                            sample_table(profile, type, threads, paths)));
+        json_t *entry =
+            json_pack("{sb so so sf so}", "hasStacks", summary_has_stacks(profile, type), "name",
+                      json_text(type->name), "unit", json_text(type->unit), "grain",
+                      sampling_grain(profile, type), "samples", sample_table(writer, type));
+        add_remarks(entry, writer->request, i);
+        json_array_append_new(list, entry);
     }
     return list;
 }
 
-static json_t *marker_list(const struct profile *profile, const struct threads *threads,
-                           struct paths *paths)
+static json_t *marker_list(struct writer *writer)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct sample *sample = &profile->samples.items[i];
-        const struct tags *tags = profile_tags(profile, sample->tags);
+    for (size_t i = 0; i < writer->profile->samples.count; i++) {
+        const struct sample *sample = &writer->profile->samples.items[i];
+        const struct tags *tags = profile_tags(writer->profile, sample->tags);
         if (!tags->is_marker || tags->time < 0)
             continue;
         json_t *marker = json_object();
-        json_object_set_new(marker, "thread", json_integer(threads->of_tags[sample->tags]));
-        json_object_set_new(marker, "time", json_integer(threads_time(threads, tags)));
+        json_object_set_new(marker, "thread", thread_of(writer, sample));
+        json_object_set_new(marker, "time", json_integer(time_of(writer, sample)));
         json_object_set_new(marker, "duration", json_optional(tags->duration));
         json_object_set_new(marker, "name", json_text(tags->marker));
         json_object_set_new(marker, "text", json_text(tags->text));
-        json_object_set_new(
-            marker, "stack",
-            json_integer(paths_add(paths, profile, profile_stack(profile, sample->stack))));
+        json_object_set_new(marker, "stack", stack_of(writer, sample));
         json_array_append_new(list, marker);
     }
     return list;
 }
 
-static json_t *wait_list(const struct profile *profile, const struct threads *threads)
+static json_t *wait_list(const struct writer *writer)
 {
+    const struct profile *profile = writer->profile;
     const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
     json_t *list = json_array();
     for (size_t i = 0; wait && i < profile->samples.count; i++) {
         const struct sample *sample = &profile->samples.items[i];
-        int64_t time = threads_time(threads, profile_tags(profile, sample->tags));
+        int64_t time = time_of(writer, sample);
         if (wait->values[i] && time != ABSENT)
-            json_array_append_new(list,
-                                  json_pack("{sI sI sI so sI}", "thread",
-                                            (json_int_t)threads->of_tags[sample->tags], "time",
-                                            (json_int_t)time, "weight", (json_int_t)wait->values[i],
-                                            "cause", json_text(waits_cause(profile, i)), "caller",
-                                            (json_int_t)waits_caller(profile, sample->stack)));
+            json_array_append_new(
+                list, json_pack("{so sI sI so sI}", "thread", thread_of(writer, sample), "time",
+                                (json_int_t)time, "weight", (json_int_t)wait->values[i], "cause",
+                                json_text(waits_cause(profile, i)), "caller",
+                                (json_int_t)waits_caller(profile, sample->stack)));
     }
     return list;
 }
@@ -110,16 +149,18 @@ static json_t *idle_list(const struct profile *profile, const struct threads *th
     return list;
 }
 
-static json_t *heap_list(const struct profile *profile, const struct threads *threads)
+static json_t *heap_list(const struct writer *writer)
 {
     json_t *list = json_array();
-    heaps all = heaps_of(profile, threads);
+    heaps all = heaps_of(writer->profile, &writer->threads);
     for (size_t i = 0; i < all.count; i++) {
         const struct heap *heap = &all.items[i];
         json_t *table = JSON_TABLE("time", "bytes");
-        for (size_t at = 0; at < heap->count; at++)
-            JSON_ADD_ROW(table, json_integer(heap->sizes[at].time),
+        for (size_t at = 0; at < heap->count; at++) {
+            int64_t time = writer->threads.start + heap->sizes[at].time;
+            JSON_ADD_ROW(table, json_integer(stretches_place(&writer->stretches, time)),
                          json_integer(heap->sizes[at].bytes));
+        }
         json_object_set_new(table, "thread", json_integer(heap->thread));
         json_array_append_new(list, table);
     }
@@ -140,134 +181,48 @@ static json_t *thread_list(const struct threads *threads)
     return list;
 }
 
-static json_t *loss_list(const struct profile *profile)
+static json_t *end_list(const struct stretches *stretches)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < profile->losses.count; i++) {
-        const struct loss *loss = &profile->losses.items[i];
-        char *text = format_string("%s %s", amount_format_count(loss->count).text, loss->what);
-        json_array_append_new(list, json_text(text));
-        free(text);
-    }
+    for (size_t i = 1; i <= stretches->list.count; i++)
+        json_array_append_new(list, json_integer(stretches->places[i]));
     return list;
 }
 
-static json_t *module_list(const struct profile *profile)
+static json_t *warning_list(void)
 {
+    const struct keys *warnings = warnings_given();
     json_t *list = json_array();
-    for (size_t i = 0; i < profile->modules.count; i++)
-        json_array_append_new(list, json_text(profile->modules.items[i].name));
+    for (uint32_t i = 0; i < warnings->list.count; i++)
+        json_array_append_new(list, json_text(keys_get(warnings, i)));
     return list;
-}
-
-/* Ever shorter forms of a name, for narrow boxes. */
-static json_t *short_names(const char *name)
-{
-    char *forms[] = {shorten_templates(name), shorten_fully(name)};
-    json_t *list = json_array();
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (strcmp(forms[i], i ? forms[i - 1] : name) != 0)
-            json_array_append_new(list, json_text(forms[i]));
-    free(forms[0]);
-    free(forms[1]);
-    return list;
-}
-
-static json_t *function_table(const struct profile *profile)
-{
-    json_t *table = JSON_TABLE("name", "module", "origin", "inlined", "short");
-    bool *inlined = allocate(profile->functions.count, sizeof *inlined);
-    for (size_t i = 0; i < profile->frames.count; i++)
-        inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
-    enum origin *origins = origin_of_functions(profile);
-    struct namesake *labels = namesakes_of(profile);
-    for (size_t i = 0; i < profile->functions.count; i++)
-        JSON_ADD_ROW(table, json_text(labels[i].label),
-                     json_integer(profile->functions.items[i].module), json_integer(origins[i]),
-                     json_boolean(inlined[i]), short_names(labels[i].label));
-    free(inlined);
-    namesakes_free(labels, profile->functions.count);
-    free(origins);
-    return table;
-}
-
-static json_t *stack_table(const struct paths *paths)
-{
-    json_t *table = JSON_TABLE("parent", "frame");
-    for (uint32_t i = 0; i < paths->paths.list.count; i++)
-        JSON_ADD_ROW(table, json_integer(paths_path(paths, i)->parent),
-                     json_integer(paths_path(paths, i)->site));
-    return table;
-}
-
-static int rising(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-static json_t *file_entry(const struct export_request *request, const char *path, uint32_t *lines,
-                          size_t count)
-{
-    int64_t modified = 0;
-    sort(lines, count, sizeof *lines, rising);
-    json_t *excerpt =
-        request->omits_source ? json_object() : excerpt_read(path, lines, count, &modified);
-    int64_t recorded = request->profile->start_ns / 1000000000;
-    return json_pack("{so sb so}", "path", json_text(path), "changed",
-                     recorded > 0 && modified > recorded, "lines", excerpt);
-}
-
-static void add_frames_and_files(json_t *data, const struct export_request *request,
-                                 const struct paths *paths)
-{
-    json_t *frames = JSON_TABLE("function", "file", "line");
-    struct keys names = {0};
-    ARRAY(uint32_t) *lines = allocate(paths->sites.list.count, sizeof *lines);
-    for (uint32_t i = 0; i < paths->sites.list.count; i++) {
-        const struct site *site = paths_site(paths, i);
-        int64_t file = NONE;
-        if (*site->file && site->line) {
-            file = keys_add(&names, site->file, strlen(site->file));
-            ARRAY_ADD(lines[file], site->line);
-        }
-        JSON_ADD_ROW(frames, json_integer(site->function), json_integer(file),
-                     json_integer(site->line));
-    }
-    json_t *files = json_array();
-    for (uint32_t i = 0; i < names.list.count; i++) {
-        json_array_append_new(
-            files, file_entry(request, keys_get(&names, i), lines[i].items, lines[i].count));
-        free(lines[i].items);
-    }
-    json_object_set_new(data, "frames", frames);
-    json_object_set_new(data, "files", files);
-    free(lines);
-    keys_free(&names);
 }
 
 json_t *html_data(const struct export_request *request)
 {
     const struct profile *profile = request->profile;
-    struct threads threads = threads_of(profile);
-    struct paths paths = {0};
+    struct writer writer = {request, profile, .threads = threads_of(profile)};
+    writer.stretches = stretches_of(profile, &writer.threads);
+    json_start();
     json_t *data = json_object();
     json_object_set_new(data, "title", json_text(origin_title(profile)));
     json_object_set_new(data, "startMilliseconds", json_integer(profile->start_ns / 1000000));
     json_object_set_new(data, "duration", json_integer(profile->duration_ns));
-    json_object_set_new(data, "losses", loss_list(profile));
-    json_object_set_new(data, "modules", module_list(profile));
-    json_object_set_new(data, "functions", function_table(profile));
-    json_object_set_new(data, "threads", thread_list(&threads));
+    json_object_set_new(data, "stretchEnds", end_list(&writer.stretches));
+    json_object_set_new(data, "warnings", warning_list());
+    json_object_set_new(data, "filters", json_text(request->filters ? request->filters : ""));
+    json_object_set_new(data, "hasCutStacks", json_boolean(request->has_cut_stacks));
+    json_object_set_new(data, "threads", thread_list(&writer.threads));
     json_object_set_new(data, "firstType", json_integer(request->type - profile->types.items));
-    json_object_set_new(data, "types", type_list(profile, &threads, &paths));
-    json_object_set_new(data, "waits", wait_list(profile, &threads));
-    json_object_set_new(data, "idle", idle_list(profile, &threads));
-    json_object_set_new(data, "heaps", heap_list(profile, &threads));
+    json_object_set_new(data, "types", type_list(&writer));
+    json_object_set_new(data, "waits", wait_list(&writer));
+    json_object_set_new(data, "idle", idle_list(profile, &writer.threads));
+    json_object_set_new(data, "heaps", heap_list(&writer));
     json_object_set_new(data, "peakResident", json_optional(footprint_peaks(profile).resident));
-    json_object_set_new(data, "markers", marker_list(profile, &threads, &paths));
-    json_object_set_new(data, "stacks", stack_table(&paths));
-    add_frames_and_files(data, request, &paths);
-    paths_free(&paths);
-    threads_free(&threads);
+    json_object_set_new(data, "markers", marker_list(&writer));
+    html_add_code(data, request, &writer.paths);
+    paths_free(&writer.paths);
+    stretches_free(&writer.stretches);
+    threads_free(&writer.threads);
     return data;
 }

@@ -1,20 +1,28 @@
 /* The profile as the HTML report's scripts read it. A table is an object with an array for each
- * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, since
- * the start of the timeline.
+ * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, along
+ * the axis of stretches.h.
  *
- *   title, startMilliseconds, duration, losses: [text]
- *   modules    [name]
+ *   title, startMilliseconds, duration, stretchEnds: [time], warnings: [text]
+ *   filters    the command's, as text; and hasCutStacks
+ *   modules    [{name, lacksDebugData}]
  *   files      [{path, changed, lines: {NUMBER: text}}]
- *   functions  table of name, module, origin (an enum origin), inlined (anywhere)
- *   frames     table of function, file, line
+ *   functions  table of name (told from its namesakes), plain (without that, or null if the same),
+ *              module, file, origin (an enum origin), inlined (anywhere), short: [name]
+ *   frames     table of function, file, line (or 0)
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
- *   types      [{name, unit, hasStacks, samples}], and firstType
+ *   types      [{name, unit, hasStacks, grain, samples, warnings, notes, absence}], and firstType
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
- *   markers    [{thread, time, duration (null for an instant), name, text, stack}] */
+ *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
+ *
+ * In a comparison, thread 0 is the old profile and thread 1 the new. html_changes.c adds:
+ *
+ *   comparison {sides: [{title, startMilliseconds}], verdicts: [{text, fails}], over: [function],
+ *              top, deviations}; the verdicts are on firstType
+ *   noise      in each type: [{grain, whole}], as in tool/model/sampling.h */
 #ifndef TOOL_EXPORT_HTML_DATA_H
 #define TOOL_EXPORT_HTML_DATA_H
 
@@ -22,5 +30,8 @@
 #include "tool/report/json.h"
 
 json_t *html_data(const struct export_request *request);
+
+/* A list of the program's texts. */
+json_t *html_texts(char *const *texts, size_t count);
 
 #endif

@@ -41,7 +41,7 @@ static void write_printable(FILE *out, const char *text)
     }
 }
 
-void svg_write_text(FILE *out, const char *bytes)
+static void write_text(FILE *out, const char *bytes)
 {
     char *printable = text_printable(bytes);
     write_printable(out, printable);
@@ -75,7 +75,7 @@ static void write_box(const struct picture *picture, uint32_t number)
 
     FILE *out = picture->out;
     fputs(node->is_inlined ? "<g font-style=\"italic\"><title>" : "<g><title>", out);
-    svg_write_text(out, name);
+    write_text(out, name);
     fprintf(out, " (%s%s)</title>", box.figures, node->is_inlined ? ", inlined" : "");
     free(box.figures);
     fprintf(out, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
@@ -91,7 +91,7 @@ static void write_heading(const struct picture *picture)
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\""
             " viewBox=\"0 0 %d %zu\" font-family=\"monospace\" font-size=\"11\">\n<title>",
             WIDTH, picture->height, WIDTH, picture->height);
-    svg_write_text(out, picture->flame->title);
+    write_text(out, picture->flame->title);
     fprintf(
         out,
         "</title>\n"
@@ -99,7 +99,7 @@ static void write_heading(const struct picture *picture)
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
         "<text x=\"%d\" y=\"28\" font-family=\"sans-serif\" font-size=\"17\">",
         MARGIN);
-    svg_write_text(out, picture->flame->title);
+    write_text(out, picture->flame->title);
     fputs("</text>\n", out);
 }
 

@@ -24,7 +24,4 @@ struct flame {
 
 void svg_write_flame(const struct flame *flame, FILE *out);
 
-/* Writes any bytes as the text of an element or of an attribute in double quotes, of HTML too. */
-void svg_write_text(FILE *out, const char *bytes);
-
 #endif

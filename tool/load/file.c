@@ -43,3 +43,15 @@ bool file_read(const char *path, struct bytes *content, struct error *error)
     close(descriptor);
     return is_read;
 }
+
+int64_t file_written_ns(const char *path)
+{
+    struct stat status;
+    int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status);
+    int64_t ns;
+    if (result < 0 || !S_ISREG(status.st_mode) ||
+        __builtin_mul_overflow(status.st_mtim.tv_sec, 1000000000, &ns) ||
+        __builtin_add_overflow(ns, status.st_mtim.tv_nsec, &ns))
+        return 0;
+    return ns;
+}

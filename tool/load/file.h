@@ -4,8 +4,13 @@
 
 #include "tool/format/gzip.h"
 
+#include <stdint.h>
+
 /* `*content` starts zeroed, and its data is for free() whatever this returns. "-" is standard
  * input. */
 bool file_read(const char *path, struct bytes *content, struct error *error);
+
+/* The time of the file's last change, since 1970; 0 for a pipe or the like. */
+int64_t file_written_ns(const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 #include "tool/format/pprof_read.h"
 #include "tool/load/file.h"
 #include "tool/load/gmon.h"
+#include "tool/model/build.h"
 #include "tool/symbol/demangle.h"
 
 #define DEFAULT_PROGRAM "a.out"
@@ -64,5 +65,6 @@ bool loader_add_file(struct loader *loader, const char *path, struct error *erro
     struct bytes content = {0};
     bool is_added = file_read(path, &content, error) && add_content(loader, path, content, error);
     free(content.data);
+    profile_date_modules(loader->profile, file_written_ns(path));
     return is_added;
 }

@@ -69,6 +69,7 @@ uint32_t profile_add_module(struct profile *profile, const struct module *mappin
         ARRAY_ADD(profile->modules, module);
     else if (number != NO_MODULE)
         widen(&profile->modules.items[number], mapping);
+    profile->modules.items[number].is_undated = true;
     return number;
 }
 
@@ -197,18 +198,33 @@ void profile_add_comment(struct profile *profile, const char *comment)
 
 void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns)
 {
-    amount_add(&profile->summed_ns, duration_ns);
-    profile->duration_ns = profile->summed_ns;
-    if (start_ns == 0)
+    profile->undated_start_ns = start_ns;
+    if (start_ns == 0) {
+        amount_add(&profile->duration_ns, duration_ns);
         return;
-    int64_t end_ns = start_ns;
-    amount_add(&end_ns, duration_ns);
-    if (profile->start_ns == 0 || start_ns < profile->start_ns)
-        profile->start_ns = start_ns;
-    if (end_ns > profile->end_ns)
-        profile->end_ns = end_ns;
-    if (profile->end_ns - profile->start_ns < profile->summed_ns)
-        profile->duration_ns = profile->end_ns - profile->start_ns;
+    }
+    struct period period = {start_ns, start_ns};
+    amount_add(&period.to, duration_ns);
+    amount_add(&profile->duration_ns, periods_add(&profile->recordings, period));
+    profile->start_ns = profile->recordings.items[0].from;
+    profile->end_ns = profile->recordings.items[profile->recordings.count - 1].to;
+}
+
+void profile_date_modules(struct profile *profile, int64_t written_ns)
+{
+    int64_t run_ns = profile->undated_start_ns ? profile->undated_start_ns : written_ns;
+    profile->undated_start_ns = 0;
+    for (size_t i = 0; i < profile->modules.count; i++) {
+        struct module *module = &profile->modules.items[i];
+        /* Any file may have functions that are in no module. */
+        if (!module->is_undated && i != NO_MODULE)
+            continue;
+        module->is_undated = false;
+        if (run_ns && (!module->first_run_ns || run_ns < module->first_run_ns))
+            module->first_run_ns = run_ns;
+        if (written_ns > module->last_written_ns)
+            module->last_written_ns = written_ns;
+    }
 }
 
 uint32_t profile_add_unnamed(struct profile *profile, uint32_t module, uint64_t address,

@@ -50,8 +50,10 @@ void profile_add_comment(struct profile *profile, const char *comment);
 /* Returns the process's number. It has no command line yet, if it is new. */
 uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path);
 
-/* Takes in when one file was recorded. Recordings that ran side by side take the time from the
- * first start to the last end; those that did not are added up. */
+/* Takes in when one file was recorded. Time in which several recordings ran counts once. */
 void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns);
+
+/* Call this after each file, with the time of its last change or 0. Dates the modules it named. */
+void profile_date_modules(struct profile *profile, int64_t written_ns);
 
 #endif

@@ -31,6 +31,7 @@ void profile_free(struct profile *profile)
     free(profile->footprints.items);
     keys_free(&profile->footprint_keys);
     free(profile->comments.items);
+    free(profile->recordings.items);
     free(profile->tag_list.items);
     free(profile);
 }

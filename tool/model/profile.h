@@ -9,6 +9,7 @@
 
 #include "gmon/conventions.h"
 #include "tool/base/keys.h"
+#include "tool/model/periods.h"
 
 enum {
     NO_MODULE = 0,   /* modules.items[0], whose strings are "" */
@@ -25,6 +26,10 @@ struct module {
     /* Its code, at the addresses where it was first seen. `offset` is that of `start` in the file.
      */
     uint64_t start, limit, offset;
+    /* Of the files that name it: when the first began to record, or else was written, and when the
+     * last was written. Both are since 1970, or 0 if unknown. */
+    int64_t first_run_ns, last_written_ns;
+    bool is_undated; /* belongs to tool/model */
 };
 
 enum function_kind {
@@ -147,6 +152,7 @@ struct profile {
     uint32_t executable; /* the first file's module for it, or NO_MODULE */
     int64_t start_ns;    /* since 1970; 0 if unknown */
     int64_t duration_ns; /* by the wall clock; 0 if unknown */
+    periods recordings;  /* when the files that say so were recorded */
     const char *period_type, *period_unit;
     int64_t period; /* between samples; 0 if unknown */
     struct sampling sampling;
@@ -156,7 +162,7 @@ struct profile {
     struct keys module_keys, function_keys, frame_keys, sample_keys;
     struct keys loss_keys, process_keys, comment_keys, footprint_keys;
     ARRAY(struct tags) tag_list;
-    int64_t end_ns, summed_ns;
+    int64_t end_ns, undated_start_ns;
 };
 
 /* tool/model/build.h makes a profile, and adds to it. */

@@ -53,11 +53,16 @@ double sampling_grain(const struct profile *profile, const struct sample_type *t
     return period > 0 ? fmax(period, usual_tick) / unit : 0;
 }
 
+double sampling_whole(const struct profile *profile, const struct sample_type *type)
+{
+    return fmax(1, fmax((double)type->total, (double)profile->sampling.ns));
+}
+
 /* Binomial, since the total is measured; and any figure may be off by one sample. */
 double sampling_variance(const struct profile *profile, const struct sample_type *type,
                          int64_t weight)
 {
     double grain = sampling_grain(profile, type);
-    double whole = fmax(1, fmax((double)type->total, (double)profile->sampling.ns));
+    double whole = sampling_whole(profile, type);
     return grain * ((double)weight * (1 - (double)weight / whole) + grain);
 }

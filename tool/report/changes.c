@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Chance goes beyond this in one direction once in 200 times. */
-static const double DEVIATIONS = 2.6;
-
 /* However long the run, a function's time varies against that of the rest, above all when it shares
  * caches with other programs. This is the standard deviation that bench/gate calls for. */
 static const double MACHINE_NOISE = 0.13;
@@ -122,7 +119,7 @@ double changes_margin(const struct changes *changes, const int64_t weights[SIDES
     double variance = 0;
     for (enum side side = OLD; side < SIDES; side++)
         variance += sampling_variance(changes->profiles[side], changes->types[side], weights[side]);
-    return DEVIATIONS * sqrt(variance);
+    return CHANGES_DEVIATIONS * sqrt(variance);
 }
 
 static double gate_margin(const struct changes *changes, const int64_t weights[SIDES])
@@ -130,7 +127,7 @@ static double gate_margin(const struct changes *changes, const int64_t weights[S
     double sampling = changes_margin(changes, weights);
     double old = (double)weights[OLD];
     double against_rest = old * (1 - old / fmax(1, (double)changes->all.self[OLD]));
-    return sampling > 0 ? hypot(sampling, DEVIATIONS * MACHINE_NOISE * against_rest) : 0;
+    return sampling > 0 ? hypot(sampling, CHANGES_DEVIATIONS * MACHINE_NOISE * against_rest) : 0;
 }
 
 /* In whole millionths of a percent, so that growth of exactly the limit passes. */
@@ -167,7 +164,8 @@ static int largest_first(const void *left, const void *right)
 static void add_change(struct changes *changes, const struct node *node, const struct namesake *own,
                        const struct namesake *names, int64_t least)
 {
-    struct change change = {.name = own->function->name,
+    struct change change = {.function = own->function,
+                            .name = own->function->name,
                             .module = own->module,
                             .label = keys_intern(&changes->labels, own->label)};
     memcpy(change.self, node->figures.self, sizeof change.self);

@@ -4,12 +4,16 @@
 
 #include "tool/report/matching.h"
 
+/* Chance goes beyond this many standard deviations in one direction once in 200 times. */
+#define CHANGES_DEVIATIONS 2.6
+
 /* In percent of the old total; negative for none. */
 struct limits {
     double function, total;
 };
 
 struct change {
+    const struct function *function; /* as in struct match; NULL for the whole profile */
     const char *name, *module;
     const char *label; /* the name, with its place if other functions have the name too */
     /* The caller that accounts for most of the change, or "". */
@@ -24,6 +28,7 @@ struct changes {
     const struct profile *profiles[SIDES];
     const struct sample_type *types[SIDES]; /* of one unit */
     struct limits limits;
+    const char *filters; /* the options that narrowed both, or NULL */
     struct change all;
     ARRAY(struct change) list; /* largest first, either way */
     size_t over_count;         /* in the list */

@@ -149,7 +149,7 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
            "started by pthread_create";
 }
 
-void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
+void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     bool is_time = amount_seconds_in(type->unit) > 0;
     int64_t *weights = profile_stack_weights(profile, type);
@@ -163,10 +163,6 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
          cause_of_unknown(profile, type, weight_rooted_in(profile, weights, NAME_UNKNOWN)),
          is_time ? 0.25 : 1},
     };
-    for (size_t i = 0; i < profile->losses.count; i++)
-        ARRAY_ADD(*list, format_string("not recorded: %s %s",
-                                       amount_format_count(profile->losses.items[i].count).text,
-                                       profile->losses.items[i].what));
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
         int64_t weight = weight_rooted_in(profile, weights, gaps[i].root);
         if ((double)weight > gaps[i].usual_share * (double)type->total)
@@ -175,6 +171,15 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
                                     gaps[i].root, gaps[i].cause));
     }
     free(weights);
+}
+
+void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    for (size_t i = 0; i < profile->losses.count; i++)
+        ARRAY_ADD(*list, format_string("not recorded: %s %s",
+                                       amount_format_count(profile->losses.items[i].count).text,
+                                       profile->losses.items[i].what));
+    notes_add_gaps(list, profile, type);
 }
 
 char *headline_in_step(const struct profile *profile)

@@ -17,7 +17,10 @@ char *headline_peak(const struct profile *profile, const struct sample_type *pea
 char *headline_of(const struct profile *profile, const struct sample_type *type)
     __attribute__((returns_nonnull));
 
-/* Adds a line for each loss, and for weight in `type` whose stack is missing or cut. */
+/* Adds a line for each kind of weight in `type` whose stack is missing or cut. */
+void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type);
+
+/* Adds a line for each loss, and then the gaps. */
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
 
 /* Returns, for free(), what to say of a profile for which sampling_is_in_step() holds. */

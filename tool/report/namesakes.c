@@ -65,15 +65,20 @@ void namesakes_label(struct namesake *list, size_t count, bool shows_modules)
         try_detail(list, count, shows_modules, detail);
 }
 
-struct namesake *namesakes_of(const struct profile *profile)
+struct namesake *namesakes_apart(const struct profile *profile, bool shows_modules)
 {
     struct namesake *list = allocate(profile->functions.count, sizeof *list);
     for (size_t i = 0; i < profile->functions.count; i++) {
         list[i].function = &profile->functions.items[i];
         list[i].module = profile_module_name(profile, list[i].function);
     }
-    namesakes_label(list, profile->functions.count, true);
+    namesakes_label(list, profile->functions.count, shows_modules);
     return list;
+}
+
+struct namesake *namesakes_of(const struct profile *profile)
+{
+    return namesakes_apart(profile, true);
 }
 
 void namesakes_free(struct namesake *list, size_t count)

@@ -14,8 +14,11 @@ struct namesake {
  * apart, as in "step (a.c:7)". With `shows_modules`, being in different modules is enough. */
 void namesakes_label(struct namesake *list, size_t count, bool shows_modules);
 
-/* Returns the same for all the functions of a profile, by number, for an output that shows modules.
- */
+/* Returns the same for all the functions of a profile, by number. */
+struct namesake *namesakes_apart(const struct profile *profile, bool shows_modules)
+    __attribute__((returns_nonnull));
+
+/* That, for an output that shows modules. */
 struct namesake *namesakes_of(const struct profile *profile) __attribute__((returns_nonnull));
 void namesakes_free(struct namesake *list, size_t count);
 

@@ -1,5 +1,5 @@
 /* The changes as people read them: the rows worth showing and the sentences around them, which
- * text, Markdown and HTML each set in their own way. */
+ * text and Markdown each set in their own way. */
 #ifndef TOOL_REPORT_SHEET_H
 #define TOOL_REPORT_SHEET_H
 

@@ -3,11 +3,10 @@
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
-#include "tool/model/sampling.h"
 #include "tool/report/callers.h"
 #include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
-#include "tool/report/peak.h"
+#include "tool/report/remarks.h"
 #include "tool/report/table.h"
 
 #include <inttypes.h>
@@ -286,21 +285,6 @@ static size_t put_table(const struct layout *layout, FILE *stream, const struct 
     return printer.left_out;
 }
 
-static void add_filter_notes(notes *list, const struct layout *layout)
-{
-    const struct view *view = layout->view;
-    if (view->type->total >= view->whole_total)
-        return;
-    ARRAY_ADD(*list,
-              format_string(
-                  "The filters keep %s of %s.%s",
-                  amount_format_share(view->type->total, view->whole_total).text,
-                  amount_format((double)view->whole_total, view->type->unit).text,
-                  view->has_cut_stacks && (layout->has[CALLS] || view->type->is_arcs)
-                      ? " Calls have no stacks, so they are filtered by caller and callee alone."
-                      : ""));
-}
-
 static void put_headline(const struct view *view, FILE *stream, const struct screen *screen)
 {
     const char *program = view->profile->modules.items[view->profile->executable].name;
@@ -323,16 +307,10 @@ void report_text(const struct view *view, FILE *stream)
     if (view->kind < BY_MODULE || view->kind == VIEW_CALLERS)
         layout.copies = costs_by_copy(view);
     notes list = {0};
-    notes_add_losses(&list, view->profile, type);
-    size_t losses = list.count + sampling_is_in_step(view->profile);
-    notes_add_sampling(&list, view->profile, type);
-    notes_add_peak(&list, view->profile, type);
-    add_filter_notes(&list, &layout);
+    struct narrowing narrowing = {view->whole_total, view->has_cut_stacks, layout.has[CALLS]};
+    size_t losses = remarks_add(&list, view->profile, type, narrowing);
     if (waits_are_in(type) && view->kind != BY_THREAD)
         notes_add_idle(&list, view->profile, type);
-    if (!layout.has_stacks && !view->has_cut_stacks && view->clock == type && type->total > 0)
-        ARRAY_ADD(list, format_string("This profile has no stacks, so time is not added up for "
-                                      "callers: see 'mcount run'."));
 
     size_t taken = OTHER_LINES;
     for (size_t i = 0; i < list.count; i++)

@@ -85,7 +85,15 @@ START_TEST(recordings_overlap_or_add_up)
     ck_assert_int_eq(profile->start_ns, 100);
     ck_assert_int_eq(profile->duration_ns, 60);
     profile_add_recording(profile, 9000, 7);
-    ck_assert_int_eq(profile->duration_ns, 107);
+    ck_assert_int_eq(profile->duration_ns, 67);
+    profile_add_recording(profile, 5000, 3);
+    profile_add_recording(profile, 50, 10);
+    ck_assert_int_eq(profile->duration_ns, 80);
+    ck_assert_uint_eq(profile->recordings.count, 4);
+    profile_add_recording(profile, 150, 4851);
+    ck_assert_int_eq(profile->duration_ns, 10 + 4903 + 7);
+    ck_assert_uint_eq(profile->recordings.count, 3);
+    ck_assert_int_eq(profile->start_ns, 50);
     profile_free(profile);
 }
 

@@ -3,13 +3,13 @@
 
 import {
   NONE,
+  ORIGINS,
   addTo,
   callsType,
   functionCount,
   hasWaits,
   processOf,
   profile,
-  stackFunction,
 } from "./profile.js";
 
 /** Calls are counted for a process, so a thread's filter passes those of its whole process. */
@@ -26,38 +26,40 @@ function weightWithin([from, to], type, time, weight) {
   return time < from || time > to ? 0 : weight;
 }
 
-/** The weight of each stack. `threads` is a set and `range` is [from, to]; null passes all. */
-function weighStacks(type, threads, range) {
-  const weights = new Float64Array(stackFunction.length);
+/** The weight of each stack of the table. */
+function weighStacks(type, table, threads, range) {
+  const weights = new Float64Array(table.count);
   const passes = type === callsType ? callsPass(threads) : (thread) => threads?.has(thread) ?? true;
+  const places = type === callsType ? table.arcs : table.places;
   const { stack, thread, weight, time } = type.samples;
   for (let i = 0; i < stack.length; i++) {
-    if (!passes(thread[i])) continue;
-    weights[stack[i]] += range && time ? weightWithin(range, type, time[i], weight[i]) : weight[i];
+    const place = places[stack[i]];
+    if (place === NONE || !passes(thread[i])) continue;
+    weights[place] += range && time ? weightWithin(range, type, time[i], weight[i]) : weight[i];
   }
   return weights;
 }
 
-function countCalls(threads) {
+/** The calls that each function received and made, and the arcs whose caller is known. */
+function countCalls(table, threads) {
   const received = new Float64Array(functionCount);
+  const made = new Float64Array(functionCount);
   const arcs = [];
-  if (!callsType) return { received, arcs };
-  const passes = callsPass(threads);
-  const { stack, thread, weight } = callsType.samples;
-  for (let i = 0; i < stack.length; i++) {
-    if (!passes(thread[i])) continue;
-    const callee = stackFunction[stack[i]];
-    const outer = profile.stacks.parent[stack[i]];
-    received[callee] += weight[i];
-    if (outer !== NONE) arcs.push({ caller: stackFunction[outer], callee, count: weight[i] });
-  }
-  return { received, arcs };
+  const counts = callsType ? weighStacks(callsType, table, threads, null) : [];
+  counts.forEach((count, stack) => {
+    if (count === 0) return;
+    const callee = table.fn[stack];
+    received[callee] += count;
+    if (table.parent[stack] === NONE) return;
+    const caller = table.fn[table.parent[stack]];
+    made[caller] += count;
+    arcs.push({ caller, callee, count });
+  });
+  return { received, made, arcs };
 }
 
-/** What the views show: weights by stack, self and total by function, and the calls. */
-export function analyse(type, threads, range) {
-  const { parent } = profile.stacks;
-  const weights = weighStacks(type, threads, range);
+function sumByFunction(type, table, weights, calls) {
+  const { parent, fn: functionOf } = table;
   const self = new Float64Array(functionCount);
   const total = new Float64Array(functionCount);
   const countedFor = new Int32Array(functionCount).fill(NONE);
@@ -68,19 +70,64 @@ export function analyse(type, threads, range) {
     if (weight <= 0) continue;
     stacks.push(stack);
     whole += weight;
-    self[stackFunction[stack]] += weight;
+    self[functionOf[stack]] += weight;
     for (let at = stack; at !== NONE; at = parent[at]) {
-      const fn = stackFunction[at];
+      const fn = functionOf[at];
       if (countedFor[fn] !== stack) total[fn] += weight;
       countedFor[fn] = stack;
     }
   }
-  return { type, stacks, weights, self, total, whole, calls: countCalls(threads) };
+  return { type, table, stacks, weights, self, total, whole, calls };
+}
+
+/**
+ * A view: weights by stack of `table`, self and total by function, and the calls. `threads` is a set
+ * and `range` is [from, to]; null passes all.
+ */
+export function analyse(type, table, threads, range) {
+  const weights = weighStacks(type, table, threads, range);
+  return sumByFunction(type, table, weights, countCalls(table, threads));
+}
+
+/**
+ * A view with a view of each profile as its `sides`. Its own weight for a stack is the larger of the
+ * two, so that what has gone takes room just as what is new does.
+ */
+export function compare(type, table) {
+  const sides = [0, 1].map((side) => analyse(type, table, new Set([side]), null));
+  const weights = sides[0].weights.map((old, stack) => Math.max(old, sides[1].weights[stack]));
+  return { ...sumByFunction(type, table, weights, countCalls(table, null)), sides };
+}
+
+export function hasPart({ total, calls }, fn) {
+  return total[fn] > 0 || calls.received[fn] > 0 || calls.made[fn] > 0;
+}
+
+function heaviest(weights, isWanted) {
+  let best = NONE;
+  weights.forEach((weight, fn) => {
+    if (weight > (weights[best] ?? 0) && isWanted(fn)) best = fn;
+  });
+  return best;
+}
+
+/**
+ * The function to show until the reader picks one: the heaviest, or the one that changed the most.
+ * The program's own code is what its author can change, so that wins if it comes close.
+ */
+export function firstChoice({ self, sides, calls }) {
+  const changes = sides?.[0].self.map((old, fn) => Math.abs(sides[1].self[fn] - old));
+  if (changes?.some(Boolean)) return heaviest(changes, () => true);
+  const weights = self.some(Boolean) ? self : calls.received;
+  const top = heaviest(weights, () => true);
+  const isOwn = (fn) => [ORIGINS.program, ORIGINS.label].includes(profile.functions.origin[fn]);
+  const own = heaviest(weights, isOwn);
+  return weights[own] >= weights[top] / 2 ? own : top;
 }
 
 /** Maps from each caller, each callee and each frame of `fn` to the weight that goes through it. */
 export function analyseFunction(view, fn) {
-  const { parent, frame } = profile.stacks;
+  const { parent, frame, fn: functionOf } = view.table;
   const tallies = { callers: new Map(), callees: new Map(), frames: new Map() };
   const countedFor = { callers: new Map(), callees: new Map(), frames: new Map() };
   const count = (kind, key, stack) => {
@@ -89,10 +136,10 @@ export function analyseFunction(view, fn) {
   };
   for (const stack of view.stacks) {
     for (let at = stack, inner = NONE; at !== NONE; inner = at, at = parent[at]) {
-      if (stackFunction[at] !== fn) continue;
+      if (functionOf[at] !== fn) continue;
       count("frames", frame[at], stack);
-      if (inner !== NONE) count("callees", stackFunction[inner], stack);
-      if (parent[at] !== NONE) count("callers", stackFunction[parent[at]], stack);
+      if (inner !== NONE) count("callees", functionOf[inner], stack);
+      if (parent[at] !== NONE) count("callers", functionOf[parent[at]], stack);
     }
   }
   return tallies;
@@ -101,18 +148,17 @@ export function analyseFunction(view, fn) {
 /** A map from each innermost frame to its weight. */
 export function selfByFrame(view) {
   const frames = new Map();
-  for (const stack of view.stacks) addTo(frames, profile.stacks.frame[stack], view.weights[stack]);
+  for (const stack of view.stacks) addTo(frames, view.table.frame[stack], view.weights[stack]);
   return frames;
 }
 
 /** The weight of the stacks that hold a function for which `marks` is set. */
 export function weightUnder(view, marks) {
-  const { parent } = profile.stacks;
-  const marked = new Uint8Array(parent.length);
+  const { parent, fn, count } = view.table;
+  const marked = new Uint8Array(count);
   let weight = 0;
-  for (let stack = 0; stack < parent.length; stack++) {
-    marked[stack] =
-      marks[stackFunction[stack]] || (parent[stack] !== NONE && marked[parent[stack]]);
+  for (let stack = 0; stack < count; stack++) {
+    marked[stack] = marks[fn[stack]] || (parent[stack] !== NONE && marked[parent[stack]]);
     if (marked[stack]) weight += view.weights[stack];
   }
   return weight;

@@ -1,18 +1,20 @@
 // The columns that several tables share.
 
+import { changeText, formatChangeShare, growth } from "./comparison.js";
 import { element, styled } from "./dom.js";
 import { formatCount, formatShare, formatWeight } from "./format.js";
 import { originOf, swatch } from "./palette.js";
-import { functionName } from "./profile.js";
+import { functionName, readableName } from "./profile.js";
 import { callsFitView } from "./state.js";
 import { rowButton } from "./table.js";
 
 export const NOTHING = "–";
 
-export function functionColumn(title, functionOf, className = "wide") {
+/** `markOf` may give a remark for beside the name. */
+export function functionColumn(title, functionOf, markOf = () => "") {
   return {
     title,
-    class: className,
+    class: "name",
     rising: true,
     value: (row) => functionName(functionOf(row)),
     cell(row) {
@@ -20,7 +22,7 @@ export function functionColumn(title, functionOf, className = "wide") {
       return rowButton(
         { class: "code", title: functionName(fn) },
         swatch(originOf(fn)),
-        functionName(fn),
+        element("span", {}, readableName(fn), markOf(fn)),
       );
     },
   };
@@ -40,11 +42,41 @@ export function weightColumn(title, view, value) {
     value,
     cell(row) {
       const weight = value(row);
-      if (!weight) return shareBar(0, 1, NOTHING, element("span"));
-      const share = element("span", {}, formatShare(weight, view.whole));
+      if (!weight) return shareBar(0, 1, NOTHING, element("span", { class: "percent" }));
+      const share = element("span", { class: "percent" }, formatShare(weight, view.whole));
       return shareBar(weight, view.whole, `${formatWeight(weight, view.type.unit)} `, share);
     },
   };
+}
+
+/** In a comparison, the old (0) or new (1) weight. `pairOf(row)` gives both. */
+export function sideColumn(title, view, pairOf, side, className = "number") {
+  const value = (row) => pairOf(row)[side];
+  const cell = (row) => (value(row) ? formatWeight(value(row), view.type.unit) : NOTHING);
+  return { title, class: className, value, cell };
+}
+
+/** The change, and its share of the old total. It sorts by size, either way. */
+export function changeColumn(title, view, pairOf, className = "number") {
+  const value = (row) => Math.abs(growth(pairOf(row)));
+  return {
+    title,
+    class: className,
+    value,
+    cell(row) {
+      const share = formatChangeShare(pairOf(row), view.sides[0].whole);
+      const percent = element("span", { class: "percent" }, share);
+      return shareBar(value(row), view.whole, changeText(view.type, pairOf(row)), " ", percent);
+    },
+  };
+}
+
+export function changeColumns(view, pairOf) {
+  return [
+    sideColumn("Old", view, pairOf, 0),
+    sideColumn("New", view, pairOf, 1),
+    changeColumn("Change", view, pairOf),
+  ];
 }
 
 export function callsTitle() {

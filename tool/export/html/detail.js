@@ -1,62 +1,131 @@
-// The chosen function: its figures, callers and callees.
+// The chosen function: its figures, callers and callees, and the filters that it offers.
 
 import { analyseFunction } from "./analysis.js";
-import { callsColumn, callsTitle, functionColumn, weightColumn } from "./columns.js";
+import { callsColumn, callsTitle, changeColumns, functionColumn, weightColumn } from "./columns.js";
+import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
-import { formatCount, formatWeight, typeTitle } from "./format.js";
-import { NONE, addTo, callsType, functionName, moduleName, profile } from "./profile.js";
-import { callsFitView, state, update, watch } from "./state.js";
+import { formatWeight, plural, typeTitle } from "./format.js";
+import { exactPattern } from "./patterns.js";
+import {
+  NONE,
+  addTo,
+  callsType,
+  functionName,
+  moduleName,
+  plainName,
+  profile,
+  readableName,
+  sum,
+} from "./profile.js";
+import { addPattern, state, update, watch } from "./state.js";
 import { Table } from "./table.js";
+
+/** `near` and `far` name the ends of an arc: the chosen function's, and the one to list. */
+const CALLERS = { title: "Callers", key: "callers", near: "callee", far: "caller" };
+const CALLEES = { title: "Callees", key: "callees", near: "caller", far: "callee" };
 
 /** Chooses a function, and takes the reader to it. */
 function goToFunction(fn) {
-  update({ chosen: fn });
+  update({ picked: fn });
   byId("detail-title").focus();
 }
 
-/** `near` and `far` name the ends of an arc: the chosen function's, and the one to list. */
-function showNeighbours(table, title, weights, near, far) {
-  const { view, chosen } = state;
+function countNeighbours({ near, far }) {
   const counts = new Map();
-  for (const arc of view.calls.arcs) {
-    if (arc[near] === chosen) addTo(counts, arc[far], arc.count);
+  for (const arc of state.view.calls.arcs) {
+    if (arc[near] === state.chosen) addTo(counts, arc[far], arc.count);
   }
-  const columns = [
-    functionColumn(title, (fn) => fn),
+  return counts;
+}
+
+/** `weights` has a map by function for the view, or for each side of a comparison. */
+function neighbourColumns(counts, weights) {
+  const { view } = state;
+  if (view.sides) return changeColumns(view, (fn) => weights.map((side) => side.get(fn) ?? 0));
+  const hasWeights = view.type.hasStacks || view.type === callsType || weights[0].size > 0;
+  return [
     callsType && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),
-    weightColumn(typeTitle(view.type), view, (fn) => weights.get(fn) ?? 0),
+    hasWeights && weightColumn(typeTitle(view.type), view, (fn) => weights[0].get(fn) ?? 0),
   ];
-  const rows = new Set([...weights.keys(), ...(callsFitView() ? counts.keys() : [])]);
+}
+
+function showNeighbours(table, kind, found) {
+  const counts = countNeighbours(kind);
+  const weights = found.map((tallies) => tallies[kind.key]);
+  const listed = state.view.sides ? weights : [...weights, counts];
+  const rows = new Set(listed.flatMap((map) => [...map.keys()]));
   const byCalls = (a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0);
-  table.show(columns, [...rows].sort(byCalls), `No ${title.toLowerCase()} were recorded.`);
+  const columns = [functionColumn(kind.title, (fn) => fn), ...neighbourColumns(counts, weights)];
+  table.show(columns, [...rows].sort(byCalls), `No ${kind.key} were recorded.`);
+}
+
+/** What the callers' column lacks of the function's calls. */
+function describeRest({ calls, sides }, fn) {
+  const rest = calls.received[fn] - sum([...countNeighbours(CALLERS).values()]);
+  return rest > 0 && !sides
+    ? `${plural(rest, "call")} from a caller that is unknown or hidden.`
+    : "";
 }
 
 function figuresOf(view, fn) {
-  const calls =
-    view.calls.received[fn] > 0 ? [[callsTitle(), formatCount(view.calls.received[fn])]] : [];
-  if (view.type === callsType) return calls;
-  const weigh = (weights) => formatWeight(weights[fn], view.type.unit);
-  return [["Self", weigh(view.self)], ["Total", weigh(view.total)], ...calls];
+  const figure = (type, weightIn) =>
+    view.sides
+      ? changeFigure(type, view.sides.map(weightIn))
+      : formatWeight(weightIn(view), type.unit);
+  const isWeighed = view.type !== callsType;
+  return [
+    isWeighed && ["Self", figure(view.type, ({ self }) => self[fn])],
+    view.type.hasStacks && ["Total", figure(view.type, ({ total }) => total[fn])],
+    view.calls.received[fn] > 0 && [
+      callsTitle(),
+      figure(callsType, ({ calls }) => calls.received[fn]),
+    ],
+  ].filter(Boolean);
+}
+
+function startFilters() {
+  const offer = (id, key, nameOf) =>
+    byId(id).addEventListener("click", () => addPattern(key, exactPattern(nameOf(state.chosen))));
+  // A second pattern would widen the focus, since any of them may match.
+  byId("focus").addEventListener("click", () =>
+    update({ focus: [exactPattern(plainName(state.chosen))], picked: state.chosen }),
+  );
+  offer("hide", "hide", plainName);
+  offer("hide-module", "hide", moduleName);
+}
+
+function drawHead() {
+  const { chosen, picked, table } = state;
+  byId("detail-title").textContent = functionName(chosen);
+  byId("detail-place").textContent = [
+    moduleName(chosen),
+    profile.functions.inlined[chosen] && "has inlined copies, which take no calls",
+    picked !== NONE &&
+      picked !== chosen &&
+      !table.isHidden[picked] &&
+      `shown in place of ${readableName(picked)}, which has no part in this view`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  byId("hide-module").hidden = !moduleName(chosen);
+  byId("hide-module").textContent = `Hide ${moduleName(chosen)}`;
 }
 
 export function startDetail() {
-  const callers = new Table(byId("callers"), { label: "Callers", page: 7, choose: goToFunction });
-  const callees = new Table(byId("callees"), { label: "Callees", page: 7, choose: goToFunction });
+  const [callers, callees] = [CALLERS, CALLEES].map(
+    ({ title, key }) => new Table(byId(key), { label: title, page: 7, choose: goToFunction }),
+  );
+  startFilters();
   watch(["chosen"], () => {
     const { view, chosen } = state;
     byId("detail").hidden = chosen === NONE;
     if (chosen === NONE) return;
-    const found = analyseFunction(view, chosen);
-    byId("detail-title").textContent = functionName(chosen);
-    byId("detail-place").textContent = [
-      moduleName(chosen),
-      profile.functions.inlined[chosen] && "has inlined copies, which take no calls",
-    ]
-      .filter(Boolean)
-      .join(" · ");
+    const found = (view.sides ?? [view]).map((side) => analyseFunction(side, chosen));
+    drawHead();
     fillFigures(byId("detail-figures"), figuresOf(view, chosen));
-    showNeighbours(callers, "Callers", found.callers, "callee", "caller");
-    showNeighbours(callees, "Callees", found.callees, "caller", "callee");
+    showNeighbours(callers, CALLERS, found);
+    byId("other-callers").textContent = describeRest(view, chosen);
+    showNeighbours(callees, CALLEES, found);
     byId("detail-body").scrollTo(0, 0);
   });
 }

@@ -39,6 +39,14 @@ export function onKeys(target, actions) {
   });
 }
 
+/** Scrolls a card into view, unless its upper part is there to be read. */
+export function reveal(card) {
+  const { top, height } = card.getBoundingClientRect();
+  const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  if (top < covered || top + Math.min(height, innerHeight / 3) > innerHeight)
+    card.scrollIntoView({ block: "nearest" });
+}
+
 export function onWidthChange(target, action) {
   let width = target.clientWidth;
   new ResizeObserver(() => {

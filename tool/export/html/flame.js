@@ -1,9 +1,18 @@
-// The flame graph and its legend. To assistive technology it is a tree with one active item.
+// The flame graph. To assistive technology it is a tree with one active item.
 
+import { colourOfChange, describeChange } from "./comparison.js";
 import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
 import { formatShare, formatWeight } from "./format.js";
-import { originOf, paint, swatch } from "./palette.js";
-import { NONE, addTo, fittingName, functionName, moduleName, sum } from "./profile.js";
+import { originOf, paint } from "./palette.js";
+import {
+  NONE,
+  comparison,
+  fittingName,
+  functionName,
+  moduleName,
+  readableName,
+  sum,
+} from "./profile.js";
 import { state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { bottomUp, layOut, topDown } from "./tree.js";
@@ -12,13 +21,13 @@ const LEAST_BOX_PIXELS = 3;
 const LEAST_TEXT_PIXELS = 28;
 const LETTER_PIXELS = 7;
 const MOST_BOXES = 3000;
-const MOST_LEGEND_ITEMS = 8;
 
 const graph = byId("flame");
-let inverted = false;
 let root = null;
 let zoomed = null;
 let cursor = null;
+/** The depths of the zooms that led here, for going back. */
+let trail = [];
 let boxOfElement = new Map();
 let elementOfNode = new Map();
 
@@ -30,13 +39,19 @@ function amount(weight) {
   return `${formatWeight(weight, state.type.unit)} (${formatShare(weight, root.weight)})`;
 }
 
+function weigh(node) {
+  return comparison ? describeChange(state.type, node.pair) : amount(node.weight);
+}
+
 function describe({ node, crowd, width }) {
-  if (!node)
-    return [`${crowd} too narrow to draw`, amount(width * zoomed.weight), "Zoom in to see more"];
+  if (!node) {
+    const weight = comparison ? "" : amount(width * zoomed.weight);
+    return [`${crowd} too narrow to draw`, weight, "Zoom in to see more"];
+  }
+  if (node === root) return [nameOf(node), weigh(node)];
   const self = node.weight - sum(node.children.map((child) => child.weight));
-  if (node === root) return [nameOf(node), amount(node.weight)];
-  const own = inverted ? "" : `, self ${amount(self)}`;
-  return [nameOf(node), amount(node.weight) + own, moduleName(node.fn)];
+  const own = state.inverted || comparison ? "" : `, self ${amount(self)}`;
+  return [nameOf(node), weigh(node) + own, moduleName(node.fn)];
 }
 
 function makeBox({ node, depth, left, width }, pixels) {
@@ -52,13 +67,15 @@ function makeBox({ node, depth, left, width }, pixels) {
   }
   box.setAttribute("role", "treeitem");
   box.setAttribute("aria-level", depth + 1);
-  box.setAttribute("aria-label", `${nameOf(node)}, ${amount(node.weight)}`);
+  box.setAttribute("aria-label", `${nameOf(node)}, ${weigh(node)}`);
   if (width * pixels >= LEAST_TEXT_PIXELS)
     box.textContent =
       node === root ? nameOf(node) : fittingName(node.fn, (width * pixels) / LETTER_PIXELS);
   const faded = state.matches ? !state.matches[node.fn] : depth < zoomed.depth || node === root;
   if (faded) box.classList.add("faded");
+  else if (comparison) paint(box, colourOfChange(state.type, node.pair));
   else paint(box, originOf(node.fn), node.fn + 1);
+  if (comparison && node.pair[1] === 0) box.classList.add("gone");
   return box;
 }
 
@@ -87,58 +104,55 @@ function draw() {
   elementOfNode = new Map([...boxOfElement].map(([made, box]) => [box.node, made]));
   graph.replaceChildren(...boxOfElement.keys());
   styled(graph, { "--rows": Math.max(...boxes.map((box) => box.depth)) + 1 });
-  byId("unzoom").setAttribute("aria-disabled", zoomed === root);
+  byId("unzoom").setAttribute("aria-disabled", state.zoom.length === 0);
   markCursor();
 }
 
-function drawLegend() {
-  const { self, whole } = state.view;
-  const origins = new Map();
-  state.view.total.forEach((total, fn) => total > 0 && addTo(origins, originOf(fn), self[fn]));
-  const items = [...origins].sort((a, b) => b[1] - a[1]).slice(0, MOST_LEGEND_ITEMS);
-  byId("legend").replaceChildren(
-    ...items.map(([origin, weight]) => {
-      const share = element(
-        "span",
-        { class: "quiet" },
-        weight ? `${formatShare(weight, whole)} self` : "",
-      );
-      return element("li", {}, swatch(origin), `${origin.title} `, share);
-    }),
-  );
-}
-
-/** Stays zoomed on as much of the same path as the new tree has. */
-function rebuild(path) {
-  root = (inverted ? bottomUp : topDown)(state.view);
+/** Zooms on as much of the state's path as the tree has, and says if that is not all. */
+function findZoom() {
+  const path = state.zoom.filter((fn) => !state.table.isHidden[fn]);
   zoomed = root;
-  for (const { fn } of path.slice(1)) {
+  for (const fn of path) {
     const next = zoomed.children.find((child) => child.fn === fn);
     if (!next) break;
     zoomed = next;
   }
   cursor = zoomed;
-  draw();
+  const missing = path[zoomed.depth];
+  byId("flame-note").textContent =
+    missing === undefined
+      ? ""
+      : `The zoom stops short of ${readableName(missing)}, which has no box there.`;
+}
+
+function pathTo(node) {
+  return node.path.slice(1).map(({ fn }) => fn);
 }
 
 function zoomTo(node) {
-  zoomed = cursor = node;
+  trail = [...trail.filter((depth) => depth < zoomed.depth), zoomed.depth];
   hideTooltip();
-  draw();
-  if (node.fn !== NONE) update({ chosen: node.fn });
+  update({ zoom: pathTo(node), ...(node.fn !== NONE && { picked: node.fn }) });
+}
+
+/** After a reload or from a link there is no trail, and it goes up one level. */
+function zoomBack() {
+  const depth = trail.findLast((earlier) => earlier < zoomed.depth) ?? zoomed.depth - 1;
+  zoomTo(zoomed.path[Math.max(0, depth)]);
 }
 
 function moveTo(node) {
   if (!node) return;
-  cursor = node;
   // A step to the side of the zoomed path takes the zoom along.
-  if (node.path[zoomed.depth] !== zoomed && zoomed.path[node.depth] !== node) zoomed = node;
+  if (node.path[zoomed.depth] !== zoomed && zoomed.path[node.depth] !== node)
+    update({ zoom: pathTo(node) }, "step");
+  cursor = node;
   if (elementOfNode.has(node)) markCursor();
   else draw();
   const box = elementOfNode.get(node);
   box.scrollIntoView({ block: "nearest" });
   const { left, bottom } = box.getBoundingClientRect();
-  showTooltip(left, bottom, ...describe(boxOfElement.get(box)));
+  showTooltip(box, left, bottom, ...describe(boxOfElement.get(box)));
 }
 
 function sibling(step) {
@@ -153,7 +167,7 @@ export function startFlame() {
   });
   graph.addEventListener("pointermove", (event) => {
     const box = boxOfElement.get(event.target);
-    if (box) showTooltip(event.clientX, event.clientY, ...describe(box));
+    if (box) showTooltip(event.target, event.clientX, event.clientY, ...describe(box));
     else hideTooltip();
   });
   graph.addEventListener("pointerleave", hideTooltip);
@@ -166,18 +180,21 @@ export function startFlame() {
     Home: () => moveTo(root),
     Enter: () => zoomTo(cursor),
     " ": () => zoomTo(cursor),
-    Escape: () => zoomTo(root),
+    Escape: zoomBack,
   });
   byId("unzoom").addEventListener("click", () => zoomTo(root));
-  byId("invert").addEventListener("click", () => {
-    inverted = !inverted;
-    byId("invert").setAttribute("aria-pressed", inverted);
-    rebuild([]);
+  byId("invert").addEventListener("click", () => update({ inverted: !state.inverted, zoom: [] }));
+  byId("to-detail").addEventListener("click", () => {
+    byId("detail").scrollIntoView({ block: "nearest" });
+    byId("detail-title").focus();
   });
   onWidthChange(graph, draw);
-  watch(["view"], () => {
-    rebuild(zoomed?.path ?? []);
-    drawLegend();
+  watch(["view", "inverted", "zoom", "matches"], (changed) => {
+    const isNewTree = changed.has("view") || changed.has("inverted");
+    if (isNewTree) root = (state.inverted ? bottomUp : topDown)(state.view);
+    if (isNewTree || changed.has("zoom")) findZoom();
+    byId("invert").setAttribute("aria-pressed", state.inverted);
+    draw();
   });
-  watch(["matches"], draw);
+  watch(["chosen"], () => (byId("to-detail").hidden = state.chosen === NONE));
 }

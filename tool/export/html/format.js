@@ -66,10 +66,23 @@ export function formatMoment(nanoseconds, step) {
   return `${(nanoseconds / 1e9).toFixed(digits)} s`;
 }
 
+export function formatRange([from, to]) {
+  return [from, to].map((time) => formatMoment(time, (to - from) / 100)).join(" to ");
+}
+
 export function formatShare(part, total) {
   const percent = total > 0 ? (100 * part) / total : 0;
   if (percent > 0 && percent < 0.05) return "<0.1%";
-  return percent >= 99.95 ? "100%" : `${percent.toFixed(1)}%`;
+  return percent >= 99.95 ? `${formatCount(percent)}%` : `${percent.toFixed(1)}%`;
+}
+
+/** One of the command's messages, which does not begin with a name. */
+export function sentence(text) {
+  return text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+}
+
+export function clipped(text, letters) {
+  return text.length > letters ? `${text.slice(0, letters)}…` : text;
 }
 
 export function typeTitle(type) {

@@ -1,11 +1,30 @@
 // The table of functions.
 
-import { NOTHING, callsColumn, functionColumn, weightColumn } from "./columns.js";
-import { byId } from "./dom.js";
+import {
+  NOTHING,
+  callsColumn,
+  changeColumn,
+  changeColumns,
+  functionColumn,
+  sideColumn,
+  weightColumn,
+} from "./columns.js";
+import { byId, element, reveal } from "./dom.js";
 import { formatWeight } from "./format.js";
-import { callsType, moduleName, profile } from "./profile.js";
-import { callsFitView, state, update, watch } from "./state.js";
+import { callsType, comparison, moduleName, profile } from "./profile.js";
+import { whyEmpty } from "./remarks.js";
+import { callsFitView, hasCutStacks, listedFunctions, state, update, watch } from "./state.js";
 import { Table } from "./table.js";
+
+const USUAL_ROWS = 100;
+
+const MODULE_COLUMN = {
+  title: "Module",
+  class: "narrow extra quiet",
+  rising: true,
+  value: moduleName,
+  cell: moduleName,
+};
 
 function perCallColumn({ total, calls, type }) {
   // The weight of a function's inlined copies belongs to no call.
@@ -14,54 +33,70 @@ function perCallColumn({ total, calls, type }) {
   const text = (weight) =>
     type.unit === "count" ? weight.toFixed(2) : formatWeight(weight, type.unit);
   return {
-    title: "Total per call",
+    title: type.hasStacks ? "Total per call" : "Per call",
     class: "number minor",
     value,
     cell: (fn) => (value(fn) ? text(value(fn)) : NOTHING),
   };
 }
 
-function columnsFor(view) {
-  const name = functionColumn("Function", (fn) => fn);
-  const module = {
-    title: "Module",
-    class: "narrow minor quiet",
-    rising: true,
-    value: moduleName,
-    cell: moduleName,
-  };
-  if (view.type === callsType)
-    return [name, module, weightColumn("Calls", view, (fn) => view.self[fn])];
+function weightColumns(view) {
+  if (view.type === callsType) return [weightColumn("Calls", view, (fn) => view.self[fn])];
   return [
-    name,
-    module,
     weightColumn("Self", view, (fn) => view.self[fn]),
-    weightColumn("Total", view, (fn) => view.total[fn]),
+    view.type.hasStacks && weightColumn("Total", view, (fn) => view.total[fn]),
     callsType && callsColumn((fn) => view.calls.received[fn]),
-    callsType && callsFitView() && perCallColumn(view),
+    callsType && callsFitView() && !hasCutStacks() && view.whole > 0 && perCallColumn(view),
   ];
+}
+
+function comparisonColumns(view) {
+  const totals = (fn) => view.sides.map((side) => side.total[fn]);
+  return [
+    ...changeColumns(view, (fn) => view.sides.map((side) => side.self[fn])),
+    view.type.hasStacks && sideColumn("New total", view, totals, 1, "number extra"),
+    view.type.hasStacks && changeColumn("Total change", view, totals, "number minor"),
+  ];
+}
+
+function limitMark(fn) {
+  const isOver = state.type === profile.types[profile.firstType] && comparison?.over.includes(fn);
+  return isOver ? element("strong", { class: "grew mark" }, " over the limit") : "";
+}
+
+function hint({ type }) {
+  if (type === callsType) return "Calls are exact";
+  if (comparison) return "Old, new and change are of self weight; shares are of the old total";
+  return `Self is the function's own share${type.hasStacks ? "; total adds its callees" : ""}`;
+}
+
+/** The order of rows that the sorted column leaves equal. */
+function tieBreaker({ total, calls, sides }) {
+  const size = (fn) => (sides ? Math.abs(sides[1].total[fn] - sides[0].total[fn]) : total[fn]);
+  return (a, b) => size(b) - size(a) || calls.received[b] - calls.received[a];
 }
 
 export function startFunctions() {
   const table = new Table(byId("functions"), {
     label: "Functions",
-    sortBy: "Self",
-    page: 100,
-    choose: (fn) => update({ chosen: fn }),
+    sortBy: comparison ? "Change" : "Self",
+    page: comparison?.top || USUAL_ROWS,
+    choose(fn) {
+      update({ picked: fn });
+      reveal(byId("detail"));
+    },
     isCurrent: (fn) => fn === state.chosen,
   });
   watch(["view", "matches"], () => {
     const { view, matches } = state;
-    const isShown = (fn) => view.total[fn] > 0 || (callsFitView() && view.calls.received[fn] > 0);
-    const rows = [...profile.functions.name.keys()]
-      .filter((fn) => isShown(fn) && (matches?.[fn] ?? true))
-      .sort(
-        (a, b) => view.total[b] - view.total[a] || view.calls.received[b] - view.calls.received[a],
-      );
-    const advice = matches
-      ? "No function matches the search."
-      : "Nothing was recorded here. Try another measure, thread or range, or a longer run.";
-    table.show(columnsFor(view), rows, advice);
+    const columns = [
+      functionColumn("Function", (fn) => fn, limitMark),
+      MODULE_COLUMN,
+      ...(comparison ? comparisonColumns : weightColumns)(view),
+    ];
+    const cause = matches ? "No function here matches the search." : whyEmpty();
+    table.show(columns, listedFunctions().sort(tieBreaker(view)), cause);
+    byId("functions-hint").textContent = hint(view);
   });
   watch(["chosen"], () => table.markCurrent());
 }

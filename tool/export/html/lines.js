@@ -2,13 +2,17 @@
 
 import { selfByFrame } from "./analysis.js";
 import { functionColumn, weightColumn } from "./columns.js";
-import { byId, element } from "./dom.js";
-import { baseName } from "./format.js";
-import { profile } from "./profile.js";
-import { revealLine } from "./source.js";
+import { byId, element, reveal } from "./dom.js";
+import { baseName, formatShare, formatWeight } from "./format.js";
+import { addTo, functionName, moduleName, profile, sum } from "./profile.js";
+import { whyEmpty } from "./remarks.js";
+import { adviceOnLines, revealLine } from "./source.js";
 import { state, update, watch } from "./state.js";
 import { Table } from "./table.js";
 
+const MOST_PLACES = 3;
+
+/** Also those that have no line, and so 0. */
 function hotLines(view, matches) {
   const { frames, files } = profile;
   return [...selfByFrame(view)]
@@ -19,7 +23,7 @@ function hotLines(view, matches) {
       frame,
       weight,
     }))
-    .filter(({ fn, file }) => file && (matches?.[fn] ?? true));
+    .filter(({ fn }) => matches?.[fn] ?? true);
 }
 
 function place({ file, line }) {
@@ -35,8 +39,29 @@ function placeCell(row) {
     "span",
     { title: row.file.path },
     place(row),
-    row.file.changed ? " (changed)" : "",
+    row.file.changed ? element("strong", { class: "grew" }, " (changed)") : "",
   );
+}
+
+/** How much weight the table leaves out, where it is, and how to get its lines. */
+function describeLineless(view, rows) {
+  if (rows.length === 0) return "";
+  const weights = new Map();
+  for (const { fn, weight } of rows) addTo(weights, moduleName(fn) || functionName(fn), weight);
+  const places = [...weights.keys()].sort((a, b) => weights.get(b) - weights.get(a));
+  const named = places.slice(0, MOST_PLACES).join(", ");
+  const more = places.length > MOST_PLACES ? " and elsewhere" : "";
+  const weight = sum([...weights.values()]);
+  const amount = `${formatWeight(weight, view.type.unit)} (${formatShare(weight, view.whole)})`;
+  const advice = rows.map(({ fn }) => adviceOnLines(fn)).find(Boolean) ?? "";
+  return `Left out: ${amount} with no line, in ${named}${more}. ${advice}`.trim();
+}
+
+function whyNone() {
+  if (state.view.whole === 0) return whyEmpty();
+  return state.matches
+    ? "No function that matches the search has a line here."
+    : "No lines are known here.";
 }
 
 export function startLines() {
@@ -45,21 +70,28 @@ export function startLines() {
     sortBy: "Self",
     page: 50,
     choose({ fn, frame }) {
-      update({ chosen: fn });
+      update({ picked: fn });
       revealLine(frame);
+      reveal(byId("source-card"));
     },
   });
   watch(["view", "matches"], () => {
     const { view, matches } = state;
     const columns = [
       weightColumn("Self", view, (row) => row.weight),
-      functionColumn("Function", (row) => row.fn, "narrow"),
-      { title: "Line", class: "narrow quiet", rising: true, value: place, cell: placeCell },
+      functionColumn("Function", (row) => row.fn),
+      { title: "Line", class: "place quiet", rising: true, value: place, cell: placeCell },
       { title: "Text", class: "wide code minor", rising: true, value: text, cell: text },
     ];
-    const advice = matches
-      ? "No function that matches the search has a line here."
-      : "No lines are known here. Compile with -g to get them.";
-    table.show(columns, hotLines(view, matches), advice);
+    const rows = hotLines(view, matches);
+    table.show(
+      columns,
+      rows.filter(({ line }) => line > 0),
+      whyNone(),
+    );
+    byId("lineless").textContent = describeLineless(
+      view,
+      rows.filter(({ line }) => line === 0),
+    );
   });
 }

@@ -1,12 +1,13 @@
 // The table of markers, with their payloads and stacks.
 
 import { NOTHING } from "./columns.js";
+import { bindSearch } from "./controls.js";
 import { byId, element } from "./dom.js";
+import { filtersOfEvent } from "./events.js";
 import { formatDuration, formatMoment } from "./format.js";
 import { NONE, functionName, functionsOf, profile, threadName } from "./profile.js";
-import { state, watch } from "./state.js";
+import { state, update, watch } from "./state.js";
 import { Table, rowButton } from "./table.js";
-import { goToMarker } from "./timeline.js";
 
 function payload({ text, stack }) {
   if (stack === NONE) return text;
@@ -50,16 +51,19 @@ const COLUMNS = [
 export function startMarkers() {
   if (profile.markers.length === 0) return;
   byId("marker-card").hidden = false;
-  const search = byId("marker-search");
+  bindSearch(byId("marker-search"), "markerSearch");
   const table = new Table(byId("markers"), {
     label: "Markers",
     sortBy: "Time",
     page: 50,
-    choose: goToMarker,
+    choose(marker) {
+      update(filtersOfEvent(marker));
+      byId("tracks").focus();
+    },
   });
   const draw = () => {
     const [from, to] = state.range ?? [-Infinity, Infinity];
-    const wanted = search.value.trim().toLowerCase();
+    const wanted = state.markerSearch.trim().toLowerCase();
     const rows = profile.markers.filter(
       (marker) =>
         (state.threads?.members.has(marker.thread) ?? true) &&
@@ -69,6 +73,5 @@ export function startMarkers() {
     );
     table.show(COLUMNS, rows, "No marker passes the search, the thread filter and the range.");
   };
-  search.addEventListener("input", draw);
-  watch(["threads", "range"], draw);
+  watch(["threads", "range", "markerSearch"], draw);
 }

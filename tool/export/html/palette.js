@@ -2,10 +2,11 @@
 // labels, and grey for the bracketed rows.
 
 import { element, styled } from "./dom.js";
-import { NONE, ORIGINS, profile } from "./profile.js";
+import { NONE, ORIGINS, moduleName, plainName, profile } from "./profile.js";
 
 export const labelOrigin = { title: "Labels", hue: 272, vivid: 0.8 };
 const otherOrigin = { title: "Other", hue: 220, vivid: 0.12 };
+const profilerOrigin = { title: "[profiler]", hue: 40, vivid: 0.12, canHide: true };
 
 /** Modules of one kind take its hues in turn. */
 const KINDS = {
@@ -18,17 +19,19 @@ const KINDS = {
 const moduleOrigins = [];
 const origins = profile.functions.module.map((module, fn) => {
   const kind = KINDS[profile.functions.origin[fn]];
+  if (plainName(fn) === profilerOrigin.title) return profilerOrigin;
   if (kind.shared) return kind.shared;
   const { hues, vivid } = kind;
   moduleOrigins[module] ??= {
-    title: profile.modules[module],
+    title: moduleName(fn),
     hue: hues[kind.taken++ % hues.length],
     vivid,
+    canHide: true,
   };
   return moduleOrigins[module];
 });
 
-/** { title, hue, vivid }: the same object for all functions of one origin. */
+/** { title, hue, vivid, canHide }: the same object for all functions of one origin. */
 export function originOf(fn) {
   return fn === NONE ? otherOrigin : origins[fn];
 }

@@ -5,15 +5,47 @@ import { byId } from "./dom.js";
 export const NONE = -1;
 export const ORIGINS = { other: 0, program: 1, library: 2, label: 3 };
 export const profile = JSON.parse(byId("profile").textContent);
-export const functionCount = profile.functions.name.length;
+/** Undefined, unless the page is that of `mcount diff`. */
+export const comparison = profile.comparison;
 export const callsType = profile.types.find((type) => type.name === "calls");
 export const idleThreads = new Set(profile.idle);
 
-/** The innermost function of each stack. */
-export const stackFunction = Int32Array.from(profile.stacks.frame).map(
-  (frame) => profile.frames.function[frame],
-);
+/** Longer names are shortened in tables. */
+const READABLE_LETTERS = 100;
 
+/** Numbers the second and later uses of a text. */
+export function madeUnique(texts) {
+  const uses = new Map();
+  return texts.map((text) => {
+    let unique = text;
+    while (uses.has(unique)) {
+      addTo(uses, text, 1);
+      unique = `${text} #${uses.get(text)}`;
+    }
+    uses.set(unique, 1);
+    return unique;
+  });
+}
+
+function addRow(table, row) {
+  for (const [column, value] of Object.entries(row)) table[column].push(value);
+  return table.length++;
+}
+
+/** The frame that takes the weight of a stack which is hidden whole. */
+function addHiddenFrame() {
+  const name = "[hidden]";
+  const known = profile.functions.name.indexOf(name);
+  const row = { name, plain: null, module: 0, file: NONE, origin: 0, inlined: false, short: [] };
+  const fn = known === NONE ? addRow(profile.functions, row) : known;
+  return addRow(profile.frames, { function: fn, file: NONE, line: 0 });
+}
+
+export const HIDDEN_FRAME = addHiddenFrame();
+export const functionCount = profile.functions.length;
+
+/** Two builds of one program have functions that nothing else tells apart. */
+const names = madeUnique(profile.functions.name);
 const processes = profile.threads.map(({ rank, pid }) => `${rank} ${pid}`);
 
 /** Whether the type has time off the CPU in it. */
@@ -21,8 +53,20 @@ export function hasWaits(type) {
   return type.name === "wait" || type.name === "wall";
 }
 
+/** No two functions have the same. */
 export function functionName(fn) {
-  return profile.functions.name[fn];
+  return names[fn];
+}
+
+/** Without what tells it from its namesakes. */
+export function plainName(fn) {
+  return profile.functions.plain[fn] ?? profile.functions.name[fn];
+}
+
+/** Undefined if there is none. A plain name stands for the first function that has it. */
+export function findFunction(name) {
+  const fn = names.includes(name) ? names.indexOf(name) : profile.functions.plain.indexOf(name);
+  return fn === NONE ? undefined : fn;
 }
 
 /** The longest form of the name that has at most so many letters, or else the shortest. */
@@ -31,8 +75,12 @@ export function fittingName(fn, letters) {
   return forms.find((form) => form.length <= letters) ?? forms.at(-1);
 }
 
+export function readableName(fn) {
+  return fittingName(fn, READABLE_LETTERS);
+}
+
 export function moduleName(fn) {
-  return profile.modules[profile.functions.module[fn]] ?? "";
+  return profile.modules[profile.functions.module[fn]].name;
 }
 
 /** The same for all threads of a process. Ranks on different hosts may share a pid. */
@@ -50,7 +98,7 @@ export function threadName(index) {
 export function functionsOf(stack) {
   const functions = [];
   for (let at = stack; at !== NONE; at = profile.stacks.parent[at])
-    functions.push(stackFunction[at]);
+    functions.push(profile.frames.function[profile.stacks.frame[at]]);
   return functions;
 }
 

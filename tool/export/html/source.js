@@ -4,7 +4,7 @@ import { analyseFunction, selfByFrame } from "./analysis.js";
 import { shareBar } from "./columns.js";
 import { byId, element } from "./dom.js";
 import { baseName, formatWeight } from "./format.js";
-import { NONE, functionName, profile } from "./profile.js";
+import { NONE, ORIGINS, functionName, profile } from "./profile.js";
 import { state, watch } from "./state.js";
 
 /** Lines on each side of one that has weight. */
@@ -12,13 +12,29 @@ const CONTEXT = 3;
 
 const host = byId("source");
 
+/** "" unless the advice would help: the function is the program's, and that has no debug data. */
+export function adviceOnLines(fn) {
+  const module = profile.modules[profile.functions.module[fn]];
+  if (profile.functions.origin[fn] !== ORIGINS.program || !module.lacksDebugData) return "";
+  return `Compile with -g, do not strip ${module.name}, and run it again to get its lines.`;
+}
+
+/** Without stacks, a line's total would leave out what it calls. */
+function weightTitles() {
+  return state.type.hasStacks ? ["Self", "Total"] : ["Self"];
+}
+
 function heading(file) {
-  let remark = file.changed ? " (changed since the recording)" : "";
+  let remark = file.changed ? " (changed since the build, so its lines may have moved)" : "";
   if (Object.keys(file.lines).length === 0) remark = " (its text is not in this report)";
-  const titles = ["Self", "Total", "Line"].map((title) =>
+  const titles = [...weightTitles(), "Line"].map((title) =>
     element("th", { scope: "col", class: "number" }, title),
   );
-  const name = element("th", { scope: "col", title: file.path }, baseName(file.path) + remark);
+  const name = element(
+    "th",
+    { scope: "col", class: "file", title: file.path },
+    baseName(file.path) + remark,
+  );
   return element("thead", {}, element("tr", {}, ...titles, name));
 }
 
@@ -40,8 +56,7 @@ function listing(file, weights, most) {
       "data-frame": frame,
     });
     row.append(
-      element("td", { class: "number" }, bar(self)),
-      element("td", { class: "number" }, bar(total)),
+      ...weightTitles().map((_, i) => element("td", { class: "number" }, bar([self, total][i]))),
       element("td", { class: "number quiet" }, line),
       element("td", { class: "code text" }, file.lines[line] ?? ""),
     );
@@ -63,14 +78,17 @@ function draw() {
   const { view, chosen } = state;
   const selves = selfByFrame(view);
   const frames = [...analyseFunction(view, chosen).frames]
-    .filter(([frame]) => profile.frames.file[frame] !== NONE)
+    .filter(([frame]) => profile.frames.line[frame] > 0)
     .map(([frame, total]) => ({ frame, total, self: selves.get(frame) ?? 0 }))
     .sort((a, b) => b.total - a.total);
   byId("source-of").textContent = chosen === NONE ? "" : functionName(chosen);
   if (frames.length === 0) {
-    host.replaceChildren(
-      element("p", { class: "foot" }, "No lines are known for this function here."),
-    );
+    const advice = chosen === NONE ? "" : adviceOnLines(chosen);
+    const cause =
+      view.total[chosen] > 0
+        ? `No lines are known for this function here. ${advice}`
+        : "No line has any weight here.";
+    host.replaceChildren(element("p", { class: "foot" }, cause.trim()));
     return;
   }
   const files = new Map();

@@ -1,56 +1,120 @@
-// What the reader has chosen. Views change it with update(), and redraw from watch().
+// What the reader has chosen, and what follows from it. Views change it with update(), and redraw
+// from watch(). No view or control keeps a choice of its own, so the address has them all.
 
-import { analyse } from "./analysis.js";
-import { NONE, ORIGINS, profile } from "./profile.js";
+import { USUAL_CHOICES, readAddress, writeAddress } from "./address.js";
+import { analyse, compare, firstChoice, hasPart } from "./analysis.js";
+import { narrowStacks } from "./narrow.js";
+import { comparison, profile } from "./profile.js";
 
 export const state = {
-  type: profile.types[profile.firstType],
-  /** Null, or { title, members: a set of threads, isProcess }. */
-  threads: null,
-  /** Null, or [from, to] in nanoseconds. */
-  range: null,
+  ...USUAL_CHOICES,
+  /** What was wrong with the address. */
+  faults: [],
+  /** The stacks that focus and hide leave. */
+  table: null,
+  /** The figures that all the filters leave. */
+  view: null,
   /** Null, or for each function whether the search matches it. */
   matches: null,
-  /** The function whose callers, callees and source are shown. */
-  chosen: NONE,
-  /** Follows from the type, the threads and the range. */
-  view: null,
+  /** The function whose callers, callees and source are shown: the picked one, if the view has it. */
+  chosen: null,
 };
 
-const watchers = [];
+function findMatches() {
+  const text = state.search.trim().toLowerCase();
+  return text ? profile.functions.name.map((name) => name.toLowerCase().includes(text)) : null;
+}
 
+function makeView() {
+  const { type, table, threads, range } = state;
+  return comparison ? compare(type, table) : analyse(type, table, threads?.members, range);
+}
+
+/** Each is [key, what it follows from, how], in the order that they depend on each other. */
+const CONSEQUENCES = [
+  ["table", ["focus", "hide"], () => narrowStacks(state.focus, state.hide)],
+  ["view", ["table", "type", "threads", "range"], makeView],
+  ["matches", ["search"], findMatches],
+  [
+    "chosen",
+    ["view", "picked"],
+    () => (hasPart(state.view, state.picked) ? state.picked : firstChoice(state.view)),
+  ],
+];
+
+const watchers = [];
+let lastGesture = null;
+
+/** `redraw` gets the set of all keys that changed. */
 export function watch(keys, redraw) {
   watchers.push({ keys, redraw });
 }
 
-function heaviest(view, isWanted) {
-  let best = NONE;
-  view.self.forEach((weight, fn) => {
-    if (weight > (view.self[best] ?? 0) && isWanted(fn)) best = fn;
-  });
-  return best;
-}
-
-/** The program's own code is what its author can change. */
-function firstChoice(view) {
-  const own = heaviest(view, (fn) => profile.functions.origin[fn] === ORIGINS.program);
-  return own === NONE ? heaviest(view, () => true) : own;
-}
-
-export function update(changes) {
-  Object.assign(state, changes);
-  const changed = new Set(Object.keys(changes));
-  if (["type", "threads", "range"].some((key) => changed.has(key))) {
-    state.view = analyse(state.type, state.threads?.members, state.range);
-    if (!state.view.total[state.chosen]) state.chosen = firstChoice(state.view);
-    changed.add("view").add("chosen");
+function apply(choices, faults) {
+  const differs = (key) => writeAddress(choices, [key]) !== writeAddress(state, [key]);
+  const changed = new Set(Object.keys(choices).filter((key) => !state.view || differs(key)));
+  for (const key of changed) state[key] = choices[key];
+  if (faults.length + state.faults.length > 0) changed.add("faults");
+  state.faults = faults;
+  for (const [key, causes, find] of CONSEQUENCES) {
+    if (!causes.some((cause) => changed.has(cause))) continue;
+    state[key] = find();
+    changed.add(key);
   }
   for (const { keys, redraw } of watchers) {
-    if (keys.some((key) => changed.has(key))) redraw();
+    if (keys.some((key) => changed.has(key))) redraw(changed);
   }
 }
 
-/** Whether the calls were counted over just what the view shows, so that one may divide by them. */
+/** Each update is a step for Back. A run of them with one `gesture`, such as typing, is one step. */
+export function update(choices, gesture = null) {
+  apply(choices, []);
+  const address = new URL(location.href);
+  address.hash = writeAddress(state);
+  if (address.hash === location.hash) return;
+  try {
+    if (gesture && gesture === lastGesture) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
+    lastGesture = gesture;
+  } catch (error) {
+    // Browsers refuse this in a sandboxed frame, or when it comes very often. The view stands.
+    if (error.name !== "SecurityError") throw error;
+  }
+}
+
+export function followAddress() {
+  const follow = () => {
+    const { choices, faults } = readAddress(location.hash.slice(1));
+    lastGesture = null;
+    apply(choices, faults);
+  };
+  addEventListener("popstate", follow);
+  follow();
+}
+
+/** Adds a pattern to "focus" or "hide". */
+export function addPattern(key, pattern) {
+  update({ [key]: [...new Set([...state[key], pattern])] });
+}
+
+/** Whether the calls were counted over the threads and the time that the view shows. */
 export function callsFitView() {
-  return (state.threads?.isProcess ?? true) && !(state.range && state.type.samples.time);
+  return (
+    (!state.threads || Boolean(state.threads.isProcess)) &&
+    !(state.range && state.type.samples.time)
+  );
+}
+
+/** Whether frames or whole stacks were taken away, so that weights no longer go with calls. */
+export function hasCutStacks() {
+  return profile.hasCutStacks || state.focus.length + state.hide.length > 0;
+}
+
+/** The functions of the table: those with weight or with calls, that the search matches. */
+export function listedFunctions() {
+  const { view, matches } = state;
+  const hasCalls = (fn) => callsFitView() && view.calls.received[fn] > 0;
+  return [...profile.functions.name.keys()].filter(
+    (fn) => (view.total[fn] > 0 || hasCalls(fn)) && (matches?.[fn] ?? true),
+  );
 }

@@ -1,53 +1,40 @@
-// The top of the page: what was profiled, its totals, and what was lost.
+// The top of the page: what was profiled, and its totals.
 
-import { byId, element, fillFigures } from "./dom.js";
-import { formatDuration, formatShare, formatWeight, plural, typeTitle } from "./format.js";
-import { NONE, functionName, processOf, profile, stackFunction, sum } from "./profile.js";
+import { changeFigure } from "./comparison.js";
+import { byId, fillFigures } from "./dom.js";
+import { hasTimeline, runEnd } from "./events.js";
+import { formatDuration, formatWeight, plural, typeTitle } from "./format.js";
+import { comparison, processOf, profile, sum } from "./profile.js";
+import { threadChoices } from "./threads.js";
 
-const LOSSY_ROOTS = new Map([
-  ["[discarded]", "is in stacks that a full table gave up. Raise MCOUNT_STACKS to keep them."],
-  [
-    "[truncated]",
-    "is in stacks whose outer frames are missing. If they were too deep, raise MCOUNT_DEPTH.",
-  ],
-  ["[unknown]", "was seen by no sample."],
-]);
-
-/** Below this share, a row in the tables says enough. */
-const NOTABLE_SHARE = 0.01;
-
-function subtitle() {
-  const threads = profile.threads.filter((thread) => thread.tid || thread.name).length;
-  const processes = new Set([...profile.threads.keys()].map(processOf)).size;
-  const date = new Date(profile.startMilliseconds);
-  return [
-    profile.startMilliseconds &&
-      date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
-    profile.duration && `${formatDuration(profile.duration)} by the clock`,
-    processes > 1 && plural(processes, "process", "processes"),
-    threads && plural(threads, "thread"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+function dateOf({ startMilliseconds }) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return startMilliseconds && new Date(startMilliseconds).toLocaleString("en-GB", style);
 }
 
-function weightLosses() {
-  const roots = new Int32Array(stackFunction.length);
-  profile.stacks.parent.forEach((parent, stack) => {
-    roots[stack] = parent === NONE ? stackFunction[stack] : roots[parent];
-  });
-  const losses = [];
-  for (const type of profile.types.filter(({ name }) => !name.endsWith("_objects"))) {
-    const { stack, weight } = type.samples;
-    const whole = sum(weight);
-    for (const [name, explanation] of LOSSY_ROOTS) {
-      const lost = sum(weight.filter((_, i) => functionName(roots[stack[i]]) === name));
-      if (lost === 0 || (name !== "[discarded]" && lost < whole * NOTABLE_SHARE)) continue;
-      const amount = `${formatWeight(lost, type.unit)} (${formatShare(lost, whole)})`;
-      losses.push(`${typeTitle(type)}: ${amount}, shown as ${name}, ${explanation}`);
-    }
-  }
-  return losses;
+function describeRun() {
+  const threads = threadChoices.filter(({ isOneThread }) => isOneThread).length;
+  const processes = new Set([...profile.threads.keys()].map(processOf)).size;
+  const isSpread = hasTimeline && runEnd > 1.1 * profile.duration;
+  const spread = isSpread ? `, spread over ${formatDuration(runEnd)}` : "";
+  return [
+    dateOf(profile),
+    profile.duration && `${formatDuration(profile.duration)} by the clock${spread}`,
+    processes > 1 && plural(processes, "process", "processes"),
+    threads && plural(threads, "thread"),
+  ];
+}
+
+function describeSides() {
+  return comparison.sides.map(
+    (side, i) => `${i ? "New" : "Old"}: ${[side.title, dateOf(side)].filter(Boolean).join(", ")}`,
+  );
+}
+
+function changesOf(type) {
+  const { weight, thread } = type.samples;
+  const pair = [0, 1].map((side) => sum(weight.filter((_, i) => thread[i] === side)));
+  return [[typeTitle(type), changeFigure(type, pair)]];
 }
 
 /** The heap's peak has the resident memory beside it, so that what the log misses is noticed. */
@@ -62,11 +49,17 @@ function figuresOf(type) {
 }
 
 export function startSummary() {
-  document.title = `${profile.title} · mcount report`;
+  const brand = comparison ? "mcount diff" : "mcount report";
+  document.title = `${profile.title} · ${brand}`;
+  byId("brand").textContent = brand;
   byId("title").textContent = profile.title;
-  byId("subtitle").textContent = subtitle();
-  fillFigures(byId("figures"), profile.types.flatMap(figuresOf));
-  const losses = [...profile.losses, ...weightLosses()];
-  byId("loss-list").replaceChildren(...losses.map((loss) => element("li", {}, loss)));
-  byId("losses").hidden = losses.length === 0;
+  byId("subtitle").textContent = [
+    ...(comparison ? describeSides() : describeRun()),
+    profile.filters && `filtered by ${profile.filters}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  fillFigures(byId("figures"), profile.types.flatMap(comparison ? changesOf : figuresOf));
+  // Lines move between versions, so a comparison has none.
+  byId("by-line").hidden = Boolean(comparison);
 }

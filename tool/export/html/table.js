@@ -2,6 +2,7 @@
 
 import { element, onKeys } from "./dom.js";
 import { formatCount } from "./format.js";
+import { state, update, watch } from "./state.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -18,6 +19,7 @@ export class Table {
   #host;
   #options;
   #columns = [];
+  #given = [];
   #rows = [];
   #emptyText = "";
   #sort = null;
@@ -34,6 +36,12 @@ export class Table {
     this.#body.addEventListener("focusin", (event) => {
       if (event.target.matches("button")) this.#setTabStop(event.target);
     });
+    watch(["sorts"], () => {
+      const sort = state.sorts.findLast(({ table }) => table === options.label);
+      if (sort?.column === this.#sort?.column && sort?.rising === this.#sort?.rising) return;
+      this.#sort = sort;
+      this.#draw();
+    });
     const moveBy = (step) => (event) =>
       this.#focusRow(event.target.closest("tr").sectionRowIndex + step);
     onKeys(this.#body, {
@@ -48,7 +56,7 @@ export class Table {
 
   show(columns, rows, emptyText) {
     this.#columns = columns.filter(Boolean);
-    this.#rows = rows;
+    this.#given = rows;
     this.#emptyText = emptyText;
     this.#draw();
   }
@@ -63,7 +71,7 @@ export class Table {
   /** The reader's choice, while its column is there. */
   #order() {
     const titled = (title) => this.#columns.find((column) => column.title === title);
-    const chosen = titled(this.#sort?.title);
+    const chosen = titled(this.#sort?.column);
     if (chosen) return { column: chosen, rising: this.#sort.rising };
     const column = titled(this.#options.sortBy) ?? this.#columns.at(-1);
     return { column, rising: Boolean(column.rising) };
@@ -73,8 +81,10 @@ export class Table {
     const sorted = column === order.column;
     const button = element("button", { type: "button" }, column.title);
     button.addEventListener("click", () => {
-      this.#sort = { title: column.title, rising: sorted ? !order.rising : Boolean(column.rising) };
-      this.#draw();
+      const table = this.#options.label;
+      const rising = sorted ? !order.rising : Boolean(column.rising);
+      const others = state.sorts.filter((sort) => sort.table !== table);
+      update({ sorts: [...others, { table, column: column.title, rising }] });
       this.#host.querySelector("[aria-sort] button").focus();
     });
     const direction = order.rising ? "ascending" : "descending";
@@ -86,14 +96,15 @@ export class Table {
   }
 
   #draw() {
-    if (this.#rows.length === 0) {
+    if (this.#given.length === 0) {
       this.#host.replaceChildren(element("p", { class: "foot" }, this.#emptyText));
+      this.#body.replaceChildren();
       return;
     }
     const order = this.#order();
     const { value } = order.column;
     const sign = order.rising ? 1 : -1;
-    this.#rows.sort((a, b) => sign * compare(value(a), value(b)));
+    this.#rows = [...this.#given].sort((a, b) => sign * compare(value(a), value(b)));
     const headings = this.#columns.map((column) => this.#heading(column, order));
     const head = element("thead", {}, element("tr", {}, ...headings));
     const more = element("button", { type: "button", class: "action" });

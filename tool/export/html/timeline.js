@@ -1,10 +1,18 @@
 // The timeline: an axis, a track for each heap and thread, and the choice of a range of time.
 
 import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
+import {
+  filtersOfEvent,
+  hasTimeline,
+  idleLast,
+  rangeWithin,
+  runEnd,
+  threadEvents,
+} from "./events.js";
 import { formatCount, formatMoment } from "./format.js";
 import { HeapTrack } from "./heap.js";
 import { canvasColours } from "./palette.js";
-import { hasWaits, idleThreads, processOf, profile } from "./profile.js";
+import { processOf, profile } from "./profile.js";
 import { state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { Track } from "./track.js";
@@ -13,65 +21,22 @@ const MOST_TRACKS = 16;
 const MOST_HEAPS = 4;
 const TICK_PIXELS = 90;
 const LEAST_DRAG_PIXELS = 4;
-const SHORTEST_RANGE = 100;
 
 const host = byId("tracks");
 const axis = element("div", { class: "axis", "aria-hidden": "true" });
 const brush = element("div", { class: "brush", hidden: "" });
-let end = SHORTEST_RANGE;
+const seams = element("div", { class: "seams" });
 let tracks = [];
-
-function idleLast(a, b) {
-  return idleThreads.has(a.thread) - idleThreads.has(b.thread);
-}
-
-/** The threads that have events, busiest first. */
-function gatherThreads() {
-  const threads = profile.threads.map((_, thread) => ({
-    thread,
-    samples: [],
-    waits: [],
-    markers: [],
-    busy: 0,
-  }));
-  const timed = profile.types.find(
-    (type) => type.unit === "nanoseconds" && !hasWaits(type) && type.samples.time,
-  )?.samples;
-  timed?.time.forEach((time, i) => {
-    if (time === null) return;
-    const owner = threads[timed.thread[i]];
-    owner.samples.push({ time, weight: timed.weight[i], stack: timed.stack[i] });
-    owner.busy += timed.weight[i];
-    end = Math.max(end, time);
-  });
-  for (const wait of profile.waits) {
-    threads[wait.thread].waits.push(wait);
-    end = Math.max(end, wait.time);
-  }
-  for (const marker of profile.markers) {
-    threads[marker.thread].markers.push(marker);
-    end = Math.max(end, marker.time + marker.duration);
-  }
-  for (const { samples, waits, markers } of threads) {
-    waits.sort((a, b) => a.time - a.weight - (b.time - b.weight));
-    samples.sort((a, b) => a.time - b.time);
-    markers.sort((a, b) => a.time - b.time || b.duration - a.duration);
-  }
-  return threads
-    .filter(({ samples, waits, markers }) => samples.length + waits.length + markers.length > 0)
-    .sort((a, b) => idleLast(a, b) || b.busy - a.busy);
-}
 
 /** Largest first. */
 function gatherHeaps() {
-  for (const { time } of profile.heaps) end = Math.max(end, time.at(-1));
   return profile.heaps
     .map((heap) => ({ ...heap, peak: heap.bytes.reduce((a, b) => Math.max(a, b)) }))
     .sort((a, b) => b.peak - a.peak);
 }
 
 function shownRange() {
-  return state.range ?? [0, end];
+  return state.range ?? [0, runEnd];
 }
 
 function drawAxis() {
@@ -86,28 +51,45 @@ function drawAxis() {
   }
 }
 
+/** Where one recording ends and the next begins. */
+function drawSeams() {
+  const [from, to] = shownRange();
+  const pixels = profile.stretchEnds
+    .slice(0, -1)
+    .filter((time) => from < time && time < to)
+    .map((time) => Math.round((axis.clientWidth * (time - from)) / (to - from)));
+  seams.replaceChildren(
+    ...[...new Set(pixels)].map((left) => styled(element("div"), { left: `${left}px` })),
+  );
+}
+
 function draw() {
   const colours = canvasColours();
   drawAxis();
+  drawSeams();
   for (const track of tracks) track.draw(shownRange(), colours);
   byId("whole-run").setAttribute("aria-disabled", !state.range);
 }
 
-/** Keeps the length, and moves the range to lie within the run. */
-function showRange(from, length) {
-  const kept = Math.max(length, SHORTEST_RANGE);
-  const start = Math.max(0, Math.min(from, end - kept));
-  update({ range: kept >= end ? null : [start, start + kept] });
+/** `shift` and `scale` are in lengths of the present range. */
+function adjust(shift, scale, gesture) {
+  const [from, to] = shownRange();
+  const range = rangeWithin(from + (to - from) * shift, (to - from) * scale);
+  update({ range: range[1] - range[0] < runEnd ? range : null }, gesture);
 }
 
-/** Both arguments are in lengths of the present range. */
-function adjust(shift, scale) {
-  const [from, to] = shownRange();
-  showRange(from + (to - from) * shift, (to - from) * scale);
+function trackOf(event) {
+  return tracks.find((track) => track.canvas === event.target);
+}
+
+/** The span, wait or instant under the pointer, if any. */
+function pointedEvent(event) {
+  return trackOf(event)?.eventAt?.(event.offsetX, event.offsetY);
 }
 
 function startPointer() {
   let anchor = null;
+  let pressed = null;
   const fractionAt = (event) => {
     const { left, width } = axis.getBoundingClientRect();
     return Math.max(0, Math.min(1, (event.clientX - left) / width));
@@ -119,13 +101,13 @@ function startPointer() {
   host.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.target.matches("canvas")) return;
     anchor = fractionAt(event);
+    pressed = pointedEvent(event);
     host.setPointerCapture(event.pointerId);
   });
   host.addEventListener("pointermove", (event) => {
-    const lines = tracks
-      .find((track) => track.canvas === event.target)
-      ?.describe(event.offsetX, event.offsetY);
-    if (lines) showTooltip(event.clientX, event.clientY, ...lines);
+    const lines = trackOf(event)?.describe(event.offsetX, event.offsetY);
+    host.classList.toggle("pointing", Boolean(pointedEvent(event)));
+    if (lines) showTooltip(event.target, event.clientX, event.clientY, ...lines);
     else hideTooltip();
     if (anchor === null) return;
     const [left, width] = dragged(event).map((fraction) => fraction * axis.clientWidth);
@@ -135,6 +117,8 @@ function startPointer() {
     if (anchor === null) return;
     const [shift, scale] = dragged(event);
     if (scale * axis.clientWidth >= LEAST_DRAG_PIXELS) adjust(shift, scale);
+    else if (pressed) update(filtersOfEvent(pressed));
+    hideTooltip();
   });
   host.addEventListener("lostpointercapture", () => {
     anchor = null;
@@ -143,52 +127,50 @@ function startPointer() {
   host.addEventListener("pointerleave", hideTooltip);
 }
 
-function showTracks(threads, heaps) {
-  const passed = threads.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
+function showTracks(heaps) {
+  const passed = threadEvents.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
   const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
   const processes = state.threads && new Set([...state.threads.members].map(processOf));
   const passedHeaps = heaps.filter(({ thread }) => processes?.has(processOf(thread)) ?? true);
   tracks = [
     ...passedHeaps.slice(0, MOST_HEAPS).map((heap) => new HeapTrack(heap)),
-    ...shown.map((events) => new Track(events)),
+    ...shown.map((events) => new Track(events, state.table)),
   ];
-  host.replaceChildren(axis, ...tracks.map((track) => track.element), brush);
-  const note = byId("tracks-note");
+  host.replaceChildren(axis, ...tracks.map((track) => track.element), seams, brush);
   const cuts = [
     passed.length > MOST_TRACKS &&
       `The ${MOST_TRACKS} busiest of ${formatCount(passed.length)} threads.`,
     passedHeaps.length > MOST_HEAPS &&
       `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
   ].filter(Boolean);
-  note.hidden = cuts.length === 0;
-  note.textContent = `${cuts.join(" ")} The thread filter has the others.`;
+  byId("tracks-note").textContent = [
+    ...cuts,
+    cuts.length > 0 && "The thread filter has the others.",
+    profile.stretchEnds.length > 1 &&
+      "Dashed lines part the recordings; the time between them is left out.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function startTimeline() {
-  const threads = gatherThreads();
+  if (!hasTimeline) return;
   const heaps = gatherHeaps();
-  if (threads.length + heaps.length === 0) return;
   byId("timeline").hidden = false;
   startPointer();
   const wholeRun = () => update({ range: null });
+  const key = (shift, scale) => () => adjust(shift, scale, "range");
   onKeys(host, {
-    "+": () => adjust(0.25, 0.5),
-    "=": () => adjust(0.25, 0.5),
-    "-": () => adjust(-0.5, 2),
-    ArrowLeft: () => adjust(-0.25, 1),
-    ArrowRight: () => adjust(0.25, 1),
+    "+": key(0.25, 0.5),
+    "=": key(0.25, 0.5),
+    "-": key(-0.5, 2),
+    ArrowLeft: key(-0.25, 1),
+    ArrowRight: key(0.25, 1),
     Escape: wholeRun,
   });
   byId("whole-run").addEventListener("click", wholeRun);
   onWidthChange(host, draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  watch(["threads"], () => showTracks(threads, heaps));
-  watch(["threads", "range"], draw);
-}
-
-/** Shows a span, or the moments around an instant, and takes the reader there. */
-export function goToMarker({ time, duration }) {
-  if (duration === null) showRange(time - end / 100, end / 50);
-  else showRange(time, duration);
-  host.focus();
+  watch(["threads", "table"], () => showTracks(heaps));
+  watch(["threads", "table", "range"], draw);
 }

@@ -1,20 +1,20 @@
 // The one tooltip. Assistive technology gets the same facts from labels and tables.
 
 import { byId, element, styled } from "./dom.js";
+import { clipped } from "./format.js";
 
 const GAP = 12;
 const LONGEST_LINE = 600;
 const tooltip = byId("tooltip");
+let hasMoved = () => false;
 
-function shortened(text) {
-  return text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
-}
-
-/** Shows a title and lines of text near a point of the window. */
-export function showTooltip(x, y, title, ...lines) {
+/** Shows a title and lines of text near a point of the window, until `subject` scrolls from there. */
+export function showTooltip(subject, x, y, title, ...lines) {
+  const shownAt = subject.getBoundingClientRect().top;
+  hasMoved = () => subject.getBoundingClientRect().top !== shownAt;
   tooltip.replaceChildren(
-    element("p", { class: "code" }, shortened(title)),
-    ...lines.filter(Boolean).map((line) => element("p", {}, shortened(line))),
+    element("p", { class: "code" }, clipped(title, LONGEST_LINE)),
+    ...lines.filter(Boolean).map((line) => element("p", {}, clipped(line, LONGEST_LINE))),
   );
   tooltip.hidden = false;
   const { width, height } = tooltip.getBoundingClientRect();
@@ -25,4 +25,11 @@ export function showTooltip(x, y, title, ...lines) {
 
 export function hideTooltip() {
   tooltip.hidden = true;
+}
+
+export function startTooltip() {
+  // The event of a scroll that brought the subject into view comes after the tooltip is shown.
+  addEventListener("scroll", () => hasMoved() && hideTooltip(), { capture: true });
+  addEventListener("resize", hideTooltip);
+  addEventListener("popstate", hideTooltip);
 }

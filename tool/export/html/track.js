@@ -2,8 +2,8 @@
 
 import { element, styled } from "./dom.js";
 import { formatDuration, formatMoment } from "./format.js";
-import { labelOrigin, originOf, originOfWait } from "./palette.js";
-import { addTo, functionName, idleThreads, profile, stackFunction, threadName } from "./profile.js";
+import { labelOrigin, originOf } from "./palette.js";
+import { NONE, addTo, functionName, idleThreads, profile, threadName } from "./profile.js";
 
 const ACTIVITY_HEIGHT = 26;
 const LANE_HEIGHT = 16;
@@ -11,34 +11,18 @@ const MOST_SPAN_LANES = 4;
 const COLUMN_WIDTH = 6;
 const DIAMOND = 4;
 
-/** Waits as spans. Those with one cause and caller that follow each other closely become one. */
-function spansOfWaits(waits) {
-  const spans = [];
-  const latest = new Map();
-  for (const { time, weight, cause, caller } of waits) {
-    const name = `${functionName(caller)}: ${cause}`;
-    const last = latest.get(name);
-    if (last && time - weight * 1.1 <= last.time + last.duration) {
-      last.duration = Math.max(last.duration, time - last.time);
-    } else {
-      const origin = originOfWait(cause);
-      spans.push({ time: time - weight, duration: weight, name, text: "Waiting", origin });
-      latest.set(name, spans.at(-1));
-    }
-  }
-  return spans;
-}
-
 export class Track {
   #samples;
   #lanes = [];
   #range = [0, 1];
 
-  /** `samples` are { time, weight, stack }. They, `waits` and `markers` are in the order of time. */
-  constructor({ thread, samples, waits, markers }) {
-    this.#samples = samples;
+  /** Takes one of `threadEvents`, and shows the samples that the table of stacks has a place for. */
+  constructor({ thread, samples, waits, markers }, { places, fn }) {
+    this.#samples = samples
+      .filter(({ stack }) => places[stack] !== NONE)
+      .map(({ time, weight, stack }) => ({ time, weight, fn: fn[places[stack]] }));
     this.#assignLanes(markers);
-    if (waits.length > 0) this.#lanes.unshift(spansOfWaits(waits));
+    if (waits.length > 0) this.#lanes.unshift(waits);
     this.canvas = styled(element("canvas", { "aria-hidden": "true" }), {
       height: `${this.#height}px`,
     });
@@ -81,10 +65,10 @@ export class Track {
       { length: Math.ceil(this.canvas.clientWidth / COLUMN_WIDTH) },
       () => new Map(),
     );
-    for (const { time, weight, stack } of this.#samples) {
+    for (const { time, weight, fn } of this.#samples) {
       const start = Math.max(0, toX(time - weight) / COLUMN_WIDTH);
       const end = Math.min(columns.length, toX(time) / COLUMN_WIDTH);
-      const origin = start < end && originOf(stackFunction[stack]);
+      const origin = start < end && originOf(fn);
       for (let column = Math.floor(start); origin && column < end; column++) {
         addTo(columns[column], origin, Math.min(end, column + 1) - Math.max(start, column));
       }
@@ -148,21 +132,31 @@ export class Track {
     );
   }
 
-  /** The lines of a tooltip for a point of the canvas, or null. */
-  describe(x, y) {
+  #isAt(x, from, to, slack) {
     const toX = this.#scale();
-    const isAt = (from, to, slack) => toX(from) - slack <= x && x <= toX(to) + slack;
-    const moment = (time) => `At ${formatMoment(time, (this.#range[1] - this.#range[0]) / 1000)}`;
-    if (y < ACTIVITY_HEIGHT) {
-      const sample = this.#samples.find(({ time, weight }) => isAt(time - weight, time, 0.5));
-      return sample ? [functionName(stackFunction[sample.stack]), moment(sample.time)] : null;
-    }
+    return toX(from) - slack <= x && x <= toX(to) + slack;
+  }
+
+  /** The span, wait or instant at a point of the canvas, if any. */
+  eventAt(x, y) {
     const lane = this.#lanes[Math.floor((y - ACTIVITY_HEIGHT) / LANE_HEIGHT)];
     const within = (slack) =>
-      lane?.findLast(({ time, duration }) => isAt(time, time + duration, slack));
-    const marker = within(0) ?? within(DIAMOND);
-    if (!marker) return null;
-    const length = marker.duration === null ? "" : `, for ${formatDuration(marker.duration)}`;
-    return [marker.name, marker.text, moment(marker.time) + length];
+      lane?.findLast(({ time, duration }) => this.#isAt(x, time, time + duration, slack));
+    return within(0) ?? within(DIAMOND);
+  }
+
+  /** The lines of a tooltip for a point of the canvas, or null. */
+  describe(x, y) {
+    const moment = (time) => `At ${formatMoment(time, (this.#range[1] - this.#range[0]) / 1000)}`;
+    if (y < ACTIVITY_HEIGHT) {
+      const sample = this.#samples.find(({ time, weight }) =>
+        this.#isAt(x, time - weight, time, 0.5),
+      );
+      return sample ? [functionName(sample.fn), moment(sample.time)] : null;
+    }
+    const event = this.eventAt(x, y);
+    if (!event) return null;
+    const length = event.duration === null ? "" : `, for ${formatDuration(event.duration)}`;
+    return [event.name, event.text, moment(event.time) + length];
   }
 }

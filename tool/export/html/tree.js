@@ -1,33 +1,42 @@
 // The call tree by function, from the top or from the bottom. A node's children are found when
 // they are first asked for, so the cost follows what is drawn and not the size of the profile.
 
-import { NONE, profile, stackFunction } from "./profile.js";
+import { NONE, sum } from "./profile.js";
 
 class Node {
   #children = null;
 
-  /** Stands for `members`, and `expand(members, add)` calls add(fn, member, weight) for the next level. */
-  constructor(fn, parent, expand) {
+  /**
+   * Stands for `members`. The tree's `expand(members, add)` calls add(fn, member, weight) for the
+   * next level, and its `weighSides(member)` gives a member's old and new weight.
+   */
+  constructor(fn, parent, tree) {
     this.fn = fn;
     this.parent = parent;
     this.depth = parent ? parent.depth + 1 : 0;
     this.weight = 0;
     this.members = [];
-    this.expand = expand;
+    this.tree = tree;
   }
 
   /** Heaviest first. */
   get children() {
     if (this.#children) return this.#children;
     const found = new Map();
-    this.expand(this.members, (fn, member, weight) => {
-      if (!found.has(fn)) found.set(fn, new Node(fn, this, this.expand));
+    this.tree.expand(this.members, (fn, member, weight) => {
+      if (!found.has(fn)) found.set(fn, new Node(fn, this, this.tree));
       const child = found.get(fn);
       child.members.push(member);
       child.weight += weight;
     });
     this.#children = [...found.values()].sort((a, b) => b.weight - a.weight || a.fn - b.fn);
     return this.#children;
+  }
+
+  /** In a comparison: [old, new]. */
+  get pair() {
+    const pairs = this.members.map(this.tree.weighSides);
+    return [0, 1].map((side) => sum(pairs.map((pair) => pair[side])));
   }
 
   /** From the root down to this node. */
@@ -38,41 +47,54 @@ class Node {
   }
 }
 
-function makeRoot(view, members, expand) {
-  return Object.assign(new Node(NONE, null, expand), { members, weight: view.whole });
+function makeRoot(view, members, tree) {
+  return Object.assign(new Node(NONE, null, tree), { members, weight: view.whole });
 }
 
-/** Members are stacks. The slot after the last stack is the root's. */
+/** The weight of each stack and all below it. The slot after the last stack is the root's. */
+function totalsOf({ table: { parent, count }, weights }) {
+  const totals = new Float64Array(count + 1);
+  totals.set(weights);
+  for (let stack = count - 1; stack >= 0; stack--)
+    totals[parent[stack] === NONE ? count : parent[stack]] += totals[stack];
+  return totals;
+}
+
+/** Members are stacks. */
 export function topDown(view) {
-  const { parent } = profile.stacks;
-  const top = parent.length;
-  const totals = new Float64Array(top + 1);
+  const { parent, fn, count: top } = view.table;
+  const totals = totalsOf(view);
+  const sides = view.sides?.map(totalsOf);
   const firstChild = new Int32Array(top + 1).fill(NONE);
   const nextSibling = new Int32Array(top);
-  totals.set(view.weights);
   for (let stack = top - 1; stack >= 0; stack--) {
     if (totals[stack] <= 0) continue;
     const outer = parent[stack] === NONE ? top : parent[stack];
-    totals[outer] += totals[stack];
     nextSibling[stack] = firstChild[outer];
     firstChild[outer] = stack;
   }
-  return makeRoot(view, [top], (members, add) => {
-    for (const member of members) {
-      for (let at = firstChild[member]; at !== NONE; at = nextSibling[at])
-        add(stackFunction[at], at, totals[at]);
-    }
+  return makeRoot(view, [top], {
+    expand(members, add) {
+      for (const member of members) {
+        for (let at = firstChild[member]; at !== NONE; at = nextSibling[at])
+          add(fn[at], at, totals[at]);
+      }
+    },
+    weighSides: (member) => sides.map((side) => side[member]),
   });
 }
 
-/** Members are what is left of a stack, with that stack's weight. */
+/** Members are a stack, and what is left of it. */
 export function bottomUp(view) {
-  const { parent } = profile.stacks;
-  const leaves = view.stacks.map((stack) => ({ rest: stack, weight: view.weights[stack] }));
-  return makeRoot(view, leaves, (members, add) => {
-    for (const { rest, weight } of members) {
-      if (rest !== NONE) add(stackFunction[rest], { rest: parent[rest], weight }, weight);
-    }
+  const { parent, fn } = view.table;
+  const leaves = view.stacks.map((stack) => ({ stack, rest: stack }));
+  return makeRoot(view, leaves, {
+    expand(members, add) {
+      for (const { stack, rest } of members) {
+        if (rest !== NONE) add(fn[rest], { stack, rest: parent[rest] }, view.weights[stack]);
+      }
+    },
+    weighSides: ({ stack }) => view.sides.map((side) => side.weights[stack]),
   });
 }
 

@@ -1,0 +1,46 @@
+#include "tool/export/builds.h"
+
+#include "tool/symbol/binary.h"
+
+#include <strings.h>
+
+struct evidence {
+    bool has_names, has_lines;
+};
+
+/* The binary that ran has the best date, unless it was copied or linked again after the profile was
+ * written. Without that binary, the date is that of its first run. */
+static struct build build_of(const struct module *module, struct evidence evidence)
+{
+    struct build build = {module->first_run_ns, evidence.has_names && !evidence.has_lines};
+    struct error error;
+    struct binary *binary = binary_open(module->path, &error);
+    if (!binary)
+        return build;
+    if (!module->build_id[0] || strcasecmp(binary->build_id, module->build_id) == 0) {
+        bool is_later = module->last_written_ns && binary->modified_ns > module->last_written_ns;
+        build.done_by_ns = is_later ? module->last_written_ns : binary->modified_ns;
+    }
+    GElf_Shdr header;
+    build.lacks_debug_data = !evidence.has_lines &&
+                             !binary_section(binary, ".debug_line", &header) &&
+                             !binary_section(binary, ".zdebug_line", &header) &&
+                             !binary_section(binary, ".gnu_debuglink", &header);
+    binary_close(binary);
+    return build;
+}
+
+struct build *builds_of(const struct profile *profile)
+{
+    struct evidence *evidence = allocate(profile->modules.count, sizeof *evidence);
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
+        const struct function *function = profile_function_of(profile, i);
+        evidence[function->module].has_names |= function->kind == FUNCTION_NATIVE;
+        evidence[function->module].has_lines |= profile->frames.items[i].line > 0;
+    }
+    struct build *builds = allocate(profile->modules.count, sizeof *builds);
+    for (size_t i = 0; i < profile->modules.count; i++)
+        builds[i] = build_of(&profile->modules.items[i], evidence[i]);
+    free(evidence);
+    return builds;
+}

@@ -1,0 +1,133 @@
+// The reader's choices as a query after "#", which docs/exports.md describes. Whatever the address
+// says, the result is a whole set of choices: a part that does not fit is left out and reported.
+
+import { hasTimeline, runEnd } from "./events.js";
+import { clipped } from "./format.js";
+import { compilePattern } from "./patterns.js";
+import { NONE, findFunction, functionName, profile } from "./profile.js";
+import { findThreadChoice } from "./threads.js";
+
+const firstType = profile.types[profile.firstType];
+
+export const USUAL_CHOICES = {
+  type: firstType,
+  /** Null, or one of threads.js. */
+  threads: null,
+  /** Null, or [from, to] in whole nanoseconds. */
+  range: null,
+  /** Patterns. */
+  focus: [],
+  hide: [],
+  inverted: false,
+  /** The functions from the flame graph's root to the box that fills it. */
+  zoom: [],
+  search: "",
+  /** The function that the reader chose. */
+  picked: NONE,
+  /** { table, column, rising } for each table that the reader sorted. */
+  sorts: [],
+  markerSearch: "",
+};
+
+function seconds(nanoseconds) {
+  return (nanoseconds / 1e9).toFixed(9).replace(/\.?0+$/, "");
+}
+
+function readRange(text) {
+  const ends = /^(\d*\.?\d+)-(\d*\.?\d+)$/.exec(text)?.slice(1) ?? [];
+  const [from, to] = ends.map((end) => Math.min(Math.round(end * 1e9), runEnd));
+  return hasTimeline && from < to ? [from, to] : undefined;
+}
+
+function readSort(text) {
+  const [, table, column, order] = /^([^:]+):(.+):(up|down)$/s.exec(text) ?? [];
+  return table && { table, column, rising: order === "up" };
+}
+
+function threadsField(kind) {
+  return {
+    choice: "threads",
+    read: (key) => findThreadChoice(kind, key),
+    spell: (threads) => (threads.kind === kind ? threads.key : null),
+    fault: `this report has no such ${kind}`,
+  };
+}
+
+const TEXT = { read: (text) => text, spell: (text) => text };
+const FUNCTION = {
+  read: findFunction,
+  spell: functionName,
+  fault: "this report has no such function",
+};
+const PATTERNS = {
+  ...TEXT,
+  isList: true,
+  read: (text) => (compilePattern(text) ? text : undefined),
+  fault: "it is not a regular expression",
+};
+
+/** `read` gives undefined for a value that has the `fault`. A list repeats its key. */
+const FIELDS = new Map(
+  Object.entries({
+    sample: {
+      choice: "type",
+      read: (text) => profile.types.find(({ name }) => name === text),
+      spell: ({ name }) => name,
+      fault: `this report has only ${profile.types.map(({ name }) => name).join(", ")}`,
+    },
+    process: threadsField("process"),
+    thread: threadsField("thread"),
+    range: {
+      choice: "range",
+      read: readRange,
+      spell: (range) => range.map(seconds).join("-"),
+      fault: hasTimeline
+        ? `it is not FROM-TO in seconds, within 0-${seconds(runEnd)}`
+        : "this report has no timeline",
+    },
+    focus: { choice: "focus", ...PATTERNS },
+    hide: { choice: "hide", ...PATTERNS },
+    direction: {
+      choice: "inverted",
+      read: (text) => (["top-down", "bottom-up"].includes(text) ? text === "bottom-up" : undefined),
+      spell: () => "bottom-up",
+      fault: "it is neither top-down nor bottom-up",
+    },
+    zoom: { choice: "zoom", isList: true, ...FUNCTION },
+    search: { choice: "search", ...TEXT },
+    function: { choice: "picked", ...FUNCTION },
+    sort: {
+      choice: "sorts",
+      isList: true,
+      read: readSort,
+      spell: ({ table, column, rising }) => `${table}:${column}:${rising ? "up" : "down"}`,
+      fault: "it is not TABLE:COLUMN:up or TABLE:COLUMN:down",
+    },
+    markers: { choice: "markerSearch", ...TEXT },
+  }),
+);
+
+/** Returns { choices, faults: [text] }. */
+export function readAddress(query) {
+  const choices = { ...USUAL_CHOICES };
+  const faults = [];
+  for (const [key, text] of new URLSearchParams(query)) {
+    const field = FIELDS.get(key);
+    const value = field?.read(text);
+    if (value === undefined)
+      faults.push(`${clipped(`${key}=${text}`, 100)}: ${field?.fault ?? "there is no such key"}.`);
+    else choices[field.choice] = field.isList ? [...choices[field.choice], value] : value;
+  }
+  return { choices, faults };
+}
+
+/** The query for those of the choices that `names` lists. Usual ones are left out. */
+export function writeAddress(choices, names = Object.keys(USUAL_CHOICES)) {
+  const query = new URLSearchParams();
+  for (const [key, { choice, isList, spell }] of FIELDS) {
+    if (!names.includes(choice) || choices[choice] === USUAL_CHOICES[choice]) continue;
+    const texts = (isList ? choices[choice] : [choices[choice]]).map((value) => spell(value));
+    for (const text of texts) if (text !== null) query.append(key, text);
+  }
+  return query.toString();
+}

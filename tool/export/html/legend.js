@@ -1,0 +1,52 @@
+// The flame graph's legend: where its colours come from, and a way to hide each module.
+
+import { GREW, SHRANK, STEADY } from "./comparison.js";
+import { byId, element } from "./dom.js";
+import { formatShare } from "./format.js";
+import { originOf, swatch } from "./palette.js";
+import { exactPattern } from "./patterns.js";
+import { addTo, comparison } from "./profile.js";
+import { addPattern, state, watch } from "./state.js";
+
+const MOST_ITEMS = 8;
+
+function hideButton({ title }) {
+  const label = `Hide ${title}`;
+  const button = element("button", { type: "button", class: "link", "aria-label": label }, "Hide");
+  button.addEventListener("click", () => {
+    addPattern("hide", exactPattern(title));
+    byId("flame").focus({ preventScroll: true });
+  });
+  return button;
+}
+
+function originItem([origin, weight]) {
+  const share = weight && !comparison ? `${formatShare(weight, state.view.whole)} self ` : "";
+  return element(
+    "li",
+    {},
+    comparison ? "" : swatch(origin),
+    `${origin.title} `,
+    element("span", { class: "quiet" }, share),
+    origin.canHide ? hideButton(origin) : "",
+  );
+}
+
+function draw() {
+  const { self, total } = state.view;
+  const origins = new Map();
+  total.forEach((weight, fn) => weight > 0 && addTo(origins, originOf(fn), self[fn]));
+  const items = [...origins]
+    .filter(([origin]) => origin.canHide || !comparison)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_ITEMS);
+  const trends = comparison ? [GREW, SHRANK, STEADY] : [];
+  byId("legend").replaceChildren(
+    ...trends.map((trend) => element("li", {}, swatch(trend), trend.title)),
+    ...items.map(originItem),
+  );
+}
+
+export function startLegend() {
+  watch(["view"], draw);
+}

@@ -1,0 +1,92 @@
+// The stacks that focus and hide leave, as tool/model/narrow.c makes them for the command.
+
+import { compilePattern } from "./patterns.js";
+import {
+  HIDDEN_FRAME,
+  NONE,
+  callsType,
+  comparison,
+  functionCount,
+  moduleName,
+  plainName,
+  profile,
+} from "./profile.js";
+
+const { frames, functions, files } = profile;
+
+/** For each function and each frame, whether a pattern matches its name, file or module. */
+function match(patterns) {
+  const tests = patterns.map(compilePattern);
+  const matches = (text) => tests.some((test) => test(text));
+  const inFile = files.map(({ path }) => matches(path));
+  const byFunction = functions.file.map(
+    (file, fn) => inFile[file] || matches(plainName(fn)) || matches(moduleName(fn)),
+  );
+  const byFrame = frames.function.map((fn, frame) => byFunction[fn] || inFile[frames.file[frame]]);
+  return { byFunction, byFrame };
+}
+
+export function matchesAnything(pattern) {
+  return match([pattern]).byFrame.some(Boolean);
+}
+
+/** Stacks as columns: the parent, which comes earlier, and the innermost frame and function. */
+class StackTable {
+  count = 0;
+  /** In a comparison, one path of functions must be one stack, so that its two weights meet. */
+  #known = comparison ? new Map() : null;
+
+  constructor(capacity) {
+    this.parent = new Int32Array(capacity);
+    this.frame = new Int32Array(capacity);
+    this.fn = new Int32Array(capacity);
+  }
+
+  add(parent, frame) {
+    const fn = frames.function[frame];
+    const key = parent * functionCount + fn;
+    if (this.#known?.has(key)) return this.#known.get(key);
+    this.#known?.set(key, this.count);
+    this.parent[this.count] = parent;
+    this.frame[this.count] = frame;
+    this.fn[this.count] = fn;
+    return this.count++;
+  }
+
+  /** A callee and its caller. What the caller was inlined into would look like one more call. */
+  addArc(stack) {
+    const outer = this.parent[stack];
+    if (outer === NONE || this.parent[outer] === NONE) return stack;
+    return this.add(this.add(NONE, this.frame[outer]), this.frame[stack]);
+  }
+}
+
+/**
+ * A StackTable with three more members. `places` has the new number of each of the profile's stacks,
+ * or NONE. `arcs` has the same for calls, which go with a hidden callee. `isHidden` is by function.
+ */
+export function narrowStacks(focus, hide) {
+  const { parent, frame } = profile.stacks;
+  const callStacks = callsType?.samples.stack ?? [];
+  const wanted = match(focus).byFrame;
+  const hidden = match(hide);
+  const table = new StackTable(parent.length + 1 + 2 * callStacks.length);
+  const visible = new Int32Array(parent.length);
+  const isKept = new Uint8Array(parent.length);
+  for (let stack = 0; stack < parent.length; stack++) {
+    const outer = parent[stack] === NONE ? NONE : visible[parent[stack]];
+    visible[stack] = hidden.byFrame[frame[stack]] ? outer : table.add(outer, frame[stack]);
+    isKept[stack] = focus.length === 0 || wanted[frame[stack]] || isKept[parent[stack]] === 1;
+  }
+  const allHidden = table.add(NONE, HIDDEN_FRAME);
+  const places = visible.map((place, stack) => {
+    if (!isKept[stack]) return NONE;
+    return place === NONE ? allHidden : place;
+  });
+  const arcs = [];
+  for (const stack of callStacks) {
+    const isGone = !isKept[stack] || hidden.byFrame[frame[stack]];
+    arcs[stack] ??= isGone ? NONE : table.addArc(places[stack]);
+  }
+  return Object.assign(table, { places, arcs, isHidden: hidden.byFunction });
+}

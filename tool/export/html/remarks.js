@@ -1,0 +1,119 @@
+// What the figures cover, how far they can be trusted, and why there are none. The command wrote
+// what holds for the whole profile; this adds what follows from the page's own filters.
+
+import { describeChange } from "./comparison.js";
+import { byId, element } from "./dom.js";
+import {
+  clipped,
+  formatDuration,
+  formatRange,
+  formatShare,
+  formatWeight,
+  plural,
+  sentence,
+  typeTitle,
+} from "./format.js";
+import { matchesAnything } from "./narrow.js";
+import { callsType, comparison, hasWaits, idleThreads, profile, sum } from "./profile.js";
+import { hasCutStacks, state, watch } from "./state.js";
+
+function isByThread() {
+  return state.threads && (state.threads.isProcess || state.type !== callsType);
+}
+
+function isByRange() {
+  return state.range && state.type.samples.time;
+}
+
+/** Why the view has no weight. */
+export function whyEmpty() {
+  const { type, focus, hide } = state;
+  if (comparison && type.samples.weight.length === 0) return "Neither profile has any of this.";
+  if (type.samples.weight.length === 0)
+    return sentence(type.absence ?? `the filters of the export left none: ${profile.filters}`);
+  const filters = [
+    isByThread() && (state.threads.isProcess ? "process" : "thread"),
+    isByRange() && "range",
+    focus.length > 0 && "focus",
+    hide.length > 0 && type === callsType && "hiding",
+  ].filter(Boolean);
+  const rate =
+    isByRange() && type.name === "cpu" && type.grain > 0
+      ? ` A thread gets one for about each ${formatDuration(type.grain)} that it runs.`
+      : "";
+  const which = filters.join(" and ");
+  return `No sample passes the ${which}.${rate} Clear the ${which} to see the rest.`;
+}
+
+function caveats() {
+  const { type, threads, range, view } = state;
+  const whole = sum(type.samples.weight);
+  const isPart = !comparison && view.whole > 0 && view.whole < whole;
+  return [
+    isPart && `That is ${formatShare(view.whole, whole)} of ${formatWeight(whole, type.unit)}.`,
+    isPart &&
+      type.name === "cpu" &&
+      type.grain > 0 &&
+      `It rests on about ${plural(Math.max(1, Math.round(view.whole / type.grain)), "sample")}.`,
+    type === callsType && "Each call is a stack of two: the caller and the callee.",
+    callsType &&
+      threads &&
+      !threads.isProcess &&
+      "Calls are not counted by thread: they are the whole process's.",
+    callsType &&
+      hasCutStacks() &&
+      !type.notes.some((note) => note.includes("Calls have no stacks")) &&
+      "Calls have no stacks, so they are filtered by caller and callee alone.",
+    hasWaits(type) &&
+      !threads &&
+      idleThreads.size > 0 &&
+      `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
+    range && !type.samples.time && "This measure has no times, so it covers the whole run.",
+    range && type.samples.time?.includes(null) && "Samples that have no time are left out.",
+    isByRange() && callsType && "Calls have no times: they cover the whole run.",
+  ].filter(Boolean);
+}
+
+function drawScope() {
+  const { type, threads, range, view } = state;
+  const wholes = view.sides?.map((side) => side.whole);
+  const amount = wholes ? describeChange(type, wholes) : formatWeight(view.whole, type.unit);
+  const where = comparison ? "" : ` in ${isByThread() ? threads.title : "all threads"}`;
+  const when = isByRange() ? `, from ${formatRange(range)}` : "";
+  byId("scope").replaceChildren(
+    element("strong", {}, `${typeTitle(type)}: ${amount}`),
+    [`${where}${when}.`, ...caveats()].join(" "),
+  );
+  const notes = type.notes.map(sentence).join(" ");
+  const isFiltered = isByThread() || isByRange() || state.focus.length > 0;
+  byId("notes").textContent = isFiltered && notes ? `Without this page's filters: ${notes}` : notes;
+}
+
+function fillNotice(id, texts) {
+  byId(id).hidden = texts.length === 0;
+  byId(id)
+    .querySelector("ul")
+    .replaceChildren(...texts.map((text) => element("li", {}, text)));
+}
+
+function drawWarnings() {
+  const { type, view, focus, hide } = state;
+  fillNotice("warnings", [
+    ...(view.whole === 0 ? [whyEmpty()] : []),
+    ...(type.absence && type.samples.weight.length > 0 ? [type.absence] : []),
+    ...[...focus, ...hide]
+      .filter((pattern) => !matchesAnything(pattern))
+      .map(
+        (pattern) =>
+          `${clipped(pattern, 100)}: no function, file or module matches (letter case and spaces count)`,
+      ),
+    ...type.warnings,
+    ...profile.warnings,
+  ]);
+}
+
+export function startRemarks() {
+  watch(["view"], drawScope);
+  watch(["view"], drawWarnings);
+  watch(["faults"], () => fillNotice("faults", state.faults));
+}

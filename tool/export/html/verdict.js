@@ -1,0 +1,29 @@
+// In a comparison with limits: whether they held, and the functions that are over.
+
+import { byId, element, reveal } from "./dom.js";
+import { typeTitle } from "./format.js";
+import { comparison, profile, readableName } from "./profile.js";
+import { update } from "./state.js";
+
+function culprit(fn, type) {
+  const button = element("button", { type: "button", class: "link code" }, readableName(fn));
+  button.addEventListener("click", () => {
+    update({ type, picked: fn });
+    reveal(byId("detail"));
+  });
+  return element("li", {}, button);
+}
+
+export function startVerdict() {
+  if (!comparison?.verdicts.length) return;
+  const type = profile.types[profile.firstType];
+  const hasFailed = comparison.verdicts.some(({ fails }) => fails);
+  const notice = byId("verdict");
+  notice.hidden = false;
+  notice.classList.add(hasFailed ? "failed" : "passed");
+  byId("verdict-title").textContent = `${typeTitle(type)}: ${hasFailed ? "failed" : "passed"}`;
+  notice.append(
+    ...comparison.verdicts.map(({ text, fails }) => element("p", { class: fails && "grew" }, text)),
+    element("ul", {}, ...comparison.over.map((fn) => culprit(fn, type))),
+  );
+}

@@ -1,0 +1,226 @@
+/* The page gets one profile, in which functions that match are one, and OLD and NEW are two
+ * processes. So all that it can do with a profile, it can do with each side. */
+#include "tool/export/html_changes.h"
+
+#include "tool/export/html.h"
+#include "tool/export/html_data.h"
+#include "tool/export/origin.h"
+#include "tool/model/build.h"
+#include "tool/model/sampling.h"
+#include "tool/report/changes_print.h"
+#include "tool/report/sheet.h"
+
+#include <string.h>
+
+struct pairing {
+    const struct profile *const *sides;
+    struct profile *both;
+    uint32_t *functions[SIDES]; /* the number in `both` of each that is in a stack with weight */
+};
+
+static void add_common_types(const struct pairing *pairing)
+{
+    for (size_t i = 0; i < pairing->sides[NEW]->types.count; i++) {
+        const struct sample_type *new = &pairing->sides[NEW]->types.items[i];
+        const struct sample_type *old = profile_find_type(pairing->sides[OLD], new->name);
+        if (old && strcmp(old->unit, new->unit) == 0)
+            profile_add_type(pairing->both, new->name, new->unit, &(size_t){0},
+                             &(struct error){""});
+    }
+}
+
+/* A type in which a sample weighs 1 if it has any weight. Its values are for free(). */
+static struct sample_type any_weight(const struct profile *profile)
+{
+    struct sample_type any = {"", "", allocate(profile->samples.count, sizeof(int64_t)), 0, false};
+    for (size_t type = 0; type < profile->types.count; type++)
+        for (size_t i = 0; i < profile->samples.count; i++)
+            any.values[i] |= profile->types.items[type].values[i] > 0;
+    return any;
+}
+
+static uint32_t add_module(struct profile *both, const char *name)
+{
+    return profile_add_module(both, &(struct module){.path = name, .build_id = ""});
+}
+
+static void add_functions(struct pairing *pairing)
+{
+    struct sample_type any[] = {any_weight(pairing->sides[OLD]), any_weight(pairing->sides[NEW])};
+    matches found = matching_functions(
+        pairing->sides, (const struct sample_type *[]){&any[OLD], &any[NEW]}, pairing->functions);
+    uint32_t *numbers = allocate(found.count + 1, sizeof *numbers);
+    for (size_t i = 0; i < found.count; i++) {
+        struct function function = *found.items[i].function;
+        function.module = add_module(pairing->both, found.items[i].module);
+        numbers[i] = profile_add_function(pairing->both, &function);
+    }
+    for (enum side side = OLD; side < SIDES; side++) {
+        for (size_t i = 0; i < pairing->sides[side]->functions.count; i++)
+            pairing->functions[side][i] = numbers[pairing->functions[side][i]];
+        free(any[side].values);
+    }
+    free(numbers);
+    free(found.items);
+}
+
+/* Lines move between versions, so they are left out. */
+static uint32_t add_stack(const struct pairing *pairing, enum side side, uint32_t number)
+{
+    struct stack stack = profile_stack(pairing->sides[side], number);
+    uint32_t *frames = allocate(stack.depth, sizeof *frames);
+    for (size_t i = 0; i < stack.depth; i++) {
+        const struct frame *frame = &pairing->sides[side]->frames.items[stack.frames[i]];
+        frames[i] = profile_add_frame(
+            pairing->both, &(struct frame){.file = frame->file,
+                                           .function = pairing->functions[side][frame->function],
+                                           .is_inlined = frame->is_inlined});
+    }
+    uint32_t added = profile_add_stack(pairing->both, frames, stack.depth);
+    free(frames);
+    return added;
+}
+
+static void add_side(const struct pairing *pairing, enum side side)
+{
+    const struct profile *profile = pairing->sides[side];
+    struct profile *both = pairing->both;
+    struct tags process = profile_no_tags(both);
+    process.pid = side;
+    uint32_t tags = profile_add_tags(both, &process);
+    profile_add_process(both, side, profile->modules.items[profile->executable].path);
+    for (size_t i = 0; i < profile->processes.count; i++)
+        profile_add_process(both, side, profile->processes.items[i].path);
+    for (size_t type = 0; type < both->types.count; type++) {
+        int64_t *weights = profile_stack_weights(
+            profile, profile_find_type(profile, both->types.items[type].name));
+        for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++)
+            if (weights[s] > 0)
+                profile_add_weight(both,
+                                   profile_add_sample(both, add_stack(pairing, side, s), tags),
+                                   type, weights[s]);
+        free(weights);
+    }
+}
+
+/* Replaces what was said of the joint profile's type by what there is to say of its change. */
+static void describe_type(json_t *entry, const struct changes *changes)
+{
+    json_t *warnings = json_array();
+    json_t *noise = json_array();
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = changes->profiles[side];
+        notes gaps = {0};
+        notes_add_gaps(&gaps, profile, changes->types[side]);
+        for (size_t i = 0; i < gaps.count; i++) {
+            char *text =
+                format_string("In the %s run %s", side == OLD ? "old" : "new", gaps.items[i]);
+            json_array_append_new(warnings, json_text(text));
+            free(text);
+        }
+        notes_free(&gaps);
+        json_array_append_new(
+            noise, json_pack("{sf sf}", "grain", sampling_grain(profile, changes->types[side]),
+                             "whole", sampling_whole(profile, changes->types[side])));
+    }
+    struct sheet sheet = sheet_of(changes, SIZE_MAX, 0);
+    json_object_set_new(entry, "warnings", warnings);
+    json_object_set_new(entry, "notes", html_texts(sheet.remarks.items, sheet.remarks.count));
+    json_object_set_new(entry, "absence", json_null());
+    json_object_set_new(entry, "noise", noise);
+    sheet_free(&sheet);
+}
+
+static void describe_types(json_t *data, const struct profile *both, const struct changes *chosen)
+{
+    for (size_t i = 0; i < both->types.count; i++) {
+        struct changes other = {.limits = {-1, -1}};
+        for (enum side side = OLD; side < SIDES; side++) {
+            other.profiles[side] = chosen->profiles[side];
+            other.types[side] = profile_find_type(other.profiles[side], both->types.items[i].name);
+        }
+        bool is_chosen = other.types[NEW] == chosen->types[NEW];
+        if (!is_chosen)
+            changes_find(&other);
+        describe_type(json_array_get(json_object_get(data, "types"), i),
+                      is_chosen ? chosen : &other);
+        changes_free(&other);
+    }
+}
+
+/* A function that has grown is one of NEW's. */
+static json_t *over_list(const struct pairing *pairing, const struct changes *changes)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < changes->list.count; i++) {
+        const struct change *change = &changes->list.items[i];
+        if (change->is_over)
+            json_array_append_new(
+                list, json_integer(pairing->functions[NEW][change->function -
+                                                           pairing->sides[NEW]->functions.items]));
+    }
+    return list;
+}
+
+static json_t *comparison_of(const struct pairing *pairing, const struct changes *changes,
+                             size_t top)
+{
+    json_t *sides = json_array();
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = pairing->sides[side];
+        json_array_append_new(sides, json_pack("{so sI}", "title", json_text(origin_title(profile)),
+                                               "startMilliseconds",
+                                               (json_int_t)(profile->start_ns / 1000000)));
+    }
+    struct sheet sheet = sheet_of(changes, SIZE_MAX, 0);
+    json_t *verdicts = json_array();
+    for (size_t i = 0; i < sheet.verdicts.count; i++)
+        json_array_append_new(verdicts, json_pack("{ss sb}", "text", sheet.verdicts.items[i].text,
+                                                  "fails", sheet.verdicts.items[i].fails));
+    sheet_free(&sheet);
+    return json_pack("{so so so sf sf}", "sides", sides, "verdicts", verdicts, "over",
+                     over_list(pairing, changes), "top", (double)top, "deviations",
+                     CHANGES_DEVIATIONS);
+}
+
+/* Returns it for free(). */
+static char *text_of(const struct changes *changes, size_t top)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        fatal("out of memory");
+    changes_text(changes, top, stream);
+    if (fclose(stream) != 0)
+        fatal("out of memory");
+    return text;
+}
+
+void html_changes(const struct changes *changes, size_t top, FILE *out)
+{
+    const struct profile *new = changes->profiles[NEW];
+    struct pairing pairing = {changes->profiles, profile_new(), {NULL, NULL}};
+    struct profile *both = pairing.both;
+    add_common_types(&pairing);
+    add_functions(&pairing);
+    both->executable = add_module(both, new->modules.items[new->executable].name);
+    add_side(&pairing, OLD);
+    add_side(&pairing, NEW);
+
+    json_t *data = html_data(&(struct export_request){
+        .profile = both,
+        .type = profile_find_type(both, changes->types[NEW]->name),
+        .omits_source = true,
+        .filters = changes->filters,
+    });
+    describe_types(data, both, changes);
+    json_object_set_new(data, "comparison", comparison_of(&pairing, changes, top));
+    char *text = text_of(changes, top);
+    html_write(data, text, out);
+    free(text);
+    json_decref(data);
+    free(pairing.functions[OLD]);
+    free(pairing.functions[NEW]);
+    profile_free(both);
+}
