@@ -1,6 +1,6 @@
 // Times a report in Chromium: the median of a few runs, each up to the frame that shows the result.
 
-import { launch, open } from "../tests/browser/browser.js";
+import { launch, open } from "../tests/browser/chromium.js";
 
 const RUNS = 5;
 

@@ -1,6 +1,6 @@
 // picture.js REPORT PICTURE: the top of a report.
 
-import { launch, open } from "../tests/browser/browser.js";
+import { launch, open } from "../tests/browser/chromium.js";
 
 const browser = await launch();
 const { page, problems } = await open(browser, process.argv[2]);

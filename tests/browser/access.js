@@ -1,7 +1,8 @@
-// shop.html from the keyboard alone, in both themes, and on a narrow screen.
+// Reports from the keyboard alone, in both themes, and on a narrow screen.
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { goTo } from "./engine.js";
 import { boxes, firstCells, scope, testReport } from "./report.js";
 
 async function press(page, ...keys) {
@@ -62,16 +63,19 @@ testReport("the keyboard reaches boxes and rows that were not drawn", "wide.html
   assert.equal(await page.locator("#detail-title").textContent(), "f1900");
 });
 
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 1280],
-  ["light", 360],
+for (const [file, address, colorScheme, width] of [
+  ["shop.html", "", "light", 1280],
+  ["shop.html", "range=0.1-0.9&hide=libc&sample=none", "dark", 1280],
+  ["shop.html", "thread=101&focus=parse", "light", 360],
+  ["diff.html", "", "light", 360],
+  ["diff.html", "", "dark", 1280],
 ]) {
   const options = { colorScheme, viewport: { width, height: 900 } };
   testReport(
-    `${colorScheme} at ${width} pixels passes axe and fits`,
-    "shop.html",
+    `${file}#${address}, ${colorScheme} at ${width} pixels, passes axe and fits`,
+    file,
     async (page) => {
+      await goTo(page, address);
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate(() => window.axe.run());
       assert.deepEqual(

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { firstCells, rows, scope, testReport } from "./report.js";
+import { firstCells, rows, testReport } from "./report.js";
 
 const MARKUP = "</script><img src=x onerror=alert(1)><!--<script>";
 
@@ -23,7 +23,7 @@ testReport("names and payloads stay text", "hostile.html", async (page) => {
   await page.getByRole("treeitem").nth(2).hover();
   for (const place of [
     "h1",
-    "#losses",
+    "#warnings",
     "#threads",
     ".track",
     "#legend",
@@ -66,17 +66,16 @@ testReport("a script in the profile's place would not run", "hostile.html", asyn
 
 testReport("discarded weight is a loss", "lossy.html", async (page) => {
   assert.match(
-    await page.locator("#losses").innerText(),
-    /250 ms \(25\.0%\), shown as \[discarded\]/,
+    await page.locator("#warnings").innerText(),
+    /25\.0% is \[discarded\]: the table of stacks was full/,
   );
   assert.ok(await page.locator("#timeline").isHidden());
 });
 
 testReport("inlined copies are neither callers nor calls", "flat.html", async (page) => {
-  assert.match(await scope(page), /The samples have no callers/);
   assert.deepEqual(await rows(page, "Functions"), [
-    "inner|app|900 ns 100%|900 ns 100%|2|–",
-    "outer|app|–|800 ns 88.9%|4|200 ns",
+    "inner|app|900 ns 100%|2|–",
+    "outer|app|–|4|200 ns",
   ]);
 });
 
@@ -88,6 +87,5 @@ testReport("a graph with too many boxes keeps its top rows", "deep.html", async 
 });
 
 testReport("an empty profile says what to try", "empty.html", async (page) => {
-  assert.match(await page.locator("#functions").textContent(), /Nothing was recorded here\. Try/);
-  assert.ok(await page.locator("#losses").isHidden());
+  assert.match(await page.locator("#functions").textContent(), /no cpu samples.*give it more work/);
 });

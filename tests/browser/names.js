@@ -1,7 +1,7 @@
-// A report with long C++ names.
+// Reports with long names, and with names that are alike.
 
 import assert from "node:assert/strict";
-import { testReport } from "./report.js";
+import { firstCells, testReport } from "./report.js";
 
 testReport("a narrow box keeps the function's own name", "names.html", async (page) => {
   assert.deepEqual((await page.locator("#flame .box").allTextContents()).sort(), [
@@ -10,5 +10,21 @@ testReport("a narrow box keeps the function's own name", "names.html", async (pa
     "main",
     "std::list<int>::sort",
     "std::set<...>::insert",
+  ]);
+});
+
+testReport("a box that cuts a name keeps its end", "server.html", async (page) => {
+  const labels = await page.locator(".box[aria-label^='http_request']").allTextContents();
+  assert.deepEqual(
+    labels.map((label) => /^http.*….*_([a-z]+)$/.exec(label)?.[1]),
+    ["headers", "body", "response"],
+  );
+});
+
+testReport("namesakes in two modules have two names", "filters.html", async (page) => {
+  const names = await firstCells(page, "Functions");
+  assert.deepEqual(names.filter((name) => name.startsWith("init")).sort(), [
+    "init (app)",
+    "init (libz.so)",
   ]);
 });

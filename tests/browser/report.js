@@ -1,22 +1,13 @@
-// Tests of a report, and ways to read the page as its user does.
+// Tests of a report in Chromium, and ways to read the page as its user does.
 
-import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launch, open } from "./browser.js";
+import { after } from "node:test";
+import { launch, open } from "./chromium.js";
+import { reportTester } from "./engine.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-/** Runs `body(page)` on a fresh page, which must have no problem before or after. */
-export function testReport(title, file, body, options) {
-  test(title, async () => {
-    const { page, problems } = await open(browser, file, options);
-    assert.deepEqual(problems, []);
-    await body(page);
-    assert.deepEqual(problems, []);
-    await page.close();
-  });
-}
+export const testReport = reportTester((file, options) => open(browser, file, options));
 
 /** The rows of a table, each as its cells' text between bars. */
 export function rows(page, name) {
@@ -48,4 +39,28 @@ export function scope(page) {
 
 export function chooseMeasure(page, title) {
   return page.getByRole("group", { name: "Measure" }).getByText(title, { exact: true }).click();
+}
+
+export function headings(page, name) {
+  return page.getByRole("table", { name, exact: true }).locator("th").allTextContents();
+}
+
+export function textOf(page, selector) {
+  return page.locator(selector).textContent();
+}
+
+export function chooseFunction(page, name) {
+  return page
+    .getByRole("table", { name: "Functions" })
+    .getByRole("button", { name, exact: true })
+    .click();
+}
+
+/** Whether all of an element is in the window, and nothing lies over its middle. */
+export function isInSight(locator) {
+  return locator.evaluate((found) => {
+    const { top, bottom, left, right } = found.getBoundingClientRect();
+    const above = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    return top >= 0 && bottom <= innerHeight && right <= innerWidth && found.contains(above);
+  });
 }

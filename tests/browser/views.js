@@ -14,7 +14,7 @@ shop("the summary has the totals and the losses", async (page) => {
     "1.00 MB",
   ]);
   assert.match(await page.locator("#subtitle").textContent(), /2 processes · 3 threads$/);
-  assert.match(await page.locator("#losses").innerText(), /12 calls \(out of memory\)/);
+  assert.match(await page.locator("#warnings").innerText(), /12 calls \(out of memory\)/);
 });
 
 shop("the function table has exact calls, and counts recursion once", async (page) => {
@@ -132,7 +132,7 @@ shop("a thread's filter says that it cannot filter calls", async (page) => {
   await page.getByLabel("Threads").selectOption({ index: 3 });
   assert.match(
     await scope(page),
-    /^CPU time: 350 ms in worker \(101\)\. Calls are not counted by thread/,
+    /^CPU time: 350 ms in worker \(101\)\. That is 35\.0% of 1\.00 s\. Calls are not counted by thread/,
   );
   assert.equal(
     (await rows(page, "Functions"))[0],

@@ -44,6 +44,7 @@ expect_json() {
 # make_profile FILE: writes a profile.proto with exact weights, from lines on standard input:
 #   type NAME UNIT                      all types first; the first is the default
 #   comment TEXT
+#   recorded START DURATION             in nanoseconds
 #   OUTER;INNER|VALUE...[|KEY=VALUE]... a sample, with a value for each type, and its labels
 # A frame is NAME[@MODULE[@FILE@LINE]]. MODULE is "app" if left out, and empty for a label; a NAME
 # in brackets has none. A NAME that starts with + is inlined into the one before it. A label whose

@@ -61,6 +61,9 @@ def main():
         if line.startswith(b"type "):
             types.append([string(word) for word in line.split()[1:]])
             parts.append(field(1, message(*types[-1])))
+        elif line.startswith(b"recorded "):
+            start, duration = map(int, line.split()[1:])
+            parts.append(field(9, start) + field(10, duration))
         elif line.startswith(b"comment "):
             parts.append(field(13, string(line.removeprefix(b"comment "))))
         else:

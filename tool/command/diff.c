@@ -129,6 +129,7 @@ static int diff(int count, char **arguments)
     struct changes changes = {.profiles = {old, new},
                               .types = {old_type, new_type},
                               .limits = limits,
+                              .paths = paths.items,
                               .filters = filters};
     check_data(&changes, paths.items);
     filter_apply_all(&filter, (struct profile *[]){old, new}, changes.types, 2);

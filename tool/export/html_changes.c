@@ -4,7 +4,6 @@
 
 #include "tool/export/html.h"
 #include "tool/export/html_data.h"
-#include "tool/export/origin.h"
 #include "tool/model/build.h"
 #include "tool/model/sampling.h"
 #include "tool/report/changes_print.h"
@@ -168,7 +167,7 @@ static json_t *comparison_of(const struct pairing *pairing, const struct changes
     json_t *sides = json_array();
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *profile = pairing->sides[side];
-        json_array_append_new(sides, json_pack("{so sI}", "title", json_text(origin_title(profile)),
+        json_array_append_new(sides, json_pack("{so sI}", "path", json_text(changes->paths[side]),
                                                "startMilliseconds",
                                                (json_int_t)(profile->start_ns / 1000000)));
     }

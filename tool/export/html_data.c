@@ -208,6 +208,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "title", json_text(origin_title(profile)));
     json_object_set_new(data, "startMilliseconds", json_integer(profile->start_ns / 1000000));
     json_object_set_new(data, "duration", json_integer(profile->duration_ns));
+    json_object_set_new(data, "sampleCount", json_optional(sampling_count(profile)));
     json_object_set_new(data, "stretchEnds", end_list(&writer.stretches));
     json_object_set_new(data, "warnings", warning_list());
     json_object_set_new(data, "filters", json_text(request->filters ? request->filters : ""));

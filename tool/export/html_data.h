@@ -3,6 +3,7 @@
  * the axis of stretches.h.
  *
  *   title, startMilliseconds, duration, stretchEnds: [time], warnings: [text]
+ *   sampleCount behind the CPU time, or null
  *   filters    the command's, as text; and hasCutStacks
  *   modules    [{name, lacksDebugData}]
  *   files      [{path, changed, lines: {NUMBER: text}}]
@@ -20,7 +21,7 @@
  *
  * In a comparison, thread 0 is the old profile and thread 1 the new. html_changes.c adds:
  *
- *   comparison {sides: [{title, startMilliseconds}], verdicts: [{text, fails}], over: [function],
+ *   comparison {sides: [{path, startMilliseconds}], verdicts: [{text, fails}], over: [function],
  *              top, deviations}; the verdicts are on firstType
  *   noise      in each type: [{grain, whole}], as in tool/model/sampling.h */
 #ifndef TOOL_EXPORT_HTML_DATA_H

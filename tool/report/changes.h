@@ -28,7 +28,8 @@ struct changes {
     const struct profile *profiles[SIDES];
     const struct sample_type *types[SIDES]; /* of one unit */
     struct limits limits;
-    const char *filters; /* the options that narrowed both, or NULL */
+    const char *const *paths; /* of the two files */
+    const char *filters;      /* the options that narrowed both, or NULL */
     struct change all;
     ARRAY(struct change) list; /* largest first, either way */
     size_t over_count;         /* in the list */

@@ -1,7 +1,7 @@
 // The columns that several tables share.
 
-import { changeText, formatChangeShare, growth } from "./comparison.js";
-import { element, styled } from "./dom.js";
+import { changeText, growth } from "./comparison.js";
+import { element, styled, wrappable } from "./dom.js";
 import { formatCount, formatShare, formatWeight } from "./format.js";
 import { originOf, swatch } from "./palette.js";
 import { functionName, readableName } from "./profile.js";
@@ -22,7 +22,7 @@ export function functionColumn(title, functionOf, markOf = () => "") {
       return rowButton(
         { class: "code", title: functionName(fn) },
         swatch(originOf(fn)),
-        element("span", {}, readableName(fn), markOf(fn)),
+        element("span", {}, ...wrappable(readableName(fn)), markOf(fn)),
       );
     },
   };
@@ -56,27 +56,10 @@ export function sideColumn(title, view, pairOf, side, className = "number") {
   return { title, class: className, value, cell };
 }
 
-/** The change, and its share of the old total. It sorts by size, either way. */
+/** It sorts by size, either way. */
 export function changeColumn(title, view, pairOf, className = "number") {
   const value = (row) => Math.abs(growth(pairOf(row)));
-  return {
-    title,
-    class: className,
-    value,
-    cell(row) {
-      const share = formatChangeShare(pairOf(row), view.sides[0].whole);
-      const percent = element("span", { class: "percent" }, share);
-      return shareBar(value(row), view.whole, changeText(view.type, pairOf(row)), " ", percent);
-    },
-  };
-}
-
-export function changeColumns(view, pairOf) {
-  return [
-    sideColumn("Old", view, pairOf, 0),
-    sideColumn("New", view, pairOf, 1),
-    changeColumn("Change", view, pairOf),
-  ];
+  return { title, class: className, value, cell: (row) => changeText(view.type, pairOf(row)) };
 }
 
 export function callsTitle() {

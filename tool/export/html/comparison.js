@@ -68,11 +68,8 @@ export function changeText(type, pair) {
 
 /** For a list of figures. */
 export function changeFigure(type, pair) {
-  return element(
-    "span",
-    {},
-    changeText(type, pair),
-    " ",
-    element("small", {}, formatPair(type, pair)),
-  );
+  const change = growth(pair)
+    ? changeText(type, pair)
+    : element("span", { class: "quiet" }, "same");
+  return element("span", {}, change, " ", element("small", {}, formatPair(type, pair)));
 }

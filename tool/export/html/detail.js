@@ -1,7 +1,14 @@
 // The chosen function: its figures, callers and callees, and the filters that it offers.
 
 import { analyseFunction } from "./analysis.js";
-import { callsColumn, callsTitle, changeColumns, functionColumn, weightColumn } from "./columns.js";
+import {
+  callsColumn,
+  callsTitle,
+  changeColumn,
+  functionColumn,
+  sideColumn,
+  weightColumn,
+} from "./columns.js";
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
 import { formatWeight, plural, typeTitle } from "./format.js";
@@ -41,7 +48,14 @@ function countNeighbours({ near, far }) {
 /** `weights` has a map by function for the view, or for each side of a comparison. */
 function neighbourColumns(counts, weights) {
   const { view } = state;
-  if (view.sides) return changeColumns(view, (fn) => weights.map((side) => side.get(fn) ?? 0));
+  if (view.sides) {
+    const pairOf = (fn) => weights.map((side) => side.get(fn) ?? 0);
+    return [
+      sideColumn("Old", view, pairOf, 0),
+      sideColumn("New", view, pairOf, 1),
+      changeColumn("Change", view, pairOf),
+    ];
+  }
   const hasWeights = view.type.hasStacks || view.type === callsType || weights[0].size > 0;
   return [
     callsType && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),

@@ -20,6 +20,13 @@ export function styled(target, properties) {
   return target;
 }
 
+/** A name as text that wraps between its words, if it has to. */
+export function wrappable(name) {
+  return name
+    .split(/(?<=[^_]_|::)(?=[^_])/)
+    .flatMap((word, i) => (i ? [element("wbr"), word] : [word]));
+}
+
 /** Fills a description list from [term, value] pairs. */
 export function fillFigures(list, figures) {
   list.replaceChildren(

@@ -20,6 +20,7 @@ import { bottomUp, layOut, topDown } from "./tree.js";
 const LEAST_BOX_PIXELS = 3;
 const LEAST_TEXT_PIXELS = 28;
 const LETTER_PIXELS = 7;
+const LEAST_FOR_BOTH_ENDS = 12;
 const MOST_BOXES = 3000;
 
 const graph = byId("flame");
@@ -54,6 +55,15 @@ function describe({ node, crowd, width }) {
   return [nameOf(node), weigh(node) + own, moduleName(node.fn)];
 }
 
+/** Names that begin alike differ at the end, so a box with room for both ends cuts the middle. */
+function labelOf(node, letters) {
+  const name = [...(node === root ? nameOf(node) : fittingName(node.fn, letters))];
+  if (name.length <= letters + 1 || letters < LEAST_FOR_BOTH_ENDS) return name.join("");
+  const kept = Math.floor(letters) - 2;
+  const start = Math.floor(0.4 * kept);
+  return `${name.slice(0, start).join("")}…${name.slice(start - kept).join("")}`;
+}
+
 function makeBox({ node, depth, left, width }, pixels) {
   const box = styled(element("div", { class: "box" }), {
     "--depth": depth,
@@ -69,8 +79,7 @@ function makeBox({ node, depth, left, width }, pixels) {
   box.setAttribute("aria-level", depth + 1);
   box.setAttribute("aria-label", `${nameOf(node)}, ${weigh(node)}`);
   if (width * pixels >= LEAST_TEXT_PIXELS)
-    box.textContent =
-      node === root ? nameOf(node) : fittingName(node.fn, (width * pixels) / LETTER_PIXELS);
+    box.textContent = labelOf(node, (width * pixels) / LETTER_PIXELS);
   const faded = state.matches ? !state.matches[node.fn] : depth < zoomed.depth || node === root;
   if (faded) box.classList.add("faded");
   else if (comparison) paint(box, colourOfChange(state.type, node.pair));

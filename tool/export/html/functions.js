@@ -4,11 +4,12 @@ import {
   NOTHING,
   callsColumn,
   changeColumn,
-  changeColumns,
   functionColumn,
+  shareBar,
   sideColumn,
   weightColumn,
 } from "./columns.js";
+import { formatChangeShare } from "./comparison.js";
 import { byId, element, reveal } from "./dom.js";
 import { formatWeight } from "./format.js";
 import { callsType, comparison, moduleName, profile } from "./profile.js";
@@ -50,10 +51,23 @@ function weightColumns(view) {
   ];
 }
 
+/** The change with its share of the old total, over a bar. */
+function withShare(column, view, pairOf) {
+  const cell = (fn) => {
+    const share = formatChangeShare(pairOf(fn), view.sides[0].whole);
+    const percent = element("span", { class: "percent" }, share);
+    return shareBar(column.value(fn), view.whole, column.cell(fn), " ", percent);
+  };
+  return { ...column, cell };
+}
+
 function comparisonColumns(view) {
+  const selves = (fn) => view.sides.map((side) => side.self[fn]);
   const totals = (fn) => view.sides.map((side) => side.total[fn]);
   return [
-    ...changeColumns(view, (fn) => view.sides.map((side) => side.self[fn])),
+    sideColumn("Old", view, selves, 0),
+    sideColumn("New", view, selves, 1),
+    withShare(changeColumn("Change", view, selves), view, selves),
     view.type.hasStacks && sideColumn("New total", view, totals, 1, "number extra"),
     view.type.hasStacks && changeColumn("Total change", view, totals, "number minor"),
   ];
@@ -61,7 +75,9 @@ function comparisonColumns(view) {
 
 function limitMark(fn) {
   const isOver = state.type === profile.types[profile.firstType] && comparison?.over.includes(fn);
-  return isOver ? element("strong", { class: "grew mark" }, " over the limit") : "";
+  return isOver
+    ? element("span", {}, " ", element("strong", { class: "grew mark" }, "over the limit"))
+    : "";
 }
 
 function hint({ type }) {

@@ -10,9 +10,9 @@ import { addPattern, state, watch } from "./state.js";
 
 const MOST_ITEMS = 8;
 
-function hideButton({ title }) {
-  const label = `Hide ${title}`;
-  const button = element("button", { type: "button", class: "link", "aria-label": label }, "Hide");
+function hideButton({ title }, text) {
+  const attributes = { type: "button", class: "link", "aria-label": `Hide ${title}` };
+  const button = element("button", attributes, text);
   button.addEventListener("click", () => {
     addPattern("hide", exactPattern(title));
     byId("flame").focus({ preventScroll: true });
@@ -21,14 +21,16 @@ function hideButton({ title }) {
 }
 
 function originItem([origin, weight]) {
-  const share = weight && !comparison ? `${formatShare(weight, state.view.whole)} self ` : "";
+  // The colours of a comparison do not stand for origins.
+  if (comparison) return element("li", {}, hideButton(origin, `Hide ${origin.title}`));
+  const share = weight ? `${formatShare(weight, state.view.whole)} self ` : "";
   return element(
     "li",
     {},
-    comparison ? "" : swatch(origin),
+    swatch(origin),
     `${origin.title} `,
     element("span", { class: "quiet" }, share),
-    origin.canHide ? hideButton(origin) : "",
+    origin.canHide ? hideButton(origin, "Hide") : "",
   );
 }
 

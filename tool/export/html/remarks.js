@@ -25,12 +25,20 @@ function isByRange() {
   return state.range && state.type.samples.time;
 }
 
+/** The command's advice may name options, which the page does not have. */
+function fromCommand(texts) {
+  const text = texts.map(sentence).join(" ");
+  return /(?<!mcount run) --/.test(text)
+    ? `${text} The options are those of 'mcount report'.`
+    : text;
+}
+
 /** Why the view has no weight. */
 export function whyEmpty() {
   const { type, focus, hide } = state;
   if (comparison && type.samples.weight.length === 0) return "Neither profile has any of this.";
   if (type.samples.weight.length === 0)
-    return sentence(type.absence ?? `the filters of the export left none: ${profile.filters}`);
+    return type.absence ? fromCommand([type.absence]) : `Nothing passed ${profile.filters}.`;
   const filters = [
     isByThread() && (state.threads.isProcess ? "process" : "thread"),
     isByRange() && "range",
@@ -53,8 +61,8 @@ function caveats() {
     isPart && `That is ${formatShare(view.whole, whole)} of ${formatWeight(whole, type.unit)}.`,
     isPart &&
       type.name === "cpu" &&
-      type.grain > 0 &&
-      `It rests on about ${plural(Math.max(1, Math.round(view.whole / type.grain)), "sample")}.`,
+      profile.sampleCount &&
+      `It rests on about ${plural(Math.max(1, Math.round((profile.sampleCount * view.whole) / whole)), "sample")}.`,
     type === callsType && "Each call is a stack of two: the caller and the callee.",
     callsType &&
       threads &&
@@ -84,7 +92,7 @@ function drawScope() {
     element("strong", {}, `${typeTitle(type)}: ${amount}`),
     [`${where}${when}.`, ...caveats()].join(" "),
   );
-  const notes = type.notes.map(sentence).join(" ");
+  const notes = fromCommand(type.notes);
   const isFiltered = isByThread() || isByRange() || state.focus.length > 0;
   byId("notes").textContent = isFiltered && notes ? `Without this page's filters: ${notes}` : notes;
 }

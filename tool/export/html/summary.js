@@ -27,7 +27,7 @@ function describeRun() {
 
 function describeSides() {
   return comparison.sides.map(
-    (side, i) => `${i ? "New" : "Old"}: ${[side.title, dateOf(side)].filter(Boolean).join(", ")}`,
+    (side, i) => `${i ? "New" : "Old"}: ${[side.path, dateOf(side)].filter(Boolean).join(", ")}`,
   );
 }
 

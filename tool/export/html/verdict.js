@@ -20,10 +20,15 @@ export function startVerdict() {
   const hasFailed = comparison.verdicts.some(({ fails }) => fails);
   const notice = byId("verdict");
   notice.hidden = false;
-  notice.classList.add(hasFailed ? "failed" : "passed");
+  notice.classList.toggle("failed", hasFailed);
   byId("verdict-title").textContent = `${typeTitle(type)}: ${hasFailed ? "failed" : "passed"}`;
+  // The first verdict is that on the functions, if there is one.
+  const [first, ...rest] = comparison.verdicts.map(({ text, fails }) =>
+    element("p", { class: fails && "grew" }, text),
+  );
   notice.append(
-    ...comparison.verdicts.map(({ text, fails }) => element("p", { class: fails && "grew" }, text)),
+    first,
     element("ul", {}, ...comparison.over.map((fn) => culprit(fn, type))),
+    ...rest,
   );
 }

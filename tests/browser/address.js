@@ -1,0 +1,153 @@
+// The view in the address: reload, links, Back and Forward. These run in both engines.
+
+import assert from "node:assert/strict";
+import { goTo, travel } from "./engine.js";
+
+/** All that the reader has chosen, as the controls and the figures show it. */
+function seen(page) {
+  return page.evaluate(() => {
+    const one = (selector) => document.querySelector(selector);
+    const texts = (selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent);
+    return {
+      address: location.hash,
+      measure: one("#types :checked").parentElement.textContent,
+      thread: one("#threads").selectedOptions[0].textContent.trim(),
+      search: one("#search").value,
+      markerSearch: one("#marker-search").value,
+      isBottomUp: one("#invert").getAttribute("aria-pressed"),
+      scope: one("#scope").textContent,
+      chips: texts(".chip"),
+      boxes: texts(".box"),
+      sorted: texts("#functions [aria-sort]"),
+      rows: texts("#functions td button"),
+      markers: texts("#markers td button"),
+      chosen: one("#detail-title").textContent,
+      faults: texts("#faults:not([hidden]) li"),
+    };
+  });
+}
+
+async function press(page, selector, ...keys) {
+  await page.focus(selector);
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function reloadKeepsEveryChoice(page) {
+  await press(page, "#threads", "ArrowDown");
+  await press(page, "#tracks", "+", "ArrowLeft");
+  await page.click("#legend [aria-label='Hide libc.so.6']");
+  await page.click("#invert");
+  await page.click(".box[aria-label^='parse']");
+  await press(page, "#search", "a");
+  await press(page, "#marker-search", "k");
+  await press(page, "#functions th button", "Enter");
+  await press(page, "#functions td button", "Enter");
+  await page.click("#focus");
+  const before = await seen(page);
+  assert.equal(
+    decodeURIComponent(before.address),
+    "#process=100&range=0.11875-0.59375&focus=^main$&hide=^libc\\.so\\.6$&direction=bottom-up" +
+      "&zoom=parse&search=a&function=main&sort=Functions:Function:up&markers=k",
+  );
+  assert.match(before.scope, /^CPU time: 400 ms in Process 100/);
+  assert.deepEqual(before.boxes, ["all", "parse", "main"]);
+  await page.reload();
+  assert.deepEqual(await seen(page), before);
+}
+
+async function backUndoesEachStep(page) {
+  const steps = [await seen(page)];
+  for (const act of [
+    () => page.click(".box[aria-label^='worker']"),
+    () => page.click("#types [title=alloc_space]"),
+    () => press(page, "#threads", "ArrowDown"),
+    () => press(page, "#search", "p", "a", "r"),
+  ]) {
+    await act();
+    steps.push(await seen(page));
+  }
+  assert.equal(new Set(steps.map(({ address }) => address)).size, 5);
+  for (const step of steps.slice(0, -1).reverse()) {
+    await travel(page, -1);
+    assert.deepEqual(await seen(page), step);
+  }
+  for (const step of steps.slice(1)) {
+    await travel(page, 1);
+    assert.deepEqual(await seen(page), step);
+  }
+}
+
+async function controlsFollowTheFigures(page) {
+  await goTo(page, "thread=101");
+  await page.click("#types [title=alloc_space]");
+  const before = await seen(page);
+  assert.deepEqual([before.measure, before.thread], ["Allocated memory", "worker (101)"]);
+  assert.match(before.scope, /^Allocated memory: 1\.00 MB in worker/);
+  await page.goto("about:blank");
+  await page.goBack();
+  assert.deepEqual(await seen(page), before);
+
+  // A browser would put back these controls on a reload, whatever the address says.
+  await press(page, "#threads", "ArrowUp");
+  await press(page, "#search", "x");
+  await page.evaluate(() => history.replaceState(null, "", "#"));
+  await page.reload();
+  const { measure, thread, search, scope } = await seen(page);
+  assert.deepEqual([measure, thread, search], ["CPU time", "All threads", ""]);
+  assert.equal(scope, "CPU time: 1.00 s in all threads.");
+}
+
+async function badAddressIsReported(page) {
+  const plain = await seen(page);
+  for (const [query, fault] of [
+    ["sample=nonsense", /^sample=nonsense: this report has only cpu, calls, /],
+    ["function=%", /^function=%: this report has no such function/],
+    ["function=%3Cimg%20src=x%3E", /^function=<img src=x>: /],
+    ["thread=999", /no such thread/],
+    ["process=101", /no such process/],
+    ["range=0.5-0.2", /within 0-0\.95\.$/],
+    ["range=7-9", /within 0-0\.95\.$/],
+    ["range=NaN-1e999", /FROM-TO/],
+    ["zoom=gone", /no such function/],
+    ["focus=(", /not a regular expression/],
+    ["hide=", /not a regular expression/],
+    ["direction=constructor", /neither/],
+    ["sort=Functions", /TABLE:COLUMN/],
+    ["__proto__=1", /no such key/],
+  ]) {
+    await goTo(page, query);
+    const now = await seen(page);
+    assert.match(now.faults.join("\n"), fault);
+    assert.deepEqual({ ...now, address: "", faults: [] }, plain);
+  }
+  await goTo(page, "sample=calls&thread=gone&zoom=main&zoom=worker");
+  const stale = await seen(page);
+  assert.deepEqual([stale.measure, stale.faults.length], ["Calls", 1]);
+  assert.match(await page.$eval("#flame-note", (note) => note.textContent), /short of worker/);
+  await page.click("#unzoom");
+  assert.deepEqual((await seen(page)).faults, []);
+}
+
+async function anyNameSurvivesTheAddress(page) {
+  const { rows } = await seen(page);
+  for (const [i, name] of rows.entries()) {
+    await press(page, `#functions tr:nth-child(${i + 1}) td button`, "Enter");
+    await travel(page, -1);
+    await travel(page, 1);
+    assert.equal((await seen(page)).chosen, name);
+  }
+  await press(page, "#functions td button", "Enter");
+  await press(page, "#focus", "Enter");
+  await page.reload();
+  const { chips, rows: left } = await seen(page);
+  assert.deepEqual([chips, left], [[`Focus ${rows[0]}`], [rows[0], "main"]]);
+  assert.equal(await page.$("img"), null);
+}
+
+export function testAddress(testReport) {
+  testReport("a reload keeps every choice", "shop.html", reloadKeepsEveryChoice);
+  testReport("Back and Forward take one step each", "shop.html", backUndoesEachStep);
+  testReport("the controls say what the figures are", "shop.html", controlsFollowTheFigures);
+  testReport("a bad or stale address is reported", "shop.html", badAddressIsReported);
+  testReport("any name survives the address", "hostile.html", anyNameSurvivesTheAddress);
+}

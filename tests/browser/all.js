@@ -1,0 +1,19 @@
+// Every test in Chromium. They share one browser.
+
+import "./access.js";
+import "./checkout.js";
+import "./comparison.js";
+import "./filters.js";
+import "./heap.js";
+import "./inputs.js";
+import "./names.js";
+import "./spans.js";
+import "./truth.js";
+import "./views.js";
+import "./waits.js";
+import { testAddress } from "./address.js";
+import { testReading } from "./reading.js";
+import { testReport } from "./report.js";
+
+testAddress(testReport);
+testReading(testReport);
