@@ -2,7 +2,7 @@
 
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { findProgram, noteProblems } from "./engine.js";
+import { WINDOW, findProgram, noteProblems } from "./engine.js";
 
 export function launch() {
   return chromium.launch({
@@ -18,24 +18,23 @@ export function launch() {
   });
 }
 
-const contexts = new WeakMap();
-
-/** `problems` gathers script errors, policy violations, dialogs, and requests for other files. */
-export async function open(
-  browser,
-  file,
-  { viewport = { width: 1280, height: 900 }, colorScheme = "light" } = {},
-) {
-  if (!contexts.has(browser)) contexts.set(browser, await browser.newContext({ offline: true }));
-  const page = await contexts.get(browser).newPage();
+/** Returns a list that gathers the page's problems, and its requests for other files. */
+export async function load(page, file, { viewport = WINDOW, colorScheme = "light" } = {}) {
   await page.setViewportSize(viewport);
   await page.emulateMedia({ colorScheme });
   const url = pathToFileURL(file).href;
   const problems = noteProblems(page);
+  page.removeAllListeners("request");
   page.on(
     "request",
     (request) => request.url().split("#")[0] !== url && problems.push(request.url()),
   );
   await page.goto(url);
-  return { page, problems };
+  return problems;
+}
+
+/** The same in a page of its own. */
+export async function open(browser, file) {
+  const page = await browser.newPage({ offline: true });
+  return { page, problems: await load(page, file) };
 }

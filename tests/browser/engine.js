@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
+export const WINDOW = { width: 1280, height: 900 };
+
 export function findProgram(name) {
   try {
     return execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
@@ -15,6 +17,7 @@ export function findProgram(name) {
 /** Returns a list that gathers the page's script errors, console messages and dialogs. */
 export function noteProblems(page) {
   const problems = [];
+  for (const event of ["pageerror", "console", "dialog"]) page.removeAllListeners(event);
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => problems.push(message.text()));
   page.on("dialog", (dialog) => {
@@ -24,15 +27,17 @@ export function noteProblems(page) {
   return problems;
 }
 
-/** Makes a function that runs `body(page)` on a fresh page, with no problem before or after. */
-export function reportTester(open) {
+/**
+ * Makes a function that loads a report and runs `body(page)`, with no problem before or after. The
+ * tests share one page, since each new one costs the browser a process.
+ */
+export function reportTester(page, load) {
   return (title, file, body, options) =>
     test(title, async () => {
-      const { page, problems } = await open(file, options);
+      const problems = await load(page, file, options);
       assert.deepEqual(problems, []);
       await body(page);
       assert.deepEqual(problems, []);
-      await page.close();
     });
 }
 

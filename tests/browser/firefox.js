@@ -5,23 +5,25 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { testAddress } from "./address.js";
-import { findProgram, noteProblems, reportTester } from "./engine.js";
+import { WINDOW, findProgram, noteProblems, reportTester } from "./engine.js";
 import { testReading } from "./reading.js";
 
 const browser = await puppeteer.launch({
   browser: "firefox",
   executablePath: findProgram(process.env.FIREFOX ?? "firefox-esr"),
   timeout: 100_000,
+  // Back then builds the page anew, as it does in Chromium, and does not just thaw it.
+  extraPrefsFirefox: { "browser.sessionhistory.max_total_viewers": 0 },
 });
 after(() => browser.close());
 
-const testReport = reportTester(async (file, { viewport = { width: 1280, height: 900 } } = {}) => {
-  const page = await browser.newPage();
+async function load(page, file, { viewport = WINDOW } = {}) {
   await page.setViewport(viewport);
   const problems = noteProblems(page);
   await page.goto(pathToFileURL(file).href);
-  return { page, problems };
-});
+  return problems;
+}
 
+const testReport = reportTester(await browser.newPage(), load);
 testAddress(testReport);
 testReading(testReport);

@@ -14,11 +14,14 @@ testReport("a narrow box keeps the function's own name", "names.html", async (pa
 });
 
 testReport("a box that cuts a name keeps its end", "server.html", async (page) => {
-  const labels = await page.locator(".box[aria-label^='http_request']").allTextContents();
-  assert.deepEqual(
-    labels.map((label) => /^http.*….*_([a-z]+)$/.exec(label)?.[1]),
-    ["headers", "body", "response"],
+  const ends = await page.locator(".box[aria-label^='http_request']").evaluateAll((found) =>
+    found.map((box) => {
+      const end = box.lastElementChild;
+      const isWhole = end.getBoundingClientRect().right <= box.getBoundingClientRect().right;
+      return isWhole && end.textContent.split("_").at(-1);
+    }),
   );
+  assert.deepEqual(ends, ["headers", "body", "response"]);
 });
 
 testReport("namesakes in two modules have two names", "filters.html", async (page) => {

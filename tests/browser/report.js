@@ -1,13 +1,13 @@
 // Tests of a report in Chromium, and ways to read the page as its user does.
 
 import { after } from "node:test";
-import { launch, open } from "./chromium.js";
+import { launch, load } from "./chromium.js";
 import { reportTester } from "./engine.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-export const testReport = reportTester((file, options) => open(browser, file, options));
+export const testReport = reportTester(await browser.newPage({ offline: true }), load);
 
 /** The rows of a table, each as its cells' text between bars. */
 export function rows(page, name) {

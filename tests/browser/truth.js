@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { goTo } from "./engine.js";
-import { chooseFunction, firstCells, headings, rows, testReport, textOf } from "./report.js";
+import { firstCells, headings, rows, testReport, textOf } from "./report.js";
 
 /** Each line of a file of the text report's remarks must be on the page. */
 async function assertSays(page, file) {
@@ -58,7 +58,8 @@ testReport(
     ]);
     assert.match((await rows(page, "Hot lines"))[0], /\|leaf\|tiny\.c:1\|void leaf/);
     assert.doesNotMatch(await page.locator("main").innerText(), /Total|changed/);
-    await chooseFunction(page, "main");
+    await goTo(page, "function=main");
+    assert.deepEqual(await rows(page, "Callees"), ["leaf|1"]);
     assert.doesNotMatch(await page.locator("main").innerText(), /Total/);
   },
 );

@@ -12,16 +12,25 @@
 #include <string.h>
 
 struct pairing {
+    const struct changes *changes;
     const struct profile *const *sides;
     struct profile *both;
     uint32_t *functions[SIDES]; /* the number in `both` of each that is in a stack with weight */
 };
 
+/* The two chosen types go together even if their names are spelt differently. */
+static const struct sample_type *type_of(const struct changes *changes, enum side side,
+                                         const char *name)
+{
+    bool is_chosen = strcmp(name, changes->types[NEW]->name) == 0;
+    return is_chosen ? changes->types[side] : profile_find_type(changes->profiles[side], name);
+}
+
 static void add_common_types(const struct pairing *pairing)
 {
     for (size_t i = 0; i < pairing->sides[NEW]->types.count; i++) {
         const struct sample_type *new = &pairing->sides[NEW]->types.items[i];
-        const struct sample_type *old = profile_find_type(pairing->sides[OLD], new->name);
+        const struct sample_type *old = type_of(pairing->changes, OLD, new->name);
         if (old && strcmp(old->unit, new->unit) == 0)
             profile_add_type(pairing->both, new->name, new->unit, &(size_t){0},
                              &(struct error){""});
@@ -92,7 +101,7 @@ static void add_side(const struct pairing *pairing, enum side side)
         profile_add_process(both, side, profile->processes.items[i].path);
     for (size_t type = 0; type < both->types.count; type++) {
         int64_t *weights = profile_stack_weights(
-            profile, profile_find_type(profile, both->types.items[type].name));
+            profile, type_of(pairing->changes, side, both->types.items[type].name));
         for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++)
             if (weights[s] > 0)
                 profile_add_weight(both,
@@ -136,7 +145,7 @@ static void describe_types(json_t *data, const struct profile *both, const struc
         struct changes other = {.limits = {-1, -1}};
         for (enum side side = OLD; side < SIDES; side++) {
             other.profiles[side] = chosen->profiles[side];
-            other.types[side] = profile_find_type(other.profiles[side], both->types.items[i].name);
+            other.types[side] = type_of(chosen, side, both->types.items[i].name);
         }
         bool is_chosen = other.types[NEW] == chosen->types[NEW];
         if (!is_chosen)
@@ -148,8 +157,9 @@ static void describe_types(json_t *data, const struct profile *both, const struc
 }
 
 /* A function that has grown is one of NEW's. */
-static json_t *over_list(const struct pairing *pairing, const struct changes *changes)
+static json_t *over_list(const struct pairing *pairing)
 {
+    const struct changes *changes = pairing->changes;
     json_t *list = json_array();
     for (size_t i = 0; i < changes->list.count; i++) {
         const struct change *change = &changes->list.items[i];
@@ -161,9 +171,9 @@ static json_t *over_list(const struct pairing *pairing, const struct changes *ch
     return list;
 }
 
-static json_t *comparison_of(const struct pairing *pairing, const struct changes *changes,
-                             size_t top)
+static json_t *comparison_of(const struct pairing *pairing, size_t top)
 {
+    const struct changes *changes = pairing->changes;
     json_t *sides = json_array();
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *profile = pairing->sides[side];
@@ -178,8 +188,7 @@ static json_t *comparison_of(const struct pairing *pairing, const struct changes
                                                   "fails", sheet.verdicts.items[i].fails));
     sheet_free(&sheet);
     return json_pack("{so so so sf sf}", "sides", sides, "verdicts", verdicts, "over",
-                     over_list(pairing, changes), "top", (double)top, "deviations",
-                     CHANGES_DEVIATIONS);
+                     over_list(pairing), "top", (double)top, "deviations", CHANGES_DEVIATIONS);
 }
 
 /* Returns it for free(). */
@@ -199,7 +208,7 @@ static char *text_of(const struct changes *changes, size_t top)
 void html_changes(const struct changes *changes, size_t top, FILE *out)
 {
     const struct profile *new = changes->profiles[NEW];
-    struct pairing pairing = {changes->profiles, profile_new(), {NULL, NULL}};
+    struct pairing pairing = {changes, changes->profiles, profile_new(), {NULL, NULL}};
     struct profile *both = pairing.both;
     add_common_types(&pairing);
     add_functions(&pairing);
@@ -214,7 +223,7 @@ void html_changes(const struct changes *changes, size_t top, FILE *out)
         .filters = changes->filters,
     });
     describe_types(data, both, changes);
-    json_object_set_new(data, "comparison", comparison_of(&pairing, changes, top));
+    json_object_set_new(data, "comparison", comparison_of(&pairing, top));
     char *text = text_of(changes, top);
     html_write(data, text, out);
     free(text);

@@ -18,6 +18,7 @@ import {
   addTo,
   callsType,
   functionName,
+  hasCalls,
   moduleName,
   plainName,
   profile,
@@ -58,7 +59,7 @@ function neighbourColumns(counts, weights) {
   }
   const hasWeights = view.type.hasStacks || view.type === callsType || weights[0].size > 0;
   return [
-    callsType && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),
+    hasCalls && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),
     hasWeights && weightColumn(typeTitle(view.type), view, (fn) => weights[0].get(fn) ?? 0),
   ];
 }

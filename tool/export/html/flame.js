@@ -57,11 +57,11 @@ function describe({ node, crowd, width }) {
 
 /** Names that begin alike differ at the end, so a box with room for both ends cuts the middle. */
 function labelOf(node, letters) {
-  const name = [...(node === root ? nameOf(node) : fittingName(node.fn, letters))];
-  if (name.length <= letters + 1 || letters < LEAST_FOR_BOTH_ENDS) return name.join("");
-  const kept = Math.floor(letters) - 2;
-  const start = Math.floor(0.4 * kept);
-  return `${name.slice(0, start).join("")}…${name.slice(start - kept).join("")}`;
+  const name = node === root ? nameOf(node) : fittingName(node.fn, letters);
+  if (name.length < 0.75 * letters || letters < LEAST_FOR_BOTH_ENDS) return [name];
+  const signs = [...name];
+  const end = signs.splice(-Math.floor(letters / 2));
+  return [signs, end].map((part) => element("span", {}, part.join("")));
 }
 
 function makeBox({ node, depth, left, width }, pixels) {
@@ -79,7 +79,7 @@ function makeBox({ node, depth, left, width }, pixels) {
   box.setAttribute("aria-level", depth + 1);
   box.setAttribute("aria-label", `${nameOf(node)}, ${weigh(node)}`);
   if (width * pixels >= LEAST_TEXT_PIXELS)
-    box.textContent = labelOf(node, (width * pixels) / LETTER_PIXELS);
+    box.append(...labelOf(node, (width * pixels) / LETTER_PIXELS));
   const faded = state.matches ? !state.matches[node.fn] : depth < zoomed.depth || node === root;
   if (faded) box.classList.add("faded");
   else if (comparison) paint(box, colourOfChange(state.type, node.pair));

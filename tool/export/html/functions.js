@@ -12,7 +12,7 @@ import {
 import { formatChangeShare } from "./comparison.js";
 import { byId, element, reveal } from "./dom.js";
 import { formatWeight } from "./format.js";
-import { callsType, comparison, moduleName, profile } from "./profile.js";
+import { callsType, comparison, hasCalls, moduleName, profile } from "./profile.js";
 import { whyEmpty } from "./remarks.js";
 import { callsFitView, hasCutStacks, listedFunctions, state, update, watch } from "./state.js";
 import { Table } from "./table.js";
@@ -46,8 +46,8 @@ function weightColumns(view) {
   return [
     weightColumn("Self", view, (fn) => view.self[fn]),
     view.type.hasStacks && weightColumn("Total", view, (fn) => view.total[fn]),
-    callsType && callsColumn((fn) => view.calls.received[fn]),
-    callsType && callsFitView() && !hasCutStacks() && view.whole > 0 && perCallColumn(view),
+    hasCalls && callsColumn((fn) => view.calls.received[fn]),
+    hasCalls && callsFitView() && !hasCutStacks() && view.whole > 0 && perCallColumn(view),
   ];
 }
 

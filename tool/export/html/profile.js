@@ -8,6 +8,7 @@ export const profile = JSON.parse(byId("profile").textContent);
 /** Undefined, unless the page is that of `mcount diff`. */
 export const comparison = profile.comparison;
 export const callsType = profile.types.find((type) => type.name === "calls");
+export const hasCalls = callsType?.samples.weight.length > 0;
 export const idleThreads = new Set(profile.idle);
 
 /** Longer names are shortened in tables. */

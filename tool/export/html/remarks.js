@@ -14,7 +14,7 @@ import {
   typeTitle,
 } from "./format.js";
 import { matchesAnything } from "./narrow.js";
-import { callsType, comparison, hasWaits, idleThreads, profile, sum } from "./profile.js";
+import { callsType, comparison, hasCalls, hasWaits, idleThreads, profile, sum } from "./profile.js";
 import { hasCutStacks, state, watch } from "./state.js";
 
 function isByThread() {
@@ -64,11 +64,11 @@ function caveats() {
       profile.sampleCount &&
       `It rests on about ${plural(Math.max(1, Math.round((profile.sampleCount * view.whole) / whole)), "sample")}.`,
     type === callsType && "Each call is a stack of two: the caller and the callee.",
-    callsType &&
+    hasCalls &&
       threads &&
       !threads.isProcess &&
       "Calls are not counted by thread: they are the whole process's.",
-    callsType &&
+    hasCalls &&
       hasCutStacks() &&
       !type.notes.some((note) => note.includes("Calls have no stacks")) &&
       "Calls have no stacks, so they are filtered by caller and callee alone.",
@@ -78,7 +78,7 @@ function caveats() {
       `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
     range && !type.samples.time && "This measure has no times, so it covers the whole run.",
     range && type.samples.time?.includes(null) && "Samples that have no time are left out.",
-    isByRange() && callsType && "Calls have no times: they cover the whole run.",
+    isByRange() && hasCalls && "Calls have no times: they cover the whole run.",
   ].filter(Boolean);
 }
 

@@ -113,8 +113,8 @@ export function hasCutStacks() {
 /** The functions of the table: those with weight or with calls, that the search matches. */
 export function listedFunctions() {
   const { view, matches } = state;
-  const hasCalls = (fn) => callsFitView() && view.calls.received[fn] > 0;
+  const isCalled = (fn) => callsFitView() && view.calls.received[fn] > 0;
   return [...profile.functions.name.keys()].filter(
-    (fn) => (view.total[fn] > 0 || hasCalls(fn)) && (matches?.[fn] ?? true),
+    (fn) => (view.total[fn] > 0 || isCalled(fn)) && (matches?.[fn] ?? true),
   );
 }
