@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct keys given;
+typedef void listener_function(const char *warning);
+
+static listener_function *warning_listener;
 
 void error_set(struct error *error, const char *format, ...)
 {
@@ -18,15 +20,15 @@ void error_set(struct error *error, const char *format, ...)
 }
 
 __attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments,
-                                                      struct keys *kept)
+                                                      listener_function *listener)
 {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, arguments);
     char *safe = text_printable(line);
     progress_end();
     fprintf(stderr, "mcount: %s\n", safe);
-    if (kept)
-        keys_intern(kept, safe);
+    if (listener)
+        listener(safe);
     free(safe);
 }
 
@@ -34,13 +36,8 @@ void warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments, &given);
+    say(format, arguments, warning_listener);
     va_end(arguments);
-}
-
-const struct keys *warnings_given(void)
-{
-    return &given;
 }
 
 void fatal(const char *format, ...)
@@ -50,4 +47,9 @@ void fatal(const char *format, ...)
     say(format, arguments, NULL);
     va_end(arguments);
     status_fail();
+}
+
+void warn_also(listener_function *listener)
+{
+    warning_listener = listener;
 }

@@ -2,7 +2,6 @@
 #ifndef TOOL_BASE_MESSAGE_H
 #define TOOL_BASE_MESSAGE_H
 
-#include "tool/base/keys.h"
 #include "tool/base/status.h"
 
 /* Why a function that returned false did so: the cause alone, without the file's name. */
@@ -22,7 +21,7 @@ void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same, and exits with STATUS_TROUBLE or what fatal_status() chose. */
 _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Each different warning so far, for an output that is read far from the terminal. */
-const struct keys *warnings_given(void) __attribute__((returns_nonnull));
+/* From now on, `listener` too gets the text of each warning. */
+void warn_also(void (*listener)(const char *warning));
 
 #endif

@@ -4,6 +4,7 @@
 #include "tool/command/input.h"
 #include "tool/export/difference.h"
 #include "tool/export/html_changes.h"
+#include "tool/export/warnings.h"
 #include "tool/report/changes_print.h"
 
 #include <inttypes.h>
@@ -112,6 +113,7 @@ static int diff(int count, char **arguments)
     struct limits limits = {parse_limit("--fail-over", fail_over),
                             parse_limit("--fail-over-total", fail_over_total)};
 
+    warnings_start_keeping();
     struct profile *old = load_one(paths.items[0], &binaries);
     /* Two builds may fit a gmon.out equally well: then the first is OLD's, and the last NEW's. */
     words backwards = {0};

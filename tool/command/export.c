@@ -4,6 +4,7 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/command/overwrite.h"
+#include "tool/export/warnings.h"
 #include "tool/load/default.h"
 
 #include <unistd.h>
@@ -48,6 +49,7 @@ static int run(int count, char **arguments)
     };
     words paths = command_parse(&export_command, options, count, arguments);
     const struct format *format = find_format(format_name);
+    warnings_start_keeping();
     if (paths.count == 0)
         ARRAY_ADD(paths, default_profile());
     overwrite_refuse_profiles(path, &paths);

@@ -34,7 +34,9 @@ mcount_SOURCES += \
 	tool/export/svg.c \
 	tool/export/svg.h \
 	tool/export/threads.c \
-	tool/export/threads.h
+	tool/export/threads.h \
+	tool/export/warnings.c \
+	tool/export/warnings.h
 
 # The report's page, with its styles and scripts, as the bytes of a C array.
 html_folder = $(srcdir)/tool/export/html

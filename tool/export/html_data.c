@@ -1,10 +1,10 @@
 #include "tool/export/html_data.h"
 
-#include "tool/base/message.h"
 #include "tool/export/heaps.h"
 #include "tool/export/html_code.h"
 #include "tool/export/origin.h"
 #include "tool/export/stretches.h"
+#include "tool/export/warnings.h"
 #include "tool/model/footprint.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
@@ -191,7 +191,7 @@ static json_t *end_list(const struct stretches *stretches)
 
 static json_t *warning_list(void)
 {
-    const struct keys *warnings = warnings_given();
+    const struct keys *warnings = warnings_kept();
     json_t *list = json_array();
     for (uint32_t i = 0; i < warnings->list.count; i++)
         json_array_append_new(list, json_text(keys_get(warnings, i)));

@@ -67,9 +67,10 @@ struct profile *random_profile(uint64_t seed)
     size_t calls;
     ck_assert(profile_add_type(profile, "cpu", "nanoseconds", &cpu, &error));
     ck_assert(profile_add_type(profile, "calls", "count", &calls, &error));
-    profile_add_module(profile, &(struct module){"/lib/libc.so", "", "", CODE, 2 * CODE, 0});
-    profile->executable =
-        profile_add_module(profile, &(struct module){"/bin/app", "", "ab", CODE, 2 * CODE, CODE});
+    profile_add_module(profile,
+                       &(struct module){"/lib/libc.so", "", "", CODE, 2 * CODE, .offset = 0});
+    profile->executable = profile_add_module(
+        profile, &(struct module){"/bin/app", "", "ab", CODE, 2 * CODE, .offset = CODE});
     profile_add_loss(profile, "calls (out of memory)", 3);
     profile_add_process(profile, 1, "/bin/an app");
     profile_add_comment(profile, "a remark");
