@@ -133,7 +133,7 @@ static void describe_type(json_t *entry, const struct changes *changes)
     }
     struct sheet sheet = sheet_of(changes, SIZE_MAX, 0);
     json_object_set_new(entry, "warnings", warnings);
-    json_object_set_new(entry, "notes", html_texts(sheet.remarks.items, sheet.remarks.count));
+    json_object_set_new(entry, "notes", html_texts(&sheet.remarks, 0, sheet.remarks.count));
     json_object_set_new(entry, "absence", json_null());
     json_object_set_new(entry, "noise", noise);
     sheet_free(&sheet);

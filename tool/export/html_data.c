@@ -19,11 +19,11 @@ struct writer {
     struct paths paths;
 };
 
-json_t *html_texts(char *const *texts, size_t count)
+json_t *html_texts(const notes *texts, size_t first, size_t end)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_text(texts[i]));
+    for (size_t i = first; i < end; i++)
+        json_array_append_new(list, json_text(texts->items[i]));
     return list;
 }
 
@@ -68,10 +68,8 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
     notes list = {0};
     size_t warnings = remarks_add(&list, request->profile, type,
                                   (struct narrowing){whole, request->has_cut_stacks, false});
-    json_object_set_new(entry, "warnings", html_texts(list.items, warnings));
-    json_object_set_new(
-        entry, "notes",
-        html_texts(list.items ? list.items + warnings : NULL, list.count - warnings));
+    json_object_set_new(entry, "warnings", html_texts(&list, 0, warnings));
+    json_object_set_new(entry, "notes", html_texts(&list, warnings, list.count));
     notes_free(&list);
     /* If the filters took all, a note says so, and the advice for an empty type would be wrong. */
     char *absence =

@@ -28,11 +28,12 @@
 #define TOOL_EXPORT_HTML_DATA_H
 
 #include "tool/export/export.h"
+#include "tool/report/headline.h"
 #include "tool/report/json.h"
 
 json_t *html_data(const struct export_request *request);
 
-/* A list of the program's texts. */
-json_t *html_texts(char *const *texts, size_t count);
+/* A list of the notes from `first` up to `end`. */
+json_t *html_texts(const notes *texts, size_t first, size_t end);
 
 #endif
