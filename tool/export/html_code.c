@@ -115,11 +115,10 @@ static int rising(const void *left, const void *right)
 static json_t *file_entry(const struct file *file, int64_t built_ns, bool omits_source)
 {
     sort(file->lines.items, file->lines.count, sizeof *file->lines.items, rising);
-    json_t *excerpt = omits_source || file->lines.count == 0
-                          ? json_object()
-                          : excerpt_read(file->path, file->lines.items, file->lines.count);
-    bool has_changed =
-        json_object_size(excerpt) > 0 && built_ns > 0 && file_written_ns(file->path) > built_ns;
+    bool is_read = !omits_source && file->lines.count > 0;
+    json_t *excerpt =
+        is_read ? excerpt_read(file->path, file->lines.items, file->lines.count) : json_object();
+    bool has_changed = is_read && built_ns > 0 && file_written_ns(file->path) > built_ns;
     return json_pack("{so sb so}", "path", json_text(file->path), "changed", has_changed, "lines",
                      excerpt);
 }

@@ -25,8 +25,8 @@ function weightTitles() {
 }
 
 function heading(file) {
-  let remark = file.changed ? " (changed since the build, so its lines may have moved)" : "";
-  if (Object.keys(file.lines).length === 0) remark = " (its text is not in this report)";
+  let remark = Object.keys(file.lines).length === 0 ? " (its text is not in this report)" : "";
+  if (file.changed) remark = " (changed since the build, so its lines may have moved)";
   const titles = [...weightTitles(), "Line"].map((title) =>
     element("th", { scope: "col", class: "number" }, title),
   );
