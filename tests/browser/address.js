@@ -83,18 +83,24 @@ async function controlsFollowTheFigures(page) {
   const before = await seen(page);
   assert.deepEqual([before.measure, before.thread], ["Allocated memory", "worker (101)"]);
   assert.match(before.scope, /^Allocated memory: 1\.00 MB in worker/);
-  await page.goto("about:blank");
-  await page.goBack();
+  const leaveAndReturn = async () => {
+    await page.goto("about:blank");
+    await page.goBack();
+  };
+  await leaveAndReturn();
   assert.deepEqual(await seen(page), before);
 
-  // A browser would put back these controls on a reload, whatever the address says.
-  await press(page, "#threads", "ArrowUp");
-  await press(page, "#search", "x");
-  await page.evaluate(() => history.replaceState(null, "", "#"));
-  await page.reload();
-  const { measure, thread, search, scope } = await seen(page);
-  assert.deepEqual([measure, thread, search], ["CPU time", "All threads", ""]);
-  assert.equal(scope, "CPU time: 1.00 s in all threads.");
+  // A browser would put back what these controls showed, whatever the address says.
+  for (const comeBack of [leaveAndReturn, () => page.reload()]) {
+    await page.click("#types [title=calls]");
+    await press(page, "#threads", "End");
+    await press(page, "#search", "x");
+    await page.evaluate(() => history.replaceState(null, "", "#"));
+    await comeBack();
+    const { measure, thread, search, scope } = await seen(page);
+    assert.deepEqual([measure, thread, search], ["CPU time", "All threads", ""]);
+    assert.equal(scope, "CPU time: 1.00 s in all threads.");
+  }
 }
 
 async function badAddressIsReported(page) {

@@ -104,17 +104,19 @@ function fillNotice(id, texts) {
     .replaceChildren(...texts.map((text) => element("li", {}, text)));
 }
 
+function unmatched(key) {
+  const cause = "no function, file or module matches (letter case and spaces count)";
+  return state[key]
+    .filter((pattern) => !matchesAnything(pattern))
+    .map((pattern) => `${key}=${clipped(pattern, 100)}: ${cause}`);
+}
+
 function drawWarnings() {
-  const { type, view, focus, hide } = state;
+  const { type, view } = state;
   fillNotice("warnings", [
     ...(view.whole === 0 ? [whyEmpty()] : []),
     ...(type.absence && type.samples.weight.length > 0 ? [type.absence] : []),
-    ...[...focus, ...hide]
-      .filter((pattern) => !matchesAnything(pattern))
-      .map(
-        (pattern) =>
-          `${clipped(pattern, 100)}: no function, file or module matches (letter case and spaces count)`,
-      ),
+    ...["focus", "hide"].flatMap(unmatched),
     ...type.warnings,
     ...profile.warnings,
   ]);
