@@ -149,6 +149,14 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
            "started by pthread_create";
 }
 
+void notes_add_unrecorded(notes *list, const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->losses.count; i++)
+        ARRAY_ADD(*list, format_string("not recorded: %s %s",
+                                       amount_format_count(profile->losses.items[i].count).text,
+                                       profile->losses.items[i].what));
+}
+
 void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     bool is_time = amount_seconds_in(type->unit) > 0;
@@ -175,10 +183,7 @@ void notes_add_gaps(notes *list, const struct profile *profile, const struct sam
 
 void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
 {
-    for (size_t i = 0; i < profile->losses.count; i++)
-        ARRAY_ADD(*list, format_string("not recorded: %s %s",
-                                       amount_format_count(profile->losses.items[i].count).text,
-                                       profile->losses.items[i].what));
+    notes_add_unrecorded(list, profile);
     notes_add_gaps(list, profile, type);
 }
 
