@@ -7,6 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+typedef void listener_function(const char *warning);
+
+static listener_function *warning_listener;
+
 void error_set(struct error *error, const char *format, ...)
 {
     va_list arguments;
@@ -15,13 +19,16 @@ void error_set(struct error *error, const char *format, ...)
     va_end(arguments);
 }
 
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments,
+                                                      listener_function *listener)
 {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, arguments);
     char *safe = text_printable(line);
     progress_end();
     fprintf(stderr, "mcount: %s\n", safe);
+    if (listener)
+        listener(safe);
     free(safe);
 }
 
@@ -29,7 +36,7 @@ void warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    say(format, arguments, warning_listener);
     va_end(arguments);
 }
 
@@ -37,7 +44,12 @@ void fatal(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    say(format, arguments, NULL);
     va_end(arguments);
     status_fail();
+}
+
+void warn_also(listener_function *listener)
+{
+    warning_listener = listener;
 }

@@ -21,4 +21,7 @@ void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same, and exits with STATUS_TROUBLE or what fatal_status() chose. */
 _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* From now on, `listener` too gets the text of each warning. */
+void warn_also(void (*listener)(const char *warning));
+
 #endif

@@ -4,6 +4,7 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/command/overwrite.h"
+#include "tool/export/warnings.h"
 #include "tool/load/default.h"
 
 #include <unistd.h>
@@ -48,21 +49,29 @@ static int run(int count, char **arguments)
     };
     words paths = command_parse(&export_command, options, count, arguments);
     const struct format *format = find_format(format_name);
+    warnings_start_keeping();
     if (paths.count == 0)
         ARRAY_ADD(paths, default_profile());
     overwrite_refuse_profiles(path, &paths);
 
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);
-    struct export_request request = {profile, input_type(profile, type_name), omits_source};
+    int64_t whole_totals[PROFILE_MOST_TYPES];
+    for (size_t i = 0; i < profile->types.count; i++)
+        whole_totals[i] = profile->types.items[i].total;
+    char *filters = filter_options(&filter);
+    struct export_request request = {profile,      input_type(profile, type_name),
+                                     omits_source, filters,
+                                     whole_totals, filter_cuts_stacks(&filter)};
     filter_apply(&filter, profile, request.type);
-    input_explain_empty(profile, request.type);
     FILE *out = output_open(path);
     if (format->is_binary && isatty(fileno(out)))
         fatal("%s is binary and not for a terminal: give -o FILE", format->name);
     format->write(&request, out);
     output_close(out);
+    input_explain_empty(profile, request.type);
 
+    free(filters);
     profile_free(profile);
     free(paths.items);
     free(binaries.items);

@@ -157,7 +157,7 @@ void notes_add_unrecorded(notes *list, const struct profile *profile)
                                        profile->losses.items[i].what));
 }
 
-void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
+void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     bool is_time = amount_seconds_in(type->unit) > 0;
     int64_t *weights = profile_stack_weights(profile, type);
@@ -171,7 +171,6 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
          cause_of_unknown(profile, type, weight_rooted_in(profile, weights, NAME_UNKNOWN)),
          is_time ? 0.25 : 1},
     };
-    notes_add_unrecorded(list, profile);
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
         int64_t weight = weight_rooted_in(profile, weights, gaps[i].root);
         if ((double)weight > gaps[i].usual_share * (double)type->total)
@@ -180,6 +179,12 @@ void notes_add_losses(notes *list, const struct profile *profile, const struct s
                                     gaps[i].root, gaps[i].cause));
     }
     free(weights);
+}
+
+void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    notes_add_unrecorded(list, profile);
+    notes_add_gaps(list, profile, type);
 }
 
 char *headline_in_step(const struct profile *profile)

@@ -20,6 +20,13 @@ export function styled(target, properties) {
   return target;
 }
 
+/** A name as text that wraps between its words, if it has to. */
+export function wrappable(name) {
+  return name
+    .split(/(?<=[^_]_|::)(?=[^_])/)
+    .flatMap((word, i) => (i ? [element("wbr"), word] : [word]));
+}
+
 /** Fills a description list from [term, value] pairs. */
 export function fillFigures(list, figures) {
   list.replaceChildren(
@@ -37,6 +44,14 @@ export function onKeys(target, actions) {
     event.preventDefault();
     actions[event.key](event);
   });
+}
+
+/** Scrolls a card into view, unless its upper part is there to be read. */
+export function reveal(card) {
+  const { top, height } = card.getBoundingClientRect();
+  const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  if (top < covered || top + Math.min(height, innerHeight / 3) > innerHeight)
+    card.scrollIntoView({ block: "nearest" });
 }
 
 export function onWidthChange(target, action) {

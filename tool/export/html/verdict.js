@@ -1,0 +1,34 @@
+// In a comparison with limits: whether they held, and the functions that are over.
+
+import { byId, element, reveal } from "./dom.js";
+import { typeTitle } from "./format.js";
+import { comparison, profile, readableName } from "./profile.js";
+import { update } from "./state.js";
+
+function culprit(fn, type) {
+  const button = element("button", { type: "button", class: "link code" }, readableName(fn));
+  button.addEventListener("click", () => {
+    update({ type, picked: fn });
+    reveal(byId("detail"));
+  });
+  return element("li", {}, button);
+}
+
+export function startVerdict() {
+  if (!comparison?.verdicts.length) return;
+  const type = profile.types[profile.firstType];
+  const hasFailed = comparison.verdicts.some(({ fails }) => fails);
+  const notice = byId("verdict");
+  notice.hidden = false;
+  notice.classList.toggle("failed", hasFailed);
+  byId("verdict-title").textContent = `${typeTitle(type)}: ${hasFailed ? "failed" : "passed"}`;
+  // The first verdict is that on the functions, if there is one.
+  const [first, ...rest] = comparison.verdicts.map(({ text, fails }) =>
+    element("p", { class: fails && "grew" }, text),
+  );
+  notice.append(
+    first,
+    element("ul", {}, ...comparison.over.map((fn) => culprit(fn, type))),
+    ...rest,
+  );
+}
