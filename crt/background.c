@@ -9,6 +9,7 @@
 #include "libmcount/entry/sampler.h"
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
+#include "libmcount/thread/gate.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -18,6 +19,7 @@
 
 #define NAP_NS (20 * NS_PER_MS)
 #define PATIENCE_NS NS_PER_SECOND
+#define MEETING_NS NS_PER_SECOND
 #define NEVER UINT64_MAX
 
 enum { STACK_BYTES = 512 << 10 };
@@ -34,8 +36,8 @@ static int live_error; /* the worker has no standard error to tell it on */
  * the program's pipes open. Returns 0, or a negative error number. */
 static int leave_descriptors(void)
 {
-    enum { UNSHARE_FIRST = 2, MOST_CLOSED_IN_TURN = 1 << 16 };
-    if (arch_syscall(SYS_CLOSE_RANGE, 0, -1, UNSHARE_FIRST, 0, 0, 0) == 0)
+    enum { MOST_CLOSED_IN_TURN = 1 << 16 };
+    if (sys_leave_descriptors_from(0) == 0)
         return 0;
     int refusal = (int)SYS(unshare, CLONE_FILES);
     if (refusal)
@@ -81,34 +83,52 @@ static void serve(uint64_t most_ns, uint64_t *used_ns)
     *used_ns = ns;
 }
 
+/* By CLOCK_MONOTONIC. */
+struct agenda {
+    uint64_t began_ns, look_ns, write_ns;
+};
+
+/* A paused process that is live has no waits to be seen, and wakes us when that changes. But for a
+ * while we go on meeting its threads, as it may be about to give up the right to. */
+static uint64_t next_due(const struct agenda *agenda, bool is_serving)
+{
+    bool is_resting = is_serving && (gate_state() & GATE_PAUSED) &&
+                      agenda->look_ns > agenda->began_ns + MEETING_NS;
+    return is_resting || agenda->write_ns < agenda->look_ns ? agenda->write_ns : agenda->look_ns;
+}
+
+static void do_what_is_due(struct agenda *agenda, uint64_t now, bool is_apart)
+{
+    if (now >= agenda->look_ns)
+        agenda->look_ns = look(is_apart);
+    if (now >= agenda->write_ns && !LOAD(is_dismissed)) {
+        write_profile(is_apart);
+        agenda->write_ns = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
+    }
+}
+
 static void *work(void *unused)
 {
     int refusal = waits_are_on() || live_is_on() ? leave_descriptors() : -ENOTSUP;
     bool is_apart = refusal == 0;
     uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
-    uint64_t look_ns = waits_are_on() ? now + watcher_begin(is_apart) : NEVER;
-    uint64_t write_ns = interval_ns ? now + interval_ns : NEVER;
-    STORE(live_error, !live_is_on() ? 0 : is_apart ? live_open() : refusal);
+    struct agenda agenda = {now, waits_are_on() ? now + watcher_begin(is_apart) : NEVER,
+                            interval_ns ? now + interval_ns : NEVER};
+    if (live_is_on())
+        STORE(live_error, is_apart ? live_open() : refusal);
     bool is_serving = live_is_on() && !live_error;
     event_announce(&is_ready);
 
-    for (uint64_t used_ns = 0; !LOAD(is_dismissed);) {
-        uint64_t due = look_ns < write_ns ? look_ns : write_ns;
-        if (due == NEVER && !is_serving)
-            break;
+    uint64_t used_ns = 0;
+    for (uint64_t due;
+         !LOAD(is_dismissed) && ((due = next_due(&agenda, is_serving)) != NEVER || is_serving);) {
         now = sys_clock_ns(CLOCK_MONOTONIC);
-        uint64_t nap = due == NEVER ? NEVER : due > now ? due - now : 0;
+        uint64_t nap = due > now ? due - now : 0;
         if (is_serving)
-            serve(nap, &used_ns);
+            serve(due == NEVER ? NEVER : nap, &used_ns);
         else
             event_await(&is_dismissed, nap);
-        now = is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due;
-        if (now >= look_ns && look_ns != NEVER)
-            look_ns = look(is_apart);
-        if (now >= write_ns && write_ns != NEVER && !LOAD(is_dismissed)) {
-            write_profile(is_apart);
-            write_ns = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
-        }
+        do_what_is_due(&agenda, is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due, is_apart);
     }
     if (is_serving)
         live_close();

@@ -99,8 +99,11 @@ void profile_pause(void)
 
 void profile_resume(void)
 {
-    if (recorder_is_here())
-        pause_set_wanted(false);
+    if (!recorder_is_here())
+        return;
+    pause_set_wanted(false);
+    if (waits_are_on())
+        live_wake();
 }
 
 void profile_write(bool unawares)
@@ -136,7 +139,7 @@ void profile_before_unseen_end(void)
     if (!recorder_is_here())
         return;
     snapshot_lock();
-    live_take_leave(false);
+    live_take_leave(LEAVING_PERHAPS);
     snapshot_unlock();
     live_await_sending();
 }
@@ -207,7 +210,7 @@ void profile_end(enum ending ending)
         message("not recorded: the calls since another thread began to exec");
     } else {
         wait_for(&execing_thread);
-        live_take_leave(true);
+        live_take_leave(LEAVING_FOR_GOOD);
         stop(true);
     }
     ended = true;
@@ -221,7 +224,7 @@ void profile_before_exec(void)
     if (!recorder_is_here())
         return;
     take_turn();
-    live_take_leave(false);
+    live_take_leave(LEAVING_BY_EXEC);
     if (!is_stopped()) {
         sampler_settle();
         write_with_losses(PURPOSE_COPY);
@@ -240,6 +243,7 @@ void profile_after_failed_exec(void)
     if (!recorder_is_here())
         return;
     SWAP_IF(execing_thread, sys_tid(), 0);
+    live_stay();
     sampler_release_own();
 }
 

@@ -15,11 +15,9 @@
 #define COMMENT_PARTIAL "#mcount partial"
 #define COMMENT_LOSS "not recorded: "
 
-/* The words of a loss, with a program's name. */
-#define LOSS_CUT_SHORT_FORMAT                                                                    \
-    "ending(s) of %s (cut short: killed, ended by a bare system call or still running; what it " \
-    "did "                                                                                       \
-    "until shortly before is included)"
+/* How the words of some losses begin. A program's name follows. */
+#define LOSS_OF_GAP "gap(s) in "
+#define LOSS_OF_ENDING "ending(s) of "
 
 #define TYPE_CPU "cpu"
 #define TYPE_WAIT "wait"

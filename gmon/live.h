@@ -11,9 +11,9 @@
 /* A process listens on this, followed by its pid, a slash, and a word that nobody can guess. */
 #define LIVE_PROCESS_PREFIX "libmcount/process/"
 
-/* A reader listens on this, with its target's pid and start time (as in /proc/PID/stat) and any
- * free slot. A new process connects to the readers of itself and its ancestors. Their recording
- * begins at once, as if they had asked for that. */
+/* A reader listens on this for its target and each process that it knows, with that one's pid and
+ * start time (as in its /proc/PID/stat) and any free slot. A new process connects to the readers of
+ * itself and its ancestors, once to each. Their recording begins at once, as if they had asked. */
 #define LIVE_READER_FORMAT "libmcount/reader/%u.%llu/%u"
 enum { LIVE_READER_SLOTS = 8 };
 
@@ -28,10 +28,11 @@ enum { LIVE_LEASE_MS = 5000 };
 
 /* What the process sends. A reader passes over the kinds that it does not know. */
 enum live_kind {
-    LIVE_BEGUN = 'B',
+    LIVE_BEGUN = 'B',  /* also after an exec has failed */
     LIVE_MORE = 'M',   /* a profile.proto of what is new since the last one; it may come unasked */
     LIVE_ANSWER = 'A', /* nothing, or a profile.proto of the memory in use and the open spans */
-    LIVE_LAST = 'L',   /* all has been sent, because the program is about to end or to exec */
+    LIVE_LAST = 'L',   /* all is sent, as the process is about to end; with the memory in use */
+    LIVE_EXEC = 'X',   /* all is sent, as it is about to exec */
     LIVE_FULL = 'F',   /* there is no room for another reader */
 };
 

@@ -93,6 +93,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/live/family.h \
 	tool/live/peers.c \
 	tool/live/peers.h \
+	tool/live/posts.c \
+	tool/live/posts.h \
 	tool/live/session.c \
 	tool/live/session.h \
 	tool/live/sockets.c \

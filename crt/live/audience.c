@@ -62,10 +62,16 @@ void audience_before_commit(const struct snapshot *snapshot, bool forgets_losses
     changes_follow_commit(forgets_losses);
 }
 
-void audience_take_leave(void)
+void audience_take_leave(enum live_kind kind)
 {
-    queue_changes(snapshot_take(PURPOSE_COPY), true);
-    queue(LIVE_LAST, NULL);
+    const struct snapshot *snapshot = snapshot_take(PURPOSE_COPY);
+    queue_changes(snapshot, true);
+    queue(kind, kind == LIVE_LAST ? changes_standing(snapshot) : NULL);
+}
+
+void audience_stay(void)
+{
+    queue(LIVE_BEGUN, NULL);
 }
 
 static void begin(struct reader *reader)

@@ -16,7 +16,10 @@ bool audience_exists(void);
 
 /* Each queues what would otherwise be lost: to a commit, and to the program's end. */
 void audience_before_commit(const struct snapshot *snapshot, bool forgets_losses);
-void audience_take_leave(void);
+void audience_take_leave(enum live_kind kind);
+
+/* Takes that leave back. */
+void audience_stay(void);
 
 /* A child has none of its parent's readers. */
 void audience_after_fork(void);

@@ -180,8 +180,11 @@ void live_serve(uint64_t most_ns)
 
     uint64_t ns = sooner(most_ns, until == UINT64_MAX ? until : until > now ? until - now : 0);
     struct sys_time patience = sys_time_from_ns(ns);
-    long count = SYS(ppoll, wanted, COUNT_OF(wanted), ns == UINT64_MAX ? NULL : &patience, NULL, 0);
-    if (count < 0 && count != -EINTR) /* a sandbox, or a low limit on descriptors */
+    size_t used = COUNT_OF(wanted); /* ppoll takes no more than the limit on descriptors */
+    while (used > 1 && wanted[used - 1].fd < 0)
+        used--;
+    long count = SYS(ppoll, wanted, used, ns == UINT64_MAX ? NULL : &patience, NULL, 0);
+    if (count < 0 && count != -EINTR) /* a sandbox, or a very low limit */
         sys_sleep_ns(sooner(most_ns, PARTING_NS));
     if (count <= 0 && until == UINT64_MAX)
         return;
@@ -190,19 +193,30 @@ void live_serve(uint64_t most_ns)
     snapshot_unlock();
 }
 
-static void take_leave(void *unused)
+static void take_leave(void *kind)
 {
-    (void)unused;
-    audience_take_leave();
+    audience_take_leave(*(enum live_kind *)kind);
 }
 
-void live_take_leave(bool is_final)
+void live_take_leave(enum leaving leaving)
 {
     if (is_on && !has_ended && audience_exists()) {
-        own_stack_call(take_leave, NULL);
+        own_stack_call(take_leave,
+                       &(enum live_kind){leaving == LEAVING_BY_EXEC ? LIVE_EXEC : LIVE_LAST});
         STORE(is_all_sent, false);
     }
-    has_ended |= is_final;
+    has_ended |= leaving == LEAVING_FOR_GOOD;
+}
+
+void live_stay(void)
+{
+    if (!is_on)
+        return;
+    snapshot_lock();
+    audience_stay();
+    if (audience_exists())
+        live_wake();
+    snapshot_unlock();
 }
 
 void live_await_sending(void)
@@ -214,7 +228,7 @@ void live_await_sending(void)
 void live_close(void)
 {
     snapshot_lock();
-    live_take_leave(true);
+    live_take_leave(LEAVING_FOR_GOOD);
     snapshot_unlock();
     uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + PARTING_NS;
     for (uint64_t now; !LOAD(is_all_sent) && (now = sys_clock_ns(CLOCK_MONOTONIC)) < end_ns;)

@@ -31,10 +31,14 @@ void live_close(void);
 /* Makes live_serve return. False if that cannot be done. */
 bool live_wake(void);
 
-/* The program is about to end or to exec. The first, under the snapshot lock, queues the rest of
- * the data. With `is_final`, no snapshot is taken after it. The second, without the lock, waits a
- * moment for the data to be sent. */
-void live_take_leave(bool is_final);
+enum leaving { LEAVING_FOR_GOOD, LEAVING_PERHAPS, LEAVING_BY_EXEC };
+
+/* The program is about to end. The first, under the snapshot lock, queues the rest of the data. The
+ * second, without the lock, waits a moment for it to be sent. */
+void live_take_leave(enum leaving leaving);
 void live_await_sending(void);
+
+/* The exec has failed. */
+void live_stay(void);
 
 #endif

@@ -35,18 +35,21 @@ static void learn_shared_uid(void)
         text_read_number(number, &shared_uid);
 }
 
-/* A process that can still return to another user does not belong to the one that it acts for. */
-static bool is_trusted(int socket)
+static struct ucred credentials_of(int socket)
 {
-    struct ucred peer = {0};
-    socklen_t size = sizeof peer;
+    struct ucred peer = {0, (uid_t)-1, (gid_t)-1};
+    SYS(getsockopt, socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
+}
+
+/* A process that can still return to another user does not belong to the one that it acts for. */
+static bool is_trusted(uid_t user)
+{
     uint32_t real = 0;
     uint32_t effective = 0;
     uint32_t saved = 0;
-    if (SYS(getsockopt, socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 ||
-        SYS(getresuid32, &real, &effective, &saved) != 0 || peer.uid == shared_uid)
-        return false;
-    return peer.uid == 0 || (peer.uid == real && peer.uid == effective && peer.uid == saved);
+    return SYS(getresuid32, &real, &effective, &saved) == 0 && user != shared_uid &&
+           (user == 0 || (user == real && user == effective && user == saved));
 }
 
 int socket_raise(long fd)
@@ -92,18 +95,13 @@ int socket_listen(void)
     return result < 0 ? (int)result : listener;
 }
 
-static int unless_stranger(int socket)
+int socket_accept(int listener)
 {
-    if (socket < 0 || is_trusted(socket))
+    int socket = socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    if (socket < 0 || is_trusted(credentials_of(socket).uid))
         return socket;
     SYS(close, socket);
     return -EPERM;
-}
-
-int socket_accept(int listener)
-{
-    return unless_stranger(
-        socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)));
 }
 
 static void learn_lineage(void)
@@ -121,23 +119,45 @@ static void learn_lineage(void)
         lineage[lineage_count++] = kin;
 }
 
+/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
+struct search {
+    void (*found)(int socket);
+    int socket; /* it serves until it is connected */
+    pid_t met[2 * LIVE_READER_SLOTS];
+    size_t met_count;
+};
+
+static void try_slots(struct search *search, const struct kin *kin)
+{
+    size_t met_before = search->met_count;
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
+         slot++) {
+        struct sockaddr_un address;
+        size_t size = make_address(&address, LIVE_READER_FORMAT, kin->pid,
+                                   (unsigned long long)kin->start_ticks, slot);
+        int socket = search->socket = search->socket < 0 ? new_socket() : search->socket;
+        if (SYS(connect, socket, &address, size) != 0)
+            continue;
+        search->socket = -1;
+        struct ucred reader = credentials_of(socket);
+        bool is_wanted = is_trusted(reader.uid);
+        for (size_t i = 0; i < met_before; i++)
+            is_wanted &= search->met[i] != reader.pid;
+        if (is_wanted) {
+            search->met[search->met_count++] = reader.pid;
+            search->found(socket);
+        } else {
+            SYS(close, socket);
+        }
+    }
+}
+
 void socket_find_readers(void (*found)(int socket))
 {
     learn_lineage();
-    int socket = -1; /* it serves until it is connected */
-    for (size_t i = 0; found && i < lineage_count * LIVE_READER_SLOTS; i++) {
-        const struct kin *kin = &lineage[i / LIVE_READER_SLOTS];
-        struct sockaddr_un address;
-        size_t size =
-            make_address(&address, LIVE_READER_FORMAT, kin->pid,
-                         (unsigned long long)kin->start_ticks, (unsigned)(i % LIVE_READER_SLOTS));
-        socket = socket < 0 ? new_socket() : socket;
-        if (SYS(connect, socket, &address, size) != 0)
-            continue;
-        if (unless_stranger(socket) >= 0)
-            found(socket);
-        socket = -1;
-    }
-    if (socket >= 0)
-        SYS(close, socket);
+    struct search search = {.found = found, .socket = -1};
+    for (size_t i = 0; found && i < lineage_count; i++)
+        try_slots(&search, &lineage[i]);
+    if (search.socket >= 0)
+        SYS(close, search.socket);
 }

@@ -203,14 +203,16 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
 struct errand {
     int (*work)(void *);
     void *argument;
+    bool shares_descriptors; /* at first; or else it starts with a copy of them all */
 };
 
 static int run_errand(void *argument)
 {
     const struct errand *errand = argument;
+    if (errand->shares_descriptors && sys_leave_descriptors_from(STDERR_FILENO + 1) != 0)
+        return errand->work(errand->argument);
     SYS(close, STDIN_FILENO);
     SYS(close, STDOUT_FILENO);
-    arch_syscall(SYS_CLOSE_RANGE, STDERR_FILENO + 1, -1, 0, 0, 0, 0);
     STORE(is_apart, true);
     int result = errand->work(errand->argument);
     STORE(is_apart, false);
@@ -235,17 +237,23 @@ static bool descriptors_are_used_up(void)
     return second == -EMFILE;
 }
 
-/* A helper thread gets a copy of the descriptors, and closes all but standard error. This thread
- * sleeps until it is done, and so can lend it its thread-local data. */
+/* A helper thread takes a table of descriptors of its own, with only standard error in it. A copy
+ * keeps the program's files open, and their locks held, so where the kernel can (Linux 5.9) it
+ * makes none before it runs. This thread sleeps until it is done, and so can lend it its
+ * thread-local data.
+ */
 void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
 {
     static _Alignas(16) char stack[32 << 10];
     int helper = -1;
     if (!is_under_valgrind && (apart || descriptors_are_used_up())) {
         int errno_before = errno;
-        helper = next()->own_clone(run_errand, stack + sizeof stack,
-                                   CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
-                                   &(struct errand){work, argument}, NULL, NULL, NULL);
+        struct errand errand = {work, argument,
+                                arch_syscall(SYS_CLOSE_RANGE, -1, -1, 0, 0, 0, 0) == 0};
+        int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK |
+                    (errand.shares_descriptors ? CLONE_FILES : 0);
+        helper =
+            next()->own_clone(run_errand, stack + sizeof stack, flags, &errand, NULL, NULL, NULL);
         errno = errno_before;
     }
     if (helper < 0)

@@ -80,6 +80,13 @@ static inline long sys_copy(void *to, uintptr_t from, size_t size)
     return SYS(process_vm_readv, sys_tid(), here, 1, there, 1, 0);
 }
 
+/* Gives the calling thread a table of descriptors of its own, with only those below `first`. */
+static inline int sys_leave_descriptors_from(int first)
+{
+    enum { UNSHARE_FIRST = 2 };
+    return (int)arch_syscall(SYS_CLOSE_RANGE, first, -1, UNSHARE_FIRST, 0, 0, 0);
+}
+
 /* Describes `path`; `flags` is 0 or AT_SYMLINK_NOFOLLOW. */
 int sys_describe(const char *path, int flags, struct sys_file *file);
 int sys_describe_fd(int fd, struct sys_file *file);

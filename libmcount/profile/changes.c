@@ -86,11 +86,12 @@ static void add_up(const struct sample *sample, void *unused)
 }
 
 /* `values` are by the types of `whole`. A sample with none is given only if `is_wanted`. */
-static void give(struct pass *pass, struct sample sample, const uint64_t *values, bool is_wanted)
+static void give(struct pass *pass, struct sample sample, const uint64_t *values, size_t type_count,
+                 bool is_wanted)
 {
     uint64_t kept[SNAPSHOT_MOST_TYPES];
     size_t count = 0;
-    for (size_t type = 0; type < whole.type_count; type++) {
+    for (size_t type = 0; type < type_count; type++) {
         pass->given[type] += values[type];
         is_wanted |= values[type] > 0;
         if (whole.types[type].measure != MEASURE_PEAK)
@@ -126,10 +127,12 @@ static void give_change(const struct sample *sample, void *pass)
     if (is_discarded(sample))
         return;
     uint64_t hash = fingerprint(sample);
+    bool is_wanted = is_new_event(sample, hash);
     uint64_t values[SNAPSHOT_MOST_TYPES];
-    for (size_t type = 0; type < whole.type_count; type++)
+    size_t count = whole.type_count;
+    for (size_t type = 0; type < count; type++)
         values[type] = sample->values[type] > 0 ? take_growth(key_of(hash, type)) : 0;
-    give(pass, *sample, values, is_new_event(sample, hash));
+    give(pass, *sample, values, count, is_wanted);
 }
 
 /* A full table evicts stacks with all their weight, the old part too. So what was discarded of late
@@ -142,7 +145,8 @@ static void visit_changes(const struct snapshot *unused, const struct sample_vis
     uint64_t rest[SNAPSHOT_MOST_TYPES];
     for (size_t type = 0; type < whole.type_count; type++)
         rest[type] = excess(now.totals[type], before.totals[type] + pass.given[type]);
-    give(&pass, (struct sample){.stack = {&(frame_id){FRAME_DISCARDED}, 1, 0}}, rest, false);
+    give(&pass, (struct sample){.stack = {&(frame_id){FRAME_DISCARDED}, 1, 0}}, rest,
+         whole.type_count, false);
 }
 
 static void begin_part(const struct snapshot *snapshot, uint64_t start_ns)
@@ -189,7 +193,7 @@ static void give_standing(const struct sample *sample, void *pass)
     uint64_t values[SNAPSHOT_MOST_TYPES];
     for (size_t type = 0; type < whole.type_count; type++)
         values[type] = whole.types[type].measure == MEASURE_LEVEL ? sample->values[type] : 0;
-    give(pass, *sample, values, is_open_span(sample));
+    give(pass, *sample, values, whole.type_count, is_open_span(sample) && !gives_open_spans);
 }
 
 static void visit_standing(const struct snapshot *unused, const struct sample_visitor *visitor)

@@ -11,7 +11,7 @@
  * `closes_spans` is set. */
 const struct snapshot *changes_since_last(const struct snapshot *snapshot, bool closes_spans);
 
-/* What has no place among the changes: the memory in use, and the spans that are open. NULL if
+/* What the changes just made have left out: the memory in use, and the spans that are open. NULL if
  * neither is recorded. */
 const struct snapshot *changes_standing(const struct snapshot *snapshot);
 

@@ -237,7 +237,9 @@ static void write_comments(void)
             write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
     }
     if (work->author->is_checkpoint)
-        write_comment(COMMENT_LOSS "1 " LOSS_CUT_SHORT_FORMAT,
+        write_comment(COMMENT_LOSS "1 " LOSS_OF_ENDING
+                                   "%s (cut short: killed, ended by a bare system call, unable to "
+                                   "write or still running; included up to its last checkpoint)",
                       text_file_name(modules_executable()->path));
 }
 

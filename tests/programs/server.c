@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <mcount.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 enum { NOBODY = 65534, BLOCK_BYTES = 1000 };
@@ -121,6 +122,7 @@ static long obey(const char *order, long number)
     ORDER("rotate", rotate(number))
     ORDER("reset", mcount_reset())
     ORDER("pause", mcount_pause())
+    ORDER("resume", mcount_resume())
     ORDER("start", is_calling = 1; caller = start_thread(call_until_stopped, NULL))
     ORDER("stop", is_calling = 0; pthread_join(caller, NULL); result = calls_made)
     ORDER("fork", run_child(number, getuid()))
@@ -130,6 +132,8 @@ static long obey(const char *order, long number)
     ORDER("descriptors", result = count_descriptors())
     ORDER("daemon", CHECK(daemon(1, 1) == 0); close_descriptors(); result = getpid())
     ORDER("exec", execl(program, program, "serve", NULL))
+    ORDER("failed-exec", execl("absent", "absent", NULL))
+    ORDER("limit", CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){number, number}) == 0))
     ORDER("thread", start_thread(serve_orders, NULL); pthread_exit(NULL))
     ORDER("kill", kill(getpid(), SIGKILL))
     ORDER("bare", syscall(SYS_exit_group, 0))

@@ -1,3 +1,4 @@
+#include "tool/base/amount.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
 #include "tool/command/overwrite.h"
@@ -63,15 +64,17 @@ static int record(int count, char **arguments)
     char *program = format_string("/proc/%d/exe", session_pid(session));
     overwrite_refuse_program(path, program);
     free(program);
-    warn("recording process %d %s%s%s", session_pid(session), seconds ? "for " : "until Ctrl-C",
-         seconds ? seconds : "", seconds ? " s" : "");
+    warn("recording process %d %s%s", session_pid(session), seconds ? "for " : "until Ctrl-C",
+         seconds ? amount_format((double)length_ns, UNIT_NANOSECONDS).text : "");
     if (session_wait(session, end_ns, -1, &mask) == SESSION_END)
         warn("process %d has ended, or is no longer live", session_pid(session));
 
     const struct profile *profile = session_take(session, true);
     if (profile->types.count == 0)
-        fatal("%s was not written: process %d was killed or stopped before it had sent anything",
-              path, session_pid(session));
+        fatal(
+            "%s was not written: nothing came from process %d; it was killed or stopped, or mcount "
+            "was stopped",
+            path, session_pid(session));
     overwrite_refuse_binaries(path, &binaries, profile);
     FILE *out = output_open(path);
     pprof_write(profile, out);

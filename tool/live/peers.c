@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,7 +18,13 @@
 /* For an answer, and from a process's last message to its end. */
 #define PATIENCE_NS (3000 * NS_PER_MS)
 
-#define LOSS_GAP "gap(s) in %s (it let go of mcount, which was stopped or busy for some seconds)"
+/* Processes that end this close to each other end together. */
+#define TOGETHER_NS (1000 * NS_PER_MS)
+
+#define LOSS_GAP LOSS_OF_GAP "%s (it let go of mcount, which was stopped or busy for some seconds)"
+#define LOSS_KILLED \
+    LOSS_OF_ENDING  \
+        "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
 #define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
 
 int64_t peers_now(void)
@@ -30,39 +37,50 @@ int64_t peers_now(void)
 void peers_open(struct peers *peers, const struct member *target)
 {
     sockets_join(target);
-    *peers = (struct peers){.target = *target, .listener = sockets_listen(target)};
+    *peers = (struct peers){.target = *target};
+    peers->lacks_post = !posts_open(&peers->posts, target);
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
 
 static void forget_gone(struct peers *peers)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < peers->list.count; i++) {
+    for (size_t i = 0; i < peers->list.count; i++)
         if (peers->list.items[i].channel.socket >= 0)
             peers->list.items[kept++] = peers->list.items[i];
-        else
-            free(peers->list.items[i].name);
-    }
     peers->list.count = kept;
+}
+
+static void forget_remains_before(struct peers *peers, int64_t time_ns)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < peers->remains.count; i++) {
+        if (peers->remains.items[i].time_ns >= time_ns)
+            peers->remains.items[kept++] = peers->remains.items[i];
+        else
+            free(peers->remains.items[i].message.data);
+    }
+    peers->remains.count = kept;
 }
 
 void peers_close(struct peers *peers)
 {
-    if (peers->listener >= 0)
-        close(peers->listener);
-    peers->listener = -1;
+    posts_free(&peers->posts);
     for (size_t i = 0; i < peers->list.count; i++)
         channel_close(&peers->list.items[i].channel);
-    forget_gone(peers);
+    peers->list.count = 0;
+    forget_remains_before(peers, INT64_MAX);
 }
 
 /* After exec, a process's old connection may still have data to be read. */
-static struct peer *find(const struct peers *peers, pid_t pid)
+static struct peer *find(const struct peers *peers, pid_t pid, bool must_have_begun)
 {
-    for (struct peer *peer = peers->list.items; peer < peers->list.items + peers->list.count;
-         peer++)
-        if (peer->pid == pid && peer->channel.socket >= 0 && !channel_is_hung_up(&peer->channel))
+    for (size_t i = 0; i < peers->list.count; i++) {
+        struct peer *peer = &peers->list.items[i];
+        if (peer->pid == pid && peer->channel.socket >= 0 &&
+            (peer->has_begun || !must_have_begun) && !channel_is_hung_up(&peer->channel))
             return peer;
+    }
     return NULL;
 }
 
@@ -72,7 +90,7 @@ static bool is_unknown(pid_t pid, void *context)
     for (size_t i = 0; i < peers->outsiders.count; i++)
         if (peers->outsiders.items[i].pid == pid)
             return false;
-    return !find(peers, pid);
+    return !find(peers, pid, false);
 }
 
 static void add(pid_t pid, int socket, void *context)
@@ -83,10 +101,11 @@ static void add(pid_t pid, int socket, void *context)
         return;
     }
     struct member member;
-    const char *name = family_read(pid, &member) ? member.name : peers->target.name;
-    peers->spans_containers |=
-        member.own_pid != member.pid && peers->target.own_pid == peers->target.pid;
-    struct peer peer = {.pid = pid, .channel.socket = socket, .name = copy_string(name)};
+    bool is_running = family_read(pid, &member) && !member.has_ended;
+    if (is_running)
+        posts_open(&peers->posts, &member);
+    struct peer peer = {.pid = pid, .channel.socket = socket};
+    snprintf(peer.name, sizeof peer.name, "%s", member.pid ? member.name : peers->target.name);
     channel_ask(&peer.channel, LIVE_BEGIN);
     ARRAY_ADD(peers->list, peer);
 }
@@ -98,15 +117,19 @@ bool peers_look(struct peers *peers)
     return peers->list.count > count;
 }
 
-static void admit(struct peers *peers)
+static void admit(int listener, void *context)
 {
+    struct peers *peers = context;
     pid_t pid;
-    for (int socket; (socket = sockets_accept(peers->listener, &peers->target, &pid)) >= 0;) {
-        if (find(peers, pid))
-            close(socket);
-        else
-            add(pid, socket, peers);
-    }
+    for (int socket; (socket = sockets_accept(listener, &peers->target, &pid)) >= 0;)
+        add(pid, socket, peers);
+}
+
+/* The target's post stays, since its orphans' children still know it. */
+static void close_post(struct peers *peers, pid_t pid)
+{
+    if (pid != peers->target.pid)
+        posts_close(&peers->posts, pid, admit, peers);
 }
 
 static bool is_of_another_user(pid_t pid)
@@ -124,41 +147,77 @@ static void part_from(struct peers *peers, size_t number)
 {
     struct peer gone = peers->list.items[number];
     channel_close(&peers->list.items[number].channel);
-    peers->last_gone = gone.pid;
-    peers->last_gone_ns = peers_now();
-    bool broke_off = gone.has_begun && peers->last_gone_ns - gone.parting_ns > PATIENCE_NS;
+    if (gone.has_begun) {
+        peers->last_gone = gone.pid;
+        peers->last_gone_ns = peers_now();
+    }
+    bool broke_off =
+        gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
+    if (gone.has_begun && !broke_off && !gone.is_execing)
+        close_post(peers, gone.pid);
     if (broke_off && family_is_running(gone.pid))
         sockets_find(gone.pid, &(struct finder){is_unknown, add, peers});
-    struct peer *successor = broke_off ? find(peers, gone.pid) : NULL;
+    struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
     else if (broke_off || gone.replaces_another)
-        ARRAY_ADD(peers->losses, format_string(LOSS_CUT_SHORT_FORMAT, gone.name));
-    else if (!gone.has_begun && (gone.is_full || is_of_another_user(gone.pid)))
+        ARRAY_ADD(peers->losses, format_string(LOSS_KILLED, gone.name));
+    else if (!gone.has_begun && is_unknown(gone.pid, peers) &&
+             (gone.is_full || is_of_another_user(gone.pid)))
         ARRAY_ADD(peers->outsiders,
                   (struct outsider){gone.pid, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER});
+}
+
+static void add_arrival(struct peers *peers, struct arrival arrival)
+{
+    ARRAY_ADD(peers->arrivals, arrival);
+    peers->arrived_bytes += arrival.message.header.size;
+}
+
+void peers_take_remains(struct peers *peers)
+{
+    forget_remains_before(peers, peers->last_gone_ns - TOGETHER_NS);
+    for (size_t i = 0; i < peers->remains.count; i++)
+        add_arrival(peers, peers->remains.items[i]);
+    peers->remains.count = 0;
+}
+
+/* We and a new process may have found each other at once. */
+static void note_beginning(struct peers *peers, struct peer *peer)
+{
+    if (!peer->has_begun && find(peers, peer->pid, true)) {
+        channel_close(&peer->channel);
+        return;
+    }
+    if (peer->replaces_another)
+        ARRAY_ADD(peers->losses, format_string(LOSS_GAP, peer->name));
+    peer->has_begun = true;
+    peer->replaces_another = peer->is_execing = false;
+    peers->target_was_live |= peer->pid == peers->target.pid;
 }
 
 /* An answer that comes too late tells of a moment that is no window's end. */
 static void take_in(struct peers *peers, struct peer *peer, struct message message)
 {
     uint32_t kind = message.header.kind;
-    bool has_data = kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited);
-    if (kind == LIVE_BEGUN && peer->replaces_another)
-        ARRAY_ADD(peers->losses, format_string(LOSS_GAP, peer->name));
-    peer->replaces_another &= kind != LIVE_BEGUN;
-    peer->has_begun |= kind == LIVE_BEGUN;
+    struct arrival arrival = {peer->pid, message, peers_now()};
+    if (kind == LIVE_BEGUN)
+        note_beginning(peers, peer);
     peer->is_full |= kind == LIVE_FULL;
+    peer->is_execing |= kind == LIVE_EXEC;
     peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
     peer->owes_answer &= kind != LIVE_ANSWER;
-    if (kind == LIVE_LAST)
-        peer->parting_ns = peers_now();
-    if (has_data && message.header.size > 0) {
-        ARRAY_ADD(peers->arrivals, (struct arrival){peer->pid, message});
-        peers->arrived_bytes += message.header.size;
-    } else {
-        free(message.data);
+    if (kind == LIVE_LAST) {
+        peer->parting_ns = arrival.time_ns;
+        forget_remains_before(peers, arrival.time_ns - TOGETHER_NS);
     }
+    if (message.header.size > 0 && kind == LIVE_LAST)
+        ARRAY_ADD(peers->remains, arrival);
+    else if (message.header.size > 0 &&
+             (kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited)))
+        add_arrival(peers, arrival);
+    else
+        free(message.data);
 }
 
 /* What follows an answer belongs to the next window. One process may not keep us from the others.
@@ -173,6 +232,8 @@ static void receive(struct peers *peers, size_t number)
         result = channel_receive(&peer->channel, &message);
         if (result == CHANNEL_MESSAGE)
             take_in(peers, peer, message);
+        if (peer->channel.socket < 0)
+            return;
     }
     if (result == CHANNEL_ENDED)
         part_from(peers, number);
@@ -185,38 +246,45 @@ static void keep_leases(struct peers *peers)
         channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_CHANGES);
 }
 
-/* New processes cannot find us without a listener, nor from a container that the target is not in.
- */
-static void look_if_unheard(struct peers *peers)
+static void tend_posts(struct peers *peers)
 {
-    bool must_look = peers->listener < 0 || peers->spans_containers;
-    if (peers->listener < 0)
-        peers->listener = sockets_listen(&peers->target);
-    if (must_look)
-        peers_look(peers);
+    for (size_t i = peers->posts.count; i-- > 0;) {
+        pid_t pid = peers->posts.items[i].pid;
+        if (!find(peers, pid, false) && !family_is_running(pid))
+            close_post(peers, pid);
+    }
+    if (!peers->lacks_post)
+        return;
+    peers->lacks_post = !posts_open(&peers->posts, &peers->target);
+    peers_look(peers);
 }
 
 int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
 {
     if (peers_now() >= peers->asked_ns + ASKING_NS) {
         keep_leases(peers);
-        look_if_unheard(peers);
+        tend_posts(peers);
     }
     size_t count = peers->list.count;
-    struct pollfd *wanted = allocate(count + 2, sizeof *wanted);
+    size_t all = count + peers->posts.count;
+    struct pollfd *wanted = allocate(all + 1, sizeof *wanted);
     for (size_t i = 0; i < count; i++) {
         const struct peer *peer = &peers->list.items[i];
         wanted[i] = (struct pollfd){peer->has_answered ? -1 : peer->channel.socket, POLLIN, 0};
     }
-    wanted[count] = (struct pollfd){peers->listener, POLLIN, 0};
-    wanted[count + 1] = (struct pollfd){descriptor, POLLIN, 0};
+    for (size_t i = count; i < all; i++)
+        wanted[i] = (struct pollfd){peers->posts.items[i - count].listener, POLLIN, 0};
+    wanted[all] = (struct pollfd){descriptor, POLLIN, 0};
 
     int64_t end_ns =
         until_ns < peers->asked_ns + ASKING_NS ? until_ns : peers->asked_ns + ASKING_NS;
     int64_t ns = end_ns - peers_now();
     ns = ns > 0 ? ns : 0;
     struct timespec patience = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
-    bool is_interrupted = ppoll(wanted, count + 2, &patience, mask) < 0 && errno == EINTR;
+    bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
+    for (size_t i = count; i < all; i++)
+        if (wanted[i].revents)
+            admit(wanted[i].fd, peers);
     for (size_t i = 0; i < count; i++) {
         if (wanted[i].revents && peers->list.items[i].is_awaited)
             peers->heard_ns = peers_now();
@@ -224,9 +292,7 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
             receive(peers, i);
     }
     forget_gone(peers);
-    if (wanted[count].revents)
-        admit(peers);
-    int result = is_interrupted ? -1 : wanted[count + 1].revents != 0;
+    int result = is_interrupted ? -1 : wanted[all].revents != 0;
     free(wanted);
     return result;
 }
@@ -259,7 +325,7 @@ void peers_end_window(struct peers *peers)
             ARRAY_ADD(peers->losses, format_string(LOSS_SILENCE, peer->name));
         peer->is_awaited = peer->has_answered = false;
     }
-    look_if_unheard(peers);
+    tend_posts(peers);
 }
 
 size_t peers_attached(const struct peers *peers)

@@ -3,14 +3,15 @@
 #define TOOL_LIVE_PEERS_H
 
 #include "tool/live/channel.h"
-#include "tool/live/family.h"
+#include "tool/live/posts.h"
 
 #include <signal.h>
 
 struct peer {
     pid_t pid;
     struct channel channel; /* its socket is -1 once it has gone */
-    char *name;
+    char name[sizeof((struct member){0}).name];
+    bool is_execing;
     bool has_begun, is_full;
     bool replaces_another; /* connection, which broke off */
     bool owes_answer;
@@ -29,14 +30,16 @@ struct outsider {
 struct arrival {
     pid_t pid;
     struct message message;
+    int64_t time_ns;
 };
 
 struct peers {
     struct member target;
-    int listener; /* or -1; then new processes are found only by looking */
-    bool spans_containers;
+    posts posts;
+    bool lacks_post; /* for the target, so that new processes are found only by looking */
     ARRAY(struct peer) list;
     ARRAY(struct outsider) outsiders;
+    bool target_was_live;
     pid_t last_gone;
     int64_t last_gone_ns, asked_ns, heard_ns;
 
@@ -45,7 +48,8 @@ struct peers {
     /* The session takes these out. */
     ARRAY(struct arrival) arrivals;
     size_t arrived_bytes;
-    ARRAY(char *) losses; /* each counts 1 */
+    ARRAY(struct arrival) remains; /* the memory in use of those that ended last */
+    ARRAY(char *) losses;          /* each counts 1 */
 };
 
 /* Nanoseconds by CLOCK_MONOTONIC. */
@@ -65,6 +69,9 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
 
 /* Asks each for all that it has, and gathers until they have answered or seem not to. */
 void peers_end_window(struct peers *peers);
+
+/* Counts the remains among the arrivals, for a window that ends because the processes have. */
+void peers_take_remains(struct peers *peers);
 
 /* Those that have begun to record for us. */
 size_t peers_attached(const struct peers *peers);

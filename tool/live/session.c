@@ -12,9 +12,10 @@
 
 #define NS_PER_MS INT64_C(1000000)
 
-/* For a program to start, after a shell's fork or an exec; and how often we look meanwhile. */
+/* For a program to start, and a forked child; and how often we look meanwhile. */
 #define STARTING_NS (2000 * NS_PER_MS)
-#define GLANCE_NS (20 * NS_PER_MS)
+#define FORKING_NS (500 * NS_PER_MS)
+#define GLANCE_NS (50 * NS_PER_MS)
 
 #define FIRST_ANSWER_NS (5000 * NS_PER_MS)
 
@@ -172,6 +173,7 @@ void session_close(struct session *session)
     for (size_t i = 0; i < peers->losses.count; i++)
         free(peers->losses.items[i]);
     free(peers->arrivals.items);
+    free(peers->remains.items);
     free(peers->losses.items);
     free(peers->outsiders.items);
     free(peers->list.items);
@@ -181,12 +183,16 @@ void session_close(struct session *session)
     free(session);
 }
 
-/* A process that still runs may be on its way through exec. */
+/* The last to go may have left a child that is only starting, or be on its way through exec. A
+ * target that was never live itself may start another program at any time. */
 static bool has_ended(const struct peers *peers)
 {
-    return peers->list.count == 0 &&
-           (peers_now() - peers->last_gone_ns > STARTING_NS ||
-            (!family_is_running(peers->target.pid) && !family_is_running(peers->last_gone)));
+    int64_t ns = peers_now() - peers->last_gone_ns;
+    if (peers->list.count > 0 || ns < FORKING_NS)
+        return false;
+    if (family_is_running(peers->target.pid))
+        return peers->target_was_live && ns > STARTING_NS;
+    return ns > STARTING_NS || !family_is_running(peers->last_gone);
 }
 
 enum session_event session_wait(struct session *session, int64_t until_ns, int descriptor,
@@ -235,6 +241,8 @@ struct profile *session_take(struct session *session, bool is_last)
     struct profile *profile = session->profile;
     int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
     peers_end_window(peers);
+    if (is_last && peers->list.count == 0)
+        peers_take_remains(peers);
     if (is_last)
         peers_close(peers);
     if (session->is_lent)

@@ -25,7 +25,8 @@ enum session_event {
     SESSION_TIME,   /* the time has come */
     SESSION_INPUT,  /* `descriptor` can be read, or has hung up */
     SESSION_SIGNAL, /* a signal's handler has run */
-    SESSION_END,    /* no live process is left; one more session_take() gives their last data */
+    SESSION_END,    /* no live process is left or expected; one more session_take() gives their last
+                       data */
 };
 
 /* Gathers until one of those happens. `descriptor` may be -1. `mask` is as for ppoll. */

@@ -136,12 +136,12 @@ void sockets_join(const struct member *target)
     close(descriptor);
 }
 
-int sockets_listen(const struct member *target)
+int sockets_listen(const struct member *member)
 {
     int listener = new_socket();
-    unsigned long long start = family_start_ticks(target->pid);
+    unsigned long long start = family_start_ticks(member->pid);
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
-        char *name = format_string(LIVE_READER_FORMAT, (unsigned)target->own_pid, start, slot);
+        char *name = format_string(LIVE_READER_FORMAT, (unsigned)member->own_pid, start, slot);
         struct sockaddr_un address;
         socklen_t size = make_address(&address, name);
         free(name);

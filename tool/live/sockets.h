@@ -8,9 +8,9 @@
  * is fatal. */
 void sockets_join(const struct member *target);
 
-/* Returns a socket on which the target's new processes will find us, or -1 if all the names for
- * that are taken. */
-int sockets_listen(const struct member *target);
+/* Returns a socket on which the new descendants of a process will find us, or -1 if all the names
+ * for that are taken. */
+int sockets_listen(const struct member *member);
 
 /* Returns the next of those that has connected, and sets `*pid`; or returns -1. */
 int sockets_accept(int listener, const struct member *target, pid_t *pid);

@@ -74,6 +74,14 @@ const struct sample_type *profile_match_type(const struct profile *profile, cons
     return exact;
 }
 
+bool profile_has_loss(const struct profile *profile, const char *start)
+{
+    for (size_t i = 0; i < profile->losses.count; i++)
+        if (text_starts_with(profile->losses.items[i].what, start))
+            return true;
+    return false;
+}
+
 const char *profile_program_of(const struct profile *profile, int64_t pid)
 {
     for (size_t i = profile->processes.count; i-- > 0;)

@@ -194,6 +194,9 @@ const struct sample_type *profile_find_type(const struct profile *profile, const
 /* The same for a name that a user typed: if no type has just that, text_is_word() decides. */
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);
 
+/* Whether the words of any loss begin so. */
+bool profile_has_loss(const struct profile *profile, const char *start);
+
 /* The path of the last program that a process ran, or "". Takes time for each process. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);
 

@@ -133,6 +133,8 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
     period = fmax(period, seconds_between_samples);
     double seconds = (double)weight * amount_seconds_in(type->unit);
     bool fits_short_threads = seconds <= 2 * ((double)census.threads + 1) * period;
+    if (profile_has_loss(profile, LOSS_OF_ENDING))
+        return "no sample saw it, or it came after the last that a process wrote";
     if (waits_are_in(type))
         return "no sample saw it";
     if (weight_in_no_process(profile, type) > weight / 2 ||

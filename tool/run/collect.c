@@ -11,6 +11,7 @@
 
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool load(struct profile *profile, const paths *files, size_t own_count)
@@ -59,6 +60,8 @@ static void explain_absence(const char *name, const struct ending *ending)
 bool collect(const char *folder, const char *output, const char *name, const struct ending *ending,
              bool is_explained)
 {
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
     notes_print_messages(folder);
     size_t own_count;
     paths files = folder_list(ending->pid, &own_count);
@@ -72,6 +75,9 @@ bool collect(const char *folder, const char *output, const char *name, const str
     bool has_survivors = notes_add_missing(folder, own_count == 0 ? ending->pid : 0, profile) ||
                          ending->has_survivors;
     charge_rest(profile, ending);
+    int64_t elapsed_ns = end.tv_sec * INT64_C(1000000000) + end.tv_nsec - profile->start_ns;
+    if (profile_has_loss(profile, LOSS_OF_ENDING) && profile->start_ns > 0 && elapsed_ns > 0)
+        profile_add_recording(profile, profile->start_ns, elapsed_ns);
     if (profile->types.count == 0)
         warn("%s was not written", output);
     else if (save(profile, output))

@@ -82,8 +82,8 @@ static void add_missing(struct profile *profile, const struct note *note)
     const char *name = text_file_name(note->program);
     char *what =
         strcmp(note->text, RUN_OWES_REST) == 0
-            ? format_string("ending(s) of %s (killed, or written in Go; what it had "
-                            "written by then is included)",
+            ? format_string(LOSS_OF_ENDING "%s (killed, or written in Go; what it had "
+                                           "written by then is included)",
                             name)
             : format_string("run(s) of %s (killed, static, set-uid, written in Go, started "
                             "with a cleared environment, or unable to write in TMPDIR)",

@@ -14,7 +14,7 @@ struct watch watch_open(const struct watch_options *options)
 void watch_close(struct watch *watch)
 {
     if (watch->has_ended)
-        warn("process %d has ended", session_pid(watch->session));
+        warn("process %d has ended, or is no longer live", session_pid(watch->session));
     session_close(watch->session);
     namesakes_free(watch->labels, watch->label_count);
     notes_free(&watch->remarks);
@@ -92,7 +92,7 @@ bool watch_advance(struct watch *watch, enum session_event event)
     watch->profile = profile;
     if (!watch->type_name && profile->types.count > 0)
         watch->type_name = copy_string(first_type(profile, options->sample)->name);
-    watch->is_idle = is_idle(profile);
+    watch->is_idle = is_idle(profile) && !profile_has_loss(profile, LOSS_OF_GAP);
     for (size_t i = 0; i < profile->types.count; i++)
         watch->whole_totals[i] = profile->types.items[i].total;
     notes_free(&watch->remarks);

@@ -1,0 +1,23 @@
+/* Where new processes find us. There is a post for the target, and one for each process that we
+ * know: a daemon that has left the family and calls exec knows no other ancestor. */
+#ifndef TOOL_LIVE_POSTS_H
+#define TOOL_LIVE_POSTS_H
+
+#include "tool/live/family.h"
+
+struct post {
+    pid_t pid;
+    int listener;
+};
+
+typedef ARRAY(struct post) posts;
+
+/* Does nothing if it has one. False if other readers have all the names for it. */
+bool posts_open(posts *list, const struct member *member);
+
+/* `admit` gets the listener first, for those who have already connected. */
+void posts_close(posts *list, pid_t pid, void (*admit)(int listener, void *context), void *context);
+
+void posts_free(posts *list);
+
+#endif
