@@ -13,7 +13,7 @@
  * than one part in THRIFT of the time. */
 #define FIRST_GAP_NS (100 * NS_PER_MS)
 #define USUAL_GAP_NS (800 * NS_PER_MS)
-enum { THRIFT = 200 };
+enum { THRIFT = 150 };
 
 struct schedule {
     _Alignas(8) uint64_t due_ns;

@@ -8,6 +8,7 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/code/stubs.h"
+#include "libmcount/entry/pause.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 
@@ -86,6 +87,7 @@ static void take_sample(void *context)
 {
     sampler_record(context);
     checkpoint_after_sample();
+    pause_note_tick();
 }
 
 static void leave_old_signal(void *argument)

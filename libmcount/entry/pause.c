@@ -2,16 +2,21 @@
 
 #include "libmcount/base/lock.h"
 #include "libmcount/code/patch.h"
+#include "libmcount/entry/sampler.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/thread/gate.h"
 
-static struct lock lock;
-static bool program_wants_it, has_readers;
+enum { TICKS_OF_A_LONG_PAUSE = 8 };
 
-void pause_start(bool is_wanted)
+static struct lock lock;
+static bool program_wants_it, has_readers, is_live;
+static unsigned paused_ticks;
+
+void pause_start(const struct settings *settings)
 {
-    program_wants_it = is_wanted;
-    if (is_wanted)
+    is_live = settings->live;
+    program_wants_it = settings->paused;
+    if (program_wants_it)
         gate_close(GATE_PAUSED);
 }
 
@@ -23,8 +28,20 @@ static void change(bool *reason, bool value)
     if (pauses != (bool)(gate_state() & GATE_PAUSED)) {
         (pauses ? patch_pause : patch_resume)();
         waits_follow_gate();
+        if (paused_ticks >= TICKS_OF_A_LONG_PAUSE)
+            sampler_end_rest();
+        paused_ticks = 0;
     }
     lock_release(&lock);
+}
+
+void pause_note_tick(void)
+{
+    if (!is_live || !(gate_state() & GATE_PAUSED) || !lock_try(&lock))
+        return;
+    if ((gate_state() & GATE_PAUSED) && ++paused_ticks == TICKS_OF_A_LONG_PAUSE)
+        sampler_begin_rest();
+    lock_leave(&lock);
 }
 
 void pause_set_wanted(bool is_wanted)

@@ -3,12 +3,16 @@
 #ifndef LIBMCOUNT_ENTRY_PAUSE_H
 #define LIBMCOUNT_ENTRY_PAUSE_H
 
-#include <stdbool.h>
+#include "libmcount/base/settings.h"
 
 /* Context: ordinary. */
-void pause_start(bool is_wanted);
+void pause_start(const struct settings *settings);
 
 void pause_set_wanted(bool is_wanted);
 void pause_set_read(bool is_read);
+
+/* A timer has fired. A live process spends its life paused, and the signals would cost it 1%, so
+ * once a pause has lasted a while its timers stop. */
+void pause_note_tick(void);
 
 #endif

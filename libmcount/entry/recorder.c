@@ -30,7 +30,7 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
     if (settings->patch)
         patch_start();
     sampler_start(settings);
-    pause_start(settings->paused);
+    pause_start(settings);
     snapshots_start(settings);
     STORE(pid, sys_pid());
 }

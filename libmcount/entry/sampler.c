@@ -174,6 +174,18 @@ void sampler_settle(void)
     }
 }
 
+void sampler_begin_rest(void)
+{
+    sampler_settle();
+    sampler_hold(SAMPLER_RESTING);
+}
+
+void sampler_end_rest(void)
+{
+    take_unaccounted_ns();
+    sampler_release(SAMPLER_RESTING);
+}
+
 void sampler_after_fork(bool is_late)
 {
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);

@@ -8,7 +8,7 @@
 #include "libmcount/thread/thread.h"
 
 /* Reasons for sending no signals. */
-enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2 };
+enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_RESTING = 4 };
 
 /* With MCOUNT_HZ=0 there are no timers, unless MCOUNT_PATCH needs their ticks. They start held for
  * SAMPLER_NO_HANDLER. */
@@ -30,6 +30,10 @@ void sampler_end_thread(void);
 /* Stops or restarts the timers of all threads. */
 void sampler_hold(unsigned reason);
 void sampler_release(unsigned reason);
+
+/* The same during a pause, when the CPU time that passes is no loss. */
+void sampler_begin_rest(void);
+void sampler_end_rest(void);
 
 /* The same for the calling thread alone, around an exec. */
 void sampler_hold_own(void);
