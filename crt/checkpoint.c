@@ -11,7 +11,7 @@
 
 /* The gaps double from the first to the usual. They are longer if writing would otherwise take more
  * than one part in THRIFT of the time. */
-#define FIRST_GAP_NS (100 * NS_PER_MS)
+#define FIRST_GAP_NS (250 * NS_PER_MS)
 #define USUAL_GAP_NS (800 * NS_PER_MS)
 enum { THRIFT = 150 };
 

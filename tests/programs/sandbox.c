@@ -81,7 +81,7 @@ SCENARIO(kill_for_opening)
                            {RETURN, 0, 0, KILL},
                            {RETURN, 0, 0, ALLOW}};
     install(rules, sizeof rules / sizeof *rules);
-    BURN(0.4);
+    BURN(0.5);
     syscall(SYS_exit_group, 0);
 }
 

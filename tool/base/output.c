@@ -136,3 +136,13 @@ bool output_check(const char *path, struct error *error)
     }
     return cause ? FAIL(error, "%s", strerror(cause)) : true;
 }
+
+void output_insist_on_binary(const char *path)
+{
+    struct error error;
+    bool is_standard_output = strcmp(path, "-") == 0;
+    if (is_standard_output && isatty(STDOUT_FILENO))
+        fatal("standard output is a terminal, and the profile is not text");
+    if (!is_standard_output && !output_check(path, &error))
+        fatal("%s: %s", path, error.cause);
+}

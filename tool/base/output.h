@@ -21,4 +21,7 @@ bool output_try_close(FILE *stream, struct error *error);
 /* Whether `path` looks as if it can be written. Changes nothing. */
 bool output_check(const char *path, struct error *error);
 
+/* Is fatal unless `path`, which may be "-", looks as if it can take a profile. */
+void output_insist_on_binary(const char *path);
+
 #endif

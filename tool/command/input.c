@@ -36,12 +36,8 @@ const struct sample_type *input_type(const struct profile *profile, const char *
     const struct sample_type *type = profile_match_type(profile, name);
     if (type)
         return type;
-    char list[512] = "";
-    for (size_t i = 0; i < profile->types.count; i++) {
-        size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
-                 profile->types.items[i].name);
-    }
+    char list[512];
+    profile_list_types(profile, list, sizeof list);
     if (text_is_word(name, TYPE_WAIT) || text_is_word(name, TYPE_WALL))
         fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
               list);

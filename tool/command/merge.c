@@ -3,9 +3,6 @@
 #include "tool/command/overwrite.h"
 #include "tool/format/pprof_write.h"
 
-#include <string.h>
-#include <unistd.h>
-
 static int merge(int count, char **arguments)
 {
     const char *path = NULL;
@@ -18,12 +15,7 @@ static int merge(int count, char **arguments)
     words paths = command_parse(&merge_command, options, count, arguments);
     if (!path || paths.count == 0)
         command_misused(&merge_command, path ? "no profile is named" : "-o FILE is missing");
-    struct error error;
-    bool is_standard_output = strcmp(path, "-") == 0;
-    if (is_standard_output && isatty(STDOUT_FILENO))
-        fatal("standard output is a terminal, and the profile is not text");
-    if (!is_standard_output && !output_check(path, &error))
-        fatal("%s: %s", path, error.cause);
+    output_insist_on_binary(path);
 
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);

@@ -8,7 +8,6 @@
 #include "tool/run/recap.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static void do_nothing(int number)
 {
@@ -51,12 +50,7 @@ static int record(int count, char **arguments)
                                              ? "name one process; its descendants come with it"
                                              : "no process id is given");
     int64_t length_ns = seconds ? command_seconds("--seconds", seconds) : 0;
-    struct error error;
-    bool is_standard_output = strcmp(path, "-") == 0;
-    if (is_standard_output && isatty(STDOUT_FILENO))
-        fatal("standard output is a terminal, and the profile is not text");
-    if (!is_standard_output && !output_check(path, &error))
-        fatal("%s: %s", path, error.cause);
+    output_insist_on_binary(path);
 
     sigset_t mask = catch_endings();
     struct session *session = session_open(operands.items[0], binaries.items, binaries.count);
@@ -79,7 +73,7 @@ static int record(int count, char **arguments)
     FILE *out = output_open(path);
     pprof_write(profile, out);
     output_close(out);
-    if (!is_standard_output)
+    if (strcmp(path, "-") != 0)
         recap_print(profile, path, false);
     session_close(session);
     free(operands.items);

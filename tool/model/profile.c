@@ -74,6 +74,15 @@ const struct sample_type *profile_match_type(const struct profile *profile, cons
     return exact;
 }
 
+void profile_list_types(const struct profile *profile, char *list, size_t size)
+{
+    list[0] = '\0';
+    for (size_t i = 0; i < profile->types.count; i++) {
+        size_t length = strlen(list);
+        snprintf(list + length, size - length, "%s%s", i ? ", " : "", profile->types.items[i].name);
+    }
+}
+
 bool profile_has_loss(const struct profile *profile, const char *start)
 {
     for (size_t i = 0; i < profile->losses.count; i++)

@@ -194,6 +194,9 @@ const struct sample_type *profile_find_type(const struct profile *profile, const
 /* The same for a name that a user typed: if no type has just that, text_is_word() decides. */
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);
 
+/* Puts the names of the types in `list`, with commas between them, for a message. */
+void profile_list_types(const struct profile *profile, char *list, size_t size);
+
 /* Whether the words of any loss begin so. */
 bool profile_has_loss(const struct profile *profile, const char *start);
 

@@ -40,12 +40,8 @@ static const struct sample_type *first_type(const struct profile *profile, const
     const struct sample_type *type = profile_match_type(profile, typed);
     if (type)
         return type;
-    char list[512] = "";
-    for (size_t i = 0; i < profile->types.count; i++) {
-        size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
-                 profile->types.items[i].name);
-    }
+    char list[512];
+    profile_list_types(profile, list, sizeof list);
     fatal("--sample %s: the process records only %s%s", typed, list, advice_for(typed));
 }
 
