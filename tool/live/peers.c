@@ -24,7 +24,7 @@
 #define LOSS_GAP LOSS_OF_GAP "%s (it let go of mcount, which was stopped or busy for some seconds)"
 #define LOSS_KILLED \
     LOSS_OF_ENDING  \
-        "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
+    "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
 #define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
 
 int64_t peers_now(void)
@@ -117,12 +117,35 @@ bool peers_look(struct peers *peers)
     return peers->list.count > count;
 }
 
+static bool runs_as(pid_t pid, uid_t user)
+{
+    struct member member;
+    return family_read(pid, &member) && member.users[1] == user;
+}
+
+/* A short-lived process may be gone by now, and a daemon's parent too. Then only its user speaks
+ * for it: one that could as well have changed what we or one of the family do. */
+static bool is_welcome(const struct peers *peers, struct ucred newcomer)
+{
+    bool is_known = newcomer.uid == 0 || newcomer.uid == geteuid() ||
+                    family_includes(peers->target.pid, newcomer.pid);
+    for (size_t i = 0; i < peers->posts.count && !is_known; i++)
+        is_known = runs_as(peers->posts.items[i].pid, newcomer.uid);
+    return is_known && newcomer.pid > 0;
+}
+
 static void admit(int listener, void *context)
 {
     struct peers *peers = context;
-    pid_t pid;
-    for (int socket; (socket = sockets_accept(listener, &peers->target, &pid)) >= 0;)
-        add(pid, socket, peers);
+    struct ucred newcomer;
+    for (int socket; (socket = sockets_accept(listener, &newcomer)) >= 0;) {
+        if (is_welcome(peers, newcomer)) {
+            add(newcomer.pid, socket, peers);
+        } else {
+            close(socket);
+            peers->strangers++;
+        }
+    }
 }
 
 /* The target's post stays, since its orphans' children still know it. */

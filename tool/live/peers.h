@@ -50,6 +50,7 @@ struct peers {
     size_t arrived_bytes;
     ARRAY(struct arrival) remains; /* the memory in use of those that ended last */
     ARRAY(char *) losses;          /* each counts 1 */
+    int64_t strangers;             /* that connected, and were turned away */
 };
 
 /* Nanoseconds by CLOCK_MONOTONIC. */

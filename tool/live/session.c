@@ -225,6 +225,10 @@ static void add_losses(struct peers *peers, struct profile *profile)
         free(peers->losses.items[i]);
     }
     peers->losses.count = 0;
+    if (peers->strangers > 0)
+        profile_add_loss(profile, "process(es) of another user (not shown to be descendants)",
+                         peers->strangers);
+    peers->strangers = 0;
     size_t kept = 0;
     for (size_t i = 0; i < peers->outsiders.count; i++) {
         struct outsider outsider = peers->outsiders.items[i];

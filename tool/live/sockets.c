@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -153,21 +152,11 @@ int sockets_listen(const struct member *member)
     return -1;
 }
 
-/* A short-lived process may be gone by now, and a daemon's parent too. Then only its user speaks
- * for it: one that could as well have changed the target's memory or ours. */
-int sockets_accept(int listener, const struct member *target, pid_t *pid)
+int sockets_accept(int listener, struct ucred *peer)
 {
-    for (int descriptor;
-         (descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;
-         close(descriptor)) {
-        struct ucred peer = credentials_of(descriptor);
-        *pid = peer.pid;
-        if (peer.pid > 0 &&
-            (peer.uid == 0 || peer.uid == geteuid() || peer.uid == target->users[1] ||
-             family_includes(target->pid, peer.pid)))
-            return descriptor;
-    }
-    return -1;
+    int descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    *peer = credentials_of(descriptor);
+    return descriptor;
 }
 
 void sockets_find(pid_t target, const struct finder *finder)

@@ -4,6 +4,8 @@
 
 #include "tool/live/family.h"
 
+#include <sys/socket.h>
+
 /* Moves this process to the target's network namespace, where its sockets have their names. Failure
  * is fatal. */
 void sockets_join(const struct member *target);
@@ -12,8 +14,8 @@ void sockets_join(const struct member *target);
  * for that are taken. */
 int sockets_listen(const struct member *member);
 
-/* Returns the next of those that has connected, and sets `*pid`; or returns -1. */
-int sockets_accept(int listener, const struct member *target, pid_t *pid);
+/* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
+int sockets_accept(int listener, struct ucred *peer);
 
 struct finder {
     bool (*is_wanted)(pid_t pid, void *context);
