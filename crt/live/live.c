@@ -171,7 +171,7 @@ static void attend(const struct pollfd *wanted, uint64_t listened_ns)
 
 void live_serve(uint64_t most_ns)
 {
-    struct pollfd wanted[FIRST_READER + MOST_READERS];
+    struct pollfd wanted[FIRST_READER + MOST_READERS] = {{0}};
     snapshot_lock();
     uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
     bool is_resting = now < rest_end_ns;
