@@ -38,6 +38,11 @@ testReport("a warning from reading the files is on the page", "unnamed.html", as
   assert.doesNotMatch(await page.locator("main").innerText(), /-g\b/);
 });
 
+testReport("time of no process is not counted as a process", "killed.html", async (page) => {
+  assert.match(await textOf(page, "#subtitle"), /1 thread$/);
+  assert.doesNotMatch(await textOf(page, "#subtitle"), /processes/);
+});
+
 testReport("the filters of the export are named", "filtered.html", async (page) => {
   assert.match(await textOf(page, "#subtitle"), /filtered by --thread worker --focus parse$/);
   assert.match(await textOf(page, "#notes"), /The filters keep 25\.0% of 1\.00 s/);
