@@ -38,6 +38,7 @@ testReport("a pattern means what it does to the command", "filters.html", async 
     "util\\.h",
     "[profiler]",
     "operator++",
+    "^x{,2}pack",
     "operator\\[\\]",
   ].concat(["[[:digit:]]$", "^[^]a-o]", "\\<in", "^(main|pack)$", "^helper$"]);
   for (const filters of [

@@ -34,9 +34,10 @@ function translateBrackets(token) {
   return `[${members}]`;
 }
 
-/** From POSIX to JavaScript. They differ in brackets, after a backslash, and in runs such as "++". */
+/** From POSIX to JavaScript. They differ in brackets, after a backslash, in "{,2}" and in "++". */
 function translate(pattern) {
-  return pattern.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[*+?]{2,}/gs, (token) => {
+  return pattern.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{,|[*+?]{2,}/gs, (token) => {
+    if (token === "{,") return "{0,";
     if (token[0] === "[") return translateBrackets(token);
     if (token[0] !== "\\") return new Set(token).size === 1 ? token[0] : "*";
     return WORD_EDGES[token] ?? (/[wWsSbB1-9]/.test(token[1]) ? token : escaped(token[1]));
