@@ -12,6 +12,7 @@
 struct profile *input_load(const words *paths, const words *binaries)
 {
     struct profile *profile = profile_new();
+    profile->has_windows = true;
     struct loader *loader = loader_new(profile);
     struct error error;
     for (size_t i = 0; i < binaries->count; i++)

@@ -19,9 +19,10 @@ struct reader {
     struct pprof_stacks *stacks;
     const char **strings;             /* the profile's copies, made when first needed */
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
-    size_t peak_type;                 /* the profile's number for peak_space, if the file has it */
-    ARRAY(struct peak_part) peaks;
+    memory_parts peaks, in_use;
+    memory_parts *levels[PROFILE_MOST_TYPES]; /* for each of the file's: one of those, or NULL */
     size_t process; /* the number of the last one that a comment named, or SIZE_MAX */
+    bool is_partial;
 };
 
 static const char *string_of(struct reader *reader, uint64_t number)
@@ -46,7 +47,9 @@ static bool read_types(struct reader *reader, struct error *error)
                               &reader->types[i], error))
             return false;
         if (strcmp(name, TYPE_PEAK_SPACE) == 0)
-            reader->peak_type = reader->types[i];
+            reader->levels[i] = &reader->peaks;
+        if (strcmp(name, TYPE_INUSE_SPACE) == 0 || strcmp(name, TYPE_INUSE_OBJECTS) == 0)
+            reader->levels[i] = &reader->in_use;
         if (message->default_type && name == string_of(reader, message->default_type))
             chosen = i;
     }
@@ -108,6 +111,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     if (after_number(comment, COMMENT_FORMAT, &number))
         return number <= CONVENTIONS_VERSION ||
                FAIL(error, "a later libmcount wrote it, in format %lld", (long long)number);
+    reader->is_partial |= strcmp(comment, COMMENT_PARTIAL) == 0;
     const char *path = after_number(comment, COMMENT_PROCESS, &number);
     const char *command = after_number(comment, COMMENT_COMMAND, &number);
     const char *what = after_number(comment, COMMENT_LOSS, &number);
@@ -207,8 +211,9 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
             profile_add_stack(profile, &(uint32_t){profile_add_label(profile, NAME_UNKNOWN)}, 1);
     size_t number = profile_add_sample(profile, stack, tags);
     for (size_t i = 0; i < sample->n_values; i++)
-        if (reader->types[i] == reader->peak_type && sample->values[i] > 0)
-            ARRAY_ADD(reader->peaks, (struct peak_part){number, sample->values[i]});
+        if (reader->levels[i] && sample->values[i] >= 0)
+            ARRAY_ADD(*reader->levels[i],
+                      (struct memory_part){number, reader->types[i], sample->values[i]});
         else
             profile_add_weight(profile, number, reader->types[i], sample->values[i]);
     return true;
@@ -222,8 +227,9 @@ static bool read_content(struct reader *reader, struct error *error)
             return false;
     if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
-    profile_add_recording(reader->profile, message->time_nanos > 0 ? message->time_nanos : 0,
-                          message->duration_nanos > 0 ? message->duration_nanos : 0);
+    int64_t start_ns = message->time_nanos > 0 ? message->time_nanos : 0;
+    int64_t duration_ns = message->duration_nanos > 0 ? message->duration_nanos : 0;
+    profile_add_recording(reader->profile, start_ns, duration_ns);
     for (size_t i = 0; i < message->n_samples; i++) {
         Pprof__Sample *sample = pprof_file_sample(reader->file, i, error);
         bool is_good = sample && read_sample(reader, sample, error);
@@ -233,8 +239,10 @@ static bool read_content(struct reader *reader, struct error *error)
         if (i % 4096 == 4095)
             progress("reading samples", i, message->n_samples);
     }
-    footprint_add_peaks(reader->profile, reader->peak_type, reader->peaks.items,
-                        reader->peaks.count);
+    int64_t end_ns = start_ns;
+    amount_add(&end_ns, start_ns ? duration_ns : 0);
+    footprint_add_peaks(reader->profile, &reader->peaks);
+    footprint_add_in_use(reader->profile, &reader->in_use, end_ns, reader->is_partial);
     return true;
 }
 
@@ -249,7 +257,6 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         struct reader reader = {
             .profile = profile,
             .file = &file,
-            .peak_type = SIZE_MAX,
             .stacks = pprof_stacks_new(profile, &file, namer),
             .strings = allocate(file.message->n_strings, sizeof(const char *)),
             .process = SIZE_MAX,
@@ -257,6 +264,7 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         is_good = read_content(&reader, error);
         free(reader.strings);
         free(reader.peaks.items);
+        free(reader.in_use.items);
         pprof_stacks_free(reader.stacks);
     } else {
         const char *mistake = mistaken_file(data, size);

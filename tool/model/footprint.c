@@ -33,37 +33,66 @@ static struct footprint *owner_of(struct profile *profile, size_t sample)
     return &profile->footprints.items[number];
 }
 
-static void drop_peak(struct footprint *footprint, struct sample_type *type)
+static void give(struct profile *profile, memory_parts *given, struct memory_part part)
 {
-    for (size_t i = 0; i < footprint->peak_samples.count; i++) {
-        int64_t *value = &type->values[footprint->peak_samples.items[i]];
-        type->total -= *value < type->total ? *value : type->total;
-        *value = 0;
-    }
-    footprint->peak_samples.count = 0;
-    footprint->peak_heap = 0;
+    profile_add_weight(profile, part.sample, part.type, part.amount);
+    if (part.amount > 0)
+        ARRAY_ADD(*given, part);
 }
 
-void footprint_add_peaks(struct profile *profile, size_t type, const struct peak_part *parts,
-                         size_t count)
+static void take_back(struct profile *profile, memory_parts *given)
 {
-    for (size_t i = 0; i < count; i++)
-        amount_add(&owner_of(profile, parts[i].sample)->offered, parts[i].bytes);
-    for (size_t i = 0; i < count; i++) {
-        struct footprint *owner = owner_of(profile, parts[i].sample);
-        if (owner->offered > owner->peak_heap && owner->pid != ABSENT)
-            drop_peak(owner, &profile->types.items[type]);
+    for (size_t i = 0; i < given->count; i++) {
+        struct sample_type *type = &profile->types.items[given->items[i].type];
+        int64_t *value = &type->values[given->items[i].sample];
+        int64_t amount = given->items[i].amount < *value ? given->items[i].amount : *value;
+        type->total -= amount < type->total ? amount : type->total;
+        *value -= amount;
     }
-    for (size_t i = 0; i < count; i++) {
-        struct footprint *owner = owner_of(profile, parts[i].sample);
+    given->count = 0;
+}
+
+void footprint_add_peaks(struct profile *profile, const memory_parts *parts)
+{
+    for (size_t i = 0; i < parts->count; i++)
+        amount_add(&owner_of(profile, parts->items[i].sample)->offered, parts->items[i].amount);
+    for (size_t i = 0; i < parts->count; i++) {
+        struct footprint *owner = owner_of(profile, parts->items[i].sample);
+        if (owner->offered > owner->peak_heap && owner->pid != ABSENT) {
+            take_back(profile, &owner->peak_parts);
+            owner->peak_heap = 0;
+        }
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        struct footprint *owner = owner_of(profile, parts->items[i].sample);
         if (owner->offered <= owner->peak_heap && owner->pid != ABSENT)
             continue;
-        profile_add_weight(profile, parts[i].sample, type, parts[i].bytes);
-        amount_add(&owner->peak_heap, parts[i].bytes);
-        ARRAY_ADD(owner->peak_samples, parts[i].sample);
+        give(profile, &owner->peak_parts, parts->items[i]);
+        amount_add(&owner->peak_heap, parts->items[i].amount);
     }
-    for (size_t i = 0; i < count; i++)
-        owner_of(profile, parts[i].sample)->offered = 0;
+    for (size_t i = 0; i < parts->count; i++)
+        owner_of(profile, parts->items[i].sample)->offered = 0;
+}
+
+void footprint_add_in_use(struct profile *profile, const memory_parts *parts, int64_t end_ns,
+                          bool is_partial)
+{
+    bool can_replace = profile->has_windows && end_ns > 0;
+    for (size_t i = 0; can_replace && i < parts->count; i++) {
+        struct footprint *owner = owner_of(profile, parts->items[i].sample);
+        if (owner->pid != ABSENT && end_ns >= owner->in_use_ns) {
+            take_back(profile, &owner->in_use_parts);
+            owner->in_use_ns = end_ns;
+        }
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        struct footprint *owner = owner_of(profile, parts->items[i].sample);
+        struct memory_part part = parts->items[i];
+        if (!can_replace || !is_partial)
+            profile_add_weight(profile, part.sample, part.type, part.amount);
+        else if (end_ns >= owner->in_use_ns)
+            give(profile, &owner->in_use_parts, part);
+    }
 }
 
 footprints footprints_shown(const struct profile *profile)

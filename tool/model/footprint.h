@@ -9,16 +9,16 @@ void footprint_add_resident(struct profile *profile, int64_t pid, int64_t bytes)
 /* `tags` have the process and the time. */
 void footprint_add_size(struct profile *profile, const struct tags *tags, int64_t bytes);
 
-/* A sample's weight in peak_space. */
-struct peak_part {
-    size_t sample;
-    int64_t bytes;
-};
+/* Takes in all the peak_space of one file. A process has only one peak, so if an earlier file had
+ * the process too, the higher of the two stays. */
+void footprint_add_peaks(struct profile *profile, const memory_parts *parts);
 
-/* Takes in all the peak_space of one file, as `type`. A process has only one peak, so if an earlier
- * file had the process too, the higher of the two stays. */
-void footprint_add_peaks(struct profile *profile, size_t type, const struct peak_part *parts,
-                         size_t count);
+/* Takes in all the memory in use of one file, with the amounts that are 0. A block is in every file
+ * of its process until it is freed, so with `has_windows` a file that covers only a part of the run
+ * gives way to one that ends later. Whole runs are added up, since a pid can be used again.
+ * `end_ns` is 0 if it is unknown. */
+void footprint_add_in_use(struct profile *profile, const memory_parts *parts, int64_t end_ns,
+                          bool is_partial);
 
 typedef ARRAY(const struct footprint *) footprints;
 

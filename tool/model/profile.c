@@ -26,7 +26,8 @@ void profile_free(struct profile *profile)
     free(profile->processes.items);
     for (size_t i = 0; i < profile->footprints.count; i++) {
         free(profile->footprints.items[i].sizes.items);
-        free(profile->footprints.items[i].peak_samples.items);
+        free(profile->footprints.items[i].peak_parts.items);
+        free(profile->footprints.items[i].in_use_parts.items);
     }
     free(profile->footprints.items);
     keys_free(&profile->footprint_keys);

@@ -115,6 +115,14 @@ struct heap_size {
     int64_t time, bytes;
 };
 
+/* A sample's weight in a type that is a level of memory, and not a sum. */
+struct memory_part {
+    size_t sample, type;
+    int64_t amount;
+};
+
+typedef ARRAY(struct memory_part) memory_parts;
+
 /* A process's memory; see tool/model/footprint.h. */
 struct footprint {
     int64_t pid, rank;             /* each may be ABSENT */
@@ -123,8 +131,9 @@ struct footprint {
     ARRAY(struct heap_size) sizes; /* in no order */
 
     /* The rest belongs to tool/model. */
-    ARRAY(size_t) peak_samples;
-    int64_t offered; /* the peak in the file that is being added */
+    memory_parts peak_parts, in_use_parts;
+    int64_t offered;   /* the peak in the file that is being added */
+    int64_t in_use_ns; /* when the file ended that `in_use_parts` are from */
 };
 
 /* What the CPU time rests on, summed over the files that say so. */
@@ -156,6 +165,7 @@ struct profile {
     const char *period_type, *period_unit;
     int64_t period; /* between samples; 0 if unknown */
     struct sampling sampling;
+    bool has_windows; /* files with one pid are of one process at different times */
 
     /* The rest belongs to tool/model. */
     struct keys strings, stacks, tags, other_tags;
