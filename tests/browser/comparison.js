@@ -62,3 +62,12 @@ testReport("a comparison has the other measures, and the filters", "diff.html", 
   await goTo(page, "focus=^same$&hide=libc");
   assert.match((await rows(page, "Functions"))[0], /^same\|app\|2\.00 s\|2\.00 s\|\+4\.00 ms/);
 });
+
+testReport("what failed the gate is outlined, and can be reached", "diff.html", async (page) => {
+  assert.deepEqual(await page.locator(".box.over").allTextContents(), ["fresh"]);
+  assert.match(await textOf(page, "#legend"), /Over the limit/);
+  await goTo(page, "sample=calls&hide=fresh");
+  assert.doesNotMatch(await textOf(page, "#legend"), /Over the limit/);
+  await page.locator("#verdict button").click();
+  assert.equal(await textOf(page, "#detail-title"), "fresh");
+});

@@ -39,6 +39,7 @@ testReport("a pattern means what it does to the command", "filters.html", async 
     "[profiler]",
     "operator++",
     "^x{,2}pack",
+    "(pack)|rse)",
     "operator\\[\\]",
   ].concat(["[[:digit:]]$", "^[^]a-o]", "\\<in", "^(main|pack)$", "^helper$"]);
   for (const filters of [

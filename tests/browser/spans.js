@@ -48,6 +48,9 @@ testReport("the timeline goes on to the run's end", "spans.html", async (page) =
 testReport("a span with no sample says so", "spans.html", async (page) => {
   await page.getByRole("button", { name: "blink", exact: true }).click();
   for (const place of ["#warnings", "#functions", "#lines"])
-    assert.match(await textOf(page, place), /No sample passes the thread and range\..* Clear/);
+    assert.match(
+      await textOf(page, place),
+      /No sample passes the thread filter and range\. Clear them .* each 4\.00 ms/,
+    );
   assert.doesNotMatch(await page.locator("main").innerText(), /-g/);
 });

@@ -41,6 +41,20 @@ testReport("a warning from reading the files is on the page", "unnamed.html", as
 testReport("time of no process is not counted as a process", "killed.html", async (page) => {
   assert.match(await textOf(page, "#subtitle"), /1 thread$/);
   assert.doesNotMatch(await textOf(page, "#subtitle"), /processes/);
+  assert.ok(await page.locator("#threads").isHidden());
+});
+
+testReport("the end of a killed run does not pass for idle", "killed.html", async (page) => {
+  assert.match(await textOf(page, "#tracks-note"), /^500 ms \(25\.0%\) .* may not be idle\.$/);
+  await goTo(page, "range=1.6-2");
+  assert.match(await textOf(page, "#functions"), /500 ms \(25\.0%\) .* may belong here\.$/);
+});
+
+testReport("a range says when the figures do not follow it", "killed.html", async (page) => {
+  await goTo(page, "range=0-1");
+  assert.equal(await textOf(page, ".chip"), "Range 0.00 s to 1.00 s");
+  await goTo(page, "range=0-1&sample=calls");
+  assert.match(await textOf(page, ".chip"), /the figures cover the whole run/);
 });
 
 testReport("the filters of the export are named", "filtered.html", async (page) => {

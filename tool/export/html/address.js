@@ -39,9 +39,11 @@ function readRange(text) {
   return hasTimeline && from < to ? [from, to] : undefined;
 }
 
+const TABLES = ["Functions", "Callers", "Callees", "Hot lines", "Markers"];
+
 function readSort(text) {
   const [, table, column, order] = /^([^:]+):(.+):(up|down)$/s.exec(text) ?? [];
-  return table && { table, column, rising: order === "up" };
+  return TABLES.includes(table) ? { table, column, rising: order === "up" } : undefined;
 }
 
 function threadsField(kind) {
@@ -101,7 +103,7 @@ const FIELDS = new Map(
       isList: true,
       read: readSort,
       spell: ({ table, column, rising }) => `${table}:${column}:${rising ? "up" : "down"}`,
-      fault: "it is not TABLE:COLUMN:up or TABLE:COLUMN:down",
+      fault: `it is not TABLE:COLUMN:up or TABLE:COLUMN:down, with one of ${TABLES.join(", ")}`,
     },
     markers: { choice: "markerSearch", ...TEXT },
   }),

@@ -26,15 +26,19 @@ function chip(kind, name, cleared) {
 function scopeChips() {
   const { threads, range } = state;
   const event = range && eventOfFilters(state);
+  const caveat = state.type.samples.time ? "" : " (the figures cover the whole run)";
   if (event) {
     const name = threads ? `${event.name} in ${threads.title}` : event.name;
     return [
-      chip(event.duration === null ? "Around" : "Span", name, { range: null, threads: null }),
+      chip(event.duration === null ? "Around" : "Span", name + caveat, {
+        range: null,
+        threads: null,
+      }),
     ];
   }
   return [
     threads && chip("Only", threads.title, { threads: null }),
-    range && chip("Range", formatRange(range), { range: null }),
+    range && chip("Range", formatRange(range) + caveat, { range: null }),
   ].filter(Boolean);
 }
 
@@ -51,7 +55,7 @@ function reserveRoom() {
 }
 
 export function startChips() {
-  watch(["threads", "range", "focus", "hide"], () => {
+  watch(["type", "threads", "range", "focus", "hide"], () => {
     const chips = [
       ...scopeChips(),
       ...patternChips("Focus", "focus"),

@@ -1,10 +1,25 @@
 // What happened when: each thread's samples, waits and markers, and the ranges that they cover.
 
+import { formatShare, formatWeight } from "./format.js";
 import { originOfWait } from "./palette.js";
-import { functionName, hasWaits, idleThreads, profile } from "./profile.js";
+import { functionName, hasWaits, idleThreads, profile, sum } from "./profile.js";
 import { choiceOfThread } from "./threads.js";
 
 const SHORTEST_RANGE = 100;
+/** Every run has a little, from its start and its end. */
+const NOTABLE_UNTIMED_SHARE = 0.02;
+
+/** The type that the tracks draw, if any. */
+export const timedType = profile.types.find(
+  (type) => type.unit === "nanoseconds" && !hasWaits(type) && type.samples.time,
+);
+
+/** How much of a type is on no track, as after a kill or when the timeline was full; or "". */
+export function untimedPart({ unit, samples: { weight, time } }) {
+  const [part, whole] = [sum(weight.filter((_, i) => time[i] === null)), sum(weight)];
+  if (part < NOTABLE_UNTIMED_SHARE * whole) return "";
+  return `${formatWeight(part, unit)} (${formatShare(part, whole)})`;
+}
 
 export const runEnd = Math.max(profile.stretchEnds.at(-1), SHORTEST_RANGE);
 
@@ -38,9 +53,7 @@ function gatherThreads() {
     markers: [],
     busy: 0,
   }));
-  const timed = profile.types.find(
-    (type) => type.unit === "nanoseconds" && !hasWaits(type) && type.samples.time,
-  )?.samples;
+  const timed = timedType?.samples;
   timed?.time.forEach((time, i) => {
     if (time === null) return;
     const owner = threads[timed.thread[i]];

@@ -13,7 +13,7 @@ import {
   readableName,
   sum,
 } from "./profile.js";
-import { state, update, watch } from "./state.js";
+import { isOverLimit, state, update, watch } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { bottomUp, layOut, topDown } from "./tree.js";
 
@@ -85,6 +85,8 @@ function makeBox({ node, depth, left, width }, pixels) {
   else if (comparison) paint(box, colourOfChange(state.type, node.pair));
   else paint(box, originOf(node.fn), node.fn + 1);
   if (comparison && node.pair[1] === 0) box.classList.add("gone");
+  // Growth that is spread over many paths may be within chance on each of them.
+  if (!faded && isOverLimit(node.fn)) box.classList.add("over");
   return box;
 }
 

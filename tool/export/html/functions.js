@@ -14,7 +14,15 @@ import { byId, element, reveal } from "./dom.js";
 import { formatWeight } from "./format.js";
 import { callsType, comparison, hasCalls, moduleName, profile } from "./profile.js";
 import { whyEmpty } from "./remarks.js";
-import { callsFitView, hasCutStacks, listedFunctions, state, update, watch } from "./state.js";
+import {
+  callsFitView,
+  hasCutStacks,
+  isOverLimit,
+  listedFunctions,
+  state,
+  update,
+  watch,
+} from "./state.js";
 import { Table } from "./table.js";
 
 const USUAL_ROWS = 100;
@@ -74,8 +82,7 @@ function comparisonColumns(view) {
 }
 
 function limitMark(fn) {
-  const isOver = state.type === profile.types[profile.firstType] && comparison?.over.includes(fn);
-  return isOver
+  return isOverLimit(fn)
     ? element("span", {}, " ", element("strong", { class: "grew mark" }, "over the limit"))
     : "";
 }

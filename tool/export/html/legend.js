@@ -6,7 +6,7 @@ import { formatShare } from "./format.js";
 import { originOf, swatch } from "./palette.js";
 import { exactPattern } from "./patterns.js";
 import { addTo, comparison } from "./profile.js";
-import { addPattern, state, watch } from "./state.js";
+import { addPattern, isOverLimit, state, watch } from "./state.js";
 
 const MOST_ITEMS = 8;
 
@@ -43,8 +43,10 @@ function draw() {
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_ITEMS);
   const trends = comparison ? [GREW, SHRANK, STEADY] : [];
+  const outline = element("li", {}, element("span", { class: "swatch over" }), "Over the limit");
   byId("legend").replaceChildren(
     ...trends.map((trend) => element("li", {}, swatch(trend), trend.title)),
+    ...(comparison?.over.some(isOverLimit) ? [outline] : []),
     ...items.map(originItem),
   );
 }

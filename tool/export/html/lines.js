@@ -34,6 +34,10 @@ function text({ file, line }) {
   return file.lines[line]?.trim() ?? "";
 }
 
+function textCell(row) {
+  return element("span", { title: text(row) }, text(row));
+}
+
 function placeCell(row) {
   return element(
     "span",
@@ -81,7 +85,7 @@ export function startLines() {
       weightColumn("Self", view, (row) => row.weight),
       functionColumn("Function", (row) => row.fn),
       { title: "Line", class: "place quiet", rising: true, value: place, cell: placeCell },
-      { title: "Text", class: "wide code minor", rising: true, value: text, cell: text },
+      { title: "Text", class: "wide code minor", rising: true, value: text, cell: textCell },
     ];
     const rows = hotLines(view, matches);
     table.show(

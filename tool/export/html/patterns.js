@@ -34,9 +34,19 @@ function translateBrackets(token) {
   return `[${members}]`;
 }
 
-/** From POSIX to JavaScript. They differ in brackets, after a backslash, in "{,2}" and in "++". */
+/**
+ * From POSIX to JavaScript. They differ in brackets, after a backslash, in "{,2}", in "++", in "(?"
+ * and in a ")" that closes nothing.
+ */
 function translate(pattern) {
-  return pattern.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{,|[*+?]{2,}/gs, (token) => {
+  let open = 0;
+  return pattern.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{,|[*+?]{2,}|\(\??|\)/gs, (token) => {
+    if (token === "(?") throw new SyntaxError("nothing to repeat");
+    if (token === ")" && open === 0) return "\\)";
+    if (token === "(" || token === ")") {
+      open += token === "(" ? 1 : -1;
+      return token;
+    }
     if (token === "{,") return "{0,";
     if (token[0] === "[") return translateBrackets(token);
     if (token[0] !== "\\") return new Set(token).size === 1 ? token[0] : "*";

@@ -3,6 +3,7 @@
 
 import { describeChange } from "./comparison.js";
 import { byId, element } from "./dom.js";
+import { untimedPart } from "./events.js";
 import {
   clipped,
   formatDuration,
@@ -33,6 +34,14 @@ function fromCommand(texts) {
     : text;
 }
 
+function whyRangeIsEmpty(type) {
+  const untimed = untimedPart(type);
+  if (untimed) return `${untimed} was recorded without a moment, and may belong here.`;
+  return type.name === "cpu" && type.grain > 0
+    ? `A thread gets one sample for about each ${formatDuration(type.grain)} that it runs.`
+    : "";
+}
+
 /** Why the view has no weight. */
 export function whyEmpty() {
   const { type, focus, hide } = state;
@@ -40,17 +49,18 @@ export function whyEmpty() {
   if (type.samples.weight.length === 0)
     return type.absence ? fromCommand([type.absence]) : `Nothing passed ${profile.filters}.`;
   const filters = [
-    isByThread() && (state.threads.isProcess ? "process" : "thread"),
+    isByThread() && (state.threads.isProcess ? "process filter" : "thread filter"),
     isByRange() && "range",
     focus.length > 0 && "focus",
-    hide.length > 0 && type === callsType && "hiding",
+    hide.length > 0 && type === callsType && "hide filter",
   ].filter(Boolean);
-  const rate =
-    isByRange() && type.name === "cpu" && type.grain > 0
-      ? ` A thread gets one for about each ${formatDuration(type.grain)} that it runs.`
-      : "";
-  const which = filters.join(" and ");
-  return `No sample passes the ${which}.${rate} Clear the ${which} to see the rest.`;
+  return [
+    `No sample passes the ${new Intl.ListFormat("en-GB").format(filters)}.`,
+    `Clear ${filters.length > 1 ? "them" : "it"} to see the rest.`,
+    isByRange() && whyRangeIsEmpty(type),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function caveats() {

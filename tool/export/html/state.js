@@ -105,6 +105,11 @@ export function callsFitView() {
   );
 }
 
+/** Whether the function made the gate fail, in the measure that is shown. */
+export function isOverLimit(fn) {
+  return state.type === profile.types[profile.firstType] && Boolean(comparison?.over.includes(fn));
+}
+
 /** Whether frames or whole stacks were taken away, so that weights no longer go with calls. */
 export function hasCutStacks() {
   return profile.hasCutStacks || state.focus.length + state.hide.length > 0;

@@ -14,9 +14,7 @@ function dateOf({ startMilliseconds }) {
 
 function describeRun() {
   const threads = threadChoices.filter(({ isOneThread }) => isOneThread).length;
-  // Time that has no pid, as after a kill, is not one more process.
-  const known = [...profile.threads.keys()].filter((thread) => profile.threads[thread].pid);
-  const processes = new Set(known.map(processOf)).size;
+  const processes = threadChoices.filter(({ isProcess }) => isProcess).length;
   const isSpread = hasTimeline && runEnd > 1.1 * profile.duration;
   const spread = isSpread ? `, spread over ${formatDuration(runEnd)}` : "";
   return [

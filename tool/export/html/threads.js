@@ -14,11 +14,10 @@ function groups(threads, keyOf) {
 
 function processChoice(threads) {
   const { pid, program, rank } = profile.threads[threads[0]];
-  const title = [`Process ${pid ?? "unknown"}`, program, rank !== null && `rank ${rank}`]
+  const title = [`Process ${pid}`, program, rank !== null && `rank ${rank}`]
     .filter(Boolean)
     .join(", ");
-  const key = `${pid ?? "unknown"}`;
-  return { kind: "process", key, title, members: new Set(threads), isProcess: true };
+  return { kind: "process", key: `${pid}`, title, members: new Set(threads), isProcess: true };
 }
 
 /** A thread that was renamed is in the profile once for each name. */
@@ -49,8 +48,10 @@ function gatherChoices() {
     choices.push({ kind: "thread", key: "not-idle", title: "Threads that are not idle", members });
   }
   const processes = groups(all, processOf);
+  // Time that has no pid, as after a kill, is not one more process.
+  const known = new Set(processes.filter(([thread]) => profile.threads[thread].pid !== null));
   for (const threads of processes) {
-    if (processes.length > 1) choices.push(processChoice(threads));
+    if (known.size > 1 && known.has(threads)) choices.push(processChoice(threads));
     for (const same of groups(threads.filter(identity), identity)) choices.push(threadChoice(same));
   }
   for (const ofKind of groups(choices, ({ kind }) => kind)) {

@@ -8,6 +8,8 @@ import {
   rangeWithin,
   runEnd,
   threadEvents,
+  timedType,
+  untimedPart,
 } from "./events.js";
 import { formatCount, formatMoment } from "./format.js";
 import { HeapTrack } from "./heap.js";
@@ -143,7 +145,10 @@ function showTracks(heaps) {
     passedHeaps.length > MOST_HEAPS &&
       `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
   ].filter(Boolean);
+  const untimed = timedType && untimedPart(timedType);
   byId("tracks-note").textContent = [
+    untimed &&
+      `${untimed} of the CPU time was recorded without a moment, so an empty stretch may not be idle.`,
     ...cuts,
     cuts.length > 0 && "The thread filter has the others.",
     profile.stretchEnds.length > 1 &&

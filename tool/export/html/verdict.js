@@ -1,14 +1,15 @@
 // In a comparison with limits: whether they held, and the functions that are over.
 
+import { hasPart } from "./analysis.js";
 import { byId, element, reveal } from "./dom.js";
 import { typeTitle } from "./format.js";
 import { comparison, profile, readableName } from "./profile.js";
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 
 function culprit(fn, type) {
   const button = element("button", { type: "button", class: "link code" }, readableName(fn));
   button.addEventListener("click", () => {
-    update({ type, picked: fn });
+    update({ type, picked: fn, ...(!hasPart(state.view, fn) && { focus: [], hide: [] }) });
     reveal(byId("detail"));
   });
   return element("li", {}, button);
