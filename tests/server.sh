@@ -43,10 +43,15 @@ tell() {
     done
 }
 
+server_has_ended() {
+    [[ ! -e /proc/$LAUNCHED ]]
+}
+
 # end_server [ORDER [STATUS]]
 end_server() {
     local status=0
     echo "${1:-quit}" >&7
+    (wait_until server_has_ended) 2>/dev/null || kill -KILL "$LAUNCHED"
     { wait "$LAUNCHED" || status=$?; } 2>/dev/null
     expect_equal "the server's status" "$status" "${2:-0}"
 }
