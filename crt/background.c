@@ -10,6 +10,8 @@
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/thread/gate.h"
+#include "libmcount/thread/task.h"
+#include "libmcount/thread/thread.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -29,6 +31,7 @@ static pthread_key_t starter_key;
 static bool has_key;
 static pthread_t worker;
 static int worker_pid; /* a child that ran no fork handlers has none */
+static int worker_tid;
 static flag is_ready, is_dismissed;
 static int live_error; /* the worker has no standard error to tell it on */
 
@@ -109,6 +112,7 @@ static void do_what_is_due(struct agenda *agenda, uint64_t now, bool is_apart)
 
 static void *work(void *unused)
 {
+    STORE(worker_tid, sys_tid());
     int refusal = waits_are_on() || live_is_on() ? leave_descriptors() : -ENOTSUP;
     bool is_apart = refusal == 0;
     uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
@@ -150,14 +154,29 @@ static int start_thread(pthread_t *thread, void *(*function)(void *))
     return error;
 }
 
+static bool has_met_a_living_thread(void)
+{
+    int pid = sys_pid();
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        int tid = LOAD(thread->tid);
+        if (tid != pid && tid != sys_tid() && tid != LOAD(worker_tid) &&
+            SYS(tgkill, pid, tid, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The folder has two links of its own and one for each thread. An ended main thread is still among
- * them, but has no executable. Two are ours. */
+ * them, but has no executable. Two are ours. The kernel's threads do not keep a process alive
+ * either. Counting those takes descriptors, so it waits until no known thread could see them. */
 static bool program_has_threads(void)
 {
     struct sys_file tasks;
     char unused;
-    return sys_describe("/proc/self/task", 0, &tasks) == 0 &&
-           (tasks.links > 5 || SYS(readlinkat, AT_FDCWD, "/proc/self/exe", &unused, 1) >= 0);
+    if (SYS(readlinkat, AT_FDCWD, "/proc/self/exe", &unused, 1) >= 0)
+        return true;
+    return sys_describe("/proc/self/task", 0, &tasks) == 0 && tasks.links > 5 &&
+           (has_met_a_living_thread() || tasks.links > 5 + tasks_of_kernel());
 }
 
 /* False if it cannot be woken, which takes a queued signal. */

@@ -8,13 +8,6 @@
 
 #include <fcntl.h>
 
-struct folder_entry {
-    uint64_t inode, next;
-    unsigned short size;
-    unsigned char type;
-    char name[];
-};
-
 static flag *has_looked; /* shared with forked children */
 static char path[PATH_MAX];
 
@@ -49,7 +42,7 @@ static bool find_stale(const struct names *names, int folder)
     static _Alignas(8) char entries[8 << 10];
     for (long length; (length = SYS(getdents64, folder, entries, sizeof entries)) > 0;) {
         for (long at = 0; at < length;) {
-            const struct folder_entry *entry = (const void *)(entries + at);
+            const struct sys_entry *entry = (const void *)(entries + at);
             const char *suffix = text_after(entry->name, names->name);
             if (suffix && is_lasting_suffix(suffix) &&
                 stamp_author(path_in_folder(names, entry->name), false) == AUTHOR_EARLIER)

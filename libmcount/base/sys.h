@@ -96,6 +96,14 @@ static inline bool sys_same_file(const struct sys_file *a, const struct sys_file
     return a->device == b->device && a->inode == b->inode && a->born_ns == b->born_ns;
 }
 
+/* What getdents64 gives for each name in a folder. */
+struct sys_entry {
+    uint64_t inode, next;
+    unsigned short size;
+    unsigned char type;
+    char name[];
+};
+
 /* Returns a descriptor that exec closes. A new file has mode 0666, less the umask. */
 int sys_open(const char *path, int flags);
 

@@ -32,6 +32,10 @@ bool task_ready_ns(struct task *task, uint64_t *ns);
 
 bool task_name(const struct task *task, char name[TASK_NAME_BYTES]);
 
+/* How many threads the kernel has put into this process for its own work, as io_uring does.
+ * Context: any thread. It briefly holds two descriptors. */
+unsigned tasks_of_kernel(void);
+
 /* NULL for a call that is newer than this build. Context: anywhere. */
 const char *task_call_name(int call);
 
