@@ -129,7 +129,7 @@ function startPointer() {
   host.addEventListener("pointerleave", hideTooltip);
 }
 
-function showTracks(heaps) {
+function showTracks(heaps, untimed) {
   const passed = threadEvents.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
   const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
   const processes = state.threads && new Set([...state.threads.members].map(processOf));
@@ -145,7 +145,6 @@ function showTracks(heaps) {
     passedHeaps.length > MOST_HEAPS &&
       `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
   ].filter(Boolean);
-  const untimed = timedType && untimedPart(timedType);
   byId("tracks-note").textContent = [
     untimed &&
       `${untimed} of the CPU time was recorded without a moment, so an empty stretch may not be idle.`,
@@ -161,6 +160,7 @@ function showTracks(heaps) {
 export function startTimeline() {
   if (!hasTimeline) return;
   const heaps = gatherHeaps();
+  const untimed = timedType && untimedPart(timedType);
   byId("timeline").hidden = false;
   startPointer();
   const wholeRun = () => update({ range: null });
@@ -176,6 +176,6 @@ export function startTimeline() {
   byId("whole-run").addEventListener("click", wholeRun);
   onWidthChange(host, draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  watch(["threads", "table"], () => showTracks(heaps));
+  watch(["threads", "table"], () => showTracks(heaps, untimed));
   watch(["threads", "table", "range"], draw);
 }
