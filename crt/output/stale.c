@@ -39,16 +39,13 @@ static const char *path_in_folder(const struct names *names, const char *name)
 /* Leaves the first one in `path`. */
 static bool find_stale(const struct names *names, int folder)
 {
-    static _Alignas(8) char entries[8 << 10];
-    for (long length; (length = SYS(getdents64, folder, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < length;) {
-            const struct sys_entry *entry = (const void *)(entries + at);
-            const char *suffix = text_after(entry->name, names->name);
-            if (suffix && is_lasting_suffix(suffix) &&
-                stamp_author(path_in_folder(names, entry->name), false) == AUTHOR_EARLIER)
-                return true;
-            at += entry->size;
-        }
+    static struct sys_listing listing;
+    listing.at = listing.length = 0;
+    for (const char *name; (name = sys_next_name(folder, &listing));) {
+        const char *suffix = text_after(name, names->name);
+        if (suffix && is_lasting_suffix(suffix) &&
+            stamp_author(path_in_folder(names, name), false) == AUTHOR_EARLIER)
+            return true;
     }
     return false;
 }

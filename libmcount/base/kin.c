@@ -3,7 +3,7 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
-enum { PARENT_FIELD = 2, START_FIELD = 20 }; /* counted from the name */
+enum { PARENT_FIELD = 2, FLAGS_FIELD = 7, START_FIELD = 20 }; /* counted from the name */
 
 static bool read_field(const char *name_end, int field, uint64_t *number)
 {
@@ -30,6 +30,7 @@ bool kin_read(uint32_t pid, struct kin *kin)
     uint64_t own = 0;
     uint64_t parent = 0;
     bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
+                   read_field(name_end, FLAGS_FIELD, &kin->flags) &&
                    read_field(name_end, START_FIELD, &kin->start_ticks);
     kin->pid = (uint32_t)own;
     kin->parent = (uint32_t)parent;

@@ -22,6 +22,13 @@ struct kernel_statx {
     uint64_t spare[14];
 };
 
+struct kernel_dirent {
+    uint64_t inode, next;
+    unsigned short size;
+    unsigned char type;
+    char name[];
+};
+
 enum { STATX_BASICS_AND_BIRTH = 0xfff };
 
 struct sys_time sys_time_from_ns(uint64_t ns)
@@ -84,6 +91,19 @@ int sys_describe_fd(int fd, struct sys_file *file)
 int sys_open(const char *path, int flags)
 {
     return (int)SYS(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, 0666);
+}
+
+const char *sys_next_name(int folder, struct sys_listing *listing)
+{
+    if (listing->at >= listing->length) {
+        listing->at = 0;
+        listing->length = SYS(getdents64, folder, listing->entries, sizeof listing->entries);
+        if (listing->length <= 0)
+            return NULL;
+    }
+    const struct kernel_dirent *entry = (const void *)(listing->entries + listing->at);
+    listing->at += entry->size;
+    return entry->name;
 }
 
 long sys_read_file(const char *path, void *data, size_t size)

@@ -96,19 +96,20 @@ static inline bool sys_same_file(const struct sys_file *a, const struct sys_file
     return a->device == b->device && a->inode == b->inode && a->born_ns == b->born_ns;
 }
 
-/* What getdents64 gives for each name in a folder. */
-struct sys_entry {
-    uint64_t inode, next;
-    unsigned short size;
-    unsigned char type;
-    char name[];
-};
-
 /* Returns a descriptor that exec closes. A new file has mode 0666, less the umask. */
 int sys_open(const char *path, int flags);
 
 /* Returns how much of the start of the file was read. */
 long sys_read_file(const char *path, void *data, size_t size);
+
+/* How far a folder has been read. Zero is its start. */
+struct sys_listing {
+    long at, length;
+    _Alignas(8) char entries[8 << 10];
+};
+
+/* The next name in an open folder; NULL after the last, or on an error. */
+const char *sys_next_name(int folder, struct sys_listing *listing);
 
 /* Writes all of `data`, or gives ETIMEDOUT once `fd` has taken nothing for `patience_ns`. The
  * SIGPIPE or SIGXFSZ that a failure raises is taken back. Call it with signals blocked. */

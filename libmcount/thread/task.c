@@ -1,6 +1,7 @@
 #include "libmcount/thread/task.h"
 
 #include "libmcount/base/compiler.h"
+#include "libmcount/base/kin.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -83,19 +84,13 @@ bool task_name(const struct task *task, char name[TASK_NAME_BYTES])
     return length > 0;
 }
 
-/* The flags are the seventh field after the name, which may hold any character. */
-static bool is_of_kernel(int tid)
+static bool is_of_kernel(const char *name)
 {
-    enum { FLAGS_FIELD = 7, PF_IO_WORKER = 0x10, PF_USER_WORKER = 0x4000 };
-    char text[160] = "";
-    long length = read_text(tid, "stat", NULL, text, sizeof text);
-    while (length > 0 && text[length] != ')')
-        length--;
-    const char *c = text + (length > 0 ? length : 0);
-    for (int field = 0; *c && field < FLAGS_FIELD; c++)
-        field += *c == ' ';
-    uint64_t flags = 0;
-    return text_read_number(c, &flags) && (flags & (PF_IO_WORKER | PF_USER_WORKER));
+    enum { PF_IO_WORKER = 0x10, PF_USER_WORKER = 0x4000 };
+    uint64_t tid;
+    struct kin kin;
+    return text_read_number(name, &tid) && kin_read((uint32_t)tid, &kin) &&
+           (kin.flags & (PF_IO_WORKER | PF_USER_WORKER));
 }
 
 unsigned tasks_of_kernel(void)
@@ -103,16 +98,10 @@ unsigned tasks_of_kernel(void)
     int folder = sys_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
     if (folder < 0)
         return 0;
-    _Alignas(8) char entries[1 << 10] = "";
+    struct sys_listing listing = {0};
     unsigned count = 0;
-    for (long length; (length = SYS(getdents64, folder, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < length;) {
-            const struct sys_entry *entry = (const void *)(entries + at);
-            uint64_t tid;
-            count += text_read_number(entry->name, &tid) && is_of_kernel((int)tid);
-            at += entry->size;
-        }
-    }
+    for (const char *name; (name = sys_next_name(folder, &listing));)
+        count += is_of_kernel(name);
     SYS(close, folder);
     return count;
 }

@@ -259,11 +259,16 @@ static void *outlive(void *unused)
     return unused;
 }
 
-SCENARIO(main_ends_first)
+static void end_main_first(void)
 {
     CHECK(atexit(say_goodbye) == 0);
     start_thread(outlive, NULL);
     pthread_exit(NULL);
+}
+
+SCENARIO(main_ends_first)
+{
+    end_main_first();
 }
 
 /* The kernel gives the process a thread that polls the ring. The C library does not count it. */
@@ -272,7 +277,5 @@ SCENARIO(main_ends_beside_a_ring)
     enum { IO_URING_SETUP = 425, FLAGS = 2, IORING_SETUP_SQPOLL = 2 };
     uint32_t parameters[30] = {[FLAGS] = IORING_SETUP_SQPOLL};
     CHECK(syscall(IO_URING_SETUP, 4, parameters) >= 0 || errno == ENOSYS || errno == EPERM);
-    CHECK(atexit(say_goodbye) == 0);
-    start_thread(outlive, NULL);
-    pthread_exit(NULL);
+    end_main_first();
 }
