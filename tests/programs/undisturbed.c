@@ -171,10 +171,14 @@ SCENARIO(wait_for_blocked_worker)
     pthread_join(worker, NULL);
 }
 
+/* Rounds of one length can fall in step with the kernel's tick, and then few signals come. */
 SCENARIO(short_sleeps)
 {
+    unsigned seed = 1;
     REPEAT (1500) {
-        burn(0.0001);
+        double end = seconds_on(CLOCK_MONOTONIC) + rand_r(&seed) % 400 * 1e-6;
+        while (seconds_on(CLOCK_MONOTONIC) < end)
+            continue;
         CHECK(usleep(10) == 0);
     }
 }
