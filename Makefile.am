@@ -67,6 +67,8 @@ libcommon_a_SOURCES = \
 	crt/profile.h \
 	crt/rebind.c \
 	crt/rebind.h \
+	crt/rights.c \
+	crt/rights.h \
 	crt/signal/delivery.c \
 	crt/signal/delivery.h \
 	crt/signal/disposition.c \

@@ -4,6 +4,7 @@
 #include "crt/live/live.h"
 #include "crt/next.h"
 #include "crt/profile.h"
+#include "crt/rights.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/message.h"
 #include "libmcount/entry/sampler.h"
@@ -154,18 +155,6 @@ static int start_thread(pthread_t *thread, void *(*function)(void *))
     return error;
 }
 
-static bool has_met_a_living_thread(void)
-{
-    int pid = sys_pid();
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        int tid = LOAD(thread->tid);
-        if (tid != pid && tid != sys_tid() && tid != LOAD(worker_tid) &&
-            SYS(tgkill, pid, tid, 0) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* The folder has two links of its own and one for each thread. An ended main thread is still among
  * them, but has no executable. Two are ours. The kernel's threads do not keep a process alive
  * either. Counting those takes descriptors, so it waits until no known thread could see them. */
@@ -176,7 +165,7 @@ static bool program_has_threads(void)
     if (SYS(readlinkat, AT_FDCWD, "/proc/self/exe", &unused, 1) >= 0)
         return true;
     return sys_describe("/proc/self/task", 0, &tasks) == 0 && tasks.links > 5 &&
-           (has_met_a_living_thread() || tasks.links > 5 + tasks_of_kernel());
+           (threads_another_lives(LOAD(worker_tid)) || tasks.links > 5 + tasks_of_kernel());
 }
 
 /* False if it cannot be woken, which takes a queued signal. */
@@ -206,6 +195,7 @@ static void note_starter_end(void *unused)
     pthread_t thread;
     if (EXCHANGE(worker_pid, 0) != sys_pid())
         return;
+    rights_stop_sharing();
     waits_end_thread(true);
     if (start_thread(&thread, outlast_program) == 0)
         pthread_detach(thread);
@@ -230,11 +220,14 @@ static void start_worker(void)
     int error = pthread_setspecific(starter_key, &starter_key);
     error = error ? error : start_thread(&worker, work);
     worker_pid = error ? 0 : sys_pid();
-    if (error)
+    if (error) {
         complain("start a thread", error);
+        return;
+    }
+    rights_share_with(worker);
     /* It opens this thread's files in /proc now, before the program can give up the right to. And
      * it finds the readers, who are to see the first calls too. */
-    else if (waits_are_on() || live_is_on())
+    if (waits_are_on() || live_is_on())
         event_await(&is_ready, PATIENCE_NS);
     if (LOAD(live_error))
         message("ignoring MCOUNT_LIVE: cannot open a socket that the program does not see: %s",

@@ -68,6 +68,7 @@ runtime_tests = \
 	tests/runtime/linking.test \
 	tests/runtime/patch.test \
 	tests/runtime/processes.test \
+	tests/runtime/rights.test \
 	tests/runtime/stress.test \
 	tests/runtime/structure.test \
 	tests/runtime/stubs.test \

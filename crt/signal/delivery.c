@@ -43,7 +43,7 @@ static bool will_recur(int number, const siginfo_t *info, const ucontext_t *cont
         (number == SIGBUS && (info->si_code == BUS_ADRALN || info->si_code == BUS_ADRERR));
     return is_bad_access &&
            (!handled_fault_pc || handled_fault_pc == arch_interrupted_pc(context)) &&
-           timers_send_later(number, 100 * NS_PER_MS);
+           timers_send_later(number, 100 * NS_PER_MS) >= 0;
 }
 
 struct arrival {

@@ -86,13 +86,13 @@ static void set(int id, uint64_t first_ns, uint64_t interval_ns)
     SYS(timer_settime, id, 0, times, NULL);
 }
 
-bool timers_send_later(int signal_number, uint64_t ns)
+int timers_send_later(int signal_number, uint64_t ns)
 {
     int id = 0;
     if (!create(&id, CLOCK_MONOTONIC, sys_tid(), signal_number, NULL))
-        return false;
+        return -1;
     set(id, ns, 0);
-    return true;
+    return id;
 }
 
 void cpu_timer_skip(struct cpu_timer *timer)

@@ -40,9 +40,8 @@ int timers_signal(void);
 
 bool timers_sent(const siginfo_t *info);
 
-/* Sends the calling thread any signal, after `ns` of real time. False if there is no timer.
- */
-bool timers_send_later(int signal_number, uint64_t ns);
+/* Sends the calling thread any signal, after `ns` of real time. Returns the timer's id, or -1. */
+int timers_send_later(int signal_number, uint64_t ns);
 
 /* Gives the calling thread an unarmed timer, in place of any that `timer` had. */
 bool cpu_timer_create(struct cpu_timer *timer, int tid);
