@@ -39,6 +39,14 @@ testReport("names and payloads stay text", "hostile.html", async (page) => {
   assert.equal(await page.locator("script").count(), 2);
 });
 
+testReport("no name turns the text after it around", "turned.html", async (page) => {
+  assert.deepEqual(await firstCells(page, "Functions"), [
+    String.raw`a\xe2\x80\xaeb\xe2\x81\xa7\xe2\x80\xac`,
+    "שלום…",
+  ]);
+  assert.doesNotMatch(await page.content(), /[\u202a-\u202e\u2066-\u2069]/);
+});
+
 testReport("the policy is in force", "hostile.html", async (page) => {
   page.removeAllListeners("console");
   await assert.rejects(

@@ -46,11 +46,22 @@ char *text_utf8(const char *bytes)
     return copy;
 }
 
-/* The last two ranges end lines or turn text around; XML has no place for U+FFFE and U+FFFF. */
+static bool sets_direction(int32_t code)
+{
+    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+size_t text_direction_control(const char *bytes)
+{
+    struct character c = decode(bytes);
+    return sets_direction(c.code) ? c.length : 0;
+}
+
+/* U+2028 and U+2029 end lines; XML has no place for U+FFFE and U+FFFF. */
 static bool needs_escape(int32_t code)
 {
     return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff ||
-           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+           code == 0x2028 || code == 0x2029 || sets_direction(code);
 }
 
 char *text_printable(const char *bytes)

@@ -13,6 +13,9 @@ char *text_utf8(const char *bytes) __attribute__((returns_nonnull));
  * bytes and the bytes of control characters, those for text direction too, are spelt \xNN. */
 char *text_printable(const char *bytes) __attribute__((returns_nonnull));
 
+/* The length of the first character if it can turn the text after it around, or else 0. */
+size_t text_direction_control(const char *bytes);
+
 /* Prints text_printable(bytes). */
 void text_print(FILE *stream, const char *bytes);
 

@@ -1,5 +1,6 @@
 #include "tool/export/html.h"
 
+#include "tool/base/text.h"
 #include "tool/export/html_data.h"
 
 #include <string.h>
@@ -8,11 +9,17 @@ static const unsigned char page[] = {
 #include "tool/export/page.inc"
     0};
 
-/* Only "<" can end a script element or change how it is read, and JSON has it only in strings. */
+/* Only "<" can end a script element or change how it is read, and JSON has it only in strings.
+ * A control of text direction would turn around the figures after a name, so it is spelt out.
+ * Jansson hands over whole characters. */
 static int write_json(const char *text, size_t size, void *out)
 {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<')
+    for (size_t i = 0, control_end = 0; i < size; i++) {
+        if (i >= control_end)
+            control_end = i + text_direction_control(text + i);
+        if (i < control_end)
+            fprintf(out, "\\\\x%02x", (unsigned char)text[i]);
+        else if (text[i] == '<')
             fputs("\\u003c", out);
         else
             putc_unlocked(text[i], out);
