@@ -136,6 +136,14 @@ async function badAddressIsReported(page) {
   assert.deepEqual((await seen(page)).faults, []);
 }
 
+async function missingSortColumnIsNamed(page) {
+  const remark = () => page.$eval("#functions p", (first) => first.textContent);
+  await goTo(page, "sort=Functions:Speed:up");
+  assert.equal(await remark(), "This table has no column “Speed”, so it is sorted by Self.");
+  await goTo(page, "sort=Functions:Total:up");
+  assert.equal(await remark(), "");
+}
+
 async function anyNameSurvivesTheAddress(page) {
   const { rows } = await seen(page);
   for (const [i, name] of rows.entries()) {
@@ -157,5 +165,6 @@ export function testAddress(testReport) {
   testReport("Back and Forward take one step each", "shop.html", backUndoesEachStep);
   testReport("the controls say what the figures are", "shop.html", controlsFollowTheFigures);
   testReport("a bad or stale address is reported", "shop.html", badAddressIsReported);
+  testReport("a column that is not there is named", "shop.html", missingSortColumnIsNamed);
   testReport("any name survives the address", "hostile.html", anyNameSurvivesTheAddress);
 }

@@ -1,7 +1,7 @@
 // A sortable table that draws a page of rows at a time. Its rows are one tab stop; arrows move in it.
 
 import { element, onKeys } from "./dom.js";
-import { formatCount } from "./format.js";
+import { clipped, formatCount } from "./format.js";
 import { state, update, watch } from "./state.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -77,6 +77,12 @@ export class Table {
     return { column, rising: Boolean(column.rising) };
   }
 
+  #missingColumn(order) {
+    const wanted = this.#sort?.column ?? order.column.title;
+    if (wanted === order.column.title) return "";
+    return `This table has no column “${clipped(wanted, 100)}”, so it is sorted by ${order.column.title}.`;
+  }
+
   #heading(column, order) {
     const sorted = column === order.column;
     const button = element("button", { type: "button" }, column.title);
@@ -111,6 +117,7 @@ export class Table {
     more.addEventListener("click", () => this.#focusRow(this.#body.rows.length));
     this.#body.replaceChildren();
     this.#host.replaceChildren(
+      element("p", { class: "foot" }, this.#missingColumn(order)),
       element("table", { "aria-label": this.#options.label }, head, this.#body),
       element("p", { class: "foot" }, more),
     );
