@@ -155,6 +155,18 @@ static int start_thread(pthread_t *thread, void *(*function)(void *))
     return error;
 }
 
+static bool has_met_a_living_thread(void)
+{
+    int pid = sys_pid();
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        int tid = LOAD(thread->tid);
+        if (tid != pid && tid != sys_tid() && tid != LOAD(worker_tid) &&
+            SYS(tgkill, pid, tid, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The folder has two links of its own and one for each thread. An ended main thread is still among
  * them, but has no executable. Two are ours. The kernel's threads do not keep a process alive
  * either. Counting those takes descriptors, so it waits until no known thread could see them. */
@@ -165,7 +177,7 @@ static bool program_has_threads(void)
     if (SYS(readlinkat, AT_FDCWD, "/proc/self/exe", &unused, 1) >= 0)
         return true;
     return sys_describe("/proc/self/task", 0, &tasks) == 0 && tasks.links > 5 &&
-           (threads_another_lives(LOAD(worker_tid)) || tasks.links > 5 + tasks_of_kernel());
+           (has_met_a_living_thread() || tasks.links > 5 + tasks_of_kernel());
 }
 
 /* False if it cannot be woken, which takes a queued signal. */
@@ -195,7 +207,6 @@ static void note_starter_end(void *unused)
     pthread_t thread;
     if (EXCHANGE(worker_pid, 0) != sys_pid())
         return;
-    rights_stop_sharing();
     waits_end_thread(true);
     if (start_thread(&thread, outlast_program) == 0)
         pthread_detach(thread);

@@ -3,7 +3,7 @@
 #include "crt/libc.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/mask.h"
-#include "libmcount/thread/thread.h"
+#include "libmcount/base/text.h"
 #include "libmcount/thread/timer.h"
 
 #include <sys/prctl.h>
@@ -12,12 +12,15 @@
  * Its handler ignores the signal unless it comes from tgkill, so we can use it too. */
 enum { ID_SIGNAL = 33 };
 
-/* CAP_SETGID and CAP_SETUID, and SECBIT_KEEP_CAPS. musl comes without the kernel's headers. */
-enum { ID_CAPABILITIES = 1 << 6 | 1 << 7, KEEPS_CAPABILITIES = 1 << 4 };
-enum { CAPABILITIES_VERSION = 0x20080522 };
+/* musl comes without the kernel's headers. */
+enum {
+    CAPABILITIES_VERSION = 0x20080522,
+    ID_CAPABILITIES = 1 << 6 | 1 << 7,   /* CAP_SETGID and CAP_SETUID */
+    KEEPING_SECUREBITS = 1 << 2 | 1 << 4 /* SECBIT_NO_SETUID_FIXUP and SECBIT_KEEP_CAPS */
+};
 
-#define PATIENCE_NS NS_PER_SECOND
-#define REVIEW_NS (250 * NS_PER_MS)
+enum { PATIENCE_MS = 1000 };
+#define LONGEST_GAP_NS (250 * NS_PER_MS)
 
 struct capabilities {
     uint32_t effective, permitted, inheritable;
@@ -25,125 +28,159 @@ struct capabilities {
 
 struct rights {
     struct capabilities low, high; /* 32 in each */
-    long securebits;
-    uint32_t real_user, effective_user, saved_user;
+};
+
+struct status {
+    bool is_busy, hears_us;
+    uint64_t filters; /* grows with each seccomp filter */
 };
 
 static void (*libc_handler)(int, siginfo_t *, void *);
-static pthread_t follower;
-static int leader_tid; /* or 0 */
+static pthread_t our_thread;
+static uint64_t first_filters;
 
-/* The leader's rights. Only a thread itself can read all of them. */
-static struct rights answer;
+/* The main thread's answer. Only a thread itself can read its securebits. */
+static long securebits;
 static flag is_answered;
 
-static int review_timer = -1;
+static int review_timer;
+static uint64_t review_gap_ns; /* 0 while there is no timer */
 
 /* `tid` is 0 for the calling thread. A thread that cannot be asked has none. */
-static struct rights capabilities_of(int tid)
+static struct rights rights_of(int tid)
 {
     struct rights rights = {0};
-    SYS(capget, ((int[]){CAPABILITIES_VERSION, tid}), &rights.low);
+    SYS(capget, ((int[]){CAPABILITIES_VERSION, tid}), &rights);
     return rights;
 }
 
-static void set_capabilities(const struct rights *rights)
+static void set_rights(const struct rights *rights)
 {
-    SYS(capset, ((int[]){CAPABILITIES_VERSION, 0}), &rights->low);
+    SYS(capset, ((int[]){CAPABILITIES_VERSION, 0}), rights);
 }
 
-static struct rights own_rights(void)
-{
-    struct rights own = capabilities_of(0);
-    own.securebits = SYS(prctl, PR_GET_SECUREBITS, 0, 0, 0, 0);
-#ifdef SYS_getresuid32
-    SYS(getresuid32, &own.real_user, &own.effective_user, &own.saved_user);
-#else
-    SYS(getresuid, &own.real_user, &own.effective_user, &own.saved_user);
-#endif
-    return own;
-}
+enum { REAL = 1, EFFECTIVE = 2, SAVED = 4 };
 
-static bool is_root(const struct rights *rights)
-{
-    return rights->real_user == 0 || rights->effective_user == 0 || rights->saved_user == 0;
-}
-
-/* A leader that is alone is the one that is making the call, so a question interrupts no wait of
- * the program's. Among threads, it is asked only if the call might otherwise end the process. */
-static bool is_worth_asking(const struct capabilities *own)
-{
-    if (!(own->permitted & ID_CAPABILITIES))
-        return false;
-    int tid = LOAD(leader_tid);
-    return !threads_another_lives(tid) ||
-           ((capabilities_of(tid).low.effective ^ own->effective) & ID_CAPABILITIES);
-}
-
-/* If the leader has other users than we, it has made the call already, and its answer is too late.
+/* Which of the calling thread's users are root. Where ids have 16 bits here, a larger one is 65534.
  */
-static bool ask_leader(const struct rights *own)
+static int roots(void)
+{
+    uint32_t real = 0, effective = 0, saved = 0;
+    SYS(getresuid, &real, &effective, &saved);
+    return (real ? 0 : REAL) | (effective ? 0 : EFFECTIVE) | (saved ? 0 : SAVED);
+}
+
+static bool is_even_digit(char hex)
+{
+    return (hex > '9' ? hex - 'a' : hex - '0') % 2 == 0;
+}
+
+/* The main thread's. ID_SIGNAL is the lowest bit of its digit in the mask. */
+static struct status read_status(void)
+{
+    enum { DIGIT_OF_ID_SIGNAL = (SIGNAL_LAST - ID_SIGNAL) / 4 };
+    static char text[8 << 10];
+    struct status status = {0};
+    long length = sys_read_file("/proc/self/status", text, sizeof text - DIGIT_OF_ID_SIGNAL - 1);
+    text[length > 0 ? length : 0] = '\0';
+    for (const char *at = text, *value; *at; at++) {
+        uint64_t number = 0;
+        if ((value = text_after(at, "\nState:\t")))
+            status.is_busy = *value != 'S';
+        else if ((value = text_after(at, "\nSigBlk:\t")))
+            status.hears_us = is_even_digit(value[DIGIT_OF_ID_SIGNAL]);
+        else if ((value = text_after(at, "\nSeccomp:\t")) ||
+                 (value = text_after(at, "\nSeccomp_filters:\t")))
+            text_read_number(value, &number);
+        status.filters += number;
+    }
+    return status;
+}
+
+/* A main thread that is the program's only one is making the call and waiting for us. So a question
+ * interrupts no wait of the program's, and nobody sees our descriptor. It must also be able to hear
+ * the question, once out of our sample handler, and have no new filter that could kill it for
+ * answering. The folder has two links of its own, and one for each thread. */
+static bool may_ask_main(void)
+{
+    struct sys_file tasks;
+    if (sys_describe("/proc/self/task", 0, &tasks) != 0 || tasks.links != 4)
+        return false;
+    struct status status = read_status();
+    for (int waited = 0; !status.hears_us && status.is_busy && waited < PATIENCE_MS; waited++) {
+        sys_sleep_ns(NS_PER_MS);
+        status = read_status();
+    }
+    return status.hears_us && status.filters == first_filters;
+}
+
+static bool ask_main(void)
 {
     siginfo_t question = {.si_signo = ID_SIGNAL, .si_code = SI_QUEUE};
     STORE(is_answered, false);
-    if (SYS(rt_tgsigqueueinfo, sys_pid(), LOAD(leader_tid), ID_SIGNAL, &question) != 0)
-        return false;
-    event_await(&is_answered, PATIENCE_NS);
-    return LOAD(is_answered) && answer.real_user == own->real_user &&
-           answer.effective_user == own->effective_user && answer.saved_user == own->saved_user;
+    if (SYS(rt_tgsigqueueinfo, sys_pid(), sys_pid(), ID_SIGNAL, &question) == 0)
+        event_await(&is_answered, PATIENCE_MS * NS_PER_MS);
+    return LOAD(is_answered);
 }
 
-static void take_on_answer(struct rights own)
-{
-    if (answer.securebits != own.securebits &&
-        SYS(prctl, PR_SET_SECUREBITS, answer.securebits, 0, 0, 0) != 0)
-        SYS(prctl, PR_SET_KEEPCAPS, (answer.securebits & KEEPS_CAPABILITIES) != 0, 0, 0, 0);
-    struct capabilities before = own.low;
-    own.low.permitted &= answer.low.permitted | ~ID_CAPABILITIES;
-    own.low.effective = (own.low.effective & ~ID_CAPABILITIES) |
-                        (answer.low.effective & own.low.permitted & ID_CAPABILITIES);
-    if (own.low.permitted != before.permitted || own.low.effective != before.effective)
-        set_capabilities(&own);
-}
-
-/* A program that leaves root with its capabilities will drop most of them, and we are not told.
- * So we keep only the two for ids, and look again until the leader has dropped those. */
+/* A program that leaves root with its capabilities will drop most of them, and we are not told. So
+ * we keep only the two for ids, and look again, ever less often, until it has dropped those. */
 static void review(void)
 {
-    if (review_timer >= 0)
+    if (review_gap_ns)
         SYS(timer_delete, review_timer);
-    int tid = LOAD(leader_tid);
-    struct rights own = capabilities_of(0);
-    uint32_t kept = tid ? own.low.permitted & capabilities_of(tid).low.permitted : 0;
-    review_timer = kept & ID_CAPABILITIES ? timers_send_later(ID_SIGNAL, REVIEW_NS) : -1;
-    own.low.permitted = review_timer >= 0 ? kept & ID_CAPABILITIES : 0;
-    own.low.effective &= own.low.permitted;
-    own.high.permitted = own.high.effective = 0;
-    set_capabilities(&own);
+    uint64_t gap_ns = review_gap_ns ? 2 * review_gap_ns : NS_PER_MS;
+    gap_ns = gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
+    struct rights own = rights_of(0);
+    uint32_t kept = own.low.permitted & rights_of(sys_pid()).low.permitted & ID_CAPABILITIES;
+    review_timer = kept ? timers_send_later(ID_SIGNAL, gap_ns) : -1;
+    review_gap_ns = review_timer >= 0 ? gap_ns : 0;
+    own.low.permitted = review_timer >= 0 ? kept : 0;
+    own.low.effective = own.high.effective = own.high.permitted = 0;
+    set_rights(&own);
 }
 
-static void follow_change(siginfo_t *info, void *context)
+/* What is taken on for the call is given back after it, since the program may then start threads
+ * and we could not ask again. */
+static void call_as_main(siginfo_t *info, void *context)
 {
-    struct rights before = own_rights();
-    if (is_worth_asking(&before.low) && ask_leader(&before))
-        take_on_answer(before);
+    struct rights before = rights_of(0), own = before;
+    struct capabilities theirs = rights_of(sys_pid()).low;
+    int roots_before = roots();
+    own.low.permitted &= theirs.permitted | ~ID_CAPABILITIES;
+    own.low.effective &= ~ID_CAPABILITIES;
+    own.low.effective |= theirs.effective & own.low.permitted & ID_CAPABILITIES;
+    bool differs =
+        own.low.permitted != before.low.permitted || own.low.effective != before.low.effective;
+    if (differs)
+        set_rights(&own);
+    SYS(prctl, PR_SET_KEEPCAPS, securebits > 0 && (securebits & KEEPING_SECUREBITS), 0, 0, 0);
+
     libc_handler(ID_SIGNAL, info, context);
-    struct rights after = own_rights();
-    if (is_root(&before) && !is_root(&after) && (after.low.permitted || after.high.permitted))
-        review();
+
+    SYS(prctl, PR_SET_KEEPCAPS, 0, 0, 0, 0);
+    int roots_after = roots();
+    if (roots_before && !roots_after) {
+        if (securebits & KEEPING_SECUREBITS)
+            review();
+    } else if (differs && !((roots_before ^ roots_after) & EFFECTIVE)) {
+        own.low.effective = before.low.effective & own.low.permitted;
+        set_rights(&own);
+    }
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
+    bool is_ours = pthread_equal(pthread_self(), our_thread);
     if (info->si_code == SI_QUEUE) {
-        answer = own_rights();
+        securebits = SYS(prctl, PR_GET_SECUREBITS, 0, 0, 0, 0);
         event_announce(&is_answered);
-    } else if (!pthread_equal(pthread_self(), follower)) {
-        libc_handler(number, info, context);
-    } else if (info->si_code == SI_TIMER) {
+    } else if (is_ours && info->si_code == SI_TIMER) {
         review();
+    } else if (is_ours && may_ask_main() && ask_main()) {
+        call_as_main(info, context);
     } else {
-        follow_change(info, context);
+        libc_handler(number, info, context);
     }
 }
 
@@ -165,14 +202,12 @@ static void precede_libc(void)
 
 void rights_share_with(pthread_t thread)
 {
-    follower = thread;
-    review_timer = -1; /* a forked child has no timers */
-    STORE(leader_tid, sys_tid());
-    if (LIBC_IS_GLIBC && !libc_handler && (capabilities_of(0).low.permitted & ID_CAPABILITIES))
+    static bool has_begun;
+    our_thread = thread;
+    review_gap_ns = 0; /* a forked child has no timers */
+    if (LIBC_IS_GLIBC && !has_begun && (rights_of(0).low.permitted & ID_CAPABILITIES)) {
+        first_filters = read_status().filters;
         precede_libc();
-}
-
-void rights_stop_sharing(void)
-{
-    STORE(leader_tid, 0);
+    }
+    has_begun = true;
 }

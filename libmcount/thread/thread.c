@@ -66,17 +66,6 @@ struct thread *threads_first(void)
     return LOAD(first);
 }
 
-bool threads_another_lives(int except_tid)
-{
-    int pid = sys_pid();
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        int tid = LOAD(thread->tid);
-        if (tid != pid && tid != sys_tid() && tid != except_tid && SYS(tgkill, pid, tid, 0) == 0)
-            return true;
-    }
-    return false;
-}
-
 struct arc_table *threads_common_calls(void)
 {
     return &common_calls;

@@ -39,9 +39,6 @@ unsigned threads_met(void);
 /* The list only grows, at its head. */
 struct thread *threads_first(void);
 
-/* Whether a thread with a record is alive, other than the main one, the caller and `except_tid`. */
-bool threads_another_lives(int except_tid);
-
 /* For calls made with no record: before the runtime starts, or out of memory. Every thread uses
  * it, so its counts are added to atomically. */
 struct arc_table *threads_common_calls(void);

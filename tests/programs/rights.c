@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <grp.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
@@ -42,10 +43,9 @@ static void leave_root_with_capabilities(void)
     set_capabilities(SETUID | SETGID, SETUID | SETGID | BIND_SERVICE);
 }
 
-static void *change_group(void *unused)
+static void change_group(void)
 {
     CHECK(setresgid(NOBODY, NOBODY, NOBODY) == 0 && setgroups(0, NULL) == 0);
-    return unused;
 }
 
 static void wait_for_only(unsigned capabilities)
@@ -69,7 +69,7 @@ SCENARIO(user_then_group)
 {
     leave_root_with_capabilities();
     wait_for_only(SETUID | SETGID | BIND_SERVICE);
-    change_group(NULL);
+    change_group();
     end_with_only(BIND_SERVICE);
 }
 
@@ -77,7 +77,7 @@ SCENARIO(group_long_after_user)
 {
     leave_root_with_capabilities();
     usleep(600000);
-    run_thread(change_group, NULL);
+    change_group();
     end_with_only(0);
 }
 
@@ -96,7 +96,7 @@ SCENARIO(without_fixup)
 {
     CHECK(prctl(PR_SET_SECUREBITS, NO_SETUID_FIXUP) == 0);
     CHECK(setuid(NOBODY) == 0);
-    change_group(NULL);
+    change_group();
     end_with_only(0);
 }
 
@@ -110,26 +110,63 @@ SCENARIO(refused_as_root)
     CHECK(setuid(NOBODY) == -1 && errno == EPERM);
 }
 
-static void *wait_for_ever(void *unused)
+/* The usual way: no thread keeps anything, even briefly. */
+SCENARIO(plain)
 {
-    for (;;)
-        pause();
-    return unused;
+    change_group();
+    CHECK(setuid(NOBODY) == 0 && !has_more_than(0));
 }
 
-static void *go_to_and_fro(void *unused)
+/* Each change by another thread interrupts the main one, once. */
+static void *go_to_and_fro(void *pipe_end)
 {
-    REPEAT (200)
-        CHECK(seteuid(NOBODY) == 0 && seteuid(0) == 0);
-    change_group(NULL);
-    CHECK(setuid(NOBODY) == 0);
-    return unused;
+    REPEAT (100) {
+        CHECK(seteuid(repeat_ % 2 ? 0 : NOBODY) == 0);
+        usleep(200);
+    }
+    CHECK(setuid(NOBODY) == 0 && close(*(int *)pipe_end) == 0);
+    return NULL;
 }
 
-/* The usual way, from a thread other than the first: no thread keeps anything, even briefly. */
 SCENARIO(among_threads)
 {
-    start_thread(wait_for_ever, NULL);
-    run_thread(go_to_and_fro, NULL);
-    CHECK(!has_more_than(0));
+    int ends[2], interruptions = 0;
+    set_capabilities(0, SETUID | SETGID);
+    CHECK(setegid(getgid()) == 0);
+    set_capabilities(SETUID | SETGID, SETUID | SETGID);
+    CHECK(pipe(ends) == 0);
+    pthread_t thread = start_thread(go_to_and_fro, &ends[1]);
+    while (poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, -1) < 0)
+        interruptions++;
+    CHECK(pthread_join(thread, NULL) == 0 && interruptions <= 101 && !has_more_than(0));
+}
+
+/* A signal left waiting would end the program as soon as it is unblocked. */
+SCENARIO(with_every_signal_blocked)
+{
+    unsigned long long all = ~0ULL, pending = 0;
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all) == 0);
+    change_group();
+    CHECK(syscall(SYS_rt_sigpending, &pending, sizeof pending) == 0 && !(pending >> 32 & 1));
+}
+
+/* The filter kills the process for a call of prctl. */
+SCENARIO(in_a_sandbox)
+{
+    enum { LOAD_CALL = 0x20, IF_EQUAL = 0x15, RETURN = 0x06, MODE_FILTER = 2 };
+    struct {
+        unsigned short code;
+        unsigned char if_true, if_false;
+        unsigned value;
+    } rules[] = {{LOAD_CALL, 0, 0, 0},
+                 {IF_EQUAL, 0, 1, SYS_prctl},
+                 {RETURN, 0, 0, 0x80000000},
+                 {RETURN, 0, 0, 0x7fff0000}};
+    struct {
+        unsigned short length;
+        void *rules;
+    } filter = {4, rules};
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, MODE_FILTER, &filter) == 0);
+    plain();
 }
