@@ -164,6 +164,14 @@ static bool is_of_another_user(pid_t pid)
     return differs && geteuid() != 0;
 }
 
+/* One that still owes the last window's answer is not waited for again. */
+static void ask_for_answer(struct peer *peer)
+{
+    peer->is_awaited = !peer->owes_answer;
+    channel_ask(&peer->channel, peer->owes_answer ? LIVE_CHANGES : LIVE_PROFILE);
+    peer->owes_answer = true;
+}
+
 /* One that gave no notice was killed, or has let go of us. Only in the second case does it answer
  * again. */
 static void part_from(struct peers *peers, size_t number)
@@ -181,6 +189,8 @@ static void part_from(struct peers *peers, size_t number)
     if (broke_off && family_is_running(gone.pid))
         sockets_find(gone.pid, &(struct finder){is_unknown, add, peers});
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
+    if (successor && gone.is_awaited && !successor->is_awaited)
+        ask_for_answer(successor);
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
     else if (broke_off || gone.replaces_another)
@@ -328,16 +338,14 @@ static bool awaits_some(const struct peers *peers)
     return false;
 }
 
-/* One that still owes the last window's answer is not waited for again. */
+/* Those that have connected belong to this window, even if we have not met them yet. */
 void peers_end_window(struct peers *peers)
 {
+    for (size_t i = 0; i < peers->posts.count; i++)
+        admit(peers->posts.items[i].listener, peers);
     peers->asked_ns = peers->heard_ns = peers_now();
-    for (size_t i = 0; i < peers->list.count; i++) {
-        struct peer *peer = &peers->list.items[i];
-        peer->is_awaited = !peer->owes_answer;
-        channel_ask(&peer->channel, peer->owes_answer ? LIVE_CHANGES : LIVE_PROFILE);
-        peer->owes_answer = true;
-    }
+    for (size_t i = 0; i < peers->list.count; i++)
+        ask_for_answer(&peers->list.items[i]);
     int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
     while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
            peers_now() < last_ns)
