@@ -1,11 +1,13 @@
 #include "crt/rights.h"
 
 #include "crt/libc.h"
+#include "crt/output/file.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/text.h"
 #include "libmcount/thread/timer.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 
 /* glibc sends it to every other thread, waits until each has made the call, and then makes its own.
@@ -75,25 +77,41 @@ static bool is_even_digit(char hex)
     return (hex > '9' ? hex - 'a' : hex - '0') % 2 == 0;
 }
 
-/* The main thread's. ID_SIGNAL is the lowest bit of its digit in the mask. */
-static struct status read_status(void)
+/* ID_SIGNAL is the lowest bit of its digit in the mask. */
+static void read_status_line(const char *line, struct status *status)
 {
     enum { DIGIT_OF_ID_SIGNAL = (SIGNAL_LAST - ID_SIGNAL) / 4 };
-    static char text[8 << 10];
+    const char *value;
+    uint64_t number = 0;
+    if ((value = text_after(line, "State:\t")))
+        status->is_busy = *value != 'S';
+    else if ((value = text_after(line, "SigBlk:\t")))
+        status->hears_us = is_even_digit(value[DIGIT_OF_ID_SIGNAL]);
+    else if ((value = text_after(line, "Seccomp:\t")) ||
+             (value = text_after(line, "Seccomp_filters:\t")))
+        text_read_number(value, &number);
+    status->filters += number;
+}
+
+/* The main thread's. Its list of groups may be very long. */
+static struct status read_status(void)
+{
     struct status status = {0};
-    long length = sys_read_file("/proc/self/status", text, sizeof text - DIGIT_OF_ID_SIGNAL - 1);
-    text[length > 0 ? length : 0] = '\0';
-    for (const char *at = text, *value; *at; at++) {
-        uint64_t number = 0;
-        if ((value = text_after(at, "\nState:\t")))
-            status.is_busy = *value != 'S';
-        else if ((value = text_after(at, "\nSigBlk:\t")))
-            status.hears_us = is_even_digit(value[DIGIT_OF_ID_SIGNAL]);
-        else if ((value = text_after(at, "\nSeccomp:\t")) ||
-                 (value = text_after(at, "\nSeccomp_filters:\t")))
-            text_read_number(value, &number);
-        status.filters += number;
+    int fd = sys_open("/proc/self/status", O_RDONLY);
+    if (fd < 0)
+        return status;
+    char piece[2048] = "", start[32] = "";
+    struct text line = text_in(start, sizeof start);
+    for (long count; (count = SYS(read, fd, piece, sizeof piece)) > 0;) {
+        for (long i = 0; i < count; i++) {
+            text_add_char(&line, piece[i]);
+            if (piece[i] != '\n')
+                continue;
+            read_status_line(start, &status);
+            line = text_in(start, sizeof start);
+        }
     }
+    SYS(close, fd);
     return status;
 }
 
@@ -104,6 +122,7 @@ static struct status read_status(void)
 static bool may_ask_main(void)
 {
     struct sys_file tasks;
+    file_await_helper();
     if (sys_describe("/proc/self/task", 0, &tasks) != 0 || tasks.links != 4)
         return false;
     struct status status = read_status();
@@ -136,7 +155,8 @@ static void review(void)
     review_timer = kept ? timers_send_later(ID_SIGNAL, gap_ns) : -1;
     review_gap_ns = review_timer >= 0 ? gap_ns : 0;
     own.low.permitted = review_timer >= 0 ? kept : 0;
-    own.low.effective = own.high.effective = own.high.permitted = 0;
+    own.low.effective &= own.low.permitted;
+    own.high.effective = own.high.permitted = 0;
     set_rights(&own);
 }
 

@@ -26,6 +26,7 @@ static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
 static uint64_t helpers_ns;
+static int last_helper;        /* its thread id, or not above 0 */
 static bool is_under_valgrind; /* which ends a program that starts a thread like our helper */
 
 void file_start(void)
@@ -255,7 +256,16 @@ void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
         helper =
             next()->own_clone(run_errand, stack + sizeof stack, flags, &errand, NULL, NULL, NULL);
         errno = errno_before;
+        STORE(last_helper, helper);
     }
     if (helper < 0)
         work(argument);
+}
+
+void file_await_helper(void)
+{
+    enum { PATIENCE_MS = 1000 };
+    int helper = EXCHANGE(last_helper, 0);
+    for (int ms = 0; helper > 0 && ms < PATIENCE_MS && SYS(tgkill, sys_pid(), helper, 0) == 0; ms++)
+        sys_sleep_ns(NS_PER_MS);
 }

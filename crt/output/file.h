@@ -28,6 +28,10 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
  * `apart` is set or the program has used up its own, where the system allows that. */
 void file_with_descriptors(int (*work)(void *), void *argument, bool apart);
 
+/* Its last thread may still be among the process's for a moment. This waits until it is not. It
+ * needs no lock. */
+void file_await_helper(void);
+
 /* The CPU time that it has spent in threads other than its callers. */
 uint64_t file_helpers_ns(void);
 

@@ -81,6 +81,41 @@ SCENARIO(group_long_after_user)
     end_with_only(0);
 }
 
+/* Their list comes early in /proc/PID/status, and makes it long. */
+SCENARIO(in_many_groups)
+{
+    static gid_t groups[5000];
+    REPEAT (5000)
+        groups[repeat_] = 1000000000 + (gid_t)repeat_;
+    CHECK(setgroups(5000, groups) == 0);
+    user_then_group();
+}
+
+SCENARIO(group_again_and_again)
+{
+    leave_root_with_capabilities();
+    REPEAT (1500) {
+        CHECK(setgid((gid_t)repeat_) == 0);
+        usleep(100);
+    }
+}
+
+static void *wait_for_ever(void *unused)
+{
+    for (;;)
+        pause();
+    return unused;
+}
+
+SCENARIO(back_to_root)
+{
+    leave_root_with_capabilities();
+    CHECK(setresuid(0, 0, 0) == 0);
+    usleep(50000);
+    start_thread(wait_for_ever, NULL);
+    CHECK(setuid(NOBODY) == 0);
+}
+
 SCENARIO(in_a_child)
 {
     pid_t child = fork();
