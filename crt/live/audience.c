@@ -94,8 +94,10 @@ void audience_admit(int socket, bool is_invited)
         return;
     }
     reader_open(reader, socket);
-    if (is_invited)
+    if (is_invited) {
         begin(reader);
+        reader_send(reader); /* now, so that the reader misses us if we are killed at once */
+    }
 }
 
 void audience_answer(void)

@@ -104,6 +104,27 @@ int socket_accept(int listener)
     return -EPERM;
 }
 
+/* Adds a process and its ancestors. */
+static void add_line(uint32_t pid)
+{
+    while (pid && lineage_count < COUNT_OF(lineage) && kin_read(pid, &lineage[lineage_count]))
+        pid = lineage[lineage_count++].parent;
+}
+
+/* A process whose parent is in another session, and that leads none itself, is an adopted orphan.
+ * Its nearest true ancestor that we can name leads its group, or else its session. */
+static void add_line_of_orphan(void)
+{
+    size_t count = lineage_count;
+    for (size_t i = 0; i + 1 < count && lineage_count == count; i++) {
+        const struct kin *kin = &lineage[i];
+        if (kin->session == kin->pid || kin->session == lineage[i + 1].session)
+            continue;
+        add_line(kin->group == kin->pid ? 0 : kin->group);
+        add_line(lineage_count == count ? kin->session : 0);
+    }
+}
+
 static void learn_lineage(void)
 {
     struct kin kin;
@@ -114,9 +135,10 @@ static void learn_lineage(void)
     for (size_t i = lineage_count - 1; i > 0; i--)
         lineage[i] = lineage[i - 1];
     lineage[0] = kin;
-    while (!is_forked && lineage_count < COUNT_OF(lineage) && kin.parent &&
-           kin_read(kin.parent, &kin))
-        lineage[lineage_count++] = kin;
+    if (is_forked)
+        return;
+    add_line(kin.parent);
+    add_line_of_orphan();
 }
 
 /* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */

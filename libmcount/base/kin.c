@@ -3,7 +3,8 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
-enum { PARENT_FIELD = 2, FLAGS_FIELD = 7, START_FIELD = 20 }; /* counted from the name */
+/* Counted from the name. */
+enum { PARENT_FIELD = 2, GROUP_FIELD, SESSION_FIELD, FLAGS_FIELD = 7, START_FIELD = 20 };
 
 static bool read_field(const char *name_end, int field, uint64_t *number)
 {
@@ -29,10 +30,16 @@ bool kin_read(uint32_t pid, struct kin *kin)
         name_end--;
     uint64_t own = 0;
     uint64_t parent = 0;
+    uint64_t group = 0;
+    uint64_t session = 0;
     bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
                    read_field(name_end, FLAGS_FIELD, &kin->flags) &&
                    read_field(name_end, START_FIELD, &kin->start_ticks);
+    read_field(name_end, GROUP_FIELD, &group); /* both are -1 while it is being reaped */
+    read_field(name_end, SESSION_FIELD, &session);
     kin->pid = (uint32_t)own;
+    kin->group = (uint32_t)group;
+    kin->session = (uint32_t)session;
     kin->parent = (uint32_t)parent;
     return is_read;
 }

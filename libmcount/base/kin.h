@@ -6,9 +6,10 @@
 #include <stdint.h>
 
 struct kin {
-    uint32_t pid, parent; /* as that /proc numbers them; the first process has 0 for a parent */
-    uint64_t start_ticks; /* which tells apart the processes that have one pid in turn */
-    uint64_t flags;       /* the kernel's PF_ bits */
+    uint32_t pid, parent;    /* as that /proc numbers them; the first process has 0 for a parent */
+    uint32_t group, session; /* the pids of their leaders */
+    uint64_t start_ticks;    /* which tells apart the processes that have one pid in turn */
+    uint64_t flags;          /* the kernel's PF_ bits */
 };
 
 /* `pid` is 0 for the calling process, and may be a thread's id. It takes a descriptor for a moment.

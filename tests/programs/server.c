@@ -56,11 +56,33 @@ static void run_child(long calls, uid_t user)
     CHECK(wait_for(child) == 0);
 }
 
+static void run_killed_children(long count)
+{
+    REPEAT (count) {
+        pid_t child = fork();
+        if (child == 0)
+            raise(SIGKILL);
+        CHECK(waitpid(child, NULL, 0) == child);
+    }
+}
+
 static void run_program(long calls)
 {
     char command[256];
     snprintf(command, sizeof command, "%s just %ld", program, calls);
     CHECK(system(command) == 0);
+}
+
+/* It starts once its shell has gone, and has ended when this returns. */
+static void run_orphan(long calls)
+{
+    char command[256];
+    snprintf(command, sizeof command,
+             "{ while kill -0 $$ 2>/dev/null; do sleep 0.01; done; exec %s just %ld; } &", program,
+             calls);
+    int ends[2];
+    CHECK(pipe(ends) == 0 && system(command) == 0 && close(ends[1]) == 0);
+    CHECK(read(ends[0], command, 1) == 0 && close(ends[0]) == 0);
 }
 
 static void *call_until_stopped(void *unused)
@@ -127,7 +149,9 @@ static long obey(const char *order, long number)
     ORDER("stop", is_calling = 0; pthread_join(caller, NULL); result = calls_made)
     ORDER("fork", run_child(number, getuid()))
     ORDER("worker", run_child(number, NOBODY))
+    ORDER("killed-children", run_killed_children(number))
     ORDER("system", run_program(number))
+    ORDER("orphan", run_orphan(number))
     ORDER("setuid", CHECK(setuid(NOBODY) == 0))
     ORDER("descriptors", result = count_descriptors())
     ORDER("daemon", CHECK(daemon(1, 1) == 0); close_descriptors(); result = getpid())

@@ -21,10 +21,11 @@
 /* Processes that end this close to each other end together. */
 #define TOGETHER_NS (1000 * NS_PER_MS)
 
-#define LOSS_GAP LOSS_OF_GAP "%s (it let go of mcount, which was stopped or busy for some seconds)"
+#define LOSS_GAP LOSS_OF_GAP "%s (mcount was stopped or busy, and lost touch with it)"
 #define LOSS_KILLED \
     LOSS_OF_ENDING  \
     "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
+#define LOSS_CROWD "queue(s) of new processes (mcount ran out of descriptors; raise 'ulimit -Hn')"
 #define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
 
 int64_t peers_now(void)
@@ -279,6 +280,37 @@ static void keep_leases(struct peers *peers)
         channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_CHANGES);
 }
 
+static void add_after_gap(pid_t pid, int socket, void *context)
+{
+    struct peers *peers = context;
+    add(pid, socket, peers);
+    if (socket >= 0)
+        peers->list.items[peers->list.count - 1].replaces_another = true;
+}
+
+/* After exec, one that has left the family can find only its own post, which may have come too
+ * late. */
+static void find_stray(struct peers *peers, pid_t pid)
+{
+    if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid) &&
+        family_is_running(pid))
+        sockets_find(pid, &(struct finder){is_unknown, add_after_gap, peers});
+}
+
+/* Returns whether some must go on waiting, since we have no descriptor left. */
+static bool meet_newcomers(struct peers *peers)
+{
+    bool is_crowded = false;
+    for (size_t i = 0; i < peers->posts.count; i++) {
+        int listener = peers->posts.items[i].listener;
+        admit(listener, peers);
+        is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
+    }
+    for (size_t i = 0; i < peers->posts.count; i++)
+        find_stray(peers, peers->posts.items[i].pid);
+    return is_crowded;
+}
+
 static void tend_posts(struct peers *peers)
 {
     for (size_t i = peers->posts.count; i-- > 0;) {
@@ -296,6 +328,7 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
 {
     if (peers_now() >= peers->asked_ns + ASKING_NS) {
         keep_leases(peers);
+        meet_newcomers(peers);
         tend_posts(peers);
     }
     size_t count = peers->list.count;
@@ -338,18 +371,31 @@ static bool awaits_some(const struct peers *peers)
     return false;
 }
 
+/* At a window's end, as descriptors come free. Returns whether more are waiting. */
+static bool meet_the_rest(struct peers *peers)
+{
+    bool is_crowded = meet_newcomers(peers);
+    for (size_t i = 0; i < peers->list.count; i++)
+        if (!peers->list.items[i].is_awaited && !peers->list.items[i].owes_answer)
+            ask_for_answer(&peers->list.items[i]);
+    return is_crowded;
+}
+
 /* Those that have connected belong to this window, even if we have not met them yet. */
 void peers_end_window(struct peers *peers)
 {
-    for (size_t i = 0; i < peers->posts.count; i++)
-        admit(peers->posts.items[i].listener, peers);
+    bool is_crowded = meet_newcomers(peers);
     peers->asked_ns = peers->heard_ns = peers_now();
     for (size_t i = 0; i < peers->list.count; i++)
         ask_for_answer(&peers->list.items[i]);
     int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
     while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
-           peers_now() < last_ns)
+           peers_now() < last_ns) {
         peers_gather(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
+        is_crowded = is_crowded && meet_the_rest(peers);
+    }
+    if (is_crowded)
+        ARRAY_ADD(peers->losses, copy_string(LOSS_CROWD));
     for (size_t i = 0; i < peers->list.count; i++) {
         struct peer *peer = &peers->list.items[i];
         if (peer->owes_answer)

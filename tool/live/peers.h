@@ -13,7 +13,7 @@ struct peer {
     char name[sizeof((struct member){0}).name];
     bool is_execing;
     bool has_begun, is_full;
-    bool replaces_another; /* connection, which broke off */
+    bool replaces_another; /* connection, which broke off or was not renewed after exec */
     bool owes_answer;
     bool is_awaited, has_answered; /* at the end of this window */
     int64_t parting_ns;            /* when it last said that it was about to end, or 0 */

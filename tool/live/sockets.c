@@ -155,7 +155,8 @@ int sockets_listen(const struct member *member)
 int sockets_accept(int listener, struct ucred *peer)
 {
     int descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    *peer = credentials_of(descriptor);
+    if (descriptor >= 0)
+        *peer = credentials_of(descriptor);
     return descriptor;
 }
 
