@@ -7,7 +7,6 @@
 #include "libmcount/base/text.h"
 #include "libmcount/thread/timer.h"
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 
 /* glibc sends it to every other thread, waits until each has made the call, and then makes its own.
@@ -78,9 +77,10 @@ static bool is_even_digit(char hex)
 }
 
 /* ID_SIGNAL is the lowest bit of its digit in the mask. */
-static void read_status_line(const char *line, struct status *status)
+static void read_status_line(const char *line, void *context)
 {
     enum { DIGIT_OF_ID_SIGNAL = (SIGNAL_LAST - ID_SIGNAL) / 4 };
+    struct status *status = context;
     const char *value;
     uint64_t number = 0;
     if ((value = text_after(line, "State:\t")))
@@ -93,25 +93,11 @@ static void read_status_line(const char *line, struct status *status)
     status->filters += number;
 }
 
-/* The main thread's. Its list of groups may be very long. */
+/* The main thread's. */
 static struct status read_status(void)
 {
     struct status status = {0};
-    int fd = sys_open("/proc/self/status", O_RDONLY);
-    if (fd < 0)
-        return status;
-    char piece[2048] = "", start[32] = "";
-    struct text line = text_in(start, sizeof start);
-    for (long count; (count = SYS(read, fd, piece, sizeof piece)) > 0;) {
-        for (long i = 0; i < count; i++) {
-            text_add_char(&line, piece[i]);
-            if (piece[i] != '\n')
-                continue;
-            read_status_line(start, &status);
-            line = text_in(start, sizeof start);
-        }
-    }
-    SYS(close, fd);
+    sys_read_lines("/proc/self/status", read_status_line, &status);
     return status;
 }
 

@@ -116,6 +116,27 @@ long sys_read_file(const char *path, void *data, size_t size)
     return result;
 }
 
+void sys_read_lines(const char *path, void (*take)(const char *line, void *context), void *context)
+{
+    int fd = sys_open(path, O_RDONLY);
+    if (fd < 0)
+        return;
+    char piece[512] = "", line[48] = "";
+    size_t length = 0;
+    for (long count; (count = SYS(read, fd, piece, sizeof piece)) > 0;) {
+        for (long i = 0; i < count; i++) {
+            if (piece[i] == '\n') {
+                line[length] = '\0';
+                take(line, context);
+                length = 0;
+            } else if (length < sizeof line - 1) {
+                line[length++] = piece[i];
+            }
+        }
+    }
+    SYS(close, fd);
+}
+
 static long write_when_ready(int fd, const void *data, size_t size, uint64_t patience_ns)
 {
     struct pollfd wanted = {.fd = fd, .events = POLLOUT};

@@ -102,6 +102,10 @@ int sys_open(const char *path, int flags);
 /* Returns how much of the start of the file was read. */
 long sys_read_file(const char *path, void *data, size_t size);
 
+/* Gives `take` the first 47 bytes of each line, or nothing if the file cannot be read. It is for
+ * /proc/PID/status, whose list of groups may be longer than any buffer. */
+void sys_read_lines(const char *path, void (*take)(const char *line, void *context), void *context);
+
 /* How far a folder has been read. Zero is its start. */
 struct sys_listing {
     long at, length;

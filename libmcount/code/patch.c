@@ -38,15 +38,19 @@ bool patch_makes_stubs;
 
 static size_t sites_undone; /* and not yet waited for */
 
+static void note_tracer(const char *line, void *has_tracer)
+{
+    const char *pid = text_after(line, "TracerPid:\t");
+    if (pid)
+        *(bool *)has_tracer = *pid != '0';
+}
+
 /* A debugger's breakpoints in a prologue would be passed by. */
 static bool is_traced(void)
 {
-    char status[1024] = "";
-    sys_read_file("/proc/self/status", status, sizeof status - 1);
-    const char *rest = NULL;
-    for (const char *c = status; *c && !rest; c++)
-        rest = text_after(c, "\nTracerPid:\t");
-    return rest && *rest != '0';
+    bool has_tracer = false;
+    sys_read_lines("/proc/self/status", note_tracer, &has_tracer);
+    return has_tracer;
 }
 
 void patch_start(void)

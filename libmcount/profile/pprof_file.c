@@ -188,22 +188,24 @@ static __attribute__((format(printf, 1, 2))) void write_comment(const char *form
     pprof_write_comment(&work->writer, line.data);
 }
 
+static void note_peak_resident(const char *line, void *bytes)
+{
+    const char *figure = text_after(line, "VmHWM:");
+    uint64_t kib = 0;
+    while (figure && (*figure == ' ' || *figure == '\t'))
+        figure++;
+    const char *unit = figure ? text_read_number(figure, &kib) : NULL;
+    if (unit && text_after(unit, " kB"))
+        *(uint64_t *)bytes = kib * 1024;
+}
+
 /* 0 if it is not known. getrusage would count the program that ran before exec too, which may be
  * a large parent's copy. /proc/self has no figures once the first thread has ended. */
 static uint64_t peak_resident_bytes(void)
 {
-    long length = sys_read_file("/proc/thread-self/status", work->line, sizeof work->line - 1);
-    work->line[length > 0 ? length : 0] = '\0';
-    for (const char *at = work->line; *at; at++) {
-        const char *figure = text_after(at, "\nVmHWM:");
-        uint64_t kib = 0;
-        while (figure && (*figure == ' ' || *figure == '\t'))
-            figure++;
-        const char *unit = figure ? text_read_number(figure, &kib) : NULL;
-        if (unit && text_after(unit, " kB"))
-            return kib * 1024;
-    }
-    return 0;
+    uint64_t bytes = 0;
+    sys_read_lines("/proc/thread-self/status", note_peak_resident, &bytes);
+    return bytes;
 }
 
 static void write_memory_comments(void)
