@@ -62,7 +62,7 @@ static void run_killed_children(long count)
         pid_t child = fork();
         if (child == 0)
             raise(SIGKILL);
-        CHECK(waitpid(child, NULL, 0) == child);
+        CHECK(wait_for(child) == SIGKILL);
     }
 }
 

@@ -168,6 +168,8 @@ static bool is_of_another_user(pid_t pid)
 /* One that still owes the last window's answer is not waited for again. */
 static void ask_for_answer(struct peer *peer)
 {
+    if (peer->is_awaited)
+        return;
     peer->is_awaited = !peer->owes_answer;
     channel_ask(&peer->channel, peer->owes_answer ? LIVE_CHANGES : LIVE_PROFILE);
     peer->owes_answer = true;
@@ -190,7 +192,7 @@ static void part_from(struct peers *peers, size_t number)
     if (broke_off && family_is_running(gone.pid))
         sockets_find(gone.pid, &(struct finder){is_unknown, add, peers});
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
-    if (successor && gone.is_awaited && !successor->is_awaited)
+    if (successor && gone.is_awaited)
         ask_for_answer(successor);
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
@@ -371,28 +373,25 @@ static bool awaits_some(const struct peers *peers)
     return false;
 }
 
-/* At a window's end, as descriptors come free. Returns whether more are waiting. */
-static bool meet_the_rest(struct peers *peers)
+/* Those that have connected belong to this window, even if we have not met them yet. Returns
+ * whether more are waiting for a descriptor to come free. */
+static bool ask_everyone(struct peers *peers)
 {
     bool is_crowded = meet_newcomers(peers);
     for (size_t i = 0; i < peers->list.count; i++)
-        if (!peers->list.items[i].is_awaited && !peers->list.items[i].owes_answer)
-            ask_for_answer(&peers->list.items[i]);
+        ask_for_answer(&peers->list.items[i]);
     return is_crowded;
 }
 
-/* Those that have connected belong to this window, even if we have not met them yet. */
 void peers_end_window(struct peers *peers)
 {
-    bool is_crowded = meet_newcomers(peers);
+    bool is_crowded = ask_everyone(peers);
     peers->asked_ns = peers->heard_ns = peers_now();
-    for (size_t i = 0; i < peers->list.count; i++)
-        ask_for_answer(&peers->list.items[i]);
     int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
     while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
            peers_now() < last_ns) {
         peers_gather(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
-        is_crowded = is_crowded && meet_the_rest(peers);
+        is_crowded = is_crowded && ask_everyone(peers);
     }
     if (is_crowded)
         ARRAY_ADD(peers->losses, copy_string(LOSS_CROWD));
