@@ -98,6 +98,8 @@ libcommon_a_SOURCES = \
 	gmon/pprof.c \
 	gmon/pprof.h \
 	gmon/run_folder.h \
+	gmon/sample_types.c \
+	gmon/sample_types.h \
 	libmcount/abi/heap_log.h \
 	libmcount/abi/hook.h \
 	libmcount/abi/note.h \

@@ -19,16 +19,6 @@
 #define LOSS_OF_GAP "gap(s) in "
 #define LOSS_OF_ENDING "ending(s) of "
 
-#define TYPE_CPU "cpu"
-#define TYPE_WAIT "wait"
-#define TYPE_WALL "wall"
-#define TYPE_CALLS "calls"
-#define TYPE_ALLOC_OBJECTS "alloc_objects"
-#define TYPE_ALLOC_SPACE "alloc_space"
-#define TYPE_INUSE_OBJECTS "inuse_objects"
-#define TYPE_INUSE_SPACE "inuse_space"
-#define TYPE_PEAK_SPACE "peak_space"
-
 #define UNIT_NANOSECONDS "nanoseconds"
 #define UNIT_COUNT "count"
 #define UNIT_BYTES "bytes"

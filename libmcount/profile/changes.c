@@ -7,7 +7,7 @@
 /* What one snapshot held. */
 struct memory {
     struct sums sums; /* by sample and type; an ended marker is there with no value */
-    uint64_t totals[SNAPSHOT_MOST_TYPES];
+    uint64_t totals[OWN_TYPES];
     struct losses losses;
     struct sampling sampling;
     unsigned new_threads;
@@ -23,7 +23,7 @@ static struct snapshot whole, part;
 /* A visit of `whole`, which gives out the samples of `part`. */
 struct pass {
     const struct sample_visitor *visitor;
-    uint64_t given[SNAPSHOT_MOST_TYPES];
+    uint64_t given[OWN_TYPES];
 };
 
 static uint64_t excess(uint64_t value, uint64_t over)
@@ -71,9 +71,9 @@ static void add_up(const struct sample *sample, void *unused)
     (void)unused;
     uint64_t hash = fingerprint(sample);
     if (is_marker(sample) && !is_open_span(sample))
-        lacks_memory |= !sums_intern(&now.sums, key_of(hash, SNAPSHOT_MOST_TYPES));
-    for (size_t type = 0; type < whole.type_count; type++) {
-        if (whole.types[type].measure != MEASURE_SUM || sample->values[type] == 0)
+        lacks_memory |= !sums_intern(&now.sums, key_of(hash, OWN_TYPES));
+    for (size_t type = 0; type < OWN_TYPES; type++) {
+        if (type_descriptors[type].measure != MEASURE_SUM || sample->values[type] == 0)
             continue;
         now.totals[type] += sample->values[type];
         uint64_t *sum = sums_intern(&now.sums, key_of(hash, type));
@@ -85,19 +85,14 @@ static void add_up(const struct sample *sample, void *unused)
     }
 }
 
-/* `values` are by the types of `whole`. A sample with none is given only if `is_wanted`. */
-static void give(struct pass *pass, struct sample sample, const uint64_t *values, size_t type_count,
-                 bool is_wanted)
+/* A sample with no values is given only if `is_wanted`. */
+static void give(struct pass *pass, struct sample sample, const uint64_t *values, bool is_wanted)
 {
-    uint64_t kept[SNAPSHOT_MOST_TYPES];
-    size_t count = 0;
-    for (size_t type = 0; type < type_count; type++) {
+    for (size_t type = 0; type < OWN_TYPES; type++) {
         pass->given[type] += values[type];
         is_wanted |= values[type] > 0;
-        if (whole.types[type].measure != MEASURE_PEAK)
-            kept[count++] = values[type];
     }
-    sample.values = kept;
+    sample.values = values;
     if (is_wanted)
         pass->visitor->visit(&sample, pass->visitor->context);
 }
@@ -115,7 +110,7 @@ static uint64_t take_growth(uint64_t key)
 
 static bool is_new_event(const struct sample *sample, uint64_t hash)
 {
-    uint64_t key = key_of(hash, SNAPSHOT_MOST_TYPES);
+    uint64_t key = key_of(hash, OWN_TYPES);
     if (is_marker(sample))
         return sums_find(&now.sums, key) ? !sums_find(&before.sums, key) : gives_open_spans;
     return sample->event && sample->event->kind == EVENT_HEAP_SIZE &&
@@ -128,11 +123,10 @@ static void give_change(const struct sample *sample, void *pass)
         return;
     uint64_t hash = fingerprint(sample);
     bool is_wanted = is_new_event(sample, hash);
-    uint64_t values[SNAPSHOT_MOST_TYPES];
-    size_t count = whole.type_count;
-    for (size_t type = 0; type < count; type++)
+    uint64_t values[OWN_TYPES];
+    for (size_t type = 0; type < OWN_TYPES; type++)
         values[type] = sample->values[type] > 0 ? take_growth(key_of(hash, type)) : 0;
-    give(pass, *sample, values, count, is_wanted);
+    give(pass, *sample, values, is_wanted);
 }
 
 /* A full table evicts stacks with all their weight, the old part too. So what was discarded of late
@@ -142,11 +136,10 @@ static void visit_changes(const struct snapshot *unused, const struct sample_vis
     (void)unused;
     struct pass pass = {visitor, {0}};
     whole.visit(&whole, &(struct sample_visitor){give_change, &pass});
-    uint64_t rest[SNAPSHOT_MOST_TYPES];
-    for (size_t type = 0; type < whole.type_count; type++)
+    uint64_t rest[OWN_TYPES];
+    for (size_t type = 0; type < OWN_TYPES; type++)
         rest[type] = excess(now.totals[type], before.totals[type] + pass.given[type]);
-    give(&pass, (struct sample){.stack = {&(frame_id){FRAME_DISCARDED}, 1, 0}}, rest,
-         whole.type_count, false);
+    give(&pass, (struct sample){.stack = {&(frame_id){FRAME_DISCARDED}, 1, 0}}, rest, false);
 }
 
 static void begin_part(const struct snapshot *snapshot, uint64_t start_ns)
@@ -155,9 +148,9 @@ static void begin_part(const struct snapshot *snapshot, uint64_t start_ns)
     whole.window.is_live = true;
     part = (struct snapshot){.window = whole.window, .is_partial = true};
     part.window.start_ns = start_ns;
-    for (size_t type = 0; type < whole.type_count; type++)
-        if (whole.types[type].measure != MEASURE_PEAK)
-            part.types[part.type_count++] = whole.types[type];
+    for (size_t type = 0; type < OWN_TYPES; type++)
+        part.has_type[type] =
+            whole.has_type[type] && type_descriptors[type].measure != MEASURE_PEAK;
 }
 
 const struct snapshot *changes_since_last(const struct snapshot *snapshot, bool closes_spans)
@@ -190,10 +183,10 @@ const struct snapshot *changes_since_last(const struct snapshot *snapshot, bool 
 
 static void give_standing(const struct sample *sample, void *pass)
 {
-    uint64_t values[SNAPSHOT_MOST_TYPES];
-    for (size_t type = 0; type < whole.type_count; type++)
-        values[type] = whole.types[type].measure == MEASURE_LEVEL ? sample->values[type] : 0;
-    give(pass, *sample, values, whole.type_count, is_open_span(sample) && !gives_open_spans);
+    uint64_t values[OWN_TYPES];
+    for (size_t type = 0; type < OWN_TYPES; type++)
+        values[type] = type_descriptors[type].measure == MEASURE_LEVEL ? sample->values[type] : 0;
+    give(pass, *sample, values, is_open_span(sample) && !gives_open_spans);
 }
 
 static void visit_standing(const struct snapshot *unused, const struct sample_visitor *visitor)
@@ -207,8 +200,8 @@ const struct snapshot *changes_standing(const struct snapshot *snapshot)
     begin_part(snapshot, snapshot->window.end_ns);
     part.visit = visit_standing;
     bool is_recorded = timeline_is_on();
-    for (size_t type = 0; type < part.type_count; type++)
-        is_recorded |= part.types[type].measure == MEASURE_LEVEL;
+    for (size_t type = 0; type < OWN_TYPES; type++)
+        is_recorded |= part.has_type[type] && type_descriptors[type].measure == MEASURE_LEVEL;
     return is_recorded ? &part : NULL;
 }
 

@@ -64,6 +64,12 @@ static uint64_t string(const char *text)
     return pprof_string(&work->writer, text);
 }
 
+static struct pprof_type type_of(enum type_id type)
+{
+    uint64_t name = string(type_descriptors[type].name);
+    return (struct pprof_type){name, string(type_descriptors[type].unit)};
+}
+
 static uint64_t mapping_id(const struct module *module, size_t segment)
 {
     return 1 + (uint64_t)module->number * MODULE_SEGMENTS + segment;
@@ -173,9 +179,14 @@ static void write_sample(const struct sample *sample, void *context)
         add_string(&labels, SYSCALL, string(sample->syscall));
     for (uint32_t i = 0; i < sample->stack.depth; i++)
         work->locations[i] = location_of(sample->stack.frames[i]);
-    pprof_write_sample(&work->writer, &(struct pprof_sample){
-                                          work->locations, sample->stack.depth, sample->values,
-                                          work->snapshot->type_count, labels.list, labels.count});
+    uint64_t values[OWN_TYPES];
+    size_t count = 0;
+    for (int type = 0; type < OWN_TYPES; type++)
+        if (work->snapshot->has_type[type])
+            values[count++] = sample->values[type];
+    pprof_write_sample(&work->writer,
+                       &(struct pprof_sample){work->locations, sample->stack.depth, values, count,
+                                              labels.list, labels.count});
 }
 
 static __attribute__((format(printf, 1, 2))) void write_comment(const char *format, ...)
@@ -255,10 +266,9 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
     pprof_begin(&work->writer, sink, context, author->spare_bytes);
     for (int word = 0; word < WORDS; word++)
         work->words[word] = string(words[word]);
-    for (size_t i = 0; i < snapshot->type_count; i++) {
-        struct pprof_type type = {string(snapshot->types[i].name), string(snapshot->types[i].unit)};
-        pprof_write_type(&work->writer, type);
-    }
+    for (int type = 0; type < OWN_TYPES; type++)
+        if (snapshot->has_type[type])
+            pprof_write_type(&work->writer, type_of(type));
     write_comments();
     for (const struct module *module = modules_executable(); module; module = module->next)
         write_mapping(module);
@@ -267,9 +277,9 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
     struct pprof_summary summary = {
         .time_ns = snapshot->window.start_ns,
         .duration_ns = snapshot->window.end_ns - snapshot->window.start_ns,
-        .period_type = {string(TYPE_CPU), work->words[NANOSECONDS]},
+        .period_type = type_of(TYPE_CPU),
         .period = timers_hz() > 0 ? timers_step_ns() : 0,
-        .default_type = string(timers_hz() > 0 ? TYPE_CPU : TYPE_CALLS),
+        .default_type = string(type_descriptors[timers_hz() > 0 ? TYPE_CPU : TYPE_CALLS].name),
     };
     int error = pprof_end(&work->writer, &summary);
     pages_clear(work, sizeof *work);

@@ -12,17 +12,13 @@
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/gate.h"
 
-/* Every kind of data, in the order of its types in the file. */
+/* Every kind of data. */
 static const struct source *const sources[] = {
     &cpu_source, &calls_source, &heap_source, &waits_source, &timeline_source,
 };
 
-_Static_assert(COUNT_OF(sources) * SOURCE_MOST_TYPES <= SNAPSHOT_MOST_TYPES, "room for all types");
-
 static struct lock lock;
 static struct snapshot latest;
-static size_t type_counts[COUNT_OF(sources)]; /* in the latest */
-static size_t wholes[SNAPSHOT_MOST_TYPES];    /* the type that each is part of, or 0 */
 static uint64_t committed_cpu_ns;
 static unsigned committed_threads = 1; /* the first is not new */
 static void (*before_commit)(const struct snapshot *, bool);
@@ -75,31 +71,22 @@ void snapshot_leave(void)
     lock_leave(&lock);
 }
 
-static void find_wholes(void)
-{
-    for (size_t part = 0; part < latest.type_count; part++) {
-        wholes[part] = 0;
-        for (size_t i = 0; latest.types[part].part_of && i < latest.type_count; i++)
-            if (text_equal(latest.types[i].name, latest.types[part].part_of))
-                wholes[part] = i;
-    }
-}
-
-/* Puts one source's values in their place among all the types. */
+/* Puts one source's values in their places among all the types. */
 struct widener {
     const struct sample_visitor *visitor;
-    size_t first, count;
+    const struct source *source;
 };
 
 static void widen(const struct sample *sample, void *context)
 {
     const struct widener *widener = context;
-    uint64_t values[SNAPSHOT_MOST_TYPES];
-    for (size_t i = 0; i < latest.type_count; i++)
-        values[i] = i - widener->first < widener->count ? sample->values[i - widener->first] : 0;
-    for (size_t i = 0; i < widener->count; i++)
-        if (wholes[widener->first + i])
-            values[wholes[widener->first + i]] += sample->values[i];
+    uint64_t values[OWN_TYPES] = {0};
+    for (size_t i = 0; i < widener->source->type_count; i++) {
+        enum type_id type = widener->source->types[i];
+        values[type] += sample->values[i];
+        if (type_descriptors[type].is_in_wall && latest.has_type[TYPE_WALL])
+            values[TYPE_WALL] += sample->values[i];
+    }
     struct sample wide = *sample;
     wide.values = values;
     widener->visitor->visit(&wide, widener->visitor->context);
@@ -107,12 +94,9 @@ static void widen(const struct sample *sample, void *context)
 
 static void visit_sources(const struct snapshot *snapshot, const struct sample_visitor *visitor)
 {
-    struct widener widener = {visitor, 0, 0};
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        widener.first += widener.count;
-        widener.count = type_counts[i];
-        sources[i]->visit(&snapshot->window, &(struct sample_visitor){widen, &widener});
-    }
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        sources[i]->visit(&snapshot->window,
+                          &(struct sample_visitor){widen, &(struct widener){visitor, sources[i]}});
 }
 
 const struct snapshot *snapshot_take(enum purpose purpose)
@@ -122,17 +106,12 @@ const struct snapshot *snapshot_take(enum purpose purpose)
     window->purpose = purpose;
     window->cpu_ns = cpu_ns > committed_cpu_ns ? cpu_ns - committed_cpu_ns : 0;
     window->sources_with_data = 0;
-    latest.type_count = 0;
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const struct source *source = sources[i];
         window->sources_with_data += source->collect(purpose);
-        size_t count = 0;
-        if (!source->is_on || source->is_on())
-            for (; count < SOURCE_MOST_TYPES && source->types[count].name; count++)
-                latest.types[latest.type_count++] = source->types[count];
-        type_counts[i] = count;
+        for (size_t type = 0; type < source->type_count; type++)
+            latest.has_type[source->types[type]] = !source->is_on || source->is_on();
     }
-    find_wholes();
     latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
     latest.is_partial |= gate_has_paused();
     losses_copy(&latest.losses);

@@ -7,17 +7,14 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/source/cpu.h"
 
-enum { SNAPSHOT_MOST_TYPES = 32 };
-
 struct snapshot {
     struct window window;
     struct losses losses;
     struct sampling sampling;
     bool is_partial;      /* the process has paused, or has had data committed */
     unsigned new_threads; /* that began in the window, but for the process's first */
-    struct sample_type types[SNAPSHOT_MOST_TYPES]; /* of all the sources that are on */
-    size_t type_count;
-    /* Goes through the samples. Each has a value for all of the types. */
+    bool has_type[OWN_TYPES];
+    /* Goes through the samples. Their values are by enum type_id. */
     void (*visit)(const struct snapshot *snapshot, const struct sample_visitor *visitor);
 };
 

@@ -203,7 +203,8 @@ void calls_retire(struct module *module)
 }
 
 const struct source calls_source = {
-    .types = {{TYPE_CALLS, UNIT_COUNT, MEASURE_SUM, NULL}},
+    .type_count = 1,
+    .types = {TYPE_CALLS},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -274,7 +274,8 @@ static void after_fork(void)
 }
 
 const struct source cpu_source = {
-    .types = {{TYPE_CPU, UNIT_NANOSECONDS, MEASURE_SUM, TYPE_WALL}},
+    .type_count = 1,
+    .types = {TYPE_CPU},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -276,11 +276,9 @@ static void after_fork(void)
 }
 
 const struct source heap_source = {
-    .types = {{TYPE_ALLOC_OBJECTS, UNIT_COUNT, MEASURE_SUM, NULL},
-              {TYPE_ALLOC_SPACE, UNIT_BYTES, MEASURE_SUM, NULL},
-              {TYPE_INUSE_OBJECTS, UNIT_COUNT, MEASURE_LEVEL, NULL},
-              {TYPE_INUSE_SPACE, UNIT_BYTES, MEASURE_LEVEL, NULL},
-              {TYPE_PEAK_SPACE, UNIT_BYTES, MEASURE_PEAK, NULL}},
+    .type_count = 5,
+    .types = {TYPE_ALLOC_OBJECTS, TYPE_ALLOC_SPACE, TYPE_INUSE_OBJECTS, TYPE_INUSE_SPACE,
+              TYPE_PEAK_SPACE},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -6,22 +6,11 @@
 #define LIBMCOUNT_SOURCE_SOURCE_H
 
 #include "gmon/conventions.h"
+#include "gmon/sample_types.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/table/event_buffer.h"
 
 enum { SOURCE_MOST_TYPES = 5 };
-
-enum measure {
-    MEASURE_SUM,   /* of what happened in the window */
-    MEASURE_LEVEL, /* at the window's end */
-    MEASURE_PEAK,  /* in the window; that of a part of it cannot be worked out */
-};
-
-struct sample_type {
-    const char *name, *unit;
-    enum measure measure;
-    const char *part_of; /* a type that its values count towards too, if that is on; or NULL */
-};
 
 struct sample {
     struct stack stack;
@@ -51,7 +40,8 @@ struct window {
 };
 
 struct source {
-    struct sample_type types[SOURCE_MOST_TYPES]; /* those that it has no use for have no name */
+    size_t type_count;
+    enum type_id types[SOURCE_MOST_TYPES];
 
     /* Notes what there is now, while threads go on adding. Returns whether there is anything. */
     bool (*collect)(enum purpose purpose);

@@ -402,8 +402,8 @@ static void after_fork(void)
 }
 
 const struct source waits_source = {
-    .types = {{TYPE_WAIT, UNIT_NANOSECONDS, MEASURE_SUM, TYPE_WALL},
-              {TYPE_WALL, UNIT_NANOSECONDS, MEASURE_SUM, NULL}},
+    .type_count = 2,
+    .types = {TYPE_WAIT, TYPE_WALL},
     .collect = collect,
     .visit = visit,
     .commit = commit,

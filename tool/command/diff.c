@@ -64,7 +64,7 @@ static void check_data(const struct changes *changes, const char *const paths[SI
 {
     bool is_gate = changes->limits.function >= 0 || changes->limits.total >= 0;
     bool is_calls = changes->types[NEW]->is_arcs;
-    bool is_work = is_calls || strcmp(changes->types[NEW]->name, TYPE_CPU) == 0;
+    bool is_work = is_calls || changes->types[NEW]->id == TYPE_CPU;
     for (enum side side = OLD; side < SIDES; side++)
         if (changes->types[side]->total == 0)
             (is_gate && is_work && side == NEW ? fatal : warn)(

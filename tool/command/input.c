@@ -1,6 +1,5 @@
 #include "tool/command/input.h"
 
-#include "tool/base/text.h"
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
 #include "tool/load/loader.h"
@@ -39,11 +38,13 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         return type;
     char list[512];
     profile_list_types(profile, list, sizeof list);
-    if (text_is_word(name, TYPE_WAIT) || text_is_word(name, TYPE_WALL))
+    enum type_id id = type_id_typed(name);
+    enum need need = type_descriptors[id].need;
+    if (need == NEEDS_WAITS)
         fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
               list);
-    bool lacks_memory = remarks_is_memory(name) && !profile_find_type(profile, TYPE_ALLOC_SPACE);
-    if (!lacks_memory && text_is_word(name, TYPE_PEAK_SPACE))
+    bool lacks_memory = need == NEEDS_ALLOCATIONS && !profile_find_type(profile, TYPE_ALLOC_SPACE);
+    if (!lacks_memory && id == TYPE_PEAK_SPACE)
         fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
               "run --alloc'",
               name, list);

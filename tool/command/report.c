@@ -26,8 +26,8 @@ static const struct sample_type *choose_type(const struct profile *profile, cons
 {
     if (kind == BY_SYSCALL && !profile_find_type(profile, TYPE_WAIT))
         fatal("--by syscall: the profile has no waits; record them with 'mcount run --wall'");
-    const struct sample_type *type =
-        input_type(profile, !sample && kind == BY_SYSCALL ? TYPE_WAIT : sample);
+    const struct sample_type *type = input_type(
+        profile, !sample && kind == BY_SYSCALL ? type_descriptors[TYPE_WAIT].name : sample);
     if (kind == BY_SYSCALL && !waits_are_in(type))
         fatal("--by syscall: only waits have a system call; try --sample wait or --sample wall");
     if (kind == BY_THREAD && type->is_arcs)

@@ -51,7 +51,7 @@ static int top(int count, char **arguments)
         .context = &filter,
     };
     filter_check(&filter);
-    if (sample && text_is_word(sample, TYPE_CALLS) && filter.patterns[FILTER_THREAD].count)
+    if (sample && type_id_typed(sample) == TYPE_CALLS && filter.patterns[FILTER_THREAD].count)
         fatal("--thread %s: calls are not kept by thread", filter.patterns[FILTER_THREAD].items[0]);
 
     if (terminal_is_usable())

@@ -23,7 +23,8 @@ static const struct sample_type *type_of(const struct changes *changes, enum sid
                                          const char *name)
 {
     bool is_chosen = strcmp(name, changes->types[NEW]->name) == 0;
-    return is_chosen ? changes->types[side] : profile_find_type(changes->profiles[side], name);
+    return is_chosen ? changes->types[side]
+                     : profile_find_named_type(changes->profiles[side], name);
 }
 
 static void add_common_types(const struct pairing *pairing)
@@ -40,7 +41,8 @@ static void add_common_types(const struct pairing *pairing)
 /* A type in which a sample weighs 1 if it has any weight. Its values are for free(). */
 static struct sample_type any_weight(const struct profile *profile)
 {
-    struct sample_type any = {"", "", allocate(profile->samples.count, sizeof(int64_t)), 0, false};
+    struct sample_type any = {"", "", TYPE_FOREIGN,
+                              .values = allocate(profile->samples.count, sizeof(int64_t))};
     for (size_t type = 0; type < profile->types.count; type++)
         for (size_t i = 0; i < profile->samples.count; i++)
             any.values[i] |= profile->types.items[type].values[i] > 0;
@@ -218,7 +220,7 @@ void html_changes(const struct changes *changes, size_t top, FILE *out)
 
     json_t *data = html_data(&(struct export_request){
         .profile = both,
-        .type = profile_find_type(both, changes->types[NEW]->name),
+        .type = profile_find_named_type(both, changes->types[NEW]->name),
         .omits_source = true,
         .filters = changes->filters,
     });

@@ -78,6 +78,16 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
     free(absence);
 }
 
+static void add_descriptor(json_t *entry, const struct sample_type *type)
+{
+    const struct type_descriptor *about = type_about(type);
+    json_object_update_new(entry,
+                           json_pack("{so sb sb sb sb}", "title",
+                                     json_text(about->title ? about->title : type->name), "isArcs",
+                                     type->is_arcs, "isCpu", type->id == TYPE_CPU, "hasWaits",
+                                     waits_are_in(type), "isPeak", about->measure == MEASURE_PEAK));
+}
+
 static json_t *type_list(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -88,6 +98,7 @@ static json_t *type_list(struct writer *writer)
             json_pack("{sb so so sf so}", "hasStacks", summary_has_stacks(profile, type), "name",
                       json_text(type->name), "unit", json_text(type->unit), "grain",
                       sampling_grain(profile, type), "samples", sample_table(writer, type));
+        add_descriptor(entry, type);
         add_remarks(entry, writer->request, i);
         json_array_append_new(list, entry);
     }

@@ -12,7 +12,8 @@
  *   frames     table of function, file, line (or 0)
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
- *   types      [{name, unit, hasStacks, grain, samples, warnings, notes, absence}], and firstType
+ *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
+ *              warnings, notes, absence}], and firstType
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)

@@ -46,10 +46,9 @@ static bool read_types(struct reader *reader, struct error *error)
         if (!profile_add_type(profile, name, string_of(reader, message->types[i]->unit),
                               &reader->types[i], error))
             return false;
-        if (strcmp(name, TYPE_PEAK_SPACE) == 0)
-            reader->levels[i] = &reader->peaks;
-        if (strcmp(name, TYPE_INUSE_SPACE) == 0 || strcmp(name, TYPE_INUSE_OBJECTS) == 0)
-            reader->levels[i] = &reader->in_use;
+        enum measure measure = type_about(&profile->types.items[reader->types[i]])->measure;
+        if (measure != MEASURE_SUM)
+            reader->levels[i] = measure == MEASURE_PEAK ? &reader->peaks : &reader->in_use;
         if (message->default_type && name == string_of(reader, message->default_type))
             chosen = i;
     }

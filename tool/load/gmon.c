@@ -171,13 +171,18 @@ static void add_arc(struct target *target, const struct gmon_arc *arc, size_t ty
                arc->calls);
 }
 
+static bool add_type(struct profile *profile, enum type_id id, size_t *number, struct error *error)
+{
+    return profile_add_type(profile, type_descriptors[id].name, type_descriptors[id].unit, number,
+                            error);
+}
+
 static bool add_data(struct target *target, const struct gmon_data *gmon, struct error *error)
 {
     struct profile *profile = target->profile;
     size_t cpu;
     size_t calls;
-    if (!profile_add_type(profile, TYPE_CPU, UNIT_NANOSECONDS, &cpu, error) ||
-        !profile_add_type(profile, TYPE_CALLS, UNIT_COUNT, &calls, error))
+    if (!add_type(profile, TYPE_CPU, &cpu, error) || !add_type(profile, TYPE_CALLS, &calls, error))
         return false;
     if (profile->period == 0 && gmon->rate > 0) {
         profile->period = 1000000000 / gmon->rate;

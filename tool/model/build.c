@@ -48,7 +48,10 @@ void profile_clear(struct profile *profile)
 bool profile_add_type(struct profile *profile, const char *name, const char *unit, size_t *number,
                       struct error *error)
 {
-    const struct sample_type *known = profile_find_type(profile, name);
+    const struct sample_type *known = profile_find_named_type(profile, name);
+    enum type_id id = type_id_typed(name);
+    if (id != TYPE_FOREIGN && strcmp(name, type_descriptors[id].name) != 0)
+        id = TYPE_FOREIGN;
     if (known && strcmp(known->unit, unit) != 0)
         return FAIL(error, "its sample type '%s' is in %s, and cannot be added to one in %s", name,
                     unit, known->unit);
@@ -60,8 +63,9 @@ bool profile_add_type(struct profile *profile, const char *name, const char *uni
                   (struct sample_type){
                       .name = profile_string(profile, name),
                       .unit = profile_string(profile, unit),
+                      .id = id,
                       .values = allocate(profile->samples.capacity, sizeof(int64_t)),
-                      .is_arcs = strcmp(name, TYPE_CALLS) == 0,
+                      .is_arcs = id == TYPE_CALLS,
                   });
     return true;
 }

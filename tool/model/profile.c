@@ -58,7 +58,20 @@ const struct tags *profile_tags(const struct profile *profile, uint32_t tags)
     return &profile->tag_list.items[tags];
 }
 
-const struct sample_type *profile_find_type(const struct profile *profile, const char *name)
+enum type_id type_id_typed(const char *typed)
+{
+    enum type_id id = 0;
+    while (id < OWN_TYPES && !text_is_word(typed, type_descriptors[id].name))
+        id++;
+    return id;
+}
+
+const struct sample_type *profile_find_type(const struct profile *profile, enum type_id id)
+{
+    return profile_find_named_type(profile, type_descriptors[id].name);
+}
+
+const struct sample_type *profile_find_named_type(const struct profile *profile, const char *name)
 {
     for (size_t i = 0; i < profile->types.count; i++)
         if (strcmp(profile->types.items[i].name, name) == 0)
@@ -68,7 +81,7 @@ const struct sample_type *profile_find_type(const struct profile *profile, const
 
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed)
 {
-    const struct sample_type *exact = profile_find_type(profile, typed);
+    const struct sample_type *exact = profile_find_named_type(profile, typed);
     for (size_t i = 0; !exact && i < profile->types.count; i++)
         if (text_is_word(typed, profile->types.items[i].name))
             return &profile->types.items[i];

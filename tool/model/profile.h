@@ -8,6 +8,7 @@
 #define TOOL_MODEL_PROFILE_H
 
 #include "gmon/conventions.h"
+#include "gmon/sample_types.h"
 #include "tool/base/keys.h"
 #include "tool/model/periods.h"
 
@@ -91,6 +92,7 @@ struct sample {
 
 struct sample_type {
     const char *name, *unit;
+    enum type_id id;
     int64_t *values; /* one for each sample; most are 0 */
     int64_t total;
     /* True for "calls": a stack is a callee and then, if known, its caller's frames. Only the leaf
@@ -198,8 +200,17 @@ static inline const char *profile_module_name(const struct profile *profile,
     return profile->modules.items[function->module].name;
 }
 
-/* Returns NULL if there is no such type. */
-const struct sample_type *profile_find_type(const struct profile *profile, const char *name);
+static inline const struct type_descriptor *type_about(const struct sample_type *type)
+{
+    return &type_descriptors[type->id];
+}
+
+/* The type that a user means by this name, or TYPE_FOREIGN. */
+enum type_id type_id_typed(const char *typed);
+
+/* These return NULL if there is no such type. */
+const struct sample_type *profile_find_type(const struct profile *profile, enum type_id id);
+const struct sample_type *profile_find_named_type(const struct profile *profile, const char *name);
 
 /* The same for a name that a user typed: if no type has just that, text_is_word() decides. */
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);

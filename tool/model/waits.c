@@ -7,13 +7,13 @@
 
 bool waits_are_in(const struct sample_type *type)
 {
-    return strcmp(type->name, TYPE_WAIT) == 0 || strcmp(type->name, TYPE_WALL) == 0;
+    return type_about(type)->need == NEEDS_WAITS;
 }
 
 bool waits_took_most(const struct profile *profile)
 {
     const struct sample_type *cpu = &profile->types.items[profile->default_type];
-    return strcmp(cpu->name, TYPE_CPU) == 0 && profile->duration_ns > WAITS_SHORT_RUN_NS &&
+    return cpu->id == TYPE_CPU && profile->duration_ns > WAITS_SHORT_RUN_NS &&
            cpu->total < profile->duration_ns / 2;
 }
 

@@ -19,28 +19,10 @@ static char *with_count(char *text, int64_t count, const char *things)
 
 char *headline_total(const struct sample_type *type)
 {
-    static const struct {
-        const char *type, *none, *one, *many;
-    } phrases[] = {
-        {TYPE_CPU, "no CPU time", "of CPU time", "of CPU time"},
-        {TYPE_WAIT, "no waiting", "of waiting", "of waiting"},
-        {TYPE_WALL, "no wall-clock time", "of wall-clock time", "of wall-clock time"},
-        {TYPE_CALLS, "no calls", "call", "calls"},
-        {TYPE_ALLOC_SPACE, "nothing allocated", "allocated", "allocated"},
-        {TYPE_INUSE_SPACE, "nothing in use", "in use", "in use"},
-        {TYPE_PEAK_SPACE, "nothing sampled on the heap", "at the heap's peak",
-         "at the heap's peak"},
-        {TYPE_ALLOC_OBJECTS, "no allocations", "allocation", "allocations"},
-        {TYPE_INUSE_OBJECTS, "no allocations in use", "allocation in use", "allocations in use"},
-    };
-    const char *meaning = type->name;
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        if (strcmp(type->name, phrases[i].type) != 0)
-            continue;
-        if (type->total == 0)
-            return copy_string(phrases[i].none);
-        meaning = type->total == 1 ? phrases[i].one : phrases[i].many;
-    }
+    const struct type_descriptor *about = type_about(type);
+    if (type->total == 0 && about->none)
+        return copy_string(about->none);
+    const char *meaning = !about->name ? type->name : type->total == 1 ? about->one : about->many;
     return format_string("%s %s", amount_format((double)type->total, type->unit).text, meaning);
 }
 
@@ -89,7 +71,7 @@ static struct census census_of(const struct profile *profile)
 char *headline_of(const struct profile *profile, const struct sample_type *type)
 {
     struct census census = census_of(profile);
-    bool is_peak = strcmp(type->name, TYPE_PEAK_SPACE) == 0;
+    bool is_peak = type->id == TYPE_PEAK_SPACE;
     char *text = is_peak ? headline_peak(profile, type) : headline_total(type);
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (calls && calls != type && calls->total > 0)
@@ -201,7 +183,7 @@ char *headline_in_step(const struct profile *profile)
 void notes_add_sampling(notes *list, const struct profile *profile, const struct sample_type *type)
 {
     int64_t count = sampling_count(profile);
-    if (strcmp(type->name, TYPE_CPU) != 0)
+    if (type->id != TYPE_CPU)
         return;
     if (sampling_is_in_step(profile)) {
         ARRAY_ADD(*list, headline_in_step(profile));

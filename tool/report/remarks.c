@@ -1,13 +1,10 @@
 #include "tool/report/remarks.h"
 
 #include "tool/base/amount.h"
-#include "tool/base/text.h"
 #include "tool/load/allocator.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
 #include "tool/report/peak.h"
-
-#include <string.h>
 
 static void add_filters(notes *list, const struct sample_type *type, struct narrowing narrowing)
 {
@@ -40,12 +37,6 @@ size_t remarks_add(notes *list, const struct profile *profile, const struct samp
     return warnings;
 }
 
-bool remarks_is_memory(const char *type)
-{
-    return text_starts_with(type, "alloc_") || text_starts_with(type, "inuse_") ||
-           text_is_word(type, TYPE_PEAK_SPACE);
-}
-
 static const char *advice_for(const struct profile *profile, const struct sample_type *type)
 {
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
@@ -53,15 +44,15 @@ static const char *advice_for(const struct profile *profile, const struct sample
         return "compile and link the program with -pg to count them";
     const struct sample_type *allocated = profile_find_type(profile, TYPE_ALLOC_SPACE);
     const struct sample_type *peak = profile_find_type(profile, TYPE_PEAK_SPACE);
-    if (text_starts_with(type->name, "inuse_") && peak && peak->total > 0)
+    if (type_about(type)->measure == MEASURE_LEVEL && peak && peak->total > 0)
         return "every sampled block was freed; --sample peak_space shows what filled the heap at "
                "its largest";
-    if (text_starts_with(type->name, "inuse_") && allocated && allocated->total > 0)
+    if (type_about(type)->measure == MEASURE_LEVEL && allocated && allocated->total > 0)
         return "every sampled block was freed; --sample alloc_space shows them";
-    if (remarks_is_memory(type->name))
+    if (type_about(type)->need == NEEDS_ALLOCATIONS)
         return "the program took little or nothing from malloc and new; MCOUNT_ALLOC_BYTES=1 "
                "records every block of theirs, but none from mmap or a program's own allocator";
-    if (strcmp(type->name, TYPE_CPU) != 0)
+    if (type->id != TYPE_CPU)
         return "try another type with --sample";
     if (calls && calls->total > 0)
         return "give the program more work, or see its calls with --sample calls";
@@ -73,7 +64,7 @@ static const char *advice_for(const struct profile *profile, const struct sample
 
 char *remarks_on_absence(const struct profile *profile, const struct sample_type *type)
 {
-    char *cause = remarks_is_memory(type->name) ? allocator_explain(profile) : NULL;
+    char *cause = type_about(type)->need == NEEDS_ALLOCATIONS ? allocator_explain(profile) : NULL;
     if (type->total > 0)
         return cause;
     char *text =

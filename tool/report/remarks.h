@@ -18,7 +18,4 @@ size_t remarks_add(notes *list, const struct profile *profile, const struct samp
 /* Returns, for free(), why the type has no weight or lacks some, and what to try; or NULL. */
 char *remarks_on_absence(const struct profile *profile, const struct sample_type *type);
 
-/* Whether a type of this name comes from the allocation log. */
-bool remarks_is_memory(const char *type);
-
 #endif

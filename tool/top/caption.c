@@ -36,8 +36,8 @@ static char *title_of(const struct watch *watch, size_t columns)
 
 static char *figures_of(const struct watch *watch, const struct sample_type *shown)
 {
-    static const char *const others[] = {TYPE_CPU, TYPE_CALLS, TYPE_WAIT, TYPE_ALLOC_SPACE,
-                                         TYPE_INUSE_SPACE};
+    static const enum type_id others[] = {TYPE_CPU, TYPE_CALLS, TYPE_WAIT, TYPE_ALLOC_SPACE,
+                                          TYPE_INUSE_SPACE};
     const struct profile *profile = watch->profile;
     char *text =
         format_string("In %s", amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text);
@@ -58,7 +58,7 @@ static void add_notes(struct caption *caption, const struct watch *watch,
     const struct profile *profile = watch->profile;
     notes *list = &caption->notes;
     /* The gaps in next to no time would only be noise. */
-    bool is_noise = watch->is_idle && strcmp(type->name, TYPE_CPU) == 0;
+    bool is_noise = watch->is_idle && type->id == TYPE_CPU;
     if (is_noise)
         notes_add_unrecorded(list, profile);
     else

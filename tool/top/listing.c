@@ -9,7 +9,8 @@
 enum { SHARE_WIDTH = 6, AMOUNT_WIDTH = 7 };
 
 static const struct {
-    const char *type, *title;
+    enum type_id type;
+    const char *title;
     bool is_rate;
     unsigned drop_order;
 } extras[LISTING_EXTRAS] = {

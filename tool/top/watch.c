@@ -21,18 +21,6 @@ void watch_close(struct watch *watch)
     free(watch->type_name);
 }
 
-static const char *advice_for(const char *typed)
-{
-    static const char *const of_memory[] = {TYPE_ALLOC_OBJECTS, TYPE_ALLOC_SPACE,
-                                            TYPE_INUSE_OBJECTS, TYPE_INUSE_SPACE};
-    if (text_is_word(typed, TYPE_WAIT) || text_is_word(typed, TYPE_WALL))
-        return "; start it with 'mcount run --live --wall'";
-    for (size_t i = 0; i < COUNT_OF(of_memory); i++)
-        if (text_is_word(typed, of_memory[i]))
-            return "; start it with 'mcount run --live --alloc'";
-    return "";
-}
-
 static const struct sample_type *first_type(const struct profile *profile, const char *typed)
 {
     if (!typed)
@@ -42,7 +30,11 @@ static const struct sample_type *first_type(const struct profile *profile, const
         return type;
     char list[512];
     profile_list_types(profile, list, sizeof list);
-    fatal("--sample %s: the process records only %s%s", typed, list, advice_for(typed));
+    const struct type_descriptor *wanted = &type_descriptors[type_id_typed(typed)];
+    if (!need_option(wanted->need) || wanted->measure == MEASURE_PEAK)
+        fatal("--sample %s: the process records only %s", typed, list);
+    fatal("--sample %s: the process records only %s; start it with 'mcount run --live %s'", typed,
+          list, need_option(wanted->need));
 }
 
 /* Answering us takes a little CPU time, which no sample sees. */
@@ -109,7 +101,7 @@ const struct sample_type *watch_type(const struct watch *watch)
     const struct profile *profile = watch->profile;
     if (!profile || profile->types.count == 0)
         return NULL;
-    const struct sample_type *type = profile_find_type(profile, watch->type_name);
+    const struct sample_type *type = profile_find_named_type(profile, watch->type_name);
     return type ? type : &profile->types.items[profile->default_type];
 }
 
@@ -121,14 +113,14 @@ bool watch_has_news(const struct watch *watch)
 /* The profile's own order has the waits behind several kinds of memory. */
 struct type_list watch_types(const struct watch *watch)
 {
-    static const char *const first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,
-                                        TYPE_WALL, TYPE_ALLOC_SPACE, TYPE_INUSE_SPACE};
+    static const enum type_id first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,
+                                         TYPE_WALL, TYPE_ALLOC_SPACE, TYPE_INUSE_SPACE};
     struct type_list list = {0};
     for (size_t rank = 0; watch->profile && rank <= COUNT_OF(first); rank++) {
         for (size_t i = 0; i < watch->profile->types.count; i++) {
             const struct sample_type *type = &watch->profile->types.items[i];
             size_t own = 0;
-            while (own < COUNT_OF(first) && strcmp(type->name, first[own]) != 0)
+            while (own < COUNT_OF(first) && type->id != first[own])
                 own++;
             if (own != rank)
                 continue;

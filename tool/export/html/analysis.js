@@ -1,16 +1,7 @@
 // Sums over the samples that the filters let through.
 // A sample counts once for a function, a caller or a line, however often recursion repeats it.
 
-import {
-  NONE,
-  ORIGINS,
-  addTo,
-  callsType,
-  functionCount,
-  hasWaits,
-  processOf,
-  profile,
-} from "./profile.js";
+import { NONE, ORIGINS, addTo, callsType, functionCount, processOf, profile } from "./profile.js";
 
 /** Calls are counted for a process, so a thread's filter passes those of its whole process. */
 function callsPass(threads) {
@@ -22,7 +13,7 @@ function callsPass(threads) {
 /** A wait may be long, so only the part of it that lies in the range counts. */
 function weightWithin([from, to], type, time, weight) {
   if (time === null) return 0;
-  if (hasWaits(type)) return Math.max(0, Math.min(time, to) - Math.max(time - weight, from));
+  if (type.hasWaits) return Math.max(0, Math.min(time, to) - Math.max(time - weight, from));
   return time < from || time > to ? 0 : weight;
 }
 

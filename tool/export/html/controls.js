@@ -3,7 +3,7 @@
 import { weightUnder } from "./analysis.js";
 import { formatPair } from "./comparison.js";
 import { byId, element, onKeys } from "./dom.js";
-import { formatShare, plural, typeTitle } from "./format.js";
+import { formatShare, plural } from "./format.js";
 import { profile } from "./profile.js";
 import { listedFunctions, state, update, watch } from "./state.js";
 import { threadChoices } from "./threads.js";
@@ -20,7 +20,7 @@ function startTypes() {
     radio.addEventListener("change", () => update({ type }));
     watch(["type"], () => (radio.checked = type === state.type));
     byId("types").append(
-      element("label", { title: type.name }, radio, element("span", {}, typeTitle(type))),
+      element("label", { title: type.name }, radio, element("span", {}, type.title)),
     );
   }
 }

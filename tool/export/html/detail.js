@@ -11,7 +11,7 @@ import {
 } from "./columns.js";
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
-import { formatWeight, plural, typeTitle } from "./format.js";
+import { formatWeight, plural } from "./format.js";
 import { exactPattern } from "./patterns.js";
 import {
   NONE,
@@ -60,7 +60,7 @@ function neighbourColumns(counts, weights) {
   const hasWeights = view.type.hasStacks || view.type === callsType || weights[0].size > 0;
   return [
     hasCalls && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),
-    hasWeights && weightColumn(typeTitle(view.type), view, (fn) => weights[0].get(fn) ?? 0),
+    hasWeights && weightColumn(view.type.title, view, (fn) => weights[0].get(fn) ?? 0),
   ];
 }
 

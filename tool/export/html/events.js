@@ -2,7 +2,7 @@
 
 import { formatShare, formatWeight } from "./format.js";
 import { originOfWait } from "./palette.js";
-import { functionName, hasWaits, idleThreads, profile, sum } from "./profile.js";
+import { functionName, idleThreads, profile, sum } from "./profile.js";
 import { choiceOfThread } from "./threads.js";
 
 const SHORTEST_RANGE = 100;
@@ -11,7 +11,7 @@ const NOTABLE_UNTIMED_SHARE = 0.02;
 
 /** The type that the tracks draw, if any. */
 export const timedType = profile.types.find(
-  (type) => type.unit === "nanoseconds" && !hasWaits(type) && type.samples.time,
+  (type) => type.unit === "nanoseconds" && !type.hasWaits && type.samples.time,
 );
 
 /** How much of a type is on no track, as after a kill or when the timeline was full; or "". */

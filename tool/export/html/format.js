@@ -22,18 +22,6 @@ const SCALES = new Map([
   ],
 ]);
 
-const TYPE_TITLES = new Map([
-  ["cpu", "CPU time"],
-  ["wait", "Waiting"],
-  ["wall", "Wall-clock time"],
-  ["calls", "Calls"],
-  ["alloc_space", "Allocated memory"],
-  ["alloc_objects", "Allocated objects"],
-  ["inuse_space", "Live memory"],
-  ["inuse_objects", "Live objects"],
-  ["peak_space", "Peak heap"],
-]);
-
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 export function formatCount(value) {
@@ -83,10 +71,6 @@ export function sentence(text) {
 
 export function clipped(text, letters) {
   return text.length > letters ? `${text.slice(0, letters)}…` : text;
-}
-
-export function typeTitle(type) {
-  return TYPE_TITLES.get(type.name) ?? type.name;
 }
 
 export function baseName(path) {

@@ -7,7 +7,7 @@ export const ORIGINS = { other: 0, program: 1, library: 2, label: 3 };
 export const profile = JSON.parse(byId("profile").textContent);
 /** Undefined, unless the page is that of `mcount diff`. */
 export const comparison = profile.comparison;
-export const callsType = profile.types.find((type) => type.name === "calls");
+export const callsType = profile.types.find((type) => type.isArcs);
 export const hasCalls = callsType?.samples.weight.length > 0;
 export const idleThreads = new Set(profile.idle);
 
@@ -48,11 +48,6 @@ export const functionCount = profile.functions.length;
 /** Two builds of one program have functions that nothing else tells apart. */
 const names = madeUnique(profile.functions.name);
 const processes = profile.threads.map(({ rank, pid }) => `${rank} ${pid}`);
-
-/** Whether the type has time off the CPU in it. */
-export function hasWaits(type) {
-  return type.name === "wait" || type.name === "wall";
-}
 
 /** No two functions have the same. */
 export function functionName(fn) {

@@ -12,10 +12,9 @@ import {
   formatWeight,
   plural,
   sentence,
-  typeTitle,
 } from "./format.js";
 import { matchesAnything } from "./narrow.js";
-import { callsType, comparison, hasCalls, hasWaits, idleThreads, profile, sum } from "./profile.js";
+import { callsType, comparison, hasCalls, idleThreads, profile, sum } from "./profile.js";
 import { hasCutStacks, state, watch } from "./state.js";
 
 function isByThread() {
@@ -37,7 +36,7 @@ function fromCommand(texts) {
 function whyRangeIsEmpty(type) {
   const untimed = untimedPart(type);
   if (untimed) return `${untimed} was recorded without a moment, and may belong here.`;
-  return type.name === "cpu" && type.grain > 0
+  return type.isCpu && type.grain > 0
     ? `A thread gets one sample for about each ${formatDuration(type.grain)} that it runs.`
     : "";
 }
@@ -70,7 +69,7 @@ function caveats() {
   return [
     isPart && `That is ${formatShare(view.whole, whole)} of ${formatWeight(whole, type.unit)}.`,
     isPart &&
-      type.name === "cpu" &&
+      type.isCpu &&
       profile.sampleCount &&
       `It rests on about ${plural(Math.max(1, Math.round((profile.sampleCount * view.whole) / whole)), "sample")}.`,
     type === callsType && "Each call is a stack of two: the caller and the callee.",
@@ -82,7 +81,7 @@ function caveats() {
       hasCutStacks() &&
       !type.notes.some((note) => note.includes("Calls have no stacks")) &&
       "Calls have no stacks, so they are filtered by caller and callee alone.",
-    hasWaits(type) &&
+    type.hasWaits &&
       !threads &&
       idleThreads.size > 0 &&
       `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
@@ -99,7 +98,7 @@ function drawScope() {
   const where = comparison ? "" : ` in ${isByThread() ? threads.title : "all threads"}`;
   const when = isByRange() ? `, from ${formatRange(range)}` : "";
   byId("scope").replaceChildren(
-    element("strong", {}, `${typeTitle(type)}: ${amount}`),
+    element("strong", {}, `${type.title}: ${amount}`),
     [`${where}${when}.`, ...caveats()].join(" "),
   );
   const notes = fromCommand(type.notes);

@@ -3,7 +3,7 @@
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
 import { hasTimeline, runEnd } from "./events.js";
-import { formatDuration, formatWeight, plural, typeTitle } from "./format.js";
+import { formatDuration, formatWeight, plural } from "./format.js";
 import { comparison, processOf, profile, sum } from "./profile.js";
 import { threadChoices } from "./threads.js";
 
@@ -34,15 +34,15 @@ function describeSides() {
 function changesOf(type) {
   const { weight, thread } = type.samples;
   const pair = [0, 1].map((side) => sum(weight.filter((_, i) => thread[i] === side)));
-  return [[typeTitle(type), changeFigure(type, pair)]];
+  return [[type.title, changeFigure(type, pair)]];
 }
 
 /** The heap's peak has the resident memory beside it, so that what the log misses is noticed. */
 function figuresOf(type) {
   const total = formatWeight(sum(type.samples.weight), type.unit);
-  if (type.name !== "peak_space") return [[typeTitle(type), total]];
+  if (!type.isPeak) return [[type.title, total]];
   const isSum = new Set(type.samples.thread.map(processOf)).size > 1;
-  const heap = [isSum ? "Sum of peak heaps" : typeTitle(type), total];
+  const heap = [isSum ? "Sum of peak heaps" : type.title, total];
   if (profile.peakResident === null) return [heap];
   const title = isSum ? "Largest peak resident" : "Peak resident";
   return [heap, [title, formatWeight(profile.peakResident, "bytes")]];

@@ -2,7 +2,6 @@
 
 import { hasPart } from "./analysis.js";
 import { byId, element, reveal } from "./dom.js";
-import { typeTitle } from "./format.js";
 import { comparison, profile, readableName } from "./profile.js";
 import { state, update } from "./state.js";
 
@@ -22,7 +21,7 @@ export function startVerdict() {
   const notice = byId("verdict");
   notice.hidden = false;
   notice.classList.toggle("failed", hasFailed);
-  byId("verdict-title").textContent = `${typeTitle(type)}: ${hasFailed ? "failed" : "passed"}`;
+  byId("verdict-title").textContent = `${type.title}: ${hasFailed ? "failed" : "passed"}`;
   // The first verdict is that on the functions, if there is one.
   const [first, ...rest] = comparison.verdicts.map(({ text, fails }) =>
     element("p", { class: fails && "grew" }, text),
