@@ -86,6 +86,7 @@ libcommon_a_SOURCES = \
 	crt/wrap/exec.c \
 	crt/wrap/exit.c \
 	crt/wrap/longjmp.c \
+	crt/wrap/prctl.c \
 	crt/wrap/signal.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
@@ -100,6 +101,8 @@ libcommon_a_SOURCES = \
 	gmon/run_folder.h \
 	gmon/sample_types.c \
 	gmon/sample_types.h \
+	gmon/statistics.c \
+	gmon/statistics.h \
 	libmcount/abi/heap_log.h \
 	libmcount/abi/hook.h \
 	libmcount/abi/note.h \
@@ -110,7 +113,10 @@ libcommon_a_SOURCES = \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
+	libmcount/base/arithmetic.h \
 	libmcount/base/compiler.h \
+	libmcount/base/errand.c \
+	libmcount/base/errand.h \
 	libmcount/base/event.h \
 	libmcount/base/hash.h \
 	libmcount/base/kin.c \
@@ -135,6 +141,22 @@ libcommon_a_SOURCES = \
 	libmcount/base/sys.h \
 	libmcount/base/text.c \
 	libmcount/base/text.h \
+	libmcount/base/timer.c \
+	libmcount/base/timer.h \
+	libmcount/base/usage.h \
+	libmcount/clock/clock.h \
+	libmcount/clock/clocks.c \
+	libmcount/clock/clocks.h \
+	libmcount/clock/pace.c \
+	libmcount/clock/pace.h \
+	libmcount/clock/permit.c \
+	libmcount/clock/permit.h \
+	libmcount/clock/settlement.c \
+	libmcount/clock/settlement.h \
+	libmcount/clock/task_clock.c \
+	libmcount/clock/tick_clock.c \
+	libmcount/clock/weight.c \
+	libmcount/clock/weight.h \
 	libmcount/code/call_site.c \
 	libmcount/code/call_site.h \
 	libmcount/code/no_stubs.c \
@@ -148,6 +170,8 @@ libcommon_a_SOURCES = \
 	libmcount/entry/hook.h \
 	libmcount/entry/libraries.c \
 	libmcount/entry/libraries.h \
+	libmcount/entry/loading.c \
+	libmcount/entry/loading.h \
 	libmcount/entry/pause.c \
 	libmcount/entry/pause.h \
 	libmcount/entry/recorder.c \
@@ -178,6 +202,8 @@ libcommon_a_SOURCES = \
 	libmcount/source/cpu.h \
 	libmcount/source/heap.c \
 	libmcount/source/heap.h \
+	libmcount/source/histogram.c \
+	libmcount/source/histogram.h \
 	libmcount/source/source.h \
 	libmcount/source/timeline.c \
 	libmcount/source/timeline.h \
@@ -189,6 +215,8 @@ libcommon_a_SOURCES = \
 	libmcount/stack/context.h \
 	libmcount/stack/names.c \
 	libmcount/stack/names.h \
+	libmcount/stack/nearest_call.c \
+	libmcount/stack/nearest_call.h \
 	libmcount/stack/shared_events.c \
 	libmcount/stack/shared_events.h \
 	libmcount/stack/shared_stacks.c \
@@ -226,12 +254,12 @@ libcommon_a_SOURCES = \
 	libmcount/thread/thread.h \
 	libmcount/thread/thread_names.c \
 	libmcount/thread/thread_names.h \
-	libmcount/thread/timer.c \
-	libmcount/thread/timer.h \
 	libmcount/unwind/bytes.c \
 	libmcount/unwind/bytes.h \
 	libmcount/unwind/calls.c \
 	libmcount/unwind/calls.h \
+	libmcount/unwind/clock_watch.c \
+	libmcount/unwind/clock_watch.h \
 	libmcount/unwind/eh_frame.c \
 	libmcount/unwind/eh_frame.h \
 	libmcount/unwind/expression.c \

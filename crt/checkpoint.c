@@ -68,7 +68,7 @@ void checkpoints_after_fork(void)
 static uint64_t write_one(bool unawares)
 {
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) + file_helpers_ns();
-    uint64_t now_recorded_ns = gate_recorded_ns();
+    uint64_t now_recorded_ns = gate_recorded().cpu_ns;
     if (now_recorded_ns != recorded_ns && confinement() == first_confinement)
         profile_checkpoint(unawares);
     recorded_ns = now_recorded_ns;

@@ -3,6 +3,7 @@
 #include "crt/background.h"
 #include "crt/next.h"
 #include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 #include "libmcount/stack/context.h"
 
 static THREAD_LOCAL signal_mask blocked_for_fork;
@@ -10,7 +11,9 @@ static THREAD_LOCAL signal_mask blocked_for_fork;
 /* Older kernels start a fork over when a signal arrives during it: a slow one would never end. */
 static void before(void)
 {
-    signal_mask sampling = mask_of(timers_signal());
+    recorder_notice_fork();
+    sampler_before_fork();
+    signal_mask sampling = mask_of(clocks_signal());
     blocked_for_fork = sampling & ~mask_change(SIG_BLOCK, sampling);
 }
 

@@ -172,6 +172,8 @@ static void write_with_losses(enum purpose purpose)
         module = module->next;
     if ((module || stacks_are_on()) && !(is_written && run_notes_program()))
         losses_report();
+    if (module)
+        sampler_warn();
 }
 
 static void stop(bool for_good)
@@ -227,8 +229,10 @@ void profile_before_exec(void)
     live_take_leave(LEAVING_BY_EXEC);
     if (!is_stopped()) {
         sampler_settle();
-        write_with_losses(PURPOSE_COPY);
+        write_with_losses(PURPOSE_EXEC);
     }
+    if (clocks_hz() > 0 && (output_has_pprof() || gate_has_paused()))
+        run_notes_leave_used(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID));
     if (!is_another(LOAD(dying_thread)))
         STORE(execing_thread, sys_tid());
     snapshot_unlock();
@@ -252,5 +256,5 @@ void profile_after_fork(void)
     ended = false;
     dying_thread = execing_thread = 0;
     output_after_fork();
-    run_notes_owe(NULL);
+    run_notes_owe();
 }

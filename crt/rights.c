@@ -1,11 +1,11 @@
 #include "crt/rights.h"
 
 #include "crt/libc.h"
-#include "crt/output/file.h"
+#include "libmcount/base/errand.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/text.h"
-#include "libmcount/thread/timer.h"
+#include "libmcount/base/timer.h"
 
 #include <sys/prctl.h>
 
@@ -108,7 +108,7 @@ static struct status read_status(void)
 static bool may_ask_main(void)
 {
     struct sys_file tasks;
-    file_await_helper();
+    errands_await_helper();
     if (sys_describe("/proc/self/task", 0, &tasks) != 0 || tasks.links != 4)
         return false;
     struct status status = read_status();
@@ -138,7 +138,7 @@ static void review(void)
     gap_ns = gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
     struct rights own = rights_of(0);
     uint32_t kept = own.low.permitted & rights_of(sys_pid()).low.permitted & ID_CAPABILITIES;
-    review_timer = kept ? timers_send_later(ID_SIGNAL, gap_ns) : -1;
+    review_timer = kept ? timer_send_later(ID_SIGNAL, gap_ns) : -1;
     review_gap_ns = review_timer >= 0 ? gap_ns : 0;
     own.low.permitted = review_timer >= 0 ? kept : 0;
     own.low.effective &= own.low.permitted;

@@ -14,13 +14,16 @@
 #include "crt/signal/stack.h"
 #include "gmon/run_folder.h"
 #include "libmcount/abi/note.h"
+#include "libmcount/base/errand.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/run_notes.h"
+#include "libmcount/base/text.h"
 #include "libmcount/entry/annotations.h"
 #include "libmcount/entry/hook.h"
 #include "libmcount/entry/libraries.h"
 #include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -46,6 +49,24 @@ static void forked(void)
     disposition_after_fork();
 }
 
+static int clone_helper(int (*function)(void *), void *stack_top, int flags, void *argument)
+{
+    int errno_before = errno;
+    int tid = next()->own_clone(function, stack_top, flags, argument, NULL, NULL, NULL);
+    errno = errno_before;
+    return tid;
+}
+
+/* valgrind ends a program that starts a thread like our helpers. */
+static void allow_helpers(void)
+{
+    const char *at = settings_variable(environ, "LD_PRELOAD");
+    while (at && *at && !text_after(at, "/vgpreload_"))
+        at++;
+    if (!at || !*at)
+        errands_start(clone_helper);
+}
+
 static void start(void)
 {
     static const struct recorder_listener listener = {attached, forked};
@@ -62,6 +83,7 @@ static void start(void)
      * SIGPROF ends the process, and that of SIGURG does nothing. */
     if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
+    allow_helpers();
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     checkpoints_start();
@@ -80,6 +102,8 @@ static void start(void)
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
     background_start(settings.interval_ns);
+    if (!is_guest)
+        sampler_end_start();
     STORE(is_done, true);
 }
 

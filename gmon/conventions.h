@@ -5,6 +5,9 @@
 
 #define CONVENTIONS_VERSION 1
 
+/* The most frames of a stack, in a file that has no COMMENT_DEPTH. */
+#define USUAL_DEPTH 128
+
 #define COMMENT_FORMAT "#mcount format "
 #define COMMENT_PROCESS "#mcount process "
 #define COMMENT_COMMAND "#mcount command "
@@ -12,10 +15,19 @@
 #define COMMENT_RESIDENT "#mcount resident "
 #define COMMENT_ALLOC_BYTES "#mcount alloc bytes "
 #define COMMENT_SAMPLES "#mcount samples "
+#define COMMENT_SUM "#mcount sum "
+#define COMMENT_TICK "#mcount tick "
+#define COMMENT_RUNS "#mcount runs "
+#define COMMENT_DEPTH "#mcount depth "
+#define COMMENT_UNSAMPLED "#mcount unsampled"
+#define COMMENT_FOREIGN_CALLS "#mcount foreign calls"
 #define COMMENT_PARTIAL "#mcount partial"
 #define COMMENT_LOSS "not recorded: "
 
-/* How the words of some losses begin. A program's name follows. */
+/* How the words of some losses begin. A cause follows the first, and a program's name the others.
+ */
+#define LOSS_OF_CPU_TIME "ms of CPU time ("
+#define LOSS_OF_RUN "run(s) of "
 #define LOSS_OF_GAP "gap(s) in "
 #define LOSS_OF_ENDING "ending(s) of "
 
@@ -26,6 +38,7 @@
 /* The keys of a sample's labels. */
 #define KEY_PID "pid"
 #define KEY_RANK "rank"
+#define KEY_RUN "run"
 #define KEY_TID "tid"
 #define KEY_THREAD "thread"
 #define KEY_TIME "time"
@@ -43,6 +56,9 @@
 #define NAME_GENERATED "[generated]"
 #define NAME_HIDDEN "[hidden]"
 #define NAME_NO_CPU "[no cpu]"
+#define NAME_LOADING "[loading]"
+#define NAME_EXIT "[exit]"
+#define NAME_KERNEL "[kernel]"
 
 /* The system call of a thread that waits outside any, as for a page from disk. */
 #define NAME_NO_CALL "[no call]"

@@ -47,10 +47,19 @@ void gmon_begin(struct gmon_writer *writer, gmon_sink *sink, void *context, cons
     put(writer, spare_bytes, GMON_SPARE_BYTES);
 }
 
+static uint64_t take_units(const struct gmon_histogram *range, size_t i, uint64_t *carried)
+{
+    if (!range->amount)
+        return range->samples[i].count;
+    uint64_t amount = *carried + range->amount(&range->samples[i], range->context);
+    *carried = amount % range->per_unit;
+    return amount / range->per_unit;
+}
+
 /* Writes one record with what each bin holds beyond `written`; true if some bin holds more still.
  */
 static bool put_layer(struct gmon_writer *writer, const struct gmon_histogram *range,
-                      uint64_t written)
+                      uint64_t written, uint64_t *carried)
 {
     static const char dimension[15] = "seconds";
     size_t bins = (range->high - range->low) / GMON_BIN_BYTES;
@@ -69,7 +78,7 @@ static bool put_layer(struct gmon_writer *writer, const struct gmon_histogram *r
         uint64_t units = 0;
         for (; i < range->length && (range->samples[i].to - range->low) / GMON_BIN_BYTES == bin;
              i++)
-            units += range->samples[i].count;
+            units += take_units(range, i, carried);
         units = units > written ? units - written : 0;
         more |= units > UINT16_MAX;
         put_empty_bins(writer, bin - next_bin);
@@ -81,19 +90,25 @@ static bool put_layer(struct gmon_writer *writer, const struct gmon_histogram *r
 }
 
 /* gprof sums records of the same range, which is how a bin holds more than 16 bits. */
-static void put_range(struct gmon_writer *writer, const struct gmon_histogram *range)
+static void put_range(struct gmon_writer *writer, const struct gmon_histogram *range,
+                      uint64_t *carried)
 {
-    for (uint64_t written = 0; put_layer(writer, range, written) && !writer->error;)
+    uint64_t at_start = *carried;
+    for (uint64_t written = 0; put_layer(writer, range, written, carried) && !writer->error;) {
         written += UINT16_MAX;
+        *carried = at_start;
+    }
 }
 
 /* gprof rejects ranges that partly overlap, across files too, so they lie on a fixed grid. It also
  * needs one range at least. */
-static void put_sparse(struct gmon_writer *writer, const struct gmon_histogram *all)
+static void put_sparse(struct gmon_writer *writer, const struct gmon_histogram *all,
+                       uint64_t *carried)
 {
     size_t done = 0;
     do {
-        struct gmon_histogram range = {.low = all->low, .rate = all->rate};
+        struct gmon_histogram range = *all;
+        range.length = 0;
         if (all->length > 0) {
             range.samples = &all->samples[done];
             range.low = range.samples[0].to;
@@ -102,19 +117,20 @@ static void put_sparse(struct gmon_writer *writer, const struct gmon_histogram *
         range.high = range.low + GMON_SPARSE_RANGE_BYTES;
         for (; done < all->length && all->samples[done].to < range.high; done++)
             range.length++;
-        put_range(writer, &range);
+        put_range(writer, &range, carried);
     } while (done < all->length);
 }
 
 void gmon_write_histogram(struct gmon_writer *writer, const struct gmon_histogram *histogram)
 {
     struct gmon_histogram whole = *histogram;
+    uint64_t carried = whole.per_unit / 2;
     whole.low -= whole.low % GMON_BIN_BYTES;
     whole.high += whole.high % GMON_BIN_BYTES;
     if (whole.high > whole.low && whole.high - whole.low <= GMON_DENSE_CODE_BYTES)
-        put_range(writer, &whole);
+        put_range(writer, &whole, &carried);
     else
-        put_sparse(writer, &whole);
+        put_sparse(writer, &whole, &carried);
 }
 
 /* gprof sums repeated arcs, which is how a count holds more than 32 bits. */

@@ -22,11 +22,20 @@ struct gmon_count {
     uint64_t count;
 };
 
+/* An arc from here to 0, with no calls, says that the histogram is empty because sampling was off.
+ * gprof passes over it. */
+enum { GMON_UNSAMPLED_FROM = 1 };
+
 struct gmon_histogram {
     uintptr_t low, high;              /* the code */
     uint32_t rate;                    /* units to a second; not 0 */
     const struct gmon_count *samples; /* in order of `to`, and all within the code */
     size_t length;
+    /* Optional: each sample counts as what this returns, and `per_unit` of that make one unit. What
+     * a bin has beyond whole units goes to the next, so the total is kept. */
+    uint64_t (*amount)(const struct gmon_count *sample, const void *context);
+    const void *context;
+    uint64_t per_unit;
 };
 
 /* Takes all of `data` and returns 0, or returns an error. */

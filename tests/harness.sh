@@ -2,8 +2,8 @@
 # Builds programs against a staged install, runs them, and reads their profiles with stock gprof.
 #
 # A test file sources this, defines test_* functions and ends with run_tests. Each runs in an empty
-# folder of its own. ONLY=name runs just those whose names start so, and TEST_PATCH=yes runs them with
-# MCOUNT_PATCH=on.
+# folder of its own. ONLY=name runs just those whose names start so, TEST_PATCH=yes runs them with
+# MCOUNT_PATCH=on, and TEST_CLOCK=tick with MCOUNT_CLOCK=tick.
 #
 # A test fails if any of its commands does, also inside $(...), <(...) or a subshell. The shell makes
 # an exception for conditions, `! command` and the left side of && and ||, and for all that they
@@ -299,6 +299,7 @@ run_tests() {
     local names name number=0
     unset "${!MCOUNT_@}" "${!OMPI_@}" "${!PMI@}" "${!SLURM_@}" GMON_OUT_PREFIX
     [[ -z ${TEST_PATCH-} ]] || export MCOUNT_PATCH=on
+    [[ -z ${TEST_CLOCK-} ]] || export MCOUNT_CLOCK=$TEST_CLOCK
     export LC_ALL=C
     ulimit -S -c 0
     name=$(grep -o '^test_[[:alnum:]_]*()' "$0" | sort | uniq -d)

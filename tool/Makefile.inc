@@ -16,6 +16,7 @@ tool/completion/mcount: $(srcdir)/tool/mcount.bash
 # What needs no files, and so is also built into the unit tests and the fuzzers.
 tool_core_sources = \
 	gmon/sample_types.c \
+	gmon/statistics.c \
 	tool/base/amount.c \
 	tool/base/amount.h \
 	tool/base/iberty.h \
@@ -63,6 +64,8 @@ tool_core_sources = \
 	tool/model/processes.h \
 	tool/model/profile.c \
 	tool/model/profile.h \
+	tool/model/runs.c \
+	tool/model/runs.h \
 	tool/model/sampling.c \
 	tool/model/sampling.h \
 	tool/model/summary.c \
@@ -108,6 +111,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/load/file.h \
 	tool/load/gmon.c \
 	tool/load/gmon.h \
+	tool/load/libraries.c \
+	tool/load/libraries.h \
 	tool/load/loader.c \
 	tool/load/loader.h \
 	tool/main.c \
@@ -119,6 +124,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/changes_print.h \
 	tool/report/data.c \
 	tool/report/data.h \
+	tool/report/gaps.c \
+	tool/report/gaps.h \
 	tool/report/gprof_input.c \
 	tool/report/gprof_input.h \
 	tool/report/headline.c \
@@ -139,6 +146,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/table.h \
 	tool/report/text.c \
 	tool/report/text.h \
+	tool/report/trust.c \
+	tool/report/trust.h \
 	tool/report/view.c \
 	tool/report/view.h \
 	tool/run/charge.c \
@@ -155,6 +164,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/preload.h \
 	tool/run/recap.c \
 	tool/run/recap.h \
+	tool/run/repeat.c \
+	tool/run/repeat.h \
 	tool/run/waiting.c \
 	tool/run/waiting.h \
 	tool/run/witness.c \

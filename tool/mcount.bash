@@ -24,18 +24,19 @@ _mcount() {
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
     diff:--format) choices="text json markdown svg html" ;;
-    *:--sample) choices="cpu calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
+    *:--sample) choices="cpu kernel calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
+    run:--clock) choices="auto tick" ;;
     *:--by) choices="function line module thread process program syscall" ;;
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
-    record:--seconds | top:--interval | top:--count) return ;;
+    run:--repeat | record:--seconds | top:--interval | top:--count) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
         choices="run record report gprof export merge diff sources top --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         case $command in
-        run) choices="--output --hz --alloc --wall --timeline --patch --live" ;;
+        run) choices="--output --repeat --hz --clock --alloc --wall --timeline --patch --live" ;;
         record) choices="--seconds --output --exe" ;;
         report) choices="--format --sample --by --tree --callers --sort --top --depth $filters --exe" ;;
         gprof) choices="--exe" ;;

@@ -1,15 +1,13 @@
 #include "crt/output/file.h"
 
-#include "crt/next.h"
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/settings.h"
+#include "libmcount/base/errand.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,14 +24,6 @@ static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
 static uint64_t helpers_ns;
-static int last_helper;        /* its thread id, or not above 0 */
-static bool is_under_valgrind; /* which ends a program that starts a thread like our helper */
-
-void file_start(void)
-{
-    for (const char *at = settings_variable(environ, "LD_PRELOAD"); at && *at; at++)
-        is_under_valgrind |= text_after(at, "/vgpreload_") != NULL;
-}
 
 static int open_output(const char *path, int flags)
 {
@@ -201,26 +191,6 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
     return exists && cannot_rename ? overwrite(path, &old, contents) : result;
 }
 
-struct errand {
-    int (*work)(void *);
-    void *argument;
-    bool shares_descriptors; /* at first; or else it starts with a copy of them all */
-};
-
-static int run_errand(void *argument)
-{
-    const struct errand *errand = argument;
-    if (errand->shares_descriptors && sys_leave_descriptors_from(STDERR_FILENO + 1) != 0)
-        return errand->work(errand->argument);
-    SYS(close, STDIN_FILENO);
-    SYS(close, STDOUT_FILENO);
-    STORE(is_apart, true);
-    int result = errand->work(errand->argument);
-    STORE(is_apart, false);
-    helpers_ns += sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    return result;
-}
-
 uint64_t file_helpers_ns(void)
 {
     return helpers_ns;
@@ -238,34 +208,20 @@ static bool descriptors_are_used_up(void)
     return second == -EMFILE;
 }
 
-/* A helper thread takes a table of descriptors of its own, with only standard error in it. A copy
- * keeps the program's files open, and their locks held, so where the kernel can (Linux 5.9) it
- * makes none before it runs. This thread sleeps until it is done, and so can lend it its
- * thread-local data.
- */
-void file_with_descriptors(int (*work)(void *), void *argument, bool apart)
+static void work_apart(void *argument)
 {
-    static _Alignas(16) char stack[32 << 10];
-    int helper = -1;
-    if (!is_under_valgrind && (apart || descriptors_are_used_up())) {
-        int errno_before = errno;
-        struct errand errand = {work, argument,
-                                arch_syscall(SYS_CLOSE_RANGE, -1, -1, 0, 0, 0, 0) == 0};
-        int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK |
-                    (errand.shares_descriptors ? CLONE_FILES : 0);
-        helper =
-            next()->own_clone(run_errand, stack + sizeof stack, flags, &errand, NULL, NULL, NULL);
-        errno = errno_before;
-        STORE(last_helper, helper);
-    }
-    if (helper < 0)
-        work(argument);
+    const struct errand *errand = argument;
+    STORE(is_apart, true);
+    errand->work(errand->argument);
+    STORE(is_apart, false);
 }
 
-void file_await_helper(void)
+void file_with_descriptors(void (*work)(void *), void *argument, bool apart)
 {
-    enum { PATIENCE_MS = 1000 };
-    int helper = EXCHANGE(last_helper, 0);
-    for (int ms = 0; helper > 0 && ms < PATIENCE_MS && SYS(tgkill, sys_pid(), helper, 0) == 0; ms++)
-        sys_sleep_ns(NS_PER_MS);
+    static _Alignas(16) char stack[32 << 10];
+    struct errand errand = {work_apart, &(struct errand){.work = work, .argument = argument},
+                            stack + sizeof stack, 0};
+    if (!(apart || descriptors_are_used_up()) || !errand_run(&errand))
+        work(argument);
+    helpers_ns += errand.cpu_ns;
 }

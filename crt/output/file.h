@@ -13,9 +13,6 @@ struct file_contents {
 
 enum file_kind { FILE_ORDINARY, FILE_STREAM, FILE_NULL_DEVICE };
 
-/* Context: ordinary. */
-void file_start(void);
-
 enum file_kind file_kind(const char *path);
 
 /* Whether file_write looks likely to succeed. It changes nothing. */
@@ -26,11 +23,7 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
 
 /* Runs `work`, which may have two files open at a time. It gets a table of descriptors to itself if
  * `apart` is set or the program has used up its own, where the system allows that. */
-void file_with_descriptors(int (*work)(void *), void *argument, bool apart);
-
-/* Its last thread may still be among the process's for a moment. This waits until it is not. It
- * needs no lock. */
-void file_await_helper(void);
+void file_with_descriptors(void (*work)(void *), void *argument, bool apart);
 
 /* The CPU time that it has spent in threads other than its callers. */
 uint64_t file_helpers_ns(void);

@@ -48,7 +48,6 @@ void output_start(const struct settings *settings, bool trusts_environment)
     gmon.pattern = settings->out;
     pprof.pattern = settings->pprof;
     names_start(trusts_environment);
-    file_start();
     stamp_start();
     stale_start();
     if (settings_want_stacks(settings)) {
@@ -279,6 +278,11 @@ bool output_is_for_run(void)
     return pprof.pattern[0] && names_resolve(&names, NULL, pprof.pattern) == 0 && names.is_for_run;
 }
 
+bool output_has_pprof(void)
+{
+    return pprof_was_written;
+}
+
 bool output_has_checkpoint(void)
 {
     return checkpoint_path[0];
@@ -290,7 +294,7 @@ void output_drop_checkpoint(void)
         return;
     SYS(unlinkat, AT_FDCWD, checkpoint_path, 0);
     checkpoint_path[0] = '\0';
-    run_notes_owe(NULL);
+    run_notes_owe();
 }
 
 static bool needs_pprof(const struct request *request)
@@ -303,13 +307,12 @@ static bool needs_pprof(const struct request *request)
                                 pprof_was_written || !is_empty);
 }
 
-static int write_files(void *request)
+static void write_files(void *request)
 {
     if (needs_pprof(request))
         do_part(request, &pprof, write_pprof);
     if (needs_gmon(request))
         do_part(request, &gmon, write_modules);
-    return 0;
 }
 
 static void transact(void *argument)

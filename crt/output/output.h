@@ -25,6 +25,9 @@ int output_write(const char *path, enum purpose purpose, unsigned options);
 /* Whether the whole-process profile goes to the folder of `mcount run`. */
 bool output_is_for_run(void);
 
+/* Whether this process has written one. */
+bool output_has_pprof(void);
+
 /* Whether the last usual file is a checkpoint; and removing it, if it is. Context: as above. */
 bool output_has_checkpoint(void);
 void output_drop_checkpoint(void);

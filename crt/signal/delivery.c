@@ -6,6 +6,7 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "libmcount/base/own_stack.h"
+#include "libmcount/base/timer.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/code/stubs.h"
 #include "libmcount/entry/pause.h"
@@ -24,7 +25,7 @@ static bool is_fault(int number, const siginfo_t *info)
  * such details only from a thread that names itself. */
 static bool send_again(int number, siginfo_t *info, bool to_thread)
 {
-    /* It would be merged into a pending one of our timer's, and then be dropped along with that. */
+    /* It would be merged into a pending one of our clocks', and then be dropped along with that. */
     if (to_thread && disposition_is_for_sampling(number) && number < SIGRTMIN)
         mask_discard(mask_of(number));
     long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
@@ -43,7 +44,7 @@ static bool will_recur(int number, const siginfo_t *info, const ucontext_t *cont
         (number == SIGBUS && (info->si_code == BUS_ADRALN || info->si_code == BUS_ADRERR));
     return is_bad_access &&
            (!handled_fault_pc || handled_fault_pc == arch_interrupted_pc(context)) &&
-           timers_send_later(number, 100 * NS_PER_MS) >= 0;
+           timer_send_later(number, 100 * NS_PER_MS) >= 0;
 }
 
 struct arrival {
@@ -83,11 +84,14 @@ static void postpone(void *argument)
     send_again(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
 }
 
-static void take_sample(void *context)
+static void take_sample(void *argument)
 {
-    sampler_record(context);
+    const struct arrival *arrival = argument;
+    enum clock_kind sender = sampler_sender(arrival->info);
+    sampler_record(arrival->context, sender);
     checkpoint_after_sample();
-    pause_note_tick();
+    if (sender == CLOCK_KIND_TICK)
+        pause_note_tick();
 }
 
 static void leave_old_signal(void *argument)
@@ -127,7 +131,7 @@ static bool default_is_fatal(int number)
 
 static bool is_sample(int number, const siginfo_t *info)
 {
-    return disposition_is_for_sampling(number) && timers_sent(info);
+    return disposition_is_for_sampling(number) && sampler_sender(info) != CLOCK_KINDS;
 }
 
 uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *context, uintptr_t sp)
@@ -146,8 +150,8 @@ void signal_handle(int number, siginfo_t *info, void *context)
     stubs_leave(context);
     struct arrival arrival = {number, info, context};
     if (is_sample(number, info)) {
-        if (number == timers_signal()) /* its action blocks all signals */
-            own_stack_call(take_sample, context);
+        if (number == clocks_signal()) /* its action blocks all signals */
+            own_stack_call(take_sample, &arrival);
         else
             finish_with(leave_old_signal, &arrival);
         return;
@@ -178,7 +182,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
 void delivery_start(const struct settings *settings, bool is_guest)
 {
     plan = (struct disposition_plan){
-        .sample_signal = timers_signal(),
+        .sample_signal = clocks_signal(),
         .dump_signal = settings->dump_signal,
         .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,
         .is_guest = is_guest,

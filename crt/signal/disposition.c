@@ -39,11 +39,14 @@ static signal_mask caught_faults(void)
 }
 
 /* Those of a handler's mask that are held instead. The handled signal stays blocked, to show for
- * how long that lasts. */
-static signal_mask faults_to_hold(int number, const struct sigaction *action)
+ * how long that lasts. Without that sign, a fault could wrongly be thought held and end the
+ * process.
+ */
+static signal_mask signals_to_hold(int number, const struct sigaction *action)
 {
-    signal_mask faults = mask_from_set(&action->sa_mask) & caught_faults() & ~mask_of(number);
-    return action->sa_flags & SA_NODEFER ? 0 : faults;
+    signal_mask wanted = (kept_open & mask_of(plan.sample_signal)) |
+                         (action->sa_flags & SA_NODEFER ? 0 : caught_faults());
+    return mask_from_set(&action->sa_mask) & wanted & ~mask_of(number);
 }
 
 static bool needs_our_handler(int number, const struct sigaction *action)
@@ -59,7 +62,7 @@ static bool needs_our_handler(int number, const struct sigaction *action)
         return true;
     return action->sa_handler != SIG_IGN &&
            (plan.precedes_handlers || (is_fatal && (action->sa_flags & SA_RESETHAND)) ||
-            faults_to_hold(number, action) ||
+            signals_to_hold(number, action) ||
             (program_has_stack && (action->sa_flags & SA_ONSTACK)));
 }
 
@@ -87,7 +90,7 @@ static int install(int number, const struct sigaction *action)
     struct sigaction real = *action;
     if (is_ours && is_handler) {
         real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~(unsigned)SA_RESETHAND);
-        mask_to_set(mask_from_set(&action->sa_mask) & ~faults_to_hold(number, action),
+        mask_to_set(mask_from_set(&action->sa_mask) & ~signals_to_hold(number, action),
                     &real.sa_mask);
     } else if (is_ours) {
         real.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK |
@@ -113,48 +116,6 @@ static int read_action(int number, struct sigaction *action)
     return 0;
 }
 
-/* Makes it the sampling signal, unless the program has a use for it. Locked. */
-static bool sample_with(int number)
-{
-    struct sigaction action = {0};
-    if (number == plan.dump_signal || (awaited & mask_of(number)) ||
-        read_action(number, &action) != 0 || disposition_is_handler(action.sa_handler))
-        return false;
-    plan.sample_signal = number;
-    watched |= mask_of(number);
-    STORE(for_sampling, for_sampling | mask_of(number));
-    return install(number, &action) == 0;
-}
-
-/* Keeps `wanted` as the sampling signal, or finds another. Programs take their real-time signals
- * from the bottom, and emulators and debuggers theirs from the very top. Locked. */
-static void choose_sample_signal(int wanted)
-{
-    static bool has_told;
-    bool is_found = sample_with(wanted);
-    for (int number = SIGRTMAX - 4; !is_found && number > SIGRTMIN; number--)
-        is_found = sample_with(number);
-    has_no_sample_signal = !is_found;
-    if (is_found) {
-        timers_use_signal(plan.sample_signal);
-        sampler_release(SAMPLER_NO_HANDLER);
-        return;
-    }
-    sampler_hold(SAMPLER_NO_HANDLER);
-    if (!has_told)
-        message("the program handles the sampling signal and the real-time signals itself, so its "
-                "calls are counted but its time is not");
-    has_told = true;
-}
-
-/* Call it when the program has changed an action. Locked. */
-static void keep_sampling(int number)
-{
-    if (number == plan.sample_signal ||
-        (has_no_sample_signal && (disposition_is_for_sampling(number) || number > SIGRTMIN)))
-        choose_sample_signal(number);
-}
-
 /* Brings the kernel's actions into line with what is needed now. Locked. */
 static void cover(void *unused)
 {
@@ -171,15 +132,62 @@ static void cover(void *unused)
     }
 }
 
+/* Makes it the sampling signal, unless the program has a use for it. Locked. */
+static bool sample_with(int number)
+{
+    struct sigaction action = {0};
+    if (number == plan.dump_signal || (awaited & mask_of(number)) ||
+        read_action(number, &action) != 0 || disposition_is_handler(action.sa_handler))
+        return false;
+    plan.sample_signal = number;
+    watched |= mask_of(number);
+    STORE(for_sampling, for_sampling | mask_of(number));
+    return install(number, &action) == 0;
+}
+
+/* Keeps `wanted` as the sampling signal, or finds another. The kernel never sends SIGSTKFLT, and
+ * the task clock can use no real-time signal. Programs take those from the bottom, and emulators
+ * and debuggers from the very top. Locked. */
+static void choose_sample_signal(int wanted)
+{
+    static bool has_told;
+    int before = plan.sample_signal;
+    bool is_found = sample_with(wanted) || (!plan.is_guest && sample_with(SIGSTKFLT));
+    for (int number = SIGRTMAX - 4; !is_found && number > SIGRTMIN; number--)
+        is_found = sample_with(number);
+    has_no_sample_signal = !is_found;
+    if (plan.sample_signal != before) /* the masks of handlers depend on it */
+        cover(NULL);
+    if (is_found) {
+        clocks_use_signal(plan.sample_signal);
+        sampler_release(SAMPLER_NO_HANDLER);
+        return;
+    }
+    sampler_hold(SAMPLER_NO_HANDLER);
+    if (!has_told)
+        message("the program handles the sampling signal and the real-time signals itself, so its "
+                "calls are counted but its time is not");
+    has_told = true;
+}
+
+/* Call it when the program has changed an action. Locked. */
+static void keep_sampling(int number)
+{
+    if (number == plan.sample_signal ||
+        (has_no_sample_signal &&
+         (disposition_is_for_sampling(number) || number == SIGSTKFLT || number > SIGRTMIN)))
+        choose_sample_signal(number);
+}
+
 void disposition_start(const struct disposition_plan *new_plan)
 {
     lock_take(&lock);
     plan = *new_plan;
     watched =
         plan.is_guest ? mask_of(plan.dump_signal) : ~(mask_of_unblockable() | mask_of_reserved());
-    cover(NULL);
     if (plan.sample_signal)
         choose_sample_signal(plan.sample_signal);
+    cover(NULL);
     lock_release(&lock);
 }
 

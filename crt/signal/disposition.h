@@ -2,10 +2,10 @@
  *
  * Our handler stands in for the default action of the signals that we watch. A program's handler
  * goes to the kernel as it is, unless we must see the signal first or afterwards, or its mask has
- * faults in it, or it wants the program's alternate stack: then ours is installed with the
- * program's flags, and calls it.
+ * faults or the sampling signal in it, or it wants the program's alternate stack: then ours is
+ * installed with the program's flags, and calls it.
  *
- * If the program takes the sampling signal for itself, sampling moves to a free real-time signal.
+ * If the program takes the sampling signal for itself, sampling moves to a free one.
  * Context: anywhere, but for disposition_start. */
 #ifndef CRT_SIGNAL_DISPOSITION_H
 #define CRT_SIGNAL_DISPOSITION_H
@@ -45,7 +45,7 @@ static inline bool disposition_is_handler(void (*handler)(int))
     return handler != SIG_DFL && handler != SIG_IGN;
 }
 
-/* Whether our timers send this signal, or once did. */
+/* Whether our clocks send this signal, or once did. */
 bool disposition_is_for_sampling(int number);
 
 /* The signals that must not really be blocked. */

@@ -14,7 +14,7 @@ static THREAD_LOCAL struct held held;
 static THREAD_LOCAL int exposed_by_child;
 
 /* An emulator cannot block all of the real-time ones, and may claim to block the unblockable. */
-#define CLASSIC_SIGNALS ((mask_of(32) - 1) & ~mask_of_unblockable())
+#define CLASSIC_SIGNALS ((mask_of(SIGNAL_FIRST_REAL_TIME) - 1) & ~mask_of_unblockable())
 
 signal_mask held_under(signal_mask real)
 {
@@ -33,8 +33,8 @@ static void remember(signal_mask believed, signal_mask real)
 signal_mask held_review(signal_mask real, signal_mask to_open)
 {
     if (sampler_has_old_signal()) {
-        sampler_renew_timer();
-        to_open |= mask_of(timers_signal());
+        sampler_renew_clocks();
+        to_open |= mask_of(clocks_signal());
     }
     signal_mask believed = real | held_under(real);
     real = believed & ~((held_under(real) | to_open) & disposition_kept_open());
@@ -92,9 +92,10 @@ void held_expose(void)
 struct held held_enter_handler(signal_mask mask)
 {
     struct held before = held;
-    if (mask & mask_of_faults()) {
+    mask &= mask_of_faults() | mask_of(clocks_signal());
+    if (mask) {
         signal_mask real = mask_change(SIG_BLOCK, 0);
-        remember(real | held_under(real) | (mask & mask_of_faults()), real);
+        remember(real | held_under(real) | mask, real);
     }
     return before;
 }

@@ -19,7 +19,7 @@ signal_mask held_under(signal_mask real);
 
 /* Returns what the kernel's mask, now `real`, must become. Signals that are held or in `to_open`
  * stay open if we still need them, and are really blocked if not. If sampling has moved to another
- * signal, the thread's timer follows here, because only the thread itself can open that signal.
+ * signal, the thread's clocks follow here, because only the thread itself can open that signal.
  * Call it with signals blocked. */
 signal_mask held_review(signal_mask real, signal_mask to_open);
 

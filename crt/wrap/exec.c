@@ -15,10 +15,10 @@ int execveat(int folder, const char *path, char *const arguments[], char *const 
 typedef int exec_function(const char *, char *const[], char *const[]);
 
 /* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
-static void before(const char *file)
+static void before(const char *file, char *const environment[])
 {
     profile_before_exec();
-    run_notes_owe(file);
+    run_notes_owe_next(file, wrap_keeps_variables(environment));
     held_expose();
     disposition_before_exec();
 }
@@ -30,7 +30,7 @@ static int after_failure(int result)
     held_renew();
     profile_after_failed_exec();
     if (recorder_is_here())
-        run_notes_owe(NULL);
+        run_notes_owe();
     else
         run_notes_settle();
     errno = error;
@@ -40,7 +40,7 @@ static int after_failure(int result)
 static int exec_array(exec_function *exec, const char *file, char *const arguments[],
                       char *const environment[])
 {
-    before(file);
+    before(file, environment);
     return after_failure(exec(file, arguments, environment));
 }
 
@@ -98,13 +98,13 @@ LIST_WRAPPER(execlp, execvpe, false)
 
 WRAPPER int fexecve(int fd, char *const arguments[], char *const environment[])
 {
-    before(NULL);
+    before(NULL, environment);
     return after_failure(next()->fexecve(fd, arguments, environment));
 }
 
 WRAPPER int execveat(int folder, const char *path, char *const arguments[],
                      char *const environment[], int flags)
 {
-    before(path[0] ? path : NULL);
+    before(path[0] ? path : NULL, environment);
     return after_failure(libc_result(SYS(execveat, folder, path, arguments, environment, flags)));
 }

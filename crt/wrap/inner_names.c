@@ -44,7 +44,7 @@ WRAPPER int daemon(int keeps_folder, int keeps_descriptors)
         pid = pid ? pid : &unwanted;                                                          \
         int error = next()->name(pid, file, actions, attributes, arguments, environment);     \
         if (error == 0)                                                                       \
-            run_notes_spawned(*pid, file);                                                    \
+            run_notes_spawned(*pid, file, wrap_keeps_variables(environment));                 \
         return error;                                                                         \
     }
 

@@ -3,10 +3,20 @@
 #define CRT_WRAP_WRAP_H
 
 #include "crt/next.h"
+#include "gmon/run_folder.h"
 #include "libmcount/base/compiler.h"
+#include "libmcount/base/run_notes.h"
+#include "libmcount/base/settings.h"
 
 /* Weak, so that a static link never fails over a second definition, the program's or libc.a's. */
 #define WRAPPER EXPORT __attribute__((weak))
+
+/* Whether a program that gets this environment stays a part of `mcount run`. */
+static inline bool wrap_keeps_variables(char *const *environment)
+{
+    return run_notes_program() && settings_variable(environment, RUN_FOLDER_VARIABLE) &&
+           settings_variable(environment, "LD_PRELOAD");
+}
 
 /* What sigaction does under each of its names. */
 int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);

@@ -1,5 +1,6 @@
 #include "libmcount/base/losses.h"
 
+#include "gmon/conventions.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/sys.h"
@@ -11,14 +12,15 @@ static const struct {
     [LOSS_CALLS_NO_MEMORY] = {1, "calls (out of memory)"},
     [LOSS_CALLS_NO_MODULE] = {1, "calls (to code in no loaded file)"},
     [LOSS_CALLERS] = {1, "callers (the compiler did not pass them to the hook)"},
-    [LOSS_NS_NO_MEMORY] = {NS_PER_MS, "ms of CPU time (out of memory)"},
-    [LOSS_NS_NO_TIMER] = {NS_PER_MS, "ms of CPU time (no timer could be had; see ulimit -i)"},
-    [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, "ms of CPU time (the sampling signal was blocked or "
-                                           "taken; see MCOUNT_SAMPLE_SIGNAL)"},
-    [LOSS_NS_BETWEEN_TICKS] = {NS_PER_MS, "ms of CPU time (the program ran between the kernel's "
-                                          "ticks; trust its call counts, not its times)"},
-    [LOSS_NS_UNSEEN_CHILD] = {NS_PER_MS, "ms of CPU time (in a child made by a bare system call, "
-                                         "before its first profiled call)"},
+    [LOSS_NS_NO_MEMORY] = {NS_PER_MS, LOSS_OF_CPU_TIME "out of memory)"},
+    [LOSS_NS_NO_TIMER] = {NS_PER_MS, LOSS_OF_CPU_TIME "no timer could be had; see ulimit -i)"},
+    [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, LOSS_OF_CPU_TIME "the sampling signal was blocked or "
+                                                            "taken; see MCOUNT_SAMPLE_SIGNAL)"},
+    [LOSS_NS_BETWEEN_TICKS] = {NS_PER_MS,
+                               LOSS_OF_CPU_TIME "the program ran between the kernel's "
+                                                "ticks; trust its call counts, not its times)"},
+    [LOSS_NS_UNSEEN_CHILD] = {NS_PER_MS, LOSS_OF_CPU_TIME "in a child made by a bare system call, "
+                                                          "before its first profiled call)"},
     [LOSS_NS_ROTATED] = {NS_PER_MS, "ms of stacks (mcount_rotate wrote only a gmon.out)"},
     [LOSS_NS_WAITS_NO_PROC] = {NS_PER_MS, "ms of stacks of waits (/proc/self/task is missing)"},
     [LOSS_NS_WAITS_PROC_CLOSED] = {NS_PER_MS, "ms of stacks of waits (/proc is closed to threads "

@@ -4,7 +4,7 @@
 
 #include "libmcount/arch/arch.h"
 
-enum { SIGNAL_LAST = 64 };
+enum { SIGNAL_FIRST_REAL_TIME = 32, SIGNAL_LAST = 64 };
 
 typedef uint64_t signal_mask;
 
@@ -31,7 +31,7 @@ static inline signal_mask mask_of_unblockable(void)
 /* What the C library keeps for itself. Context: not the hook. */
 static inline signal_mask mask_of_reserved(void)
 {
-    return mask_of(SIGRTMIN) - mask_of(32);
+    return mask_of(SIGRTMIN) - mask_of(SIGNAL_FIRST_REAL_TIME);
 }
 
 /* What cannot be caught, or stops and continues a process, or governs its children. */

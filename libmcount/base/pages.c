@@ -16,19 +16,9 @@ static bool is_aside(const void *pages)
     return aside && (uintptr_t)pages - (uintptr_t)aside < ASIDE_BYTES;
 }
 
-static void *address_or_null(long result)
-{
-    return result < 0 && result > -4096 ? NULL : (void *)result;
-}
-
 static void *map(void *at, size_t size, int flags)
 {
-    flags |= MAP_ANONYMOUS | MAP_NORESERVE;
-#ifdef SYS_mmap2
-    return address_or_null(SYS(mmap2, at, size, PROT_READ | PROT_WRITE, flags, -1, 0));
-#else
-    return address_or_null(SYS(mmap, at, size, PROT_READ | PROT_WRITE, flags, -1, 0));
-#endif
+    return sys_map(at, size, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS | MAP_NORESERVE, -1);
 }
 
 static void *wiped_on_fork(void *pages, size_t size)
@@ -84,7 +74,7 @@ void pages_prepare(void *pages, size_t size)
 
 void *pages_grow(void *pages, size_t size, size_t new_size)
 {
-    return address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));
+    return sys_address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));
 }
 
 void pages_put(void *pages, size_t size)

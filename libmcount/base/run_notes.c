@@ -10,7 +10,7 @@
 #include <limits.h>
 
 /* A note's path is built on the stack, because a child of vfork must leave our memory alone. */
-enum { FOLDER_BYTES = 400, NOTE_PATH_BYTES = FOLDER_BYTES + 32 };
+enum { FOLDER_BYTES = 400, NOTE_PATH_BYTES = FOLDER_BYTES + 32, START_BYTES = NAME_MAX + 16 };
 
 static char folder[FOLDER_BYTES]; /* empty outside a run */
 static char own_name[NAME_MAX + 1];
@@ -23,7 +23,7 @@ void run_notes_start(const char *new_folder, const char *program)
         folder[0] = '\0';
     text = text_in(own_name, sizeof own_name);
     text_add(&text, "%s", program && program[0] ? program : "?");
-    run_notes_owe(NULL);
+    run_notes_owe();
 }
 
 bool run_notes_cover(const char *path)
@@ -43,15 +43,54 @@ static const char *note_path(char path[NOTE_PATH_BYTES], const char *kind, uint6
     return path;
 }
 
-void run_notes_owe(const char *program)
+static void replace_own_note(const char *kind, const char *target)
 {
     if (!folder[0])
         return;
     char path[NOTE_PATH_BYTES];
-    note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid());
-    program = program ? program : own_name;
-    if (SYS(symlinkat, program, AT_FDCWD, path) == -EEXIST && SYS(unlinkat, AT_FDCWD, path, 0) == 0)
-        SYS(symlinkat, program, AT_FDCWD, path);
+    note_path(path, kind, (unsigned)sys_pid());
+    if (SYS(symlinkat, target, AT_FDCWD, path) == -EEXIST && SYS(unlinkat, AT_FDCWD, path, 0) == 0)
+        SYS(symlinkat, target, AT_FDCWD, path);
+}
+
+void run_notes_owe(void)
+{
+    replace_own_note(RUN_NOTE_OWES, own_name);
+}
+
+static const char *describe_start(char target[START_BYTES], const char *program,
+                                  bool keeps_variables)
+{
+    struct text text = text_in(target, START_BYTES);
+    text_add(&text, "%s\n%s", text_length(program) < NAME_MAX ? program : text_file_name(program),
+             keeps_variables ? RUN_OWES_START : RUN_OWES_CLEARED);
+    return target;
+}
+
+void run_notes_owe_next(const char *program, bool keeps_variables)
+{
+    char target[START_BYTES];
+    if (folder[0])
+        replace_own_note(RUN_NOTE_OWES,
+                         describe_start(target, program ? program : own_name, keeps_variables));
+}
+
+void run_notes_leave_used(uint64_t ns)
+{
+    char target[24];
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%llu", (unsigned long long)ns);
+    replace_own_note(RUN_NOTE_USED, target);
+}
+
+uint64_t run_notes_take_used(void)
+{
+    char path[NOTE_PATH_BYTES], target[24] = "";
+    uint64_t ns = 0;
+    note_path(path, RUN_NOTE_USED, (unsigned)sys_pid());
+    if (folder[0] && SYS(readlinkat, AT_FDCWD, path, target, sizeof target - 1) > 0)
+        SYS(unlinkat, AT_FDCWD, path, 0);
+    return text_read_number(target, &ns) ? ns : 0;
 }
 
 void run_notes_settle(void)
@@ -74,11 +113,12 @@ void run_notes_owe_rest(bool is_told)
         SYS(symlinkat, target, AT_FDCWD, path);
 }
 
-void run_notes_spawned(int pid, const char *program)
+void run_notes_spawned(int pid, const char *program, bool keeps_variables)
 {
-    char path[NOTE_PATH_BYTES];
+    char path[NOTE_PATH_BYTES], target[START_BYTES];
     if (folder[0])
-        SYS(symlinkat, program, AT_FDCWD, note_path(path, RUN_NOTE_SPAWNED, (unsigned)pid));
+        SYS(symlinkat, describe_start(target, program, keeps_variables), AT_FDCWD,
+            note_path(path, RUN_NOTE_SPAWNED, (unsigned)pid));
 }
 
 bool run_notes_say(const char *line)

@@ -4,6 +4,7 @@
 #define LIBMCOUNT_BASE_RUN_NOTES_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* `folder` is NULL outside a run. The process owes a profile from here on. */
 void run_notes_start(const char *folder, const char *program);
@@ -14,8 +15,10 @@ bool run_notes_cover(const char *path);
 /* The program's name; NULL outside a run. */
 const char *run_notes_program(void);
 
-/* The calling process owes a profile of this program. NULL means the one that it is running. */
-void run_notes_owe(const char *program);
+/* The calling process owes a profile of its program; or of the one that it is about to exec, whose
+ * name may be NULL. `keeps_variables` says that its environment lets the runtime in. */
+void run_notes_owe(void);
+void run_notes_owe_next(const char *program, bool keeps_variables);
 void run_notes_settle(void);
 
 /* If it still owes a profile, it has now written all that it has so far. `is_told` says that the
@@ -23,7 +26,13 @@ void run_notes_settle(void);
 void run_notes_owe_rest(bool is_told);
 
 /* The process has started a child that runs this program. */
-void run_notes_spawned(int pid, const char *program);
+void run_notes_spawned(int pid, const char *program, bool keeps_variables);
+
+/* Before an exec, and after it: the CPU time that the process's earlier programs have accounted
+ * for.
+ */
+void run_notes_leave_used(uint64_t ns);
+uint64_t run_notes_take_used(void);
 
 /* Leaves a message, unless this program has left one that differs only in its numbers. False if the
  * command will not get it. One thread at a time. */

@@ -1,12 +1,13 @@
 #include "libmcount/base/settings.h"
 
+#include "gmon/conventions.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
-enum { DEFAULT_HZ = 1000, DEFAULT_STACKS = 10000, DEFAULT_DEPTH = 128 };
+enum { DEFAULT_HZ = 1000, DEFAULT_STACKS = 10000, DEFAULT_DEPTH = USUAL_DEPTH };
 enum { DEFAULT_ALLOC_BYTES = 512 << 10, LONGEST_INTERVAL_SECONDS = 1000000000 };
 
 _Static_assert(SETTINGS_MOST_DEPTH == 4096, "as MCOUNT_DEPTH has it below");
@@ -92,7 +93,7 @@ static bool read_interval(uint64_t *interval_ns, const char *word)
     return true;
 }
 
-enum kind { SWITCH, NUMBER, SECONDS, SIGNAL, OTHER_SIGNAL };
+enum kind { SWITCH, CLOCK, NUMBER, SECONDS, SIGNAL, OTHER_SIGNAL };
 
 #define FIELD(name) offsetof(struct settings, name)
 #define BETWEEN(least, most) "a whole number from " #least " to " #most, least, most
@@ -106,6 +107,7 @@ static const struct word_setting {
     uint32_t least, most;
 } word_settings[] = {
     {"MCOUNT_HZ", FIELD(hz), NUMBER, BETWEEN(0, 100000)},
+    {"MCOUNT_CLOCK", FIELD(tick_only), CLOCK, "auto or tick", 0, 0},
     {"MCOUNT_SAMPLE_SIGNAL", FIELD(sample_signal), SIGNAL, SIGNAL_VALUES, 0, 0},
     {"MCOUNT_DUMP_SIGNAL", FIELD(dump_signal), OTHER_SIGNAL,
      SIGNAL_VALUES ", nor the sampling signal", 0, 0},
@@ -132,6 +134,8 @@ static bool set(struct settings *settings, const struct word_setting *setting, c
         return read_interval(field, word);
     if (setting->kind == SWITCH && (is_on(word) || is_off(word)))
         *(bool *)field = is_on(word);
+    else if (setting->kind == CLOCK && (text_equal(word, "tick") || text_equal(word, "auto")))
+        *(bool *)field = text_equal(word, "tick");
     else if (setting->kind == NUMBER &&
              (is_off(word) || read_whole_number(word, setting->most, &number)) &&
              number >= setting->least)
@@ -246,7 +250,7 @@ static const char *or_empty(const char *value)
 
 void settings_read(struct settings *settings, char *const *environment)
 {
-    *settings = (struct settings){.hz = DEFAULT_HZ,
+    *settings = (struct settings){.hz = UINT32_MAX,
                                   .catch_signals = true,
                                   .sample_signal = SIGPROF,
                                   .stacks = DEFAULT_STACKS,
@@ -259,6 +263,8 @@ void settings_read(struct settings *settings, char *const *environment)
         if (value)
             read_word(settings, &word_settings[i], value);
     }
+    settings->is_rate_chosen = settings->hz != UINT32_MAX;
+    settings->hz = settings->is_rate_chosen ? settings->hz : DEFAULT_HZ;
     point_out_unused(settings);
 }
 

@@ -12,6 +12,8 @@ struct settings {
     /* Valid patterns, or empty. They are copies, as programs reuse their environment. */
     char out[PATH_MAX], pprof[PATH_MAX];
     uint32_t hz;
+    bool is_rate_chosen; /* by the user, so a long run keeps to it */
+    bool tick_only;
     uint32_t stacks, depth, alloc_bytes;
     bool paused, patch, catch_signals, timeline, wall, live;
     uint64_t interval_ns; /* 0 for none */

@@ -14,6 +14,7 @@
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_US UINT64_C(1000)
 
 /* Newer than some C libraries. Each has one number on every CPU. */
 enum { SYS_PIDFD_OPEN = 434, SYS_CLOSE_RANGE = 436, SYS_PIDFD_GETFD = 438 };
@@ -59,6 +60,27 @@ static inline clockid_t sys_thread_clock(int tid)
 static inline clockid_t sys_tick_clock(clockid_t thread_clock)
 {
     return thread_clock & ~3;
+}
+
+/* The same for the ticks that meet it in user code. */
+static inline clockid_t sys_user_tick_clock(clockid_t thread_clock)
+{
+    return sys_tick_clock(thread_clock) | 1;
+}
+
+static inline void *sys_address_or_null(long result)
+{
+    return result < 0 && result > -4096 ? NULL : (void *)result;
+}
+
+/* mmap, from the start of a file; NULL on failure. */
+static inline void *sys_map(void *at, size_t size, int protection, int flags, int fd)
+{
+#ifdef SYS_mmap2
+    return sys_address_or_null(SYS(mmap2, at, size, protection, flags, fd, 0));
+#else
+    return sys_address_or_null(SYS(mmap, at, size, protection, flags, fd, 0));
+#endif
 }
 
 void sys_sleep_ns(uint64_t ns);

@@ -1,11 +1,14 @@
 #include "libmcount/entry/sampler.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/sys.h"
+#include "libmcount/base/message.h"
+#include "libmcount/clock/permit.h"
 #include "libmcount/code/patch.h"
+#include "libmcount/entry/loading.h"
 #include "libmcount/source/cpu.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/gate.h"
+#include "libmcount/unwind/clock_watch.h"
 
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
 #define LATE_NS (20 * NS_PER_MS)
@@ -23,34 +26,56 @@ static _Alignas(8) uint64_t missed_ns;
 
 static _Alignas(8) int64_t balances_ns[251];
 
+/* For the warning that a gmon.out has no place for. */
+static _Alignas(8) uint64_t samples, paced_samples;
+
+static struct spending at_start;
+
 void sampler_start(const struct settings *settings)
 {
     writes_stacks = settings->pprof[0];
-    accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    at_start = spending_so_far(settings->hz > 0);
+    accounted_ns = at_start.cpu_ns;
     if (settings->hz > 0 || patch_makes_stubs)
-        timers_configure(settings->sample_signal, settings->hz);
+        clocks_configure(settings);
+}
+
+static bool is_recording(void)
+{
+    return clocks_hz() > 0 && !(gate_state() & GATE_OFF);
+}
+
+void sampler_end_start(void)
+{
+    struct thread *thread = thread_current();
+    if (!thread || !is_recording())
+        return;
+    signal_mask mask = mask_block_all();
+    cpu_add_loading(loading_part(at_start, clocks_had_predecessor(&thread->clocks)));
+    sampler_record_detour(excess(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), LOAD(accounted_ns)));
+    mask_restore(mask);
 }
 
 void sampler_attach(struct thread *thread, signal_mask mask)
 {
-    if (timers_signal() == 0)
+    if (clocks_signal() == 0)
         return;
     arc_table_make_room(&thread->samples);
-    if (!cpu_timer_create(&thread->timer, thread->tid))
+    if (!clocks_attach(&thread->clocks, thread->tid))
         STORE(some_had_no_timer, true);
-    if (mask & mask_of(timers_signal()))
+    if (mask & mask_of(clocks_signal()))
         STORE(some_could_not_hear, true);
     FULL_FENCE();
-    sampler_release_own();
+    if (LOAD(holds) == 0)
+        sampler_record_own(clocks_start(&thread->clocks));
 }
 
 bool sampler_has_old_signal(void)
 {
-    const struct thread *thread = thread_current();
-    return thread && thread->timer.exists && thread->timer.signal_number != timers_signal();
+    return thread_current() && clocks_have_old_signal(&thread_current()->clocks);
 }
 
-void sampler_renew_timer(void)
+void sampler_renew_clocks(void)
 {
     sampler_attach(thread_current(), 0);
 }
@@ -58,7 +83,7 @@ void sampler_renew_timer(void)
 void sampler_begin_thread(uintptr_t function)
 {
     if (thread_current())
-        STORE(thread_current()->timer.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
+        STORE(thread_current()->clocks.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
 }
 
 static void add_missed(uint64_t ns)
@@ -67,7 +92,7 @@ static void add_missed(uint64_t ns)
         return;
     FETCH_ADD(accounted_ns, ns);
     FETCH_ADD(missed_ns, ns);
-    cpu_add_missed(ns);
+    cpu_add_statistic(STAT_MISSED_NS, ns);
 }
 
 void sampler_end_thread(void)
@@ -75,64 +100,126 @@ void sampler_end_thread(void)
     struct thread *thread = thread_current();
     if (!thread || LOAD(holds) != 0)
         return;
-    struct unsampled rest = cpu_timer_unsampled(&thread->timer);
+    signal_mask mask = mask_block_all();
+    clocks_stop_task_clock(&thread->clocks);
+    struct silence rest = clocks_silence(&thread->clocks);
+    cpu_add_statistic(STAT_UNHEARD_NS, rest.overdue_ns);
     if (rest.overdue_ns > 0)
         STORE(some_could_not_hear, true);
     else if (rest.missed_ns > 0)
         add_missed(rest.missed_ns);
     else
-        cpu_timer_finish(&thread->timer);
+        clocks_finish(&thread->clocks);
+    mask_restore(mask);
 }
 
 void sampler_hold(unsigned reason)
 {
     if (__atomic_fetch_or(&holds, reason, __ATOMIC_SEQ_CST) == 0)
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
-            cpu_timer_disarm(&thread->timer);
+            clocks_stop(&thread->clocks);
 }
 
 void sampler_release(unsigned reason)
 {
-    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) == reason)
-        for (struct thread *thread = threads_first(); thread; thread = thread->next)
-            cpu_timer_arm(&thread->timer);
+    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) != reason)
+        return;
+    uint64_t cost_ns = 0;
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        cost_ns += clocks_start(&thread->clocks);
+    if (thread_current())
+        sampler_record_detour(cost_ns);
 }
 
+/* exec drops a pending signal of the tick's, but one of the task clock's would end the next
+ * program.
+ */
 void sampler_hold_own(void)
 {
-    if (thread_current())
-        cpu_timer_disarm(&thread_current()->timer);
+    struct thread *thread = thread_current();
+    bool may_be_pending = thread && clocks_have_task_clock(&thread->clocks);
+    if (thread)
+        clocks_stop(&thread->clocks);
+    if (may_be_pending)
+        mask_discard(mask_of(thread->clocks.alarms[CLOCK_KIND_TASK].signal_number));
 }
 
 void sampler_release_own(void)
 {
+    signal_mask mask = mask_block_all();
     if (thread_current() && LOAD(holds) == 0)
-        cpu_timer_arm(&thread_current()->timer);
+        sampler_record_own(clocks_start(&thread_current()->clocks));
+    mask_restore(mask);
 }
 
-void sampler_record(const ucontext_t *context)
+bool sampler_may_use_task_clock(void)
+{
+    return clocks_hz() > 0 && !permit_refusal();
+}
+
+void sampler_before_filter(void)
+{
+    permit_withdraw();
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        clocks_stop_task_clock(&thread->clocks);
+}
+
+void sampler_before_fork(void)
+{
+    cpu_add_statistic(STAT_FORKS, is_recording());
+    if (sampler_may_use_task_clock())
+        permit_before_fork();
+}
+
+enum clock_kind sampler_sender(const siginfo_t *info)
+{
+    return clocks_sender(thread_current() ? &thread_current()->clocks : NULL, info);
+}
+
+/* Sleeping takes a paced thread out of the ticks' sight, which shows in the number of samples. */
+static void look_for_pacing(const ucontext_t *context, const struct signal_report *report)
+{
+    static THREAD_LOCAL uint64_t age_ns;
+    FETCH_ADD(samples, report->weight.samples);
+    if (!report->weight.is_by_tick || report->has_slept || report->weight.kernel_ns > 0 ||
+        !clock_watch_is_seen(context, report->real_ns, &age_ns))
+        return;
+    FETCH_ADD(paced_samples, 1);
+    cpu_add_statistic(STAT_PACED_SAMPLES, 1);
+}
+
+void sampler_record(const ucontext_t *context, enum clock_kind sender)
 {
     struct thread *thread = thread_current();
-    if (!thread || LOAD(holds) != 0)
+    if (!thread)
         return;
-    struct signal_weight weight = cpu_timer_take(&thread->timer);
-    FETCH_ADD(accounted_ns, weight.ns);
-    add_missed(weight.missed_ns);
-    patch_review(thread);
-    if (timers_hz() > 0 && !(gate_state() & GATE_OFF) && arch_interrupted_pc(context) != 0)
-        cpu_add_sample(thread, context, weight);
+    if (LOAD(holds) != 0) { /* it may have been starting a task clock as all were stopped */
+        clocks_stop_task_clock(&thread->clocks);
+        return;
+    }
+    struct signal_report report = clocks_take(&thread->clocks, sender);
+    FETCH_ADD(accounted_ns, report.weight.ns + report.weight.missed_kernel_ns);
+    add_missed(report.weight.missed_ns);
+    sampler_record_own(report.own_ns);
+    if (sender == CLOCK_KIND_TICK)
+        patch_review(thread);
+    if (!is_recording() || arch_interrupted_pc(context) == 0)
+        return;
+    cpu_add_statistic(STAT_READY_NS, report.ready_ns);
+    cpu_add_sample(thread, context, &report.weight);
+    look_for_pacing(context, &report);
 }
 
 void sampler_record_own(uint64_t ns)
 {
     FETCH_ADD(accounted_ns, ns);
-    if (timers_hz() > 0 && !(gate_state() & GATE_OFF))
+    if (is_recording())
         cpu_add_own(ns);
 }
 
 void sampler_record_detour(uint64_t ns)
 {
-    cpu_timer_skip(&thread_current()->timer);
+    clocks_skip(&thread_current()->clocks);
     sampler_record_own(ns);
 }
 
@@ -148,19 +235,20 @@ static uint64_t take_unaccounted_ns(void)
     return used > accounted ? used - accounted : 0;
 }
 
-/* With stacks this time is [unknown]. gmon.out has no place for it, so we say if it is much. */
+/* With stacks this time is [unknown]. gmon.out has no such name, so we say if it is much. */
 static void settle_missed(void)
 {
     uint64_t ns = EXCHANGE(missed_ns, 0);
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
-        ns += cpu_timer_unsampled(&thread->timer).missed_ns;
-    if (!(writes_stacks && stacks_are_on()) && ns > NEGLIGIBLE_NS && ns > gate_recorded_ns() / 2)
+        ns += clocks_silence(&thread->clocks).missed_ns;
+    if (!(writes_stacks && stacks_are_on()) && ns > NEGLIGIBLE_NS &&
+        ns > gate_recorded().cpu_ns / 2)
         losses_add(LOSS_NS_BETWEEN_TICKS, ns);
 }
 
 void sampler_settle(void)
 {
-    if (timers_hz() == 0 || LOAD(holds) != 0)
+    if (clocks_hz() == 0 || LOAD(holds) != 0)
         return;
     settle_missed();
     uint64_t unaccounted = take_unaccounted_ns();
@@ -170,8 +258,18 @@ void sampler_settle(void)
         losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
     } else {
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
-            losses_add(LOSS_NS_SIGNAL_BLOCKED, cpu_timer_unsampled(&thread->timer).overdue_ns);
+            losses_add(LOSS_NS_SIGNAL_BLOCKED, clocks_silence(&thread->clocks).overdue_ns);
     }
+}
+
+void sampler_warn(void)
+{
+    const struct tick_cause_descriptor *cause = &tick_causes[clocks_tick_cause()];
+    if (statistics_show_pacing(LOAD(paced_samples), LOAD(samples)) &&
+        !(writes_stacks && stacks_are_on()))
+        message(PACING_WARNING "%s%s", cause->cure ? "; " CURE_OF_TICK : "",
+                cause->cure ? cause->cure : "");
+    STORE(paced_samples, 0);
 }
 
 void sampler_begin_rest(void)
@@ -189,10 +287,10 @@ void sampler_end_rest(void)
 void sampler_after_fork(bool is_late)
 {
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (timers_hz() > 0 && is_late && accounted_ns > LATE_NS)
+    if (clocks_hz() > 0 && is_late && accounted_ns > LATE_NS)
         losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);
     for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
         balances_ns[i] = 0;
-    missed_ns = 0;
+    missed_ns = samples = paced_samples = 0;
     some_had_no_timer = some_could_not_hear = false;
 }

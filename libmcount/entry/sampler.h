@@ -1,4 +1,4 @@
-/* Runs the threads' timers, and passes their signals on to source/cpu.c.
+/* Runs the threads' clocks, and passes their signals on to source/cpu.c.
  * Context: anywhere, but for the first. */
 #ifndef LIBMCOUNT_ENTRY_SAMPLER_H
 #define LIBMCOUNT_ENTRY_SAMPLER_H
@@ -10,24 +10,28 @@
 /* Reasons for sending no signals. */
 enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_RESTING = 4 };
 
-/* With MCOUNT_HZ=0 there are no timers, unless MCOUNT_PATCH needs their ticks. They start held for
+/* With MCOUNT_HZ=0 there are no clocks, unless MCOUNT_PATCH needs the ticks. They start held for
  * SAMPLER_NO_HANDLER. */
 void sampler_start(const struct settings *settings);
 
-/* Starts timing the calling thread, whose signal mask will be `mask`. */
+/* The runtime has started, in the calling thread. Accounts for the time until now.
+ * Context: ordinary. */
+void sampler_end_start(void);
+
+/* Starts timing the calling thread, whose signal mask will be `mask`. Signals must be blocked. */
 void sampler_attach(struct thread *thread, signal_mask mask);
 
-/* Whether the calling thread's timer sends a signal that sampling has since moved away from; and
+/* Whether the calling thread's clocks send a signal that sampling has since moved away from; and
  * the cure, for which signals must be blocked. */
 bool sampler_has_old_signal(void);
-void sampler_renew_timer(void);
+void sampler_renew_clocks(void);
 
 /* Around the function of a thread that is attached. Threads that run the same one are of a kind,
  * and make up for each other's missed ticks. */
 void sampler_begin_thread(uintptr_t function);
 void sampler_end_thread(void);
 
-/* Stops or restarts the timers of all threads. */
+/* Stops or restarts the clocks of all threads. Signals must be blocked. */
 void sampler_hold(unsigned reason);
 void sampler_release(unsigned reason);
 
@@ -39,10 +43,19 @@ void sampler_end_rest(void);
 void sampler_hold_own(void);
 void sampler_release_own(void);
 
-/* Handles a signal for which timers_sent is true, with all signals blocked. */
-void sampler_record(const ucontext_t *context);
+/* It makes no system call. */
+bool sampler_may_use_task_clock(void);
 
-/* The same for CPU time of the runtime's own thread, which has no timer. */
+/* The program is about to install a seccomp filter, or may be. */
+void sampler_before_filter(void);
+
+/* The clock that sent the signal that is being handled, or CLOCK_KINDS. */
+enum clock_kind sampler_sender(const siginfo_t *info);
+
+/* Handles a clock's signal, with all signals blocked and on the runtime's own stack. */
+void sampler_record(const ucontext_t *context, enum clock_kind sender);
+
+/* The same for CPU time of the runtime's own thread, which has no clocks. */
 void sampler_record_own(uint64_t ns);
 
 /* The runtime has worked for this long since the calling thread's sample, within its handler. */
@@ -51,8 +64,14 @@ void sampler_record_detour(uint64_t ns);
 /* About the process's CPU time, for no system call. */
 uint64_t sampler_accounted_ns(void);
 
-/* Adds the CPU time that no timer saw to the losses. */
+/* Adds the CPU time that no clock saw to the losses. */
 void sampler_settle(void);
+
+/* Says if the times cannot be trusted, unless a profile.proto will. */
+void sampler_warn(void);
+
+/* Context: ordinary. */
+void sampler_before_fork(void);
 
 /* In a forked child, whose clocks start at 0. `is_late` says that it may have run for some time. */
 void sampler_after_fork(bool is_late);

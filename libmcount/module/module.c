@@ -169,8 +169,18 @@ static int take_caller(struct dl_phdr_info *info, size_t size, void *address)
     return 1;
 }
 
+static uintptr_t loader_entry;
+
+bool modules_is_loader_entry(uintptr_t address)
+{
+    enum { ENTRY_BYTES = 128 };
+    return loader_entry && address - loader_entry < ENTRY_BYTES;
+}
+
 void modules_start(void)
 {
+    const ElfW(Ehdr) *loader = (const void *)getauxval(AT_BASE);
+    loader_entry = loader ? arch_code_address((uintptr_t)loader + loader->e_entry) : 0;
     page_bytes = getauxval(AT_PAGESZ);
     lasting[EXECUTABLE].image = image_of_executable();
     lasting[EXECUTABLE].image.path = "";
@@ -202,6 +212,11 @@ struct module *modules_executable(void)
 const struct module *modules_c_library(void)
 {
     return lasting[LIBC].module ? lasting[LIBC].module : first;
+}
+
+const struct module *modules_vdso(void)
+{
+    return lasting[VDSO].module;
 }
 
 struct module *modules_at(uintptr_t address)

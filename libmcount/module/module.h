@@ -67,6 +67,12 @@ struct module *modules_executable(void);
 /* In a static link, this is the executable. */
 const struct module *modules_c_library(void);
 
+/* Whether a run-time address is in the loader's first instructions, which have no unwind data. */
+bool modules_is_loader_entry(uintptr_t address);
+
+/* The kernel's library, which reads the clocks; or NULL. */
+const struct module *modules_vdso(void);
+
 /* Whether a run-time address is in the module's code, where it is placed. */
 static inline bool module_holds(const struct module *module, uintptr_t address)
 {

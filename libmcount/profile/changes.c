@@ -26,11 +26,6 @@ struct pass {
     uint64_t given[OWN_TYPES];
 };
 
-static uint64_t excess(uint64_t value, uint64_t over)
-{
-    return value > over ? value - over : 0;
-}
-
 static uint64_t fingerprint(const struct sample *sample)
 {
     uint64_t hash = hash_mix(1, sample->stack.thread);
@@ -148,6 +143,7 @@ static void begin_part(const struct snapshot *snapshot, uint64_t start_ns)
     whole.window.is_live = true;
     part = (struct snapshot){.window = whole.window, .is_partial = true};
     part.window.start_ns = start_ns;
+    part.window.new_threads = 0;
     for (size_t type = 0; type < OWN_TYPES; type++)
         part.has_type[type] =
             whole.has_type[type] && type_descriptors[type].measure != MEASURE_PEAK;
@@ -161,12 +157,12 @@ const struct snapshot *changes_since_last(const struct snapshot *snapshot, bool 
     sums_clear(&spare);
     now = (struct memory){.sums = spare,
                           .losses = whole.losses,
-                          .new_threads = whole.new_threads,
+                          .new_threads = whole.window.new_threads,
                           .end_ns = whole.window.end_ns};
     lacks_memory = false;
     gives_open_spans = closes_spans;
     whole.visit(&whole, &(struct sample_visitor){add_up, NULL});
-    if (timers_hz() > 0)
+    if (clocks_hz() > 0)
         now.sampling = cpu_sampling(&whole.window);
 
     for (int kind = 0; kind < LOSS_KINDS; kind++)
@@ -175,8 +171,12 @@ const struct snapshot *changes_since_last(const struct snapshot *snapshot, bool 
                 excess(now.losses.amounts[kind], before.losses.amounts[kind]);
     part.sampling = (struct sampling){excess(now.sampling.count, before.sampling.count),
                                       excess(now.sampling.expected, before.sampling.expected),
-                                      excess(now.sampling.ns, before.sampling.ns)};
-    part.new_threads = (unsigned)excess(now.new_threads, before.new_threads);
+                                      excess(now.sampling.ns, before.sampling.ns),
+                                      {{0}}};
+    for (size_t i = 0; i < STATISTICS; i++)
+        part.sampling.statistics.of[i] =
+            excess(now.sampling.statistics.of[i], before.sampling.statistics.of[i]);
+    part.window.new_threads = (unsigned)excess(now.new_threads, before.new_threads);
     part.visit = visit_changes;
     return lacks_memory ? NULL : &part;
 }

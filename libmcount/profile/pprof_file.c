@@ -5,9 +5,9 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/module/module.h"
 #include "libmcount/source/heap.h"
+#include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
-#include "libmcount/thread/timer.h"
 
 enum word {
     PID,
@@ -33,7 +33,8 @@ static const char *const fixed_frames[FRAME_FIRST_NAME] = {
     [FRAME_NONE] = NAME_UNKNOWN,      [FRAME_DISCARDED] = NAME_DISCARDED,
     [FRAME_UNKNOWN] = NAME_UNKNOWN,   [FRAME_TRUNCATED] = NAME_TRUNCATED,
     [FRAME_PROFILER] = NAME_PROFILER, [FRAME_GENERATED] = NAME_GENERATED,
-    [FRAME_NO_CPU] = NAME_NO_CPU,
+    [FRAME_NO_CPU] = NAME_NO_CPU,     [FRAME_LOADING] = NAME_LOADING,
+    [FRAME_EXIT] = NAME_EXIT,         [FRAME_KERNEL] = NAME_KERNEL,
 };
 
 /* All zero between writings. */
@@ -228,20 +229,32 @@ static void write_memory_comments(void)
         write_comment(COMMENT_ALLOC_BYTES "%u", heap_mean_bytes());
 }
 
+static void write_sampling_comments(const struct sampling *sampling)
+{
+    write_comment(COMMENT_SAMPLES "%llu %llu %llu", (unsigned long long)sampling->count,
+                  (unsigned long long)sampling->expected, (unsigned long long)sampling->ns);
+    for (size_t i = 0; i < STATISTICS; i++)
+        write_comment(COMMENT_SUM "%s %llu", statistic_names[i],
+                      (unsigned long long)sampling->statistics.of[i]);
+    if (clocks_tick_cause())
+        write_comment(COMMENT_TICK "%s", tick_causes[clocks_tick_cause()].name);
+}
+
 static void write_comments(void)
 {
     write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
     write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
     if (work->author->command[0])
         write_comment(COMMENT_COMMAND "%u %s", (unsigned)work->author->pid, work->author->command);
-    if (work->snapshot->new_threads > 0)
-        write_comment(COMMENT_THREADS "%u", work->snapshot->new_threads);
+    if (work->snapshot->window.new_threads > 0)
+        write_comment(COMMENT_THREADS "%u", work->snapshot->window.new_threads);
     write_memory_comments();
-    if (timers_hz() > 0) {
-        struct sampling sampling = work->snapshot->sampling;
-        write_comment(COMMENT_SAMPLES "%llu %llu %llu", (unsigned long long)sampling.count,
-                      (unsigned long long)sampling.expected, (unsigned long long)sampling.ns);
-    }
+    if (clocks_hz() > 0)
+        write_sampling_comments(&work->snapshot->sampling);
+    else
+        write_comment(COMMENT_UNSAMPLED);
+    if (stacks_depth() != USUAL_DEPTH)
+        write_comment(COMMENT_DEPTH "%u", stacks_depth());
     if (work->snapshot->is_partial)
         write_comment(COMMENT_PARTIAL);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
@@ -278,8 +291,8 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
         .time_ns = snapshot->window.start_ns,
         .duration_ns = snapshot->window.end_ns - snapshot->window.start_ns,
         .period_type = type_of(TYPE_CPU),
-        .period = timers_hz() > 0 ? timers_step_ns() : 0,
-        .default_type = string(type_descriptors[timers_hz() > 0 ? TYPE_CPU : TYPE_CALLS].name),
+        .period = clocks_hz() > 0 ? grain_step_ns(clocks_grain()) : 0,
+        .default_type = string(type_descriptors[clocks_hz() > 0 ? TYPE_CPU : TYPE_CALLS].name),
     };
     int error = pprof_end(&work->writer, &summary);
     pages_clear(work, sizeof *work);

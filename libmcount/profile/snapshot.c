@@ -19,14 +19,14 @@ static const struct source *const sources[] = {
 
 static struct lock lock;
 static struct snapshot latest;
-static uint64_t committed_cpu_ns;
+static struct spending committed;
 static unsigned committed_threads = 1; /* the first is not new */
 static void (*before_commit)(const struct snapshot *, bool);
 
 void snapshots_start(const struct settings *settings)
 {
     latest.window.start_ns = events_now();
-    committed_cpu_ns = gate_recorded_ns();
+    committed = gate_recorded();
     if (!settings_want_stacks(settings))
         return;
     shared_stacks_configure(settings->stacks, settings->depth);
@@ -42,7 +42,7 @@ void snapshots_start(const struct settings *settings)
 void snapshots_after_fork(void)
 {
     latest.window.start_ns = events_now();
-    committed_cpu_ns = 0;
+    committed = (struct spending){0};
     committed_threads = threads_met();
     losses_clear();
     stack_names_after_fork();
@@ -102,9 +102,8 @@ static void visit_sources(const struct snapshot *snapshot, const struct sample_v
 const struct snapshot *snapshot_take(enum purpose purpose)
 {
     struct window *window = &latest.window;
-    uint64_t cpu_ns = gate_recorded_ns();
     window->purpose = purpose;
-    window->cpu_ns = cpu_ns > committed_cpu_ns ? cpu_ns - committed_cpu_ns : 0;
+    window->spent = spending_minus(gate_recorded(), committed);
     window->sources_with_data = 0;
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const struct source *source = sources[i];
@@ -112,10 +111,10 @@ const struct snapshot *snapshot_take(enum purpose purpose)
         for (size_t type = 0; type < source->type_count; type++)
             latest.has_type[source->types[type]] = !source->is_on || source->is_on();
     }
-    latest.new_threads = threads_met() > committed_threads ? threads_met() - committed_threads : 0;
+    window->new_threads = (unsigned)excess(threads_met(), committed_threads);
     latest.is_partial |= gate_has_paused();
     losses_copy(&latest.losses);
-    latest.sampling = timers_hz() > 0 ? cpu_sampling(window) : (struct sampling){0};
+    latest.sampling = clocks_hz() > 0 ? cpu_sampling(window) : (struct sampling){0};
     latest.visit = visit_sources;
     window->end_ns = events_now();
     return &latest;
@@ -141,10 +140,10 @@ void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
     if (stacks_are_written)
         losses_forget(&snapshot->losses);
     else if (stacks_are_on())
-        losses_add(LOSS_NS_ROTATED, snapshot->window.cpu_ns);
-    committed_cpu_ns += snapshot->window.cpu_ns;
+        losses_add(LOSS_NS_ROTATED, snapshot->window.spent.cpu_ns);
+    committed = spending_plus(committed, snapshot->window.spent);
     latest.is_partial = true;
-    committed_threads += snapshot->new_threads;
+    committed_threads += snapshot->window.new_threads;
     latest.window.start_ns = snapshot->window.end_ns;
     if (stack_names_begin_sweep()) {
         visit_sources(snapshot_take(PURPOSE_COPY), &(struct sample_visitor){keep_names, NULL});

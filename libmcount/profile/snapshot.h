@@ -11,8 +11,7 @@ struct snapshot {
     struct window window;
     struct losses losses;
     struct sampling sampling;
-    bool is_partial;      /* the process has paused, or has had data committed */
-    unsigned new_threads; /* that began in the window, but for the process's first */
+    bool is_partial; /* the process has paused, or has had data committed */
     bool has_type[OWN_TYPES];
     /* Goes through the samples. Their values are by enum type_id. */
     void (*visit)(const struct snapshot *snapshot, const struct sample_visitor *visitor);

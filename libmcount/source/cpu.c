@@ -2,12 +2,16 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
+#include "libmcount/clock/settlement.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 
-enum { SCALE_BITS = 24, SCALE_OF_ONE = 1 << SCALE_BITS };
+/* What the kernel needs to start and end a thread, and the runtime to take it in. */
+#define THREAD_COST_NS (200 * NS_PER_US)
+
+enum { WEIGHT_USER, WEIGHT_KERNEL, CPU_WEIGHTS };
 
 /* Threads are dealt out over these, so that many threads do not crowd one. */
 static struct shared_stacks tables[8];
@@ -15,15 +19,22 @@ static struct shared_events timed;
 
 /* Since the last commit, and the part of that which was collected. */
 static struct {
-    _Alignas(8) uint64_t samples, own_ns, threads_ns;
+    _Alignas(8) uint64_t samples, expected_ns, own_ns;
+    struct statistics statistics;
 } counted, collected;
 
-static uint64_t pending_ns;   /* that threads had used between the ticks since their last samples */
-static uint64_t sampled_ns;   /* in what was collected */
-static int64_t carried_ns;    /* that earlier files lack; negative if they have too much */
-static int64_t widest_gap_ns; /* between the clock and the samples, in any live window so far */
-static bool is_child;
+static struct spending loading; /* until the first commit */
+
+/* At the last collecting. */
+static struct cpu_time sampled;
+static struct unplaced unplaced;
+static struct silence silence; /* of all threads */
+static int64_t debt_ns;
 static bool has_clock; /* a sandbox may forbid it, and then the samples are all that we know */
+
+static int64_t carried_ns;     /* that earlier files lack; negative if they have too much */
+static uint64_t widest_gap_ns; /* between the clock and the samples, in any live window so far */
+static bool is_child;
 
 static bool start(const struct settings *settings)
 {
@@ -45,7 +56,7 @@ static struct shared_stacks *enter_table(uint32_t thread)
     return own;
 }
 
-static void add_to_table(const struct stack *stack, uint64_t ns)
+static void add_to_table(const struct stack *stack, uint64_t ns, uint64_t kernel_ns)
 {
     struct shared_stacks *stacks = enter_table(stack->thread);
     if (!shared_stacks_open(stacks) && stacks != tables) { /* the first has had memory all along */
@@ -53,206 +64,245 @@ static void add_to_table(const struct stack *stack, uint64_t ns)
         stacks = tables;
         lock_enter(&stacks->lock);
     }
-    shared_stacks_add_held(stacks, stack, ns);
+    shared_stacks_add_held(
+        stacks, stack,
+        &(struct weights){{[WEIGHT_USER] = ns - kernel_ns, [WEIGHT_KERNEL] = kernel_ns}});
     lock_leave(&stacks->lock);
 }
 
 static void add_stack(const struct stack *stack, void *argument)
 {
-    uint64_t ns = *(const uint64_t *)argument;
+    const struct weight *weight = argument;
     waits_note_run(stack);
-    if (!timed.buffer.bytes || !shared_events_add_sample(&timed, stack, ns, events_now()))
-        add_to_table(stack, ns);
+    if (!timed.buffer.bytes ||
+        !shared_events_add_sample(&timed, stack, weight->ns, weight->kernel_ns, events_now()))
+        add_to_table(stack, weight->ns, weight->kernel_ns);
+    if (weight->missed_kernel_ns > 0)
+        add_to_table(&(struct stack){&(frame_id){FRAME_KERNEL}, 1, stack->thread},
+                     weight->missed_kernel_ns, weight->missed_kernel_ns);
 }
 
-void cpu_add_missed(uint64_t ns)
+void cpu_add_statistic(enum statistic statistic, uint64_t amount)
 {
-    FETCH_ADD(counted.threads_ns, ns);
+    if (amount > 0)
+        FETCH_ADD(counted.statistics.of[statistic], amount);
 }
 
 void cpu_add_own(uint64_t ns)
 {
     FETCH_ADD(counted.own_ns, ns);
-    add_to_table(&(struct stack){&(frame_id){FRAME_PROFILER}, 1, 0}, ns);
 }
 
-/* A thread's histogram is a table of arcs from a module to a link-time address in it. Time in a
- * library without the hook has no place in any gmon.out. */
-static void add_to_histogram(struct thread *thread, uintptr_t pc, uint64_t ns)
+void cpu_add_loading(struct spending new_loading)
 {
-    const struct module *module = modules_at(pc);
-    uintptr_t address = module ? pc - LOAD(module->bias) : 0;
-    if (!module || !code_range_holds(module->code, address) ||
-        (!LOAD(module->is_profiled) && module != modules_executable()))
-        return;
-    struct arc *bin = arc_table_intern(&thread->samples, (uintptr_t)module, address);
-    if (bin)
-        FETCH_ADD(bin->count, cpu_timer_units(&thread->timer, ns));
-    else
-        losses_add(LOSS_NS_NO_MEMORY, ns);
+    loading = new_loading;
 }
 
 void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,
-                    struct signal_weight weight)
+                    const struct weight *weight)
 {
-    uint64_t ns = weight.ns;
-    FETCH_ADD(counted.samples, weight.samples);
-    FETCH_ADD(counted.threads_ns, ns);
-    if (stack_context_own && ns > 0)
-        backtrace_of_signal(interrupted, add_stack, &ns);
-    else if (stacks_are_on() && ns > 0)
-        losses_add(LOSS_STACKS_NO_MEMORY, 1);
-    add_to_histogram(thread, arch_interrupted_pc(interrupted), ns);
-}
-
-static void take_bin(struct arc *bin, void *unused)
-{
-    (void)unused;
-    struct module *module = (struct module *)bin->caller;
-    uint64_t units = arc_untaken(bin);
-    if (units == 0)
+    uint64_t us = weight->ns / NS_PER_US;
+    FETCH_ADD(counted.samples, weight->samples);
+    FETCH_ADD(counted.expected_ns,
+              weight->is_by_tick ? weight->ns : weight->samples * grain_step_ns(clocks_grain()));
+    cpu_add_statistic(STAT_TICK_SAMPLES, weight->is_by_tick ? weight->samples : 0);
+    cpu_add_statistic(STAT_SQUARED_WEIGHT, us * (us / greatest(weight->samples, 1)));
+    if (weight->ns + weight->missed_kernel_ns == 0)
         return;
-    module->is_saved = false;
-    if (!tally_add(&module->samples, 0, arc_callee(bin), units))
-        losses_add(LOSS_NS_NO_MEMORY, timers_ns_of_units(units));
-    bin->taken += units;
+    if (stack_context_own)
+        backtrace_of_signal(interrupted, add_stack, (void *)weight);
+    else if (stacks_are_on())
+        losses_add(LOSS_STACKS_NO_MEMORY, 1);
+    histogram_add(thread, interrupted, weight);
 }
 
-static uint64_t scaled(uint64_t ns, uint64_t scale)
+struct giver {
+    const struct sample_visitor *visitor;
+    uint64_t user_scale, kernel_scale;
+};
+
+static void give(const struct giver *giver, struct stack stack, struct cpu_time time,
+                 const struct event *event)
 {
-    return (ns >> SCALE_BITS) * scale + (ns % SCALE_OF_ONE * scale >> SCALE_BITS);
+    uint64_t kernel_ns = scaled(time.kernel_ns, giver->kernel_scale);
+    uint64_t values[] = {scaled(time.user_ns, giver->user_scale) + kernel_ns, kernel_ns};
+    if (values[0] > 0)
+        giver->visitor->visit(&(struct sample){stack, values, event, NULL},
+                              giver->visitor->context);
 }
 
-static void give(const struct sample_visitor *visitor, struct stack stack, uint64_t ns,
-                 const struct event *event, uint64_t scale)
+static void give_frame(const struct giver *giver, frame_id frame, struct cpu_time time)
 {
-    ns = scaled(ns, scale);
-    visitor->visit(&(struct sample){stack, &ns, event, NULL}, visitor->context);
+    give(giver, (struct stack){&frame, 1, 0}, time, NULL);
 }
 
-static void visit_scaled(const struct sample_visitor *visitor, uint64_t scale)
+/* With no stacks, the histograms still say where the time went in the profiled files. */
+static void give_histograms(const struct giver *giver)
 {
-    /* With no stacks, the histograms still say where the time went in the profiled files. */
-    for (struct module *module = modules_executable(); module; module = module->next) {
-        tally_sort(&module->samples);
-        for (size_t i = 0; !stacks_are_on() && i < module->samples.length; i++) {
+    for (const struct module *module = modules_executable(); module; module = module->next) {
+        for (size_t i = 0; i < module->samples.length; i++) {
             const struct gmon_count *bin = &module->samples.entries[i];
             frame_id frames[] = {module_frame(module, bin->to), FRAME_TRUNCATED};
-            give(visitor, (struct stack){frames, COUNT_OF(frames), 0},
-                 timers_ns_of_units(bin->count), NULL, scale);
+            give(giver, (struct stack){frames, COUNT_OF(frames), 0},
+                 (struct cpu_time){bin->from == BIN_USER ? bin->count : 0,
+                                   bin->from == BIN_KERNEL ? bin->count : 0},
+                 NULL);
         }
     }
+    give_frame(giver, FRAME_UNKNOWN, unplaced.program);
+    give_frame(giver, FRAME_PROFILER, (struct cpu_time){unplaced.hook_ns, 0});
+}
+
+static void give_samples(const struct giver *giver)
+{
+    if (!stacks_are_on())
+        give_histograms(giver);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct stack_entry *entry = NULL;
              (entry = shared_stacks_next_copied(&tables[i], entry));)
-            give(visitor, stack_of_entry(entry), entry->weights.of[0], NULL, scale);
+            give(
+                giver, stack_of_entry(entry),
+                (struct cpu_time){entry->weights.of[WEIGHT_USER], entry->weights.of[WEIGHT_KERNEL]},
+                NULL);
     uint64_t position = 0;
     for (const struct event *event; (event = shared_events_next_copied(&timed, &position));)
-        give(visitor, stack_of_event(event), event->amount_ns, event, scale);
+        give(giver, stack_of_event(event),
+             (struct cpu_time){event->amount_ns - event->kernel_ns, event->kernel_ns}, event);
 }
 
-static void add_up(const struct sample *sample, void *total)
+static void add_up(const struct sample *sample, void *unused)
 {
-    *(uint64_t *)total += sample->values[0];
+    (void)unused;
+    sampled.user_ns += sample->values[0] - sample->values[1];
+    sampled.kernel_ns += sample->values[1];
+}
+
+static void collect_threads(void)
+{
+    silence = (struct silence){0};
+    debt_ns = 0;
+    for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+        struct silence own = clocks_silence(&thread->clocks);
+        silence.tail_ns += own.tail_ns;
+        silence.missed_ns += own.missed_ns;
+        silence.overdue_ns += own.overdue_ns;
+        debt_ns += LOAD(thread->clocks.account.debt_ns);
+    }
 }
 
 static bool collect(enum purpose purpose)
 {
     (void)purpose;
     collected.samples = LOAD(counted.samples);
+    collected.expected_ns = LOAD(counted.expected_ns);
     collected.own_ns = LOAD(counted.own_ns);
-    collected.threads_ns = LOAD(counted.threads_ns);
-    pending_ns = 0;
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        arc_table_visit(&thread->samples, &(struct arc_visitor){.visit = take_bin});
-        pending_ns += cpu_timer_unsampled(&thread->timer).missed_ns;
-    }
+    for (size_t i = 0; i < STATISTICS; i++)
+        collected.statistics.of[i] = LOAD(counted.statistics.of[i]);
+    collect_threads();
+    unplaced = histogram_collect();
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         shared_stacks_copy(&tables[i]);
     shared_events_copy(&timed);
     has_clock = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID) > 0;
-    sampled_ns = 0;
-    visit_scaled(&(struct sample_visitor){add_up, &sampled_ns}, SCALE_OF_ONE);
-    return sampled_ns > 0;
+    sampled = (struct cpu_time){0};
+    give_samples(
+        &(struct giver){&(struct sample_visitor){add_up, NULL}, SCALE_OF_ONE, SCALE_OF_ONE});
+    return sampled.user_ns + sampled.kernel_ns > 0;
 }
 
-/* `part` is less than 2^(64 - SCALE_BITS) times `all`. */
-static uint64_t scale_between(uint64_t part, uint64_t all)
+/* A live window's figures may never go down, so its samples are not scaled. */
+static struct settlement settlement_of(const struct window *window)
 {
-    for (; part >> (64 - SCALE_BITS); all >>= 1)
-        part >>= 1;
-    return (part << SCALE_BITS) / (all ? all : 1);
+    struct settlement settlement = SETTLEMENT_NONE;
+    if (clocks_hz() == 0 || !has_clock)
+        return settlement;
+    struct ledger ledger = {
+        .used_ns = (int64_t)window->spent.cpu_ns + carried_ns - (int64_t)collected.own_ns,
+        .user_ns = sampled.user_ns,
+        .kernel_ns = sampled.kernel_ns,
+        .debt_ns = debt_ns,
+        .tails_ns = silence.tail_ns + (window->new_threads + 1) * THREAD_COST_NS,
+        .step_ns = grain_step_ns(clocks_grain()),
+        .is_rotation = window->purpose == PURPOSE_ROTATE,
+        .is_end = window->purpose == PURPOSE_EXEC || window->purpose == PURPOSE_LAST,
+        .stands_for_others = is_child && window->sources_with_data == 1 && collected.samples > 0 &&
+                             collected.samples == collected.statistics.of[STAT_TICK_SAMPLES],
+    };
+    if (!window->is_live)
+        return settle(&ledger);
+    widest_gap_ns = settlement.unknown_ns = greatest(widest_gap_ns, settle_unknown_so_far(&ledger));
+    return settlement;
 }
 
-/* How many signals the samples may be behind the process's clock, or ahead of it. Each thread adds
- * one, and on a busy machine a thread can miss several ticks in a row. */
-enum { MOST_SIGNALS_CARRIED = 32 };
-
-struct weighing {
-    uint64_t scale, unknown_ns;
-    int64_t carried_ns;
-};
-
-/* Time that the next samples will stand for is not yet unknown. */
-static uint64_t unknown_so_far(const struct window *window)
+/* Splits time that no sample saw as the kernel has split all of the window's. That may change, so
+ * it will not do for a live window. */
+static struct cpu_time unsampled(uint64_t ns, const struct window *window)
 {
-    int64_t gap = (int64_t)(window->cpu_ns - sampled_ns - 2 * timers_step_ns());
-    widest_gap_ns = gap > widest_gap_ns ? gap : widest_gap_ns;
-    return (uint64_t)widest_gap_ns;
-}
-
-/* A thread's first sample also stands for the time after its last, so the samples can miss the
- * process's clock by a little either way. A rotation leaves that to the next file, whose samples
- * will make up for it. Other files spread it over their samples, and call any more unknown. But a
- * child that has a file only because a tick met it also stands for the children that none met. */
-static struct weighing weigh(const struct window *window)
-{
-    int64_t used = (int64_t)window->cpu_ns + carried_ns;
-    int64_t gap = used - (int64_t)sampled_ns;
-    if (timers_hz() == 0 || !has_clock)
-        return (struct weighing){SCALE_OF_ONE, 0, 0};
-    if (window->is_live)
-        return (struct weighing){SCALE_OF_ONE, unknown_so_far(window), 0};
-    if (window->purpose == PURPOSE_ROTATE &&
-        (uint64_t)__builtin_llabs(gap) <= MOST_SIGNALS_CARRIED * timers_step_ns())
-        return (struct weighing){SCALE_OF_ONE, 0, gap};
-    if (gap > (sampled_ns > 0 ? (int64_t)timers_step_ns() : 0))
-        return (struct weighing){SCALE_OF_ONE, (uint64_t)gap, 0};
-    if (is_child && window->sources_with_data == 1)
-        return (struct weighing){SCALE_OF_ONE, 0, 0};
-    return (struct weighing){scale_between(used > 0 ? (uint64_t)used : 0, sampled_ns), 0, 0};
+    uint64_t share =
+        scale_between(least(window->spent.system_ns, window->spent.cpu_ns), window->spent.cpu_ns);
+    uint64_t kernel_ns = window->is_live ? 0 : scaled(ns, share);
+    return (struct cpu_time){ns - kernel_ns, kernel_ns};
 }
 
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
-    static const frame_id unknown = FRAME_UNKNOWN;
-    struct weighing weighing = weigh(window);
-    if (weighing.unknown_ns > 0)
-        give(visitor, (struct stack){&unknown, 1, 0}, weighing.unknown_ns, NULL, SCALE_OF_ONE);
-    visit_scaled(visitor, weighing.scale);
+    struct settlement settlement = settlement_of(window);
+    struct giver exact = {visitor, SCALE_OF_ONE, SCALE_OF_ONE};
+    give_frame(&exact, FRAME_LOADING,
+               (struct cpu_time){loading.cpu_ns - loading.system_ns, loading.system_ns});
+    give_frame(&exact, FRAME_PROFILER, (struct cpu_time){collected.own_ns, 0});
+    give_frame(&exact, FRAME_KERNEL, (struct cpu_time){0, settlement.missed_kernel_ns});
+    give_frame(&exact, FRAME_EXIT, unsampled(settlement.exit_ns, window));
+    give_frame(&exact, FRAME_UNKNOWN, unsampled(settlement.unknown_ns, window));
+    give_samples(&(struct giver){visitor, settlement.user_scale, settlement.kernel_scale});
+}
+
+static uint64_t settled_ns(struct cpu_time time, const struct settlement *settlement)
+{
+    return scaled(time.user_ns, settlement->user_scale) +
+           scaled(time.kernel_ns, settlement->kernel_scale);
 }
 
 struct sampling cpu_sampling(const struct window *window)
 {
-    uint64_t ns = sampled_ns > collected.own_ns ? sampled_ns - collected.own_ns : 0;
-    /* A paused thread's timer is off, and what it has used since was not to be sampled. */
-    uint64_t pending = pending_ns < window->cpu_ns ? pending_ns : window->cpu_ns;
-    uint64_t step = timers_step_ns();
-    return (struct sampling){collected.samples, (collected.threads_ns + pending + step / 2) / step,
-                             scaled(ns, weigh(window).scale)};
+    struct settlement settlement = settlement_of(window);
+    struct sampling sampling = {collected.samples, 0, settled_ns(sampled, &settlement),
+                                collected.statistics};
+    uint64_t *statistics = sampling.statistics.of;
+    /* A paused thread's clocks are off, and what it has used since was not to be sampled. */
+    statistics[STAT_MISSED_NS] += least(silence.missed_ns, window->spent.cpu_ns);
+    statistics[STAT_UNHEARD_NS] += least(silence.overdue_ns, window->spent.cpu_ns);
+    uint64_t step = grain_step_ns(clocks_grain());
+    sampling.expected = (collected.expected_ns + statistics[STAT_MISSED_NS] + step / 2) / step;
+
+    uint64_t scale = scale_between(sampling.ns, sampled.user_ns + sampled.kernel_ns);
+    statistics[STAT_SQUARED_WEIGHT] = scaled(scaled(statistics[STAT_SQUARED_WEIGHT], scale), scale);
+    statistics[STAT_PAGE_FAULTS] = window->spent.page_faults + loading.page_faults;
+    return sampling;
+}
+
+struct bin_weights cpu_bin_weights(const struct window *window)
+{
+    struct settlement settlement = settlement_of(window);
+    return (struct bin_weights){settlement.user_scale, settlement.kernel_scale,
+                                settled_ns(unplaced.program, &settlement) + loading.cpu_ns +
+                                    settlement.missed_kernel_ns + settlement.exit_ns +
+                                    settlement.unknown_ns};
 }
 
 static void commit(const struct window *window)
 {
-    FETCH_ADD(counted.samples, -collected.samples);
-    FETCH_ADD(counted.own_ns, -collected.own_ns);
-    FETCH_ADD(counted.threads_ns, -collected.threads_ns);
-    carried_ns = weigh(window).carried_ns;
+    carried_ns = settlement_of(window).carried_ns;
     widest_gap_ns = 0;
-    for (struct module *module = modules_executable(); module; module = module->next)
-        tally_clear(&module->samples);
+    loading = (struct spending){0};
+    FETCH_ADD(counted.samples, -collected.samples);
+    FETCH_ADD(counted.expected_ns, -collected.expected_ns);
+    FETCH_ADD(counted.own_ns, -collected.own_ns);
+    for (size_t i = 0; i < STATISTICS; i++)
+        FETCH_ADD(counted.statistics.of[i], -collected.statistics.of[i]);
+    histogram_commit(&unplaced);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        shared_stacks_forget_copied(&tables[i], 1);
+        shared_stacks_forget_copied(&tables[i], CPU_WEIGHTS);
     shared_events_forget_copied(&timed);
 }
 
@@ -264,18 +314,19 @@ static void reset(void)
 static void after_fork(void)
 {
     is_child = true;
-    counted.samples = counted.own_ns = counted.threads_ns = 0;
-    carried_ns = widest_gap_ns = 0;
-    for (struct module *module = modules_executable(); module; module = module->next)
-        module->samples = (struct tally){0};
+    counted = (__typeof__(counted)){0};
+    loading = (struct spending){0};
+    carried_ns = 0;
+    widest_gap_ns = 0;
+    histogram_after_fork();
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         shared_stacks_after_fork(&tables[i]);
     shared_events_after_fork(&timed);
 }
 
 const struct source cpu_source = {
-    .type_count = 1,
-    .types = {TYPE_CPU},
+    .type_count = 2,
+    .types = {TYPE_CPU, TYPE_KERNEL},
     .collect = collect,
     .visit = visit,
     .commit = commit,

@@ -3,32 +3,45 @@
 #ifndef LIBMCOUNT_SOURCE_CPU_H
 #define LIBMCOUNT_SOURCE_CPU_H
 
+#include "libmcount/source/histogram.h"
 #include "libmcount/source/source.h"
-#include "libmcount/thread/thread.h"
 
 INTERNAL const struct source cpu_source;
 
 /* Adds the weight to the place where the calling thread was interrupted.
- * Context: a signal handler, with signals blocked. */
+ * Context: a signal handler, with signals blocked, on the runtime's own stack. */
 void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,
-                    struct signal_weight weight);
+                    const struct weight *weight);
 
-/* Notes time that a thread used between the ticks, and that no sample stands for.
- * Context: anywhere. */
-void cpu_add_missed(uint64_t ns);
+/* The context of these three is anywhere. */
 
-/* Adds time that the runtime used outside any sample's sight.
- * Context: anywhere, with signals blocked, if stacks are recorded. */
+/* STAT_MISSED_NS is for time that a thread used between the ticks. */
+void cpu_add_statistic(enum statistic statistic, uint64_t amount);
+
+/* Adds time that the runtime has measured for its own work. */
 void cpu_add_own(uint64_t ns);
+
+/* Adds what the process used before the runtime started. */
+void cpu_add_loading(struct spending loading);
 
 /* What the collected time rests on. */
 struct sampling {
     uint64_t count;    /* of samples */
-    uint64_t expected; /* from the CPU time of the threads that have timers */
+    uint64_t expected; /* from the CPU time of the threads that have clocks */
     uint64_t ns;       /* the weight that the samples have in the file */
+    struct statistics statistics;
 };
 
-/* Context: as for the source's `visit`. */
+/* The context of the rest is that of the source's `visit`. */
+
 struct sampling cpu_sampling(const struct window *window);
+
+/* What a gmon.out is to make of the tallies: the factor for each kind of bin, and all the time that
+ * is in none. */
+struct bin_weights {
+    uint64_t user_scale, kernel_scale, rest_ns;
+};
+
+struct bin_weights cpu_bin_weights(const struct window *window);
 
 #endif

@@ -8,6 +8,7 @@
 #include "gmon/conventions.h"
 #include "gmon/sample_types.h"
 #include "libmcount/base/settings.h"
+#include "libmcount/base/usage.h"
 #include "libmcount/table/event_buffer.h"
 
 enum { SOURCE_MOST_TYPES = 5 };
@@ -27,6 +28,7 @@ struct sample_visitor {
 enum purpose {
     PURPOSE_COPY,   /* the data stays, for later files too */
     PURPOSE_ROTATE, /* it is committed if it can be written */
+    PURPOSE_EXEC,   /* a copy, as the program is about to be replaced */
     PURPOSE_LAST,   /* the process is ending, so memory may be given back */
 };
 
@@ -34,7 +36,8 @@ enum purpose {
 struct window {
     enum purpose purpose;
     uint64_t start_ns, end_ns; /* since 1970 */
-    uint64_t cpu_ns;           /* that the process used in it, while recording */
+    struct spending spent;     /* by the process in it, while recording */
+    unsigned new_threads;      /* that began in it, but for the process's first */
     unsigned sources_with_data;
     bool is_live; /* earlier values will be subtracted, so a sum may not be corrected downwards */
 };

@@ -126,7 +126,8 @@ static void continue_span(const struct event *span, uint64_t position, uint64_t 
                              event_name(span),
                              event_text(span),
                              text_length(event_name(span)),
-                             text_length(event_text(span))};
+                             text_length(event_text(span)),
+                             0};
     uint64_t new_position = 0;
     if (!event_buffer_add(&markers.buffer, &rest, &new_position))
         losses_add(LOSS_MARKERS, 1);

@@ -62,9 +62,10 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     struct stack stack = {place.frames, place.depth, 0};
     if (watch)
         stack.thread = stack_context_renumber(watch->thread->stack_context, watch->tid, NULL);
-    if (!timed.buffer.bytes || !end_ns || !shared_events_add_sample(&timed, &stack, ns, end_ns)) {
+    if (!timed.buffer.bytes || !end_ns ||
+        !shared_events_add_sample(&timed, &stack, ns, 0, end_ns)) {
         lock_enter(&stacks.lock);
-        shared_stacks_add_held(&stacks, &stack, ns);
+        shared_stacks_add_held(&stacks, &stack, &(struct weights){{ns}});
         lock_leave(&stacks.lock);
     }
     stack_names_leave();
@@ -321,10 +322,10 @@ static bool collect(enum purpose purpose)
         return false;
     for_each_watch(purpose == PURPOSE_LAST ? watch_see_end : add_so_far);
     for (size_t i = 0; i < COUNT_OF(kinds_owed_ns); i++) {
-        int64_t excess = LOAD(kinds_owed_ns[i]) - (purpose == PURPOSE_LAST ? 0 : slack_ns());
-        if (excess > 0) {
-            FETCH_ADD(kinds_owed_ns[i], -excess);
-            add_unknown(NULL, (uint64_t)excess);
+        int64_t surplus = LOAD(kinds_owed_ns[i]) - (purpose == PURPOSE_LAST ? 0 : slack_ns());
+        if (surplus > 0) {
+            FETCH_ADD(kinds_owed_ns[i], -surplus);
+            add_unknown(NULL, (uint64_t)surplus);
         }
     }
     shared_stacks_copy(&stacks);

@@ -116,11 +116,13 @@ static enum walk_result add_frames(struct builder *builder)
     for (uint32_t step = 0; result == WALK_ON && !builder->is_full && step < most_steps; step++) {
         struct walk_frame frame;
         struct walk *walk = &builder->context->walk;
+        bool is_guess = walk->has_guessed;
         result = (walk_is_from_outside(walk) ? proof_next : walk_next)(walk, &frame);
         if (!frame.module || !is_in(&frame, frame.module->profiler_code)) {
             add_labels_inside(builder, &frame);
-            /* What is in no file and leads nowhere is more likely a stray value than code. */
-            if (frame.module || result == WALK_ON)
+            /* A guess that is in no file and leads nowhere is more likely a stray value than code.
+             */
+            if (frame.module || result == WALK_ON || !is_guess)
                 add(builder, frame.id);
         } else if (builder->leaf_counts && step == 0) {
             add(builder, FRAME_PROFILER);

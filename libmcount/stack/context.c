@@ -42,6 +42,11 @@ bool stacks_are_on(void)
     return LOAD(most_frames) > 0;
 }
 
+uint32_t stacks_depth(void)
+{
+    return LOAD(most_frames);
+}
+
 static void forget_spans(struct stack_context *context)
 {
     for (size_t i = 0; i < context->open_spans && i < MOST_SPANS; i++)

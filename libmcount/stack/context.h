@@ -41,6 +41,9 @@ INTERNAL struct code_range constant_strings;
 void stack_contexts_start(uint32_t depth);
 bool stacks_are_on(void);
 
+/* That depth; 0 if stacks are not recorded. */
+uint32_t stacks_depth(void);
+
 void stack_context_attach(struct thread *thread);
 
 /* One that belongs to no thread, or NULL. */

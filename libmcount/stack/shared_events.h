@@ -20,7 +20,7 @@ uint64_t events_now(void);
 
 /* Adds a sample of `ns` at that time. If there is no room, it notes the loss and returns false. */
 bool shared_events_add_sample(struct shared_events *events, const struct stack *stack, uint64_t ns,
-                              uint64_t time_ns);
+                              uint64_t kernel_ns, uint64_t time_ns);
 
 /* The rest are for one thread at a time. */
 

@@ -20,10 +20,10 @@ struct stack_table *shared_stacks_open(struct shared_stacks *stacks)
 }
 
 void shared_stacks_add_held(struct shared_stacks *stacks, const struct stack *stack,
-                            uint64_t weight)
+                            const struct weights *weights)
 {
     if (shared_stacks_open(stacks))
-        stack_table_add(stacks->table, stack, &(struct weights){{weight}});
+        stack_table_add(stacks->table, stack, weights);
     else
         losses_add(LOSS_STACKS_NO_MEMORY, 1);
 }

@@ -47,6 +47,7 @@ bool event_buffer_add(struct event_buffer *buffer, const struct new_event *event
     struct event *added = claim(buffer, event->kind, size);
     added->time_ns = event->time_ns;
     added->amount_ns = event->amount_ns;
+    added->kernel_ns = event->kernel_ns;
     added->thread = event->stack.thread;
     added->depth = event->stack.depth;
     for (uint32_t i = 0; i < added->depth; i++)

@@ -18,6 +18,7 @@ struct event {
         _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
         uint64_t heap_bytes;            /* such an event is in no buffer, and has no name or text */
     };
+    uint64_t kernel_ns; /* the kernel's part of a sample's weight */
     uint32_t thread, depth;
     frame_id frames[]; /* then the name and the text, each terminated */
 };
@@ -28,6 +29,7 @@ struct new_event {
     struct stack stack;
     const char *name, *text;
     size_t name_length, text_length;
+    uint64_t kernel_ns;
 };
 
 /* A position counts the bytes that were ever added, so it is never used twice. */

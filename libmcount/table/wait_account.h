@@ -58,9 +58,9 @@ static inline void wait_account_begin_wait(struct wait_account *account, int64_t
 /* Takes out what is owed beyond `slack_ns`: time that no look will explain. */
 static inline uint64_t wait_account_take_excess(struct wait_account *account, int64_t slack_ns)
 {
-    int64_t excess = account->owed_ns > slack_ns ? account->owed_ns - slack_ns : 0;
-    account->owed_ns -= excess;
-    return (uint64_t)excess;
+    int64_t surplus = account->owed_ns > slack_ns ? account->owed_ns - slack_ns : 0;
+    account->owed_ns -= surplus;
+    return (uint64_t)surplus;
 }
 
 #endif

@@ -9,20 +9,20 @@ static flag has_paused;
 
 /* Guards these two, and lets one thread at a time close caches. */
 static struct lock lock;
-static uint64_t recorded_ns, clock_when_opened_ns;
+static struct spending recorded, when_opened;
 
-static uint64_t ns_since_opened(void)
+static struct spending since_opened(void)
 {
-    uint64_t now = gate_state() & GATE_OFF ? 0 : sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    return now > clock_when_opened_ns ? now - clock_when_opened_ns : 0;
+    return gate_state() & GATE_OFF ? (struct spending){0}
+                                   : spending_minus(spending_so_far(clocks_hz() > 0), when_opened);
 }
 
-uint64_t gate_recorded_ns(void)
+struct spending gate_recorded(void)
 {
     lock_take(&lock);
-    uint64_t ns = recorded_ns + ns_since_opened();
+    struct spending spending = spending_plus(recorded, since_opened());
     lock_release(&lock);
-    return ns;
+    return spending;
 }
 
 /* A closer adds its reason and then closes; an opener opens and then looks for reasons. With a
@@ -33,7 +33,7 @@ static void add_reason(unsigned reason, bool closes_caches)
     if (reason == GATE_UNLOADING) {
         FETCH_ADD(gate_reasons, reason);
     } else {
-        recorded_ns += ns_since_opened();
+        recorded = spending_plus(recorded, since_opened());
         __atomic_fetch_or(&gate_reasons, reason, __ATOMIC_SEQ_CST);
     }
     FULL_FENCE();
@@ -76,7 +76,7 @@ void gate_lift(unsigned reason)
 {
     lock_take(&lock);
     if ((__atomic_fetch_and(&gate_reasons, ~reason, __ATOMIC_SEQ_CST) & GATE_OFF) == reason)
-        clock_when_opened_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+        when_opened = spending_so_far(clocks_hz() > 0);
     lock_release(&lock);
 }
 
@@ -115,5 +115,5 @@ void gate_after_fork(void)
 {
     gate_reasons &= GATE_OFF;
     pins = 0;
-    recorded_ns = clock_when_opened_ns = 0;
+    recorded = when_opened = (struct spending){0};
 }

@@ -26,8 +26,8 @@ void gate_lift(unsigned reason);
 /* Whether gate_close was ever called, in this process or before its fork. */
 bool gate_has_paused(void);
 
-/* The CPU time that the process has used while it was neither paused nor stopped. */
-uint64_t gate_recorded_ns(void);
+/* What the process has used while it was neither paused nor stopped. */
+struct spending gate_recorded(void);
 
 /* GATE_STOPPED, at the end of the process: hit paths are left counting, for nobody to read. */
 void gate_abandon(void);

@@ -82,7 +82,7 @@ void threads_after_fork(void)
         return;
     arc_cache_clear(&thread->cache);
     thread->calls = thread->samples = (struct arc_table){0};
-    thread->timer.exists = false;
+    thread->clocks = (struct clocks){0};
     thread->tid = sys_tid();
     thread->next = NULL;
 }

@@ -6,17 +6,18 @@
 #ifndef LIBMCOUNT_THREAD_THREAD_H
 #define LIBMCOUNT_THREAD_THREAD_H
 
+#include "libmcount/clock/clocks.h"
 #include "libmcount/table/arc_cache.h"
 #include "libmcount/table/arc_table.h"
-#include "libmcount/thread/timer.h"
 
 struct thread {
     struct arc_cache cache;
     struct arc_table calls;   /* those that the cache has no slot for */
-    struct arc_table samples; /* units of time; see source/cpu.c */
-    struct cpu_timer timer;
-    void *signal_stack, *stack_context, *watch; /* of higher layers, kept here to be reused */
-    uint64_t *counters;                         /* of code/stubs.h */
+    struct arc_table samples; /* see source/histogram.c */
+    struct clocks clocks;
+    void *signal_stack, *stack_context, *walk,
+        *watch;         /* of higher layers, kept here to be reused */
+    uint64_t *counters; /* of code/stubs.h */
     int tid;
     struct thread *next;
 };
@@ -43,7 +44,7 @@ struct thread *threads_first(void);
  * it, so its counts are added to atomically. */
 struct arc_table *threads_common_calls(void);
 
-/* In a forked child: keeps the calling thread's record alone, empty and with no timer. */
+/* In a forked child: keeps the calling thread's record alone, empty and with no clocks. */
 void threads_after_fork(void);
 
 #endif

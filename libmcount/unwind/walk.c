@@ -266,6 +266,7 @@ enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
         data = rules_at(walk, address, &rules);
         is_bottom = rules ? !rules->is_signal_frame : data == UNWIND_MISSING;
     }
+    is_bottom |= data == UNWIND_MISSING && modules_is_loader_entry(address);
     if (data == UNWIND_MISSING && !is_bottom)
         rules = rules_by_code(walk);
 

@@ -44,6 +44,11 @@ void progress(const char *what, size_t done, size_t all)
     if (now_ms < next_ms)
         return;
     next_ms = now_ms + NEXT_PROGRESS_MS;
+    progress_now(what, done, all);
+}
+
+void progress_now(const char *what, size_t done, size_t all)
+{
     if (!status_is_terminal(stderr))
         return;
     if (all)

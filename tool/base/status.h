@@ -18,6 +18,7 @@ bool status_is_terminal(FILE *stream);
 /* Shows how far long work has come, once it has taken a while, and only on a terminal. `all` is 0
  * when it is not known. Cheap enough to call for every item. Messages and output end it. */
 void progress(const char *what, size_t done, size_t all);
+void progress_now(const char *what, size_t done, size_t all); /* with no waiting */
 void progress_end(void);
 
 #endif

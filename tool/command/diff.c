@@ -5,6 +5,7 @@
 #include "tool/export/difference.h"
 #include "tool/export/html_changes.h"
 #include "tool/export/warnings.h"
+#include "tool/model/runs.h"
 #include "tool/report/changes_print.h"
 
 #include <inttypes.h>
@@ -135,6 +136,8 @@ static int diff(int count, char **arguments)
                               .filters = filters};
     check_data(&changes, paths.items);
     filter_apply_all(&filter, (struct profile *[]){old, new}, changes.types, 2);
+    runs_average(old);
+    runs_average(new);
     changes_find(&changes);
     bool fails = changes.over_count > 0 || changes.all.is_over;
     FILE *out = output_open(NULL);
@@ -161,7 +164,8 @@ const struct command diff_command = {
         "new has grown from 0. A change in time that chance could explain is folded away,\n"
         "and fails no gate. Calls are exact, so with --sample calls the same work always\n"
         "gives the same answer. svg is a differential flame graph, and html a report of\n"
-        "both profiles to explore in a browser.\n",
+        "both profiles to explore in a browser. Profiles of 'mcount run --repeat' are\n"
+        "compared per run.\n",
     .example = "mcount diff --sample calls --fail-over 5% main.pprof branch.pprof",
     .run = diff,
 };

@@ -50,9 +50,8 @@ static int run(int count, char **arguments)
     words paths = command_parse(&export_command, options, count, arguments);
     const struct format *format = find_format(format_name);
     warnings_start_keeping();
-    if (paths.count == 0)
-        ARRAY_ADD(paths, default_profile());
-    overwrite_refuse_profiles(path, &paths);
+    overwrite_refuse_profiles(
+        path, paths.count ? &paths : &(words){(const char *[]){default_profile()}, 1, 1});
 
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);

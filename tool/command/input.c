@@ -2,11 +2,20 @@
 
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
+#include "tool/load/libraries.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
 #include "tool/report/remarks.h"
 
 #include <string.h>
+
+static void note_left_out(struct profile *profile, const char *path)
+{
+    library_files files = library_files_beside(path);
+    if (files.count > 0)
+        profile->left_out = profile_string(profile, files.items[0].path);
+    library_files_free(&files);
+}
 
 struct profile *input_load(const words *paths, const words *binaries)
 {
@@ -23,7 +32,11 @@ struct profile *input_load(const words *paths, const words *binaries)
         progress("reading files", i, count);
         if (!loader_add_file(loader, path, &error))
             fatal("%s: %s", path, error.cause);
+        if (paths->count == 0)
+            loader_add_libraries(loader, path);
     }
+    if (paths->count == 1)
+        note_left_out(profile, paths->items[0]);
     progress_end();
     loader_free(loader);
     return profile;
@@ -44,6 +57,10 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
               list);
     bool lacks_memory = need == NEEDS_ALLOCATIONS && !profile_find_type(profile, TYPE_ALLOC_SPACE);
+    if (id == TYPE_KERNEL)
+        fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
+              "run'",
+              name, list);
     if (!lacks_memory && id == TYPE_PEAK_SPACE)
         fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
               "run --alloc'",

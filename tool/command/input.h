@@ -6,7 +6,8 @@
 #include "tool/model/profile.h"
 
 /* Returns the sum of the files, with names filled in. With no paths it is mcount.pprof, or gmon.out
- * if that is from a later run. `binaries` are those of OPTION_EXE. Bad input is fatal. */
+ * and its libraries' files if those are from a later run. `binaries` are those of OPTION_EXE. Bad
+ * input is fatal. */
 struct profile *input_load(const words *paths, const words *binaries)
     __attribute__((returns_nonnull));
 

@@ -119,7 +119,7 @@ const struct command report_command = {
         "itself, 'total' in it and all that it calls, and 'per call' is the total over\n"
         "the exact number of calls. A terminal gets one screen, and a pipe every row.\n\n"
         "A PROFILE is a profile.proto or a gmon.out. With none it is mcount.pprof, or\n"
-        "gmon.out if that is from a later run.\n",
+        "gmon.out and its libraries' files if those are from a later run.\n",
     .example = "mcount report --callers main",
     .run = report,
 };

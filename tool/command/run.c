@@ -1,8 +1,8 @@
-#include "gmon/run_folder.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
 #include "tool/command/overwrite.h"
 #include "tool/load/default.h"
+#include "tool/model/runs.h"
 #include "tool/run/collect.h"
 #include "tool/run/folder.h"
 #include "tool/run/preload.h"
@@ -46,6 +46,8 @@ static int run(int count, char **arguments)
 {
     const char *path = DEFAULT_PROFILE;
     const char *hz = NULL;
+    const char *clock = NULL;
+    const char *repeat = NULL;
     bool with_allocations = false;
     bool with_timeline = false;
     bool with_patching = false;
@@ -53,7 +55,9 @@ static int run(int count, char **arguments)
     bool is_live = false;
     const struct command_option options[] = {
         {"output", 'o', "FILE", "write this in place of " DEFAULT_PROFILE, .value = &path},
-        {"hz", 0, "N", "samples to a CPU second: 1000, or 0 for calls only", .value = &hz},
+        {"repeat", 0, "N", "run the command N times, into one profile", .value = &repeat},
+        {"hz", 0, "N", "at most N samples to a CPU second; 0 for calls only", .value = &hz},
+        {"clock", 0, "CLOCK", "auto (the default), or tick to use the tick alone", .value = &clock},
         {"alloc", 0, NULL, "also record where memory is allocated", .flag = &with_allocations},
         {"wall", 0, NULL, "also record where threads wait", .flag = &with_waits},
         {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
@@ -70,6 +74,11 @@ static int run(int count, char **arguments)
         command_misused(&run_command, "no command to run");
     if (hz && !read_number(hz, MOST_HZ, &rate))
         fatal("--hz %s: expected a whole number from 0 to %d", hz, MOST_HZ);
+    unsigned long long times = 0;
+    if (repeat && (!read_number(repeat, MOST_RUNS, &times) || times == 0))
+        fatal("--repeat %s: expected a whole number from 1 to %d", repeat, MOST_RUNS);
+    static const char *const clocks[] = {"auto", "tick", NULL};
+    clock = clock ? clocks[command_choose("--clock", clock, clocks)] : NULL;
     if (strcmp(path, "-") == 0)
         fatal("-o -: standard output is the command's; name a file");
     char *output = name_for_rank(path);
@@ -80,12 +89,9 @@ static int run(int count, char **arguments)
     char *elf = preload_find_elf(command[0]);
     overwrite_refuse_program(output, elf ? elf : command[0]);
 
-    const char *folder = folder_make();
-    char *pattern = folder_pattern();
-    preload_runtime(folder_outer(), with_allocations);
-    set(RUN_FOLDER_VARIABLE, folder);
-    set("MCOUNT_PPROF", pattern);
-    free(pattern);
+    preload_runtime(folder_make_outer(), with_allocations);
+    if (clock)
+        set("MCOUNT_CLOCK", clock);
     if (hz)
         set("MCOUNT_HZ", hz);
     if (with_patching)
@@ -98,18 +104,15 @@ static int run(int count, char **arguments)
         set("MCOUNT_LIVE", "on");
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
-    struct ending ending = child_run(command, elf);
+    struct runs runs = repeat_run(command, elf, times);
     free(elf);
-    bool is_saved = true;
-    if (ending.exec_error)
-        warn("%s: %s", command[0], strerror(ending.exec_error));
-    else
-        is_saved = collect(folder, output, command[0], &ending, is_explained);
+    bool is_saved = runs.kept.count == 0 || collect(&runs, output, command[0], is_explained);
     free(output);
+    runs_free(&runs);
     folder_remove();
-    if (!is_saved && ending.status == 0)
+    if (!is_saved && runs.last.status == 0)
         return STATUS_RUN_FAILED;
-    child_imitate(&ending);
+    child_imitate(&runs.last);
 }
 
 const struct command run_command = {
@@ -119,7 +122,8 @@ const struct command run_command = {
     .description =
         "Runs the command with the runtime preloaded, and merges the profiles of all its\n"
         "processes into one file, with names filled in. Any program gets its stacks\n"
-        "sampled; one that was built with -pg also gets its calls counted exactly.\n\n"
+        "sampled; one that was built with -pg also gets its calls counted exactly.\n"
+        "--repeat gives a short command enough samples, and stops if a run fails.\n\n"
         "The exit status is the command's; or 125 if mcount failed, 126 if the command\n"
         "cannot be run, and 127 if it cannot be found.\n",
     .example = "mcount run --alloc -- ./a.out input.txt",

@@ -179,7 +179,9 @@ static void write_header(const struct export_request *request, FILE *out)
     const struct profile *profile = request->profile;
     fputs("# callgrind format\nversion: 1\ncreator: mcount " PACKAGE_VERSION "\ncmd: ", out);
     text_print(out, origin_title(profile));
-    fputs("\ndesc: Calls: exact for functions built with -pg, and 1 for the others\n", out);
+    fprintf(out, "\ndesc: Calls: %s for functions built with -pg, and 1 for the others\n",
+            profile_comment(profile, COMMENT_FOREIGN_CALLS) ? "as another runtime counted them"
+                                                            : "exact");
     for (size_t i = 0; i < profile->losses.count; i++) {
         fprintf(out, "desc: Not recorded: %" PRId64 " ", profile->losses.items[i].count);
         text_print(out, profile->losses.items[i].what);

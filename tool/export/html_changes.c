@@ -7,6 +7,7 @@
 #include "tool/model/build.h"
 #include "tool/model/sampling.h"
 #include "tool/report/changes_print.h"
+#include "tool/report/gaps.h"
 #include "tool/report/sheet.h"
 
 #include <string.h>
@@ -217,6 +218,9 @@ void html_changes(const struct changes *changes, size_t top, FILE *out)
     both->executable = add_module(both, new->modules.items[new->executable].name);
     add_side(&pairing, OLD);
     add_side(&pairing, NEW);
+    if (profile_comment(new, COMMENT_FOREIGN_CALLS) ||
+        profile_comment(changes->profiles[OLD], COMMENT_FOREIGN_CALLS))
+        profile_add_comment(both, COMMENT_FOREIGN_CALLS);
 
     json_t *data = html_data(&(struct export_request){
         .profile = both,

@@ -6,6 +6,7 @@
 #include "tool/export/stretches.h"
 #include "tool/export/warnings.h"
 #include "tool/model/footprint.h"
+#include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
@@ -218,6 +219,12 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "startMilliseconds", json_integer(profile->start_ns / 1000000));
     json_object_set_new(data, "duration", json_integer(profile->duration_ns));
     json_object_set_new(data, "sampleCount", json_optional(sampling_count(profile)));
+    char *usage = headline_usage(profile);
+    json_object_set_new(data, "usage", json_text(usage ? usage : ""));
+    free(usage);
+    json_object_set_new(data, "runs", json_integer(runs_count(profile)));
+    json_object_set_new(data, "hasExactCalls",
+                        json_boolean(!profile_comment(profile, COMMENT_FOREIGN_CALLS)));
     json_object_set_new(data, "stretchEnds", end_list(&writer.stretches));
     json_object_set_new(data, "warnings", warning_list());
     json_object_set_new(data, "filters", json_text(request->filters ? request->filters : ""));

@@ -85,6 +85,7 @@ static bool read_arc(struct cursor *cursor, struct gmon_data *gmon, struct error
     arc.from = take(cursor, cursor->address_bytes);
     arc.to = take(cursor, cursor->address_bytes);
     arc.calls = (int64_t)take(cursor, 4);
+    gmon->is_unsampled |= arc.from == GMON_UNSAMPLED_FROM && arc.to == 0 && arc.calls == 0;
     if (arc.calls > 0)
         ARRAY_ADD(gmon->arcs, arc);
     return true;

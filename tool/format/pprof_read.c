@@ -9,6 +9,7 @@
 #include "tool/format/pprof_stacks.h"
 #include "tool/model/build.h"
 #include "tool/model/footprint.h"
+#include "tool/model/runs.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -23,6 +24,8 @@ struct reader {
     memory_parts *levels[PROFILE_MOST_TYPES]; /* for each of the file's: one of those, or NULL */
     size_t process; /* the number of the last one that a comment named, or SIZE_MAX */
     bool is_partial;
+    int64_t runs, runs_before; /* in the file, and in the profile without it */
+    int64_t tick_samples;      /* in the file */
 };
 
 static const char *string_of(struct reader *reader, uint64_t number)
@@ -88,6 +91,41 @@ static bool read_sampling(struct sampling *sampling, const char *comment)
     return true;
 }
 
+/* A name that a later release has added is passed over. */
+static bool read_statistic(struct reader *reader, const char *comment)
+{
+    struct sampling *sampling = &reader->profile->sampling;
+    if (!text_starts_with(comment, COMMENT_SUM))
+        return false;
+    for (size_t i = 0; i < STATISTICS; i++) {
+        int64_t amount;
+        const char *rest = comment + strlen(COMMENT_SUM);
+        if (!text_starts_with(rest, statistic_names[i]) ||
+            !after_number(rest + strlen(statistic_names[i]), " ", &amount))
+            continue;
+        amount_add(&sampling->statistics[i], amount);
+        sampling->has_statistics = true;
+        reader->tick_samples = i == STAT_TICK_SAMPLES ? amount : reader->tick_samples;
+    }
+    return true;
+}
+
+/* It follows the file's statistics. */
+static bool read_tick_cause(struct reader *reader, const char *comment)
+{
+    struct sampling *sampling = &reader->profile->sampling;
+    if (!text_starts_with(comment, COMMENT_TICK))
+        return false;
+    for (size_t i = TICK_NO_CAUSE + 1; i < TICK_CAUSES; i++) {
+        if (strcmp(comment + strlen(COMMENT_TICK), tick_causes[i].name) == 0 &&
+            reader->tick_samples >= sampling->most_tick_samples) {
+            sampling->tick_cause = (enum tick_cause)i;
+            sampling->most_tick_samples = reader->tick_samples;
+        }
+    }
+    return true;
+}
+
 /* False if it is not one about memory. */
 static bool read_memory_comment(struct profile *profile, const char *comment)
 {
@@ -116,6 +154,8 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     const char *what = after_number(comment, COMMENT_LOSS, &number);
     if (after_number(comment, COMMENT_THREADS, &number))
         amount_add(&profile->new_threads, number);
+    else if (after_number(comment, COMMENT_RUNS, &number))
+        reader->runs = number < MOST_RUNS - profile->runs ? number : MOST_RUNS - profile->runs;
     else if (path)
         reader->process = profile_add_process(profile, number, path);
     else if (command && reader->process != SIZE_MAX &&
@@ -123,7 +163,9 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
         profile->processes.items[reader->process].command = profile_string(profile, command);
     else if (what)
         profile_add_loss(profile, what, number);
-    else if (!read_memory_comment(profile, comment) && !read_sampling(&profile->sampling, comment))
+    else if (!read_memory_comment(profile, comment) &&
+             !read_sampling(&profile->sampling, comment) && !read_statistic(reader, comment) &&
+             !read_tick_cause(reader, comment))
         profile_add_comment(profile, comment);
     return true;
 }
@@ -167,7 +209,9 @@ static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
         const Pprof__Label *label = sample->labels[i];
         struct other_tag tag = {string_of(reader, label->key), string_of(reader, label->text),
                                 string_of(reader, label->unit), label->number};
-        if (!read_own_tag(&tags, &tag))
+        if (strcmp(tag.key, KEY_RUN) == 0 && tag.number > 0 && tag.number <= reader->runs)
+            tags.run = reader->runs_before + tag.number;
+        else if (!read_own_tag(&tags, &tag))
             others[other_count++] = tag;
     }
     tags.others = others;
@@ -224,6 +268,8 @@ static bool read_content(struct reader *reader, struct error *error)
     for (size_t i = 0; i < message->n_comments; i++)
         if (!read_comment(reader, pprof_file_string(reader->file, message->comments[i]), error))
             return false;
+    reader->runs_before = reader->profile->runs;
+    reader->profile->runs += reader->runs;
     if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
     int64_t start_ns = message->time_nanos > 0 ? message->time_nanos : 0;

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { OWN_LABELS = 9 };
+enum { OWN_LABELS = 10 };
 
 /* A Function of the file: there is one for each source file that a function has lines in. */
 struct record {
@@ -69,6 +69,18 @@ static Pprof__ValueType value_type(struct writer *writer, const char *name, cons
     return type;
 }
 
+static void put_sampling(struct writer *writer, const struct sampling *sampling)
+{
+    put_comment(writer, format_string(COMMENT_SAMPLES "%" PRId64 " %" PRId64 " %" PRId64,
+                                      sampling->count, sampling->expected, sampling->ns));
+    for (size_t i = 0; sampling->has_statistics && i < STATISTICS; i++)
+        put_comment(writer, format_string(COMMENT_SUM "%s %" PRId64, statistic_names[i],
+                                          sampling->statistics[i]));
+    if (sampling->tick_cause)
+        put_comment(writer,
+                    format_string(COMMENT_TICK "%s", tick_causes[sampling->tick_cause].name));
+}
+
 static void put_heading(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -99,10 +111,10 @@ static void put_heading(struct writer *writer)
         put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));
     if (profile->alloc_bytes > 0)
         put_comment(writer, format_string(COMMENT_ALLOC_BYTES "%" PRId64, profile->alloc_bytes));
+    if (profile->runs > 0)
+        put_comment(writer, format_string(COMMENT_RUNS "%" PRId64, profile->runs));
     if (profile->sampling.is_known)
-        put_comment(writer, format_string(COMMENT_SAMPLES "%" PRId64 " %" PRId64 " %" PRId64,
-                                          profile->sampling.count, profile->sampling.expected,
-                                          profile->sampling.ns));
+        put_sampling(writer, &profile->sampling);
     for (size_t i = 0; i < profile->losses.count; i++)
         put_comment(writer,
                     format_string(COMMENT_LOSS "%" PRId64 " %s", profile->losses.items[i].count,
@@ -233,6 +245,7 @@ static size_t list_tags(const struct tags *tags, struct other_tag *list)
         {KEY_PID, "", "", tags->pid},
         {KEY_TID, "", "", tags->tid},
         {KEY_RANK, "", KEY_RANK, tags->rank},
+        {KEY_RUN, "", "", tags->run},
         {KEY_TIME, "", UNIT_NANOSECONDS, tags->time},
         {KEY_DURATION, "", UNIT_NANOSECONDS, tags->duration},
         {KEY_THREAD, tags->thread, "", tags->thread[0] ? 0 : ABSENT},
@@ -302,6 +315,7 @@ static void put_footprint(struct writer *writer, const struct footprint *footpri
                             .rank = footprint->rank,
                             .time = size->time,
                             .duration = ABSENT,
+                            .run = ABSENT,
                             .thread = "",
                             .marker = "",
                             .text = "",

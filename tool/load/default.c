@@ -38,7 +38,7 @@ static bool have_one_author(void)
     return is_one;
 }
 
-const char *default_profile(void)
+static const char *choose(void)
 {
     struct stat whole;
     struct stat gmon;
@@ -54,4 +54,11 @@ const char *default_profile(void)
         return DEFAULT_PROFILE;
     warn("reading " GMON_OUT ", which is from a later run than " DEFAULT_PROFILE);
     return GMON_OUT;
+}
+
+const char *default_profile(void)
+{
+    static const char *chosen;
+    chosen = chosen ? chosen : choose();
+    return chosen;
 }

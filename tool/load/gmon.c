@@ -55,17 +55,6 @@ static enum fit fit_of_content(const struct gmon_data *gmon, const struct binary
                                                                               : FIT_LOOSE;
 }
 
-/* The length of "libfoo.so" in a name that starts so, whatever version follows; else 0. */
-static size_t library_stem(const char *name)
-{
-    for (const char *end = name; (end = strstr(end, ".so"));) {
-        end += strlen(".so");
-        if (*end == '.' || *end == '\0')
-            return (size_t)(end - name);
-    }
-    return 0;
-}
-
 /* Small modules have much the same addresses, so the content alone cannot always tell them apart.
  * The runtime starts the name of a library's file with the library's own. */
 static enum fit fit_of(const struct gmon_data *gmon, const char *path, const struct binary *binary)
@@ -192,6 +181,10 @@ static bool add_data(struct target *target, const struct gmon_data *gmon, struct
     target->module = add_module(profile, target->binary);
     if (profile->executable == NO_MODULE)
         profile->executable = target->module;
+    if (gmon->is_unsampled)
+        profile_add_comment(profile, COMMENT_UNSAMPLED);
+    if (!gmon->pid)
+        profile_add_comment(profile, COMMENT_FOREIGN_CALLS);
     struct tags tags = profile_no_tags(profile);
     if (gmon->pid) {
         tags.pid = gmon->pid;
@@ -221,8 +214,9 @@ static void explain(const struct binary *binary, struct bytes content, struct er
     gmon_data_free(&gmon);
 }
 
-bool load_gmon(struct profile *profile, struct symbolizer *symbolizer, const binaries *candidates,
-               const char *path, struct bytes content, struct error *error)
+bool load_gmon(struct profile *profile, struct symbolizer *symbolizer,
+               const binary_list *candidates, const char *path, struct bytes content,
+               struct error *error)
 {
     struct target target = {.profile = profile, .symbolizer = symbolizer};
     struct gmon_data best = {0};

@@ -3,13 +3,13 @@
 #define TOOL_LOAD_GMON_H
 
 #include "tool/format/gzip.h"
+#include "tool/load/libraries.h"
 #include "tool/symbol/symbolizer.h"
-
-typedef ARRAY(const struct binary *) binaries;
 
 /* The file does not say whose it is, so it goes to the one of `candidates` whose code it fits best.
  * There is at least one, and all have been offered to the symbolizer. `path` is for messages. */
-bool load_gmon(struct profile *profile, struct symbolizer *symbolizer, const binaries *candidates,
-               const char *path, struct bytes content, struct error *error);
+bool load_gmon(struct profile *profile, struct symbolizer *symbolizer,
+               const binary_list *candidates, const char *path, struct bytes content,
+               struct error *error);
 
 #endif

@@ -12,7 +12,7 @@
 struct loader {
     struct profile *profile;
     struct symbolizer *symbolizer;
-    binaries binaries; /* the symbolizer owns them */
+    binary_list binaries; /* the symbolizer owns them */
 };
 
 struct loader *loader_new(struct profile *profile)
@@ -71,4 +71,40 @@ bool loader_add_file(struct loader *loader, const char *path, struct error *erro
     free(content.data);
     profile_date_modules(loader->profile, file_written_ns(path));
     return is_added;
+}
+
+static bool can_read(struct loader *loader, const struct library_file *file)
+{
+    if (library_is_among(file->library, &loader->binaries))
+        return true;
+    struct error error;
+    char *path = library_find(file->library, &loader->binaries);
+    bool is_usable = path && loader_use_binary(loader, path, &error);
+    free(path);
+    return is_usable;
+}
+
+void loader_add_libraries(struct loader *loader, const char *path)
+{
+    if (loader->binaries.count == 0)
+        return;
+    library_files files = library_files_beside(path);
+    bool *is_done = allocate(files.count, sizeof *is_done);
+    /* One library may say where another is. */
+    for (size_t known = 0; known < loader->binaries.count;) {
+        known = loader->binaries.count;
+        for (size_t i = 0; i < files.count; i++)
+            is_done[i] = is_done[i] || can_read(loader, &files.items[i]);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        struct error error;
+        if (!is_done[i])
+            warn("%s is left out: its library was not found; name the program and the library with "
+                 "--exe",
+                 files.items[i].path);
+        else if (!loader_add_file(loader, files.items[i].path, &error))
+            warn("%s is left out: %s", files.items[i].path, error.cause);
+    }
+    free(is_done);
+    library_files_free(&files);
 }

@@ -142,8 +142,16 @@ uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size
 struct tags profile_no_tags(struct profile *profile)
 {
     const char *none = profile->modules.items[NO_MODULE].path;
-    return (struct tags){ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, none,
-                         none,   none,   none,   NULL,   0,      false};
+    return (struct tags){.pid = ABSENT,
+                         .tid = ABSENT,
+                         .rank = ABSENT,
+                         .time = ABSENT,
+                         .duration = ABSENT,
+                         .run = profile->adding_run ? profile->adding_run : ABSENT,
+                         .thread = none,
+                         .marker = none,
+                         .text = none,
+                         .syscall = none};
 }
 
 uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
@@ -164,7 +172,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
         free(others);
     }
     uint32_t number =
-        ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time, copy.duration,
+        ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time, copy.duration, copy.run,
                 (uintptr_t)copy.thread, (uintptr_t)copy.marker, (uintptr_t)copy.text,
                 (uintptr_t)copy.syscall, (uintptr_t)copy.others, copy.is_marker);
     if (number == profile->tag_list.count)
@@ -181,6 +189,7 @@ size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags
     if (number < profile->samples.count)
         return number;
 
+    profile->has_samples_of_no_run |= profile_tags(profile, tags)->run == ABSENT;
     size_t capacity = profile->samples.capacity;
     ARRAY_ADD(profile->samples, (struct sample){stack, tags});
     for (size_t i = 0; i < profile->types.count; i++) {

@@ -52,6 +52,7 @@ void profile_narrow(struct profile *profile, const bool *is_kept, const bool *is
     for (size_t i = 0; i < old->samples.count; i++) {
         if (is_kept && !is_kept[i]) {
             profile->new_threads = 0; /* it is not known which of them are left */
+            profile->is_narrowed = true;
             continue;
         }
         struct sample sample = old->samples.items[i];

@@ -15,8 +15,10 @@ void profile_free(struct profile *profile)
     };
     for (size_t i = 0; i < sizeof sets / sizeof(struct keys *); i++)
         keys_free(sets[i]);
-    for (size_t i = 0; i < profile->types.count; i++)
+    for (size_t i = 0; i < profile->types.count; i++) {
         free(profile->types.items[i].values);
+        free(profile->types.items[i].spreads.items);
+    }
     free(profile->types.items);
     free(profile->samples.items);
     free(profile->frames.items);
@@ -97,12 +99,20 @@ void profile_list_types(const struct profile *profile, char *list, size_t size)
     }
 }
 
-bool profile_has_loss(const struct profile *profile, const char *start)
+const char *profile_comment(const struct profile *profile, const char *start)
+{
+    for (size_t i = 0; i < profile->comments.count; i++)
+        if (text_starts_with(profile->comments.items[i], start))
+            return profile->comments.items[i] + strlen(start);
+    return NULL;
+}
+
+const struct loss *profile_find_loss(const struct profile *profile, const char *start)
 {
     for (size_t i = 0; i < profile->losses.count; i++)
         if (text_starts_with(profile->losses.items[i].what, start))
-            return true;
-    return false;
+            return &profile->losses.items[i];
+    return NULL;
 }
 
 const char *profile_program_of(const struct profile *profile, int64_t pid)

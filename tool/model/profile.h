@@ -9,6 +9,7 @@
 
 #include "gmon/conventions.h"
 #include "gmon/sample_types.h"
+#include "gmon/statistics.h"
 #include "tool/base/keys.h"
 #include "tool/model/periods.h"
 
@@ -75,6 +76,7 @@ struct tags {
     int64_t pid, tid, rank; /* each may be ABSENT */
     int64_t time;           /* nanoseconds since 1970, or ABSENT when not on the timeline */
     int64_t duration;       /* nanoseconds, or ABSENT if it is no span */
+    int64_t run;            /* of a repeated command, from 1; or ABSENT */
     const char *thread;
     const char *marker; /* its name */
     const char *text;
@@ -90,6 +92,11 @@ struct sample {
     uint32_t tags;  /* for profile_tags() */
 };
 
+/* How much a weight varies from run to run: its variance. */
+struct spread {
+    double self, total;
+};
+
 struct sample_type {
     const char *name, *unit;
     enum type_id id;
@@ -98,6 +105,9 @@ struct sample_type {
     /* True for "calls": a stack is a callee and then, if known, its caller's frames. Only the leaf
      * has the weight. */
     bool is_arcs;
+    /* After runs_average(): for each function, and for the total. Or else none, and 0. */
+    ARRAY(struct spread) spreads;
+    double total_spread;
 };
 
 /* "not recorded: COUNT WHAT" */
@@ -141,9 +151,13 @@ struct footprint {
 /* What the CPU time rests on, summed over the files that say so. */
 struct sampling {
     bool is_known;
-    int64_t count;    /* of samples */
-    int64_t expected; /* from the CPU time of the threads that had timers */
-    int64_t ns;       /* the weight of the samples, before any filter */
+    int64_t count;       /* of samples */
+    int64_t expected;    /* from the CPU time of the threads that had timers */
+    int64_t ns;          /* the weight of the samples, before any filter */
+    bool has_statistics; /* files of earlier releases have none */
+    int64_t statistics[STATISTICS];
+    enum tick_cause tick_cause; /* of the file with the most samples on the tick */
+    int64_t most_tick_samples;  /* belongs to tool/format */
 };
 
 struct profile {
@@ -167,7 +181,13 @@ struct profile {
     const char *period_type, *period_unit;
     int64_t period; /* between samples; 0 if unknown */
     struct sampling sampling;
-    bool has_windows; /* files with one pid are of one process at different times */
+    int64_t runs;       /* the highest in any tags; see tool/model/runs.h */
+    int64_t averaged;   /* the number of runs that the weights are the mean of, or 0 */
+    int64_t adding_run; /* the run that new files belong to, or 0 */
+    bool has_samples_of_no_run;
+    bool is_narrowed;     /* a filter has taken samples out */
+    const char *left_out; /* a library's gmon.out that belongs to it and was not read, or NULL */
+    bool has_windows;     /* files with one pid are of one process at different times */
 
     /* The rest belongs to tool/model. */
     struct keys strings, stacks, tags, other_tags;
@@ -218,8 +238,11 @@ const struct sample_type *profile_match_type(const struct profile *profile, cons
 /* Puts the names of the types in `list`, with commas between them, for a message. */
 void profile_list_types(const struct profile *profile, char *list, size_t size);
 
-/* Whether the words of any loss begin so. */
-bool profile_has_loss(const struct profile *profile, const char *start);
+/* What follows `start` in the first comment that begins so, or NULL. */
+const char *profile_comment(const struct profile *profile, const char *start);
+
+/* The first loss whose words begin so, or NULL. */
+const struct loss *profile_find_loss(const struct profile *profile, const char *start);
 
 /* The path of the last program that a process ran, or "". Takes time for each process. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);

@@ -8,8 +8,27 @@
  * share by weight. */
 int64_t sampling_count(const struct profile *profile);
 
+struct usage {
+    int64_t user_ns, system_ns, page_faults; /* each may be ABSENT */
+};
+
+/* A filter applies to the times. It is not known which page faults it leaves. */
+struct usage sampling_usage(const struct profile *profile);
+
+/* By how many points a function's share may be off, 19 times in 20. There must be samples. */
+double sampling_margin(const struct profile *profile);
+
+/* Whether the tick alone took most of the samples. */
+bool sampling_is_on_tick(const struct profile *profile);
+
 /* Whether the ticks met the program far more or less often than its CPU time would have it. */
 bool sampling_is_in_step(const struct profile *profile);
+
+/* Whether they often found a thread that never sleeps watching a clock. */
+bool sampling_shows_pacing(const struct profile *profile);
+
+/* Either of those two. */
+bool sampling_is_doubtful(const struct profile *profile);
 
 /* What one sample weighs in `type`; 0 if that is not a sampled time. */
 double sampling_grain(const struct profile *profile, const struct sample_type *type);

@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
+#include "tool/model/runs.h"
 
 #include <string.h>
 
@@ -10,11 +11,24 @@ bool waits_are_in(const struct sample_type *type)
     return type_about(type)->need == NEEDS_WAITS;
 }
 
+static bool is_long_and_sampled(const struct profile *profile)
+{
+    return profile->types.items[profile->default_type].id == TYPE_CPU &&
+           profile->duration_ns / runs_count(profile) > WAITS_SHORT_RUN_NS;
+}
+
+bool waits_were_for_cpu(const struct profile *profile)
+{
+    int64_t cpu_ns = profile->types.items[profile->default_type].total;
+    int64_t ready_ns = profile->sampling.statistics[STAT_READY_NS];
+    return is_long_and_sampled(profile) && ready_ns > cpu_ns / 2 &&
+           ready_ns > (profile->duration_ns - cpu_ns) / 2;
+}
+
 bool waits_took_most(const struct profile *profile)
 {
-    const struct sample_type *cpu = &profile->types.items[profile->default_type];
-    return cpu->id == TYPE_CPU && profile->duration_ns > WAITS_SHORT_RUN_NS &&
-           cpu->total < profile->duration_ns / 2;
+    return is_long_and_sampled(profile) && !waits_were_for_cpu(profile) &&
+           profile->types.items[profile->default_type].total < profile->duration_ns / 2;
 }
 
 static bool is_plumbing(const struct profile *profile, const struct function *function)

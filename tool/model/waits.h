@@ -10,7 +10,10 @@ bool waits_are_in(const struct sample_type *type);
 /* A shorter run is mostly its start. */
 enum { WAITS_SHORT_RUN_NS = 100000000 };
 
-/* Whether a run that is not short used a CPU for less than half of its time. */
+/* Whether the threads of a run that is not short were often ready, but had no CPU. */
+bool waits_were_for_cpu(const struct profile *profile);
+
+/* Whether such a run used a CPU for less than half of its time, for any other cause. */
 bool waits_took_most(const struct profile *profile);
 
 /* The function that asked for a wait: the innermost one that is not the C or C++ library's. */

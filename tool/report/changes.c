@@ -11,6 +11,8 @@
  * caches with other programs. This is the standard deviation that bench/gate calls for. */
 static const double MACHINE_NOISE = 0.13;
 
+enum { MOST_INDEPENDENT_RUNS = 4 };
+
 /* A change is folded away if the largest is this many times its size. */
 enum { DWARFED = 50 };
 
@@ -27,6 +29,7 @@ struct link {
 
 struct node {
     struct figures figures;
+    double self_spread[SIDES], total_spread[SIDES];
     uint32_t last_stack[SIDES];
     const struct link *by_self, *by_total; /* to the callers that account for the most */
     int64_t most_in_a_callee;              /* of the change in total, in its direction */
@@ -108,6 +111,13 @@ static struct graph graph_of(const struct changes *changes)
         free(weights);
         for (size_t i = 0; i < changes->functions.count; i++)
             graph.nodes[i].figures.self[side] = changes->functions.items[i].weights[side];
+        for (size_t i = 0; i < changes->types[side]->spreads.count; i++) {
+            struct spread spread = changes->types[side]->spreads.items[i];
+            if (spread.total > 0) {
+                graph.nodes[changes->numbers[side][i]].self_spread[side] += spread.self;
+                graph.nodes[changes->numbers[side][i]].total_spread[side] += spread.total;
+            }
+        }
     }
     keys_free(&graph.link_keys);
     find_callers(&graph);
@@ -122,8 +132,41 @@ double changes_margin(const struct changes *changes, const int64_t weights[SIDES
     return CHANGES_DEVIATIONS * sqrt(variance);
 }
 
-static double gate_margin(const struct changes *changes, const int64_t weights[SIDES])
+/* The variance of the mean of a side's runs, beyond what sampling explains. Runs that follow each
+ * other share the state of the machine, so many say little more than a few. And the spread of a few
+ * may be too low by chance. */
+static double variance_between_runs(const struct changes *changes, enum side side, int64_t weight,
+                                    double spread)
 {
+    double runs = (double)changes->profiles[side]->averaged;
+    if (runs < 2)
+        return 0;
+    double by_sampling =
+        runs * sampling_variance(changes->profiles[side], changes->types[side], weight);
+    return fmax(0, spread - by_sampling) / fmin(runs, MOST_INDEPENDENT_RUNS) *
+           pow(1 + 2 / (runs - 1), 2);
+}
+
+/* A single run is taken to vary as each of the other side's runs does. */
+static double margin_with_spread(const struct changes *changes, const int64_t weights[SIDES],
+                                 const double spreads[SIDES])
+{
+    double variance = 0;
+    for (enum side side = OLD; side < SIDES; side++) {
+        double alike =
+            changes->profiles[SIDES - 1 - side]->averaged
+                ? 1
+                : 1 + fmin((double)changes->profiles[side]->averaged, MOST_INDEPENDENT_RUNS);
+        variance += alike * variance_between_runs(changes, side, weights[side], spreads[side]);
+    }
+    return hypot(changes_margin(changes, weights), CHANGES_DEVIATIONS * sqrt(variance));
+}
+
+static double gate_margin(const struct changes *changes, const int64_t weights[SIDES],
+                          const double spreads[SIDES])
+{
+    if (changes_are_per_run(changes))
+        return margin_with_spread(changes, weights, spreads);
     double sampling = changes_margin(changes, weights);
     double old = (double)weights[OLD];
     double against_rest = old * (1 - old / fmax(1, (double)changes->all.self[OLD]));
@@ -137,19 +180,21 @@ static bool exceeds(const struct changes *changes, int64_t growth, double limit)
            (long double)growth * 1e8L > roundl(limit * 1e6L) * (long double)changes->all.self[OLD];
 }
 
-static void judge(const struct changes *changes, struct change *change, double limit)
+static void judge(const struct changes *changes, struct change *change, const double spreads[SIDES],
+                  double limit)
 {
     int64_t growth = growth_of(change->self);
     if (!exceeds(changes, growth, limit))
         return;
-    change->is_over = (double)growth > gate_margin(changes, change->self);
+    change->is_over = (double)growth > gate_margin(changes, change->self, spreads);
     change->is_doubtful = !change->is_over;
 }
 
-static bool stands_out(const struct changes *changes, const int64_t weights[SIDES], int64_t least)
+static bool stands_out(const struct changes *changes, const int64_t weights[SIDES],
+                       const double spreads[SIDES], int64_t least)
 {
     int64_t size = llabs(growth_of(weights));
-    return size >= least && (double)size > changes_margin(changes, weights);
+    return size >= least && (double)size > margin_with_spread(changes, weights, spreads);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -171,9 +216,10 @@ static void add_change(struct changes *changes, const struct node *node, const s
     memcpy(change.self, node->figures.self, sizeof change.self);
     memcpy(change.total, node->figures.total, sizeof change.total);
     if (own->function->kind != FUNCTION_SPECIAL)
-        judge(changes, &change, changes->limits.function);
-    bool in_self = change.is_over || change.is_doubtful || stands_out(changes, change.self, least);
-    bool in_total = stands_out(changes, change.total, least);
+        judge(changes, &change, node->self_spread, changes->limits.function);
+    bool in_self = change.is_over || change.is_doubtful ||
+                   stands_out(changes, change.self, node->self_spread, least);
+    bool in_total = stands_out(changes, change.total, node->total_spread, least);
     bool is_echo = (double)node->most_in_a_callee >= 0.8 * (double)llabs(growth_of(change.total));
     change.is_notable = in_self || (in_total && !is_echo);
 
@@ -189,7 +235,9 @@ void changes_find(struct changes *changes)
     changes->all = (struct change){.label = "[all]", .caller_label = ""};
     for (enum side side = OLD; side < SIDES; side++)
         changes->all.self[side] = changes->all.total[side] = changes->types[side]->total;
-    judge(changes, &changes->all, changes->limits.total);
+    judge(changes, &changes->all,
+          (double[]){changes->types[OLD]->total_spread, changes->types[NEW]->total_spread},
+          changes->limits.total);
 
     matches found = matching_functions(changes->profiles, changes->types, changes->numbers);
     changes->functions = found;

@@ -45,6 +45,12 @@ void changes_free(struct changes *changes);
 /* How far two weights, one of each profile, may differ by the chance of sampling. 0 if exact. */
 double changes_margin(const struct changes *changes, const int64_t weights[SIDES]);
 
+/* Whether the weights of either side are the mean of several runs. */
+static inline bool changes_are_per_run(const struct changes *changes)
+{
+    return changes->profiles[OLD]->averaged || changes->profiles[NEW]->averaged;
+}
+
 static inline int64_t growth_of(const int64_t weights[SIDES])
 {
     return weights[NEW] - weights[OLD];

@@ -2,6 +2,7 @@
 
 #include "tool/base/text.h"
 #include "tool/model/footprint.h"
+#include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/report/json.h"
 
@@ -93,6 +94,22 @@ static void dump_rows(const struct view *view, FILE *stream)
     fputs("]", stream);
 }
 
+static json_t *optional_seconds(int64_t ns)
+{
+    return ns == ABSENT ? json_null() : json_real((double)ns / 1e9);
+}
+
+static void dump_usage(const struct profile *profile, FILE *stream)
+{
+    struct usage usage = sampling_usage(profile);
+    const char *clock = sampling_is_on_tick(profile) ? "tick" : "task";
+    dump(stream, ",\n \"clock\": ", profile->sampling.is_known ? json_string(clock) : json_null());
+    dump(stream, ",\n \"runs\": ", json_integer(runs_count(profile)));
+    dump(stream, ",\n \"user_seconds\": ", optional_seconds(usage.user_ns));
+    dump(stream, ",\n \"system_seconds\": ", optional_seconds(usage.system_ns));
+    dump(stream, ",\n \"page_faults\": ", json_optional(usage.page_faults));
+}
+
 void report_json(const struct view *view, FILE *stream)
 {
     const struct profile *profile = view->profile;
@@ -107,7 +124,8 @@ void report_json(const struct view *view, FILE *stream)
     dump(stream, ",\n \"total\": ", json_integer(view->type->total));
     dump(stream, ",\n \"samples\": ", json_optional(sampling_count(profile)));
     dump(stream, ",\n \"elapsed_seconds\": ",
-         profile->duration_ns > 0 ? json_real((double)profile->duration_ns / 1e9) : json_null());
+         optional_seconds(profile->duration_ns > 0 ? profile->duration_ns : ABSENT));
+    dump_usage(profile, stream);
     dump(stream, ",\n \"losses\": ", losses);
     dump(stream, ",\n \"peak_rss_bytes\": ", json_optional(footprint_peaks(profile).resident));
     if (view->kind != BY_FUNCTION) {

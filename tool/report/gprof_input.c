@@ -101,8 +101,11 @@ static void put_gmon(const struct program *program, FILE *stream)
 {
     size_t count = program->seconds.count;
     struct gmon_count *samples = allocate(count, sizeof *samples);
-    struct gmon_histogram histogram = {address_of(0), address_of(count + 1), USUAL_RATE, samples,
-                                       count};
+    struct gmon_histogram histogram = {.low = address_of(0),
+                                       .high = address_of(count + 1),
+                                       .rate = USUAL_RATE,
+                                       .samples = samples,
+                                       .length = count};
     for (size_t i = 0; i < count; i++)
         while (histogram.rate > 1 && program->seconds.items[i] * histogram.rate > MOST_UNITS)
             histogram.rate /= 10;

@@ -17,20 +17,18 @@ char *headline_peak(const struct profile *profile, const struct sample_type *pea
 char *headline_of(const struct profile *profile, const struct sample_type *type)
     __attribute__((returns_nonnull));
 
+/* Returns, for free(), something like "1.00 s user, 250 ms system, 900 page faults". NULL if that
+ * is not known. */
+char *headline_usage(const struct profile *profile);
+
+struct census {
+    int64_t processes, threads;
+};
+
+struct census census_of(const struct profile *profile);
+
 /* Adds a line for each loss. */
 void notes_add_unrecorded(notes *list, const struct profile *profile);
-
-/* Adds a line for each kind of weight in `type` whose stack is missing or cut. */
-void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type);
-
-/* Both of these, in that order. */
-void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type);
-
-/* Returns, for free(), what to say of a profile for which sampling_is_in_step() holds. */
-char *headline_in_step(const struct profile *profile) __attribute__((returns_nonnull));
-
-/* For CPU time, adds a line with the number of samples and how far they can be trusted. */
-void notes_add_sampling(notes *list, const struct profile *profile, const struct sample_type *type);
 
 /* Adds a line if idle threads have much of the weight. */
 void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type);

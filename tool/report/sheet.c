@@ -1,6 +1,8 @@
 #include "tool/report/sheet.h"
 
+#include "tool/model/runs.h"
 #include "tool/model/sampling.h"
+#include "tool/report/trust.h"
 
 #include <stdio.h>
 
@@ -82,7 +84,10 @@ static void add_verdicts(struct sheet *sheet, const struct changes *changes, siz
         add_verdict(sheet, all->is_over,
                     format_string("The total %s by more than %g%%%s.",
                                   all->is_over ? "grew" : "did not grow", changes->limits.total,
-                                  all->is_doubtful ? ", as far as so short a run can tell" : ""));
+                                  !all->is_doubtful ? ""
+                                  : changes_are_per_run(changes)
+                                      ? ", as far as the spread of the runs can tell"
+                                      : ", as far as so short a run can tell"));
 }
 
 struct sheet sheet_of(const struct changes *changes, size_t top, size_t usual_rows)
@@ -114,11 +119,18 @@ struct sheet sheet_of(const struct changes *changes, size_t top, size_t usual_ro
                   format_string("Folded away: %zu that changed little, or only through one callee; "
                                 "--top %zu shows all.",
                                 folded, all));
+    if (changes_are_per_run(changes))
+        ARRAY_ADD(
+            sheet.remarks,
+            format_string(
+                "Figures are per run, of %s old and %s new. A change within their spread is noise.",
+                amount_format_count(runs_count(changes->profiles[OLD])).text,
+                amount_format_count(runs_count(changes->profiles[NEW])).text));
     add_margin(&sheet, changes);
     for (enum side side = OLD; side < SIDES; side++) {
         if (amount_seconds_in(changes->types[side]->unit) > 0 &&
-            sampling_is_in_step(changes->profiles[side])) {
-            char *text = headline_in_step(changes->profiles[side]);
+            sampling_is_doubtful(changes->profiles[side])) {
+            char *text = trust_warning(changes->profiles[side]);
             ARRAY_ADD(sheet.remarks,
                       format_string("In the %s run %s.", side == OLD ? "old" : "new", text));
             free(text);

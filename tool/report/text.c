@@ -274,7 +274,11 @@ static void put_headline(const struct view *view, FILE *stream, const struct scr
 {
     const char *program = view->profile->modules.items[view->profile->executable].name;
     char *figures = headline_of(view->profile, view->type);
-    char *line = format_string("%s%s%s", program, program[0] ? ": " : "", figures);
+    char *usage =
+        type_about(view->type)->need == NEEDS_SAMPLING ? headline_usage(view->profile) : NULL;
+    char *line = format_string("%s%s%s%s%s", program, program[0] ? ": " : "", figures,
+                               usage ? "; " : "", usage ? usage : "");
+    free(usage);
     screen_say(stream, screen, STYLE_BOLD, line);
     free(line);
     free(figures);

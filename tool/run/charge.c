@@ -1,25 +1,43 @@
 #include "tool/run/charge.h"
 
+#include "tool/base/amount.h"
+#include "tool/base/text.h"
 #include "tool/model/build.h"
 
-#include <string.h>
+/* More than one program takes to end. */
+enum { ONE_ENDING_NS = 20000000 };
 
-/* More than one program takes to be loaded and to end. */
-enum { ONE_START_NS = 20000000 };
+/* Writing a process's file, and the kernel's work to free each page that it has touched. */
+enum { NS_PER_PROCESS = 3000000, NS_PER_PAGE_FAULT = 1000 };
 
-static bool is_partial(const struct profile *profile)
+static int64_t total_of(const struct profile *profile, enum type_id id)
 {
-    for (size_t i = 0; i < profile->comments.count; i++)
-        if (strcmp(profile->comments.items[i], COMMENT_PARTIAL) == 0)
-            return true;
-    return false;
+    const struct sample_type *type = profile_find_type(profile, id);
+    return type ? type->total : 0;
+}
+
+static int64_t missing_processes(const struct profile *profile)
+{
+    int64_t count = 0;
+    for (size_t i = 0; i < profile->losses.count; i++)
+        if (text_starts_with(profile->losses.items[i].what, LOSS_OF_RUN) ||
+            text_starts_with(profile->losses.items[i].what, LOSS_OF_ENDING))
+            amount_add(&count, profile->losses.items[i].count);
+    return count;
+}
+
+struct standing charge_standing(const struct profile *profile)
+{
+    return (struct standing){total_of(profile, TYPE_CPU), total_of(profile, TYPE_KERNEL),
+                             (int64_t)profile->processes.count, missing_processes(profile),
+                             profile->sampling};
 }
 
 /* A small rest is the command's own. Nobody knows which processes a larger one belongs to. */
 static uint32_t tags_for(struct profile *profile, int64_t rest, pid_t command)
 {
     struct tags tags = profile_no_tags(profile);
-    for (uint32_t i = 0; rest <= ONE_START_NS && i < profile_tags_count(profile); i++) {
+    for (uint32_t i = 0; rest <= ONE_ENDING_NS && i < profile_tags_count(profile); i++) {
         if (profile_tags(profile, i)->pid == command) {
             tags.pid = command;
             tags.rank = profile_tags(profile, i)->rank;
@@ -28,17 +46,65 @@ static uint32_t tags_for(struct profile *profile, int64_t rest, pid_t command)
     return profile_add_tags(profile, &tags);
 }
 
-void charge_rest(struct profile *profile, const struct ending *ending)
+static int64_t between(int64_t low, int64_t value, int64_t high)
 {
-    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
-    const struct sample_type *wall = profile_find_type(profile, TYPE_WALL);
-    if (!cpu || !profile->sampling.is_known || is_partial(profile) || cpu->total >= ending->cpu_ns)
+    return value < low ? low : value > high ? high : value;
+}
+
+/* With a process missing, nobody knows how much of the rest was its own. */
+static int64_t most_for_exit(const struct standing *before, const struct standing *after,
+                             const struct ending *ending)
+{
+    int64_t forks =
+        after->sampling.statistics[STAT_FORKS] - before->sampling.statistics[STAT_FORKS];
+    int64_t processes =
+        between(0, after->processes - before->processes, INT32_MAX) + between(0, forks, INT32_MAX);
+    return after->losses > before->losses ? 0
+                                          : ONE_ENDING_NS + processes * NS_PER_PROCESS +
+                                                ending->page_faults * NS_PER_PAGE_FAULT;
+}
+
+static void add_frame(struct profile *profile, const char *name, uint32_t tags, int64_t ns,
+                      int64_t kernel_ns)
+{
+    if (ns == 0)
         return;
-    int64_t rest = ending->cpu_ns - cpu->total;
-    uint32_t unknown = profile_add_label(profile, NAME_UNKNOWN);
-    size_t sample = profile_add_sample(profile, profile_add_stack(profile, &unknown, 1),
-                                       tags_for(profile, rest, ending->pid));
-    profile_add_weight(profile, sample, (size_t)(cpu - profile->types.items), rest);
-    if (wall)
-        profile_add_weight(profile, sample, (size_t)(wall - profile->types.items), rest);
+    uint32_t frame = profile_add_label(profile, name);
+    size_t sample = profile_add_sample(profile, profile_add_stack(profile, &frame, 1), tags);
+    for (size_t i = 0; i < profile->types.count; i++) {
+        enum type_id id = profile->types.items[i].id;
+        profile_add_weight(profile, sample, i,
+                           id == TYPE_KERNEL                   ? kernel_ns
+                           : id == TYPE_CPU || id == TYPE_WALL ? ns
+                                                               : 0);
+    }
+}
+
+static void replace_statistic(struct profile *profile, const struct standing *before,
+                              enum statistic statistic, int64_t amount)
+{
+    profile->sampling.statistics[statistic] = before->sampling.statistics[statistic];
+    amount_add(&profile->sampling.statistics[statistic], amount);
+}
+
+void charge_rest(struct profile *profile, const struct standing *before,
+                 const struct ending *ending)
+{
+    struct standing after = charge_standing(profile);
+    if (!profile->sampling.is_known || profile_comment(profile, COMMENT_PARTIAL))
+        return;
+    if (ending->ready_ns >
+        after.sampling.statistics[STAT_READY_NS] - before->sampling.statistics[STAT_READY_NS])
+        replace_statistic(profile, before, STAT_READY_NS, ending->ready_ns);
+    if (!ending->has_survivors) /* whose faults the kernel has not yet charged */
+        replace_statistic(profile, before, STAT_PAGE_FAULTS, ending->page_faults);
+    int64_t rest = ending->user_ns + ending->system_ns - (after.cpu_ns - before->cpu_ns);
+    if (rest <= 0)
+        return;
+    int64_t exit_ns = between(0, rest, most_for_exit(before, &after, ending));
+    int64_t kernel_ns = between(0, ending->system_ns - (after.kernel_ns - before->kernel_ns), rest);
+    int64_t in_exit_ns = between(0, kernel_ns, exit_ns);
+    uint32_t tags = tags_for(profile, rest, ending->pid);
+    add_frame(profile, NAME_EXIT, tags, exit_ns, in_exit_ns);
+    add_frame(profile, NAME_UNKNOWN, tags, rest - exit_ns, kernel_ns - in_exit_ns);
 }

@@ -1,6 +1,8 @@
 #include "tool/run/child.h"
 
+#include "tool/base/memory.h"
 #include "tool/base/message.h"
+#include "tool/load/file.h"
 #include "tool/run/witness.h"
 
 #include <errno.h>
@@ -51,10 +53,18 @@ static _Noreturn void become(char *const *command, const char *elf,
     _exit(is_reported && cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE);
 }
 
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
 static struct ending start(char *const *command, const char *elf, const struct inherited *inherited)
 {
     int report[2];
-    struct ending ending = {.pid = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1};
+    struct ending ending = {.start_ns = now_ns()};
+    ending.pid = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
     if (ending.pid < 0)
         fatal("cannot start a process: %s", strerror(errno));
     if (ending.pid == 0)
@@ -71,22 +81,74 @@ static int64_t ns_of(struct timeval time)
     return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
 }
 
+/* It must be asked before the process is collected. */
+static int64_t ready_ns_of(pid_t pid)
+{
+    char *path = format_string("/proc/%d/schedstat", (int)pid);
+    struct bytes content = {0};
+    struct error error;
+    char *text = file_read(path, &content, &error)
+                     ? format_string("%.*s", (int)content.size, content.data)
+                     : NULL;
+    int64_t ns = text ? strtoll(strchrnul(text, ' '), NULL, 10) : 0;
+    free(text);
+    free(content.data);
+    free(path);
+    return ns;
+}
+
+static void reap_one(struct ending *ending, pid_t pid, bool follows_orphans)
+{
+    int status;
+    struct rusage usage;
+    bool is_command = pid == ending->pid && !ending->has_ended;
+    if (is_command) {
+        ending->end_ns = now_ns();
+        ending->ready_ns = ready_ns_of(pid);
+    }
+    if (wait4(pid, &status, 0, &usage) < 0)
+        return;
+    if (is_command || follows_orphans) {
+        ending->user_ns += ns_of(usage.ru_utime);
+        ending->system_ns += ns_of(usage.ru_stime);
+        ending->page_faults += usage.ru_minflt + usage.ru_majflt;
+    }
+    if (is_command) {
+        ending->status = status;
+        ending->has_ended = true;
+    }
+}
+
 /* Collects the command if it has ended, and the orphans that have. True if some child still runs.
  */
 static bool reap(struct ending *ending, bool follows_orphans)
 {
-    int status;
-    struct rusage usage;
-    pid_t pid;
-    while ((pid = wait4(-1, &status, WNOHANG, &usage)) > 0) {
-        if (pid == ending->pid || follows_orphans)
-            ending->cpu_ns += ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
-        if (pid == ending->pid && !ending->has_ended) {
-            ending->status = status;
-            ending->has_ended = true;
-        }
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) < 0)
+            return false;
+        if (info.si_pid == 0)
+            return true;
+        reap_one(ending, info.si_pid, follows_orphans);
     }
-    return pid == 0;
+}
+
+/* Not one that the user has chosen to ignore, as nohup does. */
+static bool asks_to_end(int number)
+{
+    struct sigaction action;
+    return (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT) &&
+           sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
+int child_interruption(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (sigismember(&pending, number) == 1 && asks_to_end(number))
+            return number;
+    return 0;
 }
 
 static void relay(struct ending *ending, const sigset_t *taken, const struct witness *witness,
@@ -97,6 +159,7 @@ static void relay(struct ending *ending, const sigset_t *taken, const struct wit
         int number = sigwaitinfo(taken, &info);
         if (number < 0 || number == SIGCHLD)
             continue;
+        ending->interruption = asks_to_end(number) ? number : ending->interruption;
         bool has_it = witness_saw(witness, number) && getpgid(ending->pid) == getpgrp();
         bool sent_it = info.si_code <= 0 && info.si_pid == ending->pid;
         if (!has_it && !sent_it)
@@ -106,9 +169,14 @@ static void relay(struct ending *ending, const sigset_t *taken, const struct wit
 
 struct ending child_run(char *const *command, const char *elf)
 {
-    struct inherited inherited;
-    sigset_t taken = take_signals(&inherited);
-    /* A shell that calls exec leaves its children to us, and they cannot be told from orphans. */
+    static struct inherited inherited;
+    static sigset_t taken;
+    static bool has_run;
+    if (!has_run)
+        taken = take_signals(&inherited);
+    has_run = true;
+    /* A shell that calls exec leaves its children to us, and an earlier run may have too. They
+     * cannot be told from orphans. */
     bool follows_orphans =
         !reap(&(struct ending){0}, false) && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     struct witness witness = witness_start(command);

@@ -12,9 +12,13 @@ enum { STATUS_RUN_FAILED = 125, STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 
 
 struct ending {
     pid_t pid;
-    int status;     /* as from waitpid */
-    int exec_error; /* an errno if the command never started, or else 0 */
-    int64_t cpu_ns; /* that the kernel charged to it, and to its descendants that have ended */
+    int status;               /* as from waitpid */
+    int exec_error;           /* an errno if the command never started, or else 0 */
+    int64_t start_ns, end_ns; /* since 1970 */
+    /* What the kernel charged to it, and to its descendants that have ended. */
+    int64_t user_ns, system_ns, page_faults;
+    int64_t ready_ns; /* that its first thread could have run, but had no CPU */
+    int interruption; /* a signal that asked us to end meanwhile, or 0 */
     bool has_ended;
     bool has_survivors; /* processes that it started still run */
 };
@@ -23,6 +27,9 @@ struct ending {
  * for the command does not cost its profile. `elf` is the command's path, or NULL if it may be a
  * script. */
 struct ending child_run(char *const *command, const char *elf);
+
+/* A signal that has asked us to end since then, or 0. */
+int child_interruption(void);
 
 /* Ends this process as the command ended: with its status, or by its signal. */
 _Noreturn void child_imitate(const struct ending *ending);

@@ -11,25 +11,32 @@
 
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-static bool load(struct profile *profile, const paths *files, size_t own_count)
+struct collector {
+    struct profile *profile;
+    struct loader *loader;
+    const char *name;
+    bool is_explained;
+    paths files; /* of all runs */
+    bool is_whole;
+    bool has_survivors;
+};
+
+static void load(struct collector *collector, const paths *files, size_t own_count)
 {
-    bool is_whole = true;
-    struct loader *loader = loader_new(profile);
     for (size_t i = 0; i < files->count; i++) {
         struct error error;
-        progress("merging processes", i, files->count);
+        progress("merging processes", collector->files.count,
+                 collector->profile->adding_run ? 0 : files->count);
         if (i + 1 == own_count) /* after `env` or a wrapper script, the last program is the one */
-            profile->executable = NO_MODULE;
-        if (!loader_add_file(loader, files->items[i], &error)) {
+            collector->profile->executable = NO_MODULE;
+        if (!loader_add_file(collector->loader, files->items[i], &error)) {
             warn("%s: %s", files->items[i], error.cause);
-            is_whole = false;
+            collector->is_whole = false;
         }
+        ARRAY_ADD(collector->files, files->items[i]);
     }
-    loader_free(loader);
-    return is_whole;
 }
 
 static bool save(const struct profile *profile, const char *output)
@@ -45,59 +52,84 @@ static bool save(const struct profile *profile, const char *output)
     return false;
 }
 
-static void explain_absence(const char *name, const struct ending *ending)
+static void explain_absence(const char *name, const struct run *run)
 {
-    if (!WIFSIGNALED(ending->status))
-        warn("%s left no profile: the runtime was not loaded or could not write, or the program "
-             "ended by a bare system call, as one written in Go does",
-             name);
-    else
+    int status = run->ending.status;
+    if (WIFSIGNALED(status))
         warn("%s left no profile: it was ended by signal %d (%s) before its first checkpoint; "
              "with MCOUNT_INTERVAL=SECONDS one is written even while it is idle",
-             name, WTERMSIG(ending->status), strsignal(WTERMSIG(ending->status)));
+             name, WTERMSIG(status), strsignal(WTERMSIG(status)));
+    else
+        warn("%s left no profile: %s", name, notes_explain_absence(run->folder, run->ending.pid));
 }
 
-bool collect(const char *folder, const char *output, const char *name, const struct ending *ending,
-             bool is_explained)
+static void add_run(struct collector *collector, const struct run *run)
 {
-    struct timespec end;
-    clock_gettime(CLOCK_REALTIME, &end);
-    notes_print_messages(folder);
+    struct profile *profile = collector->profile;
+    const struct ending *ending = &run->ending;
     size_t own_count;
-    paths files = folder_list(ending->pid, &own_count);
-    if (own_count == 0 && !is_explained)
-        explain_absence(name, ending);
+    paths files = folder_list(run->folder, ending->pid, &own_count);
+    if (own_count == 0 && !collector->is_explained)
+        explain_absence(collector->name, run);
+    collector->is_explained |= own_count == 0;
+
+    struct standing before = charge_standing(profile);
+    load(collector, &files, own_count);
+    if (notes_add_missing(run->folder, own_count == 0 ? ending->pid : 0, profile) ||
+        ending->has_survivors)
+        collector->has_survivors = true;
+    charge_rest(profile, &before, ending);
+    if (files.count > 0 &&
+        (!profile_comment(profile, COMMENT_PARTIAL) || profile_find_loss(profile, LOSS_OF_ENDING)))
+        profile_add_recording(profile, ending->start_ns,
+                              ending->end_ns > ending->start_ns ? ending->end_ns - ending->start_ns
+                                                                : 0);
+    free(files.items);
+}
+
+static void tell_what_is_kept(const struct collector *collector, const struct runs *runs)
+{
+    const char *folder = runs->kept.items[0].folder;
+    int outer_length = (int)(strrchr(folder, '/') - folder);
+    if (!collector->is_whole)
+        warn("the processes' own profiles are kept: try 'mcount merge -o FILE %.*s%s/*'",
+             runs->kept.count > 1 ? outer_length : (int)strlen(folder), folder,
+             runs->kept.count > 1 ? "/*" : "");
+    if (collector->has_survivors)
+        warn("processes that outlive %s are left out or cut short; their whole profiles will be in "
+             "%.*s",
+             collector->name, runs->kept.count > 1 ? outer_length : (int)strlen(folder), folder);
+}
+
+bool collect(const struct runs *runs, const char *output, const char *name, bool is_explained)
+{
+    notes_print_messages(runs->kept.items, runs->kept.count);
 
     /* From here a failure that ends us must leave the processes' own files. */
     folder_keep(true);
     struct profile *profile = profile_new();
-    bool is_whole = load(profile, &files, own_count);
-    bool has_survivors = notes_add_missing(folder, own_count == 0 ? ending->pid : 0, profile) ||
-                         ending->has_survivors;
-    charge_rest(profile, ending);
-    int64_t elapsed_ns = end.tv_sec * INT64_C(1000000000) + end.tv_nsec - profile->start_ns;
-    if (profile_has_loss(profile, LOSS_OF_ENDING) && profile->start_ns > 0 && elapsed_ns > 0)
-        profile_add_recording(profile, profile->start_ns, elapsed_ns);
+    struct collector collector = {profile, loader_new(profile), name, is_explained,
+                                  .is_whole = true};
+    for (size_t i = 0; i < runs->kept.count; i++) {
+        profile->runs = profile->adding_run = runs->is_repeated ? (int64_t)i + 1 : 0;
+        add_run(&collector, &runs->kept.items[i]);
+    }
+    loader_free(collector.loader);
     if (profile->types.count == 0)
         warn("%s was not written", output);
     else if (save(profile, output))
         recap_print(profile, output, true);
     else
-        is_whole = false;
+        collector.is_whole = false;
     profile_free(profile);
 
-    if (!is_whole)
-        warn("the processes' own profiles are kept: try 'mcount merge -o FILE %s/*'", folder);
-    if (has_survivors)
-        warn("processes that outlive %s are left out or cut short; their whole profiles will be in "
-             "%s",
-             name, folder);
-    folder_keep(!is_whole || has_survivors);
-    for (size_t i = 0; i < files.count; i++) {
-        if (is_whole)
-            unlink(files.items[i]);
-        free(files.items[i]);
+    tell_what_is_kept(&collector, runs);
+    folder_keep(!collector.is_whole || collector.has_survivors);
+    for (size_t i = 0; i < collector.files.count; i++) {
+        if (collector.is_whole)
+            unlink(collector.files.items[i]);
+        free(collector.files.items[i]);
     }
-    free(files.items);
-    return is_whole;
+    free(collector.files.items);
+    return collector.is_whole;
 }

@@ -23,7 +23,7 @@ struct entry {
     long exec; /* LONG_MAX for a process's last program */
 };
 
-static char *outer, *folder;
+static char *outer;
 static bool is_kept;
 static struct keys older_pids;
 
@@ -36,10 +36,15 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
     return 0;
 }
 
+void folder_discard(const char *folder)
+{
+    nftw(folder, remove_one, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
 void folder_remove(void)
 {
     if (!is_kept)
-        nftw(outer, remove_one, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        folder_discard(outer);
 }
 
 static bool make_in(const char *parent)
@@ -49,9 +54,7 @@ static bool make_in(const char *parent)
     return mkdtemp(outer);
 }
 
-/* The inner folder is not sticky, since a process must be able to take back a note that it left
- * before it changed its user. */
-const char *folder_make(void)
+const char *folder_make_outer(void)
 {
     const char *chosen = getenv("TMPDIR");
     char *parent = chosen ? realpath(chosen, NULL) : NULL;
@@ -59,19 +62,32 @@ const char *folder_make(void)
         fatal("cannot make a folder in /tmp: %s; set TMPDIR", strerror(errno));
     free(parent);
     atexit(folder_remove);
+    return outer;
+}
 
+/* The inner folder is not sticky, since a process must be able to take back a note that it left
+ * before it changed its user. */
+char *folder_make(void)
+{
     uint64_t secret[2];
     if (getentropy(secret, sizeof secret) < 0)
         fatal("cannot get random bytes: %s", strerror(errno));
-    folder = format_string("%s/%016" PRIx64 "%016" PRIx64, outer, secret[0], secret[1]);
+    char *folder = format_string("%s/%016" PRIx64 "%016" PRIx64, outer, secret[0], secret[1]);
     if (mkdir(folder, 0700) < 0 || chmod(folder, 0733) < 0 || chmod(outer, 0711) < 0)
         fatal("%s: %s", outer, strerror(errno));
     return folder;
 }
 
-const char *folder_outer(void)
+bool folder_is_open_to_all(void)
 {
-    return outer;
+    bool is_open = true;
+    for (const char *slash = outer; is_open && (slash = strchr(slash + 1, '/'));) {
+        char *parent = format_string("%.*s", (int)(slash - outer), outer);
+        struct stat status;
+        is_open = stat(parent, &status) == 0 && (status.st_mode & S_IXOTH);
+        free(parent);
+    }
+    return is_open;
 }
 
 void folder_keep(bool keeps)
@@ -79,7 +95,7 @@ void folder_keep(bool keeps)
     is_kept = keeps;
 }
 
-char *folder_pattern(void)
+char *folder_pattern(const char *folder)
 {
     char *escaped = allocate(strlen(folder) + 1, 2);
     char *end = escaped;
@@ -95,7 +111,7 @@ char *folder_pattern(void)
 
 /* A name is [execN.]PID.pprof[.rankN][.START]. START is the time when that program began.
  * Only a runtime that leaves notes adds it. */
-static struct entry entry_of(char *name, pid_t first)
+static struct entry entry_of(const char *folder, char *name, pid_t first)
 {
     struct entry entry = {format_string("%s/%s", folder, name), 0, LONG_MAX};
     if (text_starts_with(name, "exec")) {
@@ -126,13 +142,13 @@ static bool is_profile(DIR *listing, const char *name)
            S_ISREG(status.st_mode);
 }
 
-paths folder_list(pid_t first, size_t *first_count)
+paths folder_list(const char *folder, pid_t first, size_t *first_count)
 {
     ARRAY(struct entry) entries = {0};
     DIR *listing = opendir(folder);
     for (struct dirent *entry; listing && (entry = readdir(listing));)
         if (is_profile(listing, entry->d_name))
-            ARRAY_ADD(entries, entry_of(entry->d_name, first));
+            ARRAY_ADD(entries, entry_of(folder, entry->d_name, first));
     if (listing)
         closedir(listing);
     sort(entries.items, entries.count, sizeof *entries.items, in_order);

@@ -1,4 +1,4 @@
-/* The folder where each process of a run leaves its own profile. There is one at a time.
+/* The folder where each process of a run leaves its own profile.
  *
  * A process may change its user, so anyone who knows the folder's name may write there. The name is
  * random, and lies in an outer folder that only we can list, so only the run's processes know it.
@@ -13,23 +13,29 @@
 
 typedef ARRAY(char *) paths;
 
-/* Makes the folder and returns its absolute path. It is removed at exit unless folder_keep() says
- * otherwise. Failure is fatal. */
-const char *folder_make(void);
+/* Makes the outer folder and returns its absolute path, which LD_PRELOAD can hold. Only we can
+ * write there. It is removed at exit unless folder_keep() says otherwise. Failure is fatal. */
+const char *folder_make_outer(void);
 void folder_keep(bool keeps);
-
-/* The outer folder. Only we can write there, and LD_PRELOAD can hold its path. */
-const char *folder_outer(void);
 
 /* Removes it now, unless it is to be kept. */
 void folder_remove(void);
 
+/* Makes the folder of one run there, and returns its path for free(). Failure is fatal. */
+char *folder_make(void);
+
+/* Whether a process that changes its user can still reach the folders. */
+bool folder_is_open_to_all(void);
+
+/* Removes a run's folder, with all that is in it. */
+void folder_discard(const char *folder);
+
 /* Returns, for free(), the MCOUNT_PPROF that makes the runtime write there. */
-char *folder_pattern(void);
+char *folder_pattern(const char *folder);
 
 /* Returns the profiles' paths, each for free(). A process's programs come in the order that they
  * ran, and those of `first` before all others. `*first_count` is how many those are. */
-paths folder_list(pid_t first, size_t *first_count);
+paths folder_list(const char *folder, pid_t first, size_t *first_count);
 
 /* After folder_list: whether that process left a profile by a runtime that knows nothing of notes.
  */

@@ -4,6 +4,7 @@
 #include "tool/base/text.h"
 #include "tool/model/build.h"
 #include "tool/run/folder.h"
+#include "tool/run/preload.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -56,10 +57,30 @@ static void free_notes(note_list *list)
     free(list->items);
 }
 
-void notes_print_messages(const char *folder)
+/* Messages that differ only in their numbers have one name, in the folder of any run. */
+static note_list read_messages(const struct run *runs, size_t count)
 {
-    note_list list = {0};
-    read_notes(&list, folder, RUN_NOTE_SAYS);
+    note_list all = {0};
+    struct keys names = {0};
+    for (size_t run = 0; run < count; run++) {
+        note_list list = {0};
+        read_notes(&list, runs[run].folder, RUN_NOTE_SAYS);
+        for (size_t i = 0; i < list.count; i++) {
+            if (keys_add(&names, &list.items[i].number, sizeof list.items[i].number) == all.count)
+                ARRAY_ADD(all, list.items[i]);
+            else
+                free(list.items[i].program);
+        }
+        free(list.items);
+    }
+    keys_free(&names);
+    sort(all.items, all.count, sizeof *all.items, by_text_and_program);
+    return all;
+}
+
+void notes_print_messages(const struct run *runs, size_t count)
+{
+    note_list list = read_messages(runs, count);
     for (size_t i = 0, alike = 0; i < list.count; i++) {
         const struct note *note = &list.items[i];
         fputs(alike == 0 ? "libmcount: " : alike < MOST_PROGRAMS_NAMED ? ", " : "", stderr);
@@ -77,17 +98,60 @@ void notes_print_messages(const char *folder)
     free_notes(&list);
 }
 
-static void add_missing(struct profile *profile, const struct note *note)
+#define NOT_LOADED "the runtime was not loaded into it"
+
+static bool could_not_write(const char *folder, const char *program)
+{
+    note_list list = {0};
+    read_notes(&list, folder, RUN_NOTE_SAYS);
+    bool has_said_so = false;
+    for (size_t i = 0; i < list.count; i++)
+        has_said_so |= strcmp(list.items[i].program, program) == 0 &&
+                       text_starts_with(list.items[i].text, "cannot write ") &&
+                       strstr(list.items[i].text, folder);
+    free_notes(&list);
+    return has_said_so;
+}
+
+/* `unseen_end` is the cause if the runtime had started, and nothing else is known. */
+static const char *cause_of_absence(const char *folder, const struct note *note,
+                                    const char *unseen_end)
+{
+    bool is_cleared = strcmp(note->text, RUN_OWES_CLEARED) == 0;
+    if (is_cleared || strcmp(note->text, RUN_OWES_START) == 0) {
+        const char *obstacle = preload_obstacle(note->program);
+        return obstacle     ? obstacle
+               : is_cleared ? "it was started with a cleared environment"
+                            : NOT_LOADED;
+    }
+    if (geteuid() == 0 && !folder_is_open_to_all())
+        unseen_end = "it ended unseen, or changed to a user who cannot enter TMPDIR";
+    return could_not_write(folder, note->program) ? "it could not write its profile"
+           : preload_is_go(note->program) ? "it is written in Go, and so ends by a bare system call"
+                                          : unseen_end;
+}
+
+const char *notes_explain_absence(const char *folder, pid_t pid)
+{
+    note_list list = {0};
+    read_notes(&list, folder, RUN_NOTE_OWES);
+    const char *cause = NOT_LOADED;
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].number == (unsigned)pid)
+            cause = cause_of_absence(folder, &list.items[i],
+                                     "it ended by a bare system call, as one written in Go does");
+    free_notes(&list);
+    return cause;
+}
+
+static void add_missing(struct profile *profile, const struct note *note, const char *cause)
 {
     const char *name = text_file_name(note->program);
     char *what =
         strcmp(note->text, RUN_OWES_REST) == 0
-            ? format_string(LOSS_OF_ENDING "%s (killed, or written in Go; what it had "
-                                           "written by then is included)",
-                            name)
-            : format_string("run(s) of %s (killed, static, set-uid, written in Go, started "
-                            "with a cleared environment, or unable to write in TMPDIR)",
-                            name);
+            ? format_string(LOSS_OF_ENDING "%s (%s; what it had written by then is included)", name,
+                            cause)
+            : format_string(LOSS_OF_RUN "%s (%s)", name, cause);
     profile_add_loss(profile, what, 1);
     free(what);
 }
@@ -98,16 +162,23 @@ static bool judge(const char *folder, const char *kind, struct keys *known, stru
     bool some_still_run = false;
     note_list list = {0};
     read_notes(&list, folder, kind);
+    const char *cause = NULL; /* finding it reads the program, so notes that are alike share it */
     for (size_t i = 0; i < list.count; i++) {
+        cause =
+            i > 0 && by_text_and_program(&list.items[i - 1], &list.items[i]) == 0 ? cause : NULL;
         int64_t pid = list.items[i].number <= INT_MAX ? (int64_t)list.items[i].number : 0;
         size_t count = known->list.count;
         if (pid == 0 || keys_add(known, &pid, sizeof pid) < count ||
             folder_has_older_profile((pid_t)pid))
             continue;
-        if (kill((pid_t)pid, 0) == 0 || errno == EPERM)
+        if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
             some_still_run = true;
-        else if (strcmp(list.items[i].text, RUN_OWES_TOLD) != 0)
-            add_missing(profile, &list.items[i]);
+        } else if (strcmp(list.items[i].text, RUN_OWES_TOLD) != 0) {
+            cause = cause ? cause
+                          : cause_of_absence(folder, &list.items[i],
+                                             "it was killed, or ended by a bare system call");
+            add_missing(profile, &list.items[i], cause);
+        }
     }
     free_notes(&list);
     return some_still_run;

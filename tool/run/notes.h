@@ -3,12 +3,16 @@
 #define TOOL_RUN_NOTES_H
 
 #include "tool/model/profile.h"
+#include "tool/run/repeat.h"
 
 #include <stdbool.h>
 #include <sys/types.h>
 
 /* Prints each of the runtime's messages once, with the programs that it came from. */
-void notes_print_messages(const char *folder);
+void notes_print_messages(const struct run *runs, size_t count);
+
+/* Why a process that was not killed has left no profile. */
+const char *notes_explain_absence(const char *folder, pid_t pid);
 
 /* Adds a loss for the processes that ended without writing their profile, but for `excused`.
  * Returns whether some process that has yet to write is still running. */

@@ -148,17 +148,50 @@ static const char *obstacle_in(const struct binary *binary)
     return NULL;
 }
 
-char *preload_find_elf(const char *name)
+static struct binary *open_program(const char *name, char **path)
 {
     struct error error;
-    char *path = find_program(name);
-    struct binary *binary = path && access(path, X_OK) == 0 ? binary_open(path, &error) : NULL;
+    *path = find_program(name);
+    return *path && access(*path, X_OK) == 0 ? binary_open(*path, &error) : NULL;
+}
+
+char *preload_find_elf(const char *name)
+{
+    char *path;
+    struct binary *binary = open_program(name, &path);
     if (!binary) {
         free(path);
         return NULL;
     }
     binary_close(binary);
     return path;
+}
+
+static const char *ask(const char *name, const char *(*question)(const struct binary *))
+{
+    char *path;
+    struct binary *binary = open_program(name, &path);
+    const char *answer = binary ? question(binary) : NULL;
+    if (binary)
+        binary_close(binary);
+    free(path);
+    return answer;
+}
+
+const char *preload_obstacle(const char *name)
+{
+    return ask(name, obstacle_in);
+}
+
+static const char *go_section_in(const struct binary *binary)
+{
+    static const char name[] = ".go.buildinfo";
+    return binary_section(binary, name, &(GElf_Shdr){0}) ? name : NULL;
+}
+
+bool preload_is_go(const char *name)
+{
+    return ask(name, go_section_in);
 }
 
 bool preload_explain_obstacle(const char *path, const char *name, bool with_allocations)

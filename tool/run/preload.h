@@ -14,6 +14,11 @@ void preload_runtime(const char *folder, bool with_allocations);
 /* Returns, for free(), the path that execvp finds for `name`; NULL if that is no ELF program. */
 char *preload_find_elf(const char *name);
 
+/* For a program that execvp would find: why the loader will not preload into it, or NULL; and
+ * whether it is written in Go. */
+const char *preload_obstacle(const char *name);
+bool preload_is_go(const char *name);
+
 /* Says so if the loader will not preload into the program, which the user calls `name`. Returns
  * whether that leaves it with no profile at all. */
 bool preload_explain_obstacle(const char *path, const char *name, bool with_allocations);

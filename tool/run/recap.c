@@ -5,8 +5,9 @@
 #include "tool/base/shorten.h"
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
-#include "tool/report/headline.h"
+#include "tool/report/gaps.h"
 #include "tool/report/peak.h"
+#include "tool/report/trust.h"
 #include "tool/report/view.h"
 #include "tool/run/waiting.h"
 
@@ -73,8 +74,11 @@ void recap_print(const struct profile *profile, const char *output, bool is_of_r
     const struct sample_type *memory = profile_find_type(profile, TYPE_ALLOC_SPACE);
     char *headline = headline_of(profile, type);
     char *allocated = memory ? headline_total(memory) : NULL;
-    warn("%s%s%s, %s elapsed", headline, allocated ? ", " : "", allocated ? allocated : "",
-         amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text);
+    char *usage = headline_usage(profile);
+    warn("%s%s%s, %s elapsed%s%s", headline, allocated ? ", " : "", allocated ? allocated : "",
+         amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text, usage ? "; " : "",
+         usage ? usage : "");
+    free(usage);
     free(allocated);
     free(headline);
 

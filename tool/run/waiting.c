@@ -4,6 +4,7 @@
 #include "tool/base/message.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
+#include "tool/model/runs.h"
 #include "tool/model/waits.h"
 
 #include <string.h>
@@ -58,9 +59,14 @@ static void list_waits(const struct profile *profile, const struct sample_type *
 static void point_to_waits(const struct profile *profile)
 {
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
-    if (waits_took_most(profile))
+    if (waits_were_for_cpu(profile))
+        warn("the run was short of CPUs: its threads were ready, but had none, for %s",
+             amount_format((double)profile->sampling.statistics[STAT_READY_NS], UNIT_NANOSECONDS)
+                 .text);
+    else if (waits_took_most(profile))
         warn("the run mostly waited; 'mcount run --wall' shows where");
-    else if (cpu && cpu->total > WAITS_SHORT_RUN_NS && profile->new_threads > 1 &&
+    else if (cpu && cpu->total / runs_count(profile) > WAITS_SHORT_RUN_NS &&
+             profile->new_threads > runs_count(profile) &&
              cpu->total - cpu->total / 6 < profile->duration_ns)
         warn("its threads mostly took turns; 'mcount run --wall' shows where they waited");
 }

@@ -3,7 +3,8 @@
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
-#include "tool/model/sampling.h"
+#include "tool/report/gaps.h"
+#include "tool/report/trust.h"
 
 #include <string.h>
 
@@ -63,9 +64,9 @@ static void add_notes(struct caption *caption, const struct watch *watch,
         notes_add_unrecorded(list, profile);
     else
         notes_add_losses(list, profile, type);
-    caption->warnings = list->count + (!is_noise && sampling_is_in_step(profile));
-    if (!is_noise)
-        notes_add_sampling(list, profile, type);
+    caption->warnings = list->count;
+    if (!is_noise && notes_add_sampling(list, profile, type))
+        caption->warnings = list->count;
     if (watch->is_idle)
         ARRAY_ADD(*list,
                   copy_string("Idle: no samples of CPU time and no calls in this interval."));

@@ -80,7 +80,7 @@ bool watch_advance(struct watch *watch, enum session_event event)
     watch->profile = profile;
     if (!watch->type_name && profile->types.count > 0)
         watch->type_name = copy_string(first_type(profile, options->sample)->name);
-    watch->is_idle = is_idle(profile) && !profile_has_loss(profile, LOSS_OF_GAP);
+    watch->is_idle = is_idle(profile) && !profile_find_loss(profile, LOSS_OF_GAP);
     for (size_t i = 0; i < profile->types.count; i++)
         watch->whole_totals[i] = profile->types.items[i].total;
     notes_free(&watch->remarks);

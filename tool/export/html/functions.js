@@ -88,7 +88,7 @@ function limitMark(fn) {
 }
 
 function hint({ type }) {
-  if (type === callsType) return "Calls are exact";
+  if (type === callsType) return profile.hasExactCalls ? "Calls are exact" : "Calls may be missing";
   if (comparison) return "Old, new and change are of self weight; shares are of the old total";
   return `Self is the function's own share${type.hasStacks ? "; total adds its callees" : ""}`;
 }

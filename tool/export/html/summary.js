@@ -20,8 +20,10 @@ function describeRun() {
   return [
     dateOf(profile),
     profile.duration && `${formatDuration(profile.duration)} by the clock${spread}`,
+    profile.runs > 1 && plural(profile.runs, "run"),
     processes > 1 && plural(processes, "process", "processes"),
     threads && plural(threads, "thread"),
+    profile.usage,
   ];
 }
 

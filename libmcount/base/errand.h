@@ -1,0 +1,32 @@
+/* Runs work in a short-lived helper thread that has a table of descriptors of its own, with only
+ * standard error in it. So the program's other threads never see the descriptors that it opens.
+ * Context: anywhere, with signals blocked. */
+#ifndef LIBMCOUNT_BASE_ERRAND_H
+#define LIBMCOUNT_BASE_ERRAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* clone, as the C library has it, but leaving errno alone. */
+typedef int errand_cloner(int (*function)(void *), void *stack_top, int flags, void *argument);
+
+/* Without this there are no helpers. Context: ordinary. */
+void errands_start(errand_cloner *cloner);
+
+struct errand {
+    void (*work)(void *);
+    void *argument;
+    char *stack_top; /* aligned to 16 bytes */
+    uint64_t cpu_ns; /* is set to what the helper used */
+};
+
+/* Returns when the work is done. The calling thread sleeps meanwhile, and so can lend the helper
+ * its thread-local data. False if there can be no helper: the work has then not been done. */
+bool errand_run(struct errand *errand);
+
+/* The last helper may still be among the process's threads for a moment. This waits until it is
+ * not. */
+void errands_await_helper(void);
+
+#endif

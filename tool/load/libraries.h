@@ -1,0 +1,31 @@
+/* The files that a process's libraries have beside its gmon.out, and the libraries that they are
+ * of.
+ */
+#ifndef TOOL_LOAD_LIBRARIES_H
+#define TOOL_LOAD_LIBRARIES_H
+
+#include "tool/symbol/binary.h"
+
+typedef ARRAY(const struct binary *) binary_list;
+
+struct library_file {
+    char *path;
+    char *library; /* the file name that it was loaded by */
+};
+
+typedef ARRAY(struct library_file) library_files;
+
+/* Those that the same process wrote as the file at `path`, in order of name. */
+library_files library_files_beside(const char *path);
+void library_files_free(library_files *files);
+
+/* The length of "libfoo.so" in a name that starts so, whatever version follows; else 0. */
+size_t library_stem(const char *name);
+
+bool library_is_among(const char *name, const binary_list *known);
+
+/* Returns, for free(), the path of a library that one of `known` may have loaded; or NULL. It looks
+ * where the loader would, and then in and below the current folder. */
+char *library_find(const char *name, const binary_list *known);
+
+#endif

@@ -1,0 +1,208 @@
+#include "tool/report/gaps.h"
+
+#include "tool/base/amount.h"
+#include "tool/model/sampling.h"
+#include "tool/model/summary.h"
+#include "tool/model/waits.h"
+
+#include <math.h>
+#include <string.h>
+
+enum gap {
+    GAP_DISCARDED,
+    GAP_NO_STACKS,
+    GAP_TOO_DEEP,
+    GAP_GENERATED,
+    GAP_NO_UNWIND_DATA,
+    GAP_UNKNOWN,
+    GAP_KERNEL,
+    GAP_ENTRY_POINT,
+    GAPS
+};
+
+struct gaps {
+    int64_t weights[GAPS];
+    int64_t *by_module; /* of GAP_NO_UNWIND_DATA */
+    size_t depth;       /* the most frames that a stack could have */
+    bool has_stacks;
+};
+
+static bool is_special(const struct function *function, const char *name)
+{
+    return function->kind == FUNCTION_SPECIAL && strcmp(function->name, name) == 0;
+}
+
+/* Labels go on below the frame where the walk ended. */
+static const struct function *outermost_code(const struct profile *profile, struct stack stack)
+{
+    size_t i = stack.depth > 1 ? stack.depth - 2 : 0;
+    while (i > 0 && profile_function_of(profile, stack.frames[i])->kind == FUNCTION_LABEL)
+        i--;
+    return profile_function_of(profile, stack.frames[i]);
+}
+
+static enum gap gap_of(const struct profile *profile, const struct gaps *gaps, struct stack stack)
+{
+    const struct function *root = profile_function_of(profile, stack.frames[stack.depth - 1]);
+    if (!is_special(root, NAME_TRUNCATED))
+        return is_special(root, NAME_DISCARDED)                         ? GAP_DISCARDED
+               : is_special(root, NAME_UNKNOWN)                         ? GAP_UNKNOWN
+               : is_special(root, NAME_KERNEL)                          ? GAP_KERNEL
+               : !gaps->has_stacks && strcmp(root->name, "_start") == 0 ? GAP_ENTRY_POINT
+                                                                        : GAPS;
+    size_t depth = 0;
+    for (size_t i = 0; i < stack.depth; i++)
+        depth += !profile->frames.items[stack.frames[i]].is_inlined;
+    return gaps->depth == 0                                             ? GAP_NO_STACKS
+           : depth >= gaps->depth                                       ? GAP_TOO_DEEP
+           : is_special(outermost_code(profile, stack), NAME_GENERATED) ? GAP_GENERATED
+                                                                        : GAP_NO_UNWIND_DATA;
+}
+
+static struct gaps gaps_of(const struct profile *profile, const struct sample_type *type)
+{
+    const char *depth = profile_comment(profile, COMMENT_DEPTH);
+    struct gaps gaps = {.by_module = allocate(profile->modules.count, sizeof *gaps.by_module),
+                        .depth = depth ? strtoul(depth, NULL, 10) : USUAL_DEPTH,
+                        .has_stacks = type->is_arcs || summary_has_stacks(profile, type)};
+    int64_t *weights = profile_stack_weights(profile, type);
+    for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++) {
+        struct stack stack = profile_stack(profile, i);
+        enum gap gap = weights[i] > 0 ? gap_of(profile, &gaps, stack) : GAPS;
+        if (gap != GAPS)
+            amount_add(&gaps.weights[gap], weights[i]);
+        if (gap == GAP_NO_UNWIND_DATA)
+            amount_add(&gaps.by_module[outermost_code(profile, stack)->module], weights[i]);
+    }
+    free(weights);
+    return gaps;
+}
+
+static char *without_unwind_data(const struct profile *profile, const struct gaps *gaps)
+{
+    size_t heaviest = NO_MODULE;
+    for (size_t i = 0; i < profile->modules.count; i++)
+        heaviest = gaps->by_module[i] > gaps->by_module[heaviest] ? i : heaviest;
+    return format_string("the walk ended in code with no unwind data%s%s",
+                         heaviest == NO_MODULE ? ""
+                         : gaps->by_module[heaviest] < gaps->weights[GAP_NO_UNWIND_DATA]
+                             ? ", most often in "
+                             : ", in ",
+                         profile->modules.items[heaviest].name);
+}
+
+static int64_t weight_in_no_process(const struct profile *profile, const struct sample_type *type)
+{
+    int64_t weight = 0;
+    for (size_t i = 0; profile->processes.count > 0 && i < profile->samples.count; i++)
+        if (profile_tags(profile, profile->samples.items[i].tags)->pid == ABSENT)
+            amount_add(&weight, type->values[i]);
+    return weight;
+}
+
+/* A thread can end before its first sample, but only if it is short. */
+static bool fits_short_threads(const struct profile *profile, const struct sample_type *type,
+                               int64_t weight)
+{
+    const double seconds_between_samples = 0.01; /* at most, unless the period is longer */
+    double period = fmax((double)profile->period * amount_seconds_in(profile->period_unit),
+                         seconds_between_samples);
+    return (double)weight * amount_seconds_in(type->unit) <=
+           2 * ((double)census_of(profile).threads + 1) * period;
+}
+
+/* What follows "no sample saw it". */
+static const char *cause_of_unknown(const struct profile *profile, const struct sample_type *type,
+                                    int64_t weight)
+{
+    enum { FEW_THREADS = 8 };
+    const int64_t *statistics = profile->sampling.statistics;
+    if (profile_find_loss(profile, LOSS_OF_ENDING))
+        return ", or it came after the last that a process wrote";
+    if (type->id != TYPE_CPU)
+        return "";
+    if (statistics[STAT_UNHEARD_NS] > weight / 2)
+        return "; the sampling signal was blocked or taken";
+    if (statistics[STAT_MISSED_NS] > weight / 2 || sampling_is_in_step(profile))
+        return "; the program ran between the kernel's ticks";
+    if (profile_find_loss(profile, LOSS_OF_CPU_TIME))
+        return ", for the cause that is given with the CPU time that was not recorded";
+    if (weight_in_no_process(profile, type) > weight / 2)
+        return profile_find_loss(profile, LOSS_OF_RUN)
+                   ? "; it went to the programs that left no profile"
+                   : "; it went to processes that were too short for a sample";
+    if (fits_short_threads(profile, type, weight))
+        return census_of(profile).threads > FEW_THREADS
+                   ? "; it went to threads that were too short for a sample"
+               : waits_took_most(profile) ? "; the program mostly waited"
+                                          : "; the run was very short, so give it more work";
+    return profile->sampling.has_statistics ? "; it went to threads that pthread_create did not "
+                                              "start, such as the kernel's own for io_uring"
+                                            : "";
+}
+
+/* Returns it for free(). */
+static char *describe(enum gap gap, const struct profile *profile, const struct sample_type *type,
+                      const struct gaps *gaps)
+{
+    switch (gap) {
+    case GAP_DISCARDED:
+        return copy_string(NAME_DISCARDED ": the table of stacks was full; raise MCOUNT_STACKS");
+    case GAP_NO_STACKS:
+        return copy_string(NAME_TRUNCATED
+                           ": stacks were not recorded; set MCOUNT_PPROF, or use 'mcount run'");
+    case GAP_TOO_DEEP:
+        return format_string(NAME_TRUNCATED ": deeper than %zu frames; raise MCOUNT_DEPTH",
+                             gaps->depth);
+    case GAP_GENERATED:
+        return copy_string(NAME_TRUNCATED
+                           ": generated code keeps no frame pointer, so its callers are not known");
+    case GAP_UNKNOWN:
+        return format_string(NAME_UNKNOWN ": no sample saw it%s",
+                             cause_of_unknown(profile, type, gaps->weights[gap]));
+    case GAP_KERNEL:
+        return copy_string(NAME_KERNEL
+                           ": time in the kernel that no tick met, so its stack is not known");
+    case GAP_ENTRY_POINT:
+        return copy_string("in _start: that is loading, exit and other time with no profiled "
+                           "function on its stack; 'mcount run' tells them apart");
+    default: break;
+    }
+    char *cause = without_unwind_data(profile, gaps);
+    char *text = format_string(NAME_TRUNCATED ": %s", cause);
+    free(cause);
+    return text;
+}
+
+/* The share of the time that needs no remark. Every run has a few milliseconds that no sample saw.
+ */
+static double usual_share(enum gap gap, const struct sample_type *type)
+{
+    const double few_seconds = 0.02;
+    double seconds = (double)type->total * amount_seconds_in(type->unit);
+    if (gap < GAP_UNKNOWN)
+        return 0;
+    return seconds > 0 ? fmin(0.25, fmax(waits_are_in(type) ? 0.25 : 0.05, few_seconds / seconds))
+                       : 1;
+}
+
+void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    struct gaps gaps = gaps_of(profile, type);
+    for (enum gap gap = 0; gap < GAPS; gap++) {
+        if ((double)gaps.weights[gap] <= usual_share(gap, type) * (double)type->total)
+            continue;
+        char *text = describe(gap, profile, type, &gaps);
+        ARRAY_ADD(*list,
+                  format_string("%s is %s",
+                                amount_format_share(gaps.weights[gap], type->total).text, text));
+        free(text);
+    }
+    free(gaps.by_module);
+}
+
+void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
+{
+    notes_add_unrecorded(list, profile);
+    notes_add_gaps(list, profile, type);
+}

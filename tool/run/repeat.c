@@ -1,0 +1,109 @@
+#include "tool/run/repeat.h"
+
+#include "gmon/run_folder.h"
+#include "tool/base/message.h"
+#include "tool/base/status.h"
+#include "tool/run/folder.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct run run_once(char *const *command, const char *elf)
+{
+    char *folder = folder_make();
+    char *pattern = folder_pattern(folder);
+    if (setenv(RUN_FOLDER_VARIABLE, folder, 1) < 0 || setenv("MCOUNT_PPROF", pattern, 1) < 0)
+        out_of_memory();
+    free(pattern);
+    return (struct run){folder, child_run(command, elf)};
+}
+
+/* The command may write to the same terminal, so each run gets a whole line if its output goes
+ * there.
+ */
+static void show_progress(size_t done, size_t times)
+{
+    if (times > 1 && status_is_terminal(stderr) && isatty(STDOUT_FILENO))
+        warn("run %zu of %zu", done + 1, times);
+    else if (times > 1)
+        progress_now("running", done + 1, times);
+}
+
+static void explain_stop(const struct runs *runs, size_t number, size_t times)
+{
+    int status = runs->last.status;
+    char *how = runs->last.exec_error     ? copy_string("could not be started")
+                : runs->last.interruption ? copy_string("was interrupted")
+                : WIFSIGNALED(status)     ? format_string("was ended by signal %d (%s)",
+                                                          WTERMSIG(status), strsignal(WTERMSIG(status)))
+                                      : format_string("failed with status %d", WEXITSTATUS(status));
+    if (number == 1)
+        warn("run 1 of %zu %s, so there are no more", times, how);
+    else
+        warn("run %zu of %zu %s; the profile has the %zu before it", number, times, how,
+             number - 1);
+    free(how);
+}
+
+/* Each run reads a file from where the first began. What comes through a pipe can be read only
+ * once.
+ */
+static off_t note_input(size_t times)
+{
+    off_t start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    int waiting = 0;
+    if (times > 1 && start < 0 && !isatty(STDIN_FILENO) &&
+        ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
+        warn("standard input is a pipe, so later runs will not get what the first has read; "
+             "redirect it from a file");
+    return start;
+}
+
+/* False if there are to be no more. */
+static bool add_run(struct runs *runs, char *const *command, const char *elf, size_t times)
+{
+    size_t number = runs->kept.count + 1;
+    struct run run = run_once(command, elf);
+    runs->last = run.ending;
+    bool is_good = run.ending.status == 0 && !run.ending.interruption && !run.ending.exec_error;
+    if (run.ending.exec_error)
+        warn("%s: %s", command[0], strerror(run.ending.exec_error));
+    if (!is_good && times > 1 && (number > 1 || !run.ending.exec_error))
+        explain_stop(runs, number, times);
+    if (is_good || (number == 1 && !run.ending.exec_error)) {
+        ARRAY_ADD(runs->kept, run);
+    } else {
+        folder_discard(run.folder);
+        free(run.folder);
+    }
+    return is_good && number < times;
+}
+
+struct runs repeat_run(char *const *command, const char *elf, size_t times)
+{
+    struct runs runs = {.is_repeated = times > 0};
+    off_t input_start = note_input(times);
+    for (show_progress(0, times); add_run(&runs, command, elf, times);
+         show_progress(runs.kept.count, times)) {
+        int interruption = child_interruption();
+        if (interruption) {
+            runs.last = (struct ending){.status = W_EXITCODE(0, interruption),
+                                        .interruption = interruption};
+            explain_stop(&runs, runs.kept.count + 1, times);
+            break;
+        }
+        if (input_start >= 0)
+            lseek(STDIN_FILENO, input_start, SEEK_SET);
+    }
+    progress_end();
+    return runs;
+}
+
+void runs_free(struct runs *runs)
+{
+    for (size_t i = 0; i < runs->kept.count; i++)
+        free(runs->kept.items[i].folder);
+    free(runs->kept.items);
+}
