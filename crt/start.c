@@ -18,7 +18,6 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/base/text.h"
 #include "libmcount/entry/annotations.h"
 #include "libmcount/entry/hook.h"
 #include "libmcount/entry/libraries.h"
@@ -57,16 +56,6 @@ static int clone_helper(int (*function)(void *), void *stack_top, int flags, voi
     return tid;
 }
 
-/* valgrind ends a program that starts a thread like our helpers. */
-static void allow_helpers(void)
-{
-    const char *at = settings_variable(environ, "LD_PRELOAD");
-    while (at && *at && !text_after(at, "/vgpreload_"))
-        at++;
-    if (!at || !*at)
-        errands_start(clone_helper);
-}
-
 static void start(void)
 {
     static const struct recorder_listener listener = {attached, forked};
@@ -83,7 +72,8 @@ static void start(void)
      * SIGPROF ends the process, and that of SIGURG does nothing. */
     if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
-    allow_helpers();
+    if (!settings.is_under_valgrind) /* which ends a program that starts a thread like ours */
+        errands_start(clone_helper);
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     checkpoints_start();

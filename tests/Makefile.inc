@@ -9,6 +9,9 @@ tests_unit_unit_SOURCES = \
 	libmcount/alloc/picker.c \
 	libmcount/base/settings.c \
 	libmcount/base/text.c \
+	libmcount/clock/pace.c \
+	libmcount/clock/settlement.c \
+	libmcount/clock/weight.c \
 	libmcount/table/arc_cache.c \
 	libmcount/table/arc_list.c \
 	libmcount/table/arc_table.c \
@@ -29,6 +32,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/annotations.c \
 	tests/unit/arc_cache.c \
 	tests/unit/arc_table.c \
+	tests/unit/clock.c \
 	tests/unit/fakes.c \
 	tests/unit/gmon.c \
 	tests/unit/main.c \
@@ -56,6 +60,7 @@ tests_unit_unit_LDADD = $(CHECK_LIBS)
 tests_unit_unit_DEPENDENCIES =
 
 runtime_tests = \
+	tests/runtime/clocks.test \
 	tests/runtime/control.test \
 	tests/runtime/counts.test \
 	tests/runtime/endings.test \

@@ -65,6 +65,14 @@ needs_real_kernel() {
     has_real_kernel || skip "under an emulator"
 }
 
+# Whether the kernel permits it is asked without the runtime, so that a fault of ours causes no skip.
+needs_task_clock() {
+    needs_real_kernel
+    [[ ${MCOUNT_CLOCK-} != tick ]] || skip "the clock is set to the tick"
+    compile clocks.c -o ../probe
+    [[ $(../probe is_permitted) == yes ]] || skip "this system refuses the task clock"
+}
+
 compiler_defines() {
     local macros
     macros=$("${COMPILER[@]}" -dM -E - <<<'#include <limits.h>') || fail "cannot run ${COMPILER[*]}"

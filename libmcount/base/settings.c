@@ -265,6 +265,8 @@ void settings_read(struct settings *settings, char *const *environment)
     }
     settings->is_rate_chosen = settings->hz != UINT32_MAX;
     settings->hz = settings->is_rate_chosen ? settings->hz : DEFAULT_HZ;
+    for (const char *at = or_empty(settings_variable(environment, "LD_PRELOAD")); *at; at++)
+        settings->is_under_valgrind |= text_after(at, "/vgpreload_") != NULL;
     point_out_unused(settings);
 }
 

@@ -19,6 +19,7 @@ struct settings {
     uint64_t interval_ns; /* 0 for none */
     int dump_signal;      /* 0 for none */
     int sample_signal;
+    bool is_under_valgrind;
 };
 
 /* A bad value gets a message and the default. `environment` may be NULL. Context: ordinary. */

@@ -47,6 +47,12 @@ static void weigh_first_tick(struct grain grain, struct account *account,
 static struct weight weigh_by_tick(struct grain grain, struct account *account,
                                    const struct interval *interval, uint64_t samples)
 {
+    /* A signal waits for the end of a system call. The time since its tick is the next sample's. */
+    uint64_t late =
+        account->has_slept
+            ? 0
+            : least(excess(account->open_ns, samples * grain_step_ns(grain)), grain.tick_ns);
+    account->open_ns -= late;
     uint64_t most = most_weight(grain, samples);
     most = account->has_slept ? most : greatest(most, account->open_ns);
     struct weight weight = {.ns = least(account->open_ns, most),
@@ -56,7 +62,7 @@ static struct weight weigh_by_tick(struct grain grain, struct account *account,
     if (!account->has_begun)
         weigh_first_tick(grain, account, interval, most, &weight);
     weight.kernel_ns = weight.ns * interval->kernel_ticks / greatest(interval->ticks, 1);
-    account->open_ns = 0;
+    account->open_ns = late;
     return weight;
 }
 

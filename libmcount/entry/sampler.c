@@ -15,6 +15,7 @@
 
 static unsigned holds = SAMPLER_NO_HANDLER;
 static bool writes_stacks;
+static bool may_search_stack; /* valgrind would report the reading of stale words */
 
 /* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
  * used is then the process's CPU time less all that is accounted for. */
@@ -34,6 +35,7 @@ static struct spending at_start;
 void sampler_start(const struct settings *settings)
 {
     writes_stacks = settings->pprof[0];
+    may_search_stack = !settings->is_under_valgrind;
     at_start = spending_so_far(settings->hz > 0);
     accounted_ns = at_start.cpu_ns;
     if (settings->hz > 0 || patch_makes_stubs)
@@ -179,10 +181,11 @@ enum clock_kind sampler_sender(const siginfo_t *info)
 /* Sleeping takes a paced thread out of the ticks' sight, which shows in the number of samples. */
 static void look_for_pacing(const ucontext_t *context, const struct signal_report *report)
 {
-    static THREAD_LOCAL uint64_t age_ns;
+    static THREAD_LOCAL struct clock_watch watch;
     FETCH_ADD(samples, report->weight.samples);
-    if (!report->weight.is_by_tick || report->has_slept || report->weight.kernel_ns > 0 ||
-        !clock_watch_is_seen(context, report->real_ns, &age_ns))
+    /* A sandbox that refuses the clock makes the time 0, which many words are too. */
+    if (!may_search_stack || !report->weight.is_by_tick || !report->real_ns || report->has_slept ||
+        report->weight.kernel_ns > 0 || !clock_watch_is_seen(&watch, context, report->real_ns))
         return;
     FETCH_ADD(paced_samples, 1);
     cpu_add_statistic(STAT_PACED_SAMPLES, 1);

@@ -8,8 +8,13 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-/* `now_ns` is by CLOCK_MONOTONIC. `*age_ns` is for this function to keep from one tick of the
- * thread to the next. */
-bool clock_watch_is_seen(const ucontext_t *interrupted, uint64_t now_ns, uint64_t *age_ns);
+/* What a thread keeps from one tick to the next. Zero is its start. */
+struct clock_watch {
+    uint64_t age_ns; /* of the last time that it had read */
+    int score;       /* rises with each tick that finds that age again, and falls with any other */
+};
+
+/* `now_ns` is by CLOCK_MONOTONIC. */
+bool clock_watch_is_seen(struct clock_watch *watch, const ucontext_t *interrupted, uint64_t now_ns);
 
 #endif

@@ -9,10 +9,12 @@ tool_tests = \
 	tests/tool/merge.test \
 	tests/tool/namesakes.test \
 	tests/tool/peak.test \
+	tests/tool/repeat.test \
 	tests/tool/report.test \
 	tests/tool/run.test \
 	tests/tool/sampling.test \
 	tests/tool/symbols.test \
+	tests/tool/time.test \
 	tests/tool/top.test \
 	tests/tool/usage.test \
 	tests/tool/waits.test

@@ -4,12 +4,14 @@
 
 #include <string.h>
 
-enum { SAMPLES = 200, ARCS = 5000, RATE = 777, LOW = 0x1001 };
+enum { SAMPLES = 200, ARCS = 5000, RATE = 777, LOW = 0x1001, PER_UNIT = 4 };
 
 static struct gmon_writer writer;
 static struct gmon_count samples[SAMPLES], arcs[ARCS];
 static unsigned char file[40 << 20];
 static size_t length, position, sink_calls, failing_call;
+
+static uint64_t (*amount)(const struct gmon_count *, const void *);
 
 static int sink(void *context, const void *data, size_t size)
 {
@@ -34,8 +36,8 @@ static int write_file(uintptr_t code_bytes, size_t sample_count, size_t arc_coun
 
     length = position = sink_calls = 0;
     gmon_begin(&writer, sink, NULL, "twelve bytes");
-    gmon_write_histogram(
-        &writer, &(struct gmon_histogram){LOW, LOW + code_bytes, RATE, samples, sample_count});
+    gmon_write_histogram(&writer, &(struct gmon_histogram){LOW, LOW + code_bytes, RATE, samples,
+                                                           sample_count, amount, NULL, PER_UNIT});
     for (size_t i = 0; i < arc_count; i++)
         gmon_write_arc(&writer, &arcs[i]);
     return gmon_end(&writer);
@@ -119,6 +121,23 @@ START_TEST(file_reads_back)
 }
 END_TEST
 
+/* In turn, a part of a unit too much and too little. Without the carry, half would lose a unit. */
+static uint64_t uneven_amount(const struct gmon_count *sample, const void *unused)
+{
+    (void)unused;
+    size_t turn = (size_t)(sample - samples) % 2;
+    return sample->count * PER_UNIT + (turn ? 0 : 1) - turn;
+}
+
+START_TEST(parts_of_a_unit_are_carried)
+{
+    random_seed((uint64_t)_i);
+    amount = uneven_amount;
+    ck_assert_int_eq(write_file(sizes[_i].code_bytes, SAMPLES, ARCS), 0);
+    expect_file_holds(SAMPLES, ARCS, sizes[_i].range_bytes);
+}
+END_TEST
+
 START_TEST(empty_file_has_both_kinds_of_record)
 {
     ck_assert_int_eq(write_file(sizes[_i].code_bytes, 0, 0), 0);
@@ -150,6 +169,7 @@ TCase *gmon_tests(void)
 {
     TCase *tests = tcase_create("gmon");
     tcase_add_loop_test(tests, file_reads_back, 0, sizeof sizes / sizeof *sizes);
+    tcase_add_loop_test(tests, parts_of_a_unit_are_carried, 0, sizeof sizes / sizeof *sizes);
     tcase_add_loop_test(tests, empty_file_has_both_kinds_of_record, 0,
                         sizeof sizes / sizeof *sizes);
     tcase_add_test(tests, each_write_failing_ends_the_writing);

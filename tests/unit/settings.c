@@ -23,7 +23,7 @@ static void expect_defaults(void)
 {
     ck_assert_str_eq(settings.out, "");
     ck_assert_str_eq(settings.pprof, "");
-    ck_assert_uint_eq(settings.hz, 1000);
+    ck_assert(settings.hz == 1000 && !settings.is_rate_chosen && !settings.tick_only);
     ck_assert(settings.stacks == 10000 && settings.depth == 128 && !settings.timeline);
     ck_assert_uint_eq(settings.alloc_bytes, 524288);
     ck_assert(!settings.paused && !settings.patch && settings.catch_signals);
@@ -44,6 +44,8 @@ START_TEST(good_values)
     EXPECT("MCOUNT_HZ= 250\r\n", hz, 250);
     EXPECT("MCOUNT_HZ=Off", hz, 0);
     EXPECT("MCOUNT_HZ=100000", hz, 100000);
+    EXPECT("MCOUNT_HZ=1000", is_rate_chosen, true);
+    EXPECT("MCOUNT_CLOCK= Tick\r\n", tick_only, true);
     EXPECT("MCOUNT_PAUSED=TRUE", paused, true);
     EXPECT("MCOUNT_PATCH=on", patch, true);
     EXPECT("MCOUNT_CATCH=\tno", catch_signals, false);
@@ -83,7 +85,7 @@ END_TEST
 static const char *const unset[] = {
     "MCOUNT_HZ=",          "MCOUNT_HZ=  ",           "MCOUNT_OUT=",
     "MCOUNT_INTERVAL=0.0", "MCOUNT_DUMP_SIGNAL=off", "MCOUNT_PPROF=off",
-    "MCOUNT_PPROF=No\r\n", "MCOUNT_PPROF=0"};
+    "MCOUNT_PPROF=No\r\n", "MCOUNT_PPROF=0",         "MCOUNT_CLOCK=auto"};
 
 START_TEST(empty_means_unset)
 {
@@ -95,6 +97,7 @@ END_TEST
 
 static const char *const bad[] = {
     "MCOUNT_HZ=100001",
+    "MCOUNT_CLOCK=task",
     "MCOUNT_HZ=1e3",
     "MCOUNT_HZ=1 0",
     "MCOUNT_HZ=18446744073709551617",

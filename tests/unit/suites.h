@@ -19,6 +19,7 @@ TCase *stack_table_tests(void);
 TCase *annotations_tests(void);
 TCase *allocations_tests(void);
 TCase *unwind_tests(void);
+TCase *clock_tests(void);
 TCase *wait_account_tests(void);
 
 /* base/pages.h is replaced by memory that the sanitizers watch. This makes one request fail,

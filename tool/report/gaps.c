@@ -117,8 +117,9 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
 {
     enum { FEW_THREADS = 8 };
     const int64_t *statistics = profile->sampling.statistics;
-    if (profile_find_loss(profile, LOSS_OF_ENDING))
-        return ", or it came after the last that a process wrote";
+    bool is_outside_files = weight_in_no_process(profile, type) > weight / 2;
+    if (profile_find_loss(profile, LOSS_OF_ENDING) && (is_outside_files || type->id != TYPE_CPU))
+        return " before the last checkpoint of a process that was cut short";
     if (type->id != TYPE_CPU)
         return "";
     if (statistics[STAT_UNHEARD_NS] > weight / 2)
@@ -127,7 +128,7 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
         return "; the program ran between the kernel's ticks";
     if (profile_find_loss(profile, LOSS_OF_CPU_TIME))
         return ", for the cause that is given with the CPU time that was not recorded";
-    if (weight_in_no_process(profile, type) > weight / 2)
+    if (is_outside_files)
         return profile_find_loss(profile, LOSS_OF_RUN)
                    ? "; it went to the programs that left no profile"
                    : "; it went to processes that were too short for a sample";

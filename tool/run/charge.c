@@ -8,7 +8,7 @@
 enum { ONE_ENDING_NS = 20000000 };
 
 /* Writing a process's file, and the kernel's work to free each page that it has touched. */
-enum { NS_PER_PROCESS = 3000000, NS_PER_PAGE_FAULT = 1000 };
+enum { USUAL_NS_PER_PROCESS = 300000, MOST_NS_PER_PROCESS = 3000000, NS_PER_PAGE_FAULT = 1000 };
 
 static int64_t total_of(const struct profile *profile, enum type_id id)
 {
@@ -51,17 +51,18 @@ static int64_t between(int64_t low, int64_t value, int64_t high)
     return value < low ? low : value > high ? high : value;
 }
 
-/* With a process missing, nobody knows how much of the rest was its own. */
+/* With a process missing, the rest may well be its own, so only the usual cost counts as exit. */
 static int64_t most_for_exit(const struct standing *before, const struct standing *after,
                              const struct ending *ending)
 {
     int64_t forks =
         after->sampling.statistics[STAT_FORKS] - before->sampling.statistics[STAT_FORKS];
-    int64_t processes =
-        between(0, after->processes - before->processes, INT32_MAX) + between(0, forks, INT32_MAX);
-    return after->losses > before->losses ? 0
-                                          : ONE_ENDING_NS + processes * NS_PER_PROCESS +
-                                                ending->page_faults * NS_PER_PAGE_FAULT;
+    int64_t missing = between(0, after->missing - before->missing, INT32_MAX);
+    int64_t processes = between(0, after->processes - before->processes, INT32_MAX) +
+                        between(missing, forks, INT32_MAX) - missing;
+    return missing > 0 ? processes * USUAL_NS_PER_PROCESS
+                       : ONE_ENDING_NS + processes * MOST_NS_PER_PROCESS +
+                             ending->page_faults * NS_PER_PAGE_FAULT;
 }
 
 static void add_frame(struct profile *profile, const char *name, uint32_t tags, int64_t ns,

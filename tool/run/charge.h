@@ -7,7 +7,7 @@
 
 /* What a profile holds, before the files of a run are added to it. */
 struct standing {
-    int64_t cpu_ns, kernel_ns, processes, losses;
+    int64_t cpu_ns, kernel_ns, processes, missing;
     struct sampling sampling;
 };
 
