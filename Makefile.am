@@ -374,7 +374,7 @@ $(archive): $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/lib
 
 CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o \
 	system-calls.inc
-EXTRA_DIST = LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
+EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	libmcount/arch libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-static.ld
 
