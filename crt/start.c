@@ -92,8 +92,7 @@ static void start(void)
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
     background_start(settings.interval_ns);
-    if (!is_guest)
-        sampler_end_start();
+    sampler_end_start(is_guest);
     STORE(is_done, true);
 }
 

@@ -220,7 +220,7 @@ void file_with_descriptors(void (*work)(void *), void *argument, bool apart)
 {
     static _Alignas(16) char stack[32 << 10];
     struct errand errand = {work_apart, &(struct errand){.work = work, .argument = argument},
-                            stack + sizeof stack, 0};
+                            stack + sizeof stack, false, 0};
     if (!(apart || descriptors_are_used_up()) || !errand_run(&errand))
         work(argument);
     helpers_ns += errand.cpu_ns;

@@ -16,7 +16,7 @@
 static struct disposition_plan plan;
 static signal_mask watched, awaited;
 static _Alignas(8) signal_mask kept_open, for_sampling;
-static bool is_init_process, program_has_stack, has_no_sample_signal;
+static bool is_init_process, program_has_stack, stack_disarms, has_no_sample_signal;
 
 static struct lock lock;
 static struct sigaction program[SIGNAL_LAST + 1];
@@ -38,15 +38,16 @@ static signal_mask caught_faults(void)
     return plan.fatal & mask_of_faults();
 }
 
-/* Those of a handler's mask that are held instead. The handled signal stays blocked, to show for
- * how long that lasts. Without that sign, a fault could wrongly be thought held and end the
- * process.
- */
+/* Those of a handler's mask that are held instead. Some other signal must stay blocked, to show for
+ * how long that lasts. A stack that disarms itself would get the samples too, and may be small. */
 static signal_mask signals_to_hold(int number, const struct sigaction *action)
 {
-    signal_mask wanted = (kept_open & mask_of(plan.sample_signal)) |
-                         (action->sa_flags & SA_NODEFER ? 0 : caught_faults());
-    return mask_from_set(&action->sa_mask) & wanted & ~mask_of(number);
+    signal_mask mask = mask_from_set(&action->sa_mask) & ~mask_of(number);
+    signal_mask sampling = kept_open & mask_of(plan.sample_signal);
+    signal_mask itself = action->sa_flags & SA_NODEFER ? 0 : mask_of(number);
+    bool has_sign = (mask | itself) & mask_of_classic() & ~(sampling | caught_faults());
+    bool has_room = !(stack_disarms && (action->sa_flags & SA_ONSTACK));
+    return mask & ((itself ? caught_faults() : 0) | (has_sign && has_room ? sampling : 0));
 }
 
 static bool needs_our_handler(int number, const struct sigaction *action)
@@ -197,12 +198,13 @@ void disposition_after_fork(void)
         arch_call_out(cover, NULL);
 }
 
-void disposition_note_stack(void)
+void disposition_note_stack(bool disarms)
 {
-    if (LOAD(program_has_stack))
+    if (LOAD(program_has_stack) && (!disarms || LOAD(stack_disarms)))
         return;
     lock_take(&lock);
     program_has_stack = true;
+    stack_disarms |= disarms;
     cover(NULL);
     lock_release(&lock);
 }

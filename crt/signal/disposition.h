@@ -54,8 +54,8 @@ signal_mask disposition_kept_open(void);
 /* The program waits for this signal, with sigwait or signalfd. */
 void disposition_note_awaited(int number);
 
-/* The program is about to set an alternate stack of its own. */
-void disposition_note_stack(void);
+/* The program is about to set an alternate stack of its own, perhaps with SS_AUTODISARM. */
+void disposition_note_stack(bool disarms);
 
 /* Gives the signal its real default action, so that it can end the process. False if a sandbox
  * forbids that. */

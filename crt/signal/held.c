@@ -13,9 +13,6 @@ static THREAD_LOCAL struct held held;
  */
 static THREAD_LOCAL int exposed_by_child;
 
-/* An emulator cannot block all of the real-time ones, and may claim to block the unblockable. */
-#define CLASSIC_SIGNALS ((mask_of(SIGNAL_FIRST_REAL_TIME) - 1) & ~mask_of_unblockable())
-
 signal_mask held_under(signal_mask real)
 {
     return (real & held.along_with) == held.along_with ? held.signals : 0;
@@ -26,7 +23,7 @@ static void remember(signal_mask believed, signal_mask real)
     signal_mask signals = believed & ~real;
     if (signals || held_under(real)) {
         held.signals = signals;
-        held.along_with = real & CLASSIC_SIGNALS;
+        held.along_with = real & mask_of_classic();
     }
 }
 
@@ -75,7 +72,7 @@ signal_mask held_change(int how, const signal_mask *mask)
     /* A fault wrongly thought held would end the process, so there must be another signal whose
      * unblocking will give the change away. */
     signal_mask new_faults = open & mask_of_faults() & ~believed;
-    if (new_faults && !(now & ~real & CLASSIC_SIGNALS)) {
+    if (new_faults && !(now & ~real & mask_of_classic())) {
         mask_change(SIG_BLOCK, new_faults);
         now |= new_faults;
     }

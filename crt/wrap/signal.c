@@ -118,6 +118,6 @@ WRAPPER int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 WRAPPER int sigaltstack(const stack_t *stack, stack_t *old)
 {
     if (stack && !(stack->ss_flags & SS_DISABLE) && (recorder_is_here() || !recorder_pid()))
-        disposition_note_stack();
+        disposition_note_stack(stack->ss_flags & ~SS_ONSTACK);
     return libc_result(signal_stack_change(stack, old));
 }

@@ -41,7 +41,8 @@ bool errand_run(struct errand *errand)
         return false;
     struct trip trip = {errand, arch_syscall(SYS_CLOSE_RANGE, -1, -1, 0, 0, 0, 0) == 0, false};
     int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK |
-                (trip.shares_descriptors ? CLONE_FILES : 0);
+                (trip.shares_descriptors ? CLONE_FILES : 0) |
+                (errand->is_untraced ? CLONE_UNTRACED : 0);
     STORE(last_helper, cloner(help, errand->stack_top, flags, &trip));
     return trip.is_done;
 }

@@ -17,8 +17,9 @@ void errands_start(errand_cloner *cloner);
 struct errand {
     void (*work)(void *);
     void *argument;
-    char *stack_top; /* aligned to 16 bytes */
-    uint64_t cpu_ns; /* is set to what the helper used */
+    char *stack_top;  /* aligned to 16 bytes */
+    bool is_untraced; /* a debugger is not told of the helper, which it would take for a child */
+    uint64_t cpu_ns;  /* is set to what the helper used */
 };
 
 /* Returns when the work is done. The calling thread sleeps meanwhile, and so can lend the helper

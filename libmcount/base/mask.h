@@ -28,6 +28,13 @@ static inline signal_mask mask_of_unblockable(void)
     return mask_of(SIGKILL) | mask_of(SIGSTOP);
 }
 
+/* What is sure to be blocked when it reads so. An emulator cannot block all of the real-time
+ * signals, and may claim to block the unblockable. */
+static inline signal_mask mask_of_classic(void)
+{
+    return (mask_of(SIGNAL_FIRST_REAL_TIME) - 1) & ~mask_of_unblockable();
+}
+
 /* What the C library keeps for itself. Context: not the hook. */
 static inline signal_mask mask_of_reserved(void)
 {

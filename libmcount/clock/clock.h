@@ -14,7 +14,7 @@ struct alarm {
     int tid, signal_number;
     uintptr_t handle;               /* the clock's own; 0 if it has nothing from the kernel */
     _Alignas(8) uint64_t period_ns; /* of the task clock, while that runs */
-    int process;                    /* that the handle belongs to */
+    int process;                    /* that the handle belongs to; 0 if it never had one */
     int late_signal;                /* a former signal, of which one may still be pending */
 };
 

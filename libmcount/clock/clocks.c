@@ -2,6 +2,7 @@
 
 #include "libmcount/base/arithmetic.h"
 #include "libmcount/base/hash.h"
+#include "libmcount/base/mask.h"
 #include "libmcount/clock/pace.h"
 #include "libmcount/clock/permit.h"
 
@@ -73,7 +74,7 @@ static uint64_t task_period_ns(const struct clocks *clocks)
     return LOAD(clocks->alarms[CLOCK_KIND_TASK].period_ns);
 }
 
-bool clocks_have_task_clock(const struct clocks *clocks)
+static bool has_running_task_clock(const struct clocks *clocks)
 {
     return task_period_ns(clocks) > 0;
 }
@@ -132,7 +133,8 @@ static uint64_t start_task_clock(struct clocks *clocks, uint64_t process_cpu_ns,
     return excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns) + result.helper_ns;
 }
 
-uint64_t clocks_start(struct clocks *clocks)
+/* Returns the CPU time that it took. */
+static uint64_t run(struct clocks *clocks, bool is_fresh)
 {
     if (!exist(clocks))
         return 0;
@@ -140,11 +142,33 @@ uint64_t clocks_start(struct clocks *clocks)
     /* Once a thread has ended, its id may be another process's. */
     if (!permit_refusal() && SYS(tgkill, sys_pid(), clocks->alarms[CLOCK_KIND_TASK].tid, 0) == 0)
         cost_ns = start_task_clock(clocks, 0, &(struct conduct){0}, true);
-    read_cpu(clocks, &clocks->last);
-    STORE(clocks->is_fresh, true);
+    if (is_fresh) {
+        read_cpu(clocks, &clocks->last);
+        STORE(clocks->is_fresh, true);
+    }
     STORE(clocks->is_running, true);
     tick_clock.start(&clocks->alarms[CLOCK_KIND_TICK], plan.grain.tick_ns);
     return cost_ns;
+}
+
+uint64_t clocks_start(struct clocks *clocks)
+{
+    return run(clocks, true);
+}
+
+void clocks_before_exec(struct clocks *clocks)
+{
+    const struct alarm *task = &clocks->alarms[CLOCK_KIND_TASK];
+    clocks_stop(clocks);
+    if (task->process) /* it has run, though perhaps not of late */
+        mask_discard(mask_of(task->signal_number));
+}
+
+/* The task clock's period has begun again, so the tick takes over until that ends. */
+void clocks_after_failed_exec(struct clocks *clocks)
+{
+    clocks->account.follows_task_clock = false;
+    run(clocks, false);
 }
 
 void clocks_stop(struct clocks *clocks)
@@ -203,7 +227,7 @@ static uint64_t review(struct clocks *clocks, enum clock_kind sender)
     struct conduct conduct = {now->cpu_ns - then->cpu_ns, now->real_ns - then->real_ns,
                               now->usage.sleeps - then->usage.sleeps,
                               now->usage.switches - then->usage.switches};
-    bool has_task_clock = clocks_have_task_clock(clocks);
+    bool has_task_clock = has_running_task_clock(clocks);
     if (permit_refusal() == TICK_FILTER)
         clocks_stop_task_clock(clocks);
     if (!LOAD(clocks->is_running) || (permit_refusal() && !has_task_clock) ||
@@ -258,7 +282,6 @@ struct signal_report clocks_take(struct clocks *clocks, enum clock_kind sender)
         clocks->account = (struct account){.debt_ns = clocks->account.debt_ns,
                                            .ticks = spread(plan.grain.ticks_per_sample)};
     struct signal_report report = {.weight = weigh(plan.grain, &clocks->account, &interval),
-                                   .real_ns = now.real_ns,
                                    .has_slept = interval.has_slept};
     if (report.weight.drawn_ns)
         FETCH_ADD(*clocks->balance_ns, -report.weight.drawn_ns);

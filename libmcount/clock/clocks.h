@@ -56,8 +56,6 @@ bool clocks_attach(struct clocks *clocks, int tid);
 /* Whether they send a signal that sampling has since moved away from. */
 bool clocks_have_old_signal(const struct clocks *clocks);
 
-bool clocks_have_task_clock(const struct clocks *clocks);
-
 /* Any thread may call these. Starting needs signals blocked, and returns the CPU time that it took.
  */
 uint64_t clocks_start(struct clocks *clocks);
@@ -73,13 +71,17 @@ enum clock_kind clocks_sender(const struct clocks *clocks, const siginfo_t *info
 struct signal_report {
     struct weight weight;
     uint64_t ready_ns; /* since the last signal, for which the thread had no CPU */
-    uint64_t real_ns;  /* now, by CLOCK_MONOTONIC */
     bool has_slept;
     uint64_t own_ns; /* of CPU time, for changing the clocks */
 };
 
 /* Weighs that signal, and chooses the clocks anew if that is due. */
 struct signal_report clocks_take(struct clocks *clocks, enum clock_kind sender);
+
+/* Around an exec, which drops a pending signal of the tick's but not one of the task clock's. If it
+ * fails, the time meanwhile goes to the next sample. */
+void clocks_before_exec(struct clocks *clocks);
+void clocks_after_failed_exec(struct clocks *clocks);
 
 /* The next signal will not stand for the time until now. */
 void clocks_skip(struct clocks *clocks);

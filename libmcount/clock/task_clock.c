@@ -69,13 +69,6 @@ static void open_event(void *argument)
     SYS(close, fd);
 }
 
-/* The folder has two links of its own, and one for each thread. */
-static bool is_only_thread(void)
-{
-    struct sys_file tasks;
-    return sys_describe("/proc/self/task", 0, &tasks) == 0 && tasks.links == 3;
-}
-
 /* A forked child does not inherit the page, and may have something else at its address. */
 static void replace_page(struct alarm *alarm, uintptr_t page)
 {
@@ -90,8 +83,13 @@ static struct start_result start(struct alarm *alarm, uint64_t period_ns)
 {
     static _Alignas(16) char stack[4 << 10];
     struct opening opening = {alarm, period_ns, 0, TICK_RESOURCES};
-    struct errand errand = {open_event, &opening, stack + sizeof stack, 0};
-    if (is_only_thread())
+    struct errand errand = {open_event, &opening, stack + sizeof stack, true, 0};
+    /* The folder has two links of its own, and one for each thread. Without it we cannot know
+     * whether the program counts on having only one. */
+    struct sys_file tasks;
+    if (sys_describe("/proc/self/task", 0, &tasks) != 0)
+        opening.refusal = TICK_NO_PROC;
+    else if (tasks.links == 3)
         open_event(&opening);
     else
         errand_run(&errand);

@@ -10,6 +10,8 @@
 #include "libmcount/thread/gate.h"
 #include "libmcount/unwind/clock_watch.h"
 
+#include <sys/auxv.h>
+
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
 #define LATE_NS (20 * NS_PER_MS)
 
@@ -31,6 +33,7 @@ static _Alignas(8) int64_t balances_ns[251];
 static _Alignas(8) uint64_t samples, paced_samples;
 
 static struct spending at_start;
+static bool has_started; /* until then the time is the runtime's own, and is measured */
 
 void sampler_start(const struct settings *settings)
 {
@@ -38,6 +41,8 @@ void sampler_start(const struct settings *settings)
     may_search_stack = !settings->is_under_valgrind;
     at_start = spending_so_far(settings->hz > 0);
     accounted_ns = at_start.cpu_ns;
+    if (settings->hz > 0 && !settings_want_stacks(settings))
+        probes_avoid_futex(getauxval(AT_PAGESZ));
     if (settings->hz > 0 || patch_makes_stubs)
         clocks_configure(settings);
 }
@@ -47,14 +52,15 @@ static bool is_recording(void)
     return clocks_hz() > 0 && !(gate_state() & GATE_OFF);
 }
 
-void sampler_end_start(void)
+void sampler_end_start(bool is_guest)
 {
     struct thread *thread = thread_current();
-    if (!thread || !is_recording())
-        return;
     signal_mask mask = mask_block_all();
-    cpu_add_loading(loading_part(at_start, clocks_had_predecessor(&thread->clocks)));
-    sampler_record_detour(excess(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), LOAD(accounted_ns)));
+    STORE(has_started, true);
+    if (thread && !is_guest && is_recording()) {
+        cpu_add_loading(loading_part(at_start, clocks_had_predecessor(&thread->clocks)));
+        sampler_record_detour(excess(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), LOAD(accounted_ns)));
+    }
     mask_restore(mask);
 }
 
@@ -133,24 +139,17 @@ void sampler_release(unsigned reason)
         sampler_record_detour(cost_ns);
 }
 
-/* exec drops a pending signal of the tick's, but one of the task clock's would end the next
- * program.
- */
 void sampler_hold_own(void)
 {
-    struct thread *thread = thread_current();
-    bool may_be_pending = thread && clocks_have_task_clock(&thread->clocks);
-    if (thread)
-        clocks_stop(&thread->clocks);
-    if (may_be_pending)
-        mask_discard(mask_of(thread->clocks.alarms[CLOCK_KIND_TASK].signal_number));
+    if (thread_current())
+        clocks_before_exec(&thread_current()->clocks);
 }
 
 void sampler_release_own(void)
 {
     signal_mask mask = mask_block_all();
     if (thread_current() && LOAD(holds) == 0)
-        sampler_record_own(clocks_start(&thread_current()->clocks));
+        clocks_after_failed_exec(&thread_current()->clocks);
     mask_restore(mask);
 }
 
@@ -183,9 +182,9 @@ static void look_for_pacing(const ucontext_t *context, const struct signal_repor
 {
     static THREAD_LOCAL struct clock_watch watch;
     FETCH_ADD(samples, report->weight.samples);
-    /* A sandbox that refuses the clock makes the time 0, which many words are too. */
-    if (!may_search_stack || !report->weight.is_by_tick || !report->real_ns || report->has_slept ||
-        report->weight.kernel_ns > 0 || !clock_watch_is_seen(&watch, context, report->real_ns))
+    if (!may_search_stack || !report->weight.is_by_tick || report->has_slept ||
+        report->weight.kernel_ns > 0 ||
+        !clock_watch_is_seen(&watch, context, clocks_grain().tick_ns))
         return;
     FETCH_ADD(paced_samples, 1);
     cpu_add_statistic(STAT_PACED_SAMPLES, 1);
@@ -194,7 +193,7 @@ static void look_for_pacing(const ucontext_t *context, const struct signal_repor
 void sampler_record(const ucontext_t *context, enum clock_kind sender)
 {
     struct thread *thread = thread_current();
-    if (!thread)
+    if (!thread || !LOAD(has_started))
         return;
     if (LOAD(holds) != 0) { /* it may have been starting a task clock as all were stopped */
         clocks_stop_task_clock(&thread->clocks);

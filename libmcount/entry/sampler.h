@@ -14,9 +14,9 @@ enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_RESTING = 4 };
  * SAMPLER_NO_HANDLER. */
 void sampler_start(const struct settings *settings);
 
-/* The runtime has started, in the calling thread. Accounts for the time until now.
- * Context: ordinary. */
-void sampler_end_start(void);
+/* The runtime has started, in the calling thread. Accounts for the time until now, unless it is a
+ * guest in a program that may have run for long. Context: ordinary. */
+void sampler_end_start(bool is_guest);
 
 /* Starts timing the calling thread, whose signal mask will be `mask`. Signals must be blocked. */
 void sampler_attach(struct thread *thread, signal_mask mask);

@@ -229,13 +229,28 @@ static void write_memory_comments(void)
         write_comment(COMMENT_ALLOC_BYTES "%u", heap_mean_bytes());
 }
 
+/* Samples see a wait for a CPU only between two of them. The kernel knows all that the process's
+ * first thread has had, but only since it began. */
+static uint64_t ready_ns(const struct snapshot *snapshot)
+{
+    char text[80] = "";
+    uint64_t ns = 0, seen_ns = snapshot->sampling.statistics.of[STAT_READY_NS];
+    if (snapshot->window.purpose == PURPOSE_LAST && !snapshot->is_partial)
+        sys_read_file("/proc/self/schedstat", text, sizeof text - 1);
+    const char *rest = text_read_number(text, &ns); /* the time on a CPU */
+    return rest && *rest == ' ' && text_read_number(rest + 1, &ns) ? greatest(ns, seen_ns)
+                                                                   : seen_ns;
+}
+
 static void write_sampling_comments(const struct sampling *sampling)
 {
+    struct statistics statistics = sampling->statistics;
+    statistics.of[STAT_READY_NS] = ready_ns(work->snapshot);
     write_comment(COMMENT_SAMPLES "%llu %llu %llu", (unsigned long long)sampling->count,
                   (unsigned long long)sampling->expected, (unsigned long long)sampling->ns);
     for (size_t i = 0; i < STATISTICS; i++)
         write_comment(COMMENT_SUM "%s %llu", statistic_names[i],
-                      (unsigned long long)sampling->statistics.of[i]);
+                      (unsigned long long)statistics.of[i]);
     if (clocks_tick_cause())
         write_comment(COMMENT_TICK "%s", tick_causes[clocks_tick_cause()].name);
 }

@@ -1,6 +1,6 @@
 /* The last time that the thread has read, or the deadline that it made of it, is still in a
  * register or on its stack. The ticks may meet the thread as it reads the clock again. Or they all
- * meet its work, and then that time is equally far away at each. */
+ * meet its work, and then that time has moved on by whole ticks at each. */
 #include "libmcount/unwind/clock_watch.h"
 
 #include "libmcount/arch/unwinding.h"
@@ -11,12 +11,12 @@
 /* The function that read it may have returned, or may be a few calls further out. */
 enum { BYTES_BELOW = 256, BYTES_ABOVE = 512 };
 
-#define OLDEST_NS (20 * NS_PER_MS)
-#define SAME_AGE_NS (20 * NS_PER_US)
+#define FURTHEST_NS (20 * NS_PER_MS)
+#define TOLERANCE_NS (5 * NS_PER_US)
 
 struct search {
-    uint64_t now_ns[2]; /* by the two clocks that programs use */
-    uint64_t age_ns;    /* the distance to the nearest time so far, before or after now */
+    uint64_t now_ns[2]; /* by CLOCK_MONOTONIC, and by CLOCK_REALTIME */
+    uint64_t found_ns;  /* the time so far that is nearest to now, by the first of those; or 0 */
 };
 
 static uint64_t distance(uint64_t a, uint64_t b)
@@ -27,7 +27,9 @@ static uint64_t distance(uint64_t a, uint64_t b)
 static void consider(struct search *search, uint64_t ns)
 {
     for (size_t i = 0; i < COUNT_OF(search->now_ns); i++)
-        search->age_ns = least(search->age_ns, distance(ns, search->now_ns[i]));
+        if (distance(ns, search->now_ns[i]) <
+            least(FURTHEST_NS, distance(search->found_ns, search->now_ns[0])))
+            search->found_ns = ns - search->now_ns[i] + search->now_ns[0];
 }
 
 /* To a microsecond; 0 unless the bits are those of a double from 1 to 2^32. */
@@ -55,9 +57,11 @@ static void consider_words(struct search *search, uintptr_t first, uintptr_t sec
     }
 }
 
-static uint64_t nearest_age(const ucontext_t *interrupted, uint64_t now_ns)
+static uint64_t find_time(const ucontext_t *interrupted)
 {
-    struct search search = {{now_ns, sys_clock_ns(CLOCK_REALTIME)}, UINT64_MAX};
+    struct search search = {{sys_clock_ns(CLOCK_MONOTONIC), sys_clock_ns(CLOCK_REALTIME)}, 0};
+    if (search.now_ns[0] == 0) /* a sandbox refuses the clock */
+        return 0;
     uintptr_t registers[ARCH_REGISTERS] = {0};
     arch_read_registers(interrupted, registers);
     for (size_t i = 0; i < ARCH_REGISTERS; i++)
@@ -67,25 +71,33 @@ static uint64_t nearest_age(const ucontext_t *interrupted, uint64_t now_ns)
     for (uintptr_t at = sp - BYTES_BELOW; at < sp + BYTES_ABOVE && probe_read(&probe, at, &word);
          at += sizeof word, before = word)
         consider_words(&search, before, word);
-    return search.age_ns;
+    return search.found_ns;
 }
 
-/* A loop that merely looks at the time now and then has the same age twice by chance, but not for
- * long. */
-static bool keeps_its_age(struct clock_watch *watch, uint64_t age_ns)
+static bool are_whole_ticks_apart(uint64_t a, uint64_t b, uint64_t tick_ns)
 {
-    enum { SURE = 8, BEST = 2 * SURE, PENALTY = 2 };
-    bool is_same = age_ns > 2 * SAME_AGE_NS && distance(age_ns, watch->age_ns) < SAME_AGE_NS;
-    watch->score += is_same ? watch->score < BEST : -PENALTY;
-    if (watch->score <= 0)
-        *watch = (struct clock_watch){age_ns, 0};
-    return is_same && watch->score >= SURE;
+    return (distance(a, b) + TOLERANCE_NS) % tick_ns < 2 * TOLERANCE_NS;
 }
 
-bool clock_watch_is_seen(struct clock_watch *watch, const ucontext_t *interrupted, uint64_t now_ns)
+/* A loop that merely looks at the time now and then keeps step by chance, but not for long. The
+ * coarse clocks always do, since the tick moves them. */
+static bool keeps_step(struct clock_watch *watch, uint64_t ns, uint64_t tick_ns)
 {
-    uint64_t age_ns = nearest_age(interrupted, now_ns);
+    enum { SURE = 16, BEST = 2 * SURE };
+    bool is_in_step = are_whole_ticks_apart(ns, watch->anchor_ns, tick_ns) &&
+                      !are_whole_ticks_apart(ns, sys_clock_ns(CLOCK_MONOTONIC_COARSE), tick_ns);
+    if (distance(ns, watch->last_ns) > TOLERANCE_NS)
+        watch->score += is_in_step ? watch->score < BEST : -1;
+    watch->last_ns = ns;
+    if (watch->score < 0)
+        *watch = (struct clock_watch){ns, ns, 0};
+    return is_in_step && watch->score >= SURE;
+}
+
+bool clock_watch_is_seen(struct clock_watch *watch, const ucontext_t *interrupted, uint64_t tick_ns)
+{
+    uint64_t ns = find_time(interrupted);
     bool is_reading =
         modules_vdso() && module_holds(modules_vdso(), arch_interrupted_pc(interrupted));
-    return age_ns < OLDEST_NS && (keeps_its_age(watch, age_ns) || is_reading);
+    return ns > 0 && (keeps_step(watch, ns, tick_ns) || is_reading);
 }

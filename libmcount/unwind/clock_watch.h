@@ -10,11 +10,12 @@
 
 /* What a thread keeps from one tick to the next. Zero is its start. */
 struct clock_watch {
-    uint64_t age_ns; /* of the last time that it had read */
-    int score;       /* rises with each tick that finds that age again, and falls with any other */
+    uint64_t last_ns;   /* the time that the last tick found */
+    uint64_t anchor_ns; /* the one that later times are compared with */
+    int score;          /* rises with each that is whole ticks after it, and falls with any other */
 };
 
-/* `now_ns` is by CLOCK_MONOTONIC. */
-bool clock_watch_is_seen(struct clock_watch *watch, const ucontext_t *interrupted, uint64_t now_ns);
+bool clock_watch_is_seen(struct clock_watch *watch, const ucontext_t *interrupted,
+                         uint64_t tick_ns);
 
 #endif

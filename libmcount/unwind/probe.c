@@ -2,6 +2,30 @@
 
 #include "libmcount/base/sys.h"
 
+/* Linux 5.14. It fails unless the page can be read. */
+enum { ADVISE_POPULATE_READ = 22 };
+
+static uintptr_t advised_page_bytes; /* 0 unless madvise is used */
+
+static bool is_readable_by_advice(uintptr_t address, uintptr_t page_bytes)
+{
+    return SYS(madvise, address - address % page_bytes, 1, ADVISE_POPULATE_READ) == 0;
+}
+
+/* An emulator may say yes to any advice. */
+void probes_avoid_futex(uintptr_t page_bytes)
+{
+    if (is_readable_by_advice((uintptr_t)&page_bytes, page_bytes) &&
+        !is_readable_by_advice(0, page_bytes))
+        advised_page_bytes = page_bytes;
+}
+
+static bool is_readable(uintptr_t address)
+{
+    return advised_page_bytes ? is_readable_by_advice(address, advised_page_bytes)
+                              : sys_try_address(address) == 0;
+}
+
 struct probe probe_around(uintptr_t address)
 {
     uintptr_t page = address - address % PROBE_PAGE_BYTES;
@@ -29,7 +53,7 @@ bool probe_read(struct probe *probe, uintptr_t address, uintptr_t *value)
     if (probe->copy)
         return read_copy(probe, address, value);
     if (address < probe->low || address >= probe->high) {
-        if (sys_try_address(address) != 0)
+        if (!is_readable(address))
             return false;
         struct probe page = probe_around(address);
         probe->low = page.low == probe->high ? probe->low : page.low;

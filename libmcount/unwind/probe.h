@@ -16,6 +16,11 @@ struct probe {
     uintptr_t *copy;
 };
 
+/* From now on the kernel is asked with madvise where it can answer that, in place of futex. That is
+ * slower, but a sandbox that was made for a program without stacks may not allow futex.
+ * Context: ordinary. */
+void probes_avoid_futex(uintptr_t page_bytes);
+
 /* Starts with the page of an address that is known to be readable. */
 struct probe probe_around(uintptr_t address);
 

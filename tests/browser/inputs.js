@@ -95,5 +95,5 @@ testReport("a graph with too many boxes keeps its top rows", "deep.html", async 
 });
 
 testReport("an empty profile says what to try", "empty.html", async (page) => {
-  assert.match(await page.locator("#functions").textContent(), /no cpu samples.*give it more work/);
+  assert.match(await page.locator("#functions").textContent(), /no cpu samples.*more work/);
 });

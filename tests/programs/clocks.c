@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -224,6 +225,8 @@ SCENARIO(exec_with_signals_pending)
     uint64_t all = UINT64_MAX;
     CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all) == 0);
     burn(0.05);
+    if (arguments[1]) /* this stops the task clock */
+        CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
     execl(arguments[0], arguments[0], "unblock", NULL);
     CHECK(0);
 }
@@ -286,6 +289,80 @@ SCENARIO(masked_handler)
     CHECK(sigaction(SIGUSR1, NULL, &action) == 0 && sigismember(&action.sa_mask, SIGPROF) == 1);
     CHECK(sigprocmask(SIG_BLOCK, NULL, &action.sa_mask) == 0 &&
           !sigismember(&action.sa_mask, SIGPROF));
+}
+
+static sigjmp_buf way_out;
+
+static void jump_out(int number)
+{
+    siglongjmp(way_out, number);
+}
+
+/* No other signal shows that the handler has ended. */
+SCENARIO(jump_out_of_handler)
+{
+    struct sigaction action = {.sa_handler = jump_out, .sa_flags = SA_NODEFER};
+    sigaddset(&action.sa_mask, SIGPROF);
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0);
+    if (sigsetjmp(way_out, 1) == 0)
+        CHECK(raise(SIGUSR1) == 0);
+    set_handler(SIGPROF, count_signal, 0);
+    CHECK(raise(SIGPROF) == 0 && handled == 1);
+}
+
+static void burn_in_handler(int number)
+{
+    burn(0.01 * (number > 0));
+}
+
+/* A sample would put a second signal frame on the stack. */
+SCENARIO(masked_handler_on_disarming_stack)
+{
+    enum { BYTES = 1 << 16, UNUSED = 0x5a };
+    static char memory[BYTES];
+    size_t untouched[2] = {0, 0};
+    struct sigaction action = {.sa_handler = count_signal, .sa_flags = SA_ONSTACK};
+    sigfillset(&action.sa_mask);
+    burn(0.001);
+    for (int turn = 0; turn < 2; turn++, action.sa_handler = burn_in_handler) {
+        memset(memory, UNUSED, BYTES);
+        CHECK(sigaction(SIGUSR1, &action, NULL) == 0);
+        CHECK(
+            sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = BYTES, .ss_flags = (int)(1U << 31)},
+                        NULL) == 0);
+        CHECK(raise(SIGUSR1) == 0);
+        while (memory[untouched[turn]] == UNUSED)
+            untouched[turn]++;
+    }
+    CHECK(untouched[1] + 900 > untouched[0]);
+}
+
+SCENARIO(failed_execs)
+{
+    REPEAT (200) {
+        burn(0.001);
+        CHECK(execl("/nonexistent", "none", NULL) == -1);
+    }
+    printf("%f\n", seconds_on(CLOCK_PROCESS_CPUTIME_ID));
+}
+
+/* What sampling needs, where the time is in the C library. */
+SCENARIO(sample_in_tight_sandbox)
+{
+    static char block[1 << 20];
+    static void *(*volatile fill)(void *, int, size_t) = memset;
+    struct rule rules[] = {{LOAD_WORD, 0, 0, 0},
+                           {JUMP_IF_EQUAL, 2, 0, SYS_futex},
+                           {JUMP_IF_EQUAL, 1, 0, SYS_prctl},
+                           {RETURN, 0, 0, ALLOW},
+                           {RETURN, 0, 0, KILL}};
+    enum { POPULATE_READ = 22 };
+    if (madvise(mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, POPULATE_READ) !=
+        0)
+        rules[1].value = SYS_prctl; /* an older kernel needs futex */
+    install(rules, sizeof rules / sizeof *rules);
+    FOR_SECONDS (0.2)
+        fill(block, 1, sizeof block);
 }
 
 INTACT void clear(void)

@@ -26,15 +26,22 @@ struct profile *input_load(const words *paths, const words *binaries)
     for (size_t i = 0; i < binaries->count; i++)
         if (!loader_use_binary(loader, binaries->items[i], &error))
             fatal("%s: %s", binaries->items[i], error.cause);
+    size_t plain_count = 0;
     size_t count = paths->count ? paths->count : 1;
     for (size_t i = 0; i < count; i++) {
         const char *path = paths->count ? paths->items[i] : default_profile();
+        int64_t runs_before = profile->runs;
         progress("reading files", i, count);
         if (!loader_add_file(loader, path, &error))
             fatal("%s: %s", path, error.cause);
+        plain_count += profile->runs == runs_before;
         if (paths->count == 0)
             loader_add_libraries(loader, path);
     }
+    if (profile->runs > 0 && plain_count > 1)
+        warn("the %zu files that were recorded without --repeat count as one run together; record "
+             "each run with --repeat 1",
+             plain_count);
     if (paths->count == 1)
         note_left_out(profile, paths->items[0]);
     progress_end();

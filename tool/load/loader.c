@@ -99,11 +99,14 @@ void loader_add_libraries(struct loader *loader, const char *path)
     for (size_t i = 0; i < files.count; i++) {
         struct error error;
         if (!is_done[i])
-            warn("%s is left out: its library was not found; name the program and the library with "
-                 "--exe",
-                 files.items[i].path);
-        else if (!loader_add_file(loader, files.items[i].path, &error))
-            warn("%s is left out: %s", files.items[i].path, error.cause);
+            error_set(&error,
+                      "its library was not found; name the program and the library with --exe");
+        else if (loader_add_file(loader, files.items[i].path, &error))
+            continue;
+        char *what = format_string("file(s), %s (%s)", files.items[i].path, error.cause);
+        profile_add_loss(loader->profile, what, 1);
+        free(what);
+        warn("%s is left out: %s", files.items[i].path, error.cause);
     }
     free(is_done);
     library_files_free(&files);

@@ -137,8 +137,8 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
                    ? "; it went to threads that were too short for a sample"
                : waits_took_most(profile) ? "; the program mostly waited"
                                           : "; the run was very short, so give it more work";
-    return profile->sampling.has_statistics ? "; it went to threads that pthread_create did not "
-                                              "start, such as the kernel's own for io_uring"
+    return profile->sampling.has_statistics ? "; it probably went to threads that the C library or "
+                                              "the kernel started, as for SIGEV_THREAD or io_uring"
                                             : "";
 }
 
@@ -182,7 +182,7 @@ static double usual_share(enum gap gap, const struct sample_type *type)
     const double few_seconds = 0.02;
     double seconds = (double)type->total * amount_seconds_in(type->unit);
     if (gap < GAP_UNKNOWN)
-        return 0;
+        return gap == GAP_DISCARDED ? 0 : 0.0005;
     return seconds > 0 ? fmin(0.25, fmax(waits_are_in(type) ? 0.25 : 0.05, few_seconds / seconds))
                        : 1;
 }

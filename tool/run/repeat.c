@@ -5,8 +5,9 @@
 #include "tool/base/status.h"
 #include "tool/run/folder.h"
 
+#include <poll.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,17 +49,20 @@ static void explain_stop(const struct runs *runs, size_t number, size_t times)
 }
 
 /* Each run reads a file from where the first began. What comes through a pipe can be read only
- * once.
- */
-static off_t note_input(size_t times)
+ * once; but a pipe that is open and empty, as under many job runners, is no input. */
+static void rewind_input(off_t start)
 {
-    off_t start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    int waiting = 0;
-    if (times > 1 && start < 0 && !isatty(STDIN_FILENO) &&
-        ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
-        warn("standard input is a pipe, so later runs will not get what the first has read; "
-             "redirect it from a file");
-    return start;
+    static bool has_warned;
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    struct stat status;
+    if (start >= 0) {
+        lseek(STDIN_FILENO, start, SEEK_SET);
+    } else if (!has_warned && fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode) &&
+               poll(&input, 1, 0) > 0) {
+        has_warned = true;
+        warn("standard input is a pipe, so no run gets what an earlier one has read; redirect it "
+             "from a file");
+    }
 }
 
 /* False if there are to be no more. */
@@ -84,7 +88,7 @@ static bool add_run(struct runs *runs, char *const *command, const char *elf, si
 struct runs repeat_run(char *const *command, const char *elf, size_t times)
 {
     struct runs runs = {.is_repeated = times > 0};
-    off_t input_start = note_input(times);
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     for (show_progress(0, times); add_run(&runs, command, elf, times);
          show_progress(runs.kept.count, times)) {
         int interruption = child_interruption();
@@ -94,8 +98,7 @@ struct runs repeat_run(char *const *command, const char *elf, size_t times)
             explain_stop(&runs, runs.kept.count + 1, times);
             break;
         }
-        if (input_start >= 0)
-            lseek(STDIN_FILENO, input_start, SEEK_SET);
+        rewind_input(input_start);
     }
     progress_end();
     return runs;

@@ -11,6 +11,9 @@
 
 enum { TOP_WAITS = 3, NAME_WIDTH = 50 };
 
+/* Of a thread with fewer than two samples, we do not see whether it had to wait for a CPU. */
+enum { FEW_THREADS = 16 };
+
 struct place {
     int64_t weight;
     uint32_t caller;
@@ -59,10 +62,15 @@ static void list_waits(const struct profile *profile, const struct sample_type *
 static void point_to_waits(const struct profile *profile)
 {
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    if (profile_comment(profile, COMMENT_PARTIAL)) /* what it did meanwhile is not known */
+        return;
     if (waits_were_for_cpu(profile))
         warn("the run was short of CPUs: its threads were ready, but had none, for %s",
              amount_format((double)profile->sampling.statistics[STAT_READY_NS], UNIT_NANOSECONDS)
                  .text);
+    else if (waits_took_most(profile) &&
+             profile->new_threads > profile->sampling.count / 2 + FEW_THREADS)
+        warn("the run was mostly off the CPU; 'mcount run --wall' shows where, and if it had none");
     else if (waits_took_most(profile))
         warn("the run mostly waited; 'mcount run --wall' shows where");
     else if (cpu && cpu->total / runs_count(profile) > WAITS_SHORT_RUN_NS &&
