@@ -150,10 +150,12 @@ void signal_handle(int number, siginfo_t *info, void *context)
     stubs_leave(context);
     struct arrival arrival = {number, info, context};
     if (is_sample(number, info)) {
-        if (number == clocks_signal()) /* its action blocks all signals */
+        if (number != clocks_signal())
+            finish_with(leave_old_signal, &arrival);
+        else if (ARCH_TRUSTS_HANDLER_MASK) /* its action blocks all signals */
             own_stack_call(take_sample, &arrival);
         else
-            finish_with(leave_old_signal, &arrival);
+            finish_with(take_sample, &arrival);
         return;
     }
     if (number == plan.dump_signal)

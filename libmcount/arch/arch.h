@@ -35,6 +35,11 @@
 #define ARCH_INCREMENT(count) __atomic_fetch_add((count), 1, __ATOMIC_RELAXED)
 #endif
 
+/* Whether a signal handler is sure to run with the mask that its action has. */
+#ifndef ARCH_TRUSTS_HANDLER_MASK
+#define ARCH_TRUSTS_HANDLER_MASK 1
+#endif
+
 #ifndef ARCH_MODE_BITS
 #define ARCH_MODE_BITS 0
 #endif

@@ -6,6 +6,9 @@
 #error "this folder is for 64-bit RISC-V with atomic instructions"
 #endif
 
+/* qemu 7 ignores it on this CPU. */
+#define ARCH_TRUSTS_HANDLER_MASK 0
+
 #define ARCH_CONTEXT_PC __gregs[0]
 #define ARCH_CONTEXT_SP __gregs[2]
 #define ARCH_BYTES_BEFORE_CONTEXT sizeof(siginfo_t)
