@@ -1,8 +1,9 @@
 /* What only libmcount.a holds. */
 #include "libmcount/abi/note.h"
 
+#include <sched.h>
+#include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <threads.h>
 
 NOTE(NOTE_PEER, ".long peer_self - .");
@@ -10,8 +11,19 @@ NOTE(NOTE_PEER, ".long peer_self - .");
 /* libmcount/archive.ld defines these two. */
 NOTE(NOTE_PROFILER_CODE, ".long runtime_code_start - .; .long runtime_code_end - .");
 
-/* In glibc and musl, these pull out of libc.a the inner names that crt/static_libc.c needs. */
-__attribute__((used)) static const void *const pull_in[] = {thrd_create, abort, posix_spawn};
+/* These pull out of libc.a the inner names that crt/static_libc.c needs. A dynamic link must find
+ * them too, so an inner name itself is here only if libc.so exports it. */
+extern __typeof__(sigaction) __sigaction;
+extern __typeof__(clone) __clone;
+__attribute__((used)) static const void *const pull_in[] = {
+    thrd_create, /* the inner pthread_create */
+#ifdef __GLIBC__
+    __sigaction,
+    __clone,
+#else
+    posix_spawn, /* musl's __sigaction and __clone */
+#endif
+};
 
 /* Inside a shared library the archive's hook would silently lose to the C library's. Every linker
  * refuses one of these there: this kind of variable, whose name it prints, or a preinit array. */
