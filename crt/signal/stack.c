@@ -106,6 +106,7 @@ uintptr_t signal_stack_move_frame(ucontext_t *context, uintptr_t sp)
     if (!holds(programs, sp + distance))
         return 0;
     __builtin_memcpy((void *)(sp + distance), (const void *)sp, top_of(ours) - sp);
-    arch_context_moved((ucontext_t *)((uintptr_t)context + distance), distance);
+    arch_context_moved((ucontext_t *)((uintptr_t)context + distance), top_of(ours) + distance,
+                       distance);
     return distance;
 }

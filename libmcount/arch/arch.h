@@ -58,15 +58,17 @@ static inline uintptr_t arch_code_address(uintptr_t pointer)
  */
 #define arch_signal_frame(context) ((uintptr_t)(context)-ARCH_BYTES_BEFORE_CONTEXT)
 
-/* Corrects the pointers into the frame, in a copy of it that lies `distance` bytes further on. */
+/* Corrects the pointers into the frame, in a copy of it that lies `distance` bytes further on
+ * and stops at `end`. */
 #ifndef ARCH_HAS_CONTEXT_MOVED
-static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t end, uintptr_t distance)
 {
 #ifdef ARCH_CONTEXT_POINTER
     __auto_type pointer = &copy->uc_mcontext.ARCH_CONTEXT_POINTER;
     *pointer = *pointer ? (void *)((uintptr_t)*pointer + distance) : NULL;
 #endif
     (void)copy;
+    (void)end;
     (void)distance;
 }
 #endif

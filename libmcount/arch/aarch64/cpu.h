@@ -27,7 +27,7 @@ static inline long arch_syscall(long number, long a, long b, long c, long d, lon
     return x0;
 }
 
-static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
+static inline void arch_context_moved(ucontext_t *copy, uintptr_t end, uintptr_t distance)
 {
     /* Records follow the registers. One kind points to further records, such as those of SVE. */
     enum { EXTRA_RECORDS = 0x45585401 };
@@ -35,7 +35,8 @@ static inline void arch_context_moved(ucontext_t *copy, uintptr_t distance)
         uint32_t kind, size;
         uint64_t address;
     } *record = (void *)copy->uc_mcontext.__reserved;
-    for (; record->size != 0; record = (void *)((char *)record + record->size))
+    for (; (uintptr_t)(record + 1) <= end && record->size != 0;
+         record = (void *)((char *)record + record->size))
         if (record->kind == EXTRA_RECORDS)
             record->address += distance;
 }
