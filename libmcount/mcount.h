@@ -13,6 +13,20 @@
 extern "C" {
 #endif
 
+/* A new name at each use. Before C2y, clang calls __COUNTER__ an extension. */
+#ifdef __has_warning
+#if __has_warning("-Wc2y-extensions")
+#define MCOUNT_NEW_NAME_                                                                      \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+        MCOUNT_JOIN_(mcount_scope_, __COUNTER__) _Pragma("clang diagnostic pop")
+#endif
+#endif
+#ifndef MCOUNT_NEW_NAME_
+#define MCOUNT_NEW_NAME_ MCOUNT_JOIN_(mcount_scope_, __COUNTER__)
+#endif
+#define MCOUNT_JOIN_(a, b) MCOUNT_PASTE_(a, b)
+#define MCOUNT_PASTE_(a, b) a##b
+
 #ifndef MCOUNT_DISABLE
 
 /* Writes all that has been recorded, while every thread goes on recording.
@@ -53,9 +67,9 @@ void mcount_resume(void);
 
 /* The same to the end of the scope, also if an exception or longjmp leaves it. Labels that were
  * pushed within the scope end with it. It is a declaration. */
-#define MCOUNT_LABEL(name)                                                                \
-    __attribute__((__cleanup__(mcount_label_end), __unused__)) const size_t MCOUNT_JOIN_( \
-        mcount_scope_, __COUNTER__) = mcount_label_begin((name), MCOUNT_HERE_)
+#define MCOUNT_LABEL(name)                                                                     \
+    __attribute__((__cleanup__(mcount_label_end), __unused__)) const size_t MCOUNT_NEW_NAME_ = \
+        mcount_label_begin((name), MCOUNT_HERE_)
 
 /* In between, the thread's samples go to the one row "[name]", and its stack is not walked. */
 #define MCOUNT_BUCKET_ENTER(name) mcount_bucket_enter(name)
@@ -112,13 +126,11 @@ void mcount_span_end(void);
 #else
 #define MCOUNT_BYTES_(pointer) (char *)(pointer)
 #endif
-#define MCOUNT_JOIN_(a, b) MCOUNT_PASTE_(a, b)
-#define MCOUNT_PASTE_(a, b) a##b
 
 #else
 
 #define MCOUNT_NOTHING_ \
-    static __inline__ __attribute__((__always_inline__, __no_instrument_function__, __unused__))
+    static __inline__ __attribute__((__always_inline__, __no_instrument_function__))
 
 MCOUNT_NOTHING_ int mcount_dump(const char *path)
 {
@@ -194,7 +206,9 @@ MCOUNT_NOTHING_ void mcount_span_end(void) {}
 #define MCOUNT_THREAD_NAME(name) MCOUNT_UNUSED_(mcount_thread_name(name))
 #define MCOUNT_LABEL_PUSH(name) MCOUNT_THREAD_NAME(name)
 #define MCOUNT_LABEL_POP() ((void)0)
-#define MCOUNT_LABEL(name) MCOUNT_THREAD_NAME(name)
+#define MCOUNT_LABEL(name)                                      \
+    __attribute__((__unused__)) const size_t MCOUNT_NEW_NAME_ = \
+        (0) ? mcount_label_begin((name), "", "") : 0
 #define MCOUNT_BUCKET_ENTER(name) MCOUNT_THREAD_NAME(name)
 #define MCOUNT_BUCKET_LEAVE() ((void)0)
 #define MCOUNT_MARK(name, text) MCOUNT_UNUSED_(mcount_mark((name), (text)))

@@ -1,6 +1,18 @@
 /* Every use of <mcount.h>, in C that is C++ too. */
 #include <mcount.h>
 
+#define TWO_ON_ONE_LINE(name) \
+    MCOUNT_LABEL(name);       \
+    MCOUNT_LABEL("inner")
+
+#ifndef __cplusplus
+#define NO_TEXT NULL
+#elif __cplusplus >= 201103L
+#define NO_TEXT nullptr
+#else
+#define NO_TEXT __null /* musl's NULL is 0L */
+#endif
+
 /* Nothing but the macros uses this, or the variables below. */
 static const char *describe(void)
 {
@@ -11,8 +23,9 @@ static void annotate(const char *name)
 {
     char buffer[8] = "buffer";
     MCOUNT_LABEL(name);
-    MCOUNT_LABEL(buffer);
-    MCOUNT_THREAD_NAME(name);
+    TWO_ON_ONE_LINE(buffer);
+    const char *declared_later = name;
+    MCOUNT_THREAD_NAME(declared_later);
     if (*name)
         MCOUNT_MARK_STACK("slow", describe());
     else
@@ -21,7 +34,7 @@ static void annotate(const char *name)
     MCOUNT_LABEL_POP();
     MCOUNT_BUCKET_ENTER("bucket");
     MCOUNT_BUCKET_LEAVE();
-    MCOUNT_SPAN_BEGIN("span", NULL);
+    MCOUNT_SPAN_BEGIN("span", NO_TEXT);
     MCOUNT_SPAN_END();
 }
 
