@@ -1,6 +1,7 @@
 # `make check` runs the unit tests, and whole programs against an install staged in the build folder.
 # `make check-runtime` runs only the second kind, which needs no Check and suits a cross build.
 # `make check-extended` needs the other compilers and tools that `scripts/packages extended` lists.
+# `make check-kernel GUEST=FOLDER` boots a kernel for a cross build: see tests/kernel/guest.test.
 
 check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SHORTNAME = unit
@@ -67,6 +68,7 @@ runtime_tests = \
 	tests/runtime/files.test \
 	tests/runtime/flags.test \
 	tests/runtime/harness.test \
+	tests/runtime/header.test \
 	tests/runtime/hook.test \
 	tests/runtime/hosts.test \
 	tests/runtime/libraries.test \
@@ -115,7 +117,7 @@ AM_TESTS_ENVIRONMENT = export SOURCE='$(abs_srcdir)' BUILD='$(abs_builddir)' ARC
 	CC='$(TEST_CC)' GPROF='$(GPROF)' EMULATOR='$(EMULATOR)';
 
 check_DATA = stage
-.PHONY: stage check-runtime check-extended
+.PHONY: stage check-runtime check-extended check-kernel
 stage: all
 	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >/dev/null
 	$(AM_V_at)rm -rf test-programs && mkdir test-programs
@@ -126,8 +128,12 @@ check-runtime: stage
 check-extended: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
 
+check-kernel: stage
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS=tests/kernel/guest.test
+
 clean-local:
+	rm -rf tests/kernel/*.log tests/kernel/*.trs
 	rm -rf stage test-programs tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
 EXTRA_DIST += $(runtime_tests) $(extended_tests) $(whole_tests) tests/fixtures tests/graph.awk \
-	tests/harness.sh tests/programs tests/server.sh tests/whole/common.sh
+	tests/harness.sh tests/kernel tests/programs tests/server.sh tests/whole/common.sh
