@@ -72,7 +72,8 @@ dnl TOOL_LIBRARY(LIBRARY, FUNCTION, HEADERS, DEBIAN PACKAGE): one of the headers
 AC_DEFUN([TOOL_LIBRARY], [
     found=no
     for header in $3; do
-        AC_CHECK_HEADER([$header], [found=yes; break], [], [#include <stddef.h>])
+        AC_CHECK_HEADER([$header], [found=yes; break], [], [#include <stddef.h>
+#define PCRE2_CODE_UNIT_WIDTH 8])
     done
     AC_CHECK_LIB([$1], [$2], [TOOL_LIBS="-l$1 $TOOL_LIBS"], [found=no])
     AS_IF([test $found = no], [missing="$missing lib$1 (Debian: $4),"])])
@@ -84,6 +85,7 @@ AS_IF([test "$enable_tools" != no], [
     TOOL_LIBRARY([dw], [dwarf_begin_elf], [elfutils/libdw.h], [libdw-dev])
     TOOL_LIBRARY([iberty], [rust_demangle], [libiberty/demangle.h demangle.h], [libiberty-dev])
     TOOL_LIBRARY([jansson], [json_dumpf], [jansson.h], [libjansson-dev])
+    TOOL_LIBRARY([pcre2-8], [pcre2_compile_8], [pcre2.h], [libpcre2-dev])
     TOOL_LIBRARY([protobuf-c], [protobuf_c_version], [protobuf-c/protobuf-c.h], [libprotobuf-c-dev])
     dnl Some systems keep a part of ncurses in a second library, which -lncursesw does not bring.
     AC_CHECK_LIB([ncursesw], [tigetstr], [:],

@@ -87,6 +87,10 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/merge.c \
 	tool/command/overwrite.c \
 	tool/command/overwrite.h \
+	tool/command/pattern.c \
+	tool/command/pattern.h \
+	tool/command/pattern_syntax.c \
+	tool/command/pattern_syntax.h \
 	tool/command/record.c \
 	tool/command/report.c \
 	tool/command/run.c \

@@ -30,11 +30,14 @@ EXTRA_DIST += tests/browser tests/tool/export.sh
 
 check_PROGRAMS += tests/unit/tool/unit
 tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
+	tool/command/pattern.c \
+	tool/command/pattern_syntax.c \
 	tests/unit/random.c \
 	tests/unit/runner.c \
 	tests/unit/tool/gmon_read.c \
 	tests/unit/tool/main.c \
 	tests/unit/tool/model.c \
+	tests/unit/tool/pattern.c \
 	tests/unit/tool/pprof.c \
 	tests/unit/tool/random_profile.c \
 	tests/unit/tool/suites.h \

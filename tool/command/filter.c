@@ -2,11 +2,11 @@
 
 #include "tool/base/message.h"
 #include "tool/base/text.h"
+#include "tool/command/pattern.h"
 #include "tool/model/narrow.h"
 #include "tool/model/processes.h"
 
 #include <inttypes.h>
-#include <regex.h>
 #include <string.h>
 
 #define EXACT "letter case and spaces count"
@@ -23,18 +23,21 @@ static const struct {
     [FILTER_HIDE] = {"--hide", "no function, file or module matches (" EXACT ")"},
 };
 
-struct pattern {
+struct wish {
     const char *text;
-    regex_t regex;
-    bool is_literal;
+    struct pattern *pattern;
+    bool is_literal, is_number;
     bool has_matched;
 };
 
 /* One option, with all its patterns. */
 struct sieve {
     enum filter_kind kind;
-    struct pattern *patterns;
+    struct matcher *matcher;
+    struct wish *wishes;
     size_t count;
+    struct keys asked; /* the addresses of names, and ids: most come many times */
+    ARRAY(bool) answers;
 };
 
 /* As an expression, "[profiler]" would match every name that has one of those letters. */
@@ -44,66 +47,90 @@ static bool is_special_name(const char *text)
     return letters > 3 && strcmp(text + 1 + letters, "]") == 0;
 }
 
-static void compile(struct pattern *pattern, const char *option, const char *text)
+_Noreturn static void refuse(enum filter_kind kind, const char *text, const struct error *error)
 {
-    char cause[200];
-    if (text_is_word(text, ""))
-        fatal("%s: the pattern is empty", option);
-    pattern->text = text;
-    pattern->is_literal = is_special_name(text);
-    int error = regcomp(&pattern->regex, text, REG_EXTENDED);
-    if (!error)
-        return;
-    regerror(error, &pattern->regex, cause, sizeof cause);
-    fatal("%s %s: not a regular expression: %s", option, text, cause);
+    char shown[1024];
+    char *printable = text_printable(text);
+    char *shorter = text_shorten(printable, 100);
+    snprintf(shown, sizeof shown, "%s", shorter);
+    free(shorter);
+    free(printable);
+    fatal("%s %s: %s", kinds[kind].option, shown, error->cause);
 }
 
-static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind)
+static struct wish wish_new(struct matcher *matcher, enum filter_kind kind, const char *text)
+{
+    struct error error;
+    if (text_is_word(text, ""))
+        fatal("%s: the pattern is empty", kinds[kind].option);
+    struct pattern *pattern = pattern_new(matcher, text, &error);
+    if (!pattern)
+        refuse(kind, text, &error);
+    /* The 12 of an id means neither thread 3125 nor a command line that has 12 in it. */
+    bool is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
+    return (struct wish){text, pattern, is_special_name(text), is_number, false};
+}
+
+static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind,
+                              struct matcher *matcher)
 {
     const words *texts = &filter->patterns[kind];
-    struct sieve sieve = {kind, allocate(texts->count, sizeof(struct pattern)), texts->count};
+    struct sieve sieve = {.kind = kind, .matcher = matcher, .count = texts->count};
+    sieve.wishes = allocate(sieve.count, sizeof *sieve.wishes);
+    matcher_resume(matcher, 0);
     for (size_t i = 0; i < sieve.count; i++)
-        compile(&sieve.patterns[i], kinds[kind].option, texts->items[i]);
+        sieve.wishes[i] = wish_new(matcher, kind, texts->items[i]);
     return sieve;
 }
 
 static void sieve_free(struct sieve *sieve)
 {
     for (size_t i = 0; i < sieve->count; i++)
-        regfree(&sieve->patterns[i].regex);
-    free(sieve->patterns);
+        pattern_free(sieve->wishes[i].pattern);
+    free(sieve->wishes);
+    keys_free(&sieve->asked);
+    free(sieve->answers.items);
 }
 
 /* A name that is pasted from a report matches itself, whatever signs it has. */
-static bool pattern_matches(const struct pattern *pattern, const char *text, bool as_whole)
-{
-    regmatch_t match;
-    if (strcmp(text, pattern->text) == 0)
-        return true;
-    return text[0] && !pattern->is_literal &&
-           regexec(&pattern->regex, text, as_whole, &match, 0) == 0 &&
-           (!as_whole || (match.rm_so == 0 && !text[match.rm_eo]));
-}
-
-static bool matches(struct sieve *sieve, const char *text, bool as_whole)
+static bool any_matches(struct sieve *sieve, const char *text, bool as_whole)
 {
     bool found = false;
-    for (struct pattern *pattern = sieve->patterns; pattern < sieve->patterns + sieve->count;
-         pattern++) {
-        /* The 12 of an id means neither thread 3125 nor a command line that has 12 in it. */
-        bool is_number =
-            sieve->kind <= FILTER_THREAD && !pattern->text[strspn(pattern->text, "0123456789|")];
-        if (pattern_matches(pattern, text, as_whole || is_number))
-            found = pattern->has_matched = true;
+    for (struct wish *wish = sieve->wishes; wish < sieve->wishes + sieve->count; wish++) {
+        struct error error;
+        bool is_found = strcmp(text, wish->text) == 0;
+        if (!is_found && text[0] && !wish->is_literal &&
+            !pattern_find(wish->pattern, text, as_whole || wish->is_number, &is_found, &error))
+            refuse(sieve->kind, wish->text, &error);
+        wish->has_matched |= is_found;
+        found |= is_found;
     }
     return found;
 }
 
+/* `name` is one of a profile's strings, or NULL to ask about `id`. */
+static bool answer(struct sieve *sieve, const char *name, int64_t id)
+{
+    uint64_t key[] = {(uintptr_t)name, (uint64_t)id};
+    uint32_t number = keys_add(&sieve->asked, key, sizeof key);
+    if (number < sieve->answers.count)
+        return sieve->answers.items[number];
+    char digits[24];
+    if (!name)
+        snprintf(digits, sizeof digits, "%" PRId64, id);
+    bool found = any_matches(sieve, name ? name : digits, !name);
+    ARRAY_ADD(sieve->answers, found);
+    return found;
+}
+
+static bool matches(struct sieve *sieve, const char *name)
+{
+    return answer(sieve, name, 0);
+}
+
 static bool matches_id(struct sieve *sieve, int64_t id)
 {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRId64, id);
-    return id != ABSENT && matches(sieve, text, true);
+    return id != ABSENT && answer(sieve, NULL, id);
 }
 
 /* Each of these returns, for free(), which of its things match. */
@@ -112,17 +139,18 @@ static bool *match_frames(struct sieve *sieve, const struct profile *profile)
 {
     bool *functions = allocate(profile->functions.count, sizeof *functions);
     bool *frames = allocate(profile->frames.count, sizeof *frames);
+    matcher_resume(sieve->matcher, profile->functions.count + profile->frames.count);
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
-        functions[i] = matches(sieve, function->name, false);
-        functions[i] |= matches(sieve, function->file, false);
-        functions[i] |= matches(sieve, profile_module_name(profile, function), false);
+        functions[i] = matches(sieve, function->name);
+        functions[i] |= matches(sieve, function->file);
+        functions[i] |= matches(sieve, profile_module_name(profile, function));
     }
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         bool is_elsewhere = frame->file != profile_function_of(profile, i)->file;
         frames[i] =
-            (is_elsewhere && matches(sieve, frame->file, false)) || functions[frame->function];
+            (is_elsewhere && matches(sieve, frame->file)) || functions[frame->function];
     }
     free(functions);
     return frames;
@@ -144,9 +172,10 @@ static bool *match_samples_by_stack(struct sieve *sieve, const struct profile *p
 static bool *match_samples_by_thread(struct sieve *sieve, const struct profile *profile)
 {
     bool *samples = allocate(profile->samples.count, sizeof *samples);
+    matcher_resume(sieve->matcher, profile->samples.count);
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
-        samples[i] = matches(sieve, tags->thread, false) || matches_id(sieve, tags->tid);
+        samples[i] = matches(sieve, tags->thread) || matches_id(sieve, tags->tid);
     }
     return samples;
 }
@@ -156,9 +185,10 @@ static bool *match_samples_by_process(struct sieve *sieve, const struct profile 
     struct processes processes = processes_of(profile);
     bool *programs = allocate(processes.count, sizeof *programs);
     bool *samples = allocate(profile->samples.count, sizeof *samples);
+    matcher_resume(sieve->matcher, profile->samples.count);
     for (size_t i = 0; i < processes.count; i++)
-        programs[i] = matches(sieve, text_file_name(processes.list[i].path), false) ||
-                      matches(sieve, processes.list[i].command, false);
+        programs[i] = matches(sieve, text_file_name(processes.list[i].path)) ||
+                      matches(sieve, processes.list[i].command);
     for (size_t i = 0; i < profile->samples.count; i++)
         samples[i] = programs[processes.of_sample[i]] ||
                      matches_id(sieve, profile_tags(profile, profile->samples.items[i].tags)->pid);
@@ -188,15 +218,15 @@ static void sift(struct sieve *sieve, struct profile *profile)
 static void judge(const struct sieve *sieve, const struct sample_type *type, bool has_emptied)
 {
     const char *option = kinds[sieve->kind].option;
-    const struct pattern *useful = NULL;
+    const struct wish *useful = NULL;
     for (size_t i = 0; i < sieve->count; i++) {
-        const struct pattern *pattern = &sieve->patterns[i];
-        if (pattern->has_matched)
-            useful = pattern;
+        const struct wish *wish = &sieve->wishes[i];
+        if (wish->has_matched)
+            useful = wish;
         else if (has_emptied && !useful && i + 1 == sieve->count)
-            fatal("%s %s: %s", option, pattern->text, kinds[sieve->kind].no_match);
+            fatal("%s %s: %s", option, wish->text, kinds[sieve->kind].no_match);
         else
-            warn("%s %s: %s", option, pattern->text, kinds[sieve->kind].no_match);
+            warn("%s %s: %s", option, wish->text, kinds[sieve->kind].no_match);
     }
     if (useful && has_emptied && sieve->kind == FILTER_IGNORE)
         fatal("%s %s: every stack has such a function, file or module", option, useful->text);
@@ -208,13 +238,14 @@ static void judge(const struct sieve *sieve, const struct sample_type *type, boo
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
                       const struct sample_type *const *types, size_t count)
 {
+    struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         const words *texts = &filter->patterns[kind];
         if (texts->count == 0)
             continue;
         if (kind == FILTER_THREAD && types[0]->is_arcs)
             fatal("--thread %s: calls are not kept by thread", texts->items[0]);
-        struct sieve sieve = sieve_new(filter, kind);
+        struct sieve sieve = sieve_new(filter, kind, matcher);
         bool had_weight = false;
         bool has_weight = false;
         for (size_t i = 0; i < count; i++) {
@@ -225,6 +256,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
         judge(&sieve, types[0], had_weight && !has_weight);
         sieve_free(&sieve);
     }
+    matcher_free(matcher);
 }
 
 void filter_apply(const struct filter *filter, struct profile *profile,
@@ -235,25 +267,29 @@ void filter_apply(const struct filter *filter, struct profile *profile,
 
 void filter_check(const struct filter *filter)
 {
+    struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
-        struct sieve sieve = sieve_new(filter, kind);
+        struct sieve sieve = sieve_new(filter, kind, matcher);
         sieve_free(&sieve);
     }
+    matcher_free(matcher);
 }
 
 void filter_window(const struct filter *filter, struct profile *profile, notes *remarks)
 {
+    struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         if (filter->patterns[kind].count == 0 || profile->samples.count == 0)
             continue;
-        struct sieve sieve = sieve_new(filter, kind);
+        struct sieve sieve = sieve_new(filter, kind, matcher);
         sift(&sieve, profile);
         for (size_t i = 0; i < sieve.count; i++)
-            if (!sieve.patterns[i].has_matched)
+            if (!sieve.wishes[i].has_matched)
                 ARRAY_ADD(*remarks, format_string("%s %s: no match in this interval (" EXACT ")",
-                                                  kinds[kind].option, sieve.patterns[i].text));
+                                                  kinds[kind].option, sieve.wishes[i].text));
         sieve_free(&sieve);
     }
+    matcher_free(matcher);
 }
 
 bool filter_cuts_stacks(const struct filter *filter)

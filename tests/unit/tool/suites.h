@@ -12,6 +12,7 @@ TCase *text_tests(void);
 TCase *model_tests(void);
 TCase *gmon_read_tests(void);
 TCase *pprof_tests(void);
+TCase *pattern_tests(void);
 
 /* Has cpu and then calls, recursion, inlined frames, labels, markers, and functions with one name.
  */
