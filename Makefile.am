@@ -31,8 +31,12 @@ libcommon_a_SOURCES = \
 	crt/api.c \
 	crt/background.c \
 	crt/background.h \
+	crt/careful.c \
+	crt/careful.h \
 	crt/checkpoint.c \
 	crt/checkpoint.h \
+	crt/departure.c \
+	crt/departure.h \
 	crt/exit.c \
 	crt/exit.h \
 	crt/fork.c \
@@ -49,6 +53,8 @@ libcommon_a_SOURCES = \
 	crt/live/reader.h \
 	crt/live/socket.c \
 	crt/live/socket.h \
+	crt/locking.c \
+	crt/locking.h \
 	crt/next.c \
 	crt/next.h \
 	crt/output/command_line.c \
@@ -75,6 +81,8 @@ libcommon_a_SOURCES = \
 	crt/signal/disposition.h \
 	crt/signal/held.c \
 	crt/signal/held.h \
+	crt/signal/resend.c \
+	crt/signal/resend.h \
 	crt/signal/stack.c \
 	crt/signal/stack.h \
 	crt/start.c \
@@ -86,8 +94,10 @@ libcommon_a_SOURCES = \
 	crt/wrap/exec.c \
 	crt/wrap/exit.c \
 	crt/wrap/longjmp.c \
+	crt/wrap/mlockall.c \
 	crt/wrap/prctl.c \
 	crt/wrap/signal.c \
+	crt/wrap/system.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
 	gmon/conventions.h \
@@ -283,6 +293,7 @@ libvariants_a_SOURCES = \
 	crt/early.c \
 	crt/wrap/c11_thread.c \
 	crt/wrap/inner_names.c \
+	crt/wrap/spawn.c \
 	libmcount/base/own_library.c
 shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 

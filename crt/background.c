@@ -7,6 +7,7 @@
 #include "crt/rights.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/text.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
@@ -17,7 +18,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #define NAP_NS (20 * NS_PER_MS)
@@ -40,27 +41,37 @@ static int live_error; /* the worker has no standard error to tell it on */
  * the program's pipes open. Returns 0, or a negative error number. */
 static int leave_descriptors(void)
 {
-    enum { MOST_CLOSED_IN_TURN = 1 << 16 };
+    static const char open_ones[] = "/proc/thread-self/fd";
     if (sys_leave_descriptors_from(0) == 0)
         return 0;
-    int refusal = (int)SYS(unshare, CLONE_FILES);
-    if (refusal)
+    int refusal = sys_describe(open_ones, 0, &(struct sys_file){0});
+    if (refusal || (refusal = (int)SYS(unshare, CLONE_FILES)))
         return refusal;
-    uint64_t limits[2] = {MOST_CLOSED_IN_TURN, 0};
-    SYS(prlimit64, 0, RLIMIT_NOFILE, NULL, limits);
-    for (uint64_t fd = 0; fd < limits[0] && fd < MOST_CLOSED_IN_TURN; fd++)
-        SYS(close, fd);
-    return 0;
+    SYS(close, 0); /* for the folder, in case no other is free */
+    int folder = sys_open(open_ones, O_RDONLY | O_DIRECTORY);
+    struct sys_listing listing = {0};
+    uint64_t fd = 0;
+    for (const char *name; (name = sys_next_name(folder, &listing));)
+        if (text_read_number(name, &fd) && (int)fd != folder)
+            SYS(close, fd);
+    return folder < 0 ? folder : (int)SYS(close, folder);
 }
 
-/* A thread that has left the descriptors borrows standard error, to say why a writing fails. */
+/* Returns false if it cannot. Service managers kill a process for trying, as they would a debugger.
+ * 0, 1 and 2 are free, and are given out in turn. */
+static bool borrow_standard_error(void)
+{
+    if (SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)
+        return false;
+    long process = SYS_NUMBERED(SYS_PIDFD_OPEN, sys_pid());
+    SYS(dup, process);
+    return SYS_NUMBERED(SYS_PIDFD_GETFD, process, STDERR_FILENO) == STDERR_FILENO;
+}
+
+/* A thread that has left the descriptors must still be able to say why a writing fails. */
 static void write_profile(bool is_apart)
 {
-    if (is_apart) { /* 0, 1 and 2 are free, and are given out in turn */
-        long process = arch_syscall(SYS_PIDFD_OPEN, sys_pid(), 0, 0, 0, 0, 0);
-        SYS(dup, process);
-        arch_syscall(SYS_PIDFD_GETFD, process, STDERR_FILENO, 0, 0, 0, 0);
-    }
+    message_postpone(is_apart && !borrow_standard_error());
     profile_write(true);
     for (int fd = 0; is_apart && fd <= STDERR_FILENO; fd++)
         SYS(close, fd);

@@ -42,11 +42,3 @@ struct launch launch_arrive(struct launch *launch)
     waits_begin_thread((uintptr_t)copy.function);
     return copy;
 }
-
-void launch_depart(void *unused)
-{
-    (void)unused;
-    sampler_end_thread();
-    if (waits_are_on() && recorder_is_here())
-        waits_end_thread(false);
-}

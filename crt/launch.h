@@ -15,9 +15,7 @@ struct launch {
 struct launch *launch_prepare(launch_function *function, void *argument);
 void launch_conclude(struct launch *launch, int error);
 
-/* In the new thread, around its function. launch_arrive frees the launch and returns a copy.
- * launch_depart is a cleanup handler, so that it runs after pthread_exit and cancellation too. */
+/* In the new thread, before its function. It frees the launch and returns a copy. */
 struct launch launch_arrive(struct launch *launch);
-void launch_depart(void *unused);
 
 #endif

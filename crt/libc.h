@@ -2,13 +2,18 @@
 #ifndef CRT_LIBC_H
 #define CRT_LIBC_H
 
+#include "libmcount/base/text.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <wordexp.h>
 
 #ifdef __GLIBC__
+#include <gnu/libc-version.h>
 #define LIBC_IS_GLIBC 1
 #else
 #define LIBC_IS_GLIBC 0
@@ -22,11 +27,13 @@
 #define LIBC_INNER_PTHREAD_CREATE __pthread_create
 #endif
 
-/* glibc's versions of two functions, on the CPUs where it also has older ones. */
+/* glibc's versions of some functions, on the CPUs where it also has older ones. */
 #ifdef __i386__
 #define LIBC_PTHREAD_CREATE_VERSION "GLIBC_2.1"
+#define LIBC_POPEN_VERSION "GLIBC_2.1"
 #else
 #define LIBC_PTHREAD_CREATE_VERSION NULL
+#define LIBC_POPEN_VERSION NULL
 #endif
 #if defined __i386__ || defined __x86_64__ || defined __arm__
 #define LIBC_POSIX_SPAWN_VERSION "GLIBC_2.15"
@@ -40,6 +47,19 @@ enum {
     LIBC_INNER_CLONE_SETS_ERRNO = LIBC_IS_GLIBC,
     LIBC_EXECVP_RUNS_SCRIPTS = LIBC_IS_GLIBC,
 };
+
+/* Whether abort unblocks SIGABRT before it raises it for the first time. Otherwise a blocked one
+ * comes only when abort has restored the default action. */
+static inline bool libc_abort_unblocks_first(void)
+{
+#ifdef __GLIBC__
+    const char *minor = text_after(gnu_get_libc_version(), "2.");
+    uint64_t number = 0;
+    return minor && text_read_number(minor, &number) && number < 41;
+#else
+    return false;
+#endif
+}
 
 struct next {
     int (*sigaction)(int, const struct sigaction *, struct sigaction *);
@@ -56,6 +76,9 @@ struct next {
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);
     __typeof__(posix_spawn) *posix_spawn, *posix_spawnp;
+    int (*system)(const char *);
+    FILE *(*popen)(const char *, const char *);
+    int (*wordexp)(const char *, wordexp_t *, int);
 };
 
 /* Returns a result or a negative error number as the C library would: -1, with errno set. */

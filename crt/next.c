@@ -66,6 +66,9 @@ const struct next *next(void)
         table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
         table.posix_spawn = next_of_version("posix_spawn", LIBC_POSIX_SPAWN_VERSION);
         table.posix_spawnp = next_of_version("posix_spawnp", LIBC_POSIX_SPAWN_VERSION);
+        table.system = next_named("system");
+        table.popen = next_of_version("popen", LIBC_POPEN_VERSION);
+        table.wordexp = next_named("wordexp");
         table.dlclose = next_named("dlclose");
         table.execve = next_named("execve");
         table.execvpe = next_named("execvpe");

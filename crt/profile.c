@@ -164,6 +164,7 @@ void profile_begin(bool afresh)
  * `mcount run` reads them in the profile. */
 static void write_with_losses(enum purpose purpose)
 {
+    message_catch_up();
     bool is_written = output_write(NULL, purpose, last_options) == 0;
     if (is_written)
         run_notes_settle();

@@ -2,6 +2,7 @@
 
 #include "crt/background.h"
 #include "crt/checkpoint.h"
+#include "crt/departure.h"
 #include "crt/fork.h"
 #include "crt/live/live.h"
 #include "crt/next.h"
@@ -36,22 +37,26 @@ static void attached(struct thread *thread, signal_mask *mask)
 {
     if (is_guest)
         return;
+    departure_expect();
     signal_stack_install(thread);
     *mask = held_review(*mask, MASK_ALL);
 }
 
 static void forked(void)
 {
+    departures_after_fork();
+    message_after_fork();
     profile_after_fork();
     checkpoints_after_fork();
     live_after_fork();
     disposition_after_fork();
 }
 
-static int clone_helper(int (*function)(void *), void *stack_top, int flags, void *argument)
+static int clone_helper(int (*function)(void *), void *stack_top, int flags, void *argument,
+                        int *childs_word)
 {
     int errno_before = errno;
-    int tid = next()->own_clone(function, stack_top, flags, argument, NULL, NULL, NULL);
+    int tid = next()->own_clone(function, stack_top, flags, argument, NULL, NULL, childs_word);
     errno = errno_before;
     return tid;
 }
@@ -83,6 +88,8 @@ static void start(void)
         libraries_meet_all();
     }
     delivery_start(&settings, is_guest);
+    if (!is_guest)
+        departures_start();
     hook_start(hook_count);
     if (!is_guest)
         recorder_attach();

@@ -30,4 +30,5 @@ const struct tick_cause_descriptor tick_causes[TICK_CAUSES] = {
     [TICK_SWITCHES] = {"switches", "the task clock would slow down threads that switch this often",
                        NULL},
     [TICK_SHORT_LIVES] = {"short", "the threads or processes are many and short", NULL},
+    [TICK_CROWD] = {"crowd", "too many threads are alive for each to have a task clock", NULL},
 };

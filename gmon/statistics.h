@@ -49,6 +49,7 @@ enum tick_cause {
     TICK_RESOURCES,
     TICK_SWITCHES,
     TICK_SHORT_LIVES,
+    TICK_CROWD,
     TICK_CAUSES
 };
 

@@ -66,6 +66,7 @@ runtime_tests = \
 	tests/runtime/endings.test \
 	tests/runtime/files.test \
 	tests/runtime/flags.test \
+	tests/runtime/handlers.test \
 	tests/runtime/harness.test \
 	tests/runtime/hook.test \
 	tests/runtime/hosts.test \

@@ -228,6 +228,18 @@ expect_fresh() {
     [[ -e $1 && ! $1 -ot $NOTES/last_run ]] || fail "the last run did not write $1"
 }
 
+# expect_undisturbed SOURCE SCENARIO [FLAGS...]: it prints the same as it does unprofiled.
+expect_undisturbed() {
+    compile "$1" "${@:3}"
+    run "$2"
+    [[ -s ../out ]] || fail "$2 printed nothing to compare"
+    mv ../out ../unprofiled
+    build "$1" "${@:3}"
+    run "$2"
+    diff ../unprofiled ../out
+    expect_fresh gmon.out
+}
+
 # read_profile [BINARY [FILE...]]: for the expect_* functions below.
 read_profile() {
     (($# > 1)) || expect_fresh gmon.out

@@ -109,11 +109,7 @@ static int write_and_rename(const char *path, const struct sys_file *old,
 static int make_room(uint64_t old_size, uint64_t size)
 {
     static const char zeros[4096];
-    struct {
-        uint64_t soft, hard;
-    } limit = {UINT64_MAX, UINT64_MAX};
-    SYS(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    if (size > limit.soft || size > LONG_MAX)
+    if (size > sys_limit(RLIMIT_FSIZE) || size > LONG_MAX)
         return -EFBIG;
     int result = 0;
     SYS(lseek, output, 0, SEEK_END);

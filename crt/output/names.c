@@ -1,5 +1,6 @@
 #include "crt/output/names.h"
 
+#include "crt/careful.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/text.h"
@@ -20,14 +21,9 @@ static struct sys_file start_folder_file;
 /* What a pattern has put into the name already. */
 enum { HAS_PID = 1, HAS_RANK = 2 };
 
-static const char *variable(const char *name)
-{
-    return trusts_environment ? settings_variable(environ, name) : NULL;
-}
-
 static bool read_number(const char *name, uint64_t *number)
 {
-    const char *value = variable(name);
+    const char *value = trusts_environment ? settings_variable(environ, name) : NULL;
     const char *rest = value ? text_read_number(value, number) : NULL;
     return rest && !*rest && *number <= UINT32_MAX;
 }
@@ -118,11 +114,14 @@ static unsigned expand(struct text *text, const char *pattern)
 
 static unsigned choose_name(struct text *text, const char *path, const char *pattern)
 {
-    const char *prefix = variable("GMON_OUT_PREFIX");
     if (!path && pattern[0])
         return expand(text, pattern);
-    if (!path && prefix) {
-        text_add(text, "%s.%u", prefix, (unsigned)recorder_pid());
+    /* As under glibc, a program may set it for itself. */
+    const char *prefix =
+        !path && trusts_environment ? careful_variable(environ, "GMON_OUT_PREFIX") : NULL;
+    if (prefix) {
+        careful_add(text, prefix);
+        text_add(text, ".%u", (unsigned)recorder_pid());
         return HAS_PID;
     }
     text_add(text, "%s", path ? path : "gmon.out");

@@ -1,13 +1,15 @@
 #include "crt/signal/delivery.h"
 
 #include "crt/checkpoint.h"
+#include "crt/libc.h"
 #include "crt/profile.h"
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
+#include "crt/signal/resend.h"
 #include "crt/signal/stack.h"
+#include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/patch.h"
 #include "libmcount/code/stubs.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/recorder.h"
@@ -16,22 +18,23 @@
 static struct disposition_plan plan;
 static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last one that the program was given */
 
+static struct code_range runtime_code;
+
+/* The signals that were sent back because a frame was on its way, and the mask that its handler is
+ * to have. Until then all signals are blocked. */
+static THREAD_LOCAL struct {
+    signal_mask signals, mask;
+} sent_back;
+
+/* The kernel sends a few of these signals like any other, and not for the present instruction. */
 static bool is_fault(int number, const siginfo_t *info)
 {
-    return (mask_of(number) & mask_of_faults()) && info->si_code > 0;
-}
-
-/* Sends the signal again with the same details, to this thread or to the process. The kernel takes
- * such details only from a thread that names itself. */
-static bool send_again(int number, siginfo_t *info, bool to_thread)
-{
-    /* It would be merged into a pending one of our clocks', and then be dropped along with that. */
-    if (to_thread && disposition_is_for_sampling(number) && number < SIGRTMIN)
-        mask_discard(mask_of(number));
-    long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
-                            : SYS(rt_sigqueueinfo, sys_tid(), number, info);
-    /* Not if a sandbox keeps the pid from us: to kill, -1 means every process. */
-    return result == 0 || (sys_pid() > 0 && SYS(kill, sys_pid(), number) == 0);
+    enum { MEMORY_ERROR_ELSEWHERE = 5, PERF_EVENT = 6, EARLIER_TAG_ERROR = 8 };
+    int unforced = number == SIGBUS    ? MEMORY_ERROR_ELSEWHERE
+                   : number == SIGTRAP ? PERF_EVENT
+                   : number == SIGSEGV ? EARLIER_TAG_ERROR
+                                       : 0;
+    return (mask_of(number) & mask_of_faults()) && info->si_code > 0 && info->si_code != unforced;
 }
 
 /* A bad access is left to happen again, so that the kernel logs it as usual, and an emulator is not
@@ -66,7 +69,7 @@ static void end_process(void *argument)
         profile_end(ENDING_SIGNAL);
     bool will_strike =
         disposition_surrender(number) && (will_recur(number, arrival->info, arrival->context) ||
-                                          send_again(number, arrival->info, true));
+                                          resend(number, arrival->info, true));
     bool comes_again = is_fault(number, arrival->info) && number != SIGTRAP && number != SIGSYS;
     if (!will_strike && !comes_again)
         SYS(exit_group, 128 + number);
@@ -81,7 +84,34 @@ static void postpone(void *argument)
     held_forget(arrival->number);
     disposition_note_awaited(arrival->number);
     mask_to_set(held_review(mask_from_set(mask) | mask_of(arrival->number), 0), mask);
-    send_again(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
+    resend(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
+}
+
+/* The kernel puts a signal on our stack if it interrupts code there. Its handler must not run
+ * there, and its frame cannot go ahead of the one that is about to move. */
+static bool interrupts_move(const ucontext_t *context)
+{
+    return signal_stack_was_in_use(context) &&
+           code_range_holds(runtime_code, arch_interrupted_pc(context));
+}
+
+static void send_back(void *argument)
+{
+    const struct arrival *arrival = argument;
+    resend_first(arrival->number, arrival->info);
+    sent_back.signals |= mask_of(arrival->number);
+    sent_back.mask = mask_from_set(&arrival->context->uc_sigmask);
+    mask_to_set(MASK_ALL, &arrival->context->uc_sigmask);
+}
+
+/* They arrive now, on top of the frame that has moved. If `number` is one of them, the code that
+ * they interrupted has gone another way. */
+static void receive_sent_back(int number)
+{
+    signal_mask signals = sent_back.signals;
+    sent_back.signals = 0;
+    if (signals && !(signals & mask_of(number)))
+        mask_restore(sent_back.mask);
 }
 
 static void take_sample(void *argument)
@@ -90,6 +120,7 @@ static void take_sample(void *argument)
     enum clock_kind sender = sampler_sender(arrival->info);
     sampler_record(arrival->context, sender);
     checkpoint_after_sample();
+    message_catch_up();
     if (sender == CLOCK_KIND_TICK)
         pause_note_tick();
 }
@@ -111,10 +142,16 @@ static void call_program(const struct disposition *action, const struct arrival 
 {
     if (is_fault(arrival->number, arrival->info))
         handled_fault_pc = arch_interrupted_pc(arrival->context);
+    if (disposition_defers_at_entry(arrival->number, action->flags) &&
+        !(action->mask & mask_of(arrival->number)))
+        mask_change(SIG_UNBLOCK, mask_of(arrival->number));
     struct held before = held_enter_handler(action->mask);
+    bool hides_stack = signal_stack_enter_handler(arrival->context);
     /* The kernel too passes all three arguments to any handler. */
     ((void (*)(int, siginfo_t *, void *))(void (*)(void))action->handler)(
         arrival->number, arrival->info, arrival->context);
+    if (hides_stack)
+        signal_stack_leave_handler(arrival->context);
     held_leave_handler(before);
 }
 
@@ -138,9 +175,35 @@ uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *conte
 {
     if (!info || !context || is_sample(number, info))
         return 0;
-    struct disposition action = disposition_read(number, false);
-    bool wants_stack = disposition_is_handler(action.handler) && (action.flags & SA_ONSTACK);
-    return wants_stack ? signal_stack_move_frame(context, sp) : 0;
+    bool is_handled = disposition_is_handler(disposition_read(number, false).handler);
+    return is_handled ? signal_stack_move_frame(number, context, sp) : 0;
+}
+
+/* Does what the kernel would with the program's action and the mask that it believes in. */
+static void deliver(struct arrival *arrival)
+{
+    int number = arrival->number;
+    bool is_held = held_under(mask_from_set(&arrival->context->uc_sigmask)) & mask_of(number);
+    struct disposition action = disposition_read(number, !is_held);
+    bool is_handled = disposition_is_handler(action.handler);
+    if (number == plan.dump_signal && !is_handled)
+        return;
+    bool is_fatal = is_fault(number, arrival->info)
+                        ? is_held || !is_handled
+                        : !is_held && action.handler == SIG_DFL && default_is_fatal(number);
+    if (is_fatal) {
+        finish_with(end_process, arrival);
+        return;
+    }
+    bool is_abort = may_be_abort(number, arrival->info);
+    if (is_abort && is_handled && !is_held && plan.holds_abort) /* the handler may abort again */
+        profile_write(false);
+    if (is_held)
+        finish_with(postpone, arrival);
+    else if (is_handled)
+        call_program(&action, arrival);
+    if (is_abort)
+        profile_before_unseen_end();
 }
 
 void signal_handle(int number, siginfo_t *info, void *context)
@@ -156,28 +219,15 @@ void signal_handle(int number, siginfo_t *info, void *context)
             own_stack_call(take_sample, &arrival);
         else
             finish_with(take_sample, &arrival);
-        return;
-    }
-    if (number == plan.dump_signal)
-        profile_write(threads_first() && threads_first()->next);
-
-    bool is_held = held_under(mask_from_set(&arrival.context->uc_sigmask)) & mask_of(number);
-    struct disposition action = disposition_read(number, !is_held);
-    bool is_handled = disposition_is_handler(action.handler);
-    if (number == plan.dump_signal && !is_handled)
-        return;
-    bool is_fatal = is_fault(number, info)
-                        ? is_held || !is_handled
-                        : !is_held && action.handler == SIG_DFL && default_is_fatal(number);
-    if (is_fatal) {
+    } else if (signal_stack_has_overflowed()) {
         finish_with(end_process, &arrival);
-    } else if (is_held) {
-        finish_with(postpone, &arrival);
+    } else if (interrupts_move(context)) { /* a fault then says that the frame has no room */
+        finish_with(is_fault(number, info) ? end_process : send_back, &arrival);
     } else {
-        if (is_handled)
-            call_program(&action, &arrival);
-        if (may_be_abort(number, info))
-            profile_before_unseen_end();
+        receive_sent_back(number);
+        if (number == plan.dump_signal)
+            profile_write(threads_first() && threads_first()->next);
+        deliver(&arrival);
     }
 }
 
@@ -188,7 +238,12 @@ void delivery_start(const struct settings *settings, bool is_guest)
         .dump_signal = settings->dump_signal,
         .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,
         .is_guest = is_guest,
-        .precedes_handlers = patch_makes_stubs,
+        .holds_abort = !libc_abort_unblocks_first(),
     };
+    struct image image;
+    const struct module *own = modules_find((uintptr_t)signal_handle, &image);
+    if (own)
+        runtime_code = (struct code_range){own->profiler_code.low + image.bias,
+                                           own->profiler_code.high + image.bias};
     disposition_start(&plan);
 }

@@ -1,6 +1,7 @@
 #include "crt/signal/disposition.h"
 
 #include "crt/next.h"
+#include "crt/signal/stack.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
@@ -16,7 +17,10 @@
 static struct disposition_plan plan;
 static signal_mask watched, awaited;
 static _Alignas(8) signal_mask kept_open, for_sampling;
-static bool is_init_process, program_has_stack, stack_disarms, has_no_sample_signal;
+static _Alignas(8) signal_mask pretended; /* ignored by the program, and needed by us */
+static unsigned starting_programs;
+static THREAD_LOCAL unsigned starting_here;
+static bool is_init_process, has_no_sample_signal;
 
 static struct lock lock;
 static struct sigaction program[SIGNAL_LAST + 1];
@@ -32,39 +36,32 @@ static bool is_our_handler(const struct sigaction *action)
     return action->sa_sigaction == arch_signal_entry;
 }
 
-/* A fault that is blocked or ignored ends the process with no handler run. */
-static signal_mask caught_faults(void)
+/* A fault that is blocked or ignored ends the process with no handler run, and so may abort. */
+static signal_mask never_blocked(void)
 {
-    return plan.fatal & mask_of_faults();
+    return plan.fatal & (mask_of_faults() | (plan.holds_abort ? mask_of(SIGABRT) : 0));
 }
 
 /* Those of a handler's mask that are held instead. Some other signal must stay blocked, to show for
- * how long that lasts. A stack that disarms itself would get the samples too, and may be small. */
+ * how long that lasts. */
 static signal_mask signals_to_hold(int number, const struct sigaction *action)
 {
     signal_mask mask = mask_from_set(&action->sa_mask) & ~mask_of(number);
     signal_mask sampling = kept_open & mask_of(plan.sample_signal);
     signal_mask itself = action->sa_flags & SA_NODEFER ? 0 : mask_of(number);
-    bool has_sign = (mask | itself) & mask_of_classic() & ~(sampling | caught_faults());
-    bool has_room = !(stack_disarms && (action->sa_flags & SA_ONSTACK));
-    return mask & ((itself ? caught_faults() : 0) | (has_sign && has_room ? sampling : 0));
+    bool has_sign = (mask | itself) & mask_of_classic() & ~(sampling | never_blocked());
+    return mask & ((itself ? never_blocked() : 0) | (has_sign ? sampling : 0));
 }
 
 static bool needs_our_handler(int number, const struct sigaction *action)
 {
-    if ((for_sampling | mask_of(plan.dump_signal) | caught_faults()) & mask_of(number))
+    signal_mask ours = for_sampling | mask_of(plan.dump_signal) | (plan.fatal & mask_of_faults());
+    if (disposition_is_handler(action->sa_handler) || (ours & mask_of(number)))
         return true;
     bool is_fatal = mask_of(number) & plan.fatal;
-    /* The kernel drops what is sent to process 1 unless it has a handler. */
-    if (action->sa_handler == SIG_DFL)
-        return is_fatal && !is_init_process;
-    /* The default comes back unseen inside abort, and after a one-time handler. */
-    if (is_fatal && number == SIGABRT)
-        return true;
-    return action->sa_handler != SIG_IGN &&
-           (plan.precedes_handlers || (is_fatal && (action->sa_flags & SA_RESETHAND)) ||
-            signals_to_hold(number, action) ||
-            (program_has_stack && (action->sa_flags & SA_ONSTACK)));
+    /* The kernel drops what is sent to process 1 unless it has a handler. If SIGABRT is ignored,
+     * the default comes back unseen inside abort. */
+    return is_fatal && (action->sa_handler == SIG_DFL ? !is_init_process : number == SIGABRT);
 }
 
 static void set_kept_open(int number, bool is_handler)
@@ -72,7 +69,7 @@ static void set_kept_open(int number, bool is_handler)
     bool is_in_use = number == plan.dump_signal ||
                      (number == plan.sample_signal && !(awaited & mask_of(number)));
     bool open =
-        !plan.is_guest && ((is_in_use && !is_handler) || (mask_of(number) & caught_faults()));
+        !plan.is_guest && ((is_in_use && !is_handler) || (mask_of(number) & never_blocked()));
     STORE(kept_open, open ? kept_open | mask_of(number) : kept_open & ~mask_of(number));
 }
 
@@ -83,14 +80,27 @@ static void remember(int number, const struct sigaction *action)
     FETCH_ADD(changes, 1);
 }
 
+/* Go's runtime finds our alternate stack by a bare system call, and must then be called on it. It
+ * has one handler for these two signals, which blocks all others. */
+static bool is_like_go(void)
+{
+    const struct sigaction *fault = &program[SIGSEGV];
+    return disposition_is_handler(fault->sa_handler) && (fault->sa_flags & SA_ONSTACK) &&
+           fault->sa_handler == program[SIGPIPE].sa_handler &&
+           !(mask_of_classic() & ~mask_from_set(&fault->sa_mask));
+}
+
 /* Tells the kernel what `action` calls for. Returns 0, or -1 with errno set. Locked. */
 static int install(int number, const struct sigaction *action)
 {
     bool is_handler = disposition_is_handler(action->sa_handler);
-    bool is_ours = needs_our_handler(number, action);
+    bool is_pretended = action->sa_handler == SIG_IGN && needs_our_handler(number, action);
+    bool is_ours = is_pretended ? starting_programs == 0 : needs_our_handler(number, action);
     struct sigaction real = *action;
-    if (is_ours && is_handler) {
-        real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~(unsigned)SA_RESETHAND);
+    if (is_handler) {
+        unsigned dropped = (unsigned)SA_RESETHAND |
+                           (disposition_defers_at_entry(number, action->sa_flags) ? SA_NODEFER : 0);
+        real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~dropped);
         mask_to_set(mask_from_set(&action->sa_mask) & ~signals_to_hold(number, action),
                     &real.sa_mask);
     } else if (is_ours) {
@@ -104,6 +114,9 @@ static int install(int number, const struct sigaction *action)
         return -1;
     remember(number, action);
     set_kept_open(number, is_handler);
+    STORE(pretended, is_pretended ? pretended | mask_of(number) : pretended & ~mask_of(number));
+    if (is_like_go())
+        signal_stack_lend();
     return 0;
 }
 
@@ -118,13 +131,12 @@ static int read_action(int number, struct sigaction *action)
 }
 
 /* Brings the kernel's actions into line with what is needed now. Locked. */
-static void cover(void *unused)
+static void cover(signal_mask signals)
 {
-    (void)unused;
     is_init_process = recorder_pid() == 1;
     for (int number = 1; number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
-        if (!(watched & mask_of(number)) || next()->sigaction(number, NULL, &action) != 0)
+        if (!(signals & mask_of(number)) || next()->sigaction(number, NULL, &action) != 0)
             continue;
         if (is_our_handler(&action))
             install(number, &program[number]);
@@ -158,7 +170,7 @@ static void choose_sample_signal(int wanted)
         is_found = sample_with(number);
     has_no_sample_signal = !is_found;
     if (plan.sample_signal != before) /* the masks of handlers depend on it */
-        cover(NULL);
+        cover(watched);
     if (is_found) {
         clocks_use_signal(plan.sample_signal);
         sampler_release(SAMPLER_NO_HANDLER);
@@ -188,25 +200,21 @@ void disposition_start(const struct disposition_plan *new_plan)
         plan.is_guest ? mask_of(plan.dump_signal) : ~(mask_of_unblockable() | mask_of_reserved());
     if (plan.sample_signal)
         choose_sample_signal(plan.sample_signal);
-    cover(NULL);
+    cover(watched);
     lock_release(&lock);
+}
+
+static void cover_in_child(void *unused)
+{
+    (void)unused;
+    cover(watched);
 }
 
 void disposition_after_fork(void)
 {
-    if (is_init_process != (recorder_pid() == 1))
-        arch_call_out(cover, NULL);
-}
-
-void disposition_note_stack(bool disarms)
-{
-    if (LOAD(program_has_stack) && (!disarms || LOAD(stack_disarms)))
-        return;
-    lock_take(&lock);
-    program_has_stack = true;
-    stack_disarms |= disarms;
-    cover(NULL);
-    lock_release(&lock);
+    if (EXCHANGE(starting_programs, starting_here) != starting_here ||
+        is_init_process != (recorder_pid() == 1))
+        arch_call_out(cover_in_child, NULL);
 }
 
 /* Makes the action read back as it would from the kernel. */
@@ -319,29 +327,41 @@ bool disposition_surrender(int number)
     return set_plainly(number, SIG_DFL);
 }
 
-static void for_each_ignored(bool pretend)
+/* A child of vfork has actions of its own, but shares our memory. */
+void disposition_before_program(void)
 {
+    bool is_here = recorder_is_here();
     lock_take(&lock);
-    for (int number = 1; number <= SIGNAL_LAST; number++) {
+    starting_here += is_here;
+    if (is_here && starting_programs++ == 0)
+        cover(pretended);
+    for (int number = 1; !is_here && number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
-        if (program[number].sa_handler != SIG_IGN || read_action(number, &action) != 0 ||
-            action.sa_handler != SIG_IGN || !needs_our_handler(number, &action))
-            continue;
-        if (pretend)
-            install(number, &program[number]);
-        else
+        if ((pretended & mask_of(number)) && read_action(number, &action) == 0 &&
+            action.sa_handler == SIG_IGN)
             set_plainly(number, SIG_IGN);
     }
     lock_release(&lock);
 }
 
-void disposition_before_exec(void)
+/* A timer whose signal the kernel has dropped may never fire again, so the clocks start anew. */
+void disposition_after_program(void)
 {
-    for_each_ignored(false);
+    if (!recorder_is_here())
+        return;
+    lock_take(&lock);
+    starting_here--;
+    if (--starting_programs == 0) {
+        cover(pretended);
+        if (pretended & mask_of(plan.sample_signal) && !has_no_sample_signal) {
+            sampler_hold(SAMPLER_NO_HANDLER);
+            sampler_release(SAMPLER_NO_HANDLER);
+        }
+    }
+    lock_release(&lock);
 }
 
-void disposition_after_failed_exec(void)
+bool disposition_pretends(void)
 {
-    if (recorder_is_here())
-        for_each_ignored(true);
+    return LOAD(pretended) != 0;
 }

@@ -1,9 +1,7 @@
 /* What the program believes each signal's action to be, and what the kernel is really told.
  *
- * Our handler stands in for the default action of the signals that we watch. A program's handler
- * goes to the kernel as it is, unless we must see the signal first or afterwards, or its mask has
- * faults or the sampling signal in it, or it wants the program's alternate stack: then ours is
- * installed with the program's flags, and calls it.
+ * Our handler stands in for the default action of the signals that we watch. It also stands before
+ * every handler of the program's: it is installed with the program's flags, and calls that.
  *
  * If the program takes the sampling signal for itself, sampling moves to a free one.
  * Context: anywhere, but for disposition_start. */
@@ -18,7 +16,7 @@ struct disposition_plan {
     int sample_signal, dump_signal; /* or 0 */
     signal_mask fatal;              /* watched only in order to write the profile first */
     bool is_guest;
-    bool precedes_handlers; /* we must see every signal before the program does */
+    bool holds_abort; /* SIGABRT must not really be blocked */
 };
 
 void disposition_start(const struct disposition_plan *plan);
@@ -45,6 +43,13 @@ static inline bool disposition_is_handler(void (*handler)(int))
     return handler != SIG_DFL && handler != SIG_IGN;
 }
 
+/* Whether the kernel blocks the signal for our handler, though the program has set SA_NODEFER.
+ * Otherwise any number of its frames could pile up on our stack. */
+static inline bool disposition_defers_at_entry(int number, int flags)
+{
+    return (flags & SA_NODEFER) && ((flags & SA_ONSTACK) || number >= SIGNAL_FIRST_REAL_TIME);
+}
+
 /* Whether our clocks send this signal, or once did. */
 bool disposition_is_for_sampling(int number);
 
@@ -54,15 +59,16 @@ signal_mask disposition_kept_open(void);
 /* The program waits for this signal, with sigwait or signalfd. */
 void disposition_note_awaited(int number);
 
-/* The program is about to set an alternate stack of its own, perhaps with SS_AUTODISARM. */
-void disposition_note_stack(bool disarms);
-
 /* Gives the signal its real default action, so that it can end the process. False if a sandbox
  * forbids that. */
 bool disposition_surrender(int number);
 
-/* exec keeps ignored signals ignored, so those that we only pretend to ignore must really be. */
-void disposition_before_exec(void);
-void disposition_after_failed_exec(void);
+/* Around the start of a program, by exec or in a child. It inherits ignored signals, so those that
+ * we only pretend to ignore must really be. Calls may overlap. */
+void disposition_before_program(void);
+void disposition_after_program(void);
+
+/* Whether there are any such signals. */
+bool disposition_pretends(void);
 
 #endif

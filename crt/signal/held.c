@@ -89,7 +89,7 @@ void held_expose(void)
 struct held held_enter_handler(signal_mask mask)
 {
     struct held before = held;
-    mask &= mask_of_faults() | mask_of(clocks_signal());
+    mask &= mask_of_faults() | mask_of(SIGABRT) | mask_of(clocks_signal());
     if (mask) {
         signal_mask real = mask_change(SIG_BLOCK, 0);
         remember(real | held_under(real) | mask, real);

@@ -1,5 +1,6 @@
 /* Signals that the calling thread believes it has blocked, but that are open so that we get them:
- * the sampling signal, the dump signal, and faults, which end a process at once if blocked.
+ * the sampling signal, the dump signal, and faults, which end a process at once if blocked. Where
+ * abort does so too, SIGABRT is one of them.
  * Context: anywhere. */
 #ifndef CRT_SIGNAL_HELD_H
 #define CRT_SIGNAL_HELD_H

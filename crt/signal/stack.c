@@ -2,21 +2,26 @@
 
 #include "libmcount/base/pages.h"
 #include "libmcount/entry/recorder.h"
+#include "libmcount/unwind/probe.h"
 
 #include <errno.h>
-#include <sys/mman.h>
+#include <limits.h>
 
-/* Roomy, since an SA_ONSTACK handler runs here if its thread has set no stack. The guard is whole
- * pages on any CPU. */
-enum { STACK_BYTES = 192 << 10, GUARD_BYTES = 64 << 10 };
+/* Room for the frames of all signals at once. */
+enum { STACK_BYTES = 256 << 10 };
+
+/* SS_AUTODISARM: while a handler runs, the thread has no alternate stack. */
+enum { DISARMS = INT_MIN };
 
 /* The most that any CPU asks for: the alignment of a frame, and the room that an interrupted
  * function may be using below its stack pointer. */
 enum { FRAME_ALIGNMENT = 64, RED_ZONE_BYTES = 128 };
 
-/* The stack that the program has set. Its size is 0 if there is none, or if it has flags such as
- * SS_AUTODISARM: the kernel is given such a stack for real. */
+/* The stack that the program has set. Its size is 0 if there is none. */
 static THREAD_LOCAL stack_t programs;
+
+static THREAD_LOCAL bool has_overflowed, runs_programs_handler;
+static bool is_lent;
 
 static stack_t own_stack(void)
 {
@@ -50,29 +55,48 @@ static void take_place(void)
 
 void signal_stack_install(struct thread *thread)
 {
-    if (!thread->signal_stack) {
-        char *memory = pages_get_inherited(GUARD_BYTES + STACK_BYTES);
-        if (!memory)
-            return;
-        SYS(mprotect, memory, GUARD_BYTES, PROT_NONE);
-        thread->signal_stack = memory + GUARD_BYTES;
-    }
+    if (!thread->signal_stack)
+        thread->signal_stack = pages_get_for_stack(STACK_BYTES);
     take_place();
+}
+
+/* As the kernel judges it. */
+static bool is_on_programs(uintptr_t sp)
+{
+    return holds(programs, sp) && !(programs.ss_flags & DISARMS);
+}
+
+/* A signal may come at any moment of this. */
+static void believe(stack_t stack)
+{
+    size_t size = stack.ss_flags & SS_DISABLE ? 0 : stack.ss_size;
+    if (stack.ss_sp != programs.ss_sp)
+        programs.ss_size = 0;
+    HANDLER_FENCE();
+    programs.ss_sp = size ? stack.ss_sp : NULL;
+    programs.ss_flags = size ? stack.ss_flags & DISARMS : 0;
+    HANDLER_FENCE();
+    programs.ss_size = size;
+}
+
+static stack_t believed(void)
+{
+    return programs.ss_size ? programs : (stack_t){.ss_flags = SS_DISABLE};
 }
 
 /* The kernel is given the program's stack for a moment, so that it is the one to judge it. */
 static int change(const stack_t *stack, stack_t *old, bool is_vfork_child)
 {
-    bool is_on_it = holds(programs, (uintptr_t)__builtin_frame_address(0));
+    bool is_on_it = is_on_programs((uintptr_t)__builtin_frame_address(0));
     int result = stack && is_on_it ? -EPERM : (int)SYS(sigaltstack, stack, old);
     if (result < 0)
         return result;
     if (old->ss_sp && old->ss_sp == own_stack().ss_sp) {
-        *old = programs;
-        old->ss_flags = !programs.ss_size ? SS_DISABLE : is_on_it ? SS_ONSTACK : 0;
+        *old = believed();
+        old->ss_flags |= is_on_it ? SS_ONSTACK : 0;
     }
     if (stack && !is_vfork_child) {
-        programs = stack->ss_flags & ~SS_ONSTACK ? (stack_t){0} : *stack;
+        believe(*stack);
         take_place();
     }
     return 0;
@@ -91,21 +115,80 @@ int signal_stack_change(const stack_t *stack, stack_t *old)
     return result;
 }
 
+void signal_stack_lend(void)
+{
+    STORE(is_lent, true);
+}
+
+static bool is_mapped(uintptr_t low, uintptr_t high)
+{
+    for (uintptr_t at = low; at < high; at = (at | (PROBE_PAGE_BYTES - 1)) + 1)
+        if (sys_try_address(at) == -EFAULT)
+            return false;
+    return low < high;
+}
+
+/* Not memcpy: while a frame is on its way, only the runtime's own code may run. */
+static void copy_words(uintptr_t to, uintptr_t from, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uintptr_t); i++)
+        ((volatile uintptr_t *)to)[i] = ((const uintptr_t *)from)[i];
+}
+
 /* A frame stays if another handler has called ours, since that one's frames cannot be moved. It
- * also stays if it interrupted something on our stack, such as this function: the place that it
- * would go to is then taken. */
-uintptr_t signal_stack_move_frame(ucontext_t *context, uintptr_t sp)
+ * also stays if it interrupted something on our stack, or if the program's is too small for it. */
+uintptr_t signal_stack_move_frame(int number, ucontext_t *context, uintptr_t sp)
 {
     stack_t ours = own_stack();
     uintptr_t interrupted = arch_interrupted_sp(context);
-    if (!programs.ss_size || sp != arch_signal_frame(context) || !holds(ours, sp) ||
-        holds(ours, interrupted))
+    if (sp != arch_signal_frame(context) || !holds(ours, sp) || holds(ours, interrupted) ||
+        (!programs.ss_size && LOAD(is_lent)))
         return 0;
-    uintptr_t top = holds(programs, interrupted) ? interrupted - RED_ZONE_BYTES : top_of(programs);
+    bool changes_stack = programs.ss_size && !holds(programs, interrupted);
+    uintptr_t top = changes_stack ? top_of(programs) : interrupted - RED_ZONE_BYTES;
     uintptr_t distance = (top & -FRAME_ALIGNMENT) - top_of(ours);
-    if (!holds(programs, sp + distance))
+    if (programs.ss_size && !holds(programs, sp + distance))
         return 0;
-    __builtin_memcpy((void *)(sp + distance), (const void *)sp, top_of(ours) - sp);
+    /* For any other signal the copying itself will fault. */
+    has_overflowed = !programs.ss_size && number == SIGSEGV && !is_mapped(sp + distance, top);
+    if (has_overflowed)
+        return 0;
+    copy_words(sp + distance, sp, top_of(ours) - sp);
     arch_context_moved((ucontext_t *)((uintptr_t)context + distance), distance);
     return distance;
+}
+
+bool signal_stack_has_overflowed(void)
+{
+    return has_overflowed;
+}
+
+bool signal_stack_was_in_use(const ucontext_t *context)
+{
+    return holds(own_stack(), arch_interrupted_sp(context)) && !runs_programs_handler;
+}
+
+bool signal_stack_enter_handler(ucontext_t *context)
+{
+    stack_t ours = own_stack();
+    runs_programs_handler = holds(ours, (uintptr_t)context);
+    if (!ours.ss_sp || context->uc_stack.ss_sp != ours.ss_sp ||
+        (!programs.ss_size && LOAD(is_lent)))
+        return false;
+    context->uc_stack = believed();
+    if (programs.ss_flags & DISARMS)
+        programs.ss_size = 0;
+    return true;
+}
+
+/* The kernel sets the thread's stack from the context. If a fiber has come here from another
+ * thread, that must not give us both the same. */
+void signal_stack_leave_handler(ucontext_t *context)
+{
+    stack_t ours = own_stack();
+    runs_programs_handler = holds(ours, arch_interrupted_sp(context));
+    if (!is_on_programs(arch_interrupted_sp(context)))
+        believe(context->uc_stack);
+    if (ours.ss_sp)
+        context->uc_stack = ours;
 }

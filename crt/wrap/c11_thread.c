@@ -8,11 +8,7 @@
 static int begin_thread(void *entry)
 {
     struct launch launch = launch_arrive(entry);
-    int result = 0;
-    pthread_cleanup_push(launch_depart, NULL);
-    result = ((thrd_start_t)launch.function)(launch.argument);
-    pthread_cleanup_pop(true);
-    return result;
+    return ((thrd_start_t)launch.function)(launch.argument);
 }
 
 WRAPPER int thrd_create(thrd_t *thread, thrd_start_t function, void *argument)

@@ -1,11 +1,10 @@
 /* The exec family. The C library's members call each other directly, so each needs a wrapper. */
 #include "crt/profile.h"
-#include "crt/signal/disposition.h"
-#include "crt/signal/held.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/recorder.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -15,25 +14,30 @@ int execveat(int folder, const char *path, char *const arguments[], char *const 
 typedef int exec_function(const char *, char *const[], char *const[]);
 
 /* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
+static __attribute__((noinline)) void owe_next(const char *file, char *const environment[])
+{
+    char copy[PATH_MAX];
+    struct text text = text_in(copy, sizeof copy);
+    careful_add(&text, file);
+    run_notes_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(environment));
+}
+
 static void before(const char *file, char *const environment[])
 {
     profile_before_exec();
-    run_notes_owe_next(file, wrap_keeps_variables(environment));
-    held_expose();
-    disposition_before_exec();
+    if (run_notes_program())
+        owe_next(file, environment);
+    wrap_expose_signals();
 }
 
 static int after_failure(int result)
 {
-    int error = errno;
-    disposition_after_failed_exec();
-    held_renew();
+    wrap_hide_signals(NULL);
     profile_after_failed_exec();
     if (recorder_is_here())
         run_notes_owe();
     else
         run_notes_settle();
-    errno = error;
     return result;
 }
 
@@ -105,6 +109,6 @@ WRAPPER int fexecve(int fd, char *const arguments[], char *const environment[])
 WRAPPER int execveat(int folder, const char *path, char *const arguments[],
                      char *const environment[], int flags)
 {
-    before(path[0] ? path : NULL, environment);
+    before(path, environment);
     return after_failure(libc_result(SYS(execveat, folder, path, arguments, environment, flags)));
 }

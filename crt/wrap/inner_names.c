@@ -3,7 +3,6 @@
 #include "crt/fork.h"
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
-#include "libmcount/base/run_notes.h"
 
 #include <unistd.h>
 
@@ -33,20 +32,3 @@ WRAPPER int daemon(int keeps_folder, int keeps_descriptors)
     profile_before_unseen_end();
     return next_daemon(keeps_folder, keeps_descriptors);
 }
-
-/* The child of posix_spawn calls exec where we cannot see it, so the parent leaves the note. */
-#define SPAWN_WRAPPER(name)                                                                   \
-    WRAPPER int name(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions, \
-                     const posix_spawnattr_t *attributes, char *const arguments[],            \
-                     char *const environment[])                                               \
-    {                                                                                         \
-        pid_t unwanted = 0;                                                                   \
-        pid = pid ? pid : &unwanted;                                                          \
-        int error = next()->name(pid, file, actions, attributes, arguments, environment);     \
-        if (error == 0)                                                                       \
-            run_notes_spawned(*pid, file, wrap_keeps_variables(environment));                 \
-        return error;                                                                         \
-    }
-
-SPAWN_WRAPPER(posix_spawn)
-SPAWN_WRAPPER(posix_spawnp)

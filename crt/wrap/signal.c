@@ -4,7 +4,6 @@
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
 #include "crt/wrap/wrap.h"
-#include "libmcount/entry/recorder.h"
 
 typedef void (*handler_type)(int);
 
@@ -15,6 +14,21 @@ handler_type __sysv_signal(int number, handler_type handler);
 
 /* Those for which siginterrupt has turned off the restarting of system calls. */
 static _Alignas(8) signal_mask interrupting;
+
+void wrap_expose_signals(void)
+{
+    held_expose();
+    disposition_before_program();
+}
+
+void wrap_hide_signals(void *unused)
+{
+    int error = errno;
+    (void)unused;
+    disposition_after_program();
+    held_renew();
+    errno = error;
+}
 
 int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
@@ -117,7 +131,5 @@ WRAPPER int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 
 WRAPPER int sigaltstack(const stack_t *stack, stack_t *old)
 {
-    if (stack && !(stack->ss_flags & SS_DISABLE) && (recorder_is_here() || !recorder_pid()))
-        disposition_note_stack(stack->ss_flags & ~SS_ONSTACK);
     return libc_result(signal_stack_change(stack, old));
 }

@@ -7,11 +7,7 @@ typedef void *thread_function(void *);
 static void *begin_thread(void *entry)
 {
     struct launch launch = launch_arrive(entry);
-    void *result = NULL;
-    pthread_cleanup_push(launch_depart, NULL);
-    result = ((thread_function *)launch.function)(launch.argument);
-    pthread_cleanup_pop(true);
-    return result;
+    return ((thread_function *)launch.function)(launch.argument);
 }
 
 WRAPPER int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,

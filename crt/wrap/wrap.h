@@ -2,11 +2,11 @@
 #ifndef CRT_WRAP_WRAP_H
 #define CRT_WRAP_WRAP_H
 
+#include "crt/careful.h"
 #include "crt/next.h"
 #include "gmon/run_folder.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/run_notes.h"
-#include "libmcount/base/settings.h"
 
 /* Weak, so that a static link never fails over a second definition, the program's or libc.a's. */
 #define WRAPPER EXPORT __attribute__((weak))
@@ -14,9 +14,14 @@
 /* Whether a program that gets this environment stays a part of `mcount run`. */
 static inline bool wrap_keeps_variables(char *const *environment)
 {
-    return run_notes_program() && settings_variable(environment, RUN_FOLDER_VARIABLE) &&
-           settings_variable(environment, "LD_PRELOAD");
+    return run_notes_program() && careful_variable(environment, RUN_FOLDER_VARIABLE) &&
+           careful_variable(environment, "LD_PRELOAD");
 }
+
+/* Around the start of a program, by exec or in a child. It must inherit the ignored and blocked
+ * signals that the caller believes in. The second can be a cleanup handler, and keeps errno. */
+void wrap_expose_signals(void);
+void wrap_hide_signals(void *unused);
 
 /* What sigaction does under each of its names. */
 int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);

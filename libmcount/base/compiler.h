@@ -32,6 +32,7 @@ typedef int flag;
 #define FETCH_ADD(place, value) __atomic_fetch_add(&(place), (value), __ATOMIC_SEQ_CST)
 #define EXCHANGE(place, value) __atomic_exchange_n(&(place), (value), __ATOMIC_SEQ_CST)
 #define SWAP_IF(place, expected, value) __sync_bool_compare_and_swap(&(place), (expected), (value))
+#define HANDLER_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST) /* for this thread's handlers */
 #define FULL_FENCE() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
 #endif

@@ -34,16 +34,24 @@ static int help(void *argument)
 }
 
 /* A copy of the table keeps the program's files open, and their locks held. So where the kernel
- * can (Linux 5.9), the helper makes none. */
+ * can (Linux 5.9), the helper makes none.
+ *
+ * CLONE_VFORK would do the waiting too. But a thread cannot be stopped in that, so the parent of a
+ * process that got SIGSTOP would never hear of it. */
 bool errand_run(struct errand *errand)
 {
+    enum { FUTEX_WAIT = 0 };
     if (!cloner)
         return false;
-    struct trip trip = {errand, arch_syscall(SYS_CLOSE_RANGE, -1, -1, 0, 0, 0, 0) == 0, false};
-    int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK |
+    struct trip trip = {errand, SYS_NUMBERED(SYS_CLOSE_RANGE, -1, -1) == 0, false};
+    int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_CHILD_CLEARTID |
                 (trip.shares_descriptors ? CLONE_FILES : 0) |
                 (errand->is_untraced ? CLONE_UNTRACED : 0);
-    STORE(last_helper, cloner(help, errand->stack_top, flags, &trip));
+    flag is_away = true;
+    int helper = cloner(help, errand->stack_top, flags, &trip, &is_away);
+    while (helper > 0 && LOAD(is_away))
+        SYS(futex, &is_away, FUTEX_WAIT, true, NULL);
+    STORE(last_helper, helper);
     return trip.is_done;
 }
 

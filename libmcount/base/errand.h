@@ -9,7 +9,8 @@
 #include <stdint.h>
 
 /* clone, as the C library has it, but leaving errno alone. */
-typedef int errand_cloner(int (*function)(void *), void *stack_top, int flags, void *argument);
+typedef int errand_cloner(int (*function)(void *), void *stack_top, int flags, void *argument,
+                          int *childs_word);
 
 /* Without this there are no helpers. Context: ordinary. */
 void errands_start(errand_cloner *cloner);

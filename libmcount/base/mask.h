@@ -4,6 +4,8 @@
 
 #include "libmcount/arch/arch.h"
 
+#include <stdbool.h>
+
 enum { SIGNAL_FIRST_REAL_TIME = 32, SIGNAL_LAST = 64 };
 
 typedef uint64_t signal_mask;
@@ -92,11 +94,11 @@ static inline signal_mask mask_pending(void)
     return pending;
 }
 
-/* Takes one pending signal of `mask`, if there is one. */
-static inline void mask_discard(signal_mask mask)
+/* Takes one pending signal of `mask`, if there is one. `info` may be NULL. */
+static inline bool mask_take(signal_mask mask, siginfo_t *info)
 {
     const long at_once[2] = {0, 0};
-    SYS(rt_sigtimedwait, &mask, NULL, at_once, sizeof mask);
+    return SYS(rt_sigtimedwait, &mask, info, at_once, sizeof mask) > 0;
 }
 
 #endif

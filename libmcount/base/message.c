@@ -1,5 +1,6 @@
 #include "libmcount/base/message.h"
 
+#include "libmcount/base/compiler.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/base/text.h"
@@ -14,6 +15,10 @@ static struct sys_file standard_error;
 static struct lock line_lock;
 static char line[PIPE_BUF]; /* what a pipe takes whole, and without waiting once it has room */
 
+static THREAD_LOCAL bool is_postponing;
+static char postponed[PIPE_BUF];
+static size_t postponed_length;
+
 void message_start(void)
 {
     sys_describe_fd(STDERR_FILENO, &standard_error);
@@ -26,6 +31,36 @@ static bool standard_error_is_unchanged(void)
     struct sys_file now;
     int result = sys_describe_fd(STDERR_FILENO, &now);
     return result == 0 ? sys_same_file(&now, &standard_error) : result != -EBADF;
+}
+
+static void print(const char *lines, size_t length)
+{
+    if (!is_postponing && standard_error_is_unchanged()) {
+        sys_write_all(STDERR_FILENO, lines, length, PATIENCE_NS);
+    } else if (is_postponing && length <= sizeof postponed - postponed_length) {
+        __builtin_memcpy(postponed + postponed_length, lines, length);
+        STORE(postponed_length, postponed_length + length);
+    }
+}
+
+void message_postpone(bool postpones)
+{
+    is_postponing = postpones;
+}
+
+void message_catch_up(void)
+{
+    if (LOAD(postponed_length) == 0)
+        return;
+    lock_take(&line_lock);
+    if (!is_postponing)
+        print(postponed, EXCHANGE(postponed_length, 0));
+    lock_release(&line_lock);
+}
+
+void message_after_fork(void)
+{
+    postponed_length = 0;
 }
 
 void message(const char *format, ...)
@@ -44,9 +79,9 @@ void message(const char *format, ...)
     for (size_t i = 0; i < text.length; i++)
         if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
             line[i] = '?';
-    if (!run_notes_say(words) && standard_error_is_unchanged()) {
+    if (!run_notes_say(words)) {
         line[text.length] = '\n';
-        sys_write_all(STDERR_FILENO, line, text.length + 1, PATIENCE_NS);
+        print(line, text.length + 1);
     }
     lock_release(&line_lock);
 }

@@ -39,7 +39,7 @@ struct sys_time sys_time_from_ns(uint64_t ns)
 static uint64_t ask_clock(long call, clockid_t clock)
 {
     struct sys_time time = {0, 0};
-    arch_syscall(call, clock, (long)&time, 0, 0, 0, 0);
+    SYS_NUMBERED(call, clock, &time);
     return (unsigned long)time.seconds * NS_PER_SECOND + (unsigned long)time.nanoseconds;
 }
 
@@ -155,9 +155,9 @@ int sys_write_all(int fd, const void *data, size_t size, uint64_t patience_ns)
         if (written == -EINTR || written == -EAGAIN)
             continue;
         if (written == -EPIPE)
-            mask_discard(mask_of(SIGPIPE) & ~pending_before);
+            mask_take(mask_of(SIGPIPE) & ~pending_before, NULL);
         if (written == -EFBIG)
-            mask_discard(mask_of(SIGXFSZ) & ~pending_before);
+            mask_take(mask_of(SIGXFSZ) & ~pending_before, NULL);
         if (written < 0)
             return (int)written;
         next += written;

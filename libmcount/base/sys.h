@@ -85,6 +85,14 @@ static inline void *sys_map(void *at, size_t size, int protection, int flags, in
 
 void sys_sleep_ns(uint64_t ns);
 
+/* The soft limit on a resource; UINT64_MAX if there is none, or it cannot be read. */
+static inline uint64_t sys_limit(int resource)
+{
+    uint64_t soft_and_hard[] = {UINT64_MAX, UINT64_MAX};
+    SYS(prlimit64, 0, resource, NULL, soft_and_hard);
+    return soft_and_hard[0];
+}
+
 /* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. The kernel reads the
  * word and then moves no waiter. Emulators and nearly all sandboxes allow futexes. */
 static inline int sys_try_address(uintptr_t address)
@@ -106,7 +114,7 @@ static inline long sys_copy(void *to, uintptr_t from, size_t size)
 static inline int sys_leave_descriptors_from(int first)
 {
     enum { UNSHARE_FIRST = 2 };
-    return (int)arch_syscall(SYS_CLOSE_RANGE, first, -1, UNSHARE_FIRST, 0, 0, 0);
+    return (int)SYS_NUMBERED(SYS_CLOSE_RANGE, first, -1, UNSHARE_FIRST);
 }
 
 /* Describes `path`; `flags` is 0 or AT_SYMLINK_NOFOLLOW. */

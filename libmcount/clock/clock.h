@@ -28,6 +28,9 @@ struct clock {
      * false if it never can. */
     bool (*attach)(struct alarm *alarm, int tid, int signal_number);
 
+    /* Gives the kernel's part back. */
+    void (*detach)(struct alarm *alarm);
+
     /* Any thread may call these two. A running alarm that cannot be started again goes on as it
      * was. */
     struct start_result (*start)(struct alarm *alarm, uint64_t period_ns);
@@ -44,5 +47,8 @@ INTERNAL const struct clock tick_clock;
 
 /* The kernel's task clock, of perf_event_open. It has any period, but signals only in user code. */
 INTERNAL const struct clock task_clock;
+
+/* Each of them takes one of the process's mappings. A forked child must set this to 0. */
+INTERNAL unsigned task_clocks_running;
 
 #endif

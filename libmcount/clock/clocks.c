@@ -114,6 +114,13 @@ bool clocks_attach(struct clocks *clocks, int tid)
     return is_whole;
 }
 
+void clocks_detach(struct clocks *clocks)
+{
+    STORE(clocks->is_running, false);
+    for (size_t kind = 0; kind < CLOCK_KINDS; kind++)
+        kinds[kind]->detach(&clocks->alarms[kind]);
+}
+
 bool clocks_have_old_signal(const struct clocks *clocks)
 {
     return exist(clocks) && clocks->alarms[CLOCK_KIND_TICK].signal_number != clocks_signal();
@@ -121,13 +128,13 @@ bool clocks_have_old_signal(const struct clocks *clocks)
 
 /* Returns the CPU time that it took. */
 static uint64_t start_task_clock(struct clocks *clocks, uint64_t process_cpu_ns,
-                                 const struct conduct *conduct, bool may_wait)
+                                 const struct conduct *conduct, bool is_busy)
 {
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     uint64_t mean_ns = pace_mean_ns(plan.is_rate_chosen ? plan.hz : 0, process_cpu_ns, conduct);
     uint32_t random = (uint32_t)(hash_mix(process_cpu_ns, before_ns) >> 24);
     struct start_result result = permit_start_clock(&clocks->alarms[CLOCK_KIND_TASK],
-                                                    pace_draw_ns(mean_ns, random), may_wait);
+                                                    pace_draw_ns(mean_ns, random), is_busy);
     if (result.refusal)
         STORE(latest_cause, result.refusal);
     return excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns) + result.helper_ns;
@@ -141,7 +148,7 @@ static uint64_t run(struct clocks *clocks, bool is_fresh)
     uint64_t cost_ns = 0;
     /* Once a thread has ended, its id may be another process's. */
     if (!permit_refusal() && SYS(tgkill, sys_pid(), clocks->alarms[CLOCK_KIND_TASK].tid, 0) == 0)
-        cost_ns = start_task_clock(clocks, 0, &(struct conduct){0}, true);
+        cost_ns = start_task_clock(clocks, 0, &(struct conduct){0}, false);
     if (is_fresh) {
         read_cpu(clocks, &clocks->last);
         STORE(clocks->is_fresh, true);
@@ -161,7 +168,7 @@ void clocks_before_exec(struct clocks *clocks)
     const struct alarm *task = &clocks->alarms[CLOCK_KIND_TASK];
     clocks_stop(clocks);
     if (task->process) /* it has run, though perhaps not of late */
-        mask_discard(mask_of(task->signal_number));
+        mask_take(mask_of(task->signal_number), NULL);
 }
 
 /* The task clock's period has begun again, so the tick takes over until that ends. */
@@ -244,7 +251,7 @@ static uint64_t review(struct clocks *clocks, enum clock_kind sender)
         clocks_stop_task_clock(clocks);
         STORE(latest_cause, TICK_SWITCHES);
     } else if (!permit_refusal()) {
-        cost_ns = start_task_clock(clocks, sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), &conduct, false);
+        cost_ns = start_task_clock(clocks, sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), &conduct, true);
         STORE(clocks->last.cpu_ns, sys_clock_ns(cpu_clock(clocks)));
     }
     begin_review_span(clocks, all_switches);

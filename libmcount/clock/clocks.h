@@ -52,6 +52,7 @@ bool clocks_had_predecessor(const struct clocks *clocks);
 /* Gives the calling thread clocks that do not yet run, in place of any that were there. False if it
  * can have none. Call it with signals blocked. */
 bool clocks_attach(struct clocks *clocks, int tid);
+void clocks_detach(struct clocks *clocks);
 
 /* Whether they send a signal that sampling has since moved away from. */
 bool clocks_have_old_signal(const struct clocks *clocks);

@@ -7,6 +7,9 @@
 #include <sys/prctl.h>
 #include <sys/utsname.h>
 
+/* So many threads may have a task clock from their start, and so many once they have been busy. */
+enum { MOST_FOR_NEW_THREADS = 64, MOST_FOR_BUSY_THREADS = 512 };
+
 static struct lock lock;
 static enum tick_cause refusal;
 static uint64_t paid_until_ns;
@@ -47,12 +50,15 @@ enum tick_cause permit_refusal(void)
 }
 
 /* A program may have installed its filter by a bare system call, which permit_withdraw misses. */
-static struct start_result start_clock(struct alarm *alarm, uint64_t period_ns)
+static struct start_result start_clock(struct alarm *alarm, uint64_t period_ns, bool is_busy)
 {
     if (!refusal && SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)
         STORE(refusal, TICK_FILTER);
     if (refusal)
         return (struct start_result){refusal, 0};
+    if (!LOAD(alarm->handle) &&
+        LOAD(task_clocks_running) >= (is_busy ? MOST_FOR_BUSY_THREADS : MOST_FOR_NEW_THREADS))
+        return (struct start_result){TICK_CROWD, 0};
     if (!LOAD(alarm->handle) && !pace_take_ration(&paid_until_ns, sys_clock_ns(CLOCK_MONOTONIC)))
         return (struct start_result){TICK_SHORT_LIVES, 0};
     struct start_result result = task_clock.start(alarm, period_ns);
@@ -61,17 +67,17 @@ static struct start_result start_clock(struct alarm *alarm, uint64_t period_ns)
     return result;
 }
 
-struct start_result permit_start_clock(struct alarm *alarm, uint64_t period_ns, bool may_wait)
+struct start_result permit_start_clock(struct alarm *alarm, uint64_t period_ns, bool is_busy)
 {
     /* If real-time signals are blocked for so long that the queue fills, the kernel sends SIGIO,
      * which ends the process. */
     if (permit_refusal() || alarm->signal_number >= SIGNAL_FIRST_REAL_TIME)
         return (struct start_result){permit_refusal() ? permit_refusal() : TICK_SIGNAL, 0};
-    if (may_wait)
+    if (!is_busy)
         lock_enter(&lock);
     else if (!lock_try(&lock))
         return (struct start_result){TICK_NO_CAUSE, 0};
-    struct start_result result = start_clock(alarm, period_ns);
+    struct start_result result = start_clock(alarm, period_ns, is_busy);
     lock_leave(&lock);
     return result;
 }
@@ -88,4 +94,9 @@ void permit_before_fork(void)
     lock_take(&lock);
     pace_take_ration(&paid_until_ns, sys_clock_ns(CLOCK_MONOTONIC));
     lock_release(&lock);
+}
+
+void permit_after_fork(void)
+{
+    task_clocks_running = 0;
 }

@@ -11,14 +11,15 @@ void permit_start(bool is_wanted);
 /* What rules the task clock out for good, or TICK_NO_CAUSE. It makes no system call. */
 enum tick_cause permit_refusal(void);
 
-/* Starts the task clock if it may. Call it with signals blocked. Unless `may_wait`, it gives up if
- * another thread is starting one. */
-struct start_result permit_start_clock(struct alarm *alarm, uint64_t period_ns, bool may_wait);
+/* Starts the task clock if it may. Call it with signals blocked. `is_busy` says that the thread has
+ * had samples and so will ask again: it gives up if another thread is starting one. */
+struct start_result permit_start_clock(struct alarm *alarm, uint64_t period_ns, bool is_busy);
 
 /* The program is about to install a filter. Once this returns, no task clock is being started. */
 void permit_withdraw(void);
 
 /* A child that is about to be forked counts as a new thread. Context: ordinary. */
 void permit_before_fork(void);
+void permit_after_fork(void);
 
 #endif

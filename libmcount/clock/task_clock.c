@@ -69,12 +69,16 @@ static void open_event(void *argument)
     SYS(close, fd);
 }
 
+unsigned task_clocks_running;
+
 /* A forked child does not inherit the page, and may have something else at its address. */
 static void replace_page(struct alarm *alarm, uintptr_t page)
 {
     uintptr_t old = EXCHANGE(alarm->handle, page);
-    if (old && alarm->process == sys_pid())
+    bool had_one = old && alarm->process == sys_pid();
+    if (had_one)
         SYS(munmap, old, MAPPED_BYTES);
+    FETCH_ADD(task_clocks_running, (page != 0) - had_one);
 }
 
 /* One thread at a time. The old event ends only after the new one has begun: the kernel takes many
@@ -125,4 +129,4 @@ static bool sent(const struct alarm *alarm, const siginfo_t *info, bool is_curre
                                      info->si_signo == alarm->late_signal)));
 }
 
-const struct clock task_clock = {attach, start, stop, sent};
+const struct clock task_clock = {attach, stop, start, stop, sent};

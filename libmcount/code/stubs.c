@@ -33,12 +33,21 @@ bool stubs_start(void)
 
 void stubs_attach(struct thread *thread)
 {
-    uint64_t *counters = sites && !thread->counters ? pages_get(COUNTERS_BYTES) : NULL;
+    uint64_t *counters = sites && !thread->counters ? pages_get_wiped(COUNTERS_BYTES) : NULL;
     if (counters) {
         counters[0] = 1;
         STORE(thread->counters, counters);
     }
     own_counters = thread->counters;
+}
+
+void stubs_forget(struct thread *thread)
+{
+    if (!thread->counters)
+        return;
+    if (thread->counters[0] != 0)
+        pages_clear(thread->counters, COUNTERS_BYTES);
+    thread->counters[0] = 1;
 }
 
 /* NULL unless the file that the hook has met at this address is still there. */
@@ -261,8 +270,6 @@ void stubs_after_fork(void)
 {
     for (size_t i = FIRST_SITE; i < site_count; i++)
         sites[i].arc.taken = 0;
-    if (own_counters && own_counters[0] != 0)
-        pages_clear(own_counters, COUNTERS_BYTES);
-    if (own_counters)
-        own_counters[0] = 1;
+    if (thread_current())
+        stubs_forget(thread_current());
 }

@@ -16,6 +16,9 @@ bool stubs_start(void);
 /* Gives the calling thread its counters. Until then its calls reach the hook. */
 void stubs_attach(struct thread *thread);
 
+/* In a forked child: empties the counters of a record that comes from the parent. */
+void stubs_forget(struct thread *thread);
+
 /* These two are for one thread at a time, on the runtime's stack. */
 
 /* Redirects the call that returns to `site` and has reached the hook call that returns to

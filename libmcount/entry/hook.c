@@ -59,13 +59,8 @@ static void leave_uncounted(uintptr_t callee)
     patch_note_call(callee);
 }
 
-void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
+static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
 {
-    if (!LOAD(hook_ready)) {
-        count_in_common(caller, callee);
-        return;
-    }
-    recorder_notice_fork();
     if (caller == (uintptr_t)HOOK_UNLOADING) {
         libraries_unloading(callee);
         return;
@@ -91,6 +86,20 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         arc_cache_review(&thread->cache);
     arc_cache_show(&thread->cache, view);
     count_in_thread(thread, caller, callee, state == 0);
+}
+
+void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
+{
+    if (!LOAD(hook_ready)) {
+        count_in_common(caller, callee);
+        return;
+    }
+    recorder_notice_fork();
+    recorder_slow_paths++;
+    HANDLER_FENCE();
+    count(caller, callee, view);
+    HANDLER_FENCE();
+    recorder_slow_paths--;
 }
 
 /* Apart, so that the thread pointer is not read before there is one. */

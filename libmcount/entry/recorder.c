@@ -11,6 +11,8 @@
 #include "libmcount/source/waits.h"
 #include "libmcount/thread/gate.h"
 
+#include <sys/auxv.h>
+
 static const bool always = true;
 const volatile bool *recorder_unforked = &always;
 
@@ -21,7 +23,8 @@ static int pid;
 void recorder_start(const struct settings *settings, const struct recorder_listener *new_listener)
 {
     listener = new_listener;
-    fork_witness = pages_get(sizeof *fork_witness);
+    pages_start(getauxval(AT_PAGESZ));
+    fork_witness = pages_get_wiped(sizeof *fork_witness);
     if (fork_witness) {
         *fork_witness = true;
         recorder_unforked = fork_witness;
@@ -35,13 +38,21 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
     STORE(pid, sys_pid());
 }
 
+THREAD_LOCAL unsigned recorder_slow_paths;
+
+static void forget_parents_thread(struct thread *thread)
+{
+    stubs_forget(thread);
+    waits_forget(thread);
+}
+
 struct thread *recorder_attach(void)
 {
     if (!recorder_is_here())
         return NULL;
     signal_mask mask = mask_block_all();
     struct thread *thread = thread_current();
-    if (!thread && (thread = thread_claim())) {
+    if (!thread && (thread = thread_claim(forget_parents_thread))) {
         listener->attached(thread, &mask);
         waits_take_over(thread);
         stack_context_attach(thread);
@@ -80,6 +91,7 @@ static void start_again(void *is_late)
 {
     pid = sys_pid();
     lock_forget_all();
+    pages_after_fork(recorder_slow_paths != 0);
     threads_after_fork();
     gate_after_fork();
     stubs_after_fork();

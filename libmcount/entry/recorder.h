@@ -31,6 +31,11 @@ int recorder_pid(void);
 /* False before the start, and in a child of vfork, which must leave its parent's memory alone. */
 bool recorder_is_here(void);
 
+/* How many of the hook's slow paths the calling thread is in, since a signal handler that has
+ * interrupted one may fork. If a handler never returns it stays too high, which only wastes memory.
+ */
+INTERNAL THREAD_LOCAL unsigned recorder_slow_paths;
+
 /* Starts afresh if this is a child and that has not happened yet. `is_late` says that the child
  * may have run for some time. */
 void recorder_follow_fork(bool is_late);

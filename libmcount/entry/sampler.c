@@ -103,21 +103,28 @@ static void add_missed(uint64_t ns)
     cpu_add_statistic(STAT_MISSED_NS, ns);
 }
 
-void sampler_end_thread(void)
+static void settle_own_thread(struct clocks *clocks)
 {
-    struct thread *thread = thread_current();
-    if (!thread || LOAD(holds) != 0)
-        return;
-    signal_mask mask = mask_block_all();
-    clocks_stop_task_clock(&thread->clocks);
-    struct silence rest = clocks_silence(&thread->clocks);
+    struct silence rest = clocks_silence(clocks);
     cpu_add_statistic(STAT_UNHEARD_NS, rest.overdue_ns);
     if (rest.overdue_ns > 0)
         STORE(some_could_not_hear, true);
     else if (rest.missed_ns > 0)
         add_missed(rest.missed_ns);
     else
-        clocks_finish(&thread->clocks);
+        clocks_finish(clocks);
+}
+
+void sampler_end_thread(void)
+{
+    struct thread *thread = thread_current();
+    if (!thread || clocks_signal() == 0)
+        return;
+    signal_mask mask = mask_block_all();
+    clocks_stop_task_clock(&thread->clocks);
+    if (LOAD(holds) == 0)
+        settle_own_thread(&thread->clocks);
+    clocks_detach(&thread->clocks);
     mask_restore(mask);
 }
 
@@ -288,6 +295,7 @@ void sampler_end_rest(void)
 
 void sampler_after_fork(bool is_late)
 {
+    permit_after_fork();
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     if (clocks_hz() > 0 && is_late && accounted_ns > LATE_NS)
         losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);

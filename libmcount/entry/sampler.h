@@ -26,9 +26,11 @@ void sampler_attach(struct thread *thread, signal_mask mask);
 bool sampler_has_old_signal(void);
 void sampler_renew_clocks(void);
 
-/* Around the function of a thread that is attached. Threads that run the same one are of a kind,
+/* Before the function of a thread that is attached. Threads that run the same one are of a kind,
  * and make up for each other's missed ticks. */
 void sampler_begin_thread(uintptr_t function);
+
+/* The calling thread is ending, and gives its clocks back. */
 void sampler_end_thread(void);
 
 /* Stops or restarts the clocks of all threads. Signals must be blocked. */

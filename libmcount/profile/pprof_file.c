@@ -56,7 +56,7 @@ static struct workspace {
 bool pprof_file_prepare(void)
 {
     if (!work)
-        work = pages_get(sizeof *work);
+        work = pages_get_wiped(sizeof *work);
     return work;
 }
 

@@ -158,7 +158,7 @@ uint32_t heap_mean_bytes(void)
 static bool start(const struct settings *settings)
 {
     mean_bytes = settings->alloc_bytes;
-    curves = settings->timeline ? pages_get(sizeof *curves) : NULL;
+    curves = settings->timeline ? pages_get_wiped(sizeof *curves) : NULL;
     if (settings->timeline && !curves)
         message("ignoring MCOUNT_TIMELINE for the heap's size: out of memory");
     return true;

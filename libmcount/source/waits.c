@@ -217,13 +217,22 @@ void waits_take_over(struct thread *thread)
     lock_leave(&watch->lock);
 }
 
+void waits_forget(struct thread *thread)
+{
+    struct watch *watch = thread->watch;
+    if (watch) {
+        watch->tid = 0;
+        watch->task = (struct task){0};
+    }
+}
+
 void waits_attach(struct thread *thread)
 {
     if (!waits_are_on() || !stack_context_own)
         return;
     struct watch *watch = thread->watch;
     if (!watch)
-        watch = pages_get_inherited(sizeof *watch + 2 * sizeof(frame_id) * most_frames);
+        watch = pages_get_for_thread(sizeof *watch + 2 * sizeof(frame_id) * most_frames);
     if (!watch) {
         losses_add(LOSS_STACKS_NO_MEMORY, 1);
         return;
@@ -398,7 +407,7 @@ static void after_fork(void)
     pace_ns = WAITS_FASTEST_PACE_NS;
     if (!own_watch())
         return;
-    own_watch()->task = (struct task){0};
+    waits_forget(thread_current());
     waits_attach(thread_current());
 }
 

@@ -52,6 +52,9 @@ void waits_attach(struct thread *thread);
 /* It will run this function. */
 void waits_begin_thread(uintptr_t function);
 
+/* In a forked child: lets go of the parent's thread that had this record. */
+void waits_forget(struct thread *thread);
+
 /* It is about to end. Unless `for_good` is set, its destructors are still watched. */
 void waits_end_thread(bool for_good);
 

@@ -56,7 +56,7 @@ static void forget_spans(struct stack_context *context)
 struct stack_context *stack_context_new(void)
 {
     struct context_memory *memory =
-        pages_get_inherited(sizeof(struct context_memory) + most_frames * sizeof(frame_id));
+        pages_get_for_thread(sizeof(struct context_memory) + most_frames * sizeof(frame_id));
     if (!memory)
         return NULL;
     struct stack_context *context = &memory->context;

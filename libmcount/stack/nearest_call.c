@@ -50,7 +50,7 @@ struct code_place nearest_profiled_call(struct thread *thread, const ucontext_t 
     if (!is_any_profiled())
         return (struct code_place){0};
     if (!stack_context_own && !thread->walk)
-        thread->walk = pages_get_inherited(sizeof(struct walk));
+        thread->walk = pages_get_for_thread(sizeof(struct walk));
     struct walk *walk = stack_context_own ? &stack_context_own->walk : thread->walk;
     struct code_place place = {0};
     if (walk) {

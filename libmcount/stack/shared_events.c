@@ -8,7 +8,7 @@ enum { BUFFER_BYTES = 16 << 20 };
 
 bool shared_events_start(struct shared_events *events)
 {
-    events->buffer = (struct event_buffer){pages_get(BUFFER_BYTES), BUFFER_BYTES, 0, 0};
+    events->buffer = (struct event_buffer){pages_get_wiped(BUFFER_BYTES), BUFFER_BYTES, 0, 0};
     return events->buffer.bytes;
 }
 

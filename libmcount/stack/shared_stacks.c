@@ -64,6 +64,5 @@ void shared_stacks_forget_copied(struct shared_stacks *stacks, size_t count)
 
 void shared_stacks_after_fork(struct shared_stacks *stacks)
 {
-    pages_put(stacks->table, stack_table_bytes(most_stacks, most_frames));
     *stacks = (struct shared_stacks){0};
 }

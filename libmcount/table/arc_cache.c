@@ -63,7 +63,7 @@ void arc_cache_review(struct arc_cache *cache)
     if (!is_wanted)
         return;
     cache->claims = 0;
-    struct arc *slots = pages_get_for_arcs(generation_bytes(next));
+    struct arc *slots = pages_get_wiped(generation_bytes(next));
     if (!slots)
         return;
     if (is_crowded)

@@ -13,6 +13,7 @@ enum { PROBES = 4 };
 THREAD_LOCAL struct thread *thread_own;
 
 static struct thread *first;
+static struct thread *spare; /* of the threads that a fork has left behind; it only shrinks */
 static struct thread *next_to_probe;
 static unsigned claims;
 static struct arc_table common_calls;
@@ -32,13 +33,28 @@ static struct thread *take_over(int tid)
     return NULL;
 }
 
-/* The thread's own stack lies just below its record. */
-static struct thread *make(int tid)
+static void empty(struct thread *thread)
 {
-    char *memory = pages_get_inherited(OWN_STACK_BYTES + sizeof(struct thread));
-    if (!memory)
-        return NULL;
-    struct thread *thread = (struct thread *)(memory + OWN_STACK_BYTES);
+    arc_cache_clear(&thread->cache);
+    thread->calls = thread->samples = (struct arc_table){0};
+    thread->clocks = (struct clocks){0};
+}
+
+/* The thread's own stack lies just below its record. */
+static struct thread *make(int tid, void (*forget)(struct thread *))
+{
+    struct thread *thread = NULL;
+    while ((thread = LOAD(spare)) && !SWAP_IF(spare, thread, thread->next))
+        continue;
+    if (thread) {
+        empty(thread);
+        forget(thread);
+    } else {
+        char *memory = pages_get_for_thread(OWN_STACK_BYTES + sizeof(struct thread));
+        if (!memory)
+            return NULL;
+        thread = (struct thread *)(memory + OWN_STACK_BYTES);
+    }
     thread->tid = tid;
     do
         thread->next = LOAD(first);
@@ -46,11 +62,11 @@ static struct thread *make(int tid)
     return thread;
 }
 
-struct thread *thread_claim(void)
+struct thread *thread_claim(void (*forget)(struct thread *))
 {
     int tid = sys_tid();
     struct thread *thread = take_over(tid);
-    thread_own = thread ? thread : make(tid);
+    thread_own = thread ? thread : make(tid, forget);
     FETCH_ADD(claims, thread_own != NULL);
     own_stack_give((char *)thread_own);
     return thread_own;
@@ -71,18 +87,24 @@ struct arc_table *threads_common_calls(void)
     return &common_calls;
 }
 
-/* Nothing is unmapped: the fork may have come from a signal handler that interrupted the hook. */
+/* The other records are emptied only when they are needed, since most children soon exec. */
 void threads_after_fork(void)
 {
-    struct thread *thread = thread_own;
+    struct thread *thread = thread_own, **link = &first;
+    while (*link) {
+        if (*link == thread)
+            *link = thread->next;
+        else
+            link = &(*link)->next;
+    }
+    *link = spare;
+    spare = first;
     first = thread;
     next_to_probe = NULL;
     common_calls = (struct arc_table){0};
     if (!thread)
         return;
-    arc_cache_clear(&thread->cache);
-    thread->calls = thread->samples = (struct arc_table){0};
-    thread->clocks = (struct clocks){0};
+    empty(thread);
     thread->tid = sys_tid();
     thread->next = NULL;
 }

@@ -30,9 +30,9 @@ static inline struct thread *thread_current(void)
     return thread_own;
 }
 
-/* Gives the calling thread a record; NULL when memory is exhausted. Call it with signals blocked.
- */
-struct thread *thread_claim(void);
+/* Gives the calling thread a record; NULL when memory is exhausted. One that comes from the parent
+ * process is first given to `forget`, for the higher layers. Call it with signals blocked. */
+struct thread *thread_claim(void (*forget)(struct thread *));
 
 /* How many threads have claimed one. */
 unsigned threads_met(void);

@@ -362,7 +362,8 @@ SCENARIO(sample_in_tight_sandbox)
         rules[1].value = SYS_prctl; /* an older kernel needs futex */
     install(rules, sizeof rules / sizeof *rules);
     FOR_SECONDS (0.2)
-        fill(block, 1, sizeof block);
+        REPEAT (50) /* or it would be watching the clock */
+            fill(block, 1, sizeof block);
 }
 
 INTACT void clear(void)

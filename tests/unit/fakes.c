@@ -47,7 +47,7 @@ void *pages_get_for_arcs(size_t size)
     return pages_get(size);
 }
 
-void *pages_get_inherited(size_t size)
+void *pages_get_wiped(size_t size)
 {
     return pages_get(size);
 }

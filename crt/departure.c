@@ -1,0 +1,50 @@
+#include "crt/departure.h"
+
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
+#include "libmcount/source/waits.h"
+
+#include <pthread.h>
+
+/* glibc allocates for a key above these. */
+enum { KEYS_WITHOUT_MALLOC = 32 };
+
+static pthread_key_t key;
+static bool has_key;
+static unsigned expected;
+
+/* The key's values. The program's destructors are timed, so ours waits for the next round. */
+static const char first_round, second_round;
+
+/* If main has called pthread_exit, the last thread goes on to run the exit handlers. */
+static void depart(void *round)
+{
+    if (round == &first_round) {
+        pthread_setspecific(key, &second_round);
+    } else if (FETCH_ADD(expected, -1) > 1 && recorder_is_here()) {
+        sampler_end_thread();
+        waits_end_thread(false);
+    }
+}
+
+void departures_start(void)
+{
+    has_key = pthread_key_create(&key, depart) == 0 && key < KEYS_WITHOUT_MALLOC;
+}
+
+static void set_key(void *unused)
+{
+    (void)unused;
+    FETCH_ADD(expected, pthread_setspecific(key, &first_round) == 0);
+}
+
+void departure_expect(void)
+{
+    if (has_key)
+        arch_call_out(set_key, NULL);
+}
+
+void departures_after_fork(void)
+{
+    expected = thread_current() != NULL;
+}

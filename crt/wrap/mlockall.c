@@ -1,0 +1,10 @@
+/* mlockall. */
+#include "crt/locking.h"
+#include "crt/wrap/wrap.h"
+
+#include <sys/mman.h>
+
+WRAPPER int mlockall(int flags)
+{
+    return libc_result(locking_lock_all(flags));
+}

@@ -1,0 +1,42 @@
+/* The functions whose child calls exec where we cannot see it. A static C library has them under no
+ * other name, so libmcount.a does without this file. */
+#include "crt/wrap/wrap.h"
+#include "libmcount/base/run_notes.h"
+
+#define SPAWN_WRAPPER(name)                                                                   \
+    WRAPPER int name(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions, \
+                     const posix_spawnattr_t *attributes, char *const arguments[],            \
+                     char *const environment[])                                               \
+    {                                                                                         \
+        pid_t unwanted = 0;                                                                   \
+        pid = pid ? pid : &unwanted;                                                          \
+        wrap_expose_signals();                                                                \
+        int error = next()->name(pid, file, actions, attributes, arguments, environment);     \
+        wrap_hide_signals(NULL);                                                              \
+        if (error == 0)                                                                       \
+            run_notes_spawned(*pid, file, wrap_keeps_variables(environment));                 \
+        return error;                                                                         \
+    }
+
+SPAWN_WRAPPER(posix_spawn)
+SPAWN_WRAPPER(posix_spawnp)
+
+WRAPPER FILE *popen(const char *command, const char *mode)
+{
+    FILE *stream = NULL;
+    wrap_expose_signals();
+    pthread_cleanup_push(wrap_hide_signals, NULL);
+    stream = next()->popen(command, mode);
+    pthread_cleanup_pop(true);
+    return stream;
+}
+
+WRAPPER int wordexp(const char *words, wordexp_t *expansion, int flags)
+{
+    int result = 0;
+    wrap_expose_signals();
+    pthread_cleanup_push(wrap_hide_signals, NULL);
+    result = next()->wordexp(words, expansion, flags);
+    pthread_cleanup_pop(true);
+    return result;
+}
