@@ -67,6 +67,7 @@ runtime_tests = \
 	tests/runtime/endings.test \
 	tests/runtime/files.test \
 	tests/runtime/flags.test \
+	tests/runtime/handlers.test \
 	tests/runtime/harness.test \
 	tests/runtime/header.test \
 	tests/runtime/hook.test \
