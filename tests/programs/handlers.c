@@ -59,14 +59,14 @@ static void describe(int number, siginfo_t *info, void *context)
 SCENARIO(several_at_once)
 {
     static const int numbers[] = {SIGHUP, SIGUSR1, SIGUSR2};
-    for (int choice = 0; choice < 64; choice++) {
+    for (int choice = 0; choice < 128; choice++) {
         sigset_t during;
         prepare(choice & 8, 0);
         block_all_signals();
         for (int i = 0; i < 3; i++) {
             set_action(numbers[i], describe,
                        (choice & 1 << i ? SA_ONSTACK : 0) | (choice & 32 ? SA_NODEFER : 0));
-            CHECK((i == 1 ? kill(getpid(), numbers[i]) : raise(numbers[i])) == 0);
+            CHECK((choice & 64 ? kill(getpid(), numbers[i]) : raise(numbers[i])) == 0);
         }
         sigemptyset(&during);
         sigaddset(&during, SIGTERM);
