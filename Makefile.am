@@ -57,6 +57,8 @@ libcommon_a_SOURCES = \
 	crt/locking.h \
 	crt/next.c \
 	crt/next.h \
+	crt/output/checkpoint_file.c \
+	crt/output/checkpoint_file.h \
 	crt/output/command_line.c \
 	crt/output/command_line.h \
 	crt/output/file.c \
@@ -100,6 +102,7 @@ libcommon_a_SOURCES = \
 	crt/wrap/system.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
+	gmon/checkpoint.h \
 	gmon/conventions.h \
 	gmon/gmon.c \
 	gmon/gmon.h \

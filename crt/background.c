@@ -78,10 +78,10 @@ static void write_profile(bool is_apart)
 }
 
 /* Returns when to look next. */
-static uint64_t look(bool is_apart)
+static uint64_t look(void)
 {
     uint64_t nap = watcher_look();
-    checkpoint_after_look(is_apart);
+    checkpoint_after_look();
     return sys_clock_ns(CLOCK_MONOTONIC) + nap;
 }
 
@@ -115,7 +115,7 @@ static uint64_t next_due(const struct agenda *agenda, bool is_serving)
 static void do_what_is_due(struct agenda *agenda, uint64_t now, bool is_apart)
 {
     if (now >= agenda->look_ns)
-        agenda->look_ns = look(is_apart);
+        agenda->look_ns = look();
     if (now >= agenda->write_ns && !LOAD(is_dismissed)) {
         write_profile(is_apart);
         agenda->write_ns = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;

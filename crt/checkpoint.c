@@ -1,102 +1,135 @@
 #include "crt/checkpoint.h"
 
-#include "crt/output/file.h"
+#include "crt/output/checkpoint_file.h"
 #include "crt/output/output.h"
 #include "crt/profile.h"
+#include "libmcount/base/run_notes.h"
+#include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/gate.h"
 
 #include <sys/prctl.h>
 
-/* The gaps double from the first to the usual. They are longer if writing would otherwise take more
- * than one part in THRIFT of the time. */
+/* The gaps double from the first to the usual, as long as writing takes one part in THRIFT of the
+ * time at most. A large profile is written less often, but never loses more than MOST_LOST_NS
+ * unless that would take one part in LEAST_THRIFT. */
 #define FIRST_GAP_NS (250 * NS_PER_MS)
 #define USUAL_GAP_NS (800 * NS_PER_MS)
-enum { THRIFT = 150 };
+#define MOST_LOST_NS (1800 * NS_PER_MS)
+enum { THRIFT = 150, LEAST_THRIFT = 4 };
 
-struct schedule {
-    _Alignas(8) uint64_t due_ns;
-    uint64_t gap_ns;
-};
+/* Less CPU time than this is not worth a costly checkpoint. */
+#define TRIFLE_NS (100 * NS_PER_MS)
 
-/* The snapshot lock guards changes to these. */
-static struct schedule by_cpu = {UINT64_MAX, 0}, by_clock = {UINT64_MAX, 0};
-static uint64_t recorded_ns; /* at the last one */
+static bool is_on;
+
+/* The last checkpoint, or the start. The snapshot lock guards changes. */
+static struct {
+    _Alignas(8) uint64_t cpu_ns, real_ns; /* when it was finished */
+    _Alignas(8) uint64_t cost_ns, gap_ns;
+    uint64_t recorded_ns;
+} last;
 
 static long first_confinement;
 
 /* 0 if there is no seccomp filter. One that the program has installed since its start may kill it
- * for opening a file. Where there was a filter already, as in a container, the sign of a new one is
- * that the program has given up gaining privileges. */
+ * for a call that sampling does not make. Where there was a filter already, as in a container, the
+ * sign of a new one is that the program has given up gaining privileges. */
 static long confinement(void)
 {
     long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
     return mode ? 2 * mode + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) : 0;
 }
 
-static void plan_next(struct schedule *schedule, uint64_t now_ns, uint64_t cost_ns)
+static void note_time(uint64_t cost_ns, uint64_t gap_ns)
 {
-    uint64_t gap_ns = schedule->gap_ns ? 2 * schedule->gap_ns : FIRST_GAP_NS;
-    schedule->gap_ns = gap_ns < USUAL_GAP_NS ? gap_ns : USUAL_GAP_NS;
-    gap_ns = THRIFT * cost_ns > schedule->gap_ns ? THRIFT * cost_ns : schedule->gap_ns;
-    STORE(schedule->due_ns, now_ns + gap_ns);
+    STORE(last.cpu_ns, sampler_accounted_ns());
+    STORE(last.real_ns, sys_clock_ns(CLOCK_MONOTONIC));
+    STORE(last.cost_ns, cost_ns);
+    STORE(last.gap_ns, gap_ns);
 }
 
-static void plan_first(void)
+static void prepare_file(void)
 {
-    by_cpu.gap_ns = by_clock.gap_ns = recorded_ns = 0;
-    plan_next(&by_cpu, sampler_accounted_ns(), 0);
-    plan_next(&by_clock, sys_clock_ns(CLOCK_MONOTONIC), 0);
-}
-
-void checkpoints_start(void)
-{
-    if (!stacks_are_on() || !output_is_for_run())
-        return;
-    first_confinement = confinement();
-    plan_first();
+    if (confinement() == first_confinement)
+        output_prepare_checkpoints();
 }
 
 void checkpoints_after_fork(void)
 {
-    if (by_cpu.due_ns != UINT64_MAX)
-        plan_first();
+    if (!is_on)
+        return;
+    prepare_file();
+    last.recorded_ns = 0;
+    note_time(0, FIRST_GAP_NS);
 }
 
-/* Returns the CPU time that it took. */
-static uint64_t write_one(bool unawares)
+void checkpoints_start(void)
 {
-    uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) + file_helpers_ns();
-    uint64_t now_recorded_ns = gate_recorded().cpu_ns;
-    if (now_recorded_ns != recorded_ns && confinement() == first_confinement)
-        profile_checkpoint(unawares);
-    recorded_ns = now_recorded_ns;
-    uint64_t after_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) + file_helpers_ns();
-    return after_ns > before_ns ? after_ns - before_ns : 0;
+    if (!stacks_are_on() || !run_notes_program() || (clocks_hz() == 0 && !waits_are_on()))
+        return;
+    first_confinement = confinement();
+    snapshot_lock();
+    output_prepare_checkpoints();
+    note_time(0, FIRST_GAP_NS);
+    STORE(is_on, checkpoint_file_exists());
+    snapshot_unlock();
+}
+
+void checkpoints_after_failed_exec(void)
+{
+    if (!LOAD(is_on) || !recorder_is_here())
+        return;
+    snapshot_lock();
+    prepare_file();
+    snapshot_unlock();
+}
+
+/* With `counts_waits`, time that passes is worth keeping even if it is not CPU time. */
+static bool is_due(bool counts_waits)
+{
+    if (!LOAD(is_on))
+        return false;
+    uint64_t cpu_ns = excess(sampler_accounted_ns(), LOAD(last.cpu_ns));
+    uint64_t real_ns = excess(sys_clock_ns(CLOCK_MONOTONIC), LOAD(last.real_ns));
+    uint64_t longer_ns = greatest(cpu_ns, real_ns), cost_ns = LOAD(last.cost_ns);
+    if (longer_ns >= LOAD(last.gap_ns) && (counts_waits ? longer_ns : cpu_ns) >= THRIFT * cost_ns)
+        return true;
+    /* Other threads have gone on during the last one, and will during the next. */
+    return real_ns + 2 * cost_ns >= MOST_LOST_NS &&
+           cpu_ns >= greatest((LEAST_THRIFT - 1) * cost_ns, TRIFLE_NS);
+}
+
+static void write_one(bool is_in_sample)
+{
+    uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t recorded_ns = gate_recorded().cpu_ns;
+    if (recorded_ns != last.recorded_ns && checkpoint_file_exists() &&
+        confinement() == first_confinement)
+        profile_checkpoint();
+    last.recorded_ns = recorded_ns;
+    uint64_t cost_ns = excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns);
+    if (is_in_sample)
+        sampler_record_detour(cost_ns);
+    note_time(cost_ns, least(2 * last.gap_ns, USUAL_GAP_NS));
 }
 
 void checkpoint_after_sample(void)
 {
-    if (sampler_accounted_ns() < LOAD(by_cpu.due_ns) || !thread_current() || !snapshot_try_lock())
+    if (!is_due(false) || !thread_current() || !snapshot_try_lock())
         return;
-    if (sampler_accounted_ns() >= by_cpu.due_ns) {
-        uint64_t cost_ns = write_one(threads_first()->next);
-        sampler_record_detour(cost_ns);
-        plan_next(&by_cpu, sampler_accounted_ns(), cost_ns);
-        plan_next(&by_clock, sys_clock_ns(CLOCK_MONOTONIC), cost_ns);
-    }
+    if (is_due(false))
+        write_one(true);
     snapshot_leave();
 }
 
-void checkpoint_after_look(bool is_apart)
+void checkpoint_after_look(void)
 {
-    if (LOAD(by_clock.due_ns) == UINT64_MAX ||
-        sys_clock_ns(CLOCK_MONOTONIC) < LOAD(by_clock.due_ns))
+    if (!is_due(true))
         return;
     snapshot_lock();
-    uint64_t cost_ns = write_one(!is_apart);
-    plan_next(&by_cpu, sampler_accounted_ns(), cost_ns);
-    plan_next(&by_clock, sys_clock_ns(CLOCK_MONOTONIC), cost_ns);
+    write_one(false);
     snapshot_unlock();
 }

@@ -9,12 +9,12 @@
 void checkpoints_start(void);
 
 void checkpoints_after_fork(void);
+void checkpoints_after_failed_exec(void);
 
 /* Writes one if it is due. Context: the handler of a sample, on the runtime's stack. */
 void checkpoint_after_sample(void);
 
-/* The same by the wall clock, since waits bring no samples. `is_apart` says that the thread's
- * descriptors are its own. Context: the runtime's thread. */
-void checkpoint_after_look(bool is_apart);
+/* The same for a process that waits, which brings no samples. Context: the runtime's thread. */
+void checkpoint_after_look(void);
 
 #endif

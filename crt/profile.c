@@ -1,6 +1,7 @@
 #include "crt/profile.h"
 
 #include "crt/live/live.h"
+#include "crt/output/checkpoint_file.h"
 #include "crt/output/output.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
@@ -50,9 +51,9 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
 {
     int result = output_write(path, purpose, options);
     if (result == 0 && !path)
-        run_notes_owe_rest(false);
+        run_notes_owe_rest();
     if (result == 0 && purpose == PURPOSE_ROTATE)
-        output_drop_checkpoint();
+        checkpoint_file_clear();
     return result;
 }
 
@@ -79,7 +80,7 @@ int profile_rotate(const char *path)
 static void forget_all(void)
 {
     snapshot_reset();
-    output_drop_checkpoint();
+    checkpoint_file_clear();
 }
 
 void profile_reset(void)
@@ -116,14 +117,10 @@ void profile_write(bool unawares)
     snapshot_unlock();
 }
 
-void profile_checkpoint(bool unawares)
+void profile_checkpoint(void)
 {
-    if (is_stopped() || LOAD(execing_thread) || LOAD(dying_thread))
-        return;
-    bool is_first = !output_has_checkpoint();
-    output_write(NULL, PURPOSE_COPY, OUTPUT_CHECKPOINT | (unawares ? OUTPUT_UNAWARES : 0));
-    if (is_first && output_has_checkpoint())
-        run_notes_owe_rest(true);
+    if (!is_stopped() && !LOAD(execing_thread) && !LOAD(dying_thread))
+        output_write(NULL, PURPOSE_CHECKPOINT, 0);
 }
 
 void profile_before_destructors(void)
@@ -216,6 +213,7 @@ void profile_end(enum ending ending)
         live_take_leave(LEAVING_FOR_GOOD);
         stop(true);
     }
+    checkpoint_file_remove_if_empty();
     ended = true;
     snapshot_unlock();
     live_await_sending();
@@ -232,6 +230,7 @@ void profile_before_exec(void)
         sampler_settle();
         write_with_losses(PURPOSE_EXEC);
     }
+    checkpoint_file_remove_if_empty();
     if (clocks_hz() > 0 && (output_has_pprof() || gate_has_paused()))
         run_notes_leave_used(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID));
     if (!is_another(LOAD(dying_thread)))

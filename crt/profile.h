@@ -16,9 +16,9 @@ void profile_resume(void);
  * other threads may be opening and closing descriptors meanwhile. */
 void profile_write(bool unawares);
 
-/* The same for the file that `mcount run` reads if the process is killed. It is left out if the
- * process is on its way to an end. Context: under the snapshot lock. */
-void profile_checkpoint(bool unawares);
+/* Writes a checkpoint, unless the process is on its way to an end.
+ * Context: under the snapshot lock. */
+void profile_checkpoint(void);
 
 /* The executable gets a file even if its hook never runs. Recording starts afresh if it was
  * stopped, or if `afresh` is set. */

@@ -33,6 +33,9 @@ void gzip_begin(struct gzip_writer *writer, gmon_sink *sink, void *context, cons
     writer->checksum = ~0U;
     writer->total = 0;
     writer->length = 0;
+    writer->is_bare = !spare_bytes;
+    if (writer->is_bare)
+        return;
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t remainder = byte;
         for (int bit = 0; bit < 8; bit++)
@@ -46,12 +49,16 @@ void gzip_begin(struct gzip_writer *writer, gmon_sink *sink, void *context, cons
 static void write_block(struct gzip_writer *writer, bool is_last)
 {
     uint32_t length = (uint32_t)writer->length;
+    writer->length = 0;
+    if (writer->is_bare) {
+        emit(writer, writer->buffer, length);
+        return;
+    }
     uint32_t checksum = writer->checksum;
     for (size_t i = 0; i < length; i++)
         checksum = checksum >> 8 ^ writer->remainders[(checksum ^ writer->buffer[i]) & 0xff];
     writer->checksum = checksum;
     writer->total += length;
-    writer->length = 0;
 
     unsigned char header[5] = {is_last};
     store_number(header + 1, length | ~length << 16);
@@ -70,7 +77,8 @@ int gzip_end(struct gzip_writer *writer)
     write_block(writer, true);
     store_number(ending, ~writer->checksum);
     store_number(ending + 4, writer->total);
-    emit(writer, ending, sizeof ending);
+    if (!writer->is_bare)
+        emit(writer, ending, sizeof ending);
     return writer->error;
 }
 

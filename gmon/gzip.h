@@ -10,6 +10,7 @@ enum { GZIP_HEADER_BYTES = 16 + GMON_SPARE_BYTES, GZIP_BLOCK_BYTES = 0xffff };
 struct gzip_writer {
     gmon_sink *sink;
     void *context;
+    bool is_bare;
     int error; /* the sink's first; it is not called again */
     uint32_t checksum, total;
     uint32_t remainders[256];
@@ -17,7 +18,8 @@ struct gzip_writer {
     unsigned char buffer[GZIP_BLOCK_BYTES];
 };
 
-/* `spare_bytes` go in an extra field of the header, which readers pass over. */
+/* `spare_bytes` go in an extra field of the header, which readers pass over. If they are NULL, the
+ * stream goes to the sink as it is. */
 void gzip_begin(struct gzip_writer *writer, gmon_sink *sink, void *context,
                 const void *spare_bytes);
 

@@ -10,13 +10,11 @@
 #define RUN_FOLDER_VARIABLE "MCOUNT_RUN"
 
 /* Followed by a pid: that process has yet to write its profile. The target is its program's name.
- * Once a part of the profile is written, a line end and RUN_OWES_REST follow that; or
- * RUN_OWES_TOLD, if that part says itself that it was cut short. Until the runtime has started in
- * a new program, RUN_OWES_START follows; or RUN_OWES_CLEARED, if its environment lacks our
- * variables. */
+ * Once a part of the profile is written, a line end and RUN_OWES_REST follow that. Until the
+ * runtime has started in a new program, RUN_OWES_START follows; or RUN_OWES_CLEARED, if its
+ * environment lacks our variables. */
 #define RUN_NOTE_OWES ".owes-"
 #define RUN_OWES_REST "rest"
-#define RUN_OWES_TOLD "told"
 #define RUN_OWES_START "start"
 #define RUN_OWES_CLEARED "cleared"
 

@@ -105,6 +105,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/live/sockets.h \
 	tool/load/allocator.c \
 	tool/load/allocator.h \
+	tool/load/checkpoint.c \
+	tool/load/checkpoint.h \
 	tool/load/default.c \
 	tool/load/default.h \
 	tool/load/file.c \

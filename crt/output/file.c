@@ -23,7 +23,6 @@ enum { EXCHANGE_NAMES = 2 };
 static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
-static uint64_t helpers_ns;
 
 static int open_output(const char *path, int flags)
 {
@@ -187,11 +186,6 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
     return exists && cannot_rename ? overwrite(path, &old, contents) : result;
 }
 
-uint64_t file_helpers_ns(void)
-{
-    return helpers_ns;
-}
-
 static bool descriptors_are_used_up(void)
 {
     int first = sys_open("/", O_PATH);
@@ -219,5 +213,4 @@ void file_with_descriptors(void (*work)(void *), void *argument, bool apart)
                             stack + sizeof stack, false, 0};
     if (!(apart || descriptors_are_used_up()) || !errand_run(&errand))
         work(argument);
-    helpers_ns += errand.cpu_ns;
 }

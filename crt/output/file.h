@@ -25,9 +25,6 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
  * `apart` is set or the program has used up its own, where the system allows that. */
 void file_with_descriptors(void (*work)(void *), void *argument, bool apart);
 
-/* The CPU time that it has spent in threads other than its callers. */
-uint64_t file_helpers_ns(void);
-
 /* In a forked child: closes the file that another thread of the parent was writing. */
 void file_after_fork(void);
 

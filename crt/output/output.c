@@ -1,5 +1,6 @@
 #include "crt/output/output.h"
 
+#include "crt/output/checkpoint_file.h"
 #include "crt/output/command_line.h"
 #include "crt/output/file.h"
 #include "crt/output/stale.h"
@@ -26,8 +27,8 @@ static struct destination {
 /* These are guarded by the snapshot lock. */
 static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
-static bool pprof_was_written;         /* by this process */
-static char checkpoint_path[PATH_MAX]; /* empty unless one stands */
+static bool pprof_was_written; /* by this process */
+static unsigned parts;         /* that rotations have left in the folder of `mcount run` */
 
 struct request {
     const char *path; /* or NULL for the usual files */
@@ -35,6 +36,7 @@ struct request {
     unsigned options;
     const struct snapshot *snapshot;
     int error;
+    bool is_in_run_folder; /* the whole-process profile has been written there */
 
     /* The part that is being written. */
     struct destination *destination;
@@ -52,7 +54,7 @@ void output_start(const struct settings *settings, bool trusts_environment)
     stale_start();
     if (settings_want_stacks(settings)) {
         command_line_start();
-        pprof_file_prepare();
+        pprof_file_prepare(run_notes_program());
     }
 }
 
@@ -61,14 +63,15 @@ void output_after_fork(void)
     file_after_fork();
     names_after_fork();
     pprof_was_written = false;
-    checkpoint_path[0] = '\0';
+    parts = 0;
+    checkpoint_file_after_fork();
     for (struct module *module = modules_executable(); module; module = module->next)
         module->was_written = false;
 }
 
 static void fail(struct request *request, const char *file, int error, const char *cause)
 {
-    if (error != request->part_error && !(request->options & OUTPUT_CHECKPOINT) &&
+    if (error != request->part_error &&
         ((request->options & OUTPUT_REQUESTED) || error != request->destination->told_error))
         message("cannot write %s: %s", file, cause ? cause : message_for_error(-error));
     request->part_error = request->part_error ? request->part_error : error;
@@ -87,7 +90,7 @@ static void do_part(struct request *request, struct destination *destination,
         fail(request, names.base, error, NULL);
     else
         work(request);
-    if (!request->path && !(request->options & OUTPUT_CHECKPOINT))
+    if (!request->path)
         destination->told_error = request->part_error;
 }
 
@@ -140,8 +143,8 @@ static int keep_former(void)
 
 struct pprof_author output_author(const void *stamp)
 {
-    return (struct pprof_author){
-        stamp, recorder_pid(), names_job().exists, names_job().rank, command_line(), false};
+    return (struct pprof_author){stamp, recorder_pid(), names_job().exists, names_job().rank,
+                                 command_line()};
 }
 
 static int produce(gmon_sink *sink, void *sink_context, void *context)
@@ -150,8 +153,34 @@ static int produce(gmon_sink *sink, void *sink_context, void *context)
     if (request->module)
         return gmon_file_write(request->snapshot, request->module, stamp_own(), sink, sink_context);
     struct pprof_author author = output_author(stamp_own());
-    author.is_checkpoint = request->options & OUTPUT_CHECKPOINT;
     return pprof_file_write(request->snapshot, &author, sink, sink_context);
+}
+
+static int produce_checkpoint(gmon_sink *sink, void *sink_context, void *context)
+{
+    const struct request *request = context;
+    struct pprof_author author = output_author(NULL);
+    return pprof_file_write(request->snapshot, &author, sink, sink_context);
+}
+
+static bool write_checkpoint(struct request *request)
+{
+    bool is_written = checkpoint_file_write(&(struct file_contents){produce_checkpoint, request});
+    pprof_was_written |= is_written;
+    return is_written;
+}
+
+/* A process that can no longer reach the folder of `mcount run` still has its checkpoint file. */
+static int put_in_place(struct request *request)
+{
+    int error = file_write(path, &(struct file_contents){produce, request}, names.is_for_run);
+    if (request->module || request->path || !names.is_for_run)
+        return error;
+    if (error)
+        return request->purpose != PURPOSE_ROTATE && write_checkpoint(request) ? 0 : error;
+    request->is_in_run_folder = true;
+    checkpoint_file_clear();
+    return 0;
 }
 
 /* Writes the request's module, and leaves the file's name in `path`. `was_written` says that this
@@ -175,8 +204,7 @@ static bool write_file(struct request *request, bool was_written)
         error = move_aside(module);
     else if (author == AUTHOR_FORMER)
         error = keep_former();
-    if (error ||
-        (error = file_write(path, &(struct file_contents){produce, request}, names.is_for_run)))
+    if (error || (error = put_in_place(request)))
         fail(request, path, error, NULL);
     else if (author == AUTHOR_CONTEMPORARY && !was_written)
         message("%s replaces the profile of another process that ran meanwhile; %s=%%e.%%p keeps "
@@ -248,8 +276,7 @@ static bool needs_gmon(const struct request *request)
     const struct module *module = modules_executable();
     while (module && !needs_file(request, module))
         module = module->next;
-    return module && !(request->options & OUTPUT_CHECKPOINT) &&
-           !(request->path && text_ends_with(request->path, ".pprof"));
+    return module && !(request->path && text_ends_with(request->path, ".pprof"));
 }
 
 static void write_pprof(struct request *request)
@@ -264,37 +291,39 @@ static void write_pprof(struct request *request)
                     "in %s",
                     names.base);
     }
-    if (!write_file(request, pprof_was_written))
-        return;
-    pprof_was_written = true;
-    if (!request->path) {
-        struct text text = text_in(checkpoint_path, sizeof checkpoint_path);
-        text_add(&text, "%s", request->options & OUTPUT_CHECKPOINT ? path : "");
-    }
+    if (write_file(request, pprof_was_written))
+        pprof_was_written = true;
 }
 
-bool output_is_for_run(void)
+/* Leaves in `path` the name of the usual whole-process profile, if `mcount run` will read it. */
+static bool name_file_for_run(void)
 {
-    return pprof.pattern[0] && names_resolve(&names, NULL, pprof.pattern) == 0 && names.is_for_run;
+    return pprof.pattern[0] && names_resolve(&names, NULL, pprof.pattern) == 0 &&
+           names.is_for_run && names_of_file(path, &names, modules_executable(), 0) == 0;
+}
+
+void output_prepare_checkpoints(void)
+{
+    if (!checkpoint_file_exists() && name_file_for_run())
+        checkpoint_file_make(path);
+}
+
+/* `mcount run` adds up all the files in its folder, so the next one must not replace this. */
+static void keep_part(struct request *request)
+{
+    struct text part = text_in(other_path, sizeof other_path);
+    if (!name_file_for_run())
+        return;
+    text_add(&part, "%s.%u", path, ++parts);
+    int error =
+        part.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
+    if (error)
+        fail(request, other_path, error, NULL);
 }
 
 bool output_has_pprof(void)
 {
     return pprof_was_written;
-}
-
-bool output_has_checkpoint(void)
-{
-    return checkpoint_path[0];
-}
-
-void output_drop_checkpoint(void)
-{
-    if (!output_has_checkpoint())
-        return;
-    SYS(unlinkat, AT_FDCWD, checkpoint_path, 0);
-    checkpoint_path[0] = '\0';
-    run_notes_owe();
 }
 
 static bool needs_pprof(const struct request *request)
@@ -319,8 +348,15 @@ static void transact(void *argument)
 {
     struct request *request = argument;
     request->snapshot = snapshot_take(request->purpose);
+    if (request->purpose == PURPOSE_CHECKPOINT) {
+        if (needs_pprof(request))
+            write_checkpoint(request);
+        return;
+    }
     if (needs_pprof(request) || needs_gmon(request))
         file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
+    if (request->purpose == PURPOSE_ROTATE && !request->error && request->is_in_run_folder)
+        keep_part(request);
     if (request->purpose == PURPOSE_ROTATE && !request->error)
         snapshot_commit(request->snapshot, needs_pprof(request) || !pprof.pattern[0]);
 }

@@ -8,7 +8,6 @@ enum {
     OUTPUT_REQUESTED = 1,  /* by the program, which gets a file, or a message every time */
     OUTPUT_UNAWARES = 2,   /* while threads that know nothing of it use descriptors */
     OUTPUT_IF_CHANGED = 4, /* a gmon.out that has just been written may stand */
-    OUTPUT_CHECKPOINT = 8, /* only the whole-process profile, marked as cut short; no message */
 };
 
 /* `settings` must last. Context: ordinary. */
@@ -18,19 +17,16 @@ void output_start(const struct settings *settings, bool trusts_environment);
 void output_check(void);
 
 /* Takes a snapshot and writes it. A rotation then commits it, if every file is in place. `path` is
- * NULL for the usual files. Returns 0, or the first negative error number.
- * Context: anywhere, under the snapshot lock. */
+ * NULL for the usual files; a checkpoint goes to the checkpoint file alone. Returns 0, or the first
+ * negative error number. Context: anywhere, under the snapshot lock. */
 int output_write(const char *path, enum purpose purpose, unsigned options);
 
-/* Whether the whole-process profile goes to the folder of `mcount run`. */
-bool output_is_for_run(void);
+/* Makes the checkpoint file, if the whole-process profile goes to the folder of `mcount run`.
+ * Context: as above. */
+void output_prepare_checkpoints(void);
 
-/* Whether this process has written one. */
+/* Whether this process has written a whole-process profile. */
 bool output_has_pprof(void);
-
-/* Whether the last usual file is a checkpoint; and removing it, if it is. Context: as above. */
-bool output_has_checkpoint(void);
-void output_drop_checkpoint(void);
 
 /* This process, as a whole-process profile names it. */
 struct pprof_author output_author(const void *stamp);

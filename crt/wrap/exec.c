@@ -1,4 +1,5 @@
 /* The exec family. The C library's members call each other directly, so each needs a wrapper. */
+#include "crt/checkpoint.h"
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_notes.h"
@@ -34,6 +35,7 @@ static int after_failure(int result)
 {
     wrap_hide_signals(NULL);
     profile_after_failed_exec();
+    checkpoints_after_failed_exec();
     if (recorder_is_here())
         run_notes_owe();
     else

@@ -100,13 +100,13 @@ void run_notes_settle(void)
         SYS(unlinkat, AT_FDCWD, note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid()), 0);
 }
 
-void run_notes_owe_rest(bool is_told)
+void run_notes_owe_rest(void)
 {
     if (!folder[0])
         return;
     char target[sizeof own_name + sizeof RUN_OWES_REST];
     struct text text = text_in(target, sizeof target);
-    text_add(&text, "%s\n%s", own_name, is_told ? RUN_OWES_TOLD : RUN_OWES_REST);
+    text_add(&text, "%s\n" RUN_OWES_REST, own_name);
     char path[NOTE_PATH_BYTES];
     note_path(path, RUN_NOTE_OWES, (unsigned)sys_pid());
     if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)

@@ -21,9 +21,8 @@ void run_notes_owe(void);
 void run_notes_owe_next(const char *program, bool keeps_variables);
 void run_notes_settle(void);
 
-/* If it still owes a profile, it has now written all that it has so far. `is_told` says that the
- * file states that it is not the last. */
-void run_notes_owe_rest(bool is_told);
+/* If it still owes a profile, it has now written all that it has so far. */
+void run_notes_owe_rest(void);
 
 /* The process has started a child that runs this program. */
 void run_notes_spawned(int pid, const char *program, bool keeps_variables);

@@ -11,19 +11,23 @@ struct usage {
     bool is_known; /* a sandbox may refuse; the rest is then 0 */
     uint64_t system_ns, page_faults;
     unsigned long sleeps, switches; /* a sleep is one kind of switch */
+    uint64_t peak_bytes;            /* resident */
 };
 
 /* `whose` is RUSAGE_SELF or RUSAGE_THREAD. */
 static inline struct usage usage_of(int whose)
 {
     struct {
-        unsigned long user[2], system_seconds, system_us, memory[4];
+        unsigned long user[2], system_seconds, system_us, peak_kib, memory[3];
         unsigned long minor_faults, major_faults, others[6], sleeps, preemptions;
     } raw = {0};
     bool is_known = SYS(getrusage, whose, &raw) == 0;
-    return (struct usage){is_known, raw.system_seconds * NS_PER_SECOND + raw.system_us * NS_PER_US,
-                          (uint64_t)raw.minor_faults + raw.major_faults, raw.sleeps,
-                          raw.sleeps + raw.preemptions};
+    return (struct usage){is_known,
+                          raw.system_seconds * NS_PER_SECOND + raw.system_us * NS_PER_US,
+                          (uint64_t)raw.minor_faults + raw.major_faults,
+                          raw.sleeps,
+                          raw.sleeps + raw.preemptions,
+                          (uint64_t)raw.peak_kib << 10};
 }
 
 /* What the process has used in some span of time. */

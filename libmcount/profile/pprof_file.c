@@ -53,11 +53,22 @@ static struct workspace {
     } known[1 << 16];
 } * work;
 
-bool pprof_file_prepare(void)
+/* The kernel's figure for the peak, at the start. It counts the program that ran before exec too,
+ * which may be a large parent's copy. */
+static uint64_t first_peak_bytes = UINT64_MAX;
+
+static bool get_workspace(void)
 {
     if (!work)
         work = pages_get_wiped(sizeof *work);
     return work;
+}
+
+void pprof_file_prepare(bool has_checkpoints)
+{
+    get_workspace();
+    if (has_checkpoints)
+        first_peak_bytes = usage_of(RUSAGE_SELF).peak_bytes;
 }
 
 static uint64_t string(const char *text)
@@ -211,11 +222,15 @@ static void note_peak_resident(const char *line, void *bytes)
         *(uint64_t *)bytes = kib * 1024;
 }
 
-/* 0 if it is not known. getrusage would count the program that ran before exec too, which may be
- * a large parent's copy. /proc/self has no figures once the first thread has ended. */
+/* 0 if it is not known. A checkpoint opens no file. /proc/self has no figures once the first thread
+ * has ended. */
 static uint64_t peak_resident_bytes(void)
 {
     uint64_t bytes = 0;
+    if (work->snapshot->window.purpose == PURPOSE_CHECKPOINT) {
+        bytes = usage_of(RUSAGE_SELF).peak_bytes;
+        return bytes > first_peak_bytes ? bytes : 0;
+    }
     sys_read_lines("/proc/thread-self/status", note_peak_resident, &bytes);
     return bytes;
 }
@@ -277,7 +292,7 @@ static void write_comments(void)
         if (amount > 0)
             write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
     }
-    if (work->author->is_checkpoint)
+    if (work->snapshot->window.purpose == PURPOSE_CHECKPOINT)
         write_comment(COMMENT_LOSS "1 " LOSS_OF_ENDING
                                    "%s (cut short: killed, ended by a bare system call, unable to "
                                    "write or still running; included up to its last checkpoint)",
@@ -287,7 +302,7 @@ static void write_comments(void)
 int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,
                      gmon_sink *sink, void *context)
 {
-    if (!pprof_file_prepare())
+    if (!get_workspace())
         return -ENOMEM;
     work->snapshot = snapshot;
     work->author = author;

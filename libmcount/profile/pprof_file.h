@@ -8,16 +8,15 @@
 
 /* Who is writing. */
 struct pprof_author {
-    const void *spare_bytes;
+    const void *spare_bytes; /* as gzip_begin takes them */
     int pid;
     bool has_rank;
     uint64_t rank;
     const char *command; /* or "" */
-    bool is_checkpoint;  /* the file is read only if the process never writes a better one */
 };
 
-/* Gets the memory for writing, which is best done early. False if there is none. */
-bool pprof_file_prepare(void);
+/* Gets the memory for writing, which is best done early. */
+void pprof_file_prepare(bool has_checkpoints);
 
 /* Returns 0, or a negative error number. */
 int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,

@@ -26,10 +26,11 @@ struct sample_visitor {
 };
 
 enum purpose {
-    PURPOSE_COPY,   /* the data stays, for later files too */
-    PURPOSE_ROTATE, /* it is committed if it can be written */
-    PURPOSE_EXEC,   /* a copy, as the program is about to be replaced */
-    PURPOSE_LAST,   /* the process is ending, so memory may be given back */
+    PURPOSE_COPY,       /* the data stays, for later files too */
+    PURPOSE_CHECKPOINT, /* a copy that is read only if the process never writes a better one */
+    PURPOSE_ROTATE,     /* it is committed if it can be written */
+    PURPOSE_EXEC,       /* a copy, as the program is about to be replaced */
+    PURPOSE_LAST,       /* the process is ending, so memory may be given back */
 };
 
 /* The time since the start, or since the last commit. */

@@ -1,6 +1,7 @@
 #include "tool/command/input.h"
 
 #include "tool/load/allocator.h"
+#include "tool/load/checkpoint.h"
 #include "tool/load/default.h"
 #include "tool/load/libraries.h"
 #include "tool/load/loader.h"
@@ -32,6 +33,10 @@ struct profile *input_load(const words *paths, const words *binaries)
         const char *path = paths->count ? paths->items[i] : default_profile();
         int64_t runs_before = profile->runs;
         progress("reading files", i, count);
+        /* The folder of a run has one for each process that was cut short. */
+        bool is_only_hope = i + 1 == count && profile->types.count == 0;
+        if (!is_only_hope && checkpoint_state(path) == CHECKPOINT_EMPTY)
+            continue;
         if (!loader_add_file(loader, path, &error))
             fatal("%s: %s", path, error.cause);
         plain_count += profile->runs == runs_before;

@@ -2,6 +2,7 @@
 
 #include "tool/base/memory.h"
 #include "tool/format/limits.h"
+#include "tool/load/checkpoint.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,8 @@
 static bool read_all(int descriptor, struct bytes *content, struct error *error)
 {
     struct stat status;
+    if (checkpoint_is_open_as(descriptor))
+        return checkpoint_read(descriptor, content, error);
     if (fstat(descriptor, &status) < 0)
         return FAIL(error, "%s", strerror(errno));
     for (size_t capacity = 0;

@@ -1,4 +1,5 @@
-/* Reads a whole file, or a pipe, up to the readers' limit. */
+/* Reads a whole file, or a pipe, up to the readers' limit. Of a checkpoint file, it reads the
+ * profile that is in it. */
 #ifndef TOOL_LOAD_FILE_H
 #define TOOL_LOAD_FILE_H
 

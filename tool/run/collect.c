@@ -11,7 +11,6 @@
 
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 struct collector {
     struct profile *profile;
@@ -31,11 +30,13 @@ static void load(struct collector *collector, const paths *files, size_t own_cou
                  collector->profile->adding_run ? 0 : files->count);
         if (i + 1 == own_count) /* after `env` or a wrapper script, the last program is the one */
             collector->profile->executable = NO_MODULE;
-        if (!loader_add_file(collector->loader, files->items[i], &error)) {
-            warn("%s: %s", files->items[i], error.cause);
+        char *path = folder_latest(files->items[i]);
+        if (!loader_add_file(collector->loader, path, &error)) {
+            warn("%s: %s", path, error.cause);
             collector->is_whole = false;
         }
-        ARRAY_ADD(collector->files, files->items[i]);
+        ARRAY_ADD(collector->files, path);
+        free(files->items[i]);
     }
 }
 
@@ -127,7 +128,7 @@ bool collect(const struct runs *runs, const char *output, const char *name, bool
     folder_keep(!collector.is_whole || collector.has_survivors);
     for (size_t i = 0; i < collector.files.count; i++) {
         if (collector.is_whole)
-            unlink(collector.files.items[i]);
+            folder_drop(collector.files.items[i]);
         free(collector.files.items[i]);
     }
     free(collector.files.items);

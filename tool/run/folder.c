@@ -1,8 +1,10 @@
 #include "tool/run/folder.h"
 
+#include "gmon/checkpoint.h"
 #include "tool/base/keys.h"
 #include "tool/base/message.h"
 #include "tool/base/text.h"
+#include "tool/load/checkpoint.h"
 #include "tool/run/preload.h"
 
 #include <ctype.h>
@@ -12,20 +14,21 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 struct entry {
-    char *path;
-    long pid;  /* 0 for the one that comes first */
-    long exec; /* LONG_MAX for a process's last program */
+    char *path; /* of the whole profile, even if there is only a checkpoint */
+    long pid;   /* 0 for the one that comes first */
+    long exec;  /* LONG_MAX for a process's last program */
 };
 
 static char *outer;
 static bool is_kept;
-static struct keys older_pids;
+static struct keys older_pids, checkpoint_pids;
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -109,8 +112,8 @@ char *folder_pattern(const char *folder)
     return pattern;
 }
 
-/* A name is [execN.]PID.pprof[.rankN][.START]. START is the time when that program began.
- * Only a runtime that leaves notes adds it. */
+/* A name is [execN.]PID.pprof[.rankN][.START[.PART]]. START is the time when that program began.
+ * Only a runtime that leaves notes adds it. PART numbers what the program has rotated. */
 static struct entry entry_of(const char *folder, char *name, pid_t first)
 {
     struct entry entry = {format_string("%s/%s", folder, name), 0, LONG_MAX};
@@ -142,24 +145,76 @@ static bool is_profile(DIR *listing, const char *name)
            S_ISREG(status.st_mode);
 }
 
+/* Returns what follows the prefix of a checkpoint's name; NULL for any other. */
+static char *after_prefix(const char *name)
+{
+    return text_starts_with(name, CHECKPOINT_PREFIX) ? (char *)name + strlen(CHECKPOINT_PREFIX)
+                                                     : NULL;
+}
+
+char *folder_latest(const char *path)
+{
+    const char *name = text_file_name(path);
+    char *checkpoint = format_string("%.*s" CHECKPOINT_PREFIX "%s", (int)(name - path), path, name);
+    struct stat status;
+    if (lstat(checkpoint, &status) == 0 && S_ISREG(status.st_mode) &&
+        checkpoint_state(checkpoint) == CHECKPOINT_FILLED) {
+        long pid = strtol(name, NULL, 10);
+        keys_add(&checkpoint_pids, &pid, sizeof pid);
+        return checkpoint;
+    }
+    free(checkpoint);
+    return copy_string(path);
+}
+
+static bool is_filled_checkpoint(const char *folder, const char *name)
+{
+    char *path = format_string("%s/%s", folder, name);
+    bool is_filled = checkpoint_state(path) == CHECKPOINT_FILLED;
+    free(path);
+    return is_filled;
+}
+
 paths folder_list(const char *folder, pid_t first, size_t *first_count)
 {
     ARRAY(struct entry) entries = {0};
+    keys_free(&checkpoint_pids);
+    checkpoint_pids = (struct keys){0};
     DIR *listing = opendir(folder);
-    for (struct dirent *entry; listing && (entry = readdir(listing));)
-        if (is_profile(listing, entry->d_name))
-            ARRAY_ADD(entries, entry_of(folder, entry->d_name, first));
+    for (struct dirent *entry; listing && (entry = readdir(listing));) {
+        char *whole_name = after_prefix(entry->d_name);
+        if (is_profile(listing, entry->d_name) &&
+            (!whole_name || is_filled_checkpoint(folder, entry->d_name)))
+            ARRAY_ADD(entries, entry_of(folder, whole_name ? whole_name : entry->d_name, first));
+    }
     if (listing)
         closedir(listing);
     sort(entries.items, entries.count, sizeof *entries.items, in_order);
     paths list = {0};
     *first_count = 0;
     for (size_t i = 0; i < entries.count; i++) {
+        if (list.count > 0 && strcmp(list.items[list.count - 1], entries.items[i].path) == 0) {
+            free(entries.items[i].path);
+            continue;
+        }
         ARRAY_ADD(list, entries.items[i].path);
         *first_count += entries.items[i].pid == 0;
     }
     free(entries.items);
     return list;
+}
+
+void folder_drop(const char *path)
+{
+    const char *whole_name = after_prefix(text_file_name(path));
+    long pid = whole_name ? strtol(whole_name, NULL, 10) : 0;
+    if (pid <= 0 || pid > INT_MAX || (kill((pid_t)pid, 0) < 0 && errno == ESRCH))
+        unlink(path);
+}
+
+bool folder_had_checkpoint(pid_t pid)
+{
+    return keys_find(&checkpoint_pids, &(long){pid}, sizeof(long), &(uint32_t){0});
 }
 
 bool folder_has_older_profile(pid_t pid)

@@ -37,6 +37,15 @@ char *folder_pattern(const char *folder);
  * ran, and those of `first` before all others. `*first_count` is how many those are. */
 paths folder_list(const char *folder, pid_t first, size_t *first_count);
 
+/* Returns, for free(), the file to read for one of those: itself, or a checkpoint that is newer. */
+char *folder_latest(const char *path);
+
+/* Whether folder_latest has given a checkpoint of that process, since the last folder_list. */
+bool folder_had_checkpoint(pid_t pid);
+
+/* Removes a file that has been read, unless it is a checkpoint whose process still needs it. */
+void folder_drop(const char *path);
+
 /* After folder_list: whether that process left a profile by a runtime that knows nothing of notes.
  */
 bool folder_has_older_profile(pid_t pid);

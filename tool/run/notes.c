@@ -173,7 +173,7 @@ static bool judge(const char *folder, const char *kind, struct keys *known, stru
             continue;
         if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
             some_still_run = true;
-        } else if (strcmp(list.items[i].text, RUN_OWES_TOLD) != 0) {
+        } else if (!folder_had_checkpoint((pid_t)pid)) { /* which says itself if it is cut short */
             cause = cause ? cause
                           : cause_of_absence(folder, &list.items[i],
                                              "it was killed, or ended by a bare system call");
