@@ -75,6 +75,7 @@ ENDING(by_iso_exit, _Exit(5))
 ENDING(by_quick_exit, quick_exit(6 + at_quick_exit(last_call)))
 ENDING(by_signal, kill(getpid(), (int)number_argument(0)))
 ENDING(by_abort, abort())
+ENDING(by_abort_with_signals_blocked, block_all_signals(), abort())
 ENDING(by_assert, close(STDERR_FILENO), assert(nowhere))
 ENDING(by_crash, crash(NULL))
 ENDING(by_crash_with_signals_blocked, run_thread(crash, &barrier))
@@ -84,6 +85,8 @@ ENDING(by_pipe, write_to_closed_pipe())
 ENDING(by_one_time_handler, set_handler(SIGTERM, raise_again, (int)SA_RESETHAND),
        raise_again(SIGTERM))
 ENDING(by_abort_after_handler, set_handler(SIGABRT, only_return, 0), abort())
+ENDING(by_blocked_abort_with_handler, set_handler(SIGABRT, only_return, 0), block_all_signals(),
+       abort())
 ENDING(by_signal_while_suspended, block_all_signals(), raise_again(SIGTERM), wait_with_all_open())
 
 void crash_in_handler(int number)
