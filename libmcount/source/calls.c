@@ -109,15 +109,24 @@ static void read_what_stayed(struct arc *arc, void *context)
         pass->read(calls.module, &calls.arc, calls.is_entry, pass->context);
 }
 
+/* A checkpoint may name an arc twice, which is cheaper than to sort many arcs for the sake of few.
+ */
+static const struct tally *in_order(struct tally *tally, const struct window *window)
+{
+    if (window->purpose != PURPOSE_CHECKPOINT || tally->length > tally->sorted / 2 * 3)
+        tally_sort(tally);
+    return tally;
+}
+
 void calls_read(const struct window *window, struct module *module, calls_reader *read,
                 void *context)
 {
-    tally_sort(&module->calls);
-    for (size_t i = 0; i < module->calls.length; i++)
-        read(module, &module->calls.entries[i], false, context);
-    tally_sort(&module->entries);
-    for (size_t i = 0; i < module->entries.length; i++)
-        read(module, &module->entries.entries[i], true, context);
+    const struct tally *calls = in_order(&module->calls, window);
+    for (size_t i = 0; i < calls->length; i++)
+        read(module, &calls->entries[i], false, context);
+    const struct tally *entries = in_order(&module->entries, window);
+    for (size_t i = 0; i < entries->length; i++)
+        read(module, &entries->entries[i], true, context);
     /* A commit could not forget these, so a rotation leaves them for a later file. */
     if (some_stayed_behind && module->is_profiled && window->purpose != PURPOSE_ROTATE)
         visit_every_arc(&(struct pass){.wanted = module, .read = read, .context = context},
