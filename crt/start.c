@@ -17,6 +17,7 @@
 #include "libmcount/abi/note.h"
 #include "libmcount/base/errand.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/annotations.h"
@@ -77,8 +78,14 @@ static void start(void)
      * SIGPROF ends the process, and that of SIGURG does nothing. */
     if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
-    if (!settings.is_under_valgrind) /* which ends a program that starts a thread like ours */
+    /* valgrind ends a program that starts a thread like ours. When the stack pointer moves to
+     * another stack, it takes all the memory in between for stack. */
+    if (settings.is_under_valgrind) {
+        own_stack_forgo();
+        signal_stack_keep_frames();
+    } else {
         errands_start(clone_helper);
+    }
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     checkpoints_start();

@@ -21,7 +21,7 @@ enum { FRAME_ALIGNMENT = 64, RED_ZONE_BYTES = 128 };
 static THREAD_LOCAL stack_t programs;
 
 static THREAD_LOCAL bool has_overflowed, runs_programs_handler;
-static bool is_lent;
+static bool is_lent, frames_stay;
 
 static stack_t own_stack(void)
 {
@@ -120,6 +120,11 @@ void signal_stack_lend(void)
     STORE(is_lent, true);
 }
 
+void signal_stack_keep_frames(void)
+{
+    frames_stay = true;
+}
+
 static bool is_mapped(uintptr_t low, uintptr_t high)
 {
     for (uintptr_t at = low; at < high; at = (at | (PROBE_PAGE_BYTES - 1)) + 1)
@@ -141,8 +146,8 @@ uintptr_t signal_stack_move_frame(int number, ucontext_t *context, uintptr_t sp)
 {
     stack_t ours = own_stack();
     uintptr_t interrupted = arch_interrupted_sp(context);
-    if (sp != arch_signal_frame(context) || !holds(ours, sp) || holds(ours, interrupted) ||
-        (!programs.ss_size && LOAD(is_lent)))
+    if (frames_stay || sp != arch_signal_frame(context) || !holds(ours, sp) ||
+        holds(ours, interrupted) || (!programs.ss_size && LOAD(is_lent)))
         return 0;
     bool changes_stack = programs.ss_size && !holds(programs, interrupted);
     uintptr_t top = changes_stack ? top_of(programs) : interrupted - RED_ZONE_BYTES;

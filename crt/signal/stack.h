@@ -20,6 +20,9 @@ bool signal_stack_is_programs(uintptr_t address);
 /* The program has asked the kernel itself, and relies on our stack as if it were its own. */
 void signal_stack_lend(void);
 
+/* No frame is to be moved. Context: ordinary, at the start. */
+void signal_stack_keep_frames(void);
+
 /* Copies a signal's frame from our stack, and returns how far it has moved; or 0, if it stays. `sp`
  * is the stack pointer that our handler started with. */
 uintptr_t signal_stack_move_frame(int number, ucontext_t *context, uintptr_t sp);

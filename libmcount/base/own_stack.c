@@ -8,6 +8,12 @@
 
 static THREAD_LOCAL char *threads_top;
 static THREAD_LOCAL bool is_in_use;
+static bool stays;
+
+void own_stack_forgo(void)
+{
+    stays = true;
+}
 
 void own_stack_give(char *top)
 {
@@ -16,9 +22,10 @@ void own_stack_give(char *top)
 
 void own_stack_call(void (*work)(void *), void *argument)
 {
-    char *borrowed = is_in_use || threads_top ? NULL : pages_get_inherited(OWN_STACK_BYTES);
+    bool moves = !is_in_use && !stays;
+    char *borrowed = moves && !threads_top ? pages_get_inherited(OWN_STACK_BYTES) : NULL;
     char *top = borrowed ? borrowed + OWN_STACK_BYTES : threads_top;
-    if (is_in_use || !top) {
+    if (!moves || !top) {
         work(argument);
         return;
     }
