@@ -123,6 +123,8 @@ libcommon_a_SOURCES = \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/branching.h \
+	libmcount/arch/dispatch.c \
+	libmcount/arch/dispatch.h \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \

@@ -45,6 +45,7 @@ static void attached(struct thread *thread, signal_mask *mask)
 
 static void forked(void)
 {
+    dispatch_set_selector(NULL); /* the kernel does not pass it on */
     departures_after_fork();
     message_after_fork();
     profile_after_fork();

@@ -7,6 +7,7 @@ tests_unit_unit_SHORTNAME = unit
 tests_unit_unit_SOURCES = \
 	gmon/gmon.c \
 	libmcount/alloc/picker.c \
+	libmcount/arch/dispatch.c \
 	libmcount/base/settings.c \
 	libmcount/base/text.c \
 	libmcount/clock/pace.c \
@@ -60,12 +61,14 @@ tests_unit_unit_LDADD = $(CHECK_LIBS)
 tests_unit_unit_DEPENDENCIES =
 
 runtime_tests = \
+	tests/runtime/children.test \
 	tests/runtime/clocks.test \
 	tests/runtime/control.test \
 	tests/runtime/counts.test \
 	tests/runtime/endings.test \
 	tests/runtime/files.test \
 	tests/runtime/flags.test \
+	tests/runtime/footprint.test \
 	tests/runtime/handlers.test \
 	tests/runtime/harness.test \
 	tests/runtime/hook.test \

@@ -65,6 +65,8 @@ static void end_process(void *argument)
 {
     const struct arrival *arrival = argument;
     int number = arrival->number;
+    dispatch_open(); /* for good, or the handler could not return */
+    dispatch_set_selector(NULL);
     if (plan.fatal)
         profile_end(ENDING_SIGNAL);
     bool will_strike =

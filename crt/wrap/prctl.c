@@ -1,5 +1,4 @@
-/* prctl. A seccomp filter may forbid the very call that would tell us of it, so we hear of it
- * first. A program without privileges must give up gaining them before it can install one. */
+/* prctl, by which a program restricts the system calls that the runtime may make too. */
 #include "crt/wrap/wrap.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
@@ -7,6 +6,27 @@
 #include <stdarg.h>
 #include <sys/prctl.h>
 
+enum { SET_DISPATCH = 59, DISPATCH_OFF = 0 }; /* newer than some C libraries */
+
+/* A sample's handler could not return, since that is a system call too. So the thread has no clocks
+ * meanwhile. With no selector every call is dispatched, which is the same as one that stays at 1.
+ */
+static long set_dispatch(unsigned long mode, unsigned long start, unsigned long length,
+                         volatile char *selector)
+{
+    static THREAD_LOCAL char always;
+    always = 1;
+    signal_mask mask = mask_block_all();
+    selector = selector || mode == DISPATCH_OFF ? selector : &always;
+    long result = SYS(prctl, SET_DISPATCH, mode, start, length, selector);
+    if (result == 0 && !dispatch_set_selector(selector) != !selector && recorder_is_here())
+        sampler_set_dispatching(selector);
+    mask_restore(mask);
+    return result;
+}
+
+/* A seccomp filter may forbid the very call that would tell us of it, so we hear of it first. A
+ * program without privileges must give up gaining them before it can install one. */
 WRAPPER int prctl(int option, ...)
 {
     unsigned long arguments[4];
@@ -15,6 +35,9 @@ WRAPPER int prctl(int option, ...)
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         arguments[i] = va_arg(rest, unsigned long);
     va_end(rest);
+    if (option == SET_DISPATCH)
+        return libc_result(
+            set_dispatch(arguments[0], arguments[1], arguments[2], (volatile char *)arguments[3]));
     if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP) &&
         sampler_may_use_task_clock() && recorder_is_here())
         sampler_before_filter();

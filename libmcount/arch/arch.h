@@ -22,13 +22,14 @@
 #include <ucontext.h>
 
 #include "cpu.h"
+#include "libmcount/arch/dispatch.h"
 
 /* SYS(write, fd, data, size) returns the kernel's answer: a negative error number on failure. errno
  * is not touched. */
 #define SYS(name, ...) SYS_NUMBERED(SYS_##name, ##__VA_ARGS__)
 #define SYS_NUMBERED(...) SYS_PADDED_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define SYS_PADDED_(number, a, b, c, d, e, f, ...) \
-    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+    dispatch_bypass(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 /* Adds one to a count that only this thread writes. Neither a signal handler that does the same
  * nor another thread's atomic load may see it half done. */

@@ -16,6 +16,8 @@ static const struct {
     [LOSS_NS_NO_TIMER] = {NS_PER_MS, LOSS_OF_CPU_TIME "no timer could be had; see ulimit -i)"},
     [LOSS_NS_SIGNAL_BLOCKED] = {NS_PER_MS, LOSS_OF_CPU_TIME "the sampling signal was blocked or "
                                                             "taken; see MCOUNT_SAMPLE_SIGNAL)"},
+    [LOSS_NS_DISPATCHING] = {NS_PER_MS,
+                             LOSS_OF_CPU_TIME "in a thread with syscall user dispatch on)"},
     [LOSS_NS_BETWEEN_TICKS] = {NS_PER_MS,
                                LOSS_OF_CPU_TIME "the program ran between the kernel's "
                                                 "ticks; trust its call counts, not its times)"},

@@ -22,7 +22,8 @@ static bool may_search_stack; /* valgrind would report the reading of stale word
 /* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
  * used is then the process's CPU time less all that is accounted for. */
 static _Alignas(8) uint64_t accounted_ns;
-static bool some_had_no_timer, some_could_not_hear;
+static bool some_had_no_timer, some_could_not_hear, some_have_dispatched;
+static THREAD_LOCAL bool is_dispatching;
 
 /* That threads used between the ticks, beyond what their samples stand for. */
 static _Alignas(8) uint64_t missed_ns;
@@ -66,7 +67,7 @@ void sampler_end_start(bool is_guest)
 
 void sampler_attach(struct thread *thread, signal_mask mask)
 {
-    if (clocks_signal() == 0)
+    if (clocks_signal() == 0 || is_dispatching)
         return;
     arc_table_make_room(&thread->samples);
     if (!clocks_attach(&thread->clocks, thread->tid))
@@ -126,6 +127,17 @@ void sampler_end_thread(void)
         settle_own_thread(&thread->clocks);
     clocks_detach(&thread->clocks);
     mask_restore(mask);
+}
+
+void sampler_set_dispatching(bool is_on)
+{
+    is_dispatching = is_on;
+    if (is_on) {
+        STORE(some_have_dispatched, true);
+        sampler_end_thread();
+    } else if (thread_current()) {
+        sampler_renew_clocks();
+    }
 }
 
 void sampler_hold(unsigned reason)
@@ -263,6 +275,8 @@ void sampler_settle(void)
     uint64_t unaccounted = take_unaccounted_ns();
     if (LOAD(some_had_no_timer)) {
         losses_add(LOSS_NS_NO_TIMER, unaccounted);
+    } else if (LOAD(some_have_dispatched) && unaccounted > NEGLIGIBLE_NS) {
+        losses_add(LOSS_NS_DISPATCHING, unaccounted);
     } else if (LOAD(some_could_not_hear) && unaccounted > NEGLIGIBLE_NS) {
         losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
     } else {
@@ -302,5 +316,5 @@ void sampler_after_fork(bool is_late)
     for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
         balances_ns[i] = 0;
     missed_ns = samples = paced_samples = 0;
-    some_had_no_timer = some_could_not_hear = false;
+    some_had_no_timer = some_could_not_hear = some_have_dispatched = is_dispatching = false;
 }

@@ -33,6 +33,10 @@ void sampler_begin_thread(uintptr_t function);
 /* The calling thread is ending, and gives its clocks back. */
 void sampler_end_thread(void);
 
+/* The calling thread has turned syscall user dispatch on or off, and can be sent no signal while it
+ * is on. Signals must be blocked. */
+void sampler_set_dispatching(bool is_on);
+
 /* Stops or restarts the clocks of all threads. Signals must be blocked. */
 void sampler_hold(unsigned reason);
 void sampler_release(unsigned reason);

@@ -75,6 +75,7 @@ ENDING(by_iso_exit, _Exit(5))
 ENDING(by_quick_exit, quick_exit(6 + at_quick_exit(last_call)))
 ENDING(by_signal, kill(getpid(), (int)number_argument(0)))
 ENDING(by_abort, abort())
+ENDING(by_abort_with_signals_blocked, block_all_signals(), abort())
 ENDING(by_assert, close(STDERR_FILENO), assert(nowhere))
 ENDING(by_crash, crash(NULL))
 ENDING(by_crash_with_signals_blocked, run_thread(crash, &barrier))
@@ -103,6 +104,22 @@ SCENARIO(by_crash_in_handler_with_full_mask)
     raise_again(SIGCHLD);
 }
 
+void abort_in_handler(int number)
+{
+    CHECK(signal(SIGABRT, number == SIGABRT ? SIG_DFL : only_return) != SIG_ERR);
+    abort();
+}
+
+SCENARIO(by_abort_in_handler_with_full_mask)
+{
+    struct sigaction action = {.sa_handler = abort_in_handler};
+    sigfillset(&action.sa_mask);
+    CHECK(sigaction(SIGCHLD, &action, NULL) == 0);
+    call_leaf(1000);
+    raise_again(SIGCHLD);
+}
+
+ENDING(by_abort_in_its_own_handler, set_handler(SIGABRT, abort_in_handler, 0), abort())
 ENDING(by_crash_that_blocks_its_handler, set_handler(SIGSEGV, _exit, 0), crash(&barrier))
 ENDING(by_ignored_crash, set_handler(SIGSEGV, SIG_IGN, 0), crash(NULL))
 ENDING(by_ignored_abort, set_handler(SIGABRT, SIG_IGN, 0), abort())

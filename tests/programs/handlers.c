@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
@@ -141,6 +142,42 @@ SCENARIO(pelted)
         CHECK(pthread_join(sender, NULL) == 0);
         printf("%ld received, %ld misplaced\n", (long)received, (long)misplaced);
     }
+}
+
+enum { SET_DISPATCH = 59 };
+
+static volatile char selector;
+static volatile int dispatched;
+
+static void count_dispatched(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)context;
+    selector = 0;
+    dispatched += info->si_syscall == SYS_getppid ? 1 : 1000;
+}
+
+/* Syscall user dispatch turns every system call into SIGSYS while the selector is set. */
+SCENARIO(dispatching)
+{
+    set_action(SIGSYS, count_dispatched, 0);
+    CHECK(prctl(SET_DISPATCH, 1, 0, 0, &selector) == 0);
+    REPEAT (3) {
+        selector = 1;
+        call_leaf(10);
+        for (volatile long turn = 0; turn < 200000000; turn++)
+            continue;
+        syscall(SYS_getppid);
+    }
+    CHECK(prctl(SET_DISPATCH, 0, 0, 0, 0) == 0);
+    printf("%d dispatched\n", dispatched);
+    burn(0.3);
+}
+
+SCENARIO(crash_while_dispatching)
+{
+    CHECK(prctl(SET_DISPATCH, 1, 0, 0, NULL) == 0);
+    call_leaf(10);
+    *(volatile int *)(uintptr_t)(dispatched + 8) = 0;
 }
 
 static void print_stack(const char *title, stack_t stack)
