@@ -106,6 +106,22 @@ SCENARIO(by_crash_in_handler_with_full_mask)
     raise_again(SIGCHLD);
 }
 
+void abort_in_handler(int number)
+{
+    CHECK(signal(SIGABRT, number == SIGABRT ? SIG_DFL : only_return) != SIG_ERR);
+    abort();
+}
+
+SCENARIO(by_abort_in_handler_with_full_mask)
+{
+    struct sigaction action = {.sa_handler = abort_in_handler};
+    sigfillset(&action.sa_mask);
+    CHECK(sigaction(SIGCHLD, &action, NULL) == 0);
+    call_leaf(1000);
+    raise_again(SIGCHLD);
+}
+
+ENDING(by_abort_in_its_own_handler, set_handler(SIGABRT, abort_in_handler, 0), abort())
 ENDING(by_crash_that_blocks_its_handler, set_handler(SIGSEGV, _exit, 0), crash(&barrier))
 ENDING(by_ignored_crash, set_handler(SIGSEGV, SIG_IGN, 0), crash(NULL))
 ENDING(by_ignored_abort, set_handler(SIGABRT, SIG_IGN, 0), abort())
