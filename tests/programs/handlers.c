@@ -1,6 +1,7 @@
 /* Signal handlers that say where and how they run. */
 #include "scenario.h"
 
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
