@@ -107,6 +107,10 @@ SCENARIO(queued_behind_another)
     }
 }
 
+#ifndef PELTS
+#define PELTS 20000
+#endif
+
 static _Atomic long received, misplaced;
 static const char *expected_stack;
 
@@ -119,7 +123,7 @@ static void check_place(int number, siginfo_t *info, void *context)
 
 static void *pelt(void *target)
 {
-    for (long sent = 0; sent < 20000; sent++) {
+    for (long sent = 0; sent < PELTS; sent++) {
         while (sent > received + 3)
             sched_yield();
         CHECK(pthread_kill(*(pthread_t *)target, SIGRTMIN + (int)(sent % 4)) == 0);
@@ -138,7 +142,7 @@ SCENARIO(pelted)
         for (int i = 0; i < 4; i++)
             set_action(SIGRTMIN + i, check_place, SA_ONSTACK);
         pthread_t sender = start_thread(pelt, &self);
-        while (received < 20000)
+        while (received < PELTS)
             sched_yield();
         CHECK(pthread_join(sender, NULL) == 0);
         printf("%ld received, %ld misplaced\n", (long)received, (long)misplaced);
