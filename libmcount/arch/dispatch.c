@@ -1,6 +1,6 @@
 #include "libmcount/arch/dispatch.h"
 
-#include "libmcount/arch/arch.h"
+#include "cpu.h"
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) volatile char *own_selector;
 

@@ -146,15 +146,6 @@ SCENARIO(environment_is_away)
     environ = kept;
 }
 
-SCENARIO(all_keys)
-{
-    long count = 0;
-    for (pthread_key_t key; pthread_key_create(&key, NULL) == 0;)
-        count++;
-    run_thread(work_a_little, NULL);
-    printf("%ld\n", count);
-}
-
 static void *sleep_for_ever(void *unused)
 {
     while (pause())

@@ -177,7 +177,7 @@ SCENARIO(crash_while_dispatching)
 {
     CHECK(prctl(SET_DISPATCH, 1, 0, 0, NULL) == 0);
     call_leaf(10);
-    *(volatile int *)(uintptr_t)(dispatched + 8) = 0;
+    *(volatile int *)(long)(dispatched + 8) = 0;
 }
 
 static void print_stack(const char *title, stack_t stack)
