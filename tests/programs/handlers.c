@@ -40,6 +40,10 @@ static void open_all_signals(void)
     CHECK(sigprocmask(SIG_SETMASK, &none, NULL) == 0);
 }
 
+/* With SA_NODEFER a signal is blocked from its delivery until its handler starts. Another handler
+ * that comes in between can see that. */
+static int shows_only_own_signal;
+
 /* It needs more room than the runtime's stack has. */
 static void describe(int number, siginfo_t *info, void *context)
 {
@@ -52,7 +56,8 @@ static void describe(int number, siginfo_t *info, void *context)
     printf("%d: code %d, on %s, blocks", number, info->si_code,
            stack_of(__builtin_frame_address(0)));
     for (int other = 1; other < 32; other++)
-        printf(sigismember(&mask, other) ? " %d" : "", other);
+        if (sigismember(&mask, other) && (other == number || !shows_only_own_signal))
+            printf(" %d", other);
     printf("\n");
 }
 
@@ -63,6 +68,7 @@ SCENARIO(several_at_once)
     for (int choice = 0; choice < 128; choice++) {
         sigset_t during;
         prepare(choice & 8, 0);
+        shows_only_own_signal = choice & 32;
         block_all_signals();
         for (int i = 0; i < 3; i++) {
             set_action(numbers[i], describe,
