@@ -145,19 +145,29 @@ static void *carve_from(struct mapping *mapping, size_t size)
     return NULL;
 }
 
-/* If two threads add to a pool at once, the rest of one's mapping stays unused. */
+/* Gives the pool a mapping to follow `full`, unless another thread is first to do so. */
+static bool extend(struct pool *pool, struct mapping *full, size_t size, enum fate fate)
+{
+    size_t bytes = whole_pages(greatest(size, LEAST_POOL_BYTES) + LOAD(pool->total_bytes) / 4);
+    struct mapping *mapping = new_pool(bytes, fate);
+    if (!mapping)
+        return false;
+    if (SWAP_IF(pool->newest, full, mapping))
+        FETCH_ADD(pool->total_bytes, bytes);
+    else
+        SYS(munmap, EXCHANGE(mapping->start, FREE), bytes);
+    return true;
+}
+
 static void *carve(size_t size, enum fate fate)
 {
     struct pool *pool = &pools[fate];
     size = whole_pages(size);
     void *pages = fate == INHERITED ? NULL : carve_from(aside, size);
-    if (!pages && size < MOST_CARVED_BYTES && !(pages = carve_from(LOAD(pool->newest), size))) {
-        size_t bytes = whole_pages(greatest(size, LEAST_POOL_BYTES) + LOAD(pool->total_bytes) / 4);
-        struct mapping *mapping = new_pool(bytes, fate);
-        if ((pages = carve_from(mapping, size))) {
-            FETCH_ADD(pool->total_bytes, bytes);
-            STORE(pool->newest, mapping);
-        }
+    while (!pages && size < MOST_CARVED_BYTES) {
+        struct mapping *newest = LOAD(pool->newest);
+        if (!(pages = carve_from(newest, size)) && !extend(pool, newest, size, fate))
+            break;
     }
     return pages ? pages : get(size, fate);
 }

@@ -37,7 +37,8 @@ static void *meet_twice(void *unused)
     return unused;
 }
 
-/* Prints the mappings while all the threads live, and the timers once they have ended. */
+/* Prints the mappings and the KiB per thread while all live, and the timers once they have ended.
+ */
 SCENARIO(crowd)
 {
     enum { THREADS = 2000 };
@@ -48,11 +49,11 @@ SCENARIO(crowd)
     for (int i = 0; i < THREADS; i++)
         CHECK(pthread_create(&threads[i], &small, meet_twice, NULL) == 0);
     pthread_barrier_wait(&barrier);
-    long mappings = count_lines("/proc/self/maps", "");
+    long mappings = count_lines("/proc/self/maps", ""), kib = kib_of("VmSize:") / THREADS;
     pthread_barrier_wait(&barrier);
     for (int i = 0; i < THREADS; i++)
         CHECK(pthread_join(threads[i], NULL) == 0);
-    printf("%ld %ld\n", mappings, count_lines("/proc/self/timers", "ID:"));
+    printf("%ld %ld %ld\n", mappings, kib, count_lines("/proc/self/timers", "ID:"));
 }
 
 static void *work_a_little(void *unused)
