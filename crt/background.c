@@ -1,6 +1,7 @@
 #include "crt/background.h"
 
 #include "crt/checkpoint.h"
+#include "crt/departure.h"
 #include "crt/live/live.h"
 #include "crt/next.h"
 #include "crt/profile.h"
@@ -267,7 +268,7 @@ void background_start(uint64_t ns)
     interval_ns = ns;
     if (interval_ns == 0 && !waits_are_on() && !live_is_on())
         return;
-    int error = pthread_key_create(&starter_key, note_starter_end);
+    int error = departure_make_key(&starter_key, note_starter_end);
     has_key = !error;
     if (error)
         complain("make a thread key", error);

@@ -4,10 +4,8 @@
 #include "libmcount/entry/sampler.h"
 #include "libmcount/source/waits.h"
 
-#include <pthread.h>
-
 /* glibc allocates for a key above these. */
-enum { KEYS_WITHOUT_MALLOC = 32 };
+enum { KEYS_WITHOUT_MALLOC = 32, LOWEST_OWN_KEY = KEYS_WITHOUT_MALLOC - 2 };
 
 static pthread_key_t key;
 static bool has_key;
@@ -27,9 +25,22 @@ static void depart(void *round)
     }
 }
 
+int departure_make_key(pthread_key_t *made, void (*destructor)(void *))
+{
+    pthread_key_t lower[LOWEST_OWN_KEY];
+    size_t count = 0;
+    int error = 0;
+    while (!(error = pthread_key_create(made, destructor)) && *made < LOWEST_OWN_KEY &&
+           count < LOWEST_OWN_KEY)
+        lower[count++] = *made;
+    while (count > 0)
+        pthread_key_delete(lower[--count]);
+    return error;
+}
+
 void departures_start(void)
 {
-    has_key = pthread_key_create(&key, depart) == 0 && key < KEYS_WITHOUT_MALLOC;
+    has_key = departure_make_key(&key, depart) == 0 && key < KEYS_WITHOUT_MALLOC;
 }
 
 static void set_key(void *unused)

@@ -147,6 +147,13 @@ SCENARIO(environment_is_away)
     environ = kept;
 }
 
+SCENARIO(first_key)
+{
+    pthread_key_t key = 0;
+    call_leaf(1);
+    printf("%s\n", pthread_getspecific(key) ? "taken" : "free");
+}
+
 static void *sleep_for_ever(void *unused)
 {
     while (pause())
