@@ -1,7 +1,6 @@
 /* Signal handlers that say where and how they run. */
 #include "scenario.h"
 
-#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -252,10 +251,14 @@ enum { FIBERS = 3 };
 static ucontext_t scheduler, fibers[FIBERS];
 static int running;
 
-static void preempt(int number)
+static void preempt(int number, siginfo_t *info, void *context)
 {
-    (void)number;
+    (void)number, (void)info, (void)context;
     CHECK(swapcontext(&fibers[running], &scheduler) == 0);
+#ifdef __riscv
+    /* The frame holds the thread pointer, and would bring back that of the fiber's last thread. */
+    __asm__ volatile("mv %0, tp" : "=r"(((ucontext_t *)context)->uc_mcontext.__gregs[REG_TP]));
+#endif
 }
 
 static void run_fiber(void)
@@ -281,7 +284,7 @@ static void *give_turns(void *unused)
 SCENARIO(preempted_fibers)
 {
     static char stacks[FIBERS][128 << 10];
-    set_handler(SIGUSR1, preempt, SA_ONSTACK);
+    set_action(SIGUSR1, preempt, SA_ONSTACK);
     for (int i = 0; i < FIBERS; i++) {
         CHECK(getcontext(&fibers[i]) == 0);
         fibers[i].uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = sizeof stacks[i]};
