@@ -25,6 +25,7 @@ static const struct {
 
 struct wish {
     const char *text;
+    char *shown; /* short enough to leave room in a message */
     struct pattern *pattern;
     bool is_literal, is_number;
     bool has_matched;
@@ -47,28 +48,22 @@ static bool is_special_name(const char *text)
     return letters > 3 && strcmp(text + 1 + letters, "]") == 0;
 }
 
-_Noreturn static void refuse(enum filter_kind kind, const char *text, const struct error *error)
-{
-    char shown[1024];
-    char *printable = text_printable(text);
-    char *shorter = text_shorten(printable, 100);
-    snprintf(shown, sizeof shown, "%s", shorter);
-    free(shorter);
-    free(printable);
-    fatal("%s %s: %s", kinds[kind].option, shown, error->cause);
-}
-
-static struct wish wish_new(struct matcher *matcher, enum filter_kind kind, const char *text)
+static void wish_init(struct wish *wish, struct matcher *matcher, enum filter_kind kind,
+                      const char *text)
 {
     struct error error;
     if (text_is_word(text, ""))
         fatal("%s: the pattern is empty", kinds[kind].option);
-    struct pattern *pattern = pattern_new(matcher, text, &error);
-    if (!pattern)
-        refuse(kind, text, &error);
+    char *printable = text_printable(text);
+    wish->shown = text_shorten(printable, 100);
+    free(printable);
+    wish->text = text;
+    wish->is_literal = is_special_name(text);
     /* The 12 of an id means neither thread 3125 nor a command line that has 12 in it. */
-    bool is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
-    return (struct wish){text, pattern, is_special_name(text), is_number, false};
+    wish->is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
+    wish->pattern = pattern_new(matcher, text, &error);
+    if (!wish->pattern)
+        fatal("%s %s: %s", kinds[kind].option, wish->shown, error.cause);
 }
 
 static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind,
@@ -79,14 +74,16 @@ static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind
     sieve.wishes = allocate(sieve.count, sizeof *sieve.wishes);
     matcher_resume(matcher, 0);
     for (size_t i = 0; i < sieve.count; i++)
-        sieve.wishes[i] = wish_new(matcher, kind, texts->items[i]);
+        wish_init(&sieve.wishes[i], matcher, kind, texts->items[i]);
     return sieve;
 }
 
 static void sieve_free(struct sieve *sieve)
 {
-    for (size_t i = 0; i < sieve->count; i++)
+    for (size_t i = 0; i < sieve->count; i++) {
         pattern_free(sieve->wishes[i].pattern);
+        free(sieve->wishes[i].shown);
+    }
     free(sieve->wishes);
     keys_free(&sieve->asked);
     free(sieve->answers.items);
@@ -96,12 +93,13 @@ static void sieve_free(struct sieve *sieve)
 static bool any_matches(struct sieve *sieve, const char *text, bool as_whole)
 {
     bool found = false;
+    matcher_allow_for(sieve->matcher, text);
     for (struct wish *wish = sieve->wishes; wish < sieve->wishes + sieve->count; wish++) {
         struct error error;
         bool is_found = strcmp(text, wish->text) == 0;
         if (!is_found && text[0] && !wish->is_literal &&
             !pattern_find(wish->pattern, text, as_whole || wish->is_number, &is_found, &error))
-            refuse(sieve->kind, wish->text, &error);
+            fatal("%s %s: %s", kinds[sieve->kind].option, wish->shown, error.cause);
         wish->has_matched |= is_found;
         found |= is_found;
     }
@@ -149,8 +147,7 @@ static bool *match_frames(struct sieve *sieve, const struct profile *profile)
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         bool is_elsewhere = frame->file != profile_function_of(profile, i)->file;
-        frames[i] =
-            (is_elsewhere && matches(sieve, frame->file)) || functions[frame->function];
+        frames[i] = (is_elsewhere && matches(sieve, frame->file)) || functions[frame->function];
     }
     free(functions);
     return frames;
@@ -224,15 +221,15 @@ static void judge(const struct sieve *sieve, const struct sample_type *type, boo
         if (wish->has_matched)
             useful = wish;
         else if (has_emptied && !useful && i + 1 == sieve->count)
-            fatal("%s %s: %s", option, wish->text, kinds[sieve->kind].no_match);
+            fatal("%s %s: %s", option, wish->shown, kinds[sieve->kind].no_match);
         else
-            warn("%s %s: %s", option, wish->text, kinds[sieve->kind].no_match);
+            warn("%s %s: %s", option, wish->shown, kinds[sieve->kind].no_match);
     }
     if (useful && has_emptied && sieve->kind == FILTER_IGNORE)
-        fatal("%s %s: every stack has such a function, file or module", option, useful->text);
+        fatal("%s %s: every stack has such a function, file or module", option, useful->shown);
     if (useful && has_emptied)
         fatal("%s %s: it matches, but leaves no weight in '%s'; try another --sample", option,
-              useful->text, type->name);
+              useful->shown, type->name);
 }
 
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
@@ -286,7 +283,7 @@ void filter_window(const struct filter *filter, struct profile *profile, notes *
         for (size_t i = 0; i < sieve.count; i++)
             if (!sieve.wishes[i].has_matched)
                 ARRAY_ADD(*remarks, format_string("%s %s: no match in this interval (" EXACT ")",
-                                                  kinds[kind].option, sieve.wishes[i].text));
+                                                  kinds[kind].option, sieve.wishes[i].shown));
         sieve_free(&sieve);
     }
     matcher_free(matcher);

@@ -16,6 +16,7 @@
 enum {
     ALLOWED_NS = 1000000000,
     ALLOWED_NS_FOR_EACH = 250,
+    ALLOWED_NS_FOR_A_BYTE = 150, /* several times what a pattern with a few loops takes */
     STEPS_BETWEEN_CLOCKS = 512,
     BYTES_IN_A_STEP = 256,
     MOST_STACK_BYTES = 128 << 20,
@@ -27,7 +28,7 @@ struct matcher {
     pcre2_match_context *context;
     pcre2_match_data *data;
     pcre2_jit_stack *stack;
-    int64_t left_ns, clock_ns;
+    int64_t spent_ns, earned_ns, clock_ns;
     size_t steps; /* since the clock was read */
 };
 
@@ -52,11 +53,11 @@ static bool has_time_after(struct matcher *matcher, size_t steps)
     matcher->steps += steps;
     if (matcher->steps >= STEPS_BETWEEN_CLOCKS) {
         int64_t now = cpu_ns();
-        matcher->left_ns -= now - matcher->clock_ns;
+        matcher->spent_ns += now - matcher->clock_ns;
         matcher->clock_ns = now;
         matcher->steps = 0;
     }
-    return matcher->left_ns > 0;
+    return matcher->spent_ns < ALLOWED_NS || matcher->spent_ns < matcher->earned_ns;
 }
 
 struct matcher *matcher_new(void)
@@ -66,7 +67,6 @@ struct matcher *matcher_new(void)
         .context = pcre2_match_context_create(NULL),
         .data = pcre2_match_data_create(1, NULL),
         .stack = pcre2_jit_stack_create(32 << 10, MOST_STACK_BYTES, NULL), /* NULL without a JIT */
-        .left_ns = ALLOWED_NS,
         .clock_ns = cpu_ns(),
     };
     if (!matcher->context || !matcher->data)
@@ -87,8 +87,13 @@ void matcher_free(struct matcher *matcher)
 
 void matcher_resume(struct matcher *matcher, size_t count)
 {
-    matcher->left_ns += (int64_t)count * ALLOWED_NS_FOR_EACH;
+    matcher->spent_ns -= (int64_t)count * ALLOWED_NS_FOR_EACH;
     matcher->clock_ns = cpu_ns();
+}
+
+void matcher_allow_for(struct matcher *matcher, const char *text)
+{
+    matcher->earned_ns += (int64_t)strlen(text) * ALLOWED_NS_FOR_A_BYTE;
 }
 
 static int number_callout(pcre2_callout_enumerate_block *callout, void *argument)

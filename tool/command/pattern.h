@@ -15,6 +15,10 @@ void matcher_free(struct matcher *matcher);
  * loop itself is allowed for. */
 void matcher_resume(struct matcher *matcher, size_t count);
 
+/* Call it once for each text, however many patterns it is matched against. Many megabytes of them
+ * earn more than that second, so that an ordinary pattern works on a profile of any size. */
+void matcher_allow_for(struct matcher *matcher, const char *text);
+
 /* Returns NULL with the cause if it is not valid, or too large. */
 struct pattern *pattern_new(struct matcher *matcher, const char *text, struct error *error);
 void pattern_free(struct pattern *pattern);
