@@ -43,3 +43,23 @@ bool kin_read(uint32_t pid, struct kin *kin)
     kin->parent = (uint32_t)parent;
     return is_read;
 }
+
+/* NSpid comes later, where there is one, and ends with the innermost id. */
+static void note_id(const char *line, void *id)
+{
+    if (!text_after(line, "Pid:") && !text_after(line, "NSpid:"))
+        return;
+    for (; *line; line++)
+        if (*line == '\t')
+            text_read_number(line + 1, id);
+}
+
+uint32_t kin_own_id(const char *folder, uint32_t number)
+{
+    char path[48];
+    struct text text = text_in(path, sizeof path);
+    text_add(&text, "%s/%u/status", folder, number);
+    uint64_t id = 0;
+    sys_read_lines(path, note_id, &id);
+    return (uint32_t)id;
+}

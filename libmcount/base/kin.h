@@ -16,4 +16,8 @@ struct kin {
  */
 bool kin_read(uint32_t pid, struct kin *kin);
 
+/* The id that the process or thread has for itself, which differs if /proc is that of an outer pid
+ * namespace; 0 if it has gone. `folder` is "/proc" or "/proc/self/task". */
+uint32_t kin_own_id(const char *folder, uint32_t number);
+
 #endif

@@ -7,6 +7,8 @@
 
 #include <fcntl.h>
 
+#define TASKS "/proc/self/task"
+
 /* Those below stay free for brief uses, however many threads there are. */
 enum { FIRST_KEPT_DESCRIPTOR = 8 };
 
@@ -16,20 +18,61 @@ void task_become(struct task *task, int tid)
         SYS(close, task->call_file);
     if (task->times_file)
         SYS(close, task->times_file);
-    *task = (struct task){tid, 0, 0};
+    *task = (struct task){.tid = tid};
     if (tid)
         task_find(task, &(struct task_place){0});
 }
 
+/* It is asked each time, since a process in a new pid namespace may mount its own at any time. */
+static bool is_proc_of_outer_namespace(void)
+{
+    char there[48] = "";
+    char here[48];
+    struct text text = text_in(here, sizeof here);
+    text_add(&text, "%u/task/%u", (unsigned)sys_pid(), (unsigned)sys_tid());
+    return SYS(readlinkat, AT_FDCWD, "/proc/thread-self", there, sizeof there - 1) > 0 &&
+           !text_equal(there, here);
+}
+
+static uint32_t search_for(uint32_t tid)
+{
+    int folder = sys_open(TASKS, O_RDONLY | O_DIRECTORY);
+    if (folder < 0)
+        return 0;
+    struct sys_listing listing = {0};
+    uint64_t number = 0;
+    const char *name;
+    while ((name = sys_next_name(folder, &listing)) &&
+           !(text_read_number(name, &number) && kin_own_id(TASKS, (uint32_t)number) == tid))
+        continue;
+    SYS(close, folder);
+    return name ? (uint32_t)number : 0;
+}
+
+/* Its name in /proc, or 0. Two namespaces count in step while no process starts outside the inner
+ * one, so a search is rare. */
+static uint32_t number_of(struct task *task)
+{
+    static uint32_t distance;
+    uint32_t tid = (uint32_t)task->tid;
+    if (!is_proc_of_outer_namespace())
+        return tid;
+    if (task->number && kin_own_id(TASKS, task->number) == tid)
+        return task->number;
+    task->number = kin_own_id(TASKS, tid + distance) == tid ? tid + distance : search_for(tid);
+    distance = task->number ? task->number - tid : distance;
+    return task->number;
+}
+
 /* Returns the length of the text. If `kept` is not NULL, the file stays open there if it can. */
-static long read_text(int tid, const char *name, int *kept, char *text, size_t size)
+static long read_text(struct task *task, const char *name, int *kept, char *text, size_t size)
 {
     int fd = kept ? *kept : 0;
     bool is_new = fd == 0;
     if (is_new) {
         char buffer[48];
         struct text path = text_in(buffer, sizeof buffer);
-        text_add(&path, "/proc/self/task/%u/%s", (unsigned)tid, name);
+        text_add(&path, TASKS "/%u/%s", number_of(task), name);
         if ((fd = sys_open(buffer, O_RDONLY)) < 0)
             return fd;
     }
@@ -48,7 +91,7 @@ static long read_text(int tid, const char *name, int *kept, char *text, size_t s
 int task_find(struct task *task, struct task_place *place)
 {
     char text[256] = "";
-    long length = read_text(task->tid, "syscall", &task->call_file, text, sizeof text);
+    long length = read_text(task, "syscall", &task->call_file, text, sizeof text);
     *place = (struct task_place){TASK_RUNS, TASK_NO_CALL, 0, 0};
     if (length <= 0 || text[0] == 'r')
         return length < 0 ? (int)length : 0;
@@ -70,15 +113,15 @@ int task_find(struct task *task, struct task_place *place)
 bool task_ready_ns(struct task *task, uint64_t *ns)
 {
     char text[80];
-    if (read_text(task->tid, "schedstat", &task->times_file, text, sizeof text) <= 0)
+    if (read_text(task, "schedstat", &task->times_file, text, sizeof text) <= 0)
         return false;
     const char *rest = text_read_number(text, ns); /* the time on a CPU */
     return rest && *rest == ' ' && text_read_number(rest + 1, ns);
 }
 
-bool task_name(const struct task *task, char name[TASK_NAME_BYTES])
+bool task_name(struct task *task, char name[TASK_NAME_BYTES])
 {
-    long length = read_text(task->tid, "comm", NULL, name, TASK_NAME_BYTES);
+    long length = read_text(task, "comm", NULL, name, TASK_NAME_BYTES);
     if (length > 0)
         name[length - 1] = '\0'; /* the end of the line */
     return length > 0;
@@ -95,7 +138,7 @@ static bool is_of_kernel(const char *name)
 
 unsigned tasks_of_kernel(void)
 {
-    int folder = sys_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
+    int folder = sys_open(TASKS, O_RDONLY | O_DIRECTORY);
     if (folder < 0)
         return 0;
     struct sys_listing listing = {0};

@@ -12,6 +12,7 @@ enum { TASK_NAME_BYTES = 17, TASK_NO_CALL = -1 };
  */
 struct task {
     int tid;
+    uint32_t number; /* that an outer namespace's /proc last had for it */
     int call_file, times_file;
 };
 
@@ -30,7 +31,7 @@ int task_find(struct task *task, struct task_place *place);
 /* How long it has been ready to run with no CPU, up to when it last got one. */
 bool task_ready_ns(struct task *task, uint64_t *ns);
 
-bool task_name(const struct task *task, char name[TASK_NAME_BYTES]);
+bool task_name(struct task *task, char name[TASK_NAME_BYTES]);
 
 /* How many threads the kernel has put into this process for its own work, as io_uring does.
  * Context: any thread. It briefly holds two descriptors. */
