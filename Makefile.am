@@ -43,6 +43,8 @@ libcommon_a_SOURCES = \
 	crt/libc.h \
 	crt/live/audience.c \
 	crt/live/audience.h \
+	crt/live/lineage.c \
+	crt/live/lineage.h \
 	crt/live/live.c \
 	crt/live/live.h \
 	crt/live/reader.c \

@@ -11,10 +11,29 @@
 /* A process listens on this, followed by its pid, a slash, and a word that nobody can guess. */
 #define LIVE_PROCESS_PREFIX "libmcount/process/"
 
-/* A reader listens on this for its target and each process that it knows, with that one's pid and
- * start time (as in its /proc/PID/stat) and any free slot. A new process connects to the readers of
- * itself and its ancestors, once to each. Their recording begins at once, as if they had asked. */
+/* What a process is called in every namespace. */
+struct live_identity {
+    uint32_t pid;   /* as it knows itself */
+    uint64_t start; /* by live_start_time */
+};
+
+/* `shown` is from /proc/PID/stat, which adds the boot time offset of the caller's time namespace.
+ * The result may be 1 too low if that is no whole number of ticks, or lies before the start. */
+static inline uint64_t live_start_time(uint64_t shown, uint64_t offset_ns)
+{
+    const uint64_t tick_ns = 10000000;
+    return (shown * tick_ns - offset_ns) / tick_ns;
+}
+
+/* A reader listens on this for its target and each process that it knows, with that one's identity
+ * and any free slot. A new process connects to the readers of itself and its ancestors, once to
+ * each. Their recording begins at once, as if they had asked.
+ *
+ * A reader also listens as LIVE_EVERYONE. A process that has found no reader, and whose
+ * namespaces may hide its ancestors, connects there, sends LIVE_WAITING and waits a moment. The
+ * reader, which can see them, sends LIVE_BEGIN or hangs up. */
 #define LIVE_READER_FORMAT "libmcount/reader/%u.%llu/%u"
+#define LIVE_EVERYONE ((struct live_identity){0, 0})
 enum { LIVE_READER_SLOTS = 8 };
 
 /* A request is one byte. A reader that sends any other, or none for LIVE_LEASE_MS, is let go. */
@@ -28,12 +47,13 @@ enum { LIVE_LEASE_MS = 5000 };
 
 /* What the process sends. A reader passes over the kinds that it does not know. */
 enum live_kind {
-    LIVE_BEGUN = 'B',  /* also after an exec has failed */
-    LIVE_MORE = 'M',   /* a profile.proto of what is new since the last one; it may come unasked */
-    LIVE_ANSWER = 'A', /* nothing, or a profile.proto of the memory in use and the open spans */
-    LIVE_LAST = 'L',   /* all is sent, as the process is about to end; with the memory in use */
-    LIVE_EXEC = 'X',   /* all is sent, as it is about to exec */
-    LIVE_FULL = 'F',   /* there is no room for another reader */
+    LIVE_BEGUN = 'B',   /* also after an exec has failed */
+    LIVE_MORE = 'M',    /* a profile.proto of what is new since the last one; it may come unasked */
+    LIVE_ANSWER = 'A',  /* nothing, or a profile.proto of the memory in use and the open spans */
+    LIVE_LAST = 'L',    /* all is sent, as the process is about to end; with the memory in use */
+    LIVE_EXEC = 'X',    /* all is sent, as it is about to exec */
+    LIVE_FULL = 'F',    /* there is no room for another reader */
+    LIVE_WAITING = 'W', /* it has connected, and records only if LIVE_BEGIN comes soon */
 };
 
 /* Comes before each message, in the machine's byte order. */

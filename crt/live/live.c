@@ -87,11 +87,13 @@ int live_open(void)
     signal_mask waking = mask_of(WAKING_SIGNAL);
     mask_change(SIG_BLOCK, waking);
     doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
+    const struct lineage *lineage = lineage_learn();
     listener = doorbell < 0 ? doorbell : socket_listen();
     if (listener < 0)
         return listener;
     STORE(serving_thread, sys_tid());
-    socket_find_readers(looks_for_readers ? invite : NULL);
+    if (looks_for_readers)
+        socket_find_readers(lineage, invite);
     return 0;
 }
 

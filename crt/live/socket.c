@@ -2,11 +2,11 @@
 
 #include "gmon/live.h"
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/kin.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -17,9 +17,7 @@
 
 enum { BACKLOG = 32, RANDOM_NOW = 1 };
 
-/* This process and its ancestors, the nearest first. */
-static struct kin lineage[32];
-static size_t lineage_count;
+#define ASKING_NS (250 * NS_PER_MS) /* for all readers to say whether we are of their family */
 
 /* In a user namespace, every user that has no id there appears under this one. */
 static uint64_t shared_uid = 65534;
@@ -104,44 +102,6 @@ int socket_accept(int listener)
     return -EPERM;
 }
 
-/* Adds a process and its ancestors. */
-static void add_line(uint32_t pid)
-{
-    while (pid && lineage_count < COUNT_OF(lineage) && kin_read(pid, &lineage[lineage_count]))
-        pid = lineage[lineage_count++].parent;
-}
-
-/* A process whose parent is in another session, and that leads none itself, is an adopted orphan.
- * Its nearest true ancestor that we can name leads its group, or else its session. */
-static void add_line_of_orphan(void)
-{
-    size_t count = lineage_count;
-    for (size_t i = 0; i + 1 < count && lineage_count == count; i++) {
-        const struct kin *kin = &lineage[i];
-        if (kin->session == kin->pid || kin->session == lineage[i + 1].session)
-            continue;
-        add_line(kin->group == kin->pid ? 0 : kin->group);
-        add_line(lineage_count == count ? kin->session : 0);
-    }
-}
-
-static void learn_lineage(void)
-{
-    struct kin kin;
-    if (!kin_read(0, &kin))
-        return;
-    bool is_forked = lineage_count > 0;
-    lineage_count += lineage_count < COUNT_OF(lineage);
-    for (size_t i = lineage_count - 1; i > 0; i--)
-        lineage[i] = lineage[i - 1];
-    lineage[0] = kin;
-    if (is_forked)
-        return;
-    add_line(kin.parent);
-    add_line_of_orphan();
-}
-
-/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
 struct search {
     void (*found)(int socket);
     int socket; /* it serves until it is connected */
@@ -149,37 +109,91 @@ struct search {
     size_t met_count;
 };
 
-static void try_slots(struct search *search, const struct kin *kin)
+/* Returns a socket to a reader that can be trusted, and sets its pid; or returns -1. */
+static int call(struct search *search, struct live_identity identity, unsigned slot, pid_t *pid)
+{
+    struct sockaddr_un address;
+    size_t size = make_address(&address, LIVE_READER_FORMAT, identity.pid,
+                               (unsigned long long)identity.start, slot);
+    int socket = search->socket = search->socket < 0 ? new_socket() : search->socket;
+    if (SYS(connect, socket, &address, size) != 0)
+        return -1;
+    search->socket = -1;
+    struct ucred reader = credentials_of(socket);
+    *pid = reader.pid;
+    if (is_trusted(reader.uid))
+        return socket;
+    SYS(close, socket);
+    return -1;
+}
+
+/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
+static void try_slots(struct search *search, struct live_identity identity)
 {
     size_t met_before = search->met_count;
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
          slot++) {
-        struct sockaddr_un address;
-        size_t size = make_address(&address, LIVE_READER_FORMAT, kin->pid,
-                                   (unsigned long long)kin->start_ticks, slot);
-        int socket = search->socket = search->socket < 0 ? new_socket() : search->socket;
-        if (SYS(connect, socket, &address, size) != 0)
-            continue;
-        search->socket = -1;
-        struct ucred reader = credentials_of(socket);
-        bool is_wanted = is_trusted(reader.uid);
+        pid_t reader = 0;
+        int socket = call(search, identity, slot, &reader);
+        bool is_new = socket >= 0;
         for (size_t i = 0; i < met_before; i++)
-            is_wanted &= search->met[i] != reader.pid;
-        if (is_wanted) {
-            search->met[search->met_count++] = reader.pid;
+            is_new &= search->met[i] != reader;
+        if (is_new) {
+            search->met[search->met_count++] = reader;
             search->found(socket);
-        } else {
+        } else if (socket >= 0) {
             SYS(close, socket);
         }
     }
 }
 
-void socket_find_readers(void (*found)(int socket))
+static void say_waiting(int socket)
 {
-    learn_lineage();
+    struct live_header header = {LIVE_WAITING, 0};
+    SYS(sendto, socket, &header, sizeof header, MSG_NOSIGNAL, NULL, 0);
+}
+
+static bool says_begin(int socket, uint64_t end_ns)
+{
+    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
+    struct sys_time patience = sys_time_from_ns(end_ns > now ? end_ns - now : 0);
+    struct pollfd wanted = {socket, POLLIN, 0};
+    SYS(ppoll, &wanted, 1, &patience, NULL, 0);
+    char request = 0;
+    return SYS(read, socket, &request, 1) == 1 && request == LIVE_BEGIN;
+}
+
+/* A reader in our own pid namespace sees no more ancestors than we do. All are called before any is
+ * waited for, so that one that has stalled takes no time from the others. */
+static void ask_everyone(struct search *search, const struct lineage *lineage)
+{
+    int sockets[LIVE_READER_SLOTS];
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
+        pid_t reader = 0;
+        int socket = call(search, LIVE_EVERYONE, slot, &reader);
+        bool may_know = reader == 0 || lineage->is_in_time_namespace || lineage->count == 0;
+        if (socket >= 0 && may_know)
+            say_waiting(socket);
+        else if (socket >= 0)
+            SYS(close, socket);
+        sockets[slot] = may_know ? socket : -1;
+    }
+    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + ASKING_NS;
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
+        if (sockets[slot] >= 0 && says_begin(sockets[slot], end_ns))
+            search->found(sockets[slot]);
+        else if (sockets[slot] >= 0)
+            SYS(close, sockets[slot]);
+    }
+}
+
+void socket_find_readers(const struct lineage *lineage, void (*found)(int socket))
+{
     struct search search = {.found = found, .socket = -1};
-    for (size_t i = 0; found && i < lineage_count; i++)
-        try_slots(&search, &lineage[i]);
+    for (size_t i = 0; i < lineage->count; i++)
+        try_slots(&search, lineage->members[i]);
+    if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
+        ask_everyone(&search, lineage);
     if (search.socket >= 0)
         SYS(close, search.socket);
 }

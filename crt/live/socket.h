@@ -3,7 +3,7 @@
 #ifndef CRT_LIVE_SOCKET_H
 #define CRT_LIVE_SOCKET_H
 
-#include <stdbool.h>
+#include "crt/live/lineage.h"
 
 /* Returns a socket on which readers can reach this process. */
 int socket_listen(void);
@@ -11,9 +11,8 @@ int socket_listen(void);
 /* Returns the next reader that has connected; -EPERM for one that was turned away. */
 int socket_accept(int listener);
 
-/* Connects to those who read this process or an ancestor. A forked child has its parent's ancestors
- * too, though they may have ended. With NULL it only learns who those are. */
-void socket_find_readers(void (*found)(int socket));
+/* Connects to those who read this process or an ancestor. In a namespace it may wait a moment. */
+void socket_find_readers(const struct lineage *lineage, void (*found)(int socket));
 
 /* Moves a descriptor out of the numbers that the thread keeps free for standard error. */
 int socket_raise(long fd);

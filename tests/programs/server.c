@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <mcount.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
@@ -66,10 +67,22 @@ static void run_killed_children(long count)
     }
 }
 
+/* It lasts as long as this process. */
+static void start_bare_child(void)
+{
+    pid_t parent = getpid();
+    if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) != 0)
+        return;
+    while (getppid() == parent)
+        poll(NULL, 0, 20);
+    syscall(SYS_exit_group, 0);
+}
+
+/* The shell's $LAUNCHER starts it. */
 static void run_program(long calls)
 {
     char command[256];
-    snprintf(command, sizeof command, "%s just %ld", program, calls);
+    snprintf(command, sizeof command, "$LAUNCHER %s just %ld", program, calls);
     CHECK(system(command) == 0);
 }
 
@@ -150,6 +163,8 @@ static long obey(const char *order, long number)
     ORDER("fork", run_child(number, getuid()))
     ORDER("worker", run_child(number, NOBODY))
     ORDER("killed-children", run_killed_children(number))
+    ORDER("bare-child", start_bare_child())
+    ORDER("unshare", CHECK(unshare(CLONE_NEWPID) == 0))
     ORDER("system", run_program(number))
     ORDER("orphan", run_orphan(number))
     ORDER("setuid", CHECK(setuid(NOBODY) == 0))

@@ -5,9 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MOST_GENERATIONS = 4096, FIELDS_FROM_NAME_TO_START = 20 };
+enum { MOST_GENERATIONS = 4096 };
+
+/* Of /proc/PID/stat, counted from the name. */
+enum { FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
 
 static FILE *open_file(pid_t pid, const char *name)
 {
@@ -104,14 +108,46 @@ static size_t read_start(pid_t pid, const char *name, char *buffer, size_t size)
     return length;
 }
 
-unsigned long long family_start_ticks(pid_t pid)
+static uint64_t read_field(pid_t pid, int number)
 {
     char line[1024];
     read_start(pid, "stat", line, sizeof line);
     const char *field = strrchr(line, ')'); /* the name may hold spaces and brackets */
-    for (int i = 0; field && i < FIELDS_FROM_NAME_TO_START; i++)
+    for (int i = 0; field && i < number; i++)
         field = strchr(field + 1, ' ');
     return field ? strtoull(field, NULL, 10) : 0;
+}
+
+static uint64_t read_boot_offset_ns(void)
+{
+    char text[128];
+    read_start(getpid(), "timens_offsets", text, sizeof text);
+    char *rest = strstr(text, "boottime");
+    if (!rest)
+        return 0;
+    uint64_t seconds = (uint64_t)strtoll(rest + strlen("boottime"), &rest, 10);
+    return seconds * 1000000000 + strtoull(rest, NULL, 10);
+}
+
+struct live_identity family_identity(const struct member *member)
+{
+    uint64_t shown = read_field(member->pid, START_FIELD);
+    return (struct live_identity){(uint32_t)member->own_pid,
+                                  shown ? live_start_time(shown, read_boot_offset_ns()) : 0};
+}
+
+double family_age_seconds(pid_t pid)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9 -
+           (double)read_field(pid, START_FIELD) / (double)sysconf(_SC_CLK_TCK);
+}
+
+bool family_has_our_pids(void)
+{
+    char name[16] = "";
+    return readlink("/proc/self", name, sizeof name - 1) > 0 && strtol(name, NULL, 10) == getpid();
 }
 
 char *family_command(const struct member *member)
@@ -132,6 +168,19 @@ static bool is_hidden(const char *way, const char *path)
     struct stat here;
     return stat(way, &there) == 0 &&
            (stat(path, &here) != 0 || here.st_dev != there.st_dev || here.st_ino != there.st_ino);
+}
+
+bool family_is_bare_copy(const struct member *member)
+{
+    enum { PF_EXITING = 0x4, PF_FORKNOEXEC = 0x40 };
+    char *own = format_string("/proc/%d/exe", member->pid);
+    char *parents = format_string("/proc/%d/exe", member->parent);
+    bool is_copy =
+        read_field(member->pid, THREADS_FIELD) == 1 && !is_hidden(own, parents) &&
+        (read_field(member->pid, FLAGS_FIELD) & (PF_EXITING | PF_FORKNOEXEC)) == PF_FORKNOEXEC;
+    free(own);
+    free(parents);
+    return is_copy;
 }
 
 void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),

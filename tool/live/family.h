@@ -2,6 +2,7 @@
 #ifndef TOOL_LIVE_FAMILY_H
 #define TOOL_LIVE_FAMILY_H
 
+#include "gmon/live.h"
 #include "tool/base/memory.h"
 
 #include <stdbool.h>
@@ -28,8 +29,17 @@ bool family_includes(pid_t ancestor, pid_t pid);
 /* The process and all its descendants. The items are for free(). */
 family family_of(pid_t ancestor);
 
-/* When it started, in ticks since the machine did; 0 if that is unknown. */
-unsigned long long family_start_ticks(pid_t pid);
+/* The start is 0 if it has gone. */
+struct live_identity family_identity(const struct member *member);
+
+/* How long ago it started. */
+double family_age_seconds(pid_t pid);
+
+/* Whether it is a copy of its parent that has not called exec, and has only one thread. */
+bool family_is_bare_copy(const struct member *member);
+
+/* False if /proc numbers processes otherwise than our system calls do. */
+bool family_has_our_pids(void);
 
 /* Its arguments with spaces between them, or else its name; for free(). */
 char *family_command(const struct member *member) __attribute__((returns_nonnull));

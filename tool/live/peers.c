@@ -25,6 +25,10 @@
 #define LOSS_KILLED \
     LOSS_OF_ENDING  \
     "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
+#define LOSS_LATE LOSS_OF_GAP "%s (it could not reach mcount when it started, and was found later)"
+#define LOSS_UNASKED                                                                           \
+    "process(es) in a namespace, perhaps descendants (they ended while mcount was stopped or " \
+    "busy)"
 #define LOSS_CROWD "queue(s) of new processes (mcount ran out of descriptors; raise 'ulimit -Hn')"
 #define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
 
@@ -35,11 +39,23 @@ int64_t peers_now(void)
     return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
 }
 
+static int64_t cpu_ns(void)
+{
+    return (int64_t)clock() * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
+}
+
+/* Other readers may have all their names for a while. */
+static void open_first_posts(struct peers *peers)
+{
+    posts_open(&peers->posts, peers->target.pid, peers->identity);
+    posts_open(&peers->posts, 0, LIVE_EVERYONE);
+}
+
 void peers_open(struct peers *peers, const struct member *target)
 {
     sockets_join(target);
-    *peers = (struct peers){.target = *target};
-    peers->lacks_post = !posts_open(&peers->posts, target);
+    *peers = (struct peers){.target = *target, .identity = family_identity(target)};
+    open_first_posts(peers);
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
 
@@ -94,17 +110,31 @@ static bool is_unknown(pid_t pid, void *context)
     return !find(peers, pid, false);
 }
 
+static void leave_out(struct peers *peers, pid_t pid, const char *name, enum obstacle obstacle)
+{
+    struct outsider outsider = {.pid = pid, .obstacle = obstacle};
+    snprintf(outsider.name, sizeof outsider.name, "%s", name);
+    ARRAY_ADD(peers->outsiders, outsider);
+}
+
+/* A child of fork has the runtime's thread within moments. */
+static void miss(const struct member *member, bool is_elsewhere, void *context)
+{
+    struct peers *peers = context;
+    if (is_elsewhere)
+        leave_out(peers, member->pid, member->name, OBSTACLE_NAMESPACE);
+    else if (find(peers, member->parent, false) && family_age_seconds(member->pid) > 0.5 &&
+             family_is_bare_copy(member))
+        leave_out(peers, member->pid, member->name, OBSTACLE_BARE);
+}
+
 static void add(pid_t pid, int socket, void *context)
 {
     struct peers *peers = context;
-    if (socket < 0) {
-        ARRAY_ADD(peers->outsiders, (struct outsider){pid, OBSTACLE_NAMESPACE});
-        return;
-    }
     struct member member;
     bool is_running = family_read(pid, &member) && !member.has_ended;
     if (is_running)
-        posts_open(&peers->posts, &member);
+        posts_open(&peers->posts, pid, family_identity(&member));
     struct peer peer = {.pid = pid, .channel.socket = socket};
     snprintf(peer.name, sizeof peer.name, "%s", member.pid ? member.name : peers->target.name);
     channel_ask(&peer.channel, LIVE_BEGIN);
@@ -114,8 +144,17 @@ static void add(pid_t pid, int socket, void *context)
 bool peers_look(struct peers *peers)
 {
     size_t count = peers->list.count;
-    sockets_find(peers->target.pid, &(struct finder){is_unknown, add, peers});
+    sockets_find(peers->target.pid, peers->identity,
+                 &(struct finder){is_unknown, add, miss, peers});
     return peers->list.count > count;
+}
+
+static void look_again(struct peers *peers, pid_t pid, void (*found)(pid_t, int, void *))
+{
+    struct member member;
+    if (family_read(pid, &member) && !member.has_ended)
+        sockets_find(pid, family_identity(&member),
+                     &(struct finder){is_unknown, found, miss, peers});
 }
 
 static bool runs_as(pid_t pid, uid_t user)
@@ -135,13 +174,46 @@ static bool is_welcome(const struct peers *peers, struct ucred newcomer)
     return is_known && newcomer.pid > 0;
 }
 
-static void admit(int listener, void *context)
+/* A process listens before it comes to a post, so a look may have found it just then. It answers
+ * that only afterwards, and would leave out what it has recorded by then. */
+static void add_newcomer(struct peers *peers, pid_t pid, int socket)
+{
+    for (size_t i = 0; i < peers->list.count; i++) {
+        struct peer *peer = &peers->list.items[i];
+        if (peer->pid == pid && peer->is_late && !peer->has_begun)
+            channel_close(&peer->channel);
+    }
+    for (size_t i = peers->outsiders.count; i-- > 0;)
+        if (peers->outsiders.items[i].pid == pid) /* it has called exec */
+            peers->outsiders.items[i] = peers->outsiders.items[--peers->outsiders.count];
+    add(pid, socket, peers);
+}
+
+/* It may be of any family. Unless it waits, it has seen for itself that it is not of ours. */
+static void judge_asker(struct peers *peers, pid_t pid, int socket)
+{
+    struct channel channel = {.socket = socket};
+    struct message message = {0};
+    if (family_includes(peers->target.pid, pid) && !channel_is_hung_up(&channel)) {
+        add_newcomer(peers, pid, socket);
+        return;
+    }
+    if (pid > 0 && channel_receive(&channel, &message) == CHANNEL_MESSAGE &&
+        !family_is_running(pid))
+        ARRAY_ADD(peers->losses, copy_string(LOSS_UNASKED));
+    free(message.data);
+    channel_close(&channel);
+}
+
+static void admit(struct post post, void *context)
 {
     struct peers *peers = context;
     struct ucred newcomer;
-    for (int socket; (socket = sockets_accept(listener, &newcomer)) >= 0;) {
-        if (is_welcome(peers, newcomer)) {
-            add(newcomer.pid, socket, peers);
+    for (int socket; (socket = sockets_accept(post.listener, &newcomer)) >= 0;) {
+        if (post.pid == 0) {
+            judge_asker(peers, newcomer.pid, socket);
+        } else if (is_welcome(peers, newcomer)) {
+            add_newcomer(peers, newcomer.pid, socket);
         } else {
             close(socket);
             peers->strangers++;
@@ -152,7 +224,7 @@ static void admit(int listener, void *context)
 /* The target's post stays, since its orphans' children still know it. */
 static void close_post(struct peers *peers, pid_t pid)
 {
-    if (pid != peers->target.pid)
+    if (pid != peers->target.pid && pid != 0)
         posts_close(&peers->posts, pid, admit, peers);
 }
 
@@ -189,8 +261,8 @@ static void part_from(struct peers *peers, size_t number)
         gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
     if (gone.has_begun && !broke_off && !gone.is_execing)
         close_post(peers, gone.pid);
-    if (broke_off && family_is_running(gone.pid))
-        sockets_find(gone.pid, &(struct finder){is_unknown, add, peers});
+    if (broke_off)
+        look_again(peers, gone.pid, add);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
     if (successor && gone.is_awaited)
         ask_for_answer(successor);
@@ -200,8 +272,7 @@ static void part_from(struct peers *peers, size_t number)
         ARRAY_ADD(peers->losses, format_string(LOSS_KILLED, gone.name));
     else if (!gone.has_begun && is_unknown(gone.pid, peers) &&
              (gone.is_full || is_of_another_user(gone.pid)))
-        ARRAY_ADD(peers->outsiders,
-                  (struct outsider){gone.pid, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER});
+        leave_out(peers, gone.pid, gone.name, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER);
 }
 
 static void add_arrival(struct peers *peers, struct arrival arrival)
@@ -227,8 +298,10 @@ static void note_beginning(struct peers *peers, struct peer *peer)
     }
     if (peer->replaces_another)
         ARRAY_ADD(peers->losses, format_string(LOSS_GAP, peer->name));
+    else if (peer->is_late)
+        ARRAY_ADD(peers->losses, format_string(LOSS_LATE, peer->name));
     peer->has_begun = true;
-    peer->replaces_another = peer->is_execing = false;
+    peer->replaces_another = peer->is_late = peer->is_execing = false;
     peers->target_was_live |= peer->pid == peers->target.pid;
 }
 
@@ -286,17 +359,45 @@ static void add_after_gap(pid_t pid, int socket, void *context)
 {
     struct peers *peers = context;
     add(pid, socket, peers);
-    if (socket >= 0)
-        peers->list.items[peers->list.count - 1].replaces_another = true;
+    peers->list.items[peers->list.count - 1].replaces_another = true;
 }
 
 /* After exec, one that has left the family can find only its own post, which may have come too
  * late. */
 static void find_stray(struct peers *peers, pid_t pid)
 {
-    if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid) &&
-        family_is_running(pid))
-        sockets_find(pid, &(struct finder){is_unknown, add_after_gap, peers});
+    if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid))
+        look_again(peers, pid, add_after_gap);
+}
+
+/* One whose connection has ended is dealt with when we have read that to its end. */
+static bool is_unmet(pid_t pid, void *context)
+{
+    const struct peers *peers = context;
+    for (size_t i = 0; i < peers->list.count; i++)
+        if (peers->list.items[i].pid == pid)
+            return false;
+    return is_unknown(pid, context);
+}
+
+static void add_late(pid_t pid, int socket, void *context)
+{
+    struct peers *peers = context;
+    add(pid, socket, peers);
+    peers->list.items[peers->list.count - 1].is_late = true;
+}
+
+/* For those that no post has brought. It reads all of /proc, which may be large. */
+static void look_for_latecomers(struct peers *peers)
+{
+    enum { THRIFT = 20 };
+    int64_t start_ns = cpu_ns();
+    if (peers_now() < peers->next_look_ns)
+        return;
+    sockets_find(peers->target.pid, peers->identity,
+                 &(struct finder){is_unmet, add_late, miss, peers});
+    int64_t rest_ns = THRIFT * (cpu_ns() - start_ns);
+    peers->next_look_ns = rest_ns > ASKING_NS / 2 ? peers_now() + rest_ns : 0;
 }
 
 /* Returns whether some must go on waiting, since we have no descriptor left. */
@@ -305,7 +406,7 @@ static bool meet_newcomers(struct peers *peers)
     bool is_crowded = false;
     for (size_t i = 0; i < peers->posts.count; i++) {
         int listener = peers->posts.items[i].listener;
-        admit(listener, peers);
+        admit(peers->posts.items[i], peers);
         is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
     for (size_t i = 0; i < peers->posts.count; i++)
@@ -320,17 +421,15 @@ static void tend_posts(struct peers *peers)
         if (!find(peers, pid, false) && !family_is_running(pid))
             close_post(peers, pid);
     }
-    if (!peers->lacks_post)
-        return;
-    peers->lacks_post = !posts_open(&peers->posts, &peers->target);
-    peers_look(peers);
+    open_first_posts(peers);
 }
 
 int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
 {
     if (peers_now() >= peers->asked_ns + ASKING_NS) {
         keep_leases(peers);
-        meet_newcomers(peers);
+        if (!meet_newcomers(peers))
+            look_for_latecomers(peers);
         tend_posts(peers);
     }
     size_t count = peers->list.count;
@@ -352,11 +451,11 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
     bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
     for (size_t i = count; i < all; i++)
         if (wanted[i].revents)
-            admit(wanted[i].fd, peers);
+            admit(peers->posts.items[i - count], peers);
     for (size_t i = 0; i < count; i++) {
         if (wanted[i].revents && peers->list.items[i].is_awaited)
             peers->heard_ns = peers_now();
-        if (wanted[i].revents)
+        if (wanted[i].revents && peers->list.items[i].channel.socket >= 0)
             receive(peers, i);
     }
     forget_gone(peers);
@@ -378,14 +477,21 @@ static bool awaits_some(const struct peers *peers)
 static bool ask_everyone(struct peers *peers)
 {
     bool is_crowded = meet_newcomers(peers);
+    forget_gone(peers);
     for (size_t i = 0; i < peers->list.count; i++)
         ask_for_answer(&peers->list.items[i]);
     return is_crowded;
 }
 
-void peers_end_window(struct peers *peers)
+void peers_end_window(struct peers *peers, bool is_last)
 {
+    if (is_last)
+        peers->next_look_ns = 0;
     bool is_crowded = ask_everyone(peers);
+    if (!is_crowded) {
+        look_for_latecomers(peers);
+        is_crowded = ask_everyone(peers);
+    }
     peers->asked_ns = peers->heard_ns = peers_now();
     int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
     while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&

@@ -14,17 +14,19 @@ struct peer {
     bool is_execing;
     bool has_begun, is_full;
     bool replaces_another; /* connection, which broke off or was not renewed after exec */
+    bool is_late;          /* it did not come to a post, and we found it by looking */
     bool owes_answer;
     bool is_awaited, has_answered; /* at the end of this window */
     int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
 };
 
 /* Why a live process is left out. */
-enum obstacle { OBSTACLE_USER, OBSTACLE_FULL, OBSTACLE_NAMESPACE };
+enum obstacle { OBSTACLE_USER, OBSTACLE_FULL, OBSTACLE_NAMESPACE, OBSTACLE_BARE };
 
 struct outsider {
     pid_t pid;
     enum obstacle obstacle;
+    char name[sizeof((struct member){0}).name];
 };
 
 struct arrival {
@@ -35,13 +37,13 @@ struct arrival {
 
 struct peers {
     struct member target;
+    struct live_identity identity; /* the target's */
     posts posts;
-    bool lacks_post; /* for the target, so that new processes are found only by looking */
     ARRAY(struct peer) list;
     ARRAY(struct outsider) outsiders;
     bool target_was_live;
     pid_t last_gone;
-    int64_t last_gone_ns, asked_ns, heard_ns;
+    int64_t last_gone_ns, asked_ns, heard_ns, next_look_ns;
 
     bool is_sated; /* set it, and changes wait in the processes until the window ends */
 
@@ -69,7 +71,7 @@ bool peers_look(struct peers *peers);
 int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask);
 
 /* Asks each for all that it has, and gathers until they have answered or seem not to. */
-void peers_end_window(struct peers *peers);
+void peers_end_window(struct peers *peers, bool is_last);
 
 /* Counts the remains among the arrivals, for a window that ends because the processes have. */
 void peers_take_remains(struct peers *peers);

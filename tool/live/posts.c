@@ -13,26 +13,33 @@ static struct post *find(const posts *list, pid_t pid)
     return NULL;
 }
 
-bool posts_open(posts *list, const struct member *member)
+/* The first processes of two containers may have one identity. With a post for each, a new process
+ * would come to us twice. */
+bool posts_open(posts *list, pid_t pid, struct live_identity identity)
 {
-    if (find(list, member->pid))
-        return true;
-    int listener = sockets_listen(member);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct post *post = &list->items[i];
+        if (post->pid == pid ||
+            (post->identity.pid == identity.pid && post->identity.start == identity.start))
+            return true;
+    }
+    int listener = sockets_listen(identity);
     if (listener >= 0)
-        ARRAY_ADD(*list, (struct post){member->pid, listener});
+        ARRAY_ADD(*list, (struct post){pid, identity, listener});
     return listener >= 0;
 }
 
-void posts_close(posts *list, pid_t pid, void (*admit)(int listener, void *context), void *context)
+void posts_close(posts *list, pid_t pid, void (*admit)(struct post post, void *context),
+                 void *context)
 {
     struct post *post = find(list, pid);
     if (!post)
         return;
-    int listener = post->listener;
+    struct post closing = *post;
     *post = list->items[--list->count];
-    shutdown(listener, SHUT_RD); /* later ones go on to the next ancestor */
-    admit(listener, context);
-    close(listener);
+    shutdown(closing.listener, SHUT_RD); /* later ones go on to the next ancestor */
+    admit(closing, context);
+    close(closing.listener);
 }
 
 void posts_free(posts *list)

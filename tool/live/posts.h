@@ -1,5 +1,6 @@
 /* Where new processes find us. There is a post for the target, and one for each process that we
- * know: a daemon that has left the family and calls exec knows no other ancestor. */
+ * know: a daemon that has left the family and calls exec knows no other ancestor. One more, with
+ * pid 0, is for processes that cannot see their ancestors. */
 #ifndef TOOL_LIVE_POSTS_H
 #define TOOL_LIVE_POSTS_H
 
@@ -7,16 +8,18 @@
 
 struct post {
     pid_t pid;
+    struct live_identity identity;
     int listener;
 };
 
 typedef ARRAY(struct post) posts;
 
 /* Does nothing if it has one. False if other readers have all the names for it. */
-bool posts_open(posts *list, const struct member *member);
+bool posts_open(posts *list, pid_t pid, struct live_identity identity);
 
-/* `admit` gets the listener first, for those who have already connected. */
-void posts_close(posts *list, pid_t pid, void (*admit)(int listener, void *context), void *context);
+/* `admit` gets the post first, for those who have already connected. */
+void posts_close(posts *list, pid_t pid, void (*admit)(struct post post, void *context),
+                 void *context);
 
 void posts_free(posts *list);
 

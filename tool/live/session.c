@@ -7,8 +7,6 @@
 
 #include <limits.h>
 #include <sys/resource.h>
-#include <time.h>
-#include <unistd.h>
 
 #define NS_PER_MS INT64_C(1000000)
 
@@ -33,10 +31,11 @@ struct session {
     int64_t start_ns; /* of this window */
 };
 
-static const char *const obstacle_losses[] = {
-    [OBSTACLE_USER] = "process(es) of another user (only its own user and root are answered)",
-    [OBSTACLE_FULL] = "process(es) with too many readers (end some mcount top or mcount record)",
-    [OBSTACLE_NAMESPACE] = "process(es) in another network namespace (name one of them to see it)",
+static const char *const obstacle_causes[] = {
+    [OBSTACLE_USER] = "of another user (only its own user and root are answered)",
+    [OBSTACLE_FULL] = "with too many readers (end some mcount top or mcount record)",
+    [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
+    [OBSTACLE_BARE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
 
 int64_t session_now(void)
@@ -50,20 +49,15 @@ static struct member find_target(const char *typed)
     long pid = strtol(typed, &rest, 10);
     if (pid < 1 || pid > INT_MAX || !text_is_word(rest, ""))
         fatal("'%s' is no process id; 'pgrep NAME' gives those of a program", typed);
+    if (!family_has_our_pids())
+        fatal("/proc is missing, or is that of another pid namespace; mount this one's, as "
+              "'unshare --mount-proc' does, or run mcount outside");
     struct member target;
     if (!family_read((pid_t)pid, &target))
         fatal("there is no process %ld", pid);
     if (target.has_ended)
         fatal("process %d (%s) has ended", target.pid, target.name);
     return target;
-}
-
-static bool is_young(pid_t pid)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    unsigned long long started = family_start_ticks(pid) / (unsigned long)sysconf(_SC_CLK_TCK);
-    return (unsigned long long)now.tv_sec <= started + 5;
 }
 
 static _Noreturn void explain_silence(const struct peers *peers)
@@ -74,7 +68,7 @@ static _Noreturn void explain_silence(const struct peers *peers)
     if (peers->list.count > 0)
         fatal("process %d (%s) does not answer; it may be stopped", peers->list.items[0].pid,
               peers->list.items[0].name);
-    if (peers->outsiders.count == 0)
+    if (peers->outsiders.count == 0 || peers->outsiders.items[0].obstacle == OBSTACLE_BARE)
         fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
               "-lmcount, or else with 'mcount run --live'",
               target.pid, target.name);
@@ -93,7 +87,7 @@ static void attach(struct peers *peers)
 {
     enum { MOST_LOOKS = 3 };
     int64_t start_ns = peers_now();
-    int64_t patience_ns = is_young(peers->target.pid) ? STARTING_NS : 0;
+    int64_t patience_ns = family_age_seconds(peers->target.pid) < 6 ? STARTING_NS : 0;
     peers_look(peers);
     for (int looks = 1;;) {
         int64_t waited_ns = peers_now() - start_ns;
@@ -232,7 +226,10 @@ static void add_losses(struct peers *peers, struct profile *profile)
     size_t kept = 0;
     for (size_t i = 0; i < peers->outsiders.count; i++) {
         struct outsider outsider = peers->outsiders.items[i];
-        profile_add_loss(profile, obstacle_losses[outsider.obstacle], 1);
+        char *what =
+            format_string("%s process(es) %s", outsider.name, obstacle_causes[outsider.obstacle]);
+        profile_add_loss(profile, what, 1);
+        free(what);
         if (family_is_running(outsider.pid))
             peers->outsiders.items[kept++] = outsider;
     }
@@ -244,7 +241,7 @@ struct profile *session_take(struct session *session, bool is_last)
     struct peers *peers = &session->peers;
     struct profile *profile = session->profile;
     int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
-    peers_end_window(peers);
+    peers_end_window(peers, is_last);
     if (is_last && peers->list.count == 0)
         peers_take_remains(peers);
     if (is_last)

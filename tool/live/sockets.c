@@ -135,12 +135,12 @@ void sockets_join(const struct member *target)
     close(descriptor);
 }
 
-int sockets_listen(const struct member *member)
+int sockets_listen(struct live_identity identity)
 {
     int listener = new_socket();
-    unsigned long long start = family_start_ticks(member->pid);
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
-        char *name = format_string(LIVE_READER_FORMAT, (unsigned)member->own_pid, start, slot);
+        char *name = format_string(LIVE_READER_FORMAT, identity.pid,
+                                   (unsigned long long)identity.start, slot);
         struct sockaddr_un address;
         socklen_t size = make_address(&address, name);
         free(name);
@@ -160,17 +160,21 @@ int sockets_accept(int listener, struct ucred *peer)
     return descriptor;
 }
 
-void sockets_find(pid_t target, const struct finder *finder)
+void sockets_find(pid_t target, struct live_identity identity, const struct finder *finder)
 {
     names list = list_names(getpid());
     family members = family_of(target);
+    if (members.count > 0 && family_identity(&members.items[0]).start != identity.start)
+        members.count = 0;
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = &members.items[i];
         if (!finder->is_wanted(member->pid, finder->context))
             continue;
         int descriptor = connect_to_member(&list, member);
-        if (descriptor >= 0 || is_live_elsewhere(member))
+        if (descriptor >= 0)
             finder->found(member->pid, descriptor, finder->context);
+        else
+            finder->missed(member, is_live_elsewhere(member), finder->context);
     }
     free(members.items);
     free_names(&list);

@@ -12,19 +12,21 @@ void sockets_join(const struct member *target);
 
 /* Returns a socket on which the new descendants of a process will find us, or -1 if all the names
  * for that are taken. */
-int sockets_listen(const struct member *member);
+int sockets_listen(struct live_identity identity);
 
 /* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
 int sockets_accept(int listener, struct ucred *peer);
 
 struct finder {
     bool (*is_wanted)(pid_t pid, void *context);
-    /* `socket` is -1 for a live process in another network namespace. */
     void (*found)(pid_t pid, int socket, void *context);
+    /* `is_elsewhere` says that it is live in another network namespace. */
+    void (*missed)(const struct member *member, bool is_elsewhere, void *context);
     void *context;
 };
 
-/* Connects to the live ones among the target and its descendants. */
-void sockets_find(pid_t target, const struct finder *finder);
+/* Connects to the live ones among the target and its descendants. By now the target's pid may be
+ * another's, which `identity` shows. */
+void sockets_find(pid_t target, struct live_identity identity, const struct finder *finder);
 
 #endif
