@@ -8,9 +8,6 @@
 
 #include <stdint.h>
 
-/* A process listens on this, followed by its pid, a slash, and a word that nobody can guess. */
-#define LIVE_PROCESS_PREFIX "libmcount/process/"
-
 /* What a process is called in every namespace. */
 struct live_identity {
     uint32_t pid;   /* as it knows itself */
@@ -25,13 +22,31 @@ static inline uint64_t live_start_time(uint64_t shown, uint64_t offset_ns)
     return (shown * tick_ns - offset_ns) / tick_ns;
 }
 
+/* A process that started as an orphan knows only that an ancestor was in its process group. */
+#define LIVE_ORPHANS_OF(group) ((struct live_identity){(uint32_t)(group), UINT64_MAX})
+
+/* A process listens on this, followed by its pid and a word that nobody can guess, each with a
+ * slash. Then come the marks of its nearest ancestors, and of LIVE_ORPHANS_OF its group if that
+ * applies. So a reader knows it after its parent has ended. */
+#define LIVE_PROCESS_PREFIX "libmcount/process/"
+#define LIVE_MARK_FORMAT "%llx/"
+enum { LIVE_MOST_MARKS = 7 };
+
+static inline unsigned long long live_mark(struct live_identity identity)
+{
+    return (identity.start << 22 ^ identity.pid) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
+
 /* A reader listens on this for its target and each process that it knows, with that one's identity
  * and any free slot. A new process connects to the readers of itself and its ancestors, once to
  * each. Their recording begins at once, as if they had asked.
  *
  * A reader also listens as LIVE_EVERYONE. A process that has found no reader, and whose
  * namespaces may hide its ancestors, connects there, sends LIVE_WAITING and waits a moment. The
- * reader, which can see them, sends LIVE_BEGIN or hangs up. */
+ * reader, which can see them, sends LIVE_BEGIN or hangs up.
+ *
+ * And it listens as LIVE_ORPHANS_OF its target's group. A program that starts as an orphan connects
+ * there last, sends LIVE_ORPHAN unless it has met that reader, and hangs up. */
 #define LIVE_READER_FORMAT "libmcount/reader/%u.%llu/%u"
 #define LIVE_EVERYONE ((struct live_identity){0, 0})
 enum { LIVE_READER_SLOTS = 8 };
@@ -54,6 +69,13 @@ enum live_kind {
     LIVE_EXEC = 'X',    /* all is sent, as it is about to exec */
     LIVE_FULL = 'F',    /* there is no room for another reader */
     LIVE_WAITING = 'W', /* it has connected, and records only if LIVE_BEGIN comes soon */
+    LIVE_ORPHAN = 'O',  /* it may be a descendant, and records nothing; with struct live_orphan */
+};
+
+struct live_orphan {
+    uint64_t start; /* with `pid`, the identity of the one that was adopted: itself or an ancestor */
+    uint32_t pid;
+    char name[20]; /* its own */
 };
 
 /* Comes before each message, in the machine's byte order. */

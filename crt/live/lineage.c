@@ -7,7 +7,6 @@
 #define FIRST_PID_NAMESPACE 0xeffffffcU /* its inode, on every Linux */
 
 static struct lineage lineage;
-static bool is_forked;
 
 /* Those that /proc shows now. */
 struct line {
@@ -23,9 +22,11 @@ static void follow(struct line *line, uint32_t pid)
 }
 
 /* A process whose parent is in another session, and that leads none itself, is an adopted orphan.
- * Its nearest true ancestor that /proc can name leads its group, or else its session. */
-static void follow_orphan(struct line *line)
+ * Its nearest true ancestor that /proc can name leads its group, or else its session. Returns the
+ * nearest orphan, or NULL. */
+static const struct kin *follow_orphan(struct line *line)
 {
+    const struct kin *orphan = NULL;
     size_t count = line->count;
     for (size_t i = 0; i + 1 < count && line->count == count; i++) {
         const struct kin *kin = &line->members[i];
@@ -33,7 +34,9 @@ static void follow_orphan(struct line *line)
             continue;
         follow(line, kin->group == kin->pid ? 0 : kin->group);
         follow(line, line->count == count ? kin->session : 0);
+        orphan = orphan ? orphan : kin;
     }
+    return orphan;
 }
 
 static const char *after_spaces(const char *text)
@@ -80,26 +83,32 @@ static void add_all(const struct lineage *list)
 
 const struct lineage *lineage_learn(void)
 {
+    static bool has_learnt;
+    const struct lineage inherited = lineage;
+    lineage.is_forked = has_learnt;
+    has_learnt = true;
     struct line line = {0};
     line.count = kin_read(0, &line.members[0]);
-    if (!is_forked) {
+    if (!lineage.is_forked)
         follow(&line, line.members[0].parent);
-        follow_orphan(&line);
-    }
-    is_forked = true;
+    const struct kin *orphan = follow_orphan(&line);
     uint64_t offset_ns = 0;
     sys_read_lines("/proc/self/timens_offsets", note_offset, &offset_ns);
     struct sys_file pids;
     sys_describe("/proc/self/ns/pid", 0, &pids);
 
-    const struct lineage inherited = lineage;
-    lineage = (struct lineage){.is_in_pid_namespace = pids.inode != FIRST_PID_NAMESPACE,
-                               .is_in_time_namespace = offset_ns != 0};
+    lineage.is_in_pid_namespace = pids.inode != FIRST_PID_NAMESPACE;
+    lineage.is_in_time_namespace = offset_ns != 0;
+    lineage.count = 0;
     for (size_t i = 0; i < line.count; i++) {
         const struct kin *kin = &line.members[i];
         struct live_identity identity = {i ? kin_own_id("/proc", kin->pid) : (uint32_t)sys_pid(),
                                          live_start_time(kin->start_ticks, offset_ns)};
         add(identity);
+        if (kin == orphan) {
+            lineage.orphan = identity;
+            lineage.orphan_group = kin->group;
+        }
     }
     add_all(&inherited);
     return &lineage;

@@ -88,7 +88,7 @@ int live_open(void)
     mask_change(SIG_BLOCK, waking);
     doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
     const struct lineage *lineage = lineage_learn();
-    listener = doorbell < 0 ? doorbell : socket_listen();
+    listener = doorbell < 0 ? doorbell : socket_listen(lineage);
     if (listener < 0)
         return listener;
     STORE(serving_thread, sys_tid());

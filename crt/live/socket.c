@@ -78,13 +78,20 @@ static __attribute__((format(printf, 2, 3))) size_t make_address(struct sockaddr
 }
 
 /* Anyone may take an abstract name, so one that could be guessed could be taken from us. */
-int socket_listen(void)
+int socket_listen(const struct lineage *lineage)
 {
     learn_shared_uid();
     unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
     SYS(getrandom, &word, sizeof word, RANDOM_NOW);
     struct sockaddr_un address;
-    size_t size = make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx", (unsigned)sys_pid(), word);
+    char marks[sizeof address.sun_path];
+    struct text text = text_in(marks, sizeof marks);
+    if (lineage->orphan_group)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(LIVE_ORPHANS_OF(lineage->orphan_group)));
+    for (size_t i = 1; i < lineage->count && i + !!lineage->orphan_group <= LIVE_MOST_MARKS; i++)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(lineage->members[i]));
+    size_t size =
+        make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx/%s", (unsigned)sys_pid(), word, marks);
     int listener = new_socket();
     long result = listener < 0 ? listener : SYS(bind, listener, &address, size);
     result = result < 0 ? result : SYS(listen, listener, BACKLOG);
@@ -103,6 +110,7 @@ int socket_accept(int listener)
 }
 
 struct search {
+    const struct lineage *lineage;
     void (*found)(int socket);
     int socket; /* it serves until it is connected */
     pid_t met[2 * LIVE_READER_SLOTS];
@@ -128,7 +136,7 @@ static int call(struct search *search, struct live_identity identity, unsigned s
 }
 
 /* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
-static void try_slots(struct search *search, struct live_identity identity)
+static void try_slots(struct search *search, struct live_identity identity, void (*greet)(const struct search *search, int socket))
 {
     size_t met_before = search->met_count;
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
@@ -140,7 +148,7 @@ static void try_slots(struct search *search, struct live_identity identity)
             is_new &= search->met[i] != reader;
         if (is_new) {
             search->met[search->met_count++] = reader;
-            search->found(socket);
+            greet(search, socket);
         } else if (socket >= 0) {
             SYS(close, socket);
         }
@@ -187,13 +195,34 @@ static void ask_everyone(struct search *search, const struct lineage *lineage)
     }
 }
 
+static void say_orphan(const struct search *search, int socket)
+{
+    struct live_identity adopted = search->lineage->orphan;
+    struct {
+        struct live_header header;
+        struct live_orphan body;
+    } message = {{LIVE_ORPHAN, sizeof message.body}, {adopted.start, adopted.pid, ""}};
+    long length = sys_read_file("/proc/self/comm", message.body.name, sizeof message.body.name);
+    if (length > 0)
+        message.body.name[length - 1] = '\0'; /* the end of the line */
+    SYS(sendto, socket, &message, sizeof message, MSG_NOSIGNAL, NULL, 0);
+    SYS(close, socket);
+}
+
+static void invite(const struct search *search, int socket)
+{
+    search->found(socket);
+}
+
 void socket_find_readers(const struct lineage *lineage, void (*found)(int socket))
 {
-    struct search search = {.found = found, .socket = -1};
+    struct search search = {.lineage = lineage, .found = found, .socket = -1};
     for (size_t i = 0; i < lineage->count; i++)
-        try_slots(&search, lineage->members[i]);
+        try_slots(&search, lineage->members[i], invite);
     if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
         ask_everyone(&search, lineage);
+    if (lineage->orphan_group && !lineage->is_forked)
+        try_slots(&search, LIVE_ORPHANS_OF(lineage->orphan_group), say_orphan);
     if (search.socket >= 0)
         SYS(close, search.socket);
 }

@@ -6,7 +6,7 @@
 #include "crt/live/lineage.h"
 
 /* Returns a socket on which readers can reach this process. */
-int socket_listen(void);
+int socket_listen(const struct lineage *lineage);
 
 /* Returns the next reader that has connected; -EPERM for one that was turned away. */
 int socket_accept(int listener);

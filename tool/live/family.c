@@ -11,7 +11,7 @@
 enum { MOST_GENERATIONS = 4096 };
 
 /* Of /proc/PID/stat, counted from the name. */
-enum { FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
+enum { GROUP_FIELD = 3, FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
 
 static FILE *open_file(pid_t pid, const char *name)
 {
@@ -72,7 +72,7 @@ bool family_includes(pid_t ancestor, pid_t pid)
     return pid == ancestor;
 }
 
-family family_of(pid_t ancestor)
+family family_everyone(void)
 {
     family all = {0};
     DIR *listing = opendir("/proc");
@@ -84,7 +84,11 @@ family family_of(pid_t ancestor)
     }
     if (listing)
         closedir(listing);
+    return all;
+}
 
+family family_of(pid_t ancestor, family all)
+{
     family found = {0};
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].pid == ancestor)
@@ -93,7 +97,6 @@ family family_of(pid_t ancestor)
         for (size_t i = 0; i < all.count; i++)
             if (all.items[i].parent == found.items[done].pid)
                 ARRAY_ADD(found, all.items[i]);
-    free(all.items);
     return found;
 }
 
@@ -134,6 +137,25 @@ struct live_identity family_identity(const struct member *member)
     uint64_t shown = read_field(member->pid, START_FIELD);
     return (struct live_identity){(uint32_t)member->own_pid,
                                   shown ? live_start_time(shown, read_boot_offset_ns()) : 0};
+}
+
+struct root family_root(const struct member *member)
+{
+    return (struct root){member->pid, family_identity(member), (pid_t)read_field(member->pid, GROUP_FIELD)};
+}
+
+struct live_identity family_eldest_in_group(struct member member)
+{
+    uint64_t group = read_field(member.pid, GROUP_FIELD);
+    struct member parent;
+    for (int i = 0; i < MOST_GENERATIONS && read_field(member.parent, GROUP_FIELD) == group && family_read(member.parent, &parent); i++)
+        member = parent;
+    return family_identity(&member);
+}
+
+bool family_may_have_lost(struct root root, struct live_identity orphan)
+{
+    return orphan.start >= root.identity.start && !family_includes((pid_t)orphan.pid, root.pid);
 }
 
 double family_age_seconds(pid_t pid)

@@ -18,6 +18,13 @@ struct member {
 
 typedef ARRAY(struct member) family;
 
+/* Whose descendants are wanted. */
+struct root {
+    pid_t pid;
+    struct live_identity identity; /* by now the pid may be another's */
+    pid_t group;                   /* whose orphans may be descendants, or 0 */
+};
+
 /* False if there is no such process. A thread's id gives its process. */
 bool family_read(pid_t pid, struct member *member);
 
@@ -26,8 +33,19 @@ bool family_is_running(pid_t pid);
 /* Whether `pid` is `ancestor` or descends from it. */
 bool family_includes(pid_t ancestor, pid_t pid);
 
-/* The process and all its descendants. The items are for free(). */
-family family_of(pid_t ancestor);
+/* All processes. The items are for free(). */
+family family_everyone(void);
+
+/* The process and its descendants among `all`. The items are for free(). */
+family family_of(pid_t ancestor, family all);
+
+struct root family_root(const struct member *member);
+
+/* The furthest of its ancestors, or itself, that it is tied to within its process group. */
+struct live_identity family_eldest_in_group(struct member member);
+
+/* Whether an adopted process in the root's group can be a descendant of the root. */
+bool family_may_have_lost(struct root root, struct live_identity orphan);
 
 /* The start is 0 if it has gone. */
 struct live_identity family_identity(const struct member *member);

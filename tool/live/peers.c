@@ -1,11 +1,11 @@
 #include "tool/live/peers.h"
 
 #include "gmon/conventions.h"
-#include "tool/live/sockets.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -47,14 +47,18 @@ static int64_t cpu_ns(void)
 /* Other readers may have all their names for a while. */
 static void open_first_posts(struct peers *peers)
 {
-    posts_open(&peers->posts, peers->target.pid, peers->identity);
-    posts_open(&peers->posts, 0, LIVE_EVERYONE);
+    posts_open(&peers->posts, peers->target.pid, peers->root.identity);
+    posts_open(&peers->posts, POST_OF_EVERYONE, LIVE_EVERYONE);
+    if (peers->root.group)
+        posts_open(&peers->posts, POST_OF_ORPHANS, LIVE_ORPHANS_OF(peers->root.group));
 }
 
 void peers_open(struct peers *peers, const struct member *target)
 {
     sockets_join(target);
-    *peers = (struct peers){.target = *target, .identity = family_identity(target)};
+    *peers =
+        (struct peers){.target = *target,
+                       .root = family_root(target)};
     open_first_posts(peers);
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
@@ -117,15 +121,15 @@ static void leave_out(struct peers *peers, pid_t pid, const char *name, enum obs
     ARRAY_ADD(peers->outsiders, outsider);
 }
 
-/* A child of fork has the runtime's thread within moments. */
-static void miss(const struct member *member, bool is_elsewhere, void *context)
+/* One that is not live matters only if it is a live one's copy. A child of fork has the runtime's
+ * thread within moments. */
+static void miss(const struct member *member, enum obstacle obstacle, void *context)
 {
     struct peers *peers = context;
-    if (is_elsewhere)
-        leave_out(peers, member->pid, member->name, OBSTACLE_NAMESPACE);
-    else if (find(peers, member->parent, false) && family_age_seconds(member->pid) > 0.5 &&
-             family_is_bare_copy(member))
-        leave_out(peers, member->pid, member->name, OBSTACLE_BARE);
+    if (obstacle != OBSTACLE_NOT_LIVE ||
+        (find(peers, member->parent, false) && family_age_seconds(member->pid) > 0.5 &&
+         family_is_bare_copy(member)))
+        leave_out(peers, member->pid, member->name, obstacle);
 }
 
 static void add(pid_t pid, int socket, void *context)
@@ -144,8 +148,7 @@ static void add(pid_t pid, int socket, void *context)
 bool peers_look(struct peers *peers)
 {
     size_t count = peers->list.count;
-    sockets_find(peers->target.pid, peers->identity,
-                 &(struct finder){is_unknown, add, miss, peers});
+    sockets_find(peers->root, &(struct finder){is_unknown, add, miss, peers});
     return peers->list.count > count;
 }
 
@@ -153,7 +156,7 @@ static void look_again(struct peers *peers, pid_t pid, void (*found)(pid_t, int,
 {
     struct member member;
     if (family_read(pid, &member) && !member.has_ended)
-        sockets_find(pid, family_identity(&member),
+        sockets_find((struct root){pid, family_identity(&member), 0},
                      &(struct finder){is_unknown, found, miss, peers});
 }
 
@@ -210,13 +213,15 @@ static void admit(struct post post, void *context)
     struct peers *peers = context;
     struct ucred newcomer;
     for (int socket; (socket = sockets_accept(post.listener, &newcomer)) >= 0;) {
-        if (post.pid == 0) {
+        if (post.pid == POST_OF_EVERYONE) {
             judge_asker(peers, newcomer.pid, socket);
-        } else if (is_welcome(peers, newcomer)) {
-            add_newcomer(peers, newcomer.pid, socket);
-        } else {
+        } else if (!is_welcome(peers, newcomer)) {
             close(socket);
-            peers->strangers++;
+            peers->strangers += post.pid != POST_OF_ORPHANS;
+        } else if (post.pid == POST_OF_ORPHANS) { /* it is heard, but not asked to begin */
+            ARRAY_ADD(peers->list, (struct peer){.pid = newcomer.pid, .channel.socket = socket});
+        } else {
+            add_newcomer(peers, newcomer.pid, socket);
         }
     }
 }
@@ -224,7 +229,7 @@ static void admit(struct post post, void *context)
 /* The target's post stays, since its orphans' children still know it. */
 static void close_post(struct peers *peers, pid_t pid)
 {
-    if (pid != peers->target.pid && pid != 0)
+    if (pid != peers->target.pid && pid > 0)
         posts_close(&peers->posts, pid, admit, peers);
 }
 
@@ -305,6 +310,16 @@ static void note_beginning(struct peers *peers, struct peer *peer)
     peers->target_was_live |= peer->pid == peers->target.pid;
 }
 
+static void note_orphan(struct peers *peers, struct peer *peer, struct message message)
+{
+    channel_close(&peer->channel);
+    struct live_orphan orphan;
+    memcpy(&orphan, message.data, sizeof orphan);
+    orphan.name[sizeof orphan.name - 1] = '\0';
+    if (is_unknown(peer->pid, peers) && family_may_have_lost(peers->root, (struct live_identity){orphan.pid, orphan.start}))
+        leave_out(peers, peer->pid, orphan.name, OBSTACLE_ORPHAN);
+}
+
 /* An answer that comes too late tells of a moment that is no window's end. */
 static void take_in(struct peers *peers, struct peer *peer, struct message message)
 {
@@ -312,6 +327,8 @@ static void take_in(struct peers *peers, struct peer *peer, struct message messa
     struct arrival arrival = {peer->pid, message, peers_now()};
     if (kind == LIVE_BEGUN)
         note_beginning(peers, peer);
+    if (kind == LIVE_ORPHAN && message.header.size == sizeof(struct live_orphan))
+        note_orphan(peers, peer, message);
     peer->is_full |= kind == LIVE_FULL;
     peer->is_execing |= kind == LIVE_EXEC;
     peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
@@ -394,8 +411,7 @@ static void look_for_latecomers(struct peers *peers)
     int64_t start_ns = cpu_ns();
     if (peers_now() < peers->next_look_ns)
         return;
-    sockets_find(peers->target.pid, peers->identity,
-                 &(struct finder){is_unmet, add_late, miss, peers});
+    sockets_find(peers->root, &(struct finder){is_unmet, add_late, miss, peers});
     int64_t rest_ns = THRIFT * (cpu_ns() - start_ns);
     peers->next_look_ns = rest_ns > ASKING_NS / 2 ? peers_now() + rest_ns : 0;
 }

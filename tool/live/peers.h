@@ -4,6 +4,7 @@
 
 #include "tool/live/channel.h"
 #include "tool/live/posts.h"
+#include "tool/live/sockets.h"
 
 #include <signal.h>
 
@@ -20,9 +21,6 @@ struct peer {
     int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
 };
 
-/* Why a live process is left out. */
-enum obstacle { OBSTACLE_USER, OBSTACLE_FULL, OBSTACLE_NAMESPACE, OBSTACLE_BARE };
-
 struct outsider {
     pid_t pid;
     enum obstacle obstacle;
@@ -37,7 +35,7 @@ struct arrival {
 
 struct peers {
     struct member target;
-    struct live_identity identity; /* the target's */
+    struct root root; /* the same process */
     posts posts;
     ARRAY(struct peer) list;
     ARRAY(struct outsider) outsiders;

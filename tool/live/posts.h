@@ -1,10 +1,13 @@
 /* Where new processes find us. There is a post for the target, and one for each process that we
- * know: a daemon that has left the family and calls exec knows no other ancestor. One more, with
- * pid 0, is for processes that cannot see their ancestors. */
+ * know: a daemon that has left the family and calls exec knows no other ancestor. Two more
+ * are for processes that cannot name their ancestors. */
 #ifndef TOOL_LIVE_POSTS_H
 #define TOOL_LIVE_POSTS_H
 
 #include "tool/live/family.h"
+
+/* In place of a pid. */
+enum { POST_OF_EVERYONE = -1, POST_OF_ORPHANS = -2 };
 
 struct post {
     pid_t pid;

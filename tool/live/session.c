@@ -31,11 +31,16 @@ struct session {
     int64_t start_ns; /* of this window */
 };
 
+#define STRANGERS "of another user (not shown to be descendants)"
+
 static const char *const obstacle_causes[] = {
     [OBSTACLE_USER] = "of another user (only its own user and root are answered)",
     [OBSTACLE_FULL] = "with too many readers (end some mcount top or mcount record)",
     [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
-    [OBSTACLE_BARE] = "made by clone or _Fork (such a child is not live until it calls exec)",
+    [OBSTACLE_ORPHAN] = "orphaned in its process group, perhaps descendants (name one to see it, "
+                        "or name an 'mcount run --live' that starts the whole family)",
+    [OBSTACLE_STRANGER] = STRANGERS,
+    [OBSTACLE_NOT_LIVE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
 
 int64_t session_now(void)
@@ -68,18 +73,32 @@ static _Noreturn void explain_silence(const struct peers *peers)
     if (peers->list.count > 0)
         fatal("process %d (%s) does not answer; it may be stopped", peers->list.items[0].pid,
               peers->list.items[0].name);
-    if (peers->outsiders.count == 0 || peers->outsiders.items[0].obstacle == OBSTACLE_BARE)
-        fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
-              "-lmcount, or else with 'mcount run --live'",
-              target.pid, target.name);
-    struct outsider first = peers->outsiders.items[0];
-    if (first.obstacle == OBSTACLE_USER)
-        fatal("process %d belongs to another user; only its own user and root are answered",
-              first.pid);
-    if (first.obstacle == OBSTACLE_FULL)
-        fatal("process %d has too many readers; end some mcount top or mcount record", first.pid);
-    fatal("process %d is live in another network namespace; name it in place of %d", first.pid,
-          target.pid);
+    for (size_t i = 0; i < peers->outsiders.count; i++) {
+        struct outsider one = peers->outsiders.items[i];
+        if (one.obstacle == OBSTACLE_USER)
+            fatal("process %d belongs to another user; only its own user and root are answered",
+                  one.pid);
+        if (one.obstacle == OBSTACLE_FULL)
+            fatal("process %d has too many readers; end some mcount top or mcount record", one.pid);
+        if (one.obstacle == OBSTACLE_NAMESPACE)
+            fatal("process %d is live in another network namespace; name it in place of %d",
+                  one.pid, target.pid);
+        if (one.obstacle == OBSTACLE_STRANGER)
+            fatal("process %d has left the family and belongs to another user; name it in place "
+                  "of %d",
+                  one.pid, target.pid);
+    }
+    fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
+          "-lmcount, or else with 'mcount run --live'",
+          target.pid, target.name);
+}
+
+static bool some_are_out_of_reach(const struct peers *peers)
+{
+    for (size_t i = 0; i < peers->outsiders.count; i++)
+        if (peers->outsiders.items[i].obstacle != OBSTACLE_ORPHAN)
+            return true;
+    return false;
 }
 
 /* A process may fork before it has begun, so we look until no new one turns up. */
@@ -92,7 +111,7 @@ static void attach(struct peers *peers)
     for (int looks = 1;;) {
         int64_t waited_ns = peers_now() - start_ns;
         bool some_are_silent = peers_attached(peers) < peers->list.count;
-        bool none_is_there = peers->list.count == 0 && peers->outsiders.count == 0 &&
+        bool none_is_there = peers->list.count == 0 && !some_are_out_of_reach(peers) &&
                              peers->arrivals.count == 0 && family_is_running(peers->target.pid);
         if ((some_are_silent && waited_ns < FIRST_ANSWER_NS) ||
             (none_is_there && waited_ns < patience_ns))
@@ -220,8 +239,7 @@ static void add_losses(struct peers *peers, struct profile *profile)
     }
     peers->losses.count = 0;
     if (peers->strangers > 0)
-        profile_add_loss(profile, "process(es) of another user (not shown to be descendants)",
-                         peers->strangers);
+        profile_add_loss(profile, "process(es) " STRANGERS, peers->strangers);
     peers->strangers = 0;
     size_t kept = 0;
     for (size_t i = 0; i < peers->outsiders.count; i++) {

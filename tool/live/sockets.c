@@ -66,6 +66,14 @@ static bool is_name_of(const char *name, const struct member *member)
     return strtol(name, NULL, 10) == member->own_pid;
 }
 
+static bool has_name(const names *list, const struct member *member)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (is_name_of(list->items[i], member))
+            return true;
+    return false;
+}
+
 /* Each network namespace has a file of its own there, which any user may look at. */
 static bool is_elsewhere(pid_t pid)
 {
@@ -81,9 +89,7 @@ static bool is_elsewhere(pid_t pid)
 static bool is_live_elsewhere(const struct member *member)
 {
     names list = is_elsewhere(member->pid) ? list_names(member->pid) : (names){0};
-    bool is_listed = false;
-    for (size_t i = 0; i < list.count; i++)
-        is_listed |= is_name_of(list.items[i], member);
+    bool is_listed = has_name(&list, member);
     free_names(&list);
     return is_listed;
 }
@@ -160,11 +166,67 @@ int sockets_accept(int listener, struct ucred *peer)
     return descriptor;
 }
 
-void sockets_find(pid_t target, struct live_identity identity, const struct finder *finder)
+static names names_with_mark(const names *list, struct live_identity identity)
+{
+    names marked = {0};
+    char *mark = format_string("/" LIVE_MARK_FORMAT, live_mark(identity));
+    for (size_t i = 0; i < list->count; i++)
+        if (strstr(list->items[i], mark))
+            ARRAY_ADD(marked, copy_string(list->items[i]));
+    free(mark);
+    return marked;
+}
+
+static bool is_among(pid_t pid, family members)
+{
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].pid == pid)
+            return true;
+    return false;
+}
+
+/* Anyone may put any mark into a name, so it counts only from a user who has a say in the family.
+ */
+static bool is_credible(const struct member *claimant, family members)
+{
+    bool is_known = claimant->users[1] == 0 || claimant->users[1] == geteuid();
+    for (size_t i = 0; i < members.count; i++)
+        is_known |= members.items[i].users[1] == claimant->users[1];
+    return is_known;
+}
+
+static void find_those_who_left(struct root root, const names *list, family all, family members,
+                                const struct finder *finder)
+{
+    names descendants = names_with_mark(list, root.identity);
+    names orphans = names_with_mark(list, LIVE_ORPHANS_OF(root.group));
+    for (const struct member *member = all.items; member < all.items + all.count; member++) {
+        bool is_descendant = has_name(&descendants, member);
+        if (!(is_descendant || has_name(&orphans, member)) || is_among(member->pid, members) ||
+            !(is_descendant || family_may_have_lost(root, family_eldest_in_group(*member))) ||
+            !finder->is_wanted(member->pid, finder->context))
+            continue;
+        int descriptor = connect_to_member(is_descendant ? &descendants : &orphans, member);
+        if (descriptor < 0)
+            continue;
+        if (is_descendant && is_credible(member, members)) {
+            finder->found(member->pid, descriptor, finder->context);
+        } else {
+            close(descriptor);
+            finder->missed(member, is_descendant ? OBSTACLE_STRANGER : OBSTACLE_ORPHAN,
+                           finder->context);
+        }
+    }
+    free_names(&descendants);
+    free_names(&orphans);
+}
+
+void sockets_find(struct root root, const struct finder *finder)
 {
     names list = list_names(getpid());
-    family members = family_of(target);
-    if (members.count > 0 && family_identity(&members.items[0]).start != identity.start)
+    family all = family_everyone();
+    family members = family_of(root.pid, all);
+    if (members.count > 0 && family_identity(&members.items[0]).start != root.identity.start)
         members.count = 0;
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = &members.items[i];
@@ -174,8 +236,12 @@ void sockets_find(pid_t target, struct live_identity identity, const struct find
         if (descriptor >= 0)
             finder->found(member->pid, descriptor, finder->context);
         else
-            finder->missed(member, is_live_elsewhere(member), finder->context);
+            finder->missed(member,
+                           is_live_elsewhere(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,
+                           finder->context);
     }
+    find_those_who_left(root, &list, all, members, finder);
     free(members.items);
+    free(all.items);
     free_names(&list);
 }

@@ -17,16 +17,24 @@ int sockets_listen(struct live_identity identity);
 /* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
 int sockets_accept(int listener, struct ucred *peer);
 
+/* Why a process is left out. */
+enum obstacle {
+    OBSTACLE_NOT_LIVE,
+    OBSTACLE_USER,
+    OBSTACLE_FULL,
+    OBSTACLE_NAMESPACE,
+    OBSTACLE_ORPHAN,
+    OBSTACLE_STRANGER,
+};
+
 struct finder {
     bool (*is_wanted)(pid_t pid, void *context);
     void (*found)(pid_t pid, int socket, void *context);
-    /* `is_elsewhere` says that it is live in another network namespace. */
-    void (*missed)(const struct member *member, bool is_elsewhere, void *context);
+    void (*missed)(const struct member *member, enum obstacle obstacle, void *context);
     void *context;
 };
 
-/* Connects to the live ones among the target and its descendants. By now the target's pid may be
- * another's, which `identity` shows. */
-void sockets_find(pid_t target, struct live_identity identity, const struct finder *finder);
+/* Connects to the live ones among the root and its descendants, also those that have left it. */
+void sockets_find(struct root root, const struct finder *finder);
 
 #endif
