@@ -25,11 +25,11 @@ static inline uint64_t live_start_time(uint64_t shown, uint64_t offset_ns)
 /* A process that started as an orphan knows only that an ancestor was in its process group. */
 #define LIVE_ORPHANS_OF(group) ((struct live_identity){(uint32_t)(group), UINT64_MAX})
 
-/* A process listens on this, followed by its pid and a word that nobody can guess, each with a
- * slash. Then come the marks of its nearest ancestors, and of LIVE_ORPHANS_OF its group if that
- * applies. So a reader knows it after its parent has ended. */
+/* A process listens on this, followed by its pid, a slash, a word that nobody can guess, and a
+ * plus. Then come the marks of LIVE_ORPHANS_OF its group, if that applies, and of its nearest
+ * ancestors. So a reader knows it after its parent has ended. */
 #define LIVE_PROCESS_PREFIX "libmcount/process/"
-#define LIVE_MARK_FORMAT "%llx/"
+#define LIVE_MARK_FORMAT "%llx+"
 enum { LIVE_MOST_MARKS = 7 };
 
 static inline unsigned long long live_mark(struct live_identity identity)
@@ -73,7 +73,8 @@ enum live_kind {
 };
 
 struct live_orphan {
-    uint64_t start; /* with `pid`, the identity of the one that was adopted: itself or an ancestor */
+    uint64_t
+        start; /* with `pid`, the identity of the one that was adopted: itself or an ancestor */
     uint32_t pid;
     char name[20]; /* its own */
 };

@@ -14,7 +14,7 @@ struct lineage {
     struct live_identity members[MOST_GENERATIONS]; /* the nearest first */
     size_t count;
     struct live_identity orphan; /* the nearest of them that had been adopted */
-    uint32_t orphan_group; /* 0 if there is none */
+    uint32_t orphan_group;       /* 0 if there is none */
     bool is_forked;
     bool is_in_pid_namespace;  /* so /proc may not show them all */
     bool is_in_time_namespace; /* so their start times may be off */

@@ -91,7 +91,7 @@ int socket_listen(const struct lineage *lineage)
     for (size_t i = 1; i < lineage->count && i + !!lineage->orphan_group <= LIVE_MOST_MARKS; i++)
         text_add(&text, LIVE_MARK_FORMAT, live_mark(lineage->members[i]));
     size_t size =
-        make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx/%s", (unsigned)sys_pid(), word, marks);
+        make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx+%s", (unsigned)sys_pid(), word, marks);
     int listener = new_socket();
     long result = listener < 0 ? listener : SYS(bind, listener, &address, size);
     result = result < 0 ? result : SYS(listen, listener, BACKLOG);
@@ -136,7 +136,8 @@ static int call(struct search *search, struct live_identity identity, unsigned s
 }
 
 /* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
-static void try_slots(struct search *search, struct live_identity identity, void (*greet)(const struct search *search, int socket))
+static void try_slots(struct search *search, struct live_identity identity,
+                      void (*greet)(const struct search *search, int socket))
 {
     size_t met_before = search->met_count;
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);

@@ -141,14 +141,17 @@ struct live_identity family_identity(const struct member *member)
 
 struct root family_root(const struct member *member)
 {
-    return (struct root){member->pid, family_identity(member), (pid_t)read_field(member->pid, GROUP_FIELD)};
+    return (struct root){member->pid, family_identity(member),
+                         (pid_t)read_field(member->pid, GROUP_FIELD)};
 }
 
 struct live_identity family_eldest_in_group(struct member member)
 {
     uint64_t group = read_field(member.pid, GROUP_FIELD);
     struct member parent;
-    for (int i = 0; i < MOST_GENERATIONS && read_field(member.parent, GROUP_FIELD) == group && family_read(member.parent, &parent); i++)
+    for (int i = 0; i < MOST_GENERATIONS && read_field(member.parent, GROUP_FIELD) == group &&
+                    family_read(member.parent, &parent);
+         i++)
         member = parent;
     return family_identity(&member);
 }

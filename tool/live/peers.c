@@ -56,9 +56,7 @@ static void open_first_posts(struct peers *peers)
 void peers_open(struct peers *peers, const struct member *target)
 {
     sockets_join(target);
-    *peers =
-        (struct peers){.target = *target,
-                       .root = family_root(target)};
+    *peers = (struct peers){.target = *target, .root = family_root(target)};
     open_first_posts(peers);
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
@@ -316,7 +314,8 @@ static void note_orphan(struct peers *peers, struct peer *peer, struct message m
     struct live_orphan orphan;
     memcpy(&orphan, message.data, sizeof orphan);
     orphan.name[sizeof orphan.name - 1] = '\0';
-    if (is_unknown(peer->pid, peers) && family_may_have_lost(peers->root, (struct live_identity){orphan.pid, orphan.start}))
+    if (is_unknown(peer->pid, peers) &&
+        family_may_have_lost(peers->root, (struct live_identity){orphan.pid, orphan.start}))
         leave_out(peers, peer->pid, orphan.name, OBSTACLE_ORPHAN);
 }
 

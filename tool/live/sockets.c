@@ -169,7 +169,7 @@ int sockets_accept(int listener, struct ucred *peer)
 static names names_with_mark(const names *list, struct live_identity identity)
 {
     names marked = {0};
-    char *mark = format_string("/" LIVE_MARK_FORMAT, live_mark(identity));
+    char *mark = format_string("+" LIVE_MARK_FORMAT, live_mark(identity));
     for (size_t i = 0; i < list->count; i++)
         if (strstr(list->items[i], mark))
             ARRAY_ADD(marked, copy_string(list->items[i]));
@@ -185,8 +185,7 @@ static bool is_among(pid_t pid, family members)
     return false;
 }
 
-/* Anyone may put any mark into a name, so it counts only from a user who has a say in the family.
- */
+/* Anyone may put any mark into a name, so it counts only from a user of the family. */
 static bool is_credible(const struct member *claimant, family members)
 {
     bool is_known = claimant->users[1] == 0 || claimant->users[1] == geteuid();
