@@ -49,8 +49,12 @@ libcommon_a_SOURCES = \
 	crt/live/live.h \
 	crt/live/reader.c \
 	crt/live/reader.h \
+	crt/live/search.c \
+	crt/live/search.h \
 	crt/live/socket.c \
 	crt/live/socket.h \
+	crt/live/socket_file.c \
+	crt/live/socket_file.h \
 	crt/next.c \
 	crt/next.h \
 	crt/output/command_line.c \

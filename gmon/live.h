@@ -2,11 +2,16 @@
  * release, so none of it may change. docs/architecture.md tells the whole story.
  *
  * They talk over a Unix stream socket with an abstract name. Either side may connect, and each
- * checks the other's credentials. */
+ * checks the other's credentials. For a kernel that does not tell them, see LIVE_FOLDER. */
 #ifndef GMON_LIVE_H
 #define GMON_LIVE_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 
 /* What a process is called in every namespace. */
 struct live_identity {
@@ -50,6 +55,34 @@ static inline unsigned long long live_mark(struct live_identity identity)
 #define LIVE_READER_FORMAT "libmcount/reader/%u.%llu/%u"
 #define LIVE_EVERYONE ((struct live_identity){0, 0})
 enum { LIVE_READER_SLOTS = 8 };
+
+/* Older gVisor answers SO_PEERCRED with the caller's own credentials, also for a socket that has no
+ * peer. There each listening socket is a file in this folder, with hyphens for its name's slashes.
+ * Its mode keeps other users from connecting, and its owner tells the one who connects who listens.
+ * A reader that is root gives a file to the user of the process that it is for.
+ *
+ * A reader's pid is the nanoseconds of its files' modification time. A process that calls a reader
+ * has an abstract name: LIVE_CALLER_PREFIX, its pid, a slash and any word. */
+#define LIVE_FOLDER "/tmp/"
+#define LIVE_CALLER_PREFIX "libmcount/caller/"
+enum { LIVE_FILE_MODE = 0600 };
+
+/* Whether no user can replace another's file there. */
+static inline bool live_folder_is_safe(uint32_t mode)
+{
+    return (mode & S_ISVTX) || !(mode & (S_IWGRP | S_IWOTH));
+}
+
+/* Returns the address's size. A name that is too long is cut. */
+static inline socklen_t live_address(struct sockaddr_un *address, const char *name, bool is_file)
+{
+    *address =
+        is_file ? (struct sockaddr_un){AF_UNIX, LIVE_FOLDER} : (struct sockaddr_un){AF_UNIX, ""};
+    size_t length = is_file ? sizeof LIVE_FOLDER - 1 : 1;
+    for (; *name && length < sizeof address->sun_path - 1; name++)
+        address->sun_path[length++] = (char)(is_file && *name == '/' ? '-' : *name);
+    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + length);
+}
 
 /* A request is one byte. A reader that sends any other, or none for LIVE_LEASE_MS, is let go. */
 enum live_request {

@@ -101,6 +101,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/live/posts.h \
 	tool/live/session.c \
 	tool/live/session.h \
+	tool/live/socket_files.c \
+	tool/live/socket_files.h \
 	tool/live/sockets.c \
 	tool/live/sockets.h \
 	tool/load/allocator.c \

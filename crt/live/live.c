@@ -1,7 +1,9 @@
 #include "crt/live/live.h"
 
 #include "crt/live/audience.h"
+#include "crt/live/search.h"
 #include "crt/live/socket.h"
+#include "crt/live/socket_file.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/own_stack.h"
@@ -26,10 +28,11 @@ enum { DOORBELL, LISTENER, FIRST_READER };
 
 static bool is_on;
 static bool looks_for_readers = true; /* a forked child can have only those that its parent had */
+static const struct lineage *lineage;
 static int doorbell, listener;
 static int serving_thread; /* or 0 */
 static uint64_t rest_end_ns;
-static bool has_ended; /* guarded by the snapshot lock */
+static bool has_ended, has_stayed; /* guarded by the snapshot lock */
 static flag is_rung, is_all_sent = true;
 
 bool live_wake(void)
@@ -68,7 +71,7 @@ void live_after_fork(void)
     looks_for_readers = audience_exists() || !serving_thread;
     serving_thread = 0;
     rest_end_ns = 0;
-    has_ended = false;
+    has_ended = has_stayed = false;
     is_rung = false;
     is_all_sent = true;
     audience_after_fork();
@@ -87,13 +90,13 @@ int live_open(void)
     signal_mask waking = mask_of(WAKING_SIGNAL);
     mask_change(SIG_BLOCK, waking);
     doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
-    const struct lineage *lineage = lineage_learn();
+    lineage = lineage_learn();
     listener = doorbell < 0 ? doorbell : socket_listen(lineage);
     if (listener < 0)
         return listener;
     STORE(serving_thread, sys_tid());
     if (looks_for_readers)
-        socket_find_readers(lineage, invite);
+        search_for_readers(lineage, invite);
     return 0;
 }
 
@@ -159,6 +162,9 @@ static void attend(const struct pollfd *wanted, uint64_t listened_ns)
         (void)EXCHANGE(is_rung, false);
     }
     hear(wanted);
+    if (has_stayed && !has_ended)
+        listener = socket_renew(listener, lineage);
+    has_stayed = false;
     bool is_behind = false;
     for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++) {
         reader_send(reader);
@@ -207,6 +213,10 @@ void live_take_leave(enum leaving leaving)
                        &(enum live_kind){leaving == LEAVING_BY_EXEC ? LIVE_EXEC : LIVE_LAST});
         STORE(is_all_sent, false);
     }
+    if (leaving != LEAVING_PERHAPS) {
+        has_stayed = false;
+        socket_file_remove();
+    }
     has_ended |= leaving == LEAVING_FOR_GOOD;
 }
 
@@ -216,8 +226,8 @@ void live_stay(void)
         return;
     snapshot_lock();
     audience_stay();
-    if (audience_exists())
-        live_wake();
+    has_stayed = true;
+    live_wake();
     snapshot_unlock();
 }
 

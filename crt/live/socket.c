@@ -1,14 +1,10 @@
 #include "crt/live/socket.h"
 
-#include "gmon/live.h"
-#include "libmcount/base/compiler.h"
+#include "crt/live/socket_file.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #ifndef SYS_getresuid32
@@ -17,7 +13,10 @@
 
 enum { BACKLOG = 32, RANDOM_NOW = 1 };
 
-#define ASKING_NS (250 * NS_PER_MS) /* for all readers to say whether we are of their family */
+#define NO_USER ((uid_t)-1)
+
+static bool uses_files;
+static uid_t file_owner;
 
 /* In a user namespace, every user that has no id there appears under this one. */
 static uint64_t shared_uid = 65534;
@@ -35,19 +34,28 @@ static void learn_shared_uid(void)
 
 static struct ucred credentials_of(int socket)
 {
-    struct ucred peer = {0, (uid_t)-1, (gid_t)-1};
+    struct ucred peer = {0, NO_USER, 0};
     SYS(getsockopt, socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     return peer;
+}
+
+struct users {
+    uint32_t real, effective, saved;
+};
+
+static struct users own_users(void)
+{
+    struct users users = {NO_USER, NO_USER, NO_USER};
+    SYS(getresuid32, &users.real, &users.effective, &users.saved);
+    return users;
 }
 
 /* A process that can still return to another user does not belong to the one that it acts for. */
 static bool is_trusted(uid_t user)
 {
-    uint32_t real = 0;
-    uint32_t effective = 0;
-    uint32_t saved = 0;
-    return SYS(getresuid32, &real, &effective, &saved) == 0 && user != shared_uid &&
-           (user == 0 || (user == real && user == effective && user == saved));
+    struct users own = own_users();
+    return user != NO_USER && user != shared_uid &&
+           (user == 0 || (user == own.real && user == own.effective && user == own.saved));
 }
 
 int socket_raise(long fd)
@@ -65,24 +73,34 @@ static int new_socket(void)
 }
 
 /* Returns the address's size. */
-static __attribute__((format(printf, 2, 3))) size_t make_address(struct sockaddr_un *address,
-                                                                 const char *format, ...)
+static __attribute__((format(printf, 3, 4))) size_t
+make_address(struct sockaddr_un *address, bool is_file, const char *format, ...)
 {
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    struct text name = text_in(address->sun_path + 1, sizeof address->sun_path - 1);
+    char name[sizeof address->sun_path];
+    struct text text = text_in(name, sizeof name);
     va_list arguments;
     va_start(arguments, format);
-    text_add_list(&name, format, arguments);
+    text_add_list(&text, format, arguments);
     va_end(arguments);
-    return offsetof(struct sockaddr_un, sun_path) + 1 + name.length;
+    return live_address(address, name, is_file);
 }
 
-/* Anyone may take an abstract name, so one that could be guessed could be taken from us. */
+/* Anyone may take a name, so one that could be guessed could be taken from us. */
+static unsigned long long random_word(void)
+{
+    unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
+    SYS(getrandom, &word, sizeof word, RANDOM_NOW);
+    return word;
+}
+
 int socket_listen(const struct lineage *lineage)
 {
     learn_shared_uid();
-    unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
-    SYS(getrandom, &word, sizeof word, RANDOM_NOW);
+    int listener = new_socket();
+    if (listener < 0)
+        return listener;
+    uses_files = credentials_of(listener).pid != 0;
+    file_owner = own_users().effective;
     struct sockaddr_un address;
     char marks[sizeof address.sun_path];
     struct text text = text_in(marks, sizeof marks);
@@ -90,140 +108,65 @@ int socket_listen(const struct lineage *lineage)
         text_add(&text, LIVE_MARK_FORMAT, live_mark(LIVE_ORPHANS_OF(lineage->orphan_group)));
     for (size_t i = 1; i < lineage->count && i + !!lineage->orphan_group <= LIVE_MOST_MARKS; i++)
         text_add(&text, LIVE_MARK_FORMAT, live_mark(lineage->members[i]));
-    size_t size =
-        make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx+%s", (unsigned)sys_pid(), word, marks);
-    int listener = new_socket();
-    long result = listener < 0 ? listener : SYS(bind, listener, &address, size);
+    size_t size = make_address(&address, uses_files, LIVE_PROCESS_PREFIX "%u/%llx+%s",
+                               (unsigned)sys_pid(), random_word(), marks);
+    long result =
+        uses_files ? socket_file_bind(listener, &address) : SYS(bind, listener, &address, size);
     result = result < 0 ? result : SYS(listen, listener, BACKLOG);
-    if (result < 0)
-        SYS(close, listener);
-    return result < 0 ? (int)result : listener;
+    if (result >= 0)
+        return listener;
+    socket_file_remove();
+    SYS(close, listener);
+    return (int)result;
+}
+
+int socket_renew(int listener, const struct lineage *lineage)
+{
+    if (!uses_files)
+        return listener;
+    socket_file_remove();
+    SYS(close, listener);
+    return socket_listen(lineage);
 }
 
 int socket_accept(int listener)
 {
     int socket = socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    if (socket < 0 || is_trusted(credentials_of(socket).uid))
+    if (socket < 0 || is_trusted(uses_files ? file_owner : credentials_of(socket).uid))
         return socket;
     SYS(close, socket);
     return -EPERM;
 }
 
-struct search {
-    const struct lineage *lineage;
-    void (*found)(int socket);
-    int socket; /* it serves until it is connected */
-    pid_t met[2 * LIVE_READER_SLOTS];
-    size_t met_count;
-};
+/* Where the kernel does not tell a reader our pid, the socket's name does. */
+static int new_caller(void)
+{
+    int socket = new_socket();
+    if (uses_files) {
+        struct sockaddr_un address;
+        size_t size = make_address(&address, false, LIVE_CALLER_PREFIX "%u/%llx",
+                                   (unsigned)sys_pid(), random_word());
+        SYS(bind, socket, &address, size);
+    }
+    return socket;
+}
 
-/* Returns a socket to a reader that can be trusted, and sets its pid; or returns -1. */
-static int call(struct search *search, struct live_identity identity, unsigned slot, pid_t *pid)
+int socket_call(int *spare, struct live_identity identity, unsigned slot, pid_t *pid)
 {
     struct sockaddr_un address;
-    size_t size = make_address(&address, LIVE_READER_FORMAT, identity.pid,
+    size_t size = make_address(&address, uses_files, LIVE_READER_FORMAT, identity.pid,
                                (unsigned long long)identity.start, slot);
-    int socket = search->socket = search->socket < 0 ? new_socket() : search->socket;
-    if (SYS(connect, socket, &address, size) != 0)
+    int socket = *spare = *spare < 0 ? new_caller() : *spare;
+    struct ucred reader = {0, NO_USER, 0};
+    if (uses_files ? socket_file_connect(socket, &address, &reader)
+                   : SYS(connect, socket, &address, size))
         return -1;
-    search->socket = -1;
-    struct ucred reader = credentials_of(socket);
+    *spare = -1;
+    if (!uses_files)
+        reader = credentials_of(socket);
     *pid = reader.pid;
     if (is_trusted(reader.uid))
         return socket;
     SYS(close, socket);
     return -1;
-}
-
-/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
-static void try_slots(struct search *search, struct live_identity identity,
-                      void (*greet)(const struct search *search, int socket))
-{
-    size_t met_before = search->met_count;
-    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
-         slot++) {
-        pid_t reader = 0;
-        int socket = call(search, identity, slot, &reader);
-        bool is_new = socket >= 0;
-        for (size_t i = 0; i < met_before; i++)
-            is_new &= search->met[i] != reader;
-        if (is_new) {
-            search->met[search->met_count++] = reader;
-            greet(search, socket);
-        } else if (socket >= 0) {
-            SYS(close, socket);
-        }
-    }
-}
-
-static void say_waiting(int socket)
-{
-    struct live_header header = {LIVE_WAITING, 0};
-    SYS(sendto, socket, &header, sizeof header, MSG_NOSIGNAL, NULL, 0);
-}
-
-static bool says_begin(int socket, uint64_t end_ns)
-{
-    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
-    struct sys_time patience = sys_time_from_ns(end_ns > now ? end_ns - now : 0);
-    struct pollfd wanted = {socket, POLLIN, 0};
-    SYS(ppoll, &wanted, 1, &patience, NULL, 0);
-    char request = 0;
-    return SYS(read, socket, &request, 1) == 1 && request == LIVE_BEGIN;
-}
-
-/* A reader in our own pid namespace sees no more ancestors than we do. All are called before any is
- * waited for, so that one that has stalled takes no time from the others. */
-static void ask_everyone(struct search *search, const struct lineage *lineage)
-{
-    int sockets[LIVE_READER_SLOTS];
-    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
-        pid_t reader = 0;
-        int socket = call(search, LIVE_EVERYONE, slot, &reader);
-        bool may_know = reader == 0 || lineage->is_in_time_namespace || lineage->count == 0;
-        if (socket >= 0 && may_know)
-            say_waiting(socket);
-        else if (socket >= 0)
-            SYS(close, socket);
-        sockets[slot] = may_know ? socket : -1;
-    }
-    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + ASKING_NS;
-    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
-        if (sockets[slot] >= 0 && says_begin(sockets[slot], end_ns))
-            search->found(sockets[slot]);
-        else if (sockets[slot] >= 0)
-            SYS(close, sockets[slot]);
-    }
-}
-
-static void say_orphan(const struct search *search, int socket)
-{
-    struct live_identity adopted = search->lineage->orphan;
-    struct {
-        struct live_header header;
-        struct live_orphan body;
-    } message = {{LIVE_ORPHAN, sizeof message.body}, {adopted.start, adopted.pid, ""}};
-    long length = sys_read_file("/proc/self/comm", message.body.name, sizeof message.body.name);
-    if (length > 0)
-        message.body.name[length - 1] = '\0'; /* the end of the line */
-    SYS(sendto, socket, &message, sizeof message, MSG_NOSIGNAL, NULL, 0);
-    SYS(close, socket);
-}
-
-static void invite(const struct search *search, int socket)
-{
-    search->found(socket);
-}
-
-void socket_find_readers(const struct lineage *lineage, void (*found)(int socket))
-{
-    struct search search = {.lineage = lineage, .found = found, .socket = -1};
-    for (size_t i = 0; i < lineage->count; i++)
-        try_slots(&search, lineage->members[i], invite);
-    if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
-        ask_everyone(&search, lineage);
-    if (lineage->orphan_group && !lineage->is_forked)
-        try_slots(&search, LIVE_ORPHANS_OF(lineage->orphan_group), say_orphan);
-    if (search.socket >= 0)
-        SYS(close, search.socket);
 }

@@ -8,11 +8,15 @@
 /* Returns a socket on which readers can reach this process. */
 int socket_listen(const struct lineage *lineage);
 
+/* Undoes socket_file_remove. Returns the listener to use from now on. */
+int socket_renew(int listener, const struct lineage *lineage);
+
 /* Returns the next reader that has connected; -EPERM for one that was turned away. */
 int socket_accept(int listener);
 
-/* Connects to those who read this process or an ancestor. In a namespace it may wait a moment. */
-void socket_find_readers(const struct lineage *lineage, void (*found)(int socket));
+/* Returns a socket to a reader that can be trusted, and sets its pid; or returns -1. `*spare` is -1
+ * at first, and keeps an unused socket for the next call. The caller closes the last. */
+int socket_call(int *spare, struct live_identity identity, unsigned slot, pid_t *pid);
 
 /* Moves a descriptor out of the numbers that the thread keeps free for standard error. */
 int socket_raise(long fd);

@@ -72,6 +72,7 @@ static int describe(int fd, const char *path, int flags, struct sys_file *file)
             (uint64_t)status.modified.seconds * NS_PER_SECOND + status.modified.nanoseconds,
         .mode = status.mode,
         .links = status.links,
+        .owner = status.uid,
         .is_null_device =
             S_ISCHR(status.mode) && status.special_major == 1 && status.special_minor == 3,
     };

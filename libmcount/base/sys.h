@@ -30,7 +30,7 @@ struct sys_file {
     uint64_t born_ns; /* where it is known; it tells apart files that had one inode in turn */
     uint64_t size;
     uint64_t modified_ns;
-    uint32_t mode, links;
+    uint32_t mode, links, owner;
     bool is_null_device;
 };
 

@@ -18,10 +18,11 @@ tool_tests = \
 	tests/tool/top.test \
 	tests/tool/usage.test \
 	tests/tool/waits.test
-tool_extended_tests = tests/tool/foreign.test
+tool_extended_tests = tests/tool/foreign.test tests/tool/gvisor.test
 
 EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/tool/make_profile.py \
-	tests/tool/live_peer.py tests/tool/make_gmon.py tests/tool/on_terminal.py tests/tool/programs tests/fuzz
+	tests/tool/live.sh tests/tool/live_peer.py tests/tool/make_gmon.py tests/tool/on_terminal.py \
+	tests/tool/programs tests/fuzz
 
 tool_tests += tests/tool/export.test
 tool_extended_tests += tests/tool/export_firefox.test tests/tool/export_html.test \

@@ -5,8 +5,12 @@ live_peer.py PID stall         begins, prints a line, and then goes on asking wi
 live_peer.py PID crowd         connects until it is told that there is no room, prints a line and waits
 live_peer.py PID pose          listens under the name that PID would have, prints a line and waits
 live_peer.py PID lurk          listens as a reader of PID, and prints what the first process sends
+live_peer.py PID call          connects to a reader of PID, and prints a line
+
+It prints "refused" if it may not connect. With SOCKET_FILES set, the sockets are files.
 """
 
+import os
 import select
 import socket
 import struct
@@ -16,12 +20,26 @@ import time
 pid, role = sys.argv[1:3]
 
 
-def connect():
+def address(name):
+    return "/tmp/" + name.replace("/", "-") if "SOCKET_FILES" in os.environ else "\0" + name
+
+
+def reader_name():
+    with open(f"/proc/{pid}/stat", encoding="latin-1") as stat:
+        return f"libmcount/reader/{pid}.{stat.read().rpartition(')')[2].split()[19]}/0"
+
+
+def connect(name=f"libmcount/process/{pid}/"):
+    shown = " " + address(name).replace("\0", "@")
     with open("/proc/net/unix", encoding="latin-1") as listing:
-        name = next(line.split()[-1] for line in listing if f" @libmcount/process/{pid}/" in line)
+        whole = next(line.split()[-1] for line in listing if shown in line)
     channel = socket.socket(socket.AF_UNIX)
     channel.settimeout(60)
-    channel.connect("\0" + name[1:])
+    try:
+        channel.connect(whole.replace("@", "\0"))
+    except PermissionError:
+        print("refused")
+        sys.exit()
     return channel
 
 
@@ -47,7 +65,8 @@ def send(channel, words):
 
 def listen(name):
     listener = socket.socket(socket.AF_UNIX)
-    listener.bind("\0" + name)
+    os.umask(0)
+    listener.bind(address(name))
     listener.listen()
     print("listening", flush=True)
     return listener
@@ -86,6 +105,7 @@ elif role == "pose":
         channel = listener.accept()[0]
         send(channel, "B\0\0\0\0\0\0\0")
 elif role == "lurk":
-    with open(f"/proc/{pid}/stat", encoding="latin-1") as stat:
-        start = stat.read().rpartition(")")[2].split()[19]
-    print_all(listen(f"libmcount/reader/{pid}.{start}/0").accept()[0])
+    print_all(listen(reader_name()).accept()[0])
+elif role == "call":
+    connect(reader_name())
+    print("connected")

@@ -2,7 +2,6 @@
 
 #include "tool/live/sockets.h"
 
-#include <sys/socket.h>
 #include <unistd.h>
 
 static struct post *find(const posts *list, pid_t pid)
@@ -23,7 +22,7 @@ bool posts_open(posts *list, pid_t pid, struct live_identity identity)
             (post->identity.pid == identity.pid && post->identity.start == identity.start))
             return true;
     }
-    int listener = sockets_listen(identity);
+    int listener = sockets_listen(pid, identity);
     if (listener >= 0)
         ARRAY_ADD(*list, (struct post){pid, identity, listener});
     return listener >= 0;
@@ -37,15 +36,17 @@ void posts_close(posts *list, pid_t pid, void (*admit)(struct post post, void *c
         return;
     struct post closing = *post;
     *post = list->items[--list->count];
-    shutdown(closing.listener, SHUT_RD); /* later ones go on to the next ancestor */
+    sockets_withdraw(closing.listener); /* later ones go on to the next ancestor */
     admit(closing, context);
     close(closing.listener);
 }
 
 void posts_free(posts *list)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
+        sockets_withdraw(list->items[i].listener);
         close(list->items[i].listener);
+    }
     free(list->items);
     *list = (posts){0};
 }

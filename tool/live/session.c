@@ -119,8 +119,10 @@ static void attach(struct peers *peers)
         else if (looks++ == MOST_LOOKS || !peers_look(peers))
             break;
     }
-    if (peers_attached(peers) == 0 && peers->arrivals.count == 0)
+    if (peers_attached(peers) == 0 && peers->arrivals.count == 0) {
+        posts_free(&peers->posts);
         explain_silence(peers);
+    }
 }
 
 static void offer_binary(const char *path, void *loader)

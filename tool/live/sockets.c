@@ -2,6 +2,7 @@
 
 #include "gmon/live.h"
 #include "tool/base/message.h"
+#include "tool/live/socket_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,13 +13,6 @@
 #include <unistd.h>
 
 typedef ARRAY(char *) names;
-
-static socklen_t make_address(struct sockaddr_un *address, const char *name)
-{
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "%s", name);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address->sun_path + 1));
-}
 
 static int new_socket(void)
 {
@@ -43,11 +37,13 @@ static names list_names(pid_t pid)
     char *path = format_string("/proc/%d/net/unix", pid);
     FILE *file = fopen(path, "re");
     free(path);
+    const char *prefix =
+        socket_files_are_needed() ? " " LIVE_FOLDER "libmcount-process-" : " @" LIVE_PROCESS_PREFIX;
     for (char line[512]; file && fgets(line, sizeof line, file);) {
         line[strcspn(line, "\n")] = '\0';
-        const char *name = strstr(line, " @" LIVE_PROCESS_PREFIX);
+        const char *name = strstr(line, prefix);
         if (name && strstr(line, " 00010000 ")) /* the flag of one that listens */
-            ARRAY_ADD(list, copy_string(name + strlen(" @" LIVE_PROCESS_PREFIX)));
+            ARRAY_ADD(list, copy_string(name + strlen(prefix)));
     }
     if (file)
         fclose(file);
@@ -74,9 +70,12 @@ static bool has_name(const names *list, const struct member *member)
     return false;
 }
 
-/* Each network namespace has a file of its own there, which any user may look at. */
+/* Each network namespace has a file of its own there, which any user may look at. A socket
+ * that is a file belongs to no network. */
 static bool is_elsewhere(pid_t pid)
 {
+    if (socket_files_are_needed())
+        return false;
     struct stat ours;
     struct stat theirs;
     char *path = format_string("/proc/%d/net/unix", pid);
@@ -94,26 +93,31 @@ static bool is_live_elsewhere(const struct member *member)
     return is_listed;
 }
 
-static int connect_to(const char *name, pid_t pid)
+/* Returns a socket, or a negative error number. */
+static int connect_to(const char *name, const struct member *member)
 {
     char *whole = format_string(LIVE_PROCESS_PREFIX "%s", name);
     struct sockaddr_un address;
-    socklen_t size = make_address(&address, whole);
+    socklen_t size = live_address(&address, whole, socket_files_are_needed());
     free(whole);
     int descriptor = new_socket();
-    if (connect(descriptor, (struct sockaddr *)&address, size) == 0 &&
-        credentials_of(descriptor).pid == pid)
-        return descriptor;
-    close(descriptor);
-    return -1;
+    int error = 0;
+    if (socket_files_are_needed())
+        error = socket_files_connect(descriptor, &address, member);
+    else if (connect(descriptor, (struct sockaddr *)&address, size) != 0 ||
+             credentials_of(descriptor).pid != member->pid)
+        error = ENOENT;
+    if (error)
+        close(descriptor);
+    return error ? -error : descriptor;
 }
 
 static int connect_to_member(const names *list, const struct member *member)
 {
-    int descriptor = -1;
+    int descriptor = -ENOENT;
     for (size_t i = 0; i < list->count && descriptor < 0; i++)
         if (is_name_of(list->items[i], member))
-            descriptor = connect_to(list->items[i], member->pid);
+            descriptor = connect_to(list->items[i], member);
     return descriptor;
 }
 
@@ -128,6 +132,8 @@ static bool answers_here(const struct member *member)
 
 void sockets_join(const struct member *target)
 {
+    if (socket_files_are_needed())
+        socket_files_prepare();
     if (!is_elsewhere(target->pid) || answers_here(target))
         return;
     char *path = format_string("/proc/%d/ns/net", target->pid);
@@ -141,28 +147,37 @@ void sockets_join(const struct member *target)
     close(descriptor);
 }
 
-int sockets_listen(struct live_identity identity)
+int sockets_listen(pid_t pid, struct live_identity identity)
 {
     int listener = new_socket();
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
         char *name = format_string(LIVE_READER_FORMAT, identity.pid,
                                    (unsigned long long)identity.start, slot);
         struct sockaddr_un address;
-        socklen_t size = make_address(&address, name);
+        socklen_t size = live_address(&address, name, socket_files_are_needed());
         free(name);
-        if (bind(listener, (struct sockaddr *)&address, size) == 0 &&
-            listen(listener, SOMAXCONN) == 0)
+        bool is_bound = socket_files_are_needed()
+                            ? socket_files_bind(listener, &address, pid)
+                            : bind(listener, (struct sockaddr *)&address, size) == 0;
+        if (is_bound && listen(listener, SOMAXCONN) == 0)
             return listener;
     }
     close(listener);
     return -1;
 }
 
+void sockets_withdraw(int listener)
+{
+    socket_files_remove(listener);
+    shutdown(listener, SHUT_RD);
+}
+
 int sockets_accept(int listener, struct ucred *peer)
 {
     int descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (descriptor >= 0)
-        *peer = credentials_of(descriptor);
+        *peer = socket_files_are_needed() ? socket_files_caller(descriptor)
+                                          : credentials_of(descriptor);
     return descriptor;
 }
 
@@ -206,6 +221,9 @@ static void find_those_who_left(struct root root, const names *list, family all,
             !finder->is_wanted(member->pid, finder->context))
             continue;
         int descriptor = connect_to_member(is_descendant ? &descendants : &orphans, member);
+        if (descriptor == -EACCES)
+            finder->missed(member, is_descendant ? OBSTACLE_USER : OBSTACLE_ORPHAN,
+                           finder->context);
         if (descriptor < 0)
             continue;
         if (is_descendant && is_credible(member, members)) {
@@ -234,6 +252,8 @@ void sockets_find(struct root root, const struct finder *finder)
         int descriptor = connect_to_member(&list, member);
         if (descriptor >= 0)
             finder->found(member->pid, descriptor, finder->context);
+        else if (descriptor == -EACCES)
+            finder->missed(member, OBSTACLE_USER, finder->context);
         else
             finder->missed(member,
                            is_live_elsewhere(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,

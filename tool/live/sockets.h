@@ -6,13 +6,16 @@
 
 #include <sys/socket.h>
 
-/* Moves this process to the target's network namespace, where its sockets have their names. Failure
- * is fatal. */
+/* Moves this process to the target's network namespace, where its sockets have their names, or
+ * prepares their folder. Failure is fatal. */
 void sockets_join(const struct member *target);
 
 /* Returns a socket on which the new descendants of a process will find us, or -1 if all the names
  * for that are taken. */
-int sockets_listen(struct live_identity identity);
+int sockets_listen(pid_t pid, struct live_identity identity);
+
+/* No more can connect. Those who have can still be accepted. */
+void sockets_withdraw(int listener);
 
 /* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
 int sockets_accept(int listener, struct ucred *peer);

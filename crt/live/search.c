@@ -1,0 +1,110 @@
+#include "crt/live/search.h"
+
+#include "crt/live/socket.h"
+#include "libmcount/base/compiler.h"
+#include "libmcount/base/sys.h"
+
+#include <poll.h>
+
+#define ASKING_NS (250 * NS_PER_MS) /* for all readers to say whether we are of their family */
+
+struct search {
+    const struct lineage *lineage;
+    void (*found)(int socket);
+    int spare;
+    pid_t met[2 * LIVE_READER_SLOTS];
+    size_t met_count;
+};
+
+/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
+static void try_slots(struct search *search, struct live_identity identity,
+                      void (*greet)(const struct search *search, int socket))
+{
+    size_t met_before = search->met_count;
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
+         slot++) {
+        pid_t reader = 0;
+        int socket = socket_call(&search->spare, identity, slot, &reader);
+        bool is_new = socket >= 0;
+        for (size_t i = 0; i < met_before; i++)
+            is_new &= search->met[i] != reader;
+        if (is_new) {
+            search->met[search->met_count++] = reader;
+            greet(search, socket);
+        } else if (socket >= 0) {
+            SYS(close, socket);
+        }
+    }
+}
+
+static void say_waiting(int socket)
+{
+    struct live_header header = {LIVE_WAITING, 0};
+    SYS(sendto, socket, &header, sizeof header, MSG_NOSIGNAL, NULL, 0);
+}
+
+static bool says_begin(int socket, uint64_t end_ns)
+{
+    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
+    struct sys_time patience = sys_time_from_ns(end_ns > now ? end_ns - now : 0);
+    struct pollfd wanted = {socket, POLLIN, 0};
+    SYS(ppoll, &wanted, 1, &patience, NULL, 0);
+    char request = 0;
+    return SYS(read, socket, &request, 1) == 1 && request == LIVE_BEGIN;
+}
+
+/* A reader in our own pid namespace sees no more ancestors than we do. All are called before any is
+ * waited for, so that one that has stalled takes no time from the others. */
+static void ask_everyone(struct search *search, const struct lineage *lineage)
+{
+    int sockets[LIVE_READER_SLOTS];
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
+        pid_t reader = 0;
+        int socket = socket_call(&search->spare, LIVE_EVERYONE, slot, &reader);
+        bool may_know = reader == 0 || lineage->is_in_time_namespace || lineage->count == 0;
+        if (socket >= 0 && may_know)
+            say_waiting(socket);
+        else if (socket >= 0)
+            SYS(close, socket);
+        sockets[slot] = may_know ? socket : -1;
+    }
+    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + ASKING_NS;
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
+        if (sockets[slot] >= 0 && says_begin(sockets[slot], end_ns))
+            search->found(sockets[slot]);
+        else if (sockets[slot] >= 0)
+            SYS(close, sockets[slot]);
+    }
+}
+
+static void say_orphan(const struct search *search, int socket)
+{
+    struct live_identity adopted = search->lineage->orphan;
+    struct {
+        struct live_header header;
+        struct live_orphan body;
+    } message = {{LIVE_ORPHAN, sizeof message.body}, {adopted.start, adopted.pid, ""}};
+    long length = sys_read_file("/proc/self/comm", message.body.name, sizeof message.body.name);
+    if (length > 0)
+        message.body.name[length - 1] = '\0'; /* the end of the line */
+    SYS(sendto, socket, &message, sizeof message, MSG_NOSIGNAL, NULL, 0);
+    SYS(close, socket);
+}
+
+static void invite(const struct search *search, int socket)
+{
+    search->found(socket);
+}
+
+void search_for_readers(const struct lineage *lineage, void (*found)(int socket))
+{
+    struct search search = {.lineage = lineage, .found = found, .spare = -1};
+    for (size_t i = 0; i < lineage->count; i++)
+        try_slots(&search, lineage->members[i], invite);
+    if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
+        ask_everyone(&search, lineage);
+    if (lineage->orphan_group && !lineage->is_forked)
+        try_slots(&search, LIVE_ORPHANS_OF(lineage->orphan_group), say_orphan);
+    if (search.spare >= 0)
+        SYS(close, search.spare);
+}
