@@ -31,8 +31,12 @@ libcommon_a_SOURCES = \
 	crt/api.c \
 	crt/background.c \
 	crt/background.h \
+	crt/careful.c \
+	crt/careful.h \
 	crt/checkpoint.c \
 	crt/checkpoint.h \
+	crt/departure.c \
+	crt/departure.h \
 	crt/exit.c \
 	crt/exit.h \
 	crt/fork.c \
@@ -55,8 +59,12 @@ libcommon_a_SOURCES = \
 	crt/live/socket.h \
 	crt/live/socket_file.c \
 	crt/live/socket_file.h \
+	crt/locking.c \
+	crt/locking.h \
 	crt/next.c \
 	crt/next.h \
+	crt/output/checkpoint_file.c \
+	crt/output/checkpoint_file.h \
 	crt/output/command_line.c \
 	crt/output/command_line.h \
 	crt/output/file.c \
@@ -81,6 +89,8 @@ libcommon_a_SOURCES = \
 	crt/signal/disposition.h \
 	crt/signal/held.c \
 	crt/signal/held.h \
+	crt/signal/resend.c \
+	crt/signal/resend.h \
 	crt/signal/stack.c \
 	crt/signal/stack.h \
 	crt/start.c \
@@ -92,10 +102,13 @@ libcommon_a_SOURCES = \
 	crt/wrap/exec.c \
 	crt/wrap/exit.c \
 	crt/wrap/longjmp.c \
+	crt/wrap/mlockall.c \
 	crt/wrap/prctl.c \
 	crt/wrap/signal.c \
+	crt/wrap/system.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
+	gmon/checkpoint.h \
 	gmon/conventions.h \
 	gmon/gmon.c \
 	gmon/gmon.h \
@@ -116,6 +129,8 @@ libcommon_a_SOURCES = \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/branching.h \
+	libmcount/arch/dispatch.c \
+	libmcount/arch/dispatch.h \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
@@ -289,6 +304,7 @@ libvariants_a_SOURCES = \
 	crt/early.c \
 	crt/wrap/c11_thread.c \
 	crt/wrap/inner_names.c \
+	crt/wrap/spawn.c \
 	libmcount/base/own_library.c
 shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 

@@ -2,6 +2,7 @@
 
 #include "crt/background.h"
 #include "crt/checkpoint.h"
+#include "crt/departure.h"
 #include "crt/fork.h"
 #include "crt/live/live.h"
 #include "crt/next.h"
@@ -16,6 +17,7 @@
 #include "libmcount/abi/note.h"
 #include "libmcount/base/errand.h"
 #include "libmcount/base/message.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/annotations.h"
@@ -36,22 +38,27 @@ static void attached(struct thread *thread, signal_mask *mask)
 {
     if (is_guest)
         return;
+    departure_expect();
     signal_stack_install(thread);
     *mask = held_review(*mask, MASK_ALL);
 }
 
 static void forked(void)
 {
+    dispatch_set_selector(NULL); /* the kernel does not pass it on */
+    departures_after_fork();
+    message_after_fork();
     profile_after_fork();
     checkpoints_after_fork();
     live_after_fork();
     disposition_after_fork();
 }
 
-static int clone_helper(int (*function)(void *), void *stack_top, int flags, void *argument)
+static int clone_helper(int (*function)(void *), void *stack_top, int flags, void *argument,
+                        int *childs_word)
 {
     int errno_before = errno;
-    int tid = next()->own_clone(function, stack_top, flags, argument, NULL, NULL, NULL);
+    int tid = next()->own_clone(function, stack_top, flags, argument, NULL, NULL, childs_word);
     errno = errno_before;
     return tid;
 }
@@ -72,8 +79,14 @@ static void start(void)
      * SIGPROF ends the process, and that of SIGURG does nothing. */
     if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
-    if (!settings.is_under_valgrind) /* which ends a program that starts a thread like ours */
+    /* valgrind ends a program that starts a thread like ours. When the stack pointer moves to
+     * another stack, it takes all the memory in between for stack. */
+    if (settings.is_under_valgrind) {
+        own_stack_forgo();
+        signal_stack_keep_frames();
+    } else {
         errands_start(clone_helper);
+    }
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
     checkpoints_start();
@@ -83,6 +96,8 @@ static void start(void)
         libraries_meet_all();
     }
     delivery_start(&settings, is_guest);
+    if (!is_guest)
+        departures_start();
     hook_start(hook_count);
     if (!is_guest)
         recorder_attach();

@@ -23,7 +23,6 @@ enum { EXCHANGE_NAMES = 2 };
 static int output = -1;
 static bool is_apart; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
-static uint64_t helpers_ns;
 
 static int open_output(const char *path, int flags)
 {
@@ -109,11 +108,7 @@ static int write_and_rename(const char *path, const struct sys_file *old,
 static int make_room(uint64_t old_size, uint64_t size)
 {
     static const char zeros[4096];
-    struct {
-        uint64_t soft, hard;
-    } limit = {UINT64_MAX, UINT64_MAX};
-    SYS(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    if (size > limit.soft || size > LONG_MAX)
+    if (size > sys_limit(RLIMIT_FSIZE) || size > LONG_MAX)
         return -EFBIG;
     int result = 0;
     SYS(lseek, output, 0, SEEK_END);
@@ -191,11 +186,6 @@ int file_write(const char *path, const struct file_contents *contents, bool is_p
     return exists && cannot_rename ? overwrite(path, &old, contents) : result;
 }
 
-uint64_t file_helpers_ns(void)
-{
-    return helpers_ns;
-}
-
 static bool descriptors_are_used_up(void)
 {
     int first = sys_open("/", O_PATH);
@@ -223,5 +213,4 @@ void file_with_descriptors(void (*work)(void *), void *argument, bool apart)
                             stack + sizeof stack, false, 0};
     if (!(apart || descriptors_are_used_up()) || !errand_run(&errand))
         work(argument);
-    helpers_ns += errand.cpu_ns;
 }
