@@ -65,7 +65,8 @@ static uint32_t number_of(struct task *task)
 }
 
 /* Returns the length of the text. If `kept` is not NULL, the file stays open there if it can. */
-static long read_text(struct task *task, const char *name, int *kept, char *text, size_t size)
+static __attribute__((nonnull(1))) long read_text(struct task *task, const char *name, int *kept,
+                                                  char *text, size_t size)
 {
     int fd = kept ? *kept : 0;
     bool is_new = fd == 0;

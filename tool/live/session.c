@@ -37,8 +37,8 @@ static const char *const obstacle_causes[] = {
     [OBSTACLE_USER] = "of another user (only its own user and root are answered)",
     [OBSTACLE_FULL] = "with too many readers (end some mcount top or mcount record)",
     [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
-    [OBSTACLE_ORPHAN] = "orphaned in its process group, perhaps descendants (name one to see it, "
-                        "or name an 'mcount run --live' that starts the whole family)",
+    [OBSTACLE_ORPHAN] = ("orphaned in its process group, perhaps descendants (name one to see it, "
+                         "or name an 'mcount run --live' that starts the whole family)"),
     [OBSTACLE_STRANGER] = STRANGERS,
     [OBSTACLE_NOT_LIVE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
