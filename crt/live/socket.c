@@ -1,14 +1,10 @@
 #include "crt/live/socket.h"
 
-#include "gmon/live.h"
-#include "libmcount/base/compiler.h"
-#include "libmcount/base/kin.h"
+#include "crt/live/socket_file.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
 #include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #ifndef SYS_getresuid32
@@ -17,9 +13,10 @@
 
 enum { BACKLOG = 32, RANDOM_NOW = 1 };
 
-/* This process and its ancestors, the nearest first. */
-static struct kin lineage[32];
-static size_t lineage_count;
+#define NO_USER ((uid_t)-1)
+
+static bool uses_files;
+static uid_t file_owner;
 
 /* In a user namespace, every user that has no id there appears under this one. */
 static uint64_t shared_uid = 65534;
@@ -37,19 +34,28 @@ static void learn_shared_uid(void)
 
 static struct ucred credentials_of(int socket)
 {
-    struct ucred peer = {0, (uid_t)-1, (gid_t)-1};
+    struct ucred peer = {0, NO_USER, 0};
     SYS(getsockopt, socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     return peer;
+}
+
+struct users {
+    uint32_t real, effective, saved;
+};
+
+static struct users own_users(void)
+{
+    struct users users = {NO_USER, NO_USER, NO_USER};
+    SYS(getresuid32, &users.real, &users.effective, &users.saved);
+    return users;
 }
 
 /* A process that can still return to another user does not belong to the one that it acts for. */
 static bool is_trusted(uid_t user)
 {
-    uint32_t real = 0;
-    uint32_t effective = 0;
-    uint32_t saved = 0;
-    return SYS(getresuid32, &real, &effective, &saved) == 0 && user != shared_uid &&
-           (user == 0 || (user == real && user == effective && user == saved));
+    struct users own = own_users();
+    return user != NO_USER && user != shared_uid &&
+           (user == 0 || (user == own.real && user == own.effective && user == own.saved));
 }
 
 int socket_raise(long fd)
@@ -67,119 +73,100 @@ static int new_socket(void)
 }
 
 /* Returns the address's size. */
-static __attribute__((format(printf, 2, 3))) size_t make_address(struct sockaddr_un *address,
-                                                                 const char *format, ...)
+static __attribute__((format(printf, 3, 4))) size_t
+make_address(struct sockaddr_un *address, bool is_file, const char *format, ...)
 {
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    struct text name = text_in(address->sun_path + 1, sizeof address->sun_path - 1);
+    char name[sizeof address->sun_path];
+    struct text text = text_in(name, sizeof name);
     va_list arguments;
     va_start(arguments, format);
-    text_add_list(&name, format, arguments);
+    text_add_list(&text, format, arguments);
     va_end(arguments);
-    return offsetof(struct sockaddr_un, sun_path) + 1 + name.length;
+    return live_address(address, name, is_file);
 }
 
-/* Anyone may take an abstract name, so one that could be guessed could be taken from us. */
-int socket_listen(void)
+/* Anyone may take a name, so one that could be guessed could be taken from us. */
+static unsigned long long random_word(void)
 {
-    learn_shared_uid();
     unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
     SYS(getrandom, &word, sizeof word, RANDOM_NOW);
-    struct sockaddr_un address;
-    size_t size = make_address(&address, LIVE_PROCESS_PREFIX "%u/%llx", (unsigned)sys_pid(), word);
+    return word;
+}
+
+int socket_listen(const struct lineage *lineage)
+{
+    learn_shared_uid();
     int listener = new_socket();
-    long result = listener < 0 ? listener : SYS(bind, listener, &address, size);
+    if (listener < 0)
+        return listener;
+    uses_files = credentials_of(listener).pid != 0;
+    file_owner = own_users().effective;
+    struct sockaddr_un address;
+    char marks[sizeof address.sun_path];
+    struct text text = text_in(marks, sizeof marks);
+    if (lineage->orphan_group)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(LIVE_ORPHANS_OF(lineage->orphan_group)));
+    for (size_t i = 1; i < lineage->count && i + !!lineage->orphan_group <= LIVE_MOST_MARKS; i++)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(lineage->members[i]));
+    size_t size = make_address(&address, uses_files, LIVE_PROCESS_PREFIX "%u/%llx+%s",
+                               (unsigned)sys_pid(), random_word(), marks);
+    long result =
+        uses_files ? socket_file_bind(listener, &address) : SYS(bind, listener, &address, size);
     result = result < 0 ? result : SYS(listen, listener, BACKLOG);
-    if (result < 0)
-        SYS(close, listener);
-    return result < 0 ? (int)result : listener;
+    if (result >= 0)
+        return listener;
+    socket_file_remove();
+    SYS(close, listener);
+    return (int)result;
+}
+
+int socket_renew(int listener, const struct lineage *lineage)
+{
+    if (!uses_files)
+        return listener;
+    socket_file_remove();
+    SYS(close, listener);
+    return socket_listen(lineage);
 }
 
 int socket_accept(int listener)
 {
     int socket = socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    if (socket < 0 || is_trusted(credentials_of(socket).uid))
+    if (socket < 0 || is_trusted(uses_files ? file_owner : credentials_of(socket).uid))
         return socket;
     SYS(close, socket);
     return -EPERM;
 }
 
-/* Adds a process and its ancestors. */
-static void add_line(uint32_t pid)
+/* Where the kernel does not tell a reader our pid, the socket's name does. */
+static int new_caller(void)
 {
-    while (pid && lineage_count < COUNT_OF(lineage) && kin_read(pid, &lineage[lineage_count]))
-        pid = lineage[lineage_count++].parent;
-}
-
-/* A process whose parent is in another session, and that leads none itself, is an adopted orphan.
- * Its nearest true ancestor that we can name leads its group, or else its session. */
-static void add_line_of_orphan(void)
-{
-    size_t count = lineage_count;
-    for (size_t i = 0; i + 1 < count && lineage_count == count; i++) {
-        const struct kin *kin = &lineage[i];
-        if (kin->session == kin->pid || kin->session == lineage[i + 1].session)
-            continue;
-        add_line(kin->group == kin->pid ? 0 : kin->group);
-        add_line(lineage_count == count ? kin->session : 0);
-    }
-}
-
-static void learn_lineage(void)
-{
-    struct kin kin;
-    if (!kin_read(0, &kin))
-        return;
-    bool is_forked = lineage_count > 0;
-    lineage_count += lineage_count < COUNT_OF(lineage);
-    for (size_t i = lineage_count - 1; i > 0; i--)
-        lineage[i] = lineage[i - 1];
-    lineage[0] = kin;
-    if (is_forked)
-        return;
-    add_line(kin.parent);
-    add_line_of_orphan();
-}
-
-/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
-struct search {
-    void (*found)(int socket);
-    int socket; /* it serves until it is connected */
-    pid_t met[2 * LIVE_READER_SLOTS];
-    size_t met_count;
-};
-
-static void try_slots(struct search *search, const struct kin *kin)
-{
-    size_t met_before = search->met_count;
-    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
-         slot++) {
+    int socket = new_socket();
+    if (uses_files) {
         struct sockaddr_un address;
-        size_t size = make_address(&address, LIVE_READER_FORMAT, kin->pid,
-                                   (unsigned long long)kin->start_ticks, slot);
-        int socket = search->socket = search->socket < 0 ? new_socket() : search->socket;
-        if (SYS(connect, socket, &address, size) != 0)
-            continue;
-        search->socket = -1;
-        struct ucred reader = credentials_of(socket);
-        bool is_wanted = is_trusted(reader.uid);
-        for (size_t i = 0; i < met_before; i++)
-            is_wanted &= search->met[i] != reader.pid;
-        if (is_wanted) {
-            search->met[search->met_count++] = reader.pid;
-            search->found(socket);
-        } else {
-            SYS(close, socket);
-        }
+        size_t size = make_address(&address, false, LIVE_CALLER_PREFIX "%u/%llx",
+                                   (unsigned)sys_pid(), random_word());
+        SYS(bind, socket, &address, size);
     }
+    return socket;
 }
 
-void socket_find_readers(void (*found)(int socket))
+int socket_call(int *spare, struct live_identity identity, unsigned slot, pid_t *pid)
 {
-    learn_lineage();
-    struct search search = {.found = found, .socket = -1};
-    for (size_t i = 0; found && i < lineage_count; i++)
-        try_slots(&search, &lineage[i]);
-    if (search.socket >= 0)
-        SYS(close, search.socket);
+    struct sockaddr_un address;
+    size_t size = make_address(&address, uses_files, LIVE_READER_FORMAT, identity.pid,
+                               (unsigned long long)identity.start, slot);
+    int socket = *spare = *spare < 0 ? new_caller() : *spare;
+    struct ucred reader = {0, NO_USER, 0};
+    if (uses_files ? socket_file_connect(socket, &address, &reader)
+                   : SYS(connect, socket, &address, size))
+        return -1;
+    *spare = -1;
+    if (!uses_files)
+        reader = credentials_of(socket);
+    *pid = reader.pid;
+    if (is_trusted(reader.uid))
+        return socket;
+    SYS(close, socket);
+    return -1;
 }

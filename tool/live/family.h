@@ -2,6 +2,7 @@
 #ifndef TOOL_LIVE_FAMILY_H
 #define TOOL_LIVE_FAMILY_H
 
+#include "gmon/live.h"
 #include "tool/base/memory.h"
 
 #include <stdbool.h>
@@ -17,6 +18,13 @@ struct member {
 
 typedef ARRAY(struct member) family;
 
+/* Whose descendants are wanted. */
+struct root {
+    pid_t pid;
+    struct live_identity identity; /* by now the pid may be another's */
+    pid_t group;                   /* whose orphans may be descendants, or 0 */
+};
+
 /* False if there is no such process. A thread's id gives its process. */
 bool family_read(pid_t pid, struct member *member);
 
@@ -25,11 +33,31 @@ bool family_is_running(pid_t pid);
 /* Whether `pid` is `ancestor` or descends from it. */
 bool family_includes(pid_t ancestor, pid_t pid);
 
-/* The process and all its descendants. The items are for free(). */
-family family_of(pid_t ancestor);
+/* All processes. The items are for free(). */
+family family_everyone(void);
 
-/* When it started, in ticks since the machine did; 0 if that is unknown. */
-unsigned long long family_start_ticks(pid_t pid);
+/* The process and its descendants among `all`. The items are for free(). */
+family family_of(pid_t ancestor, family all);
+
+struct root family_root(const struct member *member);
+
+/* The furthest of its ancestors, or itself, that it is tied to within its process group. */
+struct live_identity family_eldest_in_group(struct member member);
+
+/* Whether an adopted process in the root's group can be a descendant of the root. */
+bool family_may_have_lost(struct root root, struct live_identity orphan);
+
+/* The start is 0 if it has gone. */
+struct live_identity family_identity(const struct member *member);
+
+/* How long ago it started. */
+double family_age_seconds(pid_t pid);
+
+/* Whether it is a copy of its parent that has not called exec, and has only one thread. */
+bool family_is_bare_copy(const struct member *member);
+
+/* False if /proc numbers processes otherwise than our system calls do. */
+bool family_has_our_pids(void);
 
 /* Its arguments with spaces between them, or else its name; for free(). */
 char *family_command(const struct member *member) __attribute__((returns_nonnull));

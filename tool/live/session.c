@@ -7,8 +7,6 @@
 
 #include <limits.h>
 #include <sys/resource.h>
-#include <time.h>
-#include <unistd.h>
 
 #define NS_PER_MS INT64_C(1000000)
 
@@ -33,10 +31,16 @@ struct session {
     int64_t start_ns; /* of this window */
 };
 
-static const char *const obstacle_losses[] = {
-    [OBSTACLE_USER] = "process(es) of another user (only its own user and root are answered)",
-    [OBSTACLE_FULL] = "process(es) with too many readers (end some mcount top or mcount record)",
-    [OBSTACLE_NAMESPACE] = "process(es) in another network namespace (name one of them to see it)",
+#define STRANGERS "of another user (not shown to be descendants)"
+
+static const char *const obstacle_causes[] = {
+    [OBSTACLE_USER] = "of another user (only its own user and root are answered)",
+    [OBSTACLE_FULL] = "with too many readers (end some mcount top or mcount record)",
+    [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
+    [OBSTACLE_ORPHAN] = ("orphaned in its process group, perhaps descendants (name one to see it, "
+                         "or name an 'mcount run --live' that starts the whole family)"),
+    [OBSTACLE_STRANGER] = STRANGERS,
+    [OBSTACLE_NOT_LIVE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
 
 int64_t session_now(void)
@@ -50,20 +54,15 @@ static struct member find_target(const char *typed)
     long pid = strtol(typed, &rest, 10);
     if (pid < 1 || pid > INT_MAX || !text_is_word(rest, ""))
         fatal("'%s' is no process id; 'pgrep NAME' gives those of a program", typed);
+    if (!family_has_our_pids())
+        fatal("/proc is missing, or is that of another pid namespace; mount this one's, as "
+              "'unshare --mount-proc' does, or run mcount outside");
     struct member target;
     if (!family_read((pid_t)pid, &target))
         fatal("there is no process %ld", pid);
     if (target.has_ended)
         fatal("process %d (%s) has ended", target.pid, target.name);
     return target;
-}
-
-static bool is_young(pid_t pid)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    unsigned long long started = family_start_ticks(pid) / (unsigned long)sysconf(_SC_CLK_TCK);
-    return (unsigned long long)now.tv_sec <= started + 5;
 }
 
 static _Noreturn void explain_silence(const struct peers *peers)
@@ -74,18 +73,32 @@ static _Noreturn void explain_silence(const struct peers *peers)
     if (peers->list.count > 0)
         fatal("process %d (%s) does not answer; it may be stopped", peers->list.items[0].pid,
               peers->list.items[0].name);
-    if (peers->outsiders.count == 0)
-        fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
-              "-lmcount, or else with 'mcount run --live'",
-              target.pid, target.name);
-    struct outsider first = peers->outsiders.items[0];
-    if (first.obstacle == OBSTACLE_USER)
-        fatal("process %d belongs to another user; only its own user and root are answered",
-              first.pid);
-    if (first.obstacle == OBSTACLE_FULL)
-        fatal("process %d has too many readers; end some mcount top or mcount record", first.pid);
-    fatal("process %d is live in another network namespace; name it in place of %d", first.pid,
-          target.pid);
+    for (size_t i = 0; i < peers->outsiders.count; i++) {
+        struct outsider one = peers->outsiders.items[i];
+        if (one.obstacle == OBSTACLE_USER)
+            fatal("process %d belongs to another user; only its own user and root are answered",
+                  one.pid);
+        if (one.obstacle == OBSTACLE_FULL)
+            fatal("process %d has too many readers; end some mcount top or mcount record", one.pid);
+        if (one.obstacle == OBSTACLE_NAMESPACE)
+            fatal("process %d is live in another network namespace; name it in place of %d",
+                  one.pid, target.pid);
+        if (one.obstacle == OBSTACLE_STRANGER)
+            fatal("process %d has left the family and belongs to another user; name it in place "
+                  "of %d",
+                  one.pid, target.pid);
+    }
+    fatal("process %d (%s) is not live: start it with MCOUNT_LIVE=on if it is linked with "
+          "-lmcount, or else with 'mcount run --live'",
+          target.pid, target.name);
+}
+
+static bool some_are_out_of_reach(const struct peers *peers)
+{
+    for (size_t i = 0; i < peers->outsiders.count; i++)
+        if (peers->outsiders.items[i].obstacle != OBSTACLE_ORPHAN)
+            return true;
+    return false;
 }
 
 /* A process may fork before it has begun, so we look until no new one turns up. */
@@ -93,12 +106,12 @@ static void attach(struct peers *peers)
 {
     enum { MOST_LOOKS = 3 };
     int64_t start_ns = peers_now();
-    int64_t patience_ns = is_young(peers->target.pid) ? STARTING_NS : 0;
+    int64_t patience_ns = family_age_seconds(peers->target.pid) < 6 ? STARTING_NS : 0;
     peers_look(peers);
     for (int looks = 1;;) {
         int64_t waited_ns = peers_now() - start_ns;
         bool some_are_silent = peers_attached(peers) < peers->list.count;
-        bool none_is_there = peers->list.count == 0 && peers->outsiders.count == 0 &&
+        bool none_is_there = peers->list.count == 0 && !some_are_out_of_reach(peers) &&
                              peers->arrivals.count == 0 && family_is_running(peers->target.pid);
         if ((some_are_silent && waited_ns < FIRST_ANSWER_NS) ||
             (none_is_there && waited_ns < patience_ns))
@@ -106,8 +119,10 @@ static void attach(struct peers *peers)
         else if (looks++ == MOST_LOOKS || !peers_look(peers))
             break;
     }
-    if (peers_attached(peers) == 0 && peers->arrivals.count == 0)
+    if (peers_attached(peers) == 0 && peers->arrivals.count == 0) {
+        posts_free(&peers->posts);
         explain_silence(peers);
+    }
 }
 
 static void offer_binary(const char *path, void *loader)
@@ -226,13 +241,15 @@ static void add_losses(struct peers *peers, struct profile *profile)
     }
     peers->losses.count = 0;
     if (peers->strangers > 0)
-        profile_add_loss(profile, "process(es) of another user (not shown to be descendants)",
-                         peers->strangers);
+        profile_add_loss(profile, "process(es) " STRANGERS, peers->strangers);
     peers->strangers = 0;
     size_t kept = 0;
     for (size_t i = 0; i < peers->outsiders.count; i++) {
         struct outsider outsider = peers->outsiders.items[i];
-        profile_add_loss(profile, obstacle_losses[outsider.obstacle], 1);
+        char *what =
+            format_string("%s process(es) %s", outsider.name, obstacle_causes[outsider.obstacle]);
+        profile_add_loss(profile, what, 1);
+        free(what);
         if (family_is_running(outsider.pid))
             peers->outsiders.items[kept++] = outsider;
     }
@@ -244,7 +261,7 @@ struct profile *session_take(struct session *session, bool is_last)
     struct peers *peers = &session->peers;
     struct profile *profile = session->profile;
     int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
-    peers_end_window(peers);
+    peers_end_window(peers, is_last);
     if (is_last && peers->list.count == 0)
         peers_take_remains(peers);
     if (is_last)

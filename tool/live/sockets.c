@@ -2,6 +2,7 @@
 
 #include "gmon/live.h"
 #include "tool/base/message.h"
+#include "tool/live/socket_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,13 +13,6 @@
 #include <unistd.h>
 
 typedef ARRAY(char *) names;
-
-static socklen_t make_address(struct sockaddr_un *address, const char *name)
-{
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "%s", name);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address->sun_path + 1));
-}
 
 static int new_socket(void)
 {
@@ -43,11 +37,13 @@ static names list_names(pid_t pid)
     char *path = format_string("/proc/%d/net/unix", pid);
     FILE *file = fopen(path, "re");
     free(path);
+    const char *prefix =
+        socket_files_are_needed() ? " " LIVE_FOLDER "libmcount-process-" : " @" LIVE_PROCESS_PREFIX;
     for (char line[512]; file && fgets(line, sizeof line, file);) {
         line[strcspn(line, "\n")] = '\0';
-        const char *name = strstr(line, " @" LIVE_PROCESS_PREFIX);
+        const char *name = strstr(line, prefix);
         if (name && strstr(line, " 00010000 ")) /* the flag of one that listens */
-            ARRAY_ADD(list, copy_string(name + strlen(" @" LIVE_PROCESS_PREFIX)));
+            ARRAY_ADD(list, copy_string(name + strlen(prefix)));
     }
     if (file)
         fclose(file);
@@ -66,9 +62,20 @@ static bool is_name_of(const char *name, const struct member *member)
     return strtol(name, NULL, 10) == member->own_pid;
 }
 
-/* Each network namespace has a file of its own there, which any user may look at. */
+static bool has_name(const names *list, const struct member *member)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (is_name_of(list->items[i], member))
+            return true;
+    return false;
+}
+
+/* Each network namespace has a file of its own there, which any user may look at. A socket
+ * that is a file belongs to no network. */
 static bool is_elsewhere(pid_t pid)
 {
+    if (socket_files_are_needed())
+        return false;
     struct stat ours;
     struct stat theirs;
     char *path = format_string("/proc/%d/net/unix", pid);
@@ -81,33 +88,36 @@ static bool is_elsewhere(pid_t pid)
 static bool is_live_elsewhere(const struct member *member)
 {
     names list = is_elsewhere(member->pid) ? list_names(member->pid) : (names){0};
-    bool is_listed = false;
-    for (size_t i = 0; i < list.count; i++)
-        is_listed |= is_name_of(list.items[i], member);
+    bool is_listed = has_name(&list, member);
     free_names(&list);
     return is_listed;
 }
 
-static int connect_to(const char *name, pid_t pid)
+/* Returns a socket, or a negative error number. */
+static int connect_to(const char *name, const struct member *member)
 {
     char *whole = format_string(LIVE_PROCESS_PREFIX "%s", name);
     struct sockaddr_un address;
-    socklen_t size = make_address(&address, whole);
+    socklen_t size = live_address(&address, whole, socket_files_are_needed());
     free(whole);
     int descriptor = new_socket();
-    if (connect(descriptor, (struct sockaddr *)&address, size) == 0 &&
-        credentials_of(descriptor).pid == pid)
-        return descriptor;
-    close(descriptor);
-    return -1;
+    int error = 0;
+    if (socket_files_are_needed())
+        error = socket_files_connect(descriptor, &address, member);
+    else if (connect(descriptor, (struct sockaddr *)&address, size) != 0 ||
+             credentials_of(descriptor).pid != member->pid)
+        error = ENOENT;
+    if (error)
+        close(descriptor);
+    return error ? -error : descriptor;
 }
 
 static int connect_to_member(const names *list, const struct member *member)
 {
-    int descriptor = -1;
+    int descriptor = -ENOENT;
     for (size_t i = 0; i < list->count && descriptor < 0; i++)
         if (is_name_of(list->items[i], member))
-            descriptor = connect_to(list->items[i], member->pid);
+            descriptor = connect_to(list->items[i], member);
     return descriptor;
 }
 
@@ -122,6 +132,8 @@ static bool answers_here(const struct member *member)
 
 void sockets_join(const struct member *target)
 {
+    if (socket_files_are_needed())
+        socket_files_prepare();
     if (!is_elsewhere(target->pid) || answers_here(target))
         return;
     char *path = format_string("/proc/%d/ns/net", target->pid);
@@ -135,43 +147,120 @@ void sockets_join(const struct member *target)
     close(descriptor);
 }
 
-int sockets_listen(const struct member *member)
+int sockets_listen(pid_t pid, struct live_identity identity)
 {
     int listener = new_socket();
-    unsigned long long start = family_start_ticks(member->pid);
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
-        char *name = format_string(LIVE_READER_FORMAT, (unsigned)member->own_pid, start, slot);
+        char *name = format_string(LIVE_READER_FORMAT, identity.pid,
+                                   (unsigned long long)identity.start, slot);
         struct sockaddr_un address;
-        socklen_t size = make_address(&address, name);
+        socklen_t size = live_address(&address, name, socket_files_are_needed());
         free(name);
-        if (bind(listener, (struct sockaddr *)&address, size) == 0 &&
-            listen(listener, SOMAXCONN) == 0)
+        bool is_bound = socket_files_are_needed()
+                            ? socket_files_bind(listener, &address, pid)
+                            : bind(listener, (struct sockaddr *)&address, size) == 0;
+        if (is_bound && listen(listener, SOMAXCONN) == 0)
             return listener;
     }
     close(listener);
     return -1;
 }
 
+void sockets_withdraw(int listener)
+{
+    socket_files_remove(listener);
+    shutdown(listener, SHUT_RD);
+}
+
 int sockets_accept(int listener, struct ucred *peer)
 {
     int descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (descriptor >= 0)
-        *peer = credentials_of(descriptor);
+        *peer = socket_files_are_needed() ? socket_files_caller(descriptor)
+                                          : credentials_of(descriptor);
     return descriptor;
 }
 
-void sockets_find(pid_t target, const struct finder *finder)
+static names names_with_mark(const names *list, struct live_identity identity)
+{
+    names marked = {0};
+    char *mark = format_string("+" LIVE_MARK_FORMAT, live_mark(identity));
+    for (size_t i = 0; i < list->count; i++)
+        if (strstr(list->items[i], mark))
+            ARRAY_ADD(marked, copy_string(list->items[i]));
+    free(mark);
+    return marked;
+}
+
+static bool is_among(pid_t pid, family members)
+{
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].pid == pid)
+            return true;
+    return false;
+}
+
+/* Anyone may put any mark into a name, so it counts only from a user of the family. */
+static bool is_credible(const struct member *claimant, family members)
+{
+    bool is_known = claimant->users[1] == 0 || claimant->users[1] == geteuid();
+    for (size_t i = 0; i < members.count; i++)
+        is_known |= members.items[i].users[1] == claimant->users[1];
+    return is_known;
+}
+
+static void find_those_who_left(struct root root, const names *list, family all, family members,
+                                const struct finder *finder)
+{
+    names descendants = names_with_mark(list, root.identity);
+    names orphans = names_with_mark(list, LIVE_ORPHANS_OF(root.group));
+    for (const struct member *member = all.items; member < all.items + all.count; member++) {
+        bool is_descendant = has_name(&descendants, member);
+        if (!(is_descendant || has_name(&orphans, member)) || is_among(member->pid, members) ||
+            !(is_descendant || family_may_have_lost(root, family_eldest_in_group(*member))) ||
+            !finder->is_wanted(member->pid, finder->context))
+            continue;
+        int descriptor = connect_to_member(is_descendant ? &descendants : &orphans, member);
+        if (descriptor == -EACCES)
+            finder->missed(member, is_descendant ? OBSTACLE_USER : OBSTACLE_ORPHAN,
+                           finder->context);
+        if (descriptor < 0)
+            continue;
+        if (is_descendant && is_credible(member, members)) {
+            finder->found(member->pid, descriptor, finder->context);
+        } else {
+            close(descriptor);
+            finder->missed(member, is_descendant ? OBSTACLE_STRANGER : OBSTACLE_ORPHAN,
+                           finder->context);
+        }
+    }
+    free_names(&descendants);
+    free_names(&orphans);
+}
+
+void sockets_find(struct root root, const struct finder *finder)
 {
     names list = list_names(getpid());
-    family members = family_of(target);
+    family all = family_everyone();
+    family members = family_of(root.pid, all);
+    if (members.count > 0 && family_identity(&members.items[0]).start != root.identity.start)
+        members.count = 0;
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = &members.items[i];
         if (!finder->is_wanted(member->pid, finder->context))
             continue;
         int descriptor = connect_to_member(&list, member);
-        if (descriptor >= 0 || is_live_elsewhere(member))
+        if (descriptor >= 0)
             finder->found(member->pid, descriptor, finder->context);
+        else if (descriptor == -EACCES)
+            finder->missed(member, OBSTACLE_USER, finder->context);
+        else
+            finder->missed(member,
+                           is_live_elsewhere(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,
+                           finder->context);
     }
+    find_those_who_left(root, &list, all, members, finder);
     free(members.items);
+    free(all.items);
     free_names(&list);
 }
