@@ -47,12 +47,18 @@ libcommon_a_SOURCES = \
 	crt/libc.h \
 	crt/live/audience.c \
 	crt/live/audience.h \
+	crt/live/lineage.c \
+	crt/live/lineage.h \
 	crt/live/live.c \
 	crt/live/live.h \
 	crt/live/reader.c \
 	crt/live/reader.h \
+	crt/live/search.c \
+	crt/live/search.h \
 	crt/live/socket.c \
 	crt/live/socket.h \
+	crt/live/socket_file.c \
+	crt/live/socket_file.h \
 	crt/locking.c \
 	crt/locking.h \
 	crt/next.c \

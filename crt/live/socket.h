@@ -3,17 +3,20 @@
 #ifndef CRT_LIVE_SOCKET_H
 #define CRT_LIVE_SOCKET_H
 
-#include <stdbool.h>
+#include "crt/live/lineage.h"
 
 /* Returns a socket on which readers can reach this process. */
-int socket_listen(void);
+int socket_listen(const struct lineage *lineage);
+
+/* Undoes socket_file_remove. Returns the listener to use from now on. */
+int socket_renew(int listener, const struct lineage *lineage);
 
 /* Returns the next reader that has connected; -EPERM for one that was turned away. */
 int socket_accept(int listener);
 
-/* Connects to those who read this process or an ancestor. A forked child has its parent's ancestors
- * too, though they may have ended. With NULL it only learns who those are. */
-void socket_find_readers(void (*found)(int socket));
+/* Returns a socket to a reader that can be trusted, and sets its pid; or returns -1. `*spare` is -1
+ * at first, and keeps an unused socket for the next call. The caller closes the last. */
+int socket_call(int *spare, struct live_identity identity, unsigned slot, pid_t *pid);
 
 /* Moves a descriptor out of the numbers that the thread keeps free for standard error. */
 int socket_raise(long fd);

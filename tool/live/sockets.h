@@ -6,25 +6,38 @@
 
 #include <sys/socket.h>
 
-/* Moves this process to the target's network namespace, where its sockets have their names. Failure
- * is fatal. */
+/* Moves this process to the target's network namespace, where its sockets have their names, or
+ * prepares their folder. Failure is fatal. */
 void sockets_join(const struct member *target);
 
 /* Returns a socket on which the new descendants of a process will find us, or -1 if all the names
  * for that are taken. */
-int sockets_listen(const struct member *member);
+int sockets_listen(pid_t pid, struct live_identity identity);
+
+/* No more can connect. Those who have can still be accepted. */
+void sockets_withdraw(int listener);
 
 /* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
 int sockets_accept(int listener, struct ucred *peer);
 
+/* Why a process is left out. */
+enum obstacle {
+    OBSTACLE_NOT_LIVE,
+    OBSTACLE_USER,
+    OBSTACLE_FULL,
+    OBSTACLE_NAMESPACE,
+    OBSTACLE_ORPHAN,
+    OBSTACLE_STRANGER,
+};
+
 struct finder {
     bool (*is_wanted)(pid_t pid, void *context);
-    /* `socket` is -1 for a live process in another network namespace. */
     void (*found)(pid_t pid, int socket, void *context);
+    void (*missed)(const struct member *member, enum obstacle obstacle, void *context);
     void *context;
 };
 
-/* Connects to the live ones among the target and its descendants. */
-void sockets_find(pid_t target, const struct finder *finder);
+/* Connects to the live ones among the root and its descendants, also those that have left it. */
+void sockets_find(struct root root, const struct finder *finder);
 
 #endif
