@@ -6,6 +6,9 @@
 #error "this folder is for little-endian AArch64"
 #endif
 
+#include <stdint.h>
+#include <ucontext.h>
+
 #define ARCH_CONTEXT_PC pc
 #define ARCH_CONTEXT_SP sp
 #define ARCH_BYTES_BEFORE_CONTEXT sizeof(siginfo_t)

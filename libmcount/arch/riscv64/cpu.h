@@ -6,6 +6,9 @@
 #error "this folder is for 64-bit RISC-V with atomic instructions"
 #endif
 
+#include <stdint.h>
+#include <ucontext.h>
+
 /* qemu 7 ignores it on this CPU. */
 #define ARCH_TRUSTS_HANDLER_MASK 0
 
