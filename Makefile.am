@@ -49,6 +49,8 @@ libcommon_a_SOURCES = \
 	crt/live/reader.h \
 	crt/live/socket.c \
 	crt/live/socket.h \
+	crt/missed.c \
+	crt/missed.h \
 	crt/next.c \
 	crt/next.h \
 	crt/output/command_line.c \
@@ -181,13 +183,23 @@ libcommon_a_SOURCES = \
 	libmcount/entry/watcher.c \
 	libmcount/entry/watcher.h \
 	libmcount/module/dynamic.h \
+	libmcount/module/files.c \
+	libmcount/module/files.h \
 	libmcount/module/image.c \
 	libmcount/module/image.h \
+	libmcount/module/imports.c \
+	libmcount/module/imports.h \
 	libmcount/module/loader.h \
 	libmcount/module/module.c \
 	libmcount/module/module.h \
 	libmcount/module/path.c \
 	libmcount/module/path.h \
+	libmcount/module/protection.c \
+	libmcount/module/protection.h \
+	libmcount/module/redirect.c \
+	libmcount/module/redirect.h \
+	libmcount/module/symbols.c \
+	libmcount/module/symbols.h \
 	libmcount/profile/changes.c \
 	libmcount/profile/changes.h \
 	libmcount/profile/gmon_file.c \
@@ -337,16 +349,16 @@ libmcount.map: exported-names
 # Stacks are walked through our own frames, and musl-gcc leaves out their index unless asked.
 shared_flags = -Wl,-z,defs,-z,now,-z,nodelete,--eh-frame-hdr
 
-# crt/rebind.c counts our symbols by the older kind of hash table.
 libmcount.so.1: $(common_objects) $(shared_objects) libmcount.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $(filter %.$(OBJEXT),$^) \
-		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map,--hash-style=both $(shared_flags)
+		$(LIBS) -Wl,-soname,$@,--version-script,libmcount.map $(shared_flags)
 
-# It finds the runtime beside itself, wherever the two are moved. It changes its own table of
-# symbols, whose size only the older kind of hash table gives.
-libmcount-alloc.so: $(liballoc_a_OBJECTS) libmcount/base/own_library.$(OBJEXT) libmcount.so.1
+# It finds the runtime beside itself, wherever the two are moved.
+lent_objects = $(patsubst %,libmcount/%.$(OBJEXT),base/memory base/own_library base/text \
+	module/files module/image module/imports module/protection module/redirect module/symbols)
+libmcount-alloc.so: $(liballoc_a_OBJECTS) $(lent_objects) libmcount.so.1
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -o $@ $^ $(LIBS) \
-		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags $(shared_flags) -Wl,--hash-style=both
+		-Wl,-soname,$@,-rpath,'$$ORIGIN',--enable-new-dtags $(shared_flags)
 
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@

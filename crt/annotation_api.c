@@ -135,3 +135,10 @@ EXPORT const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool 
     const struct peer *active = start_runtime();
     return PEER_HAS(active, start_heap_log) ? active->start_heap_log(filter) : NULL;
 }
+
+EXPORT void __mcount_heap_missed_v1(const char *path)
+{
+    const struct peer *active = start_runtime();
+    if (PEER_HAS(active, miss_allocator))
+        active->miss_allocator(path);
+}

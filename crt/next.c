@@ -1,13 +1,16 @@
 #include "crt/next.h"
 
+#include "crt/rebind.h"
 #include "crt/static_libc.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/module/image.h"
+#include "libmcount/module/imports.h"
 
 #include <dlfcn.h>
 
-static struct next table;
+static struct next table, direct;
 static bool resolved;
+static THREAD_LOCAL bool is_direct;
 
 bool next_is_linked_statically(void)
 {
@@ -17,8 +20,8 @@ bool next_is_linked_statically(void)
 
 void *next_named(const char *name)
 {
-    void *function = dlsym(RTLD_NEXT, name);
-    if (function)
+    void *function = rebind_original(name);
+    if (function || (function = dlsym(RTLD_NEXT, name)))
         return function;
     dlerror(); /* nothing follows us: the message is not the program's to read */
     function = dlsym(RTLD_DEFAULT, name);
@@ -55,12 +58,20 @@ static bool has_bare_fork(void)
     return !LIBC_IS_GLIBC || closefrom != NULL;
 }
 
+static void *direct_or(const char *name, void *otherwise)
+{
+    void *function = imports_find(name);
+    return function ? function : otherwise;
+}
+
 const struct next *next(void)
 {
     if (LOAD(resolved))
-        return &table;
+        return is_direct ? &direct : &table;
+    imports_bind();
     if (next_is_linked_statically()) {
         static_libc_fill(&table);
+        direct = table;
     } else {
         table.sigaction = next_named("sigaction");
         table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
@@ -72,17 +83,18 @@ const struct next *next(void)
         table.fexecve = next_named("fexecve");
         table.exit_now = next_named("_exit");
         table.clone = next_named("clone");
-        table.own_clone = next_named(LIBC_IS_GLIBC ? "__clone" : "clone");
+        table.own_clone = direct_or(LIBC_IS_GLIBC ? "__clone" : "clone", table.clone);
         table.bare_fork = has_bare_fork() ? next_named("_Fork") : NULL;
         table.checked_longjmp = next_named("__longjmp_chk");
+        direct = table;
+        direct.sigaction = direct_or("sigaction", table.sigaction);
+        direct.pthread_create = direct_or("pthread_create", table.pthread_create);
     }
     STORE(resolved, true);
     return &table;
 }
 
-/* Asks about a wrapper that sanitizers and other preloaded libraries are unlikely to have too. */
-bool next_is_ahead_of_us(void)
+void next_set_direct(bool is_on)
 {
-    static const char probe[] = "__sysv_signal";
-    return !next_is_linked_statically() && dlsym(RTLD_DEFAULT, probe) == next_named(probe);
+    is_direct = is_on;
 }

@@ -15,8 +15,8 @@ void *next_named(const char *name);
 
 bool next_is_linked_statically(void);
 
-/* Whether the C library comes before us in the loader's search, so that the program's calls do not
- * reach our wrappers. Context: ordinary. */
-bool next_is_ahead_of_us(void);
+/* While this is on, the calling thread's `next` passes over other libraries' wrappers. It is for the
+ * start, when their constructors have yet to run. */
+void next_set_direct(bool is_on);
 
 #endif

@@ -1,6 +1,7 @@
 #include "crt/profile.h"
 
 #include "crt/live/live.h"
+#include "crt/missed.h"
 #include "crt/output/output.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
@@ -174,6 +175,7 @@ static void write_with_losses(enum purpose purpose)
         losses_report();
     if (module)
         sampler_warn();
+    missed_at_end();
 }
 
 static void stop(bool for_good)

@@ -1,142 +1,95 @@
 #include "crt/rebind.h"
 
-#include "libmcount/base/compiler.h"
-#include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
-#include "libmcount/module/image.h"
-
-#include <dlfcn.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
+#include "libmcount/module/files.h"
+#include "libmcount/module/protection.h"
+#include "libmcount/module/redirect.h"
+#include "libmcount/module/symbols.h"
 
 #define RUNTIME_NAME "libmcount.so.1"
 
-enum { SYMBOL_SHIFT = sizeof(void *) == 8 ? 32 : 8, MOST_SHADOWED = 96 };
+static struct redirections functions;
+static struct redirections shadowed; /* those of them that the C library has first */
 
-/* Our functions that the C library's have come before. */
-struct shadowed {
-    size_t count;
-    struct binding {
-        const char *name;
-        uintptr_t theirs, ours;
-    } of[MOST_SHADOWED];
-};
-
-static const void *table_in(const struct image *image, long tag)
+static bool needs_runtime(const struct link_map *file)
 {
-    return dynamic_table(image_dynamic(image), tag, image->bias);
-}
-
-static bool executable_needs_runtime(void)
-{
-    struct image executable = image_of_executable();
-    const char *strings = table_in(&executable, DT_STRTAB);
-    const ElfW(Dyn) *entry = image_dynamic(&executable);
-    for (; strings && entry && entry->d_tag != DT_NULL; entry++)
+    const char *strings = dynamic_table(file->l_ld, DT_STRTAB, file->l_addr);
+    for (const ElfW(Dyn) *entry = file->l_ld; strings && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED && text_equal(strings + entry->d_un.d_val, RUNTIME_NAME))
             return true;
     return false;
 }
 
-static bool is_c_library(const char *path)
+/* A sanitizer or the program may come before us too, and is left there. */
+static bool is_shadowed(const char *name)
 {
-    static const char *const names[] = {"libc.so", "libpthread.so", "libdl.so", "ld-musl-"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_after(text_file_name(path), names[i]))
-            return true;
-    return false;
+    const struct link_map *first = files_defining(files_executable(), name);
+    return first && files_is_c_library(first);
 }
 
-static bool is_runtime(const struct image *image)
+/* An executable has its own copy of each library's variable that it uses. */
+static void rebind_copy(const struct image *image, uintptr_t *words, size_t count)
 {
-    return code_range_holds(image_code(image), (uintptr_t)rebind_wrappers - image->bias);
-}
-
-/* Goes through the runtime's own symbols. A sanitizer or the program may come before us too, and is
- * left there. */
-static void find_shadowed(const struct image *runtime, struct shadowed *shadowed)
-{
-    const ElfW(Sym) *symbols = table_in(runtime, DT_SYMTAB);
-    const char *strings = table_in(runtime, DT_STRTAB);
-    const uint32_t *hash = table_in(runtime, DT_HASH);
-    for (size_t i = 0; hash && i < hash[1] && shadowed->count < MOST_SHADOWED; i++) {
-        if (symbols[i].st_shndx == SHN_UNDEF || ELF32_ST_TYPE(symbols[i].st_info) != STT_FUNC)
-            continue;
-        const char *name = strings + symbols[i].st_name;
-        uintptr_t ours = runtime->bias + symbols[i].st_value;
-        void *first = dlsym(RTLD_DEFAULT, name);
-        Dl_info file;
-        if ((uintptr_t)first != ours && dladdr(first, &file) && is_c_library(file.dli_fname))
-            shadowed->of[shadowed->count++] = (struct binding){name, (uintptr_t)first, ours};
-    }
-}
-
-static int take_runtime(struct dl_phdr_info *info, size_t size, void *image)
-{
-    (void)size;
-    *(struct image *)image = image_from_iteration(info);
-    return is_runtime(image);
-}
-
-/* The loader has made the whole pages of the RELRO segment read-only. */
-static void store(const struct image *image, uintptr_t *slot, uintptr_t value)
-{
-    const ElfW(Phdr) *segment = image_readable_segment(image, (uintptr_t)slot - image->bias);
-    const ElfW(Phdr) *relro = image_segment(image, PT_GNU_RELRO);
-    uintptr_t page_bytes = getauxval(AT_PAGESZ);
-    uintptr_t page = (uintptr_t)slot & -page_bytes;
-    uintptr_t start = relro ? image->bias + relro->p_vaddr : 0;
-    bool is_protected =
-        relro && page >= (start & -page_bytes) && page < ((start + relro->p_memsz) & -page_bytes);
-    if (!segment || !(segment->p_flags & PF_W) ||
-        (is_protected && SYS(mprotect, page, page_bytes, PROT_READ | PROT_WRITE) != 0))
-        return;
-    STORE(*slot, value);
-    if (is_protected)
-        SYS(mprotect, page, page_bytes, PROT_READ);
+    for (uintptr_t *word = words; word < words + count; word++)
+        for (size_t i = 0; i < shadowed.count; i++)
+            if (*word == shadowed.of[i].theirs)
+                protection_store(image, word, shadowed.of[i].ours);
 }
 
 /* A slot for calls may not be bound yet. Any other is changed if it has the C library's address. */
-static void rebind_table(const struct image *image, const struct shadowed *shadowed, long tag,
-                         long size_tag, bool has_addends)
+static void rebind_reference(const struct reference *reference, void *argument)
 {
-    const ElfW(Sym) *symbols = table_in(image, DT_SYMTAB);
-    const char *strings = table_in(image, DT_STRTAB);
-    const char *table = table_in(image, tag);
-    size_t size = table && symbols && strings ? dynamic_value(image_dynamic(image), size_tag) : 0;
-    for (size_t at = 0; at < size; at += has_addends ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel))) {
-        const ElfW(Rel) *relocation = (const void *)(table + at);
-        const ElfW(Sym) *symbol = &symbols[relocation->r_info >> SYMBOL_SHIFT];
-        uintptr_t *slot = (uintptr_t *)(image->bias + relocation->r_offset);
-        for (size_t i = 0; symbol != symbols && i < shadowed->count; i++)
-            if (text_equal(strings + symbol->st_name, shadowed->of[i].name) &&
-                symbol->st_shndx == SHN_UNDEF &&
-                (tag == DT_JMPREL || *slot == shadowed->of[i].theirs))
-                store(image, slot, shadowed->of[i].ours);
+    const struct image *image = argument;
+    const ElfW(Sym) *symbol = reference->symbol;
+    if (symbol->st_shndx != SHN_UNDEF) {
+        if (!image->path[0] && (uintptr_t)reference->slot == image->bias + symbol->st_value)
+            rebind_copy(image, reference->slot, symbol->st_size / sizeof(uintptr_t));
+        return;
     }
+    for (size_t i = 0; i < shadowed.count; i++)
+        if (text_equal(reference->name, shadowed.of[i].name) &&
+            (reference->is_call || *reference->slot == shadowed.of[i].theirs))
+            protection_store(image, reference->slot, shadowed.of[i].ours);
 }
 
-static int rebind_file(struct dl_phdr_info *info, size_t size, void *shadowed)
+static int rebind_file(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size;
+    (void)unused;
     struct image image = image_from_iteration(info);
-    if (is_runtime(&image) || is_c_library(image.path))
-        return 0;
-    rebind_table(&image, shadowed, DT_JMPREL, DT_PLTRELSZ,
-                 dynamic_value(image_dynamic(&image), DT_PLTREL) == DT_RELA);
-    rebind_table(&image, shadowed, DT_RELA, DT_RELASZ, true);
-    rebind_table(&image, shadowed, DT_REL, DT_RELSZ, false);
+    const struct link_map *file = files_executable();
+    while (file && file->l_ld != image_dynamic(&image))
+        file = file->l_next;
+    image.path = file ? file->l_name : "";
+    if (file && file != files_own() && !files_is_c_library(file))
+        symbols_visit_references(file, rebind_reference, &image);
     return 0;
 }
 
-bool rebind_wrappers(void)
+struct rebinding rebind_start(void)
 {
-    static struct shadowed shadowed;
-    struct image runtime;
-    if (!executable_needs_runtime() || !dl_iterate_phdr(take_runtime, &runtime) || !runtime.path[0])
-        return false;
-    find_shadowed(&runtime, &shadowed);
+    const struct link_map *own = files_own();
+    /* Sanitizers and other preloaded libraries are unlikely to have this wrapper too. */
+    if (!own || (is_shadowed("__sysv_signal") && !needs_runtime(files_executable())))
+        return (struct rebinding){.is_guest = true};
+
+    /* With libmcount.a, a function of the executable's may be the program's own. */
+    redirect_list(&functions, own, own == files_executable());
+    for (size_t i = 0; i < functions.count && needs_runtime(files_executable()); i++)
+        if (is_shadowed(functions.of[i].name))
+            shadowed.of[shadowed.count++] = functions.of[i];
     if (shadowed.count > 0)
-        dl_iterate_phdr(rebind_file, &shadowed);
-    return shadowed.count > 0;
+        dl_iterate_phdr(rebind_file, NULL);
+    if (redirect_would_loop(&functions, own))
+        redirect_list(&functions, own, true);
+    return (struct rebinding){.is_late = shadowed.count > 0,
+                              .covers_hook = redirect_apply(&functions)};
+}
+
+void *rebind_original(const char *name)
+{
+    for (size_t i = 0; i < functions.count; i++)
+        if (text_equal(name, functions.of[i].name))
+            return (void *)functions.of[i].theirs;
+    return NULL;
 }

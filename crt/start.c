@@ -4,6 +4,7 @@
 #include "crt/checkpoint.h"
 #include "crt/fork.h"
 #include "crt/live/live.h"
+#include "crt/missed.h"
 #include "crt/next.h"
 #include "crt/output/output.h"
 #include "crt/profile.h"
@@ -23,9 +24,14 @@
 #include "libmcount/entry/libraries.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
+#include "libmcount/module/files.h"
+#include "libmcount/module/imports.h"
+#include "libmcount/module/symbols.h"
 
 #include <sys/auxv.h>
 #include <unistd.h>
+
+EXPORT const struct peer *__mcount_active_v1;
 
 static const struct peer *active;
 static struct settings settings;
@@ -61,8 +67,10 @@ static void start(void)
     static const struct recorder_listener listener = {attached, forked};
     bool trusts_environment = !getauxval(AT_SECURE);
     char *const *environment = trusts_environment ? environ : NULL;
-    bool is_rebound = rebind_wrappers();
-    is_guest = !is_rebound && next_is_ahead_of_us();
+    struct rebinding rebinding =
+        next_is_linked_statically() ? (struct rebinding){.covers_hook = true} : rebind_start();
+    is_guest = rebinding.is_guest;
+    missed_start(!is_guest && !rebinding.covers_hook);
 
     run_notes_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
                     program_invocation_short_name);
@@ -70,7 +78,7 @@ static void start(void)
     settings_read(&settings, environment);
     /* Code that misses our wrappers may restore the signal's default action, unseen. That of
      * SIGPROF ends the process, and that of SIGURG does nothing. */
-    if ((is_guest || is_rebound) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
+    if ((is_guest || rebinding.is_late) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
     if (!settings.is_under_valgrind) /* which ends a program that starts a thread like ours */
         errands_start(clone_helper);
@@ -113,13 +121,27 @@ const struct peer peer_self = {
     .resume = profile_resume,
     .annotations = &annotations_own,
     .start_heap_log = start_heap_log,
+    .miss_allocator = missed_allocator,
 };
+
+/* dlmopen loads a runtime into each namespace that needs one. */
+static const struct peer *find_started(void)
+{
+    for (const struct r_debug *list = NULL; (list = files_next_list(list));) {
+        for (const struct link_map *file = list->r_map; file; file = file->l_next) {
+            const struct peer *const *started = symbols_address(file, "__mcount_active_v1");
+            if (started && LOAD(*started))
+                return *started;
+        }
+    }
+    return &peer_self;
+}
 
 static const struct peer *choose_active(void)
 {
     struct image executable = image_of_executable();
     const int32_t *distance = image_note(&executable, NOTE_OWNER, NOTE_PEER);
-    return distance ? (const void *)((const char *)distance + *distance) : &peer_self;
+    return distance ? (const void *)((const char *)distance + *distance) : find_started();
 }
 
 const struct peer *start_runtime(void)
@@ -127,12 +149,17 @@ const struct peer *start_runtime(void)
     if (LOAD(active))
         return active;
     int errno_before = errno;
+    imports_bind();
     STORE(active, choose_active());
     next();
-    if (active == &peer_self)
+    if (active == &peer_self) {
+        next_set_direct(true);
         start();
-    else
+        next_set_direct(false);
+        STORE(__mcount_active_v1, active);
+    } else {
         hook_start(active->count);
+    }
     errno = errno_before;
     return active;
 }

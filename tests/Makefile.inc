@@ -60,6 +60,7 @@ tests_unit_unit_LDADD = $(CHECK_LIBS)
 tests_unit_unit_DEPENDENCIES =
 
 runtime_tests = \
+	tests/runtime/binding.test \
 	tests/runtime/clocks.test \
 	tests/runtime/control.test \
 	tests/runtime/counts.test \

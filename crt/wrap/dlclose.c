@@ -1,4 +1,5 @@
 /* dlclose. dlopen is left alone: it finds libraries by who calls it. */
+#include "crt/missed.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/entry/libraries.h"
 #include "libmcount/entry/recorder.h"
@@ -10,6 +11,7 @@ WRAPPER int dlclose(void *handle)
     if (!recorder_is_here())
         return next()->dlclose(handle);
     libraries_before_dlclose();
+    missed_before_dlclose(handle);
     int result = next()->dlclose(handle);
     libraries_after_dlclose();
     return result;

@@ -43,4 +43,8 @@ struct heap_log {
  * it starts the runtime if need be, and the context is ordinary; else it is anywhere. */
 const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool may_start);
 
+/* Tells the user that the allocator in this file comes before the log's wrappers, and does not pass
+ * its calls on to them. Context: ordinary. */
+void __mcount_heap_missed_v1(const char *path);
+
 #endif

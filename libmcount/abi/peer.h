@@ -1,7 +1,8 @@
 /* A process may hold two runtimes: libmcount.a in the executable, and libmcount.so.1 preloaded or
  * brought in by a library. The executable's is the active one, and the other passes its work on
- * through these tables. The two may be of different releases, so struct peer can only be added to,
- * and the rest cannot change. */
+ * through these tables. dlmopen may load more, and each does the same for the one that has set its
+ * __mcount_active_v1. They may be of different releases, so struct peer can only be added to, and
+ * the rest cannot change. */
 #ifndef LIBMCOUNT_ABI_PEER_H
 #define LIBMCOUNT_ABI_PEER_H
 
@@ -36,6 +37,7 @@ struct peer {
     /* An older runtime may lack these. */
     const struct annotations *annotations;
     const struct heap_log *(*start_heap_log)(struct heap_filter *filter);
+    void (*miss_allocator)(const char *path);
 };
 
 #define PEER_HAS(table, member) ((table)->size > offsetof(struct peer, member))

@@ -1,6 +1,8 @@
 #include "libmcount/alloc/allocator.h"
 
 #include "libmcount/alloc/exports.h"
+#include "libmcount/module/files.h"
+#include "libmcount/module/imports.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -29,15 +31,25 @@ void *allocator_move_early(void *block, size_t size)
     return (void *)moved;
 }
 
+/* The C library may come before us. */
+static void *find_next(const char *name)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+    if (function)
+        return function;
+    dlerror(); /* the message is not the program's to read */
+    return files_c_function(name);
+}
+
 /* False if the calling thread is in the middle of this. */
 static bool look_up(void)
 {
     if (is_looking_up)
         return false;
     is_looking_up = true;
+    imports_bind();
     exports_withdraw_unused(); /* dlopen allocates before it binds, so this is early enough */
-    struct allocator found = {dlsym(RTLD_NEXT, "malloc"), dlsym(RTLD_NEXT, "calloc"),
-                              dlsym(RTLD_NEXT, "realloc"), dlsym(RTLD_NEXT, "free")};
+    struct allocator found = {find_next("malloc"), find_next("calloc"), find_next("realloc"), find_next("free")};
     STORE(allocator.free, found.free);
     STORE(allocator.realloc, found.realloc);
     STORE(allocator.calloc, found.calloc);
@@ -80,9 +92,8 @@ void *allocator_find(struct allocator_function *known)
     void *address = LOAD(known->address);
     if (!address) {
         int errno_before = errno;
-        address = dlsym(RTLD_NEXT, known->name);
-        if (!address)
-            dlerror(); /* the message is not the program's to read */
+        imports_bind();
+        address = find_next(known->name);
         address = address ? address : &missing;
         STORE(known->address, address);
         errno = errno_before;

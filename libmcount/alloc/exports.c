@@ -1,28 +1,11 @@
-/* The C library's functions to list files, search text and protect pages are not used: a sanitizer
- * replaces them, and allocates before its replacements work. */
 #include "libmcount/alloc/exports.h"
 
 #include "libmcount/base/compiler.h"
-#include "libmcount/module/dynamic.h"
-
-#include <errno.h>
-#include <stdbool.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-/* The list that the loader keeps for debuggers. */
-#ifdef __GLIBC__
-#define FIRST_FILE (_r_debug.r_map)
-#else
-extern struct r_debug *_dl_debug_addr;
-extern ElfW(Dyn) _DYNAMIC[];
-#define FIRST_FILE (_dl_debug_addr->r_map)
-#endif
-
-/* Our own header, by the linker's name for it. */
-INTERNAL const ElfW(Ehdr) __ehdr_start;
+#include "libmcount/base/text.h"
+#include "libmcount/module/files.h"
+#include "libmcount/module/protection.h"
+#include "libmcount/module/redirect.h"
+#include "libmcount/module/symbols.h"
 
 enum { MOST_FUNCTIONS = 48 };
 
@@ -36,21 +19,12 @@ struct function {
 static struct function unused[MOST_FUNCTIONS];
 static size_t unused_count;
 
-static void list_functions(const struct link_map *own)
+static void list_functions(struct symbols symbols)
 {
-    const uint32_t *hash_table = dynamic_table(own->l_ld, DT_HASH, own->l_addr);
-    const char *names = dynamic_table(own->l_ld, DT_STRTAB, own->l_addr);
-    ElfW(Sym) *symbol = dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr);
-    if (!hash_table || !names || !symbol)
-        return;
-    for (uint32_t left = hash_table[1]; left > 0 && unused_count < MOST_FUNCTIONS;
-         left--, symbol++) {
-        if (symbol->st_shndx == SHN_UNDEF || ELF32_ST_TYPE(symbol->st_info) != STT_FUNC)
-            continue;
-        struct function *function = &unused[unused_count++];
-        *function = (struct function){symbol, names + symbol->st_name, 0};
-        while (function->name[function->length])
-            function->length++;
+    for (ElfW(Sym) *symbol = symbols.first; symbol < symbols.end; symbol++) {
+        const char *name = symbols.names + symbol->st_name;
+        if (symbols_is_function(symbol) && unused_count < MOST_FUNCTIONS)
+            unused[unused_count++] = (struct function){symbol, name, text_length(name)};
     }
 }
 
@@ -73,40 +47,33 @@ static void keep_those_named_in(const struct link_map *file)
                 unused[i] = unused[--unused_count];
 }
 
-/* Gives our segment that holds `address` the protection that it asks for, and `extra`. */
-static bool protect(const struct link_map *own, const void *address, int extra)
-{
-    const ElfW(Phdr) *segment = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
-    for (size_t left = __ehdr_start.e_phnum; left > 0; left--, segment++) {
-        uintptr_t start = own->l_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || (uintptr_t)address - start >= segment->p_memsz)
-            continue;
-        uintptr_t before = start % getauxval(AT_PAGESZ);
-        int usual = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) |
-                    (segment->p_flags & PF_X ? PROT_EXEC : 0);
-        return syscall(SYS_mprotect, start - before, before + segment->p_memsz, usual | extra) == 0;
-    }
-    return false;
-}
-
 void exports_withdraw_unused(void)
 {
     static flag is_done;
-    const struct link_map *own = FIRST_FILE;
-    while (own && own->l_ld != _DYNAMIC)
-        own = own->l_next;
-    if (!own || EXCHANGE(is_done, true))
+    const struct link_map *own = files_own();
+    struct image image;
+    if (!own || EXCHANGE(is_done, true) || !image_of_library(&image, own))
         return;
 
-    list_functions(own);
-    for (const struct link_map *file = FIRST_FILE; file; file = file->l_next)
+    struct symbols symbols = symbols_of(own);
+    list_functions(symbols);
+    for (const struct link_map *file = files_executable(); file; file = file->l_next)
         if (file != own)
             keep_those_named_in(file);
-    int errno_before = errno;
-    if (protect(own, dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr), PROT_WRITE)) {
+    if (protection_set(&image, symbols.first, symbols.end, true)) {
         for (size_t i = 0; i < unused_count; i++)
             unused[i].symbol->st_info = ELF32_ST_INFO(STB_LOCAL, STT_FUNC);
-        protect(own, dynamic_table(own->l_ld, DT_SYMTAB, own->l_addr), 0);
+        protection_set(&image, symbols.first, symbols.end, false);
     }
-    errno = errno_before;
+}
+
+void exports_redirect(void)
+{
+    static struct redirections functions;
+    const struct link_map *own = files_own();
+    if (!own)
+        return;
+    redirect_list(&functions, own, false);
+    if (!redirect_would_loop(&functions, own))
+        redirect_apply(&functions);
 }

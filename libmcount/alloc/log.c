@@ -1,10 +1,13 @@
 #include "libmcount/alloc/log.h"
 
 #include "libmcount/alloc/allocator.h"
+#include "libmcount/alloc/exports.h"
 #include "libmcount/base/hash.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/module/files.h"
 
 #include <pthread.h>
-#include <time.h>
+#include <stdlib.h>
 
 THREAD_LOCAL struct log_thread log_thread;
 struct heap_filter log_filter;
@@ -28,6 +31,18 @@ static bool try_realloc(void)
     return log_progress() == before;
 }
 
+/* The library whose malloc comes before ours, unless that passes its calls on to us. `mcount report`
+ * finds an allocator in the executable. */
+static const struct link_map *find_rival(void)
+{
+    const struct link_map *first = files_defining(files_executable(), "malloc");
+    if (!files_own() || first == files_own() || first == files_executable())
+        return NULL;
+    size_t before = log_progress();
+    free(malloc(1));
+    return log_progress() == before ? first : NULL;
+}
+
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
     /* What these allocate is not the program's. */
@@ -37,15 +52,20 @@ __attribute__((constructor)) static void connect_to_runtime(void)
     log_realloc_is_plain = try_realloc();
     pthread_atfork(NULL, NULL, reseed_child);
     STORE(runtime, __mcount_heap_v1(&log_filter, true));
+    const struct link_map *rival = runtime ? find_rival() : NULL;
+    if (rival)
+        __mcount_heap_missed_v1(rival->l_name);
+    else if (runtime)
+        exports_redirect();
     STORE(has_asked, true);
     log_thread.picker.left = left;
 }
 
 static uint64_t make_seed(void)
 {
-    struct timespec now = {0, 0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return hash_mix(hash_mix((uint64_t)now.tv_nsec, (uintptr_t)&now), (uint64_t)now.tv_sec) | 1;
+    struct sys_time now = {0, 0};
+    SYS(clock_gettime, CLOCK_MONOTONIC, &now);
+    return hash_mix(hash_mix((uint64_t)now.nanoseconds, (uintptr_t)&now), (uint64_t)now.seconds) | 1;
 }
 
 __attribute__((noinline)) void *log_weigh(void *block, size_t size)

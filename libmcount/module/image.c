@@ -3,6 +3,9 @@
 #include "libmcount/arch/arch.h"
 #include "libmcount/base/hash.h"
 #include "libmcount/base/text.h"
+#include "libmcount/module/files.h"
+
+#include <sys/auxv.h>
 
 struct image image_from_iteration(const struct dl_phdr_info *info)
 {
@@ -20,6 +23,11 @@ bool image_from_header(struct image *image, const void *header, const struct lin
     return true;
 }
 
+bool image_of_library(struct image *image, const struct link_map *map)
+{
+    return map->l_addr && image_from_header(image, (const void *)map->l_addr, map);
+}
+
 static int take_first(struct dl_phdr_info *info, size_t size, void *image)
 {
     (void)size;
@@ -27,8 +35,12 @@ static int take_first(struct dl_phdr_info *info, size_t size, void *image)
     return 1;
 }
 
+/* After dlmopen, the loader lists for us only the files of our own namespace. */
 struct image image_of_executable(void)
 {
+    if (files_are_apart())
+        return (struct image){files_executable()->l_addr, (const void *)getauxval(AT_PHDR),
+                              getauxval(AT_PHNUM), ""};
     struct image image = {.path = ""};
     dl_iterate_phdr(take_first, &image);
     return image;

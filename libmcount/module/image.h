@@ -31,6 +31,10 @@ struct image image_from_iteration(const struct dl_phdr_info *info);
 /* False if there is no ELF header at `header`. */
 bool image_from_header(struct image *image, const void *header, const struct link_map *map);
 
+/* For our libraries and the C library, which are linked for address 0. False for any other that is
+ * loaded where it was linked for. */
+bool image_of_library(struct image *image, const struct link_map *map);
+
 /* Context: ordinary. */
 struct image image_of_executable(void);
 

@@ -1,0 +1,21 @@
+/* Names the files whose calls or allocations go round the runtime. Each is named once. */
+#ifndef CRT_MISSED_H
+#define CRT_MISSED_H
+
+#include <stdbool.h>
+
+/* `doubts_hook` says that a library of the program's own namespace may get the C library's hook.
+ * Context: ordinary. */
+void missed_start(bool doubts_hook);
+
+/* Looks at the files that this dlclose may unload. Context: ordinary. */
+void missed_before_dlclose(void *handle);
+
+/* Looks at all files. Context: anywhere, with signals blocked. */
+void missed_at_end(void);
+
+/* This file's allocator takes the calls that are meant for the allocation log. Context: anywhere.
+ */
+void missed_allocator(const char *path);
+
+#endif

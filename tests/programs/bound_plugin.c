@@ -1,0 +1,31 @@
+/* A library for binding.c. */
+#include "support.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+void (*plugin_ways_out[])(int) = {exit, _exit};
+
+static INTACT void plugin_leaf(void)
+{
+    KEEP();
+}
+
+/* Allocates three blocks, and frees two. */
+void plugin_work(void)
+{
+    static void *block;
+    REPEAT (1000)
+        plugin_leaf();
+    REPEAT (3) {
+        free(block);
+        block = malloc(1000);
+    }
+}
+
+void plugin_takes_over(void)
+{
+    CHECK(signal(SIGPROF, SIG_DFL) == SIG_DFL && signal(SIGURG, SIG_DFL) == SIG_DFL);
+    BURN(0.4);
+    _exit(0);
+}
