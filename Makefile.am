@@ -1,7 +1,7 @@
 # The runtime is compiled once, and linked three ways:
-#   libmcount.so.1     the shared library
-#   libmcount.a        one object, so that a static link takes all of it or none
-#   libmcount-stub.o   the hit path alone, which the linker script libmcount.so adds to each module
+#   libmcount.so.1        the shared library
+#   libmcount-objects.a   one object, which the linker script libmcount.a adds to a static link
+#   libmcount-stub.o      the hit path alone, which the script libmcount.so adds to each module
 # libmcount-alloc.so is a library of wrappers, which needs libmcount.so.1.
 
 archdir = $(srcdir)/libmcount/arch/$(ARCH)
@@ -39,6 +39,8 @@ libcommon_a_SOURCES = \
 	crt/departure.h \
 	crt/exit.c \
 	crt/exit.h \
+	crt/foreign.c \
+	crt/foreign.h \
 	crt/fork.c \
 	crt/fork.h \
 	crt/glibc_api.c \
@@ -108,6 +110,8 @@ libcommon_a_SOURCES = \
 	gmon/gzip.c \
 	gmon/gzip.h \
 	gmon/live.h \
+	gmon/loadable.c \
+	gmon/loadable.h \
 	gmon/pprof.c \
 	gmon/pprof.h \
 	gmon/run_folder.h \
@@ -347,7 +351,8 @@ system-calls.inc: Makefile
 $(filter %/task.$(OBJEXT),$(common_objects)): system-calls.inc
 
 runtimedir = $(libdir)
-runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-alloc.so
+runtime_DATA = libmcount.so.1 libmcount.so libmcount-stub.o libmcount.a libmcount-objects.a \
+	libmcount-alloc.so
 dist_runtime_DATA = libmcount/libmcount.specs
 
 exported-names: $(srcdir)/libmcount/abi/exports $(archdir)/hooks
@@ -374,20 +379,19 @@ libmcount-alloc.so: $(liballoc_a_OBJECTS) $(lent_objects) libmcount.so.1
 libmcount.so: $(srcdir)/libmcount/libmcount.ld
 	$(AM_V_GEN)cat $< >$@
 
+static_scripts = $(srcdir)/libmcount/libmcount-static.ld
 if SEPARATE_LIBPTHREAD
-archive = libmcount-objects.a
-runtime_DATA += libmcount-objects.a
+static_scripts += $(srcdir)/libmcount/libmcount-pthread.ld
 contested_names = dlclose pthread_create pthread_sigmask sigaction
-
-libmcount.a: $(srcdir)/libmcount/libmcount-static.ld $(archive)
-	$(AM_V_GEN)cat $< >$@
-else
-archive = libmcount.a
 endif
 
+libmcount.a: $(static_scripts) libmcount-objects.a
+	$(AM_V_GEN)cat $(static_scripts) >$@
+
 # Our inner names become local. The compiler's helpers stay global: the linker merges their copies.
-# libmcount-static.ld explains the contested names.
-$(archive): $(common_objects) crt/archive.$(OBJEXT) exported-names $(srcdir)/libmcount/archive.ld
+# libmcount-pthread.ld explains the contested names.
+libmcount-objects.a: $(common_objects) crt/archive.$(OBJEXT) exported-names \
+		$(srcdir)/libmcount/archive.ld
 	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,-T,$(filter %.ld,$^) -o libmcount-all.o \
 		$(filter %.$(OBJEXT),$^) \
 		$(foreach name,$(contested_names),-Wl,--defsym=__mcount_own_$(name)=$(name))
@@ -399,7 +403,7 @@ CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcoun
 	system-calls.inc
 EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	libmcount/arch libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
-	libmcount/libmcount-static.ld
+	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
 
 if TOOLS
 include tool/Makefile.inc

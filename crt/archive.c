@@ -13,6 +13,12 @@ NOTE(NOTE_PROFILER_CODE, ".long runtime_code_start - .; .long runtime_code_end -
 /* In glibc and musl, these pull out of libc.a the inner names that crt/static_libc.c needs. */
 __attribute__((used)) static const void *const pull_in[] = {thrd_create, abort, posix_spawn};
 
+/* If -lc came first, glibc's profiler is in the link already and collides with ours. GNU ld and
+ * gold then print this too, since only that profiler uses the name. */
+__asm__(".pushsection .gnu.warning._gmonparam, \"\", %progbits\n"
+        ".string \"this is the C library's profiler: in a static link, put -lmcount before -lc\"\n"
+        ".popsection");
+
 /* Inside a shared library the archive's hook would silently lose to the C library's. Every linker
  * refuses one of these there: this kind of variable, whose name it prints, or a preinit array. */
 __attribute__((tls_model("local-exec"), used)) static _Thread_local volatile char

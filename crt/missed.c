@@ -1,6 +1,7 @@
 #include "crt/missed.h"
 
 #include "crt/libc.h"
+#include "gmon/loadable.h"
 #include "libmcount/base/hash.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/text.h"
@@ -8,8 +9,6 @@
 #include "libmcount/module/symbols.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/thread/gate.h"
-
-#define LOG_NAME "libmcount-alloc.so"
 
 static bool hook_is_doubted;
 static const struct r_debug *last_early_list; /* those up to it are for LD_AUDIT */
@@ -59,8 +58,9 @@ static bool is_allocating(const char *name)
 static void check_allocator(const struct reference *reference, void *unused)
 {
     (void)unused;
-    const struct link_map *provider = is_allocating(reference->name) ? provider_of(reference) : NULL;
-    if (provider && !text_ends_with(provider->l_name, LOG_NAME) &&
+    const struct link_map *provider =
+        is_allocating(reference->name) ? provider_of(reference) : NULL;
+    if (provider && !text_ends_with(provider->l_name, ALLOCATION_LOG_FILE) &&
         provider != files_defining(files_executable(), reference->name) &&
         is_news(reference->file, ALLOCATIONS))
         message("not recorded: the allocations of %s, which is bound straight to the allocator in "
@@ -134,7 +134,7 @@ void missed_at_end(void)
 
 void missed_allocator(const char *path)
 {
-    message("not recorded: allocations, because %s comes before " LOG_NAME "; put " LOG_NAME
-            " first in LD_PRELOAD",
+    message("not recorded: allocations, because %s comes before " ALLOCATION_LOG_FILE
+            "; put " ALLOCATION_LOG_FILE " first in LD_PRELOAD",
             path);
 }

@@ -3,8 +3,10 @@
 #include "crt/rebind.h"
 #include "crt/static_libc.h"
 #include "libmcount/base/compiler.h"
+#include "libmcount/module/files.h"
 #include "libmcount/module/image.h"
 #include "libmcount/module/imports.h"
+#include "libmcount/module/symbols.h"
 
 #include <dlfcn.h>
 
@@ -24,13 +26,8 @@ void *next_named(const char *name)
     if (function || (function = dlsym(RTLD_NEXT, name)))
         return function;
     dlerror(); /* nothing follows us: the message is not the program's to read */
-    function = dlsym(RTLD_DEFAULT, name);
-    if (!function)
-        dlerror();
-    Dl_info found, own;
-    bool is_ours = function && dladdr(function, &found) && dladdr((void *)next_named, &own) &&
-                   found.dli_fbase == own.dli_fbase;
-    return is_ours ? NULL : function;
+    const struct link_map *first = files_defining(files_executable(), name);
+    return first && first != files_own() ? symbols_address(first, name) : NULL;
 }
 
 /* Before glibc 2.36, the search for the next function finds its oldest version. That of these

@@ -15,8 +15,8 @@ void *next_named(const char *name);
 
 bool next_is_linked_statically(void);
 
-/* While this is on, the calling thread's `next` passes over other libraries' wrappers. It is for the
- * start, when their constructors have yet to run. */
+/* While this is on, the calling thread's `next` passes over other libraries' wrappers. It is for
+ * the start, when their constructors have yet to run. */
 void next_set_direct(bool is_on);
 
 #endif

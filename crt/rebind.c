@@ -1,12 +1,11 @@
 #include "crt/rebind.h"
 
+#include "gmon/loadable.h"
 #include "libmcount/base/text.h"
 #include "libmcount/module/files.h"
 #include "libmcount/module/protection.h"
 #include "libmcount/module/redirect.h"
 #include "libmcount/module/symbols.h"
-
-#define RUNTIME_NAME "libmcount.so.1"
 
 static struct redirections functions;
 static struct redirections shadowed; /* those of them that the C library has first */
@@ -15,7 +14,7 @@ static bool needs_runtime(const struct link_map *file)
 {
     const char *strings = dynamic_table(file->l_ld, DT_STRTAB, file->l_addr);
     for (const ElfW(Dyn) *entry = file->l_ld; strings && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED && text_equal(strings + entry->d_un.d_val, RUNTIME_NAME))
+        if (entry->d_tag == DT_NEEDED && text_equal(strings + entry->d_un.d_val, RUNTIME_FILE))
             return true;
     return false;
 }

@@ -14,6 +14,7 @@
 #include "crt/signal/disposition.h"
 #include "crt/signal/held.h"
 #include "crt/signal/stack.h"
+#include "crt/wrap/wrap.h"
 #include "gmon/run_folder.h"
 #include "libmcount/abi/note.h"
 #include "libmcount/base/errand.h"
@@ -72,14 +73,19 @@ static void start(void)
     static const struct recorder_listener listener = {attached, forked};
     bool trusts_environment = !getauxval(AT_SECURE);
     char *const *environment = trusts_environment ? environ : NULL;
-    struct rebinding rebinding =
-        next_is_linked_statically() ? (struct rebinding){.covers_hook = true} : rebind_start();
+    bool is_static = next_is_linked_statically();
+    struct rebinding rebinding = {.is_late = is_static && wrap_is_displaced(), .covers_hook = true};
+    if (!is_static)
+        rebinding = rebind_start();
     is_guest = rebinding.is_guest;
     missed_start(!is_guest && !rebinding.covers_hook);
 
     run_notes_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
                     program_invocation_short_name);
     message_start();
+    if (is_static && rebinding.is_late)
+        message("the C library is linked first, so the runtime sees neither _exit nor what the "
+                "program does to signals; put -lmcount before -lc");
     settings_read(&settings, environment);
     /* Code that misses our wrappers may restore the signal's default action, unseen. That of
      * SIGPROF ends the process, and that of SIGURG does nothing. */

@@ -1,10 +1,5 @@
 /* GNU ld script
-   Before glibc 2.34 this is libmcount.a, because the runtime needs libpthread and libdl there.
-   Their archives define some functions that the runtime wraps, and would win against its weak
-   definitions. The assignments choose the runtime's, whatever the order of the libraries. */
-EXTERN(__mcount_own_sigaction)
-INPUT(libmcount-objects.a -lpthread -ldl)
-dlclose = __mcount_own_dlclose;
-pthread_create = __mcount_own_pthread_create;
-pthread_sigmask = __mcount_own_pthread_sigmask;
-sigaction = __mcount_own_sigaction;
+   -lmcount in a static link. The assignment takes the runtime out of its archive even if no name is
+   still undefined. That is so after -lc, which would silently supply the C library's profiler. */
+__mcount_wanted = __mcount_active_v1;
+INPUT(libmcount-objects.a)

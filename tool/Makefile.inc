@@ -15,6 +15,7 @@ tool/completion/mcount: $(srcdir)/tool/mcount.bash
 
 # What needs no files, and so is also built into the unit tests and the fuzzers.
 tool_core_sources = \
+	gmon/loadable.c \
 	gmon/sample_types.c \
 	gmon/statistics.c \
 	tool/base/amount.c \

@@ -1,9 +1,11 @@
 /* The exec family. The C library's members call each other directly, so each needs a wrapper. */
+#include "crt/foreign.h"
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/recorder.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <unistd.h>
@@ -11,7 +13,7 @@
 int execveat(int folder, const char *path, char *const arguments[], char *const environment[],
              int flags);
 
-typedef int exec_function(const char *, char *const[], char *const[]);
+enum way { BY_PATH, BY_SEARCH, BY_DESCRIPTOR, BY_FOLDER };
 
 /* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
 static __attribute__((noinline)) void owe_next(const char *file, char *const environment[])
@@ -20,14 +22,6 @@ static __attribute__((noinline)) void owe_next(const char *file, char *const env
     struct text text = text_in(copy, sizeof copy);
     careful_add(&text, file);
     run_notes_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(environment));
-}
-
-static void before(const char *file, char *const environment[])
-{
-    profile_before_exec();
-    if (run_notes_program())
-        owe_next(file, environment);
-    wrap_expose_signals();
 }
 
 static int after_failure(int result)
@@ -41,14 +35,39 @@ static int after_failure(int result)
     return result;
 }
 
-static int exec_array(exec_function *exec, const char *file, char *const arguments[],
-                      char *const environment[])
+static int pass_on(enum way way, struct target target, char *const arguments[],
+                   char *const environment[], int flags)
 {
-    before(file, environment);
-    return after_failure(exec(file, arguments, environment));
+    switch (way) {
+    case BY_PATH: return next()->execve(target.file, arguments, environment);
+    case BY_SEARCH: return next()->execvpe(target.file, arguments, environment);
+    case BY_DESCRIPTOR: return next()->fexecve(target.folder, arguments, environment);
+    default:
+        return libc_result(
+            SYS(execveat, target.folder, target.file, arguments, environment, flags));
+    }
 }
 
-static int exec_list(exec_function *exec, const char *file, const char *first, va_list rest,
+static int exec_at(enum way way, int folder, const char *file, char *const arguments[],
+                   char *const environment[], int flags)
+{
+    profile_before_exec();
+    if (run_notes_program())
+        owe_next(file, environment);
+    struct target target = {folder, file, way == BY_SEARCH};
+    char *room[foreign_room(target, environment)];
+    environment = foreign_environment(environment, room, COUNT_OF(room));
+    wrap_expose_signals();
+    return after_failure(pass_on(way, target, arguments, environment, flags));
+}
+
+static int exec_array(enum way way, const char *file, char *const arguments[],
+                      char *const environment[])
+{
+    return exec_at(way, AT_FDCWD, file, arguments, environment, 0);
+}
+
+static int exec_list(enum way way, const char *file, const char *first, va_list rest,
                      bool environment_follows)
 {
     size_t count = 0;
@@ -62,53 +81,51 @@ static int exec_list(exec_function *exec, const char *file, const char *first, v
     arguments[0] = first;
     for (size_t i = 1; i <= count; i++)
         arguments[i] = va_arg(rest, const char *);
-    return exec_array(exec, file, (char *const *)arguments,
+    return exec_array(way, file, (char *const *)arguments,
                       environment_follows ? va_arg(rest, char *const *) : environ);
 }
 
 WRAPPER int execve(const char *path, char *const arguments[], char *const environment[])
 {
-    return exec_array(next()->execve, path, arguments, environment);
+    return exec_array(BY_PATH, path, arguments, environment);
 }
 
 WRAPPER int execv(const char *path, char *const arguments[])
 {
-    return exec_array(next()->execve, path, arguments, environ);
+    return exec_array(BY_PATH, path, arguments, environ);
 }
 
 WRAPPER int execvpe(const char *file, char *const arguments[], char *const environment[])
 {
-    return exec_array(next()->execvpe, file, arguments, environment);
+    return exec_array(BY_SEARCH, file, arguments, environment);
 }
 
 WRAPPER int execvp(const char *file, char *const arguments[])
 {
-    return exec_array(next()->execvpe, file, arguments, environ);
+    return exec_array(BY_SEARCH, file, arguments, environ);
 }
 
-#define LIST_WRAPPER(name, exec, environment_follows)                                 \
-    WRAPPER int name(const char *file, const char *first, ...)                        \
-    {                                                                                 \
-        va_list rest;                                                                 \
-        va_start(rest, first);                                                        \
-        int result = exec_list(next()->exec, file, first, rest, environment_follows); \
-        va_end(rest);                                                                 \
-        return result;                                                                \
+#define LIST_WRAPPER(name, way, environment_follows)                         \
+    WRAPPER int name(const char *file, const char *first, ...)               \
+    {                                                                        \
+        va_list rest;                                                        \
+        va_start(rest, first);                                               \
+        int result = exec_list(way, file, first, rest, environment_follows); \
+        va_end(rest);                                                        \
+        return result;                                                       \
     }
 
-LIST_WRAPPER(execl, execve, false)
-LIST_WRAPPER(execle, execve, true)
-LIST_WRAPPER(execlp, execvpe, false)
+LIST_WRAPPER(execl, BY_PATH, false)
+LIST_WRAPPER(execle, BY_PATH, true)
+LIST_WRAPPER(execlp, BY_SEARCH, false)
 
 WRAPPER int fexecve(int fd, char *const arguments[], char *const environment[])
 {
-    before(NULL, environment);
-    return after_failure(next()->fexecve(fd, arguments, environment));
+    return exec_at(BY_DESCRIPTOR, fd, "", arguments, environment, 0);
 }
 
 WRAPPER int execveat(int folder, const char *path, char *const arguments[],
                      char *const environment[], int flags)
 {
-    before(path, environment);
-    return after_failure(libc_result(SYS(execveat, folder, path, arguments, environment, flags)));
+    return exec_at(BY_FOLDER, folder, path, arguments, environment, flags);
 }

@@ -14,12 +14,12 @@ static _Noreturn void exit_now(int status)
         SYS(exit_group, status);
 }
 
-WRAPPER void _exit(int status)
-{
-    exit_now(status);
-}
+WRAPPER void _exit(int status) __attribute__((alias("exit_now")));
+WRAPPER void _Exit(int status) __attribute__((alias("exit_now")));
 
-WRAPPER void _Exit(int status)
+/* Every program has this function, and hardly any defines it. */
+bool wrap_is_displaced(void)
 {
-    exit_now(status);
+    void (*volatile linked)(int) = _Exit;
+    return linked != exit_now;
 }

@@ -1,25 +1,30 @@
 /* The functions whose child calls exec where we cannot see it. A static C library has them under no
  * other name, so libmcount.a does without this file. */
+#include "crt/foreign.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_notes.h"
 
-#define SPAWN_WRAPPER(name)                                                                   \
+#include <fcntl.h>
+
+#define SPAWN_WRAPPER(name, is_searched)                                                      \
     WRAPPER int name(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions, \
                      const posix_spawnattr_t *attributes, char *const arguments[],            \
                      char *const environment[])                                               \
     {                                                                                         \
         pid_t unwanted = 0;                                                                   \
         pid = pid ? pid : &unwanted;                                                          \
+        char *room[foreign_room((struct target){AT_FDCWD, file, is_searched}, environment)];  \
+        char *const *given = foreign_environment(environment, room, COUNT_OF(room));          \
         wrap_expose_signals();                                                                \
-        int error = next()->name(pid, file, actions, attributes, arguments, environment);     \
+        int error = next()->name(pid, file, actions, attributes, arguments, given);           \
         wrap_hide_signals(NULL);                                                              \
         if (error == 0)                                                                       \
             run_notes_spawned(*pid, file, wrap_keeps_variables(environment));                 \
         return error;                                                                         \
     }
 
-SPAWN_WRAPPER(posix_spawn)
-SPAWN_WRAPPER(posix_spawnp)
+SPAWN_WRAPPER(posix_spawn, false)
+SPAWN_WRAPPER(posix_spawnp, true)
 
 WRAPPER FILE *popen(const char *command, const char *mode)
 {

@@ -23,6 +23,9 @@ static inline bool wrap_keeps_variables(char *const *environment)
 void wrap_expose_signals(void);
 void wrap_hide_signals(void *unused);
 
+/* In a static link, whether the C library came first and has supplied some of these functions. */
+bool wrap_is_displaced(void);
+
 /* What sigaction does under each of its names. */
 int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 

@@ -49,7 +49,8 @@ static bool look_up(void)
     is_looking_up = true;
     imports_bind();
     exports_withdraw_unused(); /* dlopen allocates before it binds, so this is early enough */
-    struct allocator found = {find_next("malloc"), find_next("calloc"), find_next("realloc"), find_next("free")};
+    struct allocator found = {find_next("malloc"), find_next("calloc"), find_next("realloc"),
+                              find_next("free")};
     STORE(allocator.free, found.free);
     STORE(allocator.realloc, found.realloc);
     STORE(allocator.calloc, found.calloc);

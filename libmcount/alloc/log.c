@@ -31,8 +31,8 @@ static bool try_realloc(void)
     return log_progress() == before;
 }
 
-/* The library whose malloc comes before ours, unless that passes its calls on to us. `mcount report`
- * finds an allocator in the executable. */
+/* The library whose malloc comes before ours, unless that passes its calls on to us. `mcount
+ * report` finds an allocator in the executable. */
 static const struct link_map *find_rival(void)
 {
     const struct link_map *first = files_defining(files_executable(), "malloc");
@@ -65,7 +65,8 @@ static uint64_t make_seed(void)
 {
     struct sys_time now = {0, 0};
     SYS(clock_gettime, CLOCK_MONOTONIC, &now);
-    return hash_mix(hash_mix((uint64_t)now.nanoseconds, (uintptr_t)&now), (uint64_t)now.seconds) | 1;
+    return hash_mix(hash_mix((uint64_t)now.nanoseconds, (uintptr_t)&now), (uint64_t)now.seconds) |
+           1;
 }
 
 __attribute__((noinline)) void *log_weigh(void *block, size_t size)

@@ -21,8 +21,8 @@ void *imports_find(const char *name)
 
 static bool is_in_the_programs_name(const char *name)
 {
-    static const char *const names[] = {"__errno_location", "abort", "dlclose", "dlopen",
-                                        "exit",             "fork",  "siglongjmp"};
+    static const char *const names[] = {
+        "__errno_location", "abort", "dlclose", "dlopen", "exit", "fork", "siglongjmp"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_equal(name, names[i]))
             return true;

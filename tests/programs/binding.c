@@ -3,12 +3,13 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 
 #ifdef __GLIBC__
 static void *open_as(const char *way, const char *path)
 {
-    int flags = (strstr(way, "deep") ? RTLD_DEEPBIND : 0) |
-                (strstr(way, "lazy") ? RTLD_LAZY : RTLD_NOW);
+    int flags =
+        (strstr(way, "deep") ? RTLD_DEEPBIND : 0) | (strstr(way, "lazy") ? RTLD_LAZY : RTLD_NOW);
     void *library = strstr(way, "apart") ? dlmopen(LM_ID_NEWLM, path, flags) : dlopen(path, flags);
     CHECK(library);
     return library;
@@ -33,6 +34,22 @@ SCENARIO(opens)
     call_leaf(10);
     if (strcmp(arguments[1], "signal") == 0)
         raise(SIGTERM);
+}
+
+/* Runs another scenario, in which no mapped page can be made writable. */
+SCENARIO(without_unprotecting)
+{
+    enum { THIRD_ARGUMENT = 32, JUMP_IF_ANY_BIT = 0x45 };
+    const struct rule rules[] = {
+        {LOAD_WORD, 0, 0, 0},
+        {JUMP_IF_EQUAL, 0, 3, SYS_mprotect},
+        {LOAD_WORD, 0, 0, THIRD_ARGUMENT},
+        {JUMP_IF_ANY_BIT, 0, 1, PROT_WRITE},
+        {RETURN, 0, 0, REFUSE},
+        {RETURN, 0, 0, ALLOW},
+    };
+    install(rules, sizeof rules / sizeof *rules);
+    CHECK(execv(program, arguments - 1) == 0);
 }
 #endif
 

@@ -23,10 +23,10 @@ static __attribute__((constructor)) void get_ready(void)
     is_ready = 1;
 }
 
-#define PASS_ON(result, name, parameters, arguments)                 \
-    result name parameters                                           \
-    {                                                                \
-        CHECK(is_ready && #name);                                    \
+#define PASS_ON(result, name, parameters, arguments)                     \
+    result name parameters                                               \
+    {                                                                    \
+        CHECK(is_ready &&#name);                                         \
         return ((result(*) parameters)dlsym(RTLD_NEXT, #name))arguments; \
     }
 

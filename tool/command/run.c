@@ -89,7 +89,9 @@ static int run(int count, char **arguments)
     char *elf = preload_find_elf(command[0]);
     overwrite_refuse_program(output, elf ? elf : command[0]);
 
-    preload_runtime(folder_make_outer(), with_allocations);
+    const char *outer = folder_make_outer();
+    if (!preload_is_refused(command[0]))
+        preload_runtime(outer, with_allocations);
     if (clock)
         set("MCOUNT_CLOCK", clock);
     if (hz)

@@ -1,15 +1,15 @@
 #include "tool/run/preload.h"
 
+#include "gmon/loadable.h"
 #include "tool/base/text.h"
 #include "tool/symbol/binary.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define RUNTIME "libmcount.so.1"
-#define ALLOCATION_LOG "libmcount-alloc.so"
 #define SELF "/proc/self/exe"
 
 bool preload_can_name(const char *path)
@@ -47,13 +47,13 @@ static char *find_libraries(void)
                       format_string("%s/", self ? self : BINDIR), format_string("%s/", LIBDIR)};
     char *found = NULL;
     for (size_t i = 0; i < sizeof places / sizeof(char *); i++) {
-        char *path = format_string("%s" RUNTIME, places[i]);
+        char *path = format_string("%s" RUNTIME_FILE, places[i]);
         if (!found && access(path, R_OK) == 0)
             found = copy_string(places[i]);
         free(path);
     }
     if (!found)
-        fatal("cannot find " RUNTIME " in %s or " LIBDIR, places[0]);
+        fatal("cannot find " RUNTIME_FILE " in %s or " LIBDIR, places[0]);
     for (size_t i = 0; i < sizeof places / sizeof(char *); i++)
         free(places[i]);
     free(self);
@@ -83,9 +83,9 @@ static void prepend_library(const char *libraries, const char *name, const char 
 void preload_runtime(const char *folder, bool with_allocations)
 {
     char *libraries = find_libraries();
-    prepend_library(libraries, RUNTIME, folder);
+    prepend_library(libraries, RUNTIME_FILE, folder);
     if (with_allocations)
-        prepend_library(libraries, ALLOCATION_LOG, folder);
+        prepend_library(libraries, ALLOCATION_LOG_FILE, folder);
     free(libraries);
     /* AddressSanitizer refuses to start when its library is not the first. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -116,16 +116,24 @@ static bool holds_text(const struct binary *binary, const char *text)
     return bytes && memmem(bytes, size, text, strlen(text));
 }
 
-static bool is_for_this_cpu(const struct binary *binary)
+static long read_start(const char *path, void *data, size_t size)
 {
-    struct error error;
-    struct binary *self = binary_open(SELF, &error);
-    if (!self)
-        return true;
-    bool is_same = self->header.e_machine == binary->header.e_machine &&
-                   binary_address_bytes(self) == binary_address_bytes(binary);
-    binary_close(self);
-    return is_same;
+    struct stat status;
+    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    int fd = is_regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return fd;
+    long result = read(fd, data, size);
+    close(fd);
+    return result;
+}
+
+bool preload_is_refused(const char *name)
+{
+    char *path = find_program(name);
+    bool is_refused = path && loadable_obstacle(path, read_start) != LOAD_NO_OBSTACLE;
+    free(path);
+    return is_refused;
 }
 
 /* The loader has no interpreter either, and does preload. */
@@ -143,9 +151,14 @@ static const char *obstacle_in(const struct binary *binary)
         return "it is set-uid or set-gid, and so ignores a profiler; run a copy without that bit";
     if (is_static(binary) && !holds_text(binary, "MCOUNT_PPROF")) /* the runtime is not linked in */
         return "it is linked statically, so the runtime cannot be preloaded; link it with -lmcount";
-    if (binary->has_interpreter && !is_for_this_cpu(binary) && !holds_text(binary, RUNTIME))
-        return "it is for another CPU, so this runtime cannot be preloaded; link it with -lmcount";
-    return NULL;
+    enum load_obstacle obstacle = loadable_obstacle(binary->path, read_start);
+    if (obstacle == LOAD_NO_OBSTACLE || !binary->has_interpreter ||
+        holds_text(binary, RUNTIME_FILE))
+        return NULL;
+    return obstacle == LOAD_OTHER_CPU
+               ? "it is for another CPU, so this runtime cannot be preloaded; link it with -lmcount"
+               : "it is for another C library, so this runtime cannot be preloaded; link it with "
+                 "-lmcount";
 }
 
 static struct binary *open_program(const char *name, char **path)

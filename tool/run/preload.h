@@ -11,6 +11,9 @@ bool preload_can_name(const char *path);
  * in `folder` stand in for paths that it cannot name. A missing library is fatal. */
 void preload_runtime(const char *folder, bool with_allocations);
 
+/* Whether the loader of the program that execvp would find cannot take those libraries. */
+bool preload_is_refused(const char *name);
+
 /* Returns, for free(), the path that execvp finds for `name`; NULL if that is no ELF program. */
 char *preload_find_elf(const char *name);
 

@@ -1,0 +1,124 @@
+#include "crt/foreign.h"
+
+#include "crt/careful.h"
+#include "gmon/loadable.h"
+#include "libmcount/base/run_notes.h"
+#include "libmcount/base/settings.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/module/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PRELOAD "LD_PRELOAD"
+
+static bool is_program(const char *path)
+{
+    struct sys_file file;
+    return sys_describe(path, 0, &file) == 0 && S_ISREG(file.mode) && (file.mode & 0111);
+}
+
+static long read_start(const char *path, void *data, size_t size)
+{
+    int fd = is_program(path) ? sys_open(path, O_RDONLY | O_NONBLOCK) : -1;
+    if (fd < 0)
+        return fd;
+    long result = SYS(read, fd, data, size);
+    SYS(close, fd);
+    return result;
+}
+
+static int item_length(const char *list, bool ends_at_space)
+{
+    int length = 0;
+    while (list[length] && list[length] != ':' && !(ends_at_space && list[length] == ' '))
+        length++;
+    return length;
+}
+
+/* `file` has been read once, so it is no bad pointer. */
+static void search(struct text *path, const char *file)
+{
+    const char *folders = settings_variable(environ, "PATH");
+    for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
+        int length = item_length(folders, false);
+        *path = text_in(path->data, path->size);
+        text_add(path, "%.*s%s%s", length, folders, length ? "/" : "", file);
+        folders += length;
+        if (!*folders || is_program(path->data))
+            return;
+    }
+}
+
+static __attribute__((noinline)) bool is_foreign(struct target target)
+{
+    char name[PATH_MAX];
+    struct text path = text_in(name, sizeof name);
+    careful_add(&path, target.file);
+    if (target.folder != AT_FDCWD && name[0] != '/') {
+        bool has_file = name[0];
+        path = text_in(name, sizeof name);
+        text_add(&path, "/proc/self/fd/%u%s", (unsigned)target.folder, has_file ? "/" : "");
+        careful_add(&path, target.file);
+    } else if (target.is_searched && name[0] && text_file_name(name) == name) {
+        search(&path, target.file);
+    }
+    return !path.cut && loadable_obstacle(name, read_start) != LOAD_NO_OBSTACLE;
+}
+
+size_t foreign_room(struct target target, char *const environment[])
+{
+    const char *list = run_notes_program() ? careful_variable(environment, PRELOAD) : NULL;
+    if (!list || !is_foreign(target))
+        return 1;
+    size_t words = 2 + (sizeof PRELOAD + text_length(list)) / sizeof(char *);
+    while (*environment++)
+        words++;
+    return words;
+}
+
+/* One that is not loaded here may be a build for that very program. */
+static bool is_our_library(const char *item, int length)
+{
+    for (const struct link_map *file = files_executable(); file; file = file->l_next)
+        if ((text_ends_with(file->l_name, RUNTIME_FILE) ||
+             text_ends_with(file->l_name, ALLOCATION_LOG_FILE)) &&
+            text_after(item, file->l_name) == item + length)
+            return true;
+    return false;
+}
+
+/* False if no library is left. */
+static bool add_other_libraries(struct text *variable, const char *list)
+{
+    bool has_any = false;
+    for (int length = 0; *list; list += length + (list[length] != '\0')) {
+        length = item_length(list, true);
+        if (length == 0 || is_our_library(list, length))
+            continue;
+        text_add(variable, "%s%.*s", has_any ? ":" : PRELOAD "=", length, list);
+        has_any = true;
+    }
+    return has_any;
+}
+
+char *const *foreign_environment(char *const environment[], char *room[], size_t words)
+{
+    size_t count = 0;
+    while (words > 1 && environment[count])
+        count++;
+    if (count + 1 >= words)
+        return environment;
+    struct text variable = text_in((char *)(room + count + 1), (words - count - 1) * sizeof *room);
+    char **end = room;
+    for (size_t i = 0; i < count; i++) {
+        const char *list = text_after(environment[i], PRELOAD "=");
+        if (!list)
+            *end++ = environment[i];
+        else if (variable.length == 0 && add_other_libraries(&variable, list))
+            *end++ = variable.data;
+    }
+    *end = NULL;
+    return room;
+}
