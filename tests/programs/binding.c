@@ -68,6 +68,7 @@ SCENARIO(ends_by_pointer)
     case 1: in_data(0); break;
     case 2: in_constant[second](0); break;
     case 3: plugin_ways_out[second](0); break;
+    case 4: plugin_ways_out[2](0); break;
     default: ((void (*)(int))dlsym(RTLD_DEFAULT, "_exit"))(0);
     }
     abort();

@@ -4,7 +4,13 @@
 #include <signal.h>
 #include <unistd.h>
 
-void (*plugin_ways_out[])(int) = {exit, _exit};
+void (*plugin_ways_out[])(int) = {exit, _exit, NULL};
+
+static __attribute__((constructor)) void take_address(void)
+{
+    void (*volatile way_out)(int) = _exit;
+    plugin_ways_out[2] = way_out;
+}
 
 static INTACT void plugin_leaf(void)
 {
