@@ -61,6 +61,8 @@ libcommon_a_SOURCES = \
 	crt/missed.h \
 	crt/next.c \
 	crt/next.h \
+	crt/output/checkpoint_file.c \
+	crt/output/checkpoint_file.h \
 	crt/output/command_line.c \
 	crt/output/command_line.h \
 	crt/output/file.c \
@@ -104,6 +106,7 @@ libcommon_a_SOURCES = \
 	crt/wrap/system.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
+	gmon/checkpoint.h \
 	gmon/conventions.h \
 	gmon/gmon.c \
 	gmon/gmon.h \
@@ -126,6 +129,8 @@ libcommon_a_SOURCES = \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/branching.h \
+	libmcount/arch/dispatch.c \
+	libmcount/arch/dispatch.h \
 	libmcount/arch/rewriting.h \
 	libmcount/arch/stub.h \
 	libmcount/arch/unwinding.h \
