@@ -41,7 +41,8 @@ static void rebind_reference(const struct reference *reference, void *argument)
     const struct image *image = argument;
     const ElfW(Sym) *symbol = reference->symbol;
     if (symbol->st_shndx != SHN_UNDEF) {
-        if (!image->path[0] && (uintptr_t)reference->slot == image->bias + symbol->st_value)
+        if (reference->file == files_executable() &&
+            (uintptr_t)reference->slot == image->bias + symbol->st_value)
             rebind_copy(image, reference->slot, symbol->st_size / sizeof(uintptr_t));
         return;
     }
@@ -59,7 +60,6 @@ static int rebind_file(struct dl_phdr_info *info, size_t size, void *unused)
     const struct link_map *file = files_executable();
     while (file && file->l_ld != image_dynamic(&image))
         file = file->l_next;
-    image.path = file ? file->l_name : "";
     if (file && file != files_own() && !files_is_c_library(file))
         symbols_visit_references(file, rebind_reference, &image);
     return 0;

@@ -22,7 +22,7 @@ struct command {
 };
 
 /* Returns those that the child must not ignore. */
-static signal_mask ignore_terminal(void)
+static __attribute__((noinline)) signal_mask ignore_terminal(void)
 {
     signal_mask heeded = 0;
     lock_take(&lock);

@@ -47,6 +47,7 @@ static bool look_up(void)
     if (is_looking_up)
         return false;
     is_looking_up = true;
+    int errno_before = errno;
     imports_bind();
     exports_withdraw_unused(); /* dlopen allocates before it binds, so this is early enough */
     struct allocator found = {find_next("malloc"), find_next("calloc"), find_next("realloc"),
@@ -55,6 +56,7 @@ static bool look_up(void)
     STORE(allocator.realloc, found.realloc);
     STORE(allocator.calloc, found.calloc);
     STORE(allocator.malloc, found.malloc);
+    errno = errno_before;
     is_looking_up = false;
     return true;
 }

@@ -3,11 +3,12 @@
 #include "libmcount/alloc/allocator.h"
 #include "libmcount/alloc/exports.h"
 #include "libmcount/base/hash.h"
-#include "libmcount/base/sys.h"
 #include "libmcount/module/files.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 THREAD_LOCAL struct log_thread log_thread;
 struct heap_filter log_filter;
@@ -47,6 +48,7 @@ __attribute__((constructor)) static void connect_to_runtime(void)
 {
     /* What these allocate is not the program's. */
     size_t left = log_thread.picker.left;
+    int errno_before = errno;
     log_thread.picker.left = SIZE_MAX;
     allocator_find_all();
     log_realloc_is_plain = try_realloc();
@@ -58,15 +60,15 @@ __attribute__((constructor)) static void connect_to_runtime(void)
     else if (runtime)
         exports_redirect();
     STORE(has_asked, true);
+    errno = errno_before;
     log_thread.picker.left = left;
 }
 
 static uint64_t make_seed(void)
 {
-    struct sys_time now = {0, 0};
-    SYS(clock_gettime, CLOCK_MONOTONIC, &now);
-    return hash_mix(hash_mix((uint64_t)now.nanoseconds, (uintptr_t)&now), (uint64_t)now.seconds) |
-           1;
+    struct timespec now = {0, 0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return hash_mix(hash_mix((uint64_t)now.tv_nsec, (uintptr_t)&now), (uint64_t)now.tv_sec) | 1;
 }
 
 __attribute__((noinline)) void *log_weigh(void *block, size_t size)

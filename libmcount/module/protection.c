@@ -1,6 +1,5 @@
 #include "libmcount/module/protection.h"
 
-#include "libmcount/base/sys.h"
 #include "libmcount/module/files.h"
 
 #include <sys/auxv.h>
@@ -19,8 +18,9 @@ bool protection_set(const struct image *image, const void *start, const void *en
 {
     /* This runs before our own calls are bound past other libraries. */
     __typeof__(getauxval) *ask = files_c_function("getauxval");
+    __typeof__(mprotect) *protect = files_c_function("mprotect");
     const ElfW(Phdr) *segment = image_readable_segment(image, (uintptr_t)start - image->bias);
-    if (!ask || !segment)
+    if (!ask || !protect || !segment)
         return false;
     uintptr_t page_bytes = ask(AT_PAGESZ);
     uintptr_t page = (uintptr_t)start & -page_bytes;
@@ -28,7 +28,7 @@ bool protection_set(const struct image *image, const void *start, const void *en
         return true;
     int access =
         PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0) | (is_writable ? PROT_WRITE : 0);
-    return SYS(mprotect, page, (uintptr_t)end - page, access) == 0;
+    return protect((void *)page, (uintptr_t)end - page, access) == 0;
 }
 
 void protection_store(const struct image *image, uintptr_t *place, uintptr_t value)

@@ -1,5 +1,5 @@
 /* Changes what the loader has made read-only in a loaded file. Context: ordinary, and inside
- * malloc. No other thread may do the same to these pages. */
+ * malloc. No other thread may do the same to these pages. A failure sets errno. */
 #ifndef LIBMCOUNT_MODULE_PROTECTION_H
 #define LIBMCOUNT_MODULE_PROTECTION_H
 

@@ -17,6 +17,13 @@ static INTACT void plugin_leaf(void)
     KEEP();
 }
 
+void plugin_takes_over(void)
+{
+    CHECK(signal(SIGPROF, SIG_DFL) == SIG_DFL && signal(SIGURG, SIG_DFL) == SIG_DFL);
+    BURN(0.4);
+    _exit(0);
+}
+
 /* Allocates three blocks, and frees two. */
 void plugin_work(void)
 {
@@ -27,11 +34,4 @@ void plugin_work(void)
         free(block);
         block = malloc(1000);
     }
-}
-
-void plugin_takes_over(void)
-{
-    CHECK(signal(SIGPROF, SIG_DFL) == SIG_DFL && signal(SIGURG, SIG_DFL) == SIG_DFL);
-    BURN(0.4);
-    _exit(0);
 }
