@@ -55,10 +55,11 @@ static bool has_bare_fork(void)
     return !LIBC_IS_GLIBC || closefrom != NULL;
 }
 
-static void *direct_or(const char *name, void *otherwise)
+/* A sanitizer after us keeps its place. One before us would only call us again. */
+static void *direct_or(const char *name, void *following)
 {
-    void *function = imports_find(name);
-    return function ? function : otherwise;
+    void *function = files_c_function(name);
+    return function && following != imports_find(name) ? function : following;
 }
 
 const struct next *next(void)
@@ -83,7 +84,7 @@ const struct next *next(void)
         table.fexecve = next_named("fexecve");
         table.exit_now = next_named("_exit");
         table.clone = next_named("clone");
-        table.own_clone = direct_or(LIBC_IS_GLIBC ? "__clone" : "clone", table.clone);
+        table.own_clone = next_named(LIBC_IS_GLIBC ? "__clone" : "clone");
         table.bare_fork = has_bare_fork() ? next_named("_Fork") : NULL;
         table.checked_longjmp = next_named("__longjmp_chk");
         direct = table;

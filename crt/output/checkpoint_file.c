@@ -9,7 +9,6 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/futex.h>
 #include <sys/resource.h>
 
 /* The file starts out long, because a process that changes its user or its root cannot lengthen it.
@@ -78,11 +77,12 @@ static bool map_up_to(size_t end)
  * raise SIGBUS. It is done every time, since some file systems take a new block for each change. */
 static bool reserve(size_t offset, size_t size)
 {
+    enum { FUTEX_WAKE_OP_IN_PROCESS = 133, ADD_ZERO = 1 << 28 }; /* musl-gcc has no header */
     static uint32_t nobody_waits_here;
     for (size_t page = offset - offset % SMALLEST_PAGE_BYTES; page < offset + size;
          page += SMALLEST_PAGE_BYTES)
-        if (SYS(futex, &nobody_waits_here, FUTEX_WAKE_OP_PRIVATE, 0, 0, (char *)head + page,
-                FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) < 0)
+        if (SYS(futex, &nobody_waits_here, FUTEX_WAKE_OP_IN_PROCESS, 0, 0, (char *)head + page,
+                ADD_ZERO) < 0)
             return false;
     return true;
 }
