@@ -62,6 +62,7 @@ tests_unit_unit_LDADD = $(CHECK_LIBS)
 tests_unit_unit_DEPENDENCIES =
 
 runtime_tests = \
+	tests/runtime/binding.test \
 	tests/runtime/children.test \
 	tests/runtime/clocks.test \
 	tests/runtime/control.test \

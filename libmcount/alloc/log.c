@@ -1,9 +1,13 @@
 #include "libmcount/alloc/log.h"
 
 #include "libmcount/alloc/allocator.h"
+#include "libmcount/alloc/exports.h"
 #include "libmcount/base/hash.h"
+#include "libmcount/module/files.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <time.h>
 
 THREAD_LOCAL struct log_thread log_thread;
@@ -28,16 +32,35 @@ static bool try_realloc(void)
     return log_progress() == before;
 }
 
+/* The library whose malloc comes before ours, unless that passes its calls on to us. `mcount
+ * report` finds an allocator in the executable. */
+static const struct link_map *find_rival(void)
+{
+    const struct link_map *first = files_defining(files_executable(), "malloc");
+    if (!files_own() || first == files_own() || first == files_executable())
+        return NULL;
+    size_t before = log_progress();
+    free(malloc(1));
+    return log_progress() == before ? first : NULL;
+}
+
 __attribute__((constructor)) static void connect_to_runtime(void)
 {
     /* What these allocate is not the program's. */
     size_t left = log_thread.picker.left;
+    int errno_before = errno;
     log_thread.picker.left = SIZE_MAX;
     allocator_find_all();
     log_realloc_is_plain = try_realloc();
     pthread_atfork(NULL, NULL, reseed_child);
     STORE(runtime, __mcount_heap_v1(&log_filter, true));
+    const struct link_map *rival = runtime ? find_rival() : NULL;
+    if (rival)
+        __mcount_heap_missed_v1(rival->l_name);
+    else if (runtime)
+        exports_redirect();
     STORE(has_asked, true);
+    errno = errno_before;
     log_thread.picker.left = left;
 }
 

@@ -66,7 +66,8 @@ static void wait_with_all_open(void)
 {
     sigset_t none;
     sigemptyset(&none);
-    sigsuspend(&none);
+    REPEAT (3) /* a sample may come first, and end the call */
+        sigsuspend(&none);
 }
 
 ENDING(by_exit, exit(3))
