@@ -321,6 +321,7 @@ libvariants_a_SOURCES = \
 	crt/wrap/c11_thread.c \
 	crt/wrap/inner_names.c \
 	crt/wrap/spawn.c \
+	crt/wrap/suspend.c \
 	libmcount/base/own_library.c
 shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 

@@ -75,6 +75,7 @@ struct next {
     /* These may be NULL. */
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);
+    __typeof__(sigsuspend) *sigsuspend;
     __typeof__(posix_spawn) *posix_spawn, *posix_spawnp;
     int (*system)(const char *);
     FILE *(*popen)(const char *, const char *);

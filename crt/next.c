@@ -73,6 +73,7 @@ const struct next *next(void)
     } else {
         table.sigaction = next_named("sigaction");
         table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
+        table.sigsuspend = next_named("sigsuspend");
         table.posix_spawn = next_of_version("posix_spawn", LIBC_POSIX_SPAWN_VERSION);
         table.posix_spawnp = next_of_version("posix_spawnp", LIBC_POSIX_SPAWN_VERSION);
         table.system = next_named("system");

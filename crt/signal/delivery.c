@@ -18,6 +18,8 @@
 static struct disposition_plan plan;
 static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last one that the program was given */
 
+static THREAD_LOCAL unsigned handlers_called;
+
 static struct code_range runtime_code;
 
 /* The signals that were sent back because a frame was on its way, and the mask that its handler is
@@ -140,8 +142,14 @@ static void finish_with(void (*work)(void *), struct arrival *arrival)
     own_stack_call(work, arrival);
 }
 
+unsigned delivery_handlers_called(void)
+{
+    return LOAD(handlers_called);
+}
+
 static void call_program(const struct disposition *action, const struct arrival *arrival)
 {
+    handlers_called++;
     if (is_fault(arrival->number, arrival->info))
         handled_fault_pc = arch_interrupted_pc(arrival->context);
     if (disposition_defers_at_entry(arrival->number, action->flags) &&

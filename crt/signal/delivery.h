@@ -8,4 +8,7 @@
 /* Context: ordinary. */
 void delivery_start(const struct settings *settings, bool is_guest);
 
+/* How many of the program's handlers the calling thread has entered. */
+unsigned delivery_handlers_called(void);
+
 #endif

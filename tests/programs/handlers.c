@@ -190,6 +190,28 @@ SCENARIO(crash_while_dispatching)
     *(volatile int *)(long)(dispatched + 8) = 0;
 }
 
+static void count_signal(int number)
+{
+    (void)number;
+    received++;
+}
+
+/* Many samples fall within these calls. */
+SCENARIO(suspended_often)
+{
+    sigset_t none;
+    long early = 0;
+    sigemptyset(&none);
+    set_handler(SIGUSR1, count_signal, 0);
+    block_all_signals();
+    REPEAT (200000) {
+        long before = received;
+        CHECK(kill(getpid(), SIGUSR1) == 0 && sigsuspend(&none) == -1 && errno == EINTR);
+        early += received == before;
+    }
+    printf("%ld returned early\n", early);
+}
+
 static void print_stack(const char *title, stack_t stack)
 {
     printf("%s: %s, %zu bytes, flags %x\n", title, stack.ss_sp ? stack_of(stack.ss_sp) : "none",

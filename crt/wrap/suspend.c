@@ -1,0 +1,17 @@
+/* sigsuspend. If a sample is due as a signal ends the wait, the kernel delivers the sample and then
+ * puts the usual mask back, which leaves that signal pending. A static C library has this function
+ * under no other name, so libmcount.a does without this file. */
+#include "crt/signal/delivery.h"
+#include "crt/wrap/wrap.h"
+#include "libmcount/base/mask.h"
+
+WRAPPER int sigsuspend(const sigset_t *mask)
+{
+    unsigned before = delivery_handlers_called();
+    int result = 0;
+    do
+        result = next()->sigsuspend(mask);
+    while (errno == EINTR && delivery_handlers_called() == before &&
+           (mask_pending() & ~mask_from_set(mask)));
+    return result;
+}
