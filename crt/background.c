@@ -154,15 +154,16 @@ static void *work(void *unused)
 
 /* A small stack, since the program may lock its memory; but its thread-local data must fit there.
  */
-static int start_thread(pthread_t *thread, void *(*function)(void *))
+static int start_thread(__typeof__(pthread_create) *create, pthread_t *thread,
+                        void *(*function)(void *))
 {
     signal_mask mask = mask_change(SIG_BLOCK, ~mask_of_reserved());
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int error = next()->pthread_create(thread, &attributes, function, NULL);
+    int error = create(thread, &attributes, function, NULL);
     pthread_attr_destroy(&attributes);
-    error = error == EINVAL ? next()->pthread_create(thread, NULL, function, NULL) : error;
+    error = error == EINVAL ? create(thread, NULL, function, NULL) : error;
     mask_restore(mask);
     return error;
 }
@@ -196,7 +197,7 @@ static bool program_has_threads(void)
 static bool dismiss_worker(void)
 {
     event_announce(&is_dismissed);
-    return live_wake() && pthread_join(worker, NULL) == 0;
+    return live_wake() && next()->own_pthread_join(worker, NULL) == 0;
 }
 
 static void *outlast_program(void *unused)
@@ -220,7 +221,7 @@ static void note_starter_end(void *unused)
     if (EXCHANGE(worker_pid, 0) != sys_pid())
         return;
     waits_end_thread(true);
-    if (start_thread(&thread, outlast_program) == 0)
+    if (start_thread(next()->pthread_create, &thread, outlast_program) == 0)
         pthread_detach(thread);
     else
         dismiss_worker();
@@ -241,7 +242,7 @@ static void start_worker(void)
     is_ready = is_dismissed = false;
     live_error = 0;
     int error = pthread_setspecific(starter_key, &starter_key);
-    error = error ? error : start_thread(&worker, work);
+    error = error ? error : start_thread(next()->own_pthread_create, &worker, work);
     worker_pid = error ? 0 : sys_pid();
     if (error) {
         complain("start a thread", error);

@@ -2,6 +2,7 @@
 
 #include "crt/careful.h"
 #include "gmon/loadable.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/sys.h"
@@ -51,8 +52,15 @@ static void search(struct text *path, const char *file)
     }
 }
 
-static __attribute__((noinline)) bool is_foreign(struct target target)
+struct question {
+    struct target target;
+    bool is_foreign;
+};
+
+static void examine(void *argument)
 {
+    struct question *question = argument;
+    struct target target = question->target;
     char name[PATH_MAX];
     struct text path = text_in(name, sizeof name);
     careful_add(&path, target.file);
@@ -64,13 +72,16 @@ static __attribute__((noinline)) bool is_foreign(struct target target)
     } else if (target.is_searched && name[0] && text_file_name(name) == name) {
         search(&path, target.file);
     }
-    return !path.cut && loadable_obstacle(name, read_start) != LOAD_NO_OBSTACLE;
+    question->is_foreign = !path.cut && loadable_obstacle(name, read_start) != LOAD_NO_OBSTACLE;
 }
 
 size_t foreign_room(struct target target, char *const environment[])
 {
     const char *list = run_notes_program() ? careful_variable(environment, PRELOAD) : NULL;
-    if (!list || !is_foreign(target))
+    struct question question = {target, false};
+    if (list)
+        own_stack_borrow(examine, &question);
+    if (!list || !question.is_foreign)
         return 1;
     size_t words = 2 + (sizeof PRELOAD + text_length(list)) / sizeof(char *);
     while (*environment++)
@@ -78,10 +89,11 @@ size_t foreign_room(struct target target, char *const environment[])
     return words;
 }
 
-/* One that is not loaded here may be a build for that very program. */
+/* One that is not preloaded here may be a build for that very program. */
 static bool is_our_library(const char *item, int length)
 {
-    for (const struct link_map *file = files_executable(); file; file = file->l_next)
+    for (const struct link_map *file = files_executable(); file && !files_is_c_library(file);
+         file = file->l_next)
         if ((text_ends_with(file->l_name, RUNTIME_FILE) ||
              text_ends_with(file->l_name, ALLOCATION_LOG_FILE)) &&
             text_after(item, file->l_name) == item + length)

@@ -48,17 +48,29 @@ enum {
     LIBC_EXECVP_RUNS_SCRIPTS = LIBC_IS_GLIBC,
 };
 
+/* That of the running glibc: 36 for 2.36. It is 0 for musl. */
+static inline unsigned libc_minor_version(void)
+{
+    uint64_t number = 0;
+#ifdef __GLIBC__
+    const char *minor = text_after(gnu_get_libc_version(), "2.");
+    if (minor)
+        text_read_number(minor, &number);
+#endif
+    return (unsigned)number;
+}
+
 /* Whether abort unblocks SIGABRT before it raises it for the first time. Otherwise a blocked one
  * comes only when abort has restored the default action. */
 static inline bool libc_abort_unblocks_first(void)
 {
-#ifdef __GLIBC__
-    const char *minor = text_after(gnu_get_libc_version(), "2.");
-    uint64_t number = 0;
-    return minor && text_read_number(minor, &number) && number < 41;
-#else
-    return false;
-#endif
+    return LIBC_IS_GLIBC && libc_minor_version() < 41;
+}
+
+/* Whether system puts "--" before the command. */
+static inline bool libc_system_ends_options(void)
+{
+    return libc_minor_version() >= 38;
 }
 
 struct next {
@@ -72,6 +84,13 @@ struct next {
     int (*clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
     /* The same for our own use, past ThreadSanitizer, which would take it for a fork. */
     int (*own_clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
+    /* For the runtime's thread, past any sanitizer, which would then take the program for one with
+     * threads. */
+    __typeof__(pthread_create) *own_pthread_create;
+    __typeof__(pthread_join) *own_pthread_join;
+    /* NULL unless another library wraps them too. */
+    int (*others_mlockall)(int);
+    int (*others_prctl)(int, ...);
     /* These may be NULL. */
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);

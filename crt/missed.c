@@ -9,6 +9,7 @@
 #include "libmcount/module/symbols.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/thread/gate.h"
+#include "libmcount/thread/thread.h"
 
 static bool hook_is_doubted;
 static const struct r_debug *last_early_list; /* those up to it are for LD_AUDIT */
@@ -118,18 +119,41 @@ static void check_list(const struct r_debug *list)
         check_from(head, list);
 }
 
-/* The loader's lock cannot be taken: this may be a signal handler, or a child whose parent had it.
- */
-void missed_at_end(void)
+static int check_lists(struct dl_phdr_info *info, size_t size, void *unused)
 {
+    (void)info;
+    (void)size;
+    (void)unused;
     const struct r_debug *own = LIBC_IS_GLIBC ? files_next_list(NULL) : NULL;
-    if (!own || !gate_pin_libraries())
-        return;
+    if (!own)
+        return 1;
     check_list(own);
     const struct r_debug *list = last_early_list ? last_early_list : own;
     while ((list = files_next_list(list)))
         check_list(list);
-    gate_unpin_libraries();
+    return 1;
+}
+
+/* Any other thread may be unloading a file, as dlopen does when it fails. */
+static bool has_had_one_thread(void)
+{
+    return !threads_first() || (threads_first() == thread_current() && !threads_first()->next);
+}
+
+void missed_at_exit(void)
+{
+    if (!has_had_one_thread())
+        dl_iterate_phdr(check_lists, NULL);
+}
+
+/* The loader's lock cannot be taken: this may be a signal handler, or a child whose parent had it.
+ */
+void missed_at_end(void)
+{
+    if (has_had_one_thread() && gate_pin_libraries()) {
+        check_lists(NULL, 0, NULL);
+        gate_unpin_libraries();
+    }
 }
 
 void missed_allocator(const char *path)

@@ -11,7 +11,9 @@ void missed_start(bool doubts_hook);
 /* Looks at the files that this dlclose may unload. Context: ordinary. */
 void missed_before_dlclose(void *handle);
 
-/* Looks at all files. Context: anywhere, with signals blocked. */
+/* These look at all files: the first in a program with several threads, and the second in any
+ * other. Context: ordinary for the first; anywhere for the second, with signals blocked. */
+void missed_at_exit(void);
 void missed_at_end(void);
 
 /* This file's allocator takes the calls that are meant for the allocation log. Context: anywhere.

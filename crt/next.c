@@ -62,6 +62,12 @@ static void *direct_or(const char *name, void *following)
     return function && following != imports_find(name) ? function : following;
 }
 
+static void *others_wrapper(const char *name)
+{
+    void *function = next_named(name);
+    return function == files_c_function(name) ? NULL : function;
+}
+
 const struct next *next(void)
 {
     if (LOAD(resolved))
@@ -88,9 +94,12 @@ const struct next *next(void)
         table.own_clone = next_named(LIBC_IS_GLIBC ? "__clone" : "clone");
         table.bare_fork = has_bare_fork() ? next_named("_Fork") : NULL;
         table.checked_longjmp = next_named("__longjmp_chk");
+        table.own_pthread_create = files_c_function("pthread_create");
+        table.own_pthread_join = files_c_function("pthread_join");
+        table.others_mlockall = others_wrapper("mlockall");
+        table.others_prctl = others_wrapper("prctl");
         direct = table;
         direct.sigaction = direct_or("sigaction", table.sigaction);
-        direct.pthread_create = direct_or("pthread_create", table.pthread_create);
     }
     STORE(resolved, true);
     return &table;

@@ -53,8 +53,8 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
     int result = output_write(path, purpose, options);
     if (result == 0 && !path)
         run_notes_owe_rest();
-    if (result == 0 && purpose == PURPOSE_ROTATE)
-        checkpoint_file_clear();
+    if (result == 0 && purpose == PURPOSE_ROTATE && !is_stopped())
+        output_withdraw();
     return result;
 }
 
@@ -81,7 +81,8 @@ int profile_rotate(const char *path)
 static void forget_all(void)
 {
     snapshot_reset();
-    checkpoint_file_clear();
+    if (!is_stopped())
+        output_withdraw();
 }
 
 void profile_reset(void)
@@ -149,8 +150,13 @@ void profile_begin(bool afresh)
     snapshot_lock();
     if (!ended) {
         modules_executable()->is_profiled = true;
-        if (afresh || is_stopped())
+        bool was_stopped = is_stopped();
+        if (afresh || was_stopped)
             forget_all();
+        if (was_stopped) {
+            output_keep_part();
+            output_withdraw();
+        }
         gate_lift(GATE_STOPPED);
         waits_follow_gate();
         sampler_release(SAMPLER_STOPPED);
@@ -163,7 +169,7 @@ void profile_begin(bool afresh)
 static void write_with_losses(enum purpose purpose)
 {
     message_catch_up();
-    bool is_written = output_write(NULL, purpose, last_options) == 0;
+    bool is_written = output_write(NULL, purpose, last_options) == 0 || output_has_reached_run();
     if (is_written)
         run_notes_settle();
     const struct module *module = modules_executable();
@@ -202,7 +208,9 @@ void profile_end(enum ending ending)
 {
     if (!recorder_is_here())
         return;
-    if (ending != ENDING_NORMAL)
+    if (ending == ENDING_NORMAL)
+        missed_at_exit();
+    else
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
     if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has left a note */

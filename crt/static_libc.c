@@ -103,7 +103,8 @@ static int exec_searching(const char *file, char *const arguments[], char *const
 void static_libc_fill(struct next *table)
 {
     table->sigaction = __sigaction;
-    table->pthread_create = LIBC_INNER_PTHREAD_CREATE;
+    table->pthread_create = table->own_pthread_create = LIBC_INNER_PTHREAD_CREATE;
+    table->own_pthread_join = pthread_join;
     table->clone = table->own_clone = start_child;
     table->dlclose = close_library;
     table->execve = exec_path;

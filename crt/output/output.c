@@ -28,6 +28,7 @@ static struct destination {
 static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
 static bool pprof_was_written; /* by this process */
+static bool has_reached_run;   /* the last whole-process profile has, perhaps as a checkpoint */
 static unsigned parts;         /* that rotations have left in the folder of `mcount run` */
 
 struct request {
@@ -36,7 +37,6 @@ struct request {
     unsigned options;
     const struct snapshot *snapshot;
     int error;
-    bool is_in_run_folder; /* the whole-process profile has been written there */
 
     /* The part that is being written. */
     struct destination *destination;
@@ -63,6 +63,7 @@ void output_after_fork(void)
     file_after_fork();
     names_after_fork();
     pprof_was_written = false;
+    has_reached_run = false;
     parts = 0;
     checkpoint_file_after_fork();
     for (struct module *module = modules_executable(); module; module = module->next)
@@ -176,11 +177,10 @@ static int put_in_place(struct request *request)
     int error = file_write(path, &(struct file_contents){produce, request}, names.is_for_run);
     if (request->module || request->path || !names.is_for_run)
         return error;
-    if (error)
-        return request->purpose != PURPOSE_ROTATE && write_checkpoint(request) ? 0 : error;
-    request->is_in_run_folder = true;
-    checkpoint_file_clear();
-    return 0;
+    if (!error)
+        checkpoint_file_clear();
+    has_reached_run = !error || (request->purpose != PURPOSE_ROTATE && write_checkpoint(request));
+    return has_reached_run ? 0 : error;
 }
 
 /* Writes the request's module, and leaves the file's name in `path`. `was_written` says that this
@@ -298,8 +298,9 @@ static void write_pprof(struct request *request)
 /* Leaves in `path` the name of the usual whole-process profile, if `mcount run` will read it. */
 static bool name_file_for_run(void)
 {
-    return pprof.pattern[0] && names_resolve(&names, NULL, pprof.pattern) == 0 &&
-           names.is_for_run && names_of_file(path, &names, modules_executable(), 0) == 0;
+    return run_notes_program() && pprof.pattern[0] &&
+           names_resolve(&names, NULL, pprof.pattern) == 0 && names.is_for_run &&
+           names_of_file(path, &names, modules_executable(), 0) == 0;
 }
 
 void output_prepare_checkpoints(void)
@@ -308,17 +309,31 @@ void output_prepare_checkpoints(void)
         checkpoint_file_make(path);
 }
 
-/* `mcount run` adds up all the files in its folder, so the next one must not replace this. */
-static void keep_part(struct request *request)
+int output_keep_part(void)
 {
     struct text part = text_in(other_path, sizeof other_path);
     if (!name_file_for_run())
-        return;
-    text_add(&part, "%s.%u", path, ++parts);
+        return 0;
+    text_add(&part, "%s.%u", path, parts + 1);
     int error =
         part.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
-    if (error)
-        fail(request, other_path, error, NULL);
+    parts += !error;
+    return error;
+}
+
+void output_withdraw(void)
+{
+    checkpoint_file_clear();
+    if (name_file_for_run())
+        SYS(unlinkat, AT_FDCWD, path, 0);
+    run_notes_owe();
+    if (parts > 0)
+        run_notes_owe_rest();
+}
+
+bool output_has_reached_run(void)
+{
+    return has_reached_run;
 }
 
 bool output_has_pprof(void)
@@ -353,10 +368,14 @@ static void transact(void *argument)
             write_checkpoint(request);
         return;
     }
+    has_reached_run = false;
     if (needs_pprof(request) || needs_gmon(request))
         file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
-    if (request->purpose == PURPOSE_ROTATE && !request->error && request->is_in_run_folder)
-        keep_part(request);
+    int error = request->purpose == PURPOSE_ROTATE && !request->error && has_reached_run
+                    ? output_keep_part()
+                    : 0;
+    if (error)
+        fail(request, other_path, error, NULL);
     if (request->purpose == PURPOSE_ROTATE && !request->error)
         snapshot_commit(request->snapshot, needs_pprof(request) || !pprof.pattern[0]);
 }

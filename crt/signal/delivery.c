@@ -155,7 +155,8 @@ static void call_program(const struct disposition *action, const struct arrival 
     if (disposition_defers_at_entry(arrival->number, action->flags) &&
         !(action->mask & mask_of(arrival->number)))
         mask_change(SIG_UNBLOCK, mask_of(arrival->number));
-    struct held before = held_enter_handler(action->mask);
+    struct held before =
+        held_enter_handler(action->mask, mask_from_set(&arrival->context->uc_sigmask));
     bool hides_stack = signal_stack_enter_handler(arrival->context);
     /* The kernel too passes all three arguments to any handler. */
     ((void (*)(int, siginfo_t *, void *))(void (*)(void))action->handler)(

@@ -81,12 +81,14 @@ static void remember(int number, const struct sigaction *action)
 }
 
 /* Go's runtime finds our alternate stack by a bare system call, and must then be called on it. It
- * has one handler for these two signals, which blocks all others. */
+ * has one handler for these three signals, which blocks all others. A crash handler has no use for
+ * SIGURG. */
 static bool is_like_go(void)
 {
     const struct sigaction *fault = &program[SIGSEGV];
     return disposition_is_handler(fault->sa_handler) && (fault->sa_flags & SA_ONSTACK) &&
            fault->sa_handler == program[SIGPIPE].sa_handler &&
+           fault->sa_handler == program[SIGURG].sa_handler &&
            !(mask_of_classic() & ~mask_from_set(&fault->sa_mask));
 }
 

@@ -86,9 +86,11 @@ void held_expose(void)
         mask_change(SIG_BLOCK, held_under(mask_change(SIG_BLOCK, 0)));
 }
 
-struct held held_enter_handler(signal_mask mask)
+struct held held_enter_handler(signal_mask mask, signal_mask interrupted)
 {
     struct held before = held;
+    if (!held_under(interrupted)) /* the handler's mask would bring them back */
+        held.signals = 0;
     mask &= mask_of_faults() | mask_of(SIGABRT) | mask_of(clocks_signal());
     if (mask) {
         signal_mask real = mask_change(SIG_BLOCK, 0);
@@ -100,6 +102,24 @@ struct held held_enter_handler(signal_mask mask)
 void held_leave_handler(struct held before)
 {
     held = before;
+}
+
+/* A sample that was blocked here would end the wait. */
+struct held held_begin_wait(void)
+{
+    struct held before = held;
+    if (held.signals) {
+        before.signals = held_under(mask_change(SIG_BLOCK, 0));
+        mask_change(SIG_BLOCK, before.signals & ~mask_of(clocks_signal()));
+        held.signals = 0;
+    }
+    return before;
+}
+
+void held_end_wait(struct held before)
+{
+    held = before;
+    held_renew();
 }
 
 void held_forget(int number)

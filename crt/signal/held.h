@@ -30,9 +30,14 @@ void held_renew(void);
 /* Really blocks the held signals, for a new thread or program to inherit. */
 void held_expose(void);
 
-/* Around a handler of the program's that we call, whose action has `mask`. */
-struct held held_enter_handler(signal_mask mask);
+/* Around a handler of the program's that we call, whose action has `mask`. The kernel's mask
+ * was `interrupted` when the signal came. */
+struct held held_enter_handler(signal_mask mask, signal_mask interrupted);
 void held_leave_handler(struct held before);
+
+/* Around a wait that has a mask of its own, under which nothing is held. */
+struct held held_begin_wait(void);
+void held_end_wait(struct held before);
 
 /* The signal is no longer held: the caller is about to block it really. */
 void held_forget(int number);

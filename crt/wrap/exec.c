@@ -3,6 +3,7 @@
 #include "crt/foreign.h"
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
+#include "libmcount/base/own_stack.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/recorder.h"
 
@@ -16,13 +17,19 @@ int execveat(int folder, const char *path, char *const arguments[], char *const 
 
 enum way { BY_PATH, BY_SEARCH, BY_DESCRIPTOR, BY_FOLDER };
 
+struct successor {
+    const char *file;
+    char *const *environment;
+};
+
 /* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
-static __attribute__((noinline)) void owe_next(const char *file, char *const environment[])
+static void owe_next(void *argument)
 {
+    const struct successor *successor = argument;
     char copy[PATH_MAX];
-    struct text text = text_in(copy, sizeof copy);
-    careful_add(&text, file);
-    run_notes_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(environment));
+    struct text name = text_in(copy, sizeof copy);
+    careful_add(&name, successor->file);
+    run_notes_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
 }
 
 static int after_failure(int result)
@@ -55,7 +62,7 @@ static int exec_at(enum way way, int folder, const char *file, char *const argum
 {
     profile_before_exec();
     if (run_notes_program())
-        owe_next(file, environment);
+        own_stack_borrow(owe_next, &(struct successor){file, environment});
     struct target target = {folder, file, way == BY_SEARCH};
     char *room[foreign_room(target, environment)];
     environment = foreign_environment(environment, room, COUNT_OF(room));

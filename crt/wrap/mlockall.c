@@ -6,5 +6,7 @@
 
 WRAPPER int mlockall(int flags)
 {
+    if (next()->others_mlockall)
+        return next()->others_mlockall(flags);
     return libc_result(locking_lock_all(flags));
 }

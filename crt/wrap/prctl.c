@@ -41,5 +41,7 @@ WRAPPER int prctl(int option, ...)
     if ((option == PR_SET_NO_NEW_PRIVS || option == PR_SET_SECCOMP) &&
         sampler_may_use_task_clock() && recorder_is_here())
         sampler_before_filter();
+    if (next()->others_prctl)
+        return next()->others_prctl(option, arguments[0], arguments[1], arguments[2], arguments[3]);
     return libc_result(SYS(prctl, option, arguments[0], arguments[1], arguments[2], arguments[3]));
 }

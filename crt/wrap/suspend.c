@@ -2,16 +2,19 @@
  * puts the usual mask back, which leaves that signal pending. A static C library has this function
  * under no other name, so libmcount.a does without this file. */
 #include "crt/signal/delivery.h"
+#include "crt/signal/held.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/mask.h"
 
 WRAPPER int sigsuspend(const sigset_t *mask)
 {
     unsigned before = delivery_handlers_called();
+    struct held held = held_begin_wait();
     int result = 0;
     do
         result = next()->sigsuspend(mask);
     while (errno == EINTR && delivery_handlers_called() == before &&
            (mask_pending() & ~mask_from_set(mask)));
+    held_end_wait(held);
     return result;
 }

@@ -62,7 +62,11 @@ static int start_shell(struct command *command, const char *line, signal_mask he
     mask_to_set(command->mask_before, &signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-    const char *words[] = {"sh", "-c", "--", line, NULL};
+    const char *words[] = {"sh", "-c", line, NULL, NULL};
+    if (libc_system_ends_options()) {
+        words[2] = "--";
+        words[3] = line;
+    }
     wrap_expose_signals();
     int error = posix_spawn(&command->pid, "/bin/sh", NULL, &attributes, (char **)words, environ);
     wrap_hide_signals(NULL);

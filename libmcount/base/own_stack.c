@@ -43,3 +43,15 @@ void own_stack_run(void (*work)(void *), void *argument)
     own_stack_call(work, argument);
     mask_restore(mask);
 }
+
+void own_stack_borrow(void (*work)(void *), void *argument)
+{
+    signal_mask mask = mask_block_all();
+    char *memory = stays ? NULL : pages_get_inherited(OWN_STACK_BYTES);
+    if (memory)
+        arch_call_on_stack(work, argument, memory + OWN_STACK_BYTES);
+    else
+        work(argument);
+    pages_put(memory, OWN_STACK_BYTES);
+    mask_restore(mask);
+}

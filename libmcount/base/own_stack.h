@@ -18,4 +18,7 @@ void own_stack_call(void (*work)(void *), void *argument);
 /* The same for any caller: it blocks all signals meanwhile. */
 void own_stack_run(void (*work)(void *), void *argument);
 
+/* The same on new memory, for a caller that may be a child which shares this thread's variables. */
+void own_stack_borrow(void (*work)(void *), void *argument);
+
 #endif

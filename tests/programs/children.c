@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <spawn.h>
+#include <sys/mman.h>
 #include <wordexp.h>
 
 /* It is not profiled, and the shell passes on what it has inherited. */
@@ -74,6 +75,29 @@ SCENARIO(statuses_of_system)
     printf("%d\n", system("exit 3"));
     printf("%d\n", system("kill -INT $PPID; kill -QUIT $PPID; kill -INT $$"));
     CHECK(sigaction(SIGINT, NULL, &after) == 0 && after.sa_handler == SIG_DFL);
+}
+
+static void start_true(int number)
+{
+    const char *words[] = {"true", NULL};
+    pid_t child = 0;
+    CHECK(number == SIGUSR1);
+    CHECK(posix_spawn(&child, "/bin/true", NULL, NULL, (char **)words, environ) == 0);
+    CHECK(wait_for(child) == 0);
+    execve("/bin/true", (char **)words, environ);
+}
+
+/* The stack has the size that SIGSTKSZ long had, and faults if more is used. */
+SCENARIO(from_a_small_stack)
+{
+    enum { GUARD_BYTES = 64 << 10 };
+    size_t size = 8192;
+    char *memory = mmap(NULL, GUARD_BYTES + size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(mprotect(memory + GUARD_BYTES, size, PROT_READ | PROT_WRITE) == 0);
+    CHECK(sigaltstack(&(stack_t){.ss_sp = memory + GUARD_BYTES, .ss_size = size}, NULL) == 0);
+    set_handler(SIGUSR1, start_true, SA_ONSTACK);
+    raise(SIGUSR1);
+    CHECK(!"started");
 }
 
 static void *run_command(void *command)

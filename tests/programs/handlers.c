@@ -1,6 +1,7 @@
 /* Signal handlers that say where and how they run. */
 #include "scenario.h"
 
+#include <setjmp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -210,6 +211,63 @@ SCENARIO(suspended_often)
         early += received == before;
     }
     printf("%ld returned early\n", early);
+}
+
+static sigjmp_buf way_out;
+static char *closed_page;
+
+static void jump_out(int number)
+{
+    siglongjmp(way_out, number);
+}
+
+static void open_page(int number)
+{
+    printf("%d is handled\n", number);
+    CHECK(mprotect(closed_page, 1, PROT_WRITE) == 0);
+}
+
+static void touch_closed_page(int number)
+{
+    closed_page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *(volatile char *)closed_page = (char)number;
+}
+
+/* `open` is the one signal that the handler does not block, or 0. */
+static void set_with_full_mask(int number, void (*handler)(int), int flags, int open)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+    sigfillset(&action.sa_mask);
+    CHECK((!open || sigdelset(&action.sa_mask, open) == 0) &&
+          sigaction(number, &action, NULL) == 0);
+}
+
+/* SIGSEGV was blocked before, and no longer is when the fault comes. */
+SCENARIO(faults_after_being_blocked)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    set_handler(SIGSEGV, open_page, 0);
+    set_with_full_mask(SIGALRM, jump_out, 0, 0);
+    set_with_full_mask(SIGUSR1, touch_closed_page, 0, SIGSEGV);
+    if (!sigsetjmp(way_out, 1))
+        raise(SIGALRM);
+    CHECK(raise(SIGUSR1) == 0);
+    block_all_signals();
+    CHECK(raise(SIGUSR1) == 0 && sigsuspend(&none) == -1);
+    CHECK(raise(SIGSEGV) == 0 && sigsuspend(&none) == -1);
+    CHECK(sigprocmask(SIG_BLOCK, NULL, &none) == 0);
+    printf("blocked: %d\n", sigismember(&none, SIGSEGV));
+}
+
+/* Go's runtime has such a handler too, and is treated otherwise. */
+SCENARIO(with_a_crash_handler)
+{
+    prepare(0, 0);
+    set_with_full_mask(SIGSEGV, _exit, SA_ONSTACK, 0);
+    set_with_full_mask(SIGPIPE, _exit, SA_ONSTACK, 0);
+    set_action(SIGUSR1, describe, SA_ONSTACK);
+    CHECK(raise(SIGUSR1) == 0);
 }
 
 static void print_stack(const char *title, stack_t stack)

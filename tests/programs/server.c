@@ -116,6 +116,9 @@ static void rotate(long times)
     }
 }
 
+void _mcleanup(void);
+void monstartup(unsigned long low, unsigned long high);
+
 static long count_descriptors(void)
 {
     long count = 0;
@@ -157,6 +160,7 @@ static long obey(const char *order, long number)
     ORDER("rotate", rotate(number))
     ORDER("rotate-usual", CHECK(mcount_rotate(NULL) == 0))
     ORDER("dump", CHECK(mcount_dump(NULL) == 0))
+    ORDER("start-again", _mcleanup(); monstartup(0, 0))
     ORDER("chdir", CHECK(chdir(".") == 0))
     ORDER("chroot", CHECK(chroot(".") == 0))
     ORDER("reset", mcount_reset())

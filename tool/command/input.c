@@ -18,6 +18,17 @@ static void note_left_out(struct profile *profile, const char *path)
     library_files_free(&files);
 }
 
+/* The folder of a run may hold an empty checkpoint, or a profile that a checkpoint has replaced. */
+static bool adds_nothing(const char *path, const words *paths)
+{
+    char *newer = checkpoint_replacing(path);
+    bool is_replaced = false;
+    for (size_t i = 0; newer && i < paths->count; i++)
+        is_replaced |= strcmp(paths->items[i], newer) == 0;
+    free(newer);
+    return is_replaced || checkpoint_state(path) == CHECKPOINT_EMPTY;
+}
+
 struct profile *input_load(const words *paths, const words *binaries)
 {
     struct profile *profile = profile_new();
@@ -33,9 +44,8 @@ struct profile *input_load(const words *paths, const words *binaries)
         const char *path = paths->count ? paths->items[i] : default_profile();
         int64_t runs_before = profile->runs;
         progress("reading files", i, count);
-        /* The folder of a run has one for each process that was cut short. */
         bool is_only_hope = i + 1 == count && profile->types.count == 0;
-        if (!is_only_hope && checkpoint_state(path) == CHECKPOINT_EMPTY)
+        if (!is_only_hope && adds_nothing(path, paths))
             continue;
         if (!loader_add_file(loader, path, &error))
             fatal("%s: %s", path, error.cause);

@@ -2,6 +2,7 @@
 
 #include "gmon/checkpoint.h"
 #include "tool/base/memory.h"
+#include "tool/base/text.h"
 #include "tool/format/limits.h"
 
 #include <errno.h>
@@ -38,6 +39,18 @@ enum checkpoint_state checkpoint_state(const char *path)
     if (!is_one)
         return CHECKPOINT_NONE;
     return checkpoint_size(head.latest) > 0 ? CHECKPOINT_FILLED : CHECKPOINT_EMPTY;
+}
+
+char *checkpoint_replacing(const char *path)
+{
+    const char *name = text_file_name(path);
+    char *checkpoint = format_string("%.*s" CHECKPOINT_PREFIX "%s", (int)(name - path), path, name);
+    struct stat status;
+    if (lstat(checkpoint, &status) == 0 && S_ISREG(status.st_mode) &&
+        checkpoint_state(checkpoint) == CHECKPOINT_FILLED)
+        return checkpoint;
+    free(checkpoint);
+    return NULL;
 }
 
 static bool read_slot(int descriptor, uint64_t latest, struct bytes *content, struct error *error)

@@ -9,6 +9,9 @@ enum checkpoint_state { CHECKPOINT_NONE, CHECKPOINT_EMPTY, CHECKPOINT_FILLED };
 /* The first is for any other file, and for one that cannot be read. */
 enum checkpoint_state checkpoint_state(const char *path);
 
+/* Returns, for free(), the path of a checkpoint that is newer than this whole profile; or NULL. */
+char *checkpoint_replacing(const char *path);
+
 bool checkpoint_is_open_as(int descriptor);
 
 /* Sets `*content` to the latest profile. Its data is for free() whatever this returns. */

@@ -119,7 +119,7 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
     const int64_t *statistics = profile->sampling.statistics;
     bool is_outside_files = weight_in_no_process(profile, type) > weight / 2;
     if (profile_find_loss(profile, LOSS_OF_ENDING) && (is_outside_files || type->id != TYPE_CPU))
-        return " before the last checkpoint of a process that was cut short";
+        return "; it came after the last checkpoint of a process that was cut short";
     if (type->id != TYPE_CPU)
         return "";
     if (statistics[STAT_UNHEARD_NS] > weight / 2)

@@ -154,17 +154,12 @@ static char *after_prefix(const char *name)
 
 char *folder_latest(const char *path)
 {
-    const char *name = text_file_name(path);
-    char *checkpoint = format_string("%.*s" CHECKPOINT_PREFIX "%s", (int)(name - path), path, name);
-    struct stat status;
-    if (lstat(checkpoint, &status) == 0 && S_ISREG(status.st_mode) &&
-        checkpoint_state(checkpoint) == CHECKPOINT_FILLED) {
-        long pid = strtol(name, NULL, 10);
-        keys_add(&checkpoint_pids, &pid, sizeof pid);
-        return checkpoint;
-    }
-    free(checkpoint);
-    return copy_string(path);
+    char *checkpoint = checkpoint_replacing(path);
+    if (!checkpoint)
+        return copy_string(path);
+    long pid = strtol(text_file_name(path), NULL, 10);
+    keys_add(&checkpoint_pids, &pid, sizeof pid);
+    return checkpoint;
 }
 
 static bool is_filled_checkpoint(const char *folder, const char *name)
