@@ -77,6 +77,8 @@ libcommon_a_SOURCES = \
 	crt/output/names.h \
 	crt/output/output.c \
 	crt/output/output.h \
+	crt/output/run_files.c \
+	crt/output/run_files.h \
 	crt/output/stale.c \
 	crt/output/stale.h \
 	crt/output/stamp.c \

@@ -1,7 +1,7 @@
 #include "crt/checkpoint.h"
 
 #include "crt/output/checkpoint_file.h"
-#include "crt/output/output.h"
+#include "crt/output/run_files.h"
 #include "crt/profile.h"
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/recorder.h"
@@ -54,7 +54,7 @@ static void note_time(uint64_t cost_ns, uint64_t gap_ns)
 static void prepare_file(void)
 {
     if (confinement() == first_confinement)
-        output_prepare_checkpoints();
+        run_files_prepare_checkpoints();
 }
 
 void checkpoints_after_fork(void)
@@ -72,7 +72,7 @@ void checkpoints_start(void)
         return;
     first_confinement = confinement();
     snapshot_lock();
-    output_prepare_checkpoints();
+    run_files_prepare_checkpoints();
     note_time(0, FIRST_GAP_NS);
     STORE(is_on, checkpoint_file_exists());
     snapshot_unlock();

@@ -4,6 +4,7 @@
 #include "crt/missed.h"
 #include "crt/output/checkpoint_file.h"
 #include "crt/output/output.h"
+#include "crt/output/run_files.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/run_notes.h"
@@ -54,7 +55,7 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
     if (result == 0 && !path)
         run_notes_owe_rest();
     if (result == 0 && purpose == PURPOSE_ROTATE && !is_stopped())
-        output_withdraw();
+        run_files_withdraw();
     return result;
 }
 
@@ -82,7 +83,7 @@ static void forget_all(void)
 {
     snapshot_reset();
     if (!is_stopped())
-        output_withdraw();
+        run_files_withdraw();
 }
 
 void profile_reset(void)
@@ -154,8 +155,8 @@ void profile_begin(bool afresh)
         if (afresh || was_stopped)
             forget_all();
         if (was_stopped) {
-            output_keep_part();
-            output_withdraw();
+            run_files_keep_part();
+            run_files_withdraw();
         }
         gate_lift(GATE_STOPPED);
         waits_follow_gate();

@@ -3,6 +3,7 @@
 #include "crt/output/checkpoint_file.h"
 #include "crt/output/command_line.h"
 #include "crt/output/file.h"
+#include "crt/output/run_files.h"
 #include "crt/output/stale.h"
 #include "crt/output/stamp.h"
 #include "libmcount/base/compiler.h"
@@ -29,7 +30,6 @@ static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
 static bool pprof_was_written; /* by this process */
 static bool has_reached_run;   /* the last whole-process profile has, perhaps as a checkpoint */
-static unsigned parts;         /* that rotations have left in the folder of `mcount run` */
 
 struct request {
     const char *path; /* or NULL for the usual files */
@@ -50,6 +50,7 @@ void output_start(const struct settings *settings, bool trusts_environment)
     gmon.pattern = settings->out;
     pprof.pattern = settings->pprof;
     names_start(trusts_environment);
+    run_files_start(settings->pprof);
     stamp_start();
     stale_start();
     if (settings_want_stacks(settings)) {
@@ -64,8 +65,7 @@ void output_after_fork(void)
     names_after_fork();
     pprof_was_written = false;
     has_reached_run = false;
-    parts = 0;
-    checkpoint_file_after_fork();
+    run_files_after_fork();
     for (struct module *module = modules_executable(); module; module = module->next)
         module->was_written = false;
 }
@@ -295,42 +295,6 @@ static void write_pprof(struct request *request)
         pprof_was_written = true;
 }
 
-/* Leaves in `path` the name of the usual whole-process profile, if `mcount run` will read it. */
-static bool name_file_for_run(void)
-{
-    return run_notes_program() && pprof.pattern[0] &&
-           names_resolve(&names, NULL, pprof.pattern) == 0 && names.is_for_run &&
-           names_of_file(path, &names, modules_executable(), 0) == 0;
-}
-
-void output_prepare_checkpoints(void)
-{
-    if (!checkpoint_file_exists() && name_file_for_run())
-        checkpoint_file_make(path);
-}
-
-int output_keep_part(void)
-{
-    struct text part = text_in(other_path, sizeof other_path);
-    if (!name_file_for_run())
-        return 0;
-    text_add(&part, "%s.%u", path, parts + 1);
-    int error =
-        part.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, other_path, 0);
-    parts += !error;
-    return error;
-}
-
-void output_withdraw(void)
-{
-    checkpoint_file_clear();
-    if (name_file_for_run())
-        SYS(unlinkat, AT_FDCWD, path, 0);
-    run_notes_owe();
-    if (parts > 0)
-        run_notes_owe_rest();
-}
-
 bool output_has_reached_run(void)
 {
     return has_reached_run;
@@ -372,10 +336,10 @@ static void transact(void *argument)
     if (needs_pprof(request) || needs_gmon(request))
         file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
     int error = request->purpose == PURPOSE_ROTATE && !request->error && has_reached_run
-                    ? output_keep_part()
+                    ? run_files_keep_part()
                     : 0;
     if (error)
-        fail(request, other_path, error, NULL);
+        fail(request, pprof.pattern, error, NULL);
     if (request->purpose == PURPOSE_ROTATE && !request->error)
         snapshot_commit(request->snapshot, needs_pprof(request) || !pprof.pattern[0]);
 }

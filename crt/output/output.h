@@ -21,18 +21,8 @@ void output_check(void);
  * negative error number. Context: anywhere, under the snapshot lock. */
 int output_write(const char *path, enum purpose purpose, unsigned options);
 
-/* Makes the checkpoint file, if the whole-process profile goes to the folder of `mcount run`.
- * Context: as above. */
-void output_prepare_checkpoints(void);
-
-/* `mcount run` adds up all the files in its folder. This moves the one that has just been written
- * there to a name that the next will not replace. Returns 0, or a negative error number. */
-int output_keep_part(void);
-
-/* Takes out of that folder what has been forgotten since it was written. */
-void output_withdraw(void);
-
-/* Whether the last writing put the whole-process profile there, whatever became of other files. */
+/* Whether the last writing put the whole-process profile in the folder of `mcount run`, whatever
+ * became of other files. */
 bool output_has_reached_run(void);
 
 /* Whether this process has written a whole-process profile. */

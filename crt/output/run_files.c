@@ -1,0 +1,65 @@
+#include "crt/output/run_files.h"
+
+#include "crt/output/checkpoint_file.h"
+#include "crt/output/names.h"
+#include "libmcount/base/run_notes.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <fcntl.h>
+
+static const char *usual_pattern = "";
+static unsigned parts;
+
+void run_files_start(const char *pattern)
+{
+    usual_pattern = pattern;
+}
+
+void run_files_after_fork(void)
+{
+    parts = 0;
+    checkpoint_file_after_fork();
+}
+
+/* That of the usual whole-process profile; NULL if `mcount run` will not read it. */
+static const char *profile_path(void)
+{
+    static struct names names;
+    static char path[PATH_MAX];
+    bool is_for_run = run_notes_program() && usual_pattern[0] &&
+                      names_resolve(&names, NULL, usual_pattern) == 0 && names.is_for_run;
+    return is_for_run && names_of_file(path, &names, modules_executable(), 0) == 0 ? path : NULL;
+}
+
+void run_files_prepare_checkpoints(void)
+{
+    const char *path = checkpoint_file_exists() ? NULL : profile_path();
+    if (path)
+        checkpoint_file_make(path);
+}
+
+int run_files_keep_part(void)
+{
+    static char buffer[PATH_MAX];
+    const char *path = profile_path();
+    if (!path)
+        return 0;
+    struct text part = text_in(buffer, sizeof buffer);
+    text_add(&part, "%s.%u", path, parts + 1);
+    int error = part.cut ? -ENAMETOOLONG : (int)SYS(renameat2, AT_FDCWD, path, AT_FDCWD, buffer, 0);
+    parts += !error;
+    return error;
+}
+
+void run_files_withdraw(void)
+{
+    const char *path = profile_path();
+    if (!path)
+        return;
+    checkpoint_file_clear();
+    SYS(unlinkat, AT_FDCWD, path, 0);
+    run_notes_owe();
+    if (parts > 0)
+        run_notes_owe_rest();
+}

@@ -1,0 +1,22 @@
+/* This process's files in the folder of `mcount run`, which adds up all that it finds there. If the
+ * whole-process profile goes elsewhere, there are none. Context: anywhere, under the snapshot lock.
+ */
+#ifndef CRT_OUTPUT_RUN_FILES_H
+#define CRT_OUTPUT_RUN_FILES_H
+
+/* `pattern` is MCOUNT_PPROF, and must last. Context: ordinary. */
+void run_files_start(const char *pattern);
+
+void run_files_after_fork(void);
+
+/* Makes the checkpoint file, unless there is one. */
+void run_files_prepare_checkpoints(void);
+
+/* Moves the profile that has just been written to a name that the next will not replace. Returns 0,
+ * or a negative error number. */
+int run_files_keep_part(void);
+
+/* Takes out the profile and the checkpoint, whose data the process has forgotten. */
+void run_files_withdraw(void);
+
+#endif
