@@ -6,6 +6,7 @@
 #include "libmcount/base/run_notes.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
+#include "libmcount/profile/snapshot.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/gate.h"
