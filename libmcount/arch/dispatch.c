@@ -4,16 +4,21 @@
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) volatile char *own_selector;
 
+/* A static program can call the hook before it has thread-local data. */
+static int is_in_use;
+
 volatile char *dispatch_set_selector(volatile char *selector)
 {
     volatile char *before = own_selector;
     own_selector = selector;
+    if (selector)
+        __atomic_store_n(&is_in_use, 1, __ATOMIC_RELAXED);
     return before;
 }
 
 char dispatch_open(void)
 {
-    if (!own_selector)
+    if (!__atomic_load_n(&is_in_use, __ATOMIC_RELAXED) || !own_selector)
         return 0;
     char before = *own_selector;
     if (before)

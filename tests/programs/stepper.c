@@ -9,6 +9,7 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,7 +17,6 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/user.h>
-#include <threads.h>
 
 #ifdef __x86_64__
 #define PC_OFFSET offsetof(struct user_regs_struct, rip)
@@ -86,7 +86,7 @@ static UNPROFILED int traced(void *unused)
     pid_t tid = (pid_t)syscall(SYS_gettid);
     sigset_t none;
     sigemptyset(&none);
-    pthread_sigmask(SIG_SETMASK, &none, NULL); /* musl starts C11 threads with all blocked */
+    pthread_sigmask(SIG_SETMASK, &none, NULL); /* a timer's thread starts with all blocked */
     uint64_t ticks = 1U << (SIGPROF - 1);      /* which would stop it for the tracer */
     syscall(SYS_rt_sigprocmask, SIG_BLOCK, &ticks, NULL, sizeof ticks);
     outer_frame = __builtin_return_address(0);
@@ -102,24 +102,30 @@ static UNPROFILED int traced(void *unused)
     return unused != NULL;
 }
 
-/* The C library's own: the runtime's wrapper would take the thread in before its first call. */
-static UNPROFILED __typeof__(thrd_create) *unwrapped_thrd_create(void)
+static sem_t is_finished;
+
+static UNPROFILED void run_traced(union sigval unused)
 {
-    Dl_info libc;
-    CHECK(dladdr(dlsym(RTLD_DEFAULT, "thrd_join"), &libc));
-    void *function = dlsym(dlopen(libc.dli_fname, RTLD_LAZY | RTLD_NOLOAD), "thrd_create");
-    Dl_info owner;
-    CHECK(function && dladdr(function, &owner) && owner.dli_fbase == libc.dli_fbase);
-    return function;
+    traced(unused.sival_ptr);
+    CHECK(sem_post(&is_finished) == 0);
+}
+
+/* The C library starts a timer's thread itself, so no wrapper takes it in before its first call. */
+static UNPROFILED void run_in_unseen_thread(void)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = run_traced};
+    timer_t timer;
+    CHECK(sem_init(&is_finished, 0, 0) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+    CHECK(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL) == 0);
+    while (sem_wait(&is_finished) != 0)
+        continue;
 }
 
 static UNPROFILED void child(void)
 {
     set_handler(SIGUSR1, handler, 0);
     if (is(0, "new_thread")) { /* one that the runtime first meets in the hook */
-        thrd_t thread;
-        CHECK(unwrapped_thrd_create()(&thread, traced, NULL) == thrd_success);
-        CHECK(thrd_join(thread, NULL) == thrd_success);
+        run_in_unseen_thread();
         exit(0);
     }
     if (is(0, "crowded"))
