@@ -416,7 +416,8 @@ libmcount-objects.a: $(common_objects) crt/archive.$(OBJEXT) exported-names \
 CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o \
 	system-calls.inc
 EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
-	libmcount/arch libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
+	$(patsubst %/cpu.h,%,$(wildcard $(srcdir)/libmcount/arch/*/cpu.h)) \
+	libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
 
 if TOOLS

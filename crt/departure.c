@@ -1,5 +1,6 @@
 #include "crt/departure.h"
 
+#include "libmcount/base/own_stack.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/source/waits.h"
@@ -49,10 +50,16 @@ static void set_key(void *unused)
     FETCH_ADD(expected, pthread_setspecific(key, &first_round) == 0);
 }
 
+/* Saving the vector registers takes more room than a small thread has. */
+static void call_out(void *unused)
+{
+    arch_call_out(set_key, unused);
+}
+
 void departure_expect(void)
 {
     if (has_key)
-        arch_call_out(set_key, NULL);
+        own_stack_call(call_out, NULL);
 }
 
 void departures_after_fork(void)

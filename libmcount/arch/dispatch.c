@@ -16,20 +16,28 @@ volatile char *dispatch_set_selector(volatile char *selector)
     return before;
 }
 
-char dispatch_open(void)
+/* A compiler would otherwise read the thread pointer ahead of the caller's test. */
+static __attribute__((noinline)) char change_selector(char value)
 {
-    if (!__atomic_load_n(&is_in_use, __ATOMIC_RELAXED) || !own_selector)
+    if (!own_selector)
         return 0;
     char before = *own_selector;
-    if (before)
-        *own_selector = 0;
+    if (before != value)
+        *own_selector = value;
     return before;
+}
+
+char dispatch_open(void)
+{
+    if (!__atomic_load_n(&is_in_use, __ATOMIC_RELAXED))
+        return 0;
+    return change_selector(0);
 }
 
 void dispatch_close(char before)
 {
-    if (before && own_selector)
-        *own_selector = before;
+    if (before)
+        change_selector(before);
 }
 
 long dispatch_bypass(long number, long a, long b, long c, long d, long e, long f)
