@@ -111,6 +111,7 @@ libcommon_a_SOURCES = \
 	crt/wrap/mlockall.c \
 	crt/wrap/prctl.c \
 	crt/wrap/signal.c \
+	crt/wrap/suspend.c \
 	crt/wrap/system.c \
 	crt/wrap/thread.c \
 	crt/wrap/wrap.h \
@@ -323,7 +324,6 @@ libvariants_a_SOURCES = \
 	crt/wrap/c11_thread.c \
 	crt/wrap/inner_names.c \
 	crt/wrap/spawn.c \
-	crt/wrap/suspend.c \
 	libmcount/base/own_library.c
 shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 
@@ -417,6 +417,7 @@ CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcoun
 	system-calls.inc
 EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	$(patsubst %/cpu.h,%,$(wildcard $(srcdir)/libmcount/arch/*/cpu.h)) \
+	$(wildcard $(srcdir)/libmcount/arch/*.inc) \
 	libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
 

@@ -31,7 +31,7 @@ enum { STACK_BYTES = 512 << 10 };
 
 static uint64_t interval_ns;
 static pthread_key_t starter_key;
-static bool has_key;
+static bool has_key, is_under_valgrind;
 static pthread_t worker;
 static int worker_pid; /* a child that ran no fork handlers has none */
 static int worker_tid;
@@ -58,11 +58,11 @@ static int leave_descriptors(void)
     return folder < 0 ? folder : (int)SYS(close, folder);
 }
 
-/* Returns false if it cannot. Service managers kill a process for trying, as they would a debugger.
- * 0, 1 and 2 are free, and are given out in turn. */
+/* Returns false if it cannot. Service managers kill a process for trying, as they would a debugger,
+ * and valgrind warns of it. 0, 1 and 2 are free, and are given out in turn. */
 static bool borrow_standard_error(void)
 {
-    if (SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)
+    if (is_under_valgrind || SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)
         return false;
     long process = SYS_NUMBERED(SYS_PIDFD_OPEN, sys_pid());
     SYS(dup, process);
@@ -264,9 +264,10 @@ void background_after_fork(void)
         start_worker();
 }
 
-void background_start(uint64_t ns)
+void background_start(const struct settings *settings)
 {
-    interval_ns = ns;
+    interval_ns = settings->interval_ns;
+    is_under_valgrind = settings->is_under_valgrind;
     if (interval_ns == 0 && !waits_are_on() && !live_is_on())
         return;
     int error = departure_make_key(&starter_key, note_starter_end);

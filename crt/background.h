@@ -3,10 +3,10 @@
 #ifndef CRT_BACKGROUND_H
 #define CRT_BACKGROUND_H
 
-#include <stdint.h>
+#include "libmcount/base/settings.h"
 
 /* Does nothing unless one of the three is set. Context: ordinary. */
-void background_start(uint64_t interval_ns);
+void background_start(const struct settings *settings);
 
 /* Gives a forked child its own thread. Context: a fork handler. */
 void background_after_fork(void);

@@ -76,6 +76,7 @@ static inline bool libc_system_ends_options(void)
 struct next {
     int (*sigaction)(int, const struct sigaction *, struct sigaction *);
     int (*pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+    int (*sigsuspend)(const sigset_t *);
     int (*dlclose)(void *);
     int (*execve)(const char *, char *const[], char *const[]);
     int (*execvpe)(const char *, char *const[], char *const[]);
@@ -94,7 +95,6 @@ struct next {
     /* These may be NULL. */
     pid_t (*bare_fork)(void);
     void (*checked_longjmp)(sigjmp_buf, int);
-    __typeof__(sigsuspend) *sigsuspend;
     __typeof__(posix_spawn) *posix_spawn, *posix_spawnp;
     int (*system)(const char *);
     FILE *(*popen)(const char *, const char *);

@@ -120,7 +120,7 @@ static void start(void)
     /* Under a preload most programs are not profiled: gcrt1.o speaks up for those that are. */
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
-    background_start(settings.interval_ns);
+    background_start(&settings);
     sampler_end_start(is_guest);
     STORE(is_done, true);
 }

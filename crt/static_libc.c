@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <unistd.h>
 
 /* Weak, since libc.so does not export them all. A weak reference pulls nothing out of libc.a:
@@ -27,6 +28,12 @@ static int start_child(int (*function)(void *), void *stack, int flags, void *ar
     int result =
         __clone(function, stack, flags, argument, parents_word, thread_pointer, childs_word);
     return LIBC_INNER_CLONE_SETS_ERRNO ? result : libc_result(result);
+}
+
+/* ppoll is the same wait, and a cancellation point too. */
+static int suspend(const sigset_t *mask)
+{
+    return ppoll(NULL, 0, NULL, mask);
 }
 
 static void exit_now(int status)
@@ -106,6 +113,7 @@ void static_libc_fill(struct next *table)
     table->pthread_create = table->own_pthread_create = LIBC_INNER_PTHREAD_CREATE;
     table->own_pthread_join = pthread_join;
     table->clone = table->own_clone = start_child;
+    table->sigsuspend = suspend;
     table->dlclose = close_library;
     table->execve = exec_path;
     table->execvpe = exec_searching;

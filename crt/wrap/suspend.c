@@ -1,6 +1,5 @@
 /* sigsuspend. If a sample is due as a signal ends the wait, the kernel delivers the sample and then
- * puts the usual mask back, which leaves that signal pending. A static C library has this function
- * under no other name, so libmcount.a does without this file. */
+ * puts the usual mask back, which leaves that signal pending. */
 #include "crt/signal/delivery.h"
 #include "crt/signal/held.h"
 #include "crt/wrap/wrap.h"

@@ -66,8 +66,7 @@ static void wait_with_all_open(void)
 {
     sigset_t none;
     sigemptyset(&none);
-    REPEAT (3) /* a sample may come first, and end the call */
-        sigsuspend(&none);
+    sigsuspend(&none);
 }
 
 ENDING(by_exit, exit(3))

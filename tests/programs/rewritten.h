@@ -28,9 +28,9 @@ static inline UNPROFILED long call_until_rewritten(const struct code *code, doub
 {
     long calls = 0;
     FOR_SECONDS (seconds) {
-        REPEAT (1000)
+        REPEAT (50000) /* or it would be watching the clock */
             CHECK(((long (*)(void))code->function)() == 0);
-        calls += 1000;
+        calls += 50000;
         if (is_rewritten(code))
             break;
     }
