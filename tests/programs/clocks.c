@@ -172,12 +172,19 @@ static void *take_turns(void *own)
     return NULL;
 }
 
+/* On two CPUs the threads need not switch at all, because musl's sem_wait spins first. */
 SCENARIO(switch_often_then_stop)
 {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
     CHECK(sem_init(&turns[0], 0, 1) == 0 && sem_init(&turns[1], 0, 0) == 0);
-    pthread_t thread = start_thread(take_turns, turns);
-    take_turns(turns + 1);
-    CHECK(pthread_join(thread, NULL) == 0);
+    do {
+        pthread_t thread = start_thread(take_turns, turns);
+        take_turns(turns + 1);
+        CHECK(pthread_join(thread, NULL) == 0);
+    } while (task_clocks() > 0 && thread_seconds() < 1);
     printf("%d ", task_clocks());
     while (task_clocks() == 0 && thread_seconds() < 10)
         burn(0.1);
