@@ -68,13 +68,14 @@ static int rebind_file(struct dl_phdr_info *info, size_t size, void *unused)
 struct rebinding rebind_start(void)
 {
     const struct link_map *own = files_own();
+    bool is_linked = own && needs_runtime(files_executable());
     /* Sanitizers and other preloaded libraries are unlikely to have this wrapper too. */
-    if (!own || (is_shadowed("__sysv_signal") && !needs_runtime(files_executable())))
+    if (!own || (is_shadowed("__sysv_signal") && !is_linked))
         return (struct rebinding){.is_guest = true};
 
     /* With libmcount.a, a function of the executable's may be the program's own. */
     redirect_list(&functions, own, own == files_executable());
-    for (size_t i = 0; i < functions.count && needs_runtime(files_executable()); i++)
+    for (size_t i = 0; is_linked && i < functions.count; i++)
         if (is_shadowed(functions.of[i].name))
             shadowed.of[shadowed.count++] = functions.of[i];
     if (shadowed.count > 0)

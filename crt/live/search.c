@@ -1,6 +1,7 @@
 #include "crt/live/search.h"
 
 #include "crt/live/socket.h"
+#include "libmcount/base/arithmetic.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/sys.h"
 
@@ -45,8 +46,7 @@ static void say_waiting(int socket)
 
 static bool says_begin(int socket, uint64_t end_ns)
 {
-    uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
-    struct sys_time patience = sys_time_from_ns(end_ns > now ? end_ns - now : 0);
+    struct sys_time patience = sys_time_from_ns(excess(end_ns, sys_clock_ns(CLOCK_MONOTONIC)));
     struct pollfd wanted = {socket, POLLIN, 0};
     SYS(ppoll, &wanted, 1, &patience, NULL, 0);
     char request = 0;
@@ -55,8 +55,9 @@ static bool says_begin(int socket, uint64_t end_ns)
 
 /* A reader in our own pid namespace sees no more ancestors than we do. All are called before any is
  * waited for, so that one that has stalled takes no time from the others. */
-static void ask_everyone(struct search *search, const struct lineage *lineage)
+static void ask_everyone(struct search *search)
 {
+    const struct lineage *lineage = search->lineage;
     int sockets[LIVE_READER_SLOTS];
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
         pid_t reader = 0;
@@ -102,7 +103,7 @@ void search_for_readers(const struct lineage *lineage, void (*found)(int socket)
     for (size_t i = 0; i < lineage->count; i++)
         try_slots(&search, lineage->members[i], invite);
     if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
-        ask_everyone(&search, lineage);
+        ask_everyone(&search);
     if (lineage->orphan_group && !lineage->is_forked)
         try_slots(&search, LIVE_ORPHANS_OF(lineage->orphan_group), say_orphan);
     if (search.spare >= 0)

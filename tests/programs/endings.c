@@ -97,13 +97,18 @@ void crash_in_handler(int number)
     crash(NULL);
 }
 
-SCENARIO(by_crash_in_handler_with_full_mask)
+static void run_with_full_mask(void (*handler)(int))
 {
-    struct sigaction action = {.sa_handler = crash_in_handler};
+    struct sigaction action = {.sa_handler = handler};
     sigfillset(&action.sa_mask);
     CHECK(sigaction(SIGCHLD, &action, NULL) == 0);
     call_leaf(1000);
     raise_again(SIGCHLD);
+}
+
+SCENARIO(by_crash_in_handler_with_full_mask)
+{
+    run_with_full_mask(crash_in_handler);
 }
 
 void abort_in_handler(int number)
@@ -114,11 +119,7 @@ void abort_in_handler(int number)
 
 SCENARIO(by_abort_in_handler_with_full_mask)
 {
-    struct sigaction action = {.sa_handler = abort_in_handler};
-    sigfillset(&action.sa_mask);
-    CHECK(sigaction(SIGCHLD, &action, NULL) == 0);
-    call_leaf(1000);
-    raise_again(SIGCHLD);
+    run_with_full_mask(abort_in_handler);
 }
 
 ENDING(by_abort_in_its_own_handler, set_handler(SIGABRT, abort_in_handler, 0), abort())

@@ -14,18 +14,17 @@ static struct post *find(const posts *list, pid_t pid)
 
 /* The first processes of two containers may have one identity. With a post for each, a new process
  * would come to us twice. */
-bool posts_open(posts *list, pid_t pid, struct live_identity identity)
+void posts_open(posts *list, pid_t pid, struct live_identity identity)
 {
     for (size_t i = 0; i < list->count; i++) {
         const struct post *post = &list->items[i];
         if (post->pid == pid ||
             (post->identity.pid == identity.pid && post->identity.start == identity.start))
-            return true;
+            return;
     }
     int listener = sockets_listen(pid, identity);
     if (listener >= 0)
         ARRAY_ADD(*list, (struct post){pid, identity, listener});
-    return listener >= 0;
 }
 
 void posts_close(posts *list, pid_t pid, void (*admit)(struct post post, void *context),

@@ -17,8 +17,8 @@ struct post {
 
 typedef ARRAY(struct post) posts;
 
-/* Does nothing if it has one. False if other readers have all the names for it. */
-bool posts_open(posts *list, pid_t pid, struct live_identity identity);
+/* Does nothing if it has one, or if other readers have all the names for it. */
+void posts_open(posts *list, pid_t pid, struct live_identity identity);
 
 /* `admit` gets the post first, for those who have already connected. */
 void posts_close(posts *list, pid_t pid, void (*admit)(struct post post, void *context),
