@@ -62,19 +62,34 @@ static void *work_a_little(void *unused)
     return unused;
 }
 
-/* Prints how much more address space the 40th generation has than the 10th, in KiB. */
+/* Returns the child's address space in KiB. The parent only waits for it and ends.
+ *
+ * A child maps a stack table at its first sample, which may come at any moment. So it is measured
+ * with signals blocked by the system call, which the runtime does not see. */
+static UNPROFILED long become_child(void)
+{
+    unsigned long long all = ~0ULL, before;
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all) == 0);
+    pid_t child = fork();
+    long kib = kib_of("VmSize:");
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before) == 0);
+    if (child != 0)
+        _exit(wait_for(child) != 0);
+    return kib;
+}
+
+/* Prints how much more address space the 40th generation has than the 10th, in KiB. Each works
+ * long enough to be sampled. */
 SCENARIO(generations)
 {
-    long before = 0;
+    long kib[40];
     for (int generation = 0; generation < 40; generation++) {
         call_leaf(1);
+        burn(0.01);
         run_thread(work_a_little, NULL);
-        before = generation == 10 ? kib_of("VmSize:") : before;
-        pid_t child = fork();
-        if (child != 0)
-            _exit(wait_for(child) != 0);
+        kib[generation] = become_child();
     }
-    printf("%ld\n", kib_of("VmSize:") - before);
+    printf("%ld\n", kib[39] - kib[9]);
 }
 
 /* Prints whether its own memory is locked, old and new. */
