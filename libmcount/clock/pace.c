@@ -12,18 +12,18 @@ enum { MOST_SWITCHES_PER_SECOND = 4000 };
 /* The period grows with the process's CPU time, and is this part of it. */
 enum { PERIODS_SO_FAR = 50 };
 
-enum { FEWEST_SIGNALS = 16, MOST_SIGNALS = 4096, SWITCHES_OF_EARLY_REVIEW = 256 };
+enum { FEWEST_SIGNALS = 16, SWITCHES_OF_EARLY_REVIEW = 256 };
 
 #define RATION_NS (20 * NS_PER_MS)
 enum { RATIONS_IN_STORE = 64 };
 
-/* Any one period may be in step with the program, so none lasts for more than a fifth of the run.
- */
+/* Any one period may be in step with the program, and then all of its samples meet one place. So it
+ * lasts for the square root of the samples so far, which is the size of their chance error. */
 bool pace_wants_review(uint64_t total, uint32_t recent, uint64_t switches, bool has_task_clock)
 {
     if (!has_task_clock)
         return recent >= FEWEST_SIGNALS;
-    return recent >= least(greatest(total / 5, FEWEST_SIGNALS), MOST_SIGNALS) ||
+    return (recent >= FEWEST_SIGNALS && (uint64_t)recent * recent >= total) ||
            switches >= greatest(SWITCHES_OF_EARLY_REVIEW,
                                 recent * (SHORTEST_MEAN_NS / LEAST_NS_PER_SWITCH));
 }

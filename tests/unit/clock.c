@@ -295,7 +295,30 @@ START_TEST(only_many_cheap_switches_lose_the_task_clock)
     ck_assert(!pace_switches_too_often(&borderline, 300, true));
     ck_assert(pace_switches_too_often(&borderline, 300, false));
     ck_assert(pace_wants_review(1, 1, 300, true) && !pace_wants_review(1, 1, 10, true));
-    ck_assert(pace_wants_review(1000, 200, 0, true) && !pace_wants_review(1000, 100, 0, true));
+}
+END_TEST
+
+/* The share that sampling gives to the first third of a round that never varies. */
+static double share_of_first_third(uint64_t round_ns, uint32_t samples)
+{
+    uint64_t now = random_below(round_ns), period_ns = 0, hits = 0;
+    for (uint32_t total = 0, recent = 0; total < samples; total++, recent++) {
+        if (total == 0 || pace_wants_review(total, recent, 0, true)) {
+            period_ns = pace_draw_ns(1250 * US, (uint32_t)random_below(UINT32_MAX));
+            recent = 0;
+        }
+        now += period_ns;
+        hits += now % round_ns < round_ns / 3;
+    }
+    return (double)hits / samples;
+}
+
+START_TEST(period_in_step_with_the_program_spoils_no_run)
+{
+    random_seed(1);
+    for (int run = 0; run < 2000; run++)
+        ck_assert_double_eq_tol(share_of_first_third(MS + random_below(MS / 2), 3000), 1.0 / 3,
+                                1.0 / 12);
 }
 END_TEST
 
@@ -325,6 +348,7 @@ TCase *clock_tests(void)
     tcase_add_test(tests, each_gap_gets_its_name);
     tcase_add_test(tests, period_is_never_under_a_millisecond);
     tcase_add_test(tests, only_many_cheap_switches_lose_the_task_clock);
+    tcase_add_test(tests, period_in_step_with_the_program_spoils_no_run);
     tcase_add_test(tests, new_clocks_are_rationed);
     return tests;
 }
