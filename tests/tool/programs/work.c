@@ -19,11 +19,21 @@ EMITTED void middle(long calls)
     sink++;
 }
 
+/* On a busy machine, a thread that often reads its CPU time can dodge tick after tick. So this
+ * reads it only when the wall clock says that the time may be up. */
 static inline __attribute__((always_inline)) void spin(long milliseconds)
 {
-    while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000))
-        for (int i = 0; i < 1000000; i++)
-            sink++;
+    clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000);
+    for (clock_t left; (left = end - clock()) > 0;) {
+        struct timespec start, now;
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        do {
+            for (int i = 0; i < 1000000; i++)
+                sink++;
+            clock_gettime(CLOCK_MONOTONIC, &now);
+        } while ((now.tv_sec - start.tv_sec) * 1000000 + (now.tv_nsec - start.tv_nsec) / 1000 <
+                 left);
+    }
 }
 
 EMITTED void burn(long milliseconds)
