@@ -1,5 +1,6 @@
 /* Programs that rotate their profile. Each rotation writes part.N.pprof. */
 #include "scenario.h"
+#include "ticks.h"
 
 #include <mcount.h>
 #include <sys/stat.h>
@@ -19,12 +20,24 @@ SCENARIO(fail_then_make_folder)
     CHECK(mkdir("later", 0777) == 0);
 }
 
+INTACT void burn_to_a_tick(double since)
+{
+    BURN_TO_A_TICK(since);
+}
+
+/* A rotation reads the thread's clock, and time that no tick meets for long is rightly unknown. So
+ * one must come in every four windows. These vary in length, so as not to keep step with it. */
 SCENARIO(rotate_often)
 {
-    double before = thread_seconds();
+    double before = thread_seconds(), ticked = ticked_seconds();
     double writing = 0;
+    unsigned seed = 1;
     REPEAT (400) {
-        burn(0.001);
+        burn(0.0005 + 0.001 * rand_r(&seed) / RAND_MAX);
+        if (repeat_ % 4 == 3) {
+            burn_to_a_tick(ticked);
+            ticked = ticked_seconds();
+        }
         writing -= thread_seconds();
         rotate();
         writing += thread_seconds();
