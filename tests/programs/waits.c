@@ -10,6 +10,7 @@
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #define TIMED(name, statement)                                          \
@@ -27,6 +28,21 @@
     }
 
 #define NAP(ms) CHECK(poll(NULL, 0, (ms)) == 0)
+
+/* The runtime's thread sleeps once between two looks, and the program's others hardly do. */
+static UNPROFILED long looks_so_far(void)
+{
+    struct rusage own, all;
+    CHECK(getrusage(RUSAGE_THREAD, &own) == 0 && getrusage(RUSAGE_SELF, &all) == 0);
+    return all.ru_nvcsw - own.ru_nvcsw;
+}
+
+/* Repeats a statement until there have been this many looks. They become rare when they are slow,
+ * as on a busy machine, so no fixed time is sure to have any. */
+#define FOR_LOOKS(count, statement)                                      \
+    for (long end_ = looks_so_far() + (count); looks_so_far() < end_;) { \
+        statement;                                                       \
+    }
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int ends[2];
@@ -110,18 +126,24 @@ INTACT void jumper(void)
     jumped_to();
 }
 
-#define CALL_ALL(between)                                                                         \
-    large(), between, huge(), between, variable(), between, chosen(), between, jumper(), between, \
-        with_arguments()
+#define CALL_ALL(how) \
+    how(large());     \
+    how(huge());      \
+    how(variable());  \
+    how(chosen());    \
+    how(jumper());    \
+    how(with_arguments())
 
-WAITER(stale_inner, CALL_ALL((void)0))
+#define AT_ONCE(call) call
+#define REHEARSED(call) FOR_LOOKS(8, (stale_outer(), call))
+
+WAITER(stale_inner, CALL_ALL(AT_ONCE))
 WAITER(stale_outer, is_rehearsal = 1; stale_inner(); is_rehearsal = 0)
 
 SCENARIO(stale_frames)
 {
     chosen = pointed_to;
-    stale_outer();
-    CALL_ALL(stale_outer());
+    CALL_ALL(REHEARSED);
     KEEP();
 }
 
@@ -140,10 +162,7 @@ SCENARIO(through_a_stub)
     call_until_rewritten(&code, 20);
     CHECK(is_rewritten(&code));
     mcount_reset();
-    REPEAT (5) {
-        stale_outer();
-        busy_site();
-    }
+    REHEARSED(busy_site());
     KEEP();
 }
 
