@@ -1,5 +1,6 @@
 /* CPU time under known stacks. */
 #include "scenario.h"
+#include "ticks.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -108,12 +109,16 @@ INTACT void right(unsigned path, int depth)
     KEEP();
 }
 
+/* Each path has a sample, or too few might be seen to fill the table. */
 INTACT void branch(unsigned path, int depth)
 {
-    if (depth == 0)
+    if (depth == 0) {
+        double ticked = ticked_seconds();
         burn(0.002);
-    else
+        BURN_TO_A_TICK(ticked);
+    } else {
         (path & 1 ? left : right)(path >> 1, depth - 1);
+    }
     KEEP();
 }
 
@@ -121,8 +126,8 @@ CALLER(hot, burn(0.05))
 
 SCENARIO(many_stacks)
 {
-    for (unsigned path = 0; path < 200; path++) {
-        if (path % 20 == 0)
+    for (unsigned path = 0; path < 100; path++) {
+        if (path % 10 == 0)
             hot();
         branch(path, 8);
     }
