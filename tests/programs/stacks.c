@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <mcount.h>
+#include <sys/resource.h>
 #include <threads.h>
 
 #define CALLER(name, work) \
@@ -226,21 +227,29 @@ SCENARIO(libraries_in_turn)
     }
 }
 
-/* Most of the children end before a tick can meet them. Prints the length of one. */
+/* Most of the children end before a tick can meet them, and on a busy machine nearly all would. So
+ * every tenth stays for one. Prints the length of a tick and their CPU time, in ns. */
 SCENARIO(short_children)
 {
     struct timespec tick;
     CHECK(clock_getres(CLOCK_MONOTONIC_COARSE, &tick) == 0);
-    printf("%ld\n", tick.tv_nsec);
     REPEAT (400) {
         pid_t child = fork();
         if (child == 0) {
+            double ticked = ticked_seconds();
             FOR_SECONDS (0.001)
                 KEEP();
+            if (repeat_ % 10 == 0)
+                BURN_TO_A_TICK(ticked);
             _exit(0);
         }
         CHECK(wait_for(child) == 0);
     }
+    struct rusage used;
+    CHECK(getrusage(RUSAGE_CHILDREN, &used) == 0);
+    printf("%ld %.0f\n", tick.tv_nsec,
+           (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1e9 +
+               (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) * 1e3);
 }
 
 SCENARIO(slow_forks)
