@@ -44,6 +44,9 @@ static UNPROFILED long looks_so_far(void)
         statement;                                                       \
     }
 
+/* A wait's weight is right only to the time between two looks, so it must last for many. */
+#define WATCHED(function) TIMED(#function, FOR_LOOKS(16, function()))
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int ends[2];
 
@@ -67,11 +70,11 @@ static void wait_in_each_way(void)
     CHECK(pipe(ends) == 0);
     pthread_mutex_lock(&lock);
     pthread_t thread = start_thread(worker, NULL);
-    TIMED("in_sleep", in_sleep());
+    WATCHED(in_sleep);
     pthread_mutex_unlock(&lock);
-    TIMED("in_epoll", in_epoll());
+    WATCHED(in_epoll);
     CHECK(write(ends[1], "", 1) == 1 && pthread_join(thread, NULL) == 0);
-    TIMED("many_short", many_short());
+    WATCHED(many_short);
 }
 
 SCENARIO(known)
@@ -169,7 +172,7 @@ SCENARIO(through_a_stub)
 static void on_signal(int number)
 {
     (void)number;
-    nap();
+    WATCHED(nap);
     KEEP();
 }
 
@@ -189,17 +192,17 @@ SCENARIO(controlled)
 {
     before_reset();
     mcount_reset();
-    TIMED("before_rotation", before_rotation());
+    WATCHED(before_rotation);
     CHECK(mcount_rotate(NULL) == 0 && rename("whole.pprof", "first.pprof") == 0);
     mcount_pause();
     while_paused();
     mcount_resume();
-    TIMED("nap", nap());
+    WATCHED(nap);
 }
 
 static void *napper(void *unused)
 {
-    TIMED("napper", nap());
+    TIMED("napper", FOR_LOOKS(16, nap()));
     return unused;
 }
 
@@ -209,7 +212,7 @@ SCENARIO(child_drops_privileges)
     pid_t child = fork();
     if (child == 0) {
         CHECK(getuid() == 0 ? setuid(65534) == 0 : prctl(PR_SET_DUMPABLE, 0) == 0);
-        TIMED("nap", nap());
+        WATCHED(nap);
         run_thread(napper, NULL);
         exit(0);
     }
