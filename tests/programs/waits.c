@@ -193,10 +193,10 @@ SCENARIO(controlled)
     before_reset();
     mcount_reset();
     WATCHED(before_rotation);
-    CHECK(mcount_rotate(NULL) == 0 && rename("whole.pprof", "first.pprof") == 0);
+    TIMED("rotation", CHECK(mcount_rotate(NULL) == 0 && rename("whole.pprof", "first.pprof") == 0));
     mcount_pause();
     while_paused();
-    mcount_resume();
+    TIMED("resuming", mcount_resume());
     WATCHED(nap);
 }
 
