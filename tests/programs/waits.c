@@ -3,6 +3,7 @@
 #include "scenario.h"
 
 #include <alloca.h>
+#include <dirent.h>
 #include <fcntl.h>
 #include <mcount.h>
 #include <poll.h>
@@ -10,7 +11,6 @@
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #define TIMED(name, statement)                                          \
@@ -29,12 +29,21 @@
 
 #define NAP(ms) CHECK(poll(NULL, 0, (ms)) == 0)
 
-/* The runtime's thread sleeps once between two looks, and the program's others hardly do. */
+/* The runtime's thread is the second oldest, and sleeps once between two looks. */
 static UNPROFILED long looks_so_far(void)
 {
-    struct rusage own, all;
-    CHECK(getrusage(RUSAGE_THREAD, &own) == 0 && getrusage(RUSAGE_SELF, &all) == 0);
-    return all.ru_nvcsw - own.ru_nvcsw;
+    static const char key[] = "\nvoluntary_ctxt_switches:";
+    DIR *threads = opendir("/proc/self/task");
+    CHECK(threads);
+    struct dirent *entry;
+    for (int seen = 0; seen < 2; seen += entry->d_name[0] != '.')
+        CHECK((entry = readdir(threads)));
+    char path[300], status[8192] = "";
+    CHECK(snprintf(path, sizeof path, "%s/status", entry->d_name) > 0);
+    int file = openat(dirfd(threads), path, O_RDONLY);
+    CHECK(read(file, status, sizeof status - 1) > 0 && strstr(status, key));
+    CHECK(close(file) == 0 && closedir(threads) == 0);
+    return strtol(strstr(status, key) + strlen(key), NULL, 10);
 }
 
 /* Repeats a statement until there have been this many looks. They become rare when they are slow,
@@ -93,10 +102,10 @@ static void *brief(void *unused)
 }
 
 /* Each has a stack that is unmapped as soon as it ends. */
-SCENARIO(brief_threads)
+static void run_brief_threads(void)
 {
     enum { BYTES = 256 << 10 };
-    REPEAT (300) {
+    REPEAT (50) {
         void *stack = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         pthread_attr_t attributes;
         pthread_t thread;
@@ -105,6 +114,12 @@ SCENARIO(brief_threads)
         CHECK(pthread_create(&thread, &attributes, brief, NULL) == 0);
         CHECK(pthread_join(thread, NULL) == 0 && munmap(stack, BYTES) == 0);
     }
+}
+
+/* One thread that is seen may stand for the time of 16 looks, so there must be many more. */
+SCENARIO(brief_threads)
+{
+    FOR_LOOKS(160, run_brief_threads());
     printf("brief %f\n", (double)brief_us * 1e-6);
 }
 
