@@ -72,7 +72,6 @@ SCENARIO(controlled)
     call_site(100000);
     mcount_resume();
     calls += call_site(100);
-    code = code_of(site);
     calls += redirect(&code);
     REPEAT (20)
         run_thread(call_in_thread, NULL);
