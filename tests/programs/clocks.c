@@ -95,16 +95,27 @@ SCENARIO(spinning_in_step)
     }
 }
 
-/* How many task clocks the process has. */
+/* The runtime does not see this, so it keeps samples away too. Returns the mask as it was. */
+static UNPROFILED uint64_t set_real_mask(uint64_t mask)
+{
+    uint64_t before = 0;
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, &before, sizeof mask) == 0);
+    return before;
+}
+
+/* How many task clocks the process has. A sample may replace its thread's clock, and for a moment
+ * there are then two. So no other thread may take samples meanwhile. */
 static UNPROFILED int task_clocks(void)
 {
     char line[512];
     int count = 0;
+    uint64_t mask = set_real_mask(UINT64_MAX);
     FILE *maps = fopen("/proc/self/maps", "r");
     CHECK(maps);
     while (fgets(line, sizeof line, maps))
         count += strstr(line, "[perf_event]") != NULL;
     CHECK(fclose(maps) == 0);
+    set_real_mask(mask);
     return count;
 }
 
@@ -229,8 +240,7 @@ SCENARIO(filter_and_exec)
 /* The next program unblocks the signal, of which the task clock has sent many. */
 SCENARIO(exec_with_signals_pending)
 {
-    uint64_t all = UINT64_MAX;
-    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all) == 0);
+    set_real_mask(UINT64_MAX);
     burn(0.05);
     if (arguments[1]) /* this stops the task clock */
         CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
@@ -253,23 +263,37 @@ static void count_signal(int number)
     handled += number > 0;
 }
 
-static void *burn_until_over(void *unused)
+static pthread_barrier_t barrier;
+
+static void *burn_between_counts(void *unused)
 {
-    while (!is_over)
-        burn(0.01);
+    while (!is_over) {
+        burn(0.1);
+        uint64_t mask = set_real_mask(UINT64_MAX);
+        pthread_barrier_wait(&barrier);
+        pthread_barrier_wait(&barrier);
+        set_real_mask(mask);
+    }
     return unused;
 }
 
 SCENARIO(take_sigprof_beside_a_thread)
 {
-    pthread_t thread = start_thread(burn_until_over, NULL);
+    int count = 0;
+    CHECK(pthread_barrier_init(&barrier, NULL, 2) == 0);
+    pthread_t thread = start_thread(burn_between_counts, NULL);
     burn(0.05);
     set_handler(SIGPROF, count_signal, 0);
-    burn(0.2);
-    CHECK(handled == 0);
-    printf("%d\n", task_clocks());
-    is_over = 1;
+    for (int round = 1; !is_over; round++) {
+        burn(0.1);
+        pthread_barrier_wait(&barrier);
+        count = task_clocks();
+        is_over = round > 1;
+        pthread_barrier_wait(&barrier);
+    }
     CHECK(pthread_join(thread, NULL) == 0);
+    CHECK(handled == 0);
+    printf("%d\n", count);
 }
 
 INTACT void in_handler(int number)
