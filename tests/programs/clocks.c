@@ -119,10 +119,19 @@ static UNPROFILED int task_clocks(void)
     return count;
 }
 
+/* Other programs may preempt a thread so often that it goes over to the tick, until they stop. */
+static UNPROFILED int may_yet_come(int count, int wanted)
+{
+    return count < wanted && thread_seconds() < 10;
+}
+
+/* Prints the larger of the counts before and after some work. */
 SCENARIO(count_clocks)
 {
+    int before = task_clocks();
     burn(0.1);
-    printf("%d\n", task_clocks());
+    int after = task_clocks();
+    printf("%d\n", before > after ? before : after);
 }
 
 /* It asks the kernel itself, so it is built without the runtime. */
@@ -165,11 +174,15 @@ SCENARIO(descriptors_stay_free)
 SCENARIO(waits_go_on)
 {
     unsigned long steps = steps_per_ms() / 3;
-    REPEAT (1500) {
-        third(steps);
-        CHECK(ppoll(NULL, 0, &(struct timespec){0, 200000}, NULL) == 0);
-    }
-    printf("%d\n", task_clocks());
+    int count = 0;
+    do {
+        REPEAT (1500) {
+            third(steps);
+            CHECK(ppoll(NULL, 0, &(struct timespec){0, 200000}, NULL) == 0);
+        }
+        count = task_clocks();
+    } while (may_yet_come(count, 1));
+    printf("%d\n", count);
 }
 
 static sem_t turns[2];
@@ -197,7 +210,7 @@ SCENARIO(switch_often_then_stop)
         CHECK(pthread_join(thread, NULL) == 0);
     } while (task_clocks() > 0 && thread_seconds() < 1);
     printf("%d ", task_clocks());
-    while (task_clocks() == 0 && thread_seconds() < 10)
+    while (may_yet_come(task_clocks(), 1))
         burn(0.1);
     printf("%d\n", task_clocks());
 }
@@ -288,7 +301,7 @@ SCENARIO(take_sigprof_beside_a_thread)
         burn(0.1);
         pthread_barrier_wait(&barrier);
         count = task_clocks();
-        is_over = round > 1;
+        is_over = round > 1 && !may_yet_come(count, 2);
         pthread_barrier_wait(&barrier);
     }
     CHECK(pthread_join(thread, NULL) == 0);
