@@ -51,12 +51,15 @@ SCENARIO(in_turn)
     }
 }
 
+/* Without the pages of files, which come in as samples happen to walk their unwind data. */
 static UNPROFILED long resident_kib(void)
 {
-    char line[100];
-    FILE *file = fopen("/proc/self/statm", "r");
-    CHECK(file && fgets(line, sizeof line, file) && fclose(file) == 0);
-    return strtol(strchr(line, ' '), NULL, 10) * (sysconf(_SC_PAGESIZE) / 1024);
+    static const char name[] = "\nAnonymous:";
+    char text[4096] = "";
+    FILE *file = fopen("/proc/self/smaps_rollup", "r");
+    CHECK(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
+    CHECK(strstr(text, name));
+    return strtol(strstr(text, name) + strlen(name), NULL, 10);
 }
 
 /* Prints how much the process grows after the first ten times. */
