@@ -8,6 +8,7 @@
 #include "rewritten.h"
 #include "scenario.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <semaphore.h>
 #include <setjmp.h>
@@ -158,14 +159,31 @@ static UNPROFILED long pc_of(pid_t tid)
     return ptrace(PTRACE_PEEKUSER, tid, PC_OFFSET, NULL);
 }
 
-static UNPROFILED bool main_thread_sleeps(pid_t pid)
+static UNPROFILED bool sleeps(pid_t pid, pid_t tid)
 {
     char text[128];
-    CHECK(snprintf(text, sizeof text, "/proc/%d/stat", (int)pid) > 0);
+    CHECK(snprintf(text, sizeof text, "/proc/%d/task/%d/stat", (int)pid, (int)tid) > 0);
     FILE *file = fopen(text, "r");
     CHECK(file && fgets(text, sizeof text, file) && fclose(file) == 0);
     CHECK(!strstr(text, ") Z "));
     return strstr(text, ") S ") != NULL;
+}
+
+/* The main thread and the one that the C library keeps for timers are not traced, so a breakpoint
+ * would kill them. On their way to sleep they run code that the traced one runs too: on i386, all
+ * system calls go through one function. */
+static UNPROFILED void await_other_threads(pid_t pid, pid_t tid)
+{
+    char folder[32];
+    CHECK(snprintf(folder, sizeof folder, "/proc/%d/task", (int)pid) > 0);
+    DIR *tasks = opendir(folder);
+    CHECK(tasks);
+    for (struct dirent *task; (task = readdir(tasks));) {
+        pid_t other = (pid_t)strtol(task->d_name, NULL, 10);
+        while (other > 0 && other != tid && !sleeps(pid, other))
+            usleep(100);
+    }
+    CHECK(closedir(tasks) == 0);
 }
 
 /* Returns its thread, stopped just before the call. */
@@ -178,10 +196,8 @@ static UNPROFILED pid_t start_child(pid_t *pid)
         child();
     CHECK(read(pipe_ends[0], &tid, sizeof tid) == sizeof tid);
     CHECK(waitpid(tid, &status, __WALL) == tid && WSTOPSIG(status) == SIGURG);
-    /* The main thread is not traced, so a breakpoint would kill it. On its way to thrd_join it runs
-     * code that the traced one runs too: on i386, all system calls go through one function. */
-    while (tid != *pid && !main_thread_sleeps(*pid))
-        usleep(100);
+    if (tid != *pid)
+        await_other_threads(*pid, tid);
     return tid;
 }
 
