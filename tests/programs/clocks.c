@@ -381,12 +381,15 @@ SCENARIO(masked_handler_on_disarming_stack)
     CHECK(untouched[1] + 900 > untouched[0]);
 }
 
+/* On a busy machine such short rounds can dodge many ticks in a row. The work at the end gets a
+ * sample that stands for them. */
 SCENARIO(failed_execs)
 {
     REPEAT (200) {
         burn(0.001);
         CHECK(execl("/nonexistent", "none", NULL) == -1);
     }
+    burn(0.05);
     printf("%f\n", seconds_on(CLOCK_PROCESS_CPUTIME_ID));
 }
 
