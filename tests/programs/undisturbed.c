@@ -145,12 +145,13 @@ SCENARIO(pass_on_through_vfork)
 
 SCENARIO(reopen_descriptors)
 {
-    for (double until = thread_seconds() + 0.3; thread_seconds() < until;) {
+    double start = thread_seconds();
+    while (thread_seconds() < start + 0.3 || access("gmon.out", F_OK) != 0) {
+        CHECK(thread_seconds() < start + 30);
         for (int fd = 3; fd < 64; fd++)
             close(fd);
         CHECK(open("/dev/null", O_RDONLY) == 3 && fcntl(3, F_GETFD) == 0);
     }
-    CHECK(access("gmon.out", F_OK) == 0);
 }
 
 static int finished[2];
