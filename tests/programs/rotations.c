@@ -20,7 +20,7 @@ SCENARIO(fail_then_make_folder)
     CHECK(mkdir("later", 0777) == 0);
 }
 
-INTACT void burn_to_a_tick(double since)
+INTACT void burn_to_a_tick(long long since)
 {
     BURN_TO_A_TICK(since);
 }
@@ -29,14 +29,15 @@ INTACT void burn_to_a_tick(double since)
  * one must come in every four windows. These vary in length, so as not to keep step with it. */
 SCENARIO(rotate_often)
 {
-    double before = thread_seconds(), ticked = ticked_seconds();
+    double before = thread_seconds();
+    long long ticked = ticked_ns();
     double writing = 0;
     unsigned seed = 1;
     REPEAT (400) {
         burn(0.0005 + 0.001 * rand_r(&seed) / RAND_MAX);
         if (repeat_ % 4 == 3) {
             burn_to_a_tick(ticked);
-            ticked = ticked_seconds();
+            ticked = ticked_ns();
         }
         writing -= thread_seconds();
         rotate();

@@ -114,7 +114,7 @@ INTACT void right(unsigned path, int depth)
 INTACT void branch(unsigned path, int depth)
 {
     if (depth == 0) {
-        double ticked = ticked_seconds();
+        long long ticked = ticked_ns();
         burn(0.002);
         BURN_TO_A_TICK(ticked);
     } else {
@@ -236,7 +236,7 @@ SCENARIO(short_children)
     REPEAT (400) {
         pid_t child = fork();
         if (child == 0) {
-            double ticked = ticked_seconds();
+            long long ticked = ticked_ns();
             FOR_SECONDS (0.001)
                 KEEP();
             if (repeat_ % 10 == 0)

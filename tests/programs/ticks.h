@@ -6,15 +6,17 @@
 #include "support.h"
 
 /* The kernel's count of the ticks that have met this thread. Reading it ends no time slice. */
-static inline UNPROFILED double ticked_seconds(void)
+static inline UNPROFILED long long ticked_ns(void)
 {
     enum { OWN_THREADS_TICKS = -4 };
-    return seconds_on(OWN_THREADS_TICKS);
+    struct timespec time;
+    CHECK(clock_gettime(OWN_THREADS_TICKS, &time) == 0);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-/* Uses CPU time, in the function where it stands, until ticked_seconds() has moved on. */
+/* Uses CPU time, in the function where it stands, until ticked_ns() has moved on. */
 #define BURN_TO_A_TICK(since)                                           \
-    for (double since_ = (since); ticked_seconds() == since_;)          \
+    for (long long since_ = (since); ticked_ns() == since_;)            \
         for (volatile int spin_ = 0; spin_ < 100000; spin_ = spin_ + 1) \
     KEEP()
 
