@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include "filter.h"
+#include "kernel.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -93,14 +94,6 @@ SCENARIO(spinning_in_step)
             continue;
         third(steps);
     }
-}
-
-/* The runtime does not see this, so it keeps samples away too. Returns the mask as it was. */
-static UNPROFILED uint64_t set_real_mask(uint64_t mask)
-{
-    uint64_t before = 0;
-    CHECK(syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, &before, sizeof mask) == 0);
-    return before;
 }
 
 /* How many task clocks the process has. A sample may replace its thread's clock, and for a moment

@@ -2,8 +2,8 @@
 #include "scenario.h"
 
 #include "filter.h"
+#include "kernel.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -21,10 +21,7 @@ static UNPROFILED long count_lines(const char *path, const char *start)
 
 static UNPROFILED long kib_of(const char *name)
 {
-    char text[8192] = "";
-    int file = open("/proc/self/status", O_RDONLY);
-    CHECK(read(file, text, sizeof text - 1) > 0 && close(file) == 0 && strstr(text, name));
-    return strtol(strstr(text, name) + strlen(name), NULL, 10);
+    return proc_number("/proc/self/status", name);
 }
 
 static pthread_barrier_t barrier;
@@ -65,14 +62,13 @@ static void *work_a_little(void *unused)
 /* Returns the child's address space in KiB. The parent only waits for it and ends.
  *
  * A child maps a stack table at its first sample, which may come at any moment. So it is measured
- * with signals blocked by the system call, which the runtime does not see. */
+ * with samples kept away. */
 static UNPROFILED long become_child(void)
 {
-    unsigned long long all = ~0ULL, before;
-    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all) == 0);
+    uint64_t mask = set_real_mask(UINT64_MAX);
     pid_t child = fork();
     long kib = kib_of("VmSize:");
-    CHECK(syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before) == 0);
+    set_real_mask(mask);
     if (child != 0)
         _exit(wait_for(child) != 0);
     return kib;

@@ -1,4 +1,5 @@
 /* Uses libraries built from library.c. */
+#include "kernel.h"
 #include "scenario.h"
 
 #include <dlfcn.h>
@@ -54,12 +55,7 @@ SCENARIO(in_turn)
 /* Without the pages of files, which come in as samples happen to walk their unwind data. */
 static UNPROFILED long resident_kib(void)
 {
-    static const char name[] = "\nAnonymous:";
-    char text[4096] = "";
-    FILE *file = fopen("/proc/self/smaps_rollup", "r");
-    CHECK(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
-    CHECK(strstr(text, name));
-    return strtol(strstr(text, name) + strlen(name), NULL, 10);
+    return proc_number("/proc/self/smaps_rollup", "\nAnonymous:");
 }
 
 /* Prints how much the process grows after the first ten times. */

@@ -1,4 +1,5 @@
 /* Ways in which root gives up its rights. It needs no runtime to link. */
+#include "kernel.h"
 #include "scenario.h"
 
 #include <dirent.h>
@@ -179,8 +180,8 @@ SCENARIO(among_threads)
 /* A signal left waiting would end the program as soon as it is unblocked. */
 SCENARIO(with_every_signal_blocked)
 {
-    unsigned long long all = ~0ULL, pending = 0;
-    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all) == 0);
+    unsigned long long pending = 0;
+    set_real_mask(UINT64_MAX);
     change_group();
     CHECK(syscall(SYS_rt_sigpending, &pending, sizeof pending) == 0 && !(pending >> 32 & 1));
 }

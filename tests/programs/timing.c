@@ -1,8 +1,8 @@
 /* Known amounts of CPU time. */
+#include "kernel.h"
 #include "scenario.h"
 
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 
 SCENARIO(plain)
@@ -69,8 +69,7 @@ SCENARIO(no_timer)
 
 SCENARIO(blocked_behind_our_back)
 {
-    unsigned long long all = ~0ULL;
-    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all);
+    set_real_mask(UINT64_MAX);
     burn(0.3);
 }
 

@@ -1,4 +1,5 @@
 /* Threads that wait. A function that is TIMED prints its name and how long it took. */
+#include "kernel.h"
 #include "rewritten.h"
 #include "scenario.h"
 
@@ -32,18 +33,15 @@
 /* The runtime's thread is the second oldest, and sleeps once between two looks. */
 static UNPROFILED long looks_so_far(void)
 {
-    static const char key[] = "\nvoluntary_ctxt_switches:";
     DIR *threads = opendir("/proc/self/task");
     CHECK(threads);
     struct dirent *entry;
     for (int seen = 0; seen < 2; seen += entry->d_name[0] != '.')
         CHECK((entry = readdir(threads)));
-    char path[300], status[8192] = "";
-    CHECK(snprintf(path, sizeof path, "%s/status", entry->d_name) > 0);
-    int file = openat(dirfd(threads), path, O_RDONLY);
-    CHECK(read(file, status, sizeof status - 1) > 0 && strstr(status, key));
-    CHECK(close(file) == 0 && closedir(threads) == 0);
-    return strtol(strstr(status, key) + strlen(key), NULL, 10);
+    char path[300];
+    CHECK(snprintf(path, sizeof path, "/proc/self/task/%s/status", entry->d_name) > 0);
+    CHECK(closedir(threads) == 0);
+    return proc_number(path, "\nvoluntary_ctxt_switches:");
 }
 
 /* Repeats a statement until there have been this many looks. They become rare when they are slow,
