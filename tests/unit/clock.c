@@ -295,6 +295,7 @@ START_TEST(only_many_cheap_switches_lose_the_task_clock)
     ck_assert(!pace_switches_too_often(&borderline, 300, true));
     ck_assert(pace_switches_too_often(&borderline, 300, false));
     ck_assert(pace_wants_review(1, 1, 300, true) && !pace_wants_review(1, 1, 10, true));
+    ck_assert(pace_wants_review(1000, 32, 0, true) && !pace_wants_review(1000, 31, 0, true));
 }
 END_TEST
 
