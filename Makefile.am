@@ -31,12 +31,12 @@ libcommon_a_SOURCES = \
 	crt/api.c \
 	crt/background.c \
 	crt/background.h \
-	crt/careful.c \
-	crt/careful.h \
+	crt/safe_read.c \
+	crt/safe_read.h \
 	crt/checkpoint.c \
 	crt/checkpoint.h \
-	crt/departure.c \
-	crt/departure.h \
+	crt/thread_exit.c \
+	crt/thread_exit.h \
 	crt/exit.c \
 	crt/exit.h \
 	crt/foreign.c \
@@ -44,13 +44,13 @@ libcommon_a_SOURCES = \
 	crt/fork.c \
 	crt/fork.h \
 	crt/glibc_api.c \
-	crt/launch.c \
-	crt/launch.h \
+	crt/thread_start.c \
+	crt/thread_start.h \
 	crt/libc.h \
-	crt/live/audience.c \
-	crt/live/audience.h \
-	crt/live/lineage.c \
-	crt/live/lineage.h \
+	crt/live/readers.c \
+	crt/live/readers.h \
+	crt/live/ancestry.c \
+	crt/live/ancestry.h \
 	crt/live/live.c \
 	crt/live/live.h \
 	crt/live/reader.c \
@@ -61,8 +61,8 @@ libcommon_a_SOURCES = \
 	crt/live/socket.h \
 	crt/live/socket_file.c \
 	crt/live/socket_file.h \
-	crt/locking.c \
-	crt/locking.h \
+	crt/mlock.c \
+	crt/mlock.h \
 	crt/missed.c \
 	crt/missed.h \
 	crt/next.c \
@@ -87,14 +87,14 @@ libcommon_a_SOURCES = \
 	crt/profile.h \
 	crt/rebind.c \
 	crt/rebind.h \
-	crt/rights.c \
-	crt/rights.h \
+	crt/capabilities.c \
+	crt/capabilities.h \
 	crt/signal/delivery.c \
 	crt/signal/delivery.h \
 	crt/signal/disposition.c \
 	crt/signal/disposition.h \
-	crt/signal/held.c \
-	crt/signal/held.h \
+	crt/signal/virtual_mask.c \
+	crt/signal/virtual_mask.h \
 	crt/signal/resend.c \
 	crt/signal/resend.h \
 	crt/signal/stack.c \
@@ -134,23 +134,23 @@ libcommon_a_SOURCES = \
 	libmcount/abi/heap_log.h \
 	libmcount/abi/hook.h \
 	libmcount/abi/note.h \
-	libmcount/abi/peer.h \
+	libmcount/abi/runtime_api.h \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
 	libmcount/arch/branching.h \
 	libmcount/arch/dispatch.c \
 	libmcount/arch/dispatch.h \
 	libmcount/arch/rewriting.h \
-	libmcount/arch/stub.h \
+	libmcount/arch/trampoline.h \
 	libmcount/arch/unwinding.h \
 	libmcount/base/arithmetic.h \
 	libmcount/base/compiler.h \
-	libmcount/base/errand.c \
-	libmcount/base/errand.h \
+	libmcount/base/helper_thread.c \
+	libmcount/base/helper_thread.h \
 	libmcount/base/event.h \
 	libmcount/base/hash.h \
-	libmcount/base/kin.c \
-	libmcount/base/kin.h \
+	libmcount/base/proc_stat.c \
+	libmcount/base/proc_stat.h \
 	libmcount/base/lock.c \
 	libmcount/base/lock.h \
 	libmcount/base/losses.c \
@@ -163,8 +163,8 @@ libcommon_a_SOURCES = \
 	libmcount/base/own_stack.h \
 	libmcount/base/pages.c \
 	libmcount/base/pages.h \
-	libmcount/base/run_notes.c \
-	libmcount/base/run_notes.h \
+	libmcount/base/run_status.c \
+	libmcount/base/run_status.h \
 	libmcount/base/settings.c \
 	libmcount/base/settings.h \
 	libmcount/base/sys.c \
@@ -179,8 +179,8 @@ libcommon_a_SOURCES = \
 	libmcount/clock/clocks.h \
 	libmcount/clock/pace.c \
 	libmcount/clock/pace.h \
-	libmcount/clock/permit.c \
-	libmcount/clock/permit.h \
+	libmcount/clock/permission.c \
+	libmcount/clock/permission.h \
 	libmcount/clock/settlement.c \
 	libmcount/clock/settlement.h \
 	libmcount/clock/task_clock.c \
@@ -189,11 +189,11 @@ libcommon_a_SOURCES = \
 	libmcount/clock/weight.h \
 	libmcount/code/call_site.c \
 	libmcount/code/call_site.h \
-	libmcount/code/no_stubs.c \
+	libmcount/code/no_trampolines.c \
 	libmcount/code/patch.c \
 	libmcount/code/patch.h \
-	libmcount/code/stubs.c \
-	libmcount/code/stubs.h \
+	libmcount/code/trampolines.c \
+	libmcount/code/trampolines.h \
 	libmcount/entry/annotations.c \
 	libmcount/entry/annotations.h \
 	libmcount/entry/hook.c \
@@ -228,8 +228,8 @@ libcommon_a_SOURCES = \
 	libmcount/module/redirect.h \
 	libmcount/module/symbols.c \
 	libmcount/module/symbols.h \
-	libmcount/profile/changes.c \
-	libmcount/profile/changes.h \
+	libmcount/profile/delta.c \
+	libmcount/profile/delta.h \
 	libmcount/profile/gmon_file.c \
 	libmcount/profile/gmon_file.h \
 	libmcount/profile/pprof_file.c \
@@ -286,8 +286,8 @@ libcommon_a_SOURCES = \
 	libmcount/table/tally.c \
 	libmcount/table/tally.h \
 	libmcount/table/wait_account.h \
-	libmcount/thread/gate.c \
-	libmcount/thread/gate.h \
+	libmcount/thread/recording.c \
+	libmcount/thread/recording.h \
 	libmcount/thread/task.c \
 	libmcount/thread/task.h \
 	libmcount/thread/thread.c \
@@ -298,16 +298,16 @@ libcommon_a_SOURCES = \
 	libmcount/unwind/bytes.h \
 	libmcount/unwind/calls.c \
 	libmcount/unwind/calls.h \
-	libmcount/unwind/clock_watch.c \
-	libmcount/unwind/clock_watch.h \
+	libmcount/unwind/clock_polling.c \
+	libmcount/unwind/clock_polling.h \
 	libmcount/unwind/eh_frame.c \
 	libmcount/unwind/eh_frame.h \
 	libmcount/unwind/expression.c \
 	libmcount/unwind/expression.h \
 	libmcount/unwind/probe.c \
 	libmcount/unwind/probe.h \
-	libmcount/unwind/proof.c \
-	libmcount/unwind/proof.h \
+	libmcount/unwind/scan.c \
+	libmcount/unwind/scan.h \
 	libmcount/unwind/rules.c \
 	libmcount/unwind/rules.h \
 	libmcount/unwind/walk.c \

@@ -10,8 +10,8 @@ static bool are_idle;
 
 static __attribute__((noinline)) const struct annotations *find_annotations(void)
 {
-    const struct peer *active = start_runtime();
-    if (active == &peer_self ? start_is_done() && !stacks_are_on() : !PEER_HAS(active, annotations))
+    const struct runtime_api *active = start_runtime();
+    if (active == &own_api ? start_is_done() && !stacks_are_on() : !PEER_HAS(active, annotations))
         STORE(are_idle, true);
     return LOAD(are_idle) ? NULL : active->annotations;
 }
@@ -132,13 +132,13 @@ EXPORT const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool 
 {
     if (!may_start && !start_is_done())
         return NULL;
-    const struct peer *active = start_runtime();
+    const struct runtime_api *active = start_runtime();
     return PEER_HAS(active, start_heap_log) ? active->start_heap_log(filter) : NULL;
 }
 
 EXPORT void __mcount_heap_missed_v1(const char *path)
 {
-    const struct peer *active = start_runtime();
+    const struct runtime_api *active = start_runtime();
     if (PEER_HAS(active, miss_allocator))
         active->miss_allocator(path);
 }

@@ -6,7 +6,7 @@
 #include <spawn.h>
 #include <threads.h>
 
-NOTE(NOTE_PEER, ".long peer_self - .");
+NOTE(NOTE_RUNTIME_API, ".long own_api - .");
 
 /* libmcount/archive.ld defines these two. */
 NOTE(NOTE_PROFILER_CODE, ".long runtime_code_start - .; .long runtime_code_end - .");

@@ -1,18 +1,18 @@
 #include "crt/background.h"
 
+#include "crt/capabilities.h"
 #include "crt/checkpoint.h"
-#include "crt/departure.h"
 #include "crt/live/live.h"
 #include "crt/next.h"
 #include "crt/profile.h"
-#include "crt/rights.h"
+#include "crt/thread_exit.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/text.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 #include "libmcount/thread/task.h"
 #include "libmcount/thread/thread.h"
 
@@ -70,11 +70,11 @@ static bool borrow_standard_error(void)
 }
 
 /* A thread that has left the descriptors must still be able to say why a writing fails. */
-static void write_profile(bool is_apart)
+static void write_profile(bool has_own_descriptors)
 {
-    message_postpone(is_apart && !borrow_standard_error());
+    message_postpone(has_own_descriptors && !borrow_standard_error());
     profile_write(true);
-    for (int fd = 0; is_apart && fd <= STDERR_FILENO; fd++)
+    for (int fd = 0; has_own_descriptors && fd <= STDERR_FILENO; fd++)
         SYS(close, fd);
 }
 
@@ -108,17 +108,17 @@ struct agenda {
  * while we go on meeting its threads, as it may be about to give up the right to. */
 static uint64_t next_due(const struct agenda *agenda, bool is_serving)
 {
-    bool is_resting = is_serving && (gate_state() & GATE_PAUSED) &&
+    bool is_resting = is_serving && (recording_state() & RECORDING_PAUSED) &&
                       agenda->look_ns > agenda->began_ns + MEETING_NS;
     return is_resting || agenda->write_ns < agenda->look_ns ? agenda->write_ns : agenda->look_ns;
 }
 
-static void do_what_is_due(struct agenda *agenda, uint64_t now, bool is_apart)
+static void do_what_is_due(struct agenda *agenda, uint64_t now, bool has_own_descriptors)
 {
     if (now >= agenda->look_ns)
         agenda->look_ns = look();
     if (now >= agenda->write_ns && !LOAD(is_dismissed)) {
-        write_profile(is_apart);
+        write_profile(has_own_descriptors);
         agenda->write_ns = sys_clock_ns(CLOCK_MONOTONIC) + interval_ns;
     }
 }
@@ -127,12 +127,12 @@ static void *work(void *unused)
 {
     STORE(worker_tid, sys_tid());
     int refusal = waits_are_on() || live_is_on() ? leave_descriptors() : -ENOTSUP;
-    bool is_apart = refusal == 0;
+    bool has_own_descriptors = refusal == 0;
     uint64_t now = sys_clock_ns(CLOCK_MONOTONIC);
-    struct agenda agenda = {now, waits_are_on() ? now + watcher_begin(is_apart) : NEVER,
+    struct agenda agenda = {now, waits_are_on() ? now + watcher_begin(has_own_descriptors) : NEVER,
                             interval_ns ? now + interval_ns : NEVER};
     if (live_is_on())
-        STORE(live_error, is_apart ? live_open() : refusal);
+        STORE(live_error, has_own_descriptors ? live_open() : refusal);
     bool is_serving = live_is_on() && !live_error;
     event_announce(&is_ready);
 
@@ -145,7 +145,8 @@ static void *work(void *unused)
             serve(due == NEVER ? NEVER : nap, &used_ns);
         else
             event_await(&is_dismissed, nap);
-        do_what_is_due(&agenda, is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due, is_apart);
+        do_what_is_due(&agenda, is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due,
+                       has_own_descriptors);
     }
     if (is_serving)
         live_close();
@@ -248,7 +249,7 @@ static void start_worker(void)
         complain("start a thread", error);
         return;
     }
-    rights_share_with(worker);
+    capabilities_share_with(worker);
     /* It opens this thread's files in /proc now, before the program can give up the right to. And
      * it finds the readers, who are to see the first calls too. */
     if (waits_are_on() || live_is_on())
@@ -270,7 +271,7 @@ void background_start(const struct settings *settings)
     is_under_valgrind = settings->is_under_valgrind;
     if (interval_ns == 0 && !waits_are_on() && !live_is_on())
         return;
-    int error = departure_make_key(&starter_key, note_starter_end);
+    int error = thread_exit_make_key(&starter_key, note_starter_end);
     has_key = !error;
     if (error)
         complain("make a thread key", error);

@@ -3,13 +3,13 @@
 #include "crt/output/checkpoint_file.h"
 #include "crt/output/run_files.h"
 #include "crt/profile.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 #include <sys/prctl.h>
 
@@ -69,7 +69,7 @@ void checkpoints_after_fork(void)
 
 void checkpoints_start(void)
 {
-    if (!stacks_are_on() || !run_notes_program() || (clocks_hz() == 0 && !waits_are_on()))
+    if (!stacks_are_on() || !run_status_program() || (clocks_hz() == 0 && !waits_are_on()))
         return;
     first_confinement = confinement();
     snapshot_lock();
@@ -106,7 +106,7 @@ static bool is_due(bool counts_waits)
 static void write_one(bool is_in_sample)
 {
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t recorded_ns = gate_recorded().cpu_ns;
+    uint64_t recorded_ns = recording_usage().cpu_ns;
     if (recorded_ns != last.recorded_ns && checkpoint_file_exists() &&
         confinement() == first_confinement)
         profile_checkpoint();

@@ -1,9 +1,9 @@
 #include "crt/foreign.h"
 
-#include "crt/careful.h"
+#include "crt/safe_read.h"
 #include "gmon/loadable.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/module/files.h"
@@ -63,12 +63,12 @@ static void examine(void *argument)
     struct target target = question->target;
     char name[PATH_MAX];
     struct text path = text_in(name, sizeof name);
-    careful_add(&path, target.file);
+    safe_read_string(&path, target.file);
     if (target.folder != AT_FDCWD && name[0] != '/') {
         bool has_file = name[0];
         path = text_in(name, sizeof name);
         text_add(&path, "/proc/self/fd/%u%s", (unsigned)target.folder, has_file ? "/" : "");
-        careful_add(&path, target.file);
+        safe_read_string(&path, target.file);
     } else if (target.is_searched && name[0] && text_file_name(name) == name) {
         search(&path, target.file);
     }
@@ -77,7 +77,7 @@ static void examine(void *argument)
 
 size_t foreign_room(struct target target, char *const environment[])
 {
-    const char *list = run_notes_program() ? careful_variable(environment, PRELOAD) : NULL;
+    const char *list = run_status_program() ? safe_read_variable(environment, PRELOAD) : NULL;
     struct question question = {target, false};
     if (list)
         own_stack_borrow(examine, &question);

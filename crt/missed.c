@@ -8,7 +8,7 @@
 #include "libmcount/module/files.h"
 #include "libmcount/module/symbols.h"
 #include "libmcount/source/heap.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 #include "libmcount/thread/thread.h"
 
 static bool hook_is_doubted;
@@ -73,18 +73,18 @@ static void check_allocator(const struct reference *reference, void *unused)
 static void check_from(const struct link_map *file, const struct r_debug *list)
 {
     const struct link_map *head = files_head(file);
-    bool is_apart = head != files_executable();
+    bool in_other_namespace = head != files_executable();
     bool logs_heap = heap_mean_bytes() > 0;
-    if (is_apart && logs_heap && is_news(head, ALLOCATIONS))
+    if (in_other_namespace && logs_heap && is_news(head, ALLOCATIONS))
         message("not recorded: the allocations of %s, which has a C library of its own; open it "
                 "with dlopen and not dlmopen",
                 head->l_name);
-    if (!is_apart && !hook_is_doubted && !logs_heap)
+    if (!in_other_namespace && !hook_is_doubted && !logs_heap)
         return;
     for (; file && (!list || LOAD(list->r_state) == RT_CONSISTENT); file = file->l_next) {
-        if (is_apart || hook_is_doubted)
+        if (in_other_namespace || hook_is_doubted)
             symbols_visit_references(file, check_hook, NULL);
-        if (!is_apart && logs_heap)
+        if (!in_other_namespace && logs_heap)
             symbols_visit_references(file, check_allocator, NULL);
     }
 }
@@ -92,7 +92,8 @@ static void check_from(const struct link_map *file, const struct r_debug *list)
 void missed_start(bool doubts_hook)
 {
     hook_is_doubted = doubts_hook;
-    for (const struct r_debug *list = NULL; !files_are_apart() && (list = files_next_list(list));)
+    for (const struct r_debug *list = NULL;
+         !files_in_other_namespace() && (list = files_next_list(list));)
         last_early_list = list;
 }
 
@@ -150,9 +151,9 @@ void missed_at_exit(void)
  */
 void missed_at_end(void)
 {
-    if (has_had_one_thread() && gate_pin_libraries()) {
+    if (has_had_one_thread() && recording_pin_libraries()) {
         check_lists(NULL, 0, NULL);
-        gate_unpin_libraries();
+        recording_unpin_libraries();
     }
 }
 

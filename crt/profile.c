@@ -7,14 +7,14 @@
 #include "crt/output/run_files.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 #include <errno.h>
 
@@ -39,7 +39,7 @@ static void wait_for(const int *tid)
 
 static bool is_stopped(void)
 {
-    return gate_state() & GATE_STOPPED;
+    return recording_state() & RECORDING_STOPPED;
 }
 
 /* Takes the lock, once no exec is about to cut the writing short and leave its temporary file. */
@@ -53,7 +53,7 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
 {
     int result = output_write(path, purpose, options);
     if (result == 0 && !path)
-        run_notes_owe_rest();
+        run_status_owe_rest();
     if (result == 0 && purpose == PURPOSE_ROTATE && !is_stopped())
         run_files_withdraw();
     return result;
@@ -110,13 +110,13 @@ void profile_resume(void)
         live_wake();
 }
 
-void profile_write(bool unawares)
+void profile_write(bool is_concurrent)
 {
     if (!recorder_is_here())
         return;
     take_turn();
     if (!is_stopped())
-        write_and_go_on(NULL, PURPOSE_COPY, unawares ? OUTPUT_UNAWARES : 0);
+        write_and_go_on(NULL, PURPOSE_COPY, is_concurrent ? OUTPUT_CONCURRENT : 0);
     snapshot_unlock();
 }
 
@@ -135,7 +135,7 @@ void profile_before_destructors(void)
 void profile_before_unseen_end(void)
 {
     profile_write(false);
-    run_notes_settle();
+    run_status_settle();
     if (!recorder_is_here())
         return;
     snapshot_lock();
@@ -158,8 +158,8 @@ void profile_begin(bool afresh)
             run_files_keep_part();
             run_files_withdraw();
         }
-        gate_lift(GATE_STOPPED);
-        waits_follow_gate();
+        recording_turn_on(RECORDING_STOPPED);
+        waits_follow_recording();
         sampler_release(SAMPLER_STOPPED);
     }
     snapshot_unlock();
@@ -172,11 +172,11 @@ static void write_with_losses(enum purpose purpose)
     message_catch_up();
     bool is_written = output_write(NULL, purpose, last_options) == 0 || output_has_reached_run();
     if (is_written)
-        run_notes_settle();
+        run_status_settle();
     const struct module *module = modules_executable();
     while (module && !module->is_profiled)
         module = module->next;
-    if ((module || stacks_are_on()) && !(is_written && run_notes_program()))
+    if ((module || stacks_are_on()) && !(is_written && run_status_program()))
         losses_report();
     if (module)
         sampler_warn();
@@ -189,9 +189,9 @@ static void stop(bool for_good)
         return;
     sampler_settle();
     if (for_good)
-        gate_abandon();
+        recording_abandon();
     else
-        gate_close(GATE_STOPPED);
+        recording_turn_off(RECORDING_STOPPED);
     sampler_hold(SAMPLER_STOPPED);
     write_with_losses(for_good ? PURPOSE_LAST : PURPOSE_COPY);
 }
@@ -215,7 +215,7 @@ void profile_end(enum ending ending)
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
     if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has left a note */
-        run_notes_settle();
+        run_status_settle();
     /* An exec that succeeded meanwhile would swallow the signal. It has only just written. */
     if (ending == ENDING_SIGNAL && is_another(LOAD(execing_thread))) {
         message("not recorded: the calls since another thread began to exec");
@@ -242,8 +242,8 @@ void profile_before_exec(void)
         write_with_losses(PURPOSE_EXEC);
     }
     checkpoint_file_remove_if_empty();
-    if (clocks_hz() > 0 && (output_has_pprof() || gate_has_paused()))
-        run_notes_leave_used(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID));
+    if (clocks_hz() > 0 && (output_has_pprof() || recording_has_paused()))
+        run_status_leave_used(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID));
     if (!is_another(LOAD(dying_thread)))
         STORE(execing_thread, sys_tid());
     snapshot_unlock();
@@ -267,5 +267,5 @@ void profile_after_fork(void)
     ended = false;
     dying_thread = execing_thread = 0;
     output_after_fork();
-    run_notes_owe();
+    run_status_owe();
 }

@@ -12,9 +12,9 @@ void profile_reset(void);
 void profile_pause(void);
 void profile_resume(void);
 
-/* Writes the usual files and goes on, for a reason of the runtime's own. `unawares` says that
+/* Writes the usual files and goes on, for a reason of the runtime's own. `is_concurrent` says that
  * other threads may be opening and closing descriptors meanwhile. */
-void profile_write(bool unawares);
+void profile_write(bool is_concurrent);
 
 /* Writes a checkpoint, unless the process is on its way to an end.
  * Context: under the snapshot lock. */

@@ -2,7 +2,6 @@
 
 #include "crt/background.h"
 #include "crt/checkpoint.h"
-#include "crt/departure.h"
 #include "crt/fork.h"
 #include "crt/live/live.h"
 #include "crt/missed.h"
@@ -12,16 +11,17 @@
 #include "crt/rebind.h"
 #include "crt/signal/delivery.h"
 #include "crt/signal/disposition.h"
-#include "crt/signal/held.h"
 #include "crt/signal/stack.h"
+#include "crt/signal/virtual_mask.h"
+#include "crt/thread_exit.h"
 #include "crt/wrap/wrap.h"
 #include "gmon/run_folder.h"
 #include "libmcount/abi/note.h"
-#include "libmcount/base/errand.h"
+#include "libmcount/base/helper_thread.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/entry/annotations.h"
 #include "libmcount/entry/hook.h"
 #include "libmcount/entry/libraries.h"
@@ -34,9 +34,9 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-EXPORT const struct peer *__mcount_active_v1;
+EXPORT const struct runtime_api *__mcount_active_v1;
 
-static const struct peer *active;
+static const struct runtime_api *active;
 static struct settings settings;
 static bool is_guest, is_done;
 
@@ -45,15 +45,15 @@ static void attached(struct thread *thread, signal_mask *mask)
 {
     if (is_guest)
         return;
-    departure_expect();
+    thread_exit_expect();
     signal_stack_install(thread);
-    *mask = held_review(*mask, MASK_ALL);
+    *mask = virtual_mask_review(*mask, MASK_ALL);
 }
 
 static void forked(void)
 {
     dispatch_set_selector(NULL); /* the kernel does not pass it on */
-    departures_after_fork();
+    thread_exit_after_fork();
     message_after_fork();
     profile_after_fork();
     checkpoints_after_fork();
@@ -82,8 +82,8 @@ static void start(void)
     is_guest = rebinding.is_guest;
     missed_start(!is_guest && !rebinding.covers_hook);
 
-    run_notes_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
-                    program_invocation_short_name);
+    run_status_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
+                     program_invocation_short_name);
     message_start();
     if (is_static && rebinding.is_late)
         message("the C library is linked first, so the runtime sees neither _exit nor what the "
@@ -99,7 +99,7 @@ static void start(void)
         own_stack_forgo();
         signal_stack_keep_frames();
     } else {
-        errands_start(clone_helper);
+        helper_threads_start(clone_helper);
     }
     output_start(&settings, trusts_environment);
     recorder_start(&settings, &listener);
@@ -111,7 +111,7 @@ static void start(void)
     }
     delivery_start(&settings, is_guest);
     if (!is_guest)
-        departures_start();
+        thread_exit_init();
     hook_start(hook_count);
     if (!is_guest)
         recorder_attach();
@@ -132,8 +132,8 @@ static const struct heap_log *start_heap_log(struct heap_filter *filter)
     return annotations_start_heap_log(filter);
 }
 
-const struct peer peer_self = {
-    .size = sizeof peer_self,
+const struct runtime_api own_api = {
+    .size = sizeof own_api,
     .count = hook_count,
     .dump = profile_dump,
     .rotate = profile_rotate,
@@ -146,26 +146,26 @@ const struct peer peer_self = {
 };
 
 /* dlmopen loads a runtime into each namespace that needs one. */
-static const struct peer *find_started(void)
+static const struct runtime_api *find_started(void)
 {
     for (const struct r_debug *list = NULL; (list = files_next_list(list));) {
         for (const struct link_map *file = list->r_map; file; file = file->l_next) {
-            const struct peer *const *started = symbols_address(file, "__mcount_active_v1");
+            const struct runtime_api *const *started = symbols_address(file, "__mcount_active_v1");
             if (started && LOAD(*started))
                 return *started;
         }
     }
-    return &peer_self;
+    return &own_api;
 }
 
-static const struct peer *choose_active(void)
+static const struct runtime_api *choose_active(void)
 {
     struct image executable = image_of_executable();
-    const int32_t *distance = image_note(&executable, NOTE_OWNER, NOTE_PEER);
+    const int32_t *distance = image_note(&executable, NOTE_OWNER, NOTE_RUNTIME_API);
     return distance ? (const void *)((const char *)distance + *distance) : find_started();
 }
 
-const struct peer *start_runtime(void)
+const struct runtime_api *start_runtime(void)
 {
     if (LOAD(active))
         return active;
@@ -173,7 +173,7 @@ const struct peer *start_runtime(void)
     imports_bind();
     STORE(active, choose_active());
     next();
-    if (active == &peer_self) {
+    if (active == &own_api) {
         next_set_direct(true);
         start();
         next_set_direct(false);
@@ -187,7 +187,7 @@ const struct peer *start_runtime(void)
 
 bool start_is_active(void)
 {
-    return start_runtime() == &peer_self;
+    return start_runtime() == &own_api;
 }
 
 bool start_is_done(void)

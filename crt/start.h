@@ -4,14 +4,14 @@
 #ifndef CRT_START_H
 #define CRT_START_H
 
-#include "libmcount/abi/peer.h"
+#include "libmcount/abi/runtime_api.h"
 #include "libmcount/base/compiler.h"
 
 /* This runtime. */
-INTERNAL const struct peer peer_self;
+INTERNAL const struct runtime_api own_api;
 
 /* Returns the process's active runtime. Context: ordinary the first time, then anywhere. */
-const struct peer *start_runtime(void);
+const struct runtime_api *start_runtime(void);
 
 /* Starts it too. False if another runtime is the active one. */
 bool start_is_active(void);

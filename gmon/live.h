@@ -87,7 +87,7 @@ static inline socklen_t live_address(struct sockaddr_un *address, const char *na
 /* A request is one byte. A reader that sends any other, or none for LIVE_LEASE_MS, is let go. */
 enum live_request {
     LIVE_BEGIN = 'B', /* start recording for me; once that has begun, it only says that I am here */
-    LIVE_CHANGES = 'C', /* send what is new */
+    LIVE_DELTA = 'C', /* send what is new */
     LIVE_PROFILE = 'P', /* the same, and then an answer */
 };
 

@@ -13,20 +13,20 @@
  * Once a part of the profile is written, a line end and RUN_OWES_REST follow that. Until the
  * runtime has started in a new program, RUN_OWES_START follows; or RUN_OWES_CLEARED, if its
  * environment lacks our variables. */
-#define RUN_NOTE_OWES ".owes-"
+#define RUN_STATUS_OWES ".owes-"
 #define RUN_OWES_REST "rest"
 #define RUN_OWES_START "start"
 #define RUN_OWES_CLEARED "cleared"
 
 /* Followed by a pid: its parent has started that process, and the target is as for a new program
  * above. This note stays, since the process may have ended before it was made. */
-#define RUN_NOTE_SPAWNED ".spawned-"
+#define RUN_STATUS_SPAWNED ".spawned-"
 
 /* Followed by a pid: that process is about to exec. The target is the CPU time in nanoseconds that
  * its next program must not count as loading. That program removes the note. */
-#define RUN_NOTE_USED ".used-"
+#define RUN_STATUS_USED ".used-"
 
 /* Followed by a hash: a message. The target is the program's name, a line end, and the text. */
-#define RUN_NOTE_SAYS ".says-"
+#define RUN_STATUS_SAYS ".says-"
 
 #endif

@@ -80,10 +80,10 @@ runtime_tests = \
 	tests/runtime/linking.test \
 	tests/runtime/patch.test \
 	tests/runtime/processes.test \
-	tests/runtime/rights.test \
+	tests/runtime/capabilities.test \
 	tests/runtime/stress.test \
 	tests/runtime/structure.test \
-	tests/runtime/stubs.test \
+	tests/runtime/trampolines.test \
 	tests/runtime/timing.test \
 	tests/runtime/undisturbed.test
 extended_tests = \
@@ -93,16 +93,16 @@ extended_tests = \
 	tests/extended/toolchains.test
 
 # These read their profiles with the command. A build without it may be given another's as READER.
-whole_tests = \
-	tests/whole/allocations.test \
-	tests/whole/annotations.test \
-	tests/whole/frames.test \
-	tests/whole/hazards.test \
-	tests/whole/live.test \
-	tests/whole/rotations.test \
-	tests/whole/stacks.test \
-	tests/whole/timeline.test \
-	tests/whole/waits.test
+pprof_tests = \
+	tests/pprof/allocations.test \
+	tests/pprof/annotations.test \
+	tests/pprof/frames.test \
+	tests/pprof/hazards.test \
+	tests/pprof/live.test \
+	tests/pprof/rotations.test \
+	tests/pprof/stacks.test \
+	tests/pprof/timeline.test \
+	tests/pprof/waits.test
 
 if TOOLS
 include tests/tool/Makefile.inc
@@ -112,7 +112,7 @@ endif
 TEST_CC = $(CC)
 TESTS = $(check_PROGRAMS) $(runtime_tests) $(tool_tests)
 if TOOLS
-TESTS += $(whole_tests)
+TESTS += $(pprof_tests)
 endif
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 TEST_LOG_DRIVER = $(LOG_DRIVER)
@@ -128,7 +128,7 @@ stage: all
 	$(AM_V_at)rm -rf test-programs && mkdir test-programs
 
 check-runtime: stage
-	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests) $(if $(READER),$(whole_tests))'
+	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(runtime_tests) $(if $(READER),$(pprof_tests))'
 
 check-extended: stage
 	$(MAKE) check-TESTS check_PROGRAMS= TESTS='$(extended_tests) $(tool_extended_tests)'
@@ -140,5 +140,5 @@ clean-local:
 	rm -rf tests/kernel/*.log tests/kernel/*.trs
 	rm -rf stage test-programs tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
-EXTRA_DIST += $(runtime_tests) $(extended_tests) $(whole_tests) tests/fixtures tests/graph.awk \
-	tests/harness.sh tests/kernel tests/programs tests/server.sh tests/whole/common.sh
+EXTRA_DIST += $(runtime_tests) $(extended_tests) $(pprof_tests) tests/fixtures tests/graph.awk \
+	tests/harness.sh tests/kernel tests/programs tests/server.sh tests/pprof/common.sh

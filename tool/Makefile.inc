@@ -40,8 +40,8 @@ tool_core_sources = \
 	tool/format/gzip.c \
 	tool/format/gzip.h \
 	tool/format/limits.h \
-	tool/format/mistaken.c \
-	tool/format/mistaken.h \
+	tool/format/file_type.c \
+	tool/format/file_type.h \
 	tool/format/namer.h \
 	tool/format/pprof_count.c \
 	tool/format/pprof_count.h \
@@ -102,8 +102,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/live/family.h \
 	tool/live/peers.c \
 	tool/live/peers.h \
-	tool/live/posts.c \
-	tool/live/posts.h \
+	tool/live/listeners.c \
+	tool/live/listeners.h \
 	tool/live/session.c \
 	tool/live/session.h \
 	tool/live/socket_files.c \
@@ -127,10 +127,10 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/main.c \
 	tool/report/callers.c \
 	tool/report/callers.h \
-	tool/report/changes.c \
-	tool/report/changes.h \
-	tool/report/changes_print.c \
-	tool/report/changes_print.h \
+	tool/report/diff.c \
+	tool/report/diff.h \
+	tool/report/diff_print.c \
+	tool/report/diff_print.h \
 	tool/report/data.c \
 	tool/report/data.h \
 	tool/report/gaps.c \
@@ -149,8 +149,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/peak.h \
 	tool/report/remarks.c \
 	tool/report/remarks.h \
-	tool/report/sheet.c \
-	tool/report/sheet.h \
+	tool/report/diff_table.c \
+	tool/report/diff_table.h \
 	tool/report/table.c \
 	tool/report/table.h \
 	tool/report/text.c \
@@ -159,16 +159,16 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/report/trust.h \
 	tool/report/view.c \
 	tool/report/view.h \
-	tool/run/charge.c \
-	tool/run/charge.h \
+	tool/run/job_time.c \
+	tool/run/job_time.h \
 	tool/run/child.c \
 	tool/run/child.h \
 	tool/run/collect.c \
 	tool/run/collect.h \
 	tool/run/folder.c \
 	tool/run/folder.h \
-	tool/run/notes.c \
-	tool/run/notes.h \
+	tool/run/status_files.c \
+	tool/run/status_files.h \
 	tool/run/preload.c \
 	tool/run/preload.h \
 	tool/run/recap.c \
@@ -177,8 +177,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/repeat.h \
 	tool/run/waiting.c \
 	tool/run/waiting.h \
-	tool/run/witness.c \
-	tool/run/witness.h \
+	tool/run/group_signal.c \
+	tool/run/group_signal.h \
 	tool/symbol/binary.c \
 	tool/symbol/binary.h \
 	tool/symbol/code.c \
@@ -193,8 +193,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/symbol/emitted.h \
 	tool/symbol/source_map.c \
 	tool/symbol/source_map.h \
-	tool/symbol/span.c \
-	tool/symbol/span.h \
+	tool/symbol/extent.c \
+	tool/symbol/extent.h \
 	tool/symbol/symbolizer.c \
 	tool/symbol/symbolizer.h \
 	tool/symbol/symbols.c \

@@ -1,6 +1,6 @@
 #include "crt/live/live.h"
 
-#include "crt/live/audience.h"
+#include "crt/live/readers.h"
 #include "crt/live/search.h"
 #include "crt/live/socket.h"
 #include "crt/live/socket_file.h"
@@ -28,7 +28,7 @@ enum { DOORBELL, LISTENER, FIRST_READER };
 
 static bool is_on;
 static bool looks_for_readers = true; /* a forked child can have only those that its parent had */
-static const struct lineage *lineage;
+static const struct ancestry *ancestry;
 static int doorbell, listener;
 static int serving_thread; /* or 0 */
 static uint64_t rest_end_ns;
@@ -46,9 +46,9 @@ bool live_wake(void)
 
 static void before_commit(const struct snapshot *snapshot, bool forgets_losses)
 {
-    if (!audience_exists())
+    if (!readers_exist())
         return;
-    audience_before_commit(snapshot, forgets_losses);
+    readers_before_commit(snapshot, forgets_losses);
     live_wake();
 }
 
@@ -68,19 +68,19 @@ void live_after_fork(void)
 {
     if (!is_on)
         return;
-    looks_for_readers = audience_exists() || !serving_thread;
+    looks_for_readers = readers_exist() || !serving_thread;
     serving_thread = 0;
     rest_end_ns = 0;
     has_ended = has_stayed = false;
     is_rung = false;
     is_all_sent = true;
-    audience_after_fork();
+    readers_after_fork();
 }
 
 static void invite(int socket)
 {
     snapshot_lock();
-    audience_admit(socket, true);
+    readers_admit(socket, true);
     snapshot_unlock();
 }
 
@@ -90,13 +90,13 @@ int live_open(void)
     signal_mask waking = mask_of(WAKING_SIGNAL);
     mask_change(SIG_BLOCK, waking);
     doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
-    lineage = lineage_learn();
-    listener = doorbell < 0 ? doorbell : socket_listen(lineage);
+    ancestry = ancestry_learn();
+    listener = doorbell < 0 ? doorbell : socket_listen(ancestry);
     if (listener < 0)
         return listener;
     STORE(serving_thread, sys_tid());
     if (looks_for_readers)
-        search_for_readers(lineage, invite);
+        search_for_readers(ancestry, invite);
     return 0;
 }
 
@@ -113,7 +113,7 @@ static uint64_t plan_wait(struct pollfd *wanted, bool is_resting)
     wanted[DOORBELL] = (struct pollfd){doorbell, POLLIN, 0};
     wanted[LISTENER] = (struct pollfd){is_resting || has_ended ? -1 : listener, POLLIN, 0};
     for (size_t i = 0; i < MOST_READERS; i++) {
-        const struct reader *reader = &audience[i];
+        const struct reader *reader = &readers[i];
         short events = (short)(reader_is_behind(reader) ? POLLOUT : is_resting ? 0 : POLLIN);
         wanted[FIRST_READER + i] = (struct pollfd){reader->socket ? reader->socket : -1, events, 0};
         if (reader->socket && !is_resting)
@@ -127,7 +127,7 @@ static void admit_newcomers(void)
     int socket = 0;
     for (int i = 0; i < 2 * MOST_READERS && (socket >= 0 || socket == -EPERM); i++)
         if ((socket = socket_accept(listener)) >= 0)
-            audience_admit(socket, false);
+            readers_admit(socket, false);
 }
 
 static void hear(const struct pollfd *wanted)
@@ -138,13 +138,13 @@ static void hear(const struct pollfd *wanted)
         short events = wanted[FIRST_READER + i].revents;
         is_heard |= events & POLLIN;
         if (events & (POLLHUP | POLLERR))
-            audience[i].is_lost = true;
+            readers[i].is_lost = true;
         else if (events & POLLIN)
-            reader_receive(&audience[i]);
+            reader_receive(&readers[i]);
     }
     if (!is_heard || has_ended)
         return;
-    audience_answer();
+    readers_answer();
     if (wanted[LISTENER].revents)
         admit_newcomers();
     uint64_t rest_ns = (THRIFT - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
@@ -163,16 +163,16 @@ static void attend(const struct pollfd *wanted, uint64_t listened_ns)
     }
     hear(wanted);
     if (has_stayed && !has_ended)
-        listener = socket_renew(listener, lineage);
+        listener = socket_renew(listener, ancestry);
     has_stayed = false;
     bool is_behind = false;
-    for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++) {
+    for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++) {
         reader_send(reader);
         reader->is_lost |= reader->socket && (reader->lease_end_ns <= listened_ns ||
                                               (has_ended && !reader_is_behind(reader)));
         is_behind |= reader_is_behind(reader);
     }
-    audience_prune();
+    readers_prune();
     if (!is_behind && !LOAD(is_all_sent))
         event_announce(&is_all_sent);
 }
@@ -203,12 +203,12 @@ void live_serve(uint64_t most_ns)
 
 static void take_leave(void *kind)
 {
-    audience_take_leave(*(enum live_kind *)kind);
+    readers_take_leave(*(enum live_kind *)kind);
 }
 
 void live_take_leave(enum leaving leaving)
 {
-    if (is_on && !has_ended && audience_exists()) {
+    if (is_on && !has_ended && readers_exist()) {
         own_stack_call(take_leave,
                        &(enum live_kind){leaving == LEAVING_BY_EXEC ? LIVE_EXEC : LIVE_LAST});
         STORE(is_all_sent, false);
@@ -225,7 +225,7 @@ void live_stay(void)
     if (!is_on)
         return;
     snapshot_lock();
-    audience_stay();
+    readers_stay();
     has_stayed = true;
     live_wake();
     snapshot_unlock();
@@ -246,9 +246,9 @@ void live_close(void)
     for (uint64_t now; !LOAD(is_all_sent) && (now = sys_clock_ns(CLOCK_MONOTONIC)) < end_ns;)
         live_serve(end_ns - now);
     snapshot_lock();
-    for (struct reader *reader = audience; reader < audience + MOST_READERS; reader++)
+    for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++)
         reader->is_lost = reader->socket;
-    audience_prune();
+    readers_prune();
     STORE(serving_thread, 0);
     snapshot_unlock();
 }

@@ -71,8 +71,8 @@ void reader_receive(struct reader *reader)
         bool is_known = reader->has_begun || reader->wants_to_begin;
         if (!is_known && requests[i] == LIVE_BEGIN)
             reader->wants_to_begin = true;
-        else if (is_known && requests[i] == LIVE_CHANGES)
-            reader->wants_changes = true;
+        else if (is_known && requests[i] == LIVE_DELTA)
+            reader->wants_delta = true;
         else if (is_known && requests[i] == LIVE_PROFILE)
             reader->wants_answer = true;
         else if (!is_known || requests[i] != LIVE_BEGIN)

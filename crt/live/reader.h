@@ -14,7 +14,7 @@ struct reader {
     int socket;
     bool has_begun;
     bool is_lost; /* it must be let go */
-    bool wants_to_begin, wants_changes, wants_answer;
+    bool wants_to_begin, wants_delta, wants_answer;
     uint64_t lease_end_ns; /* by CLOCK_MONOTONIC */
 
     char *queue;
@@ -36,7 +36,7 @@ static inline bool reader_is_behind(const struct reader *reader)
 
 static inline bool reader_has_asked(const struct reader *reader)
 {
-    return reader->wants_to_begin || reader->wants_changes || reader->wants_answer;
+    return reader->wants_to_begin || reader->wants_delta || reader->wants_answer;
 }
 
 /* Each does what it can without waiting. */

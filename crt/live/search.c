@@ -10,7 +10,7 @@
 #define ASKING_NS (250 * NS_PER_MS) /* for all readers to say whether we are of their family */
 
 struct search {
-    const struct lineage *lineage;
+    const struct ancestry *ancestry;
     void (*found)(int socket);
     int spare;
     pid_t met[2 * LIVE_READER_SLOTS];
@@ -57,12 +57,12 @@ static bool says_begin(int socket, uint64_t end_ns)
  * waited for, so that one that has stalled takes no time from the others. */
 static void ask_everyone(struct search *search)
 {
-    const struct lineage *lineage = search->lineage;
+    const struct ancestry *ancestry = search->ancestry;
     int sockets[LIVE_READER_SLOTS];
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
         pid_t reader = 0;
         int socket = socket_call(&search->spare, LIVE_EVERYONE, slot, &reader);
-        bool may_know = reader == 0 || lineage->is_in_time_namespace || lineage->count == 0;
+        bool may_know = reader == 0 || ancestry->is_in_time_namespace || ancestry->count == 0;
         if (socket >= 0 && may_know)
             say_waiting(socket);
         else if (socket >= 0)
@@ -80,7 +80,7 @@ static void ask_everyone(struct search *search)
 
 static void say_orphan(const struct search *search, int socket)
 {
-    struct live_identity adopted = search->lineage->orphan;
+    struct live_identity adopted = search->ancestry->orphan;
     struct {
         struct live_header header;
         struct live_orphan body;
@@ -97,15 +97,15 @@ static void invite(const struct search *search, int socket)
     search->found(socket);
 }
 
-void search_for_readers(const struct lineage *lineage, void (*found)(int socket))
+void search_for_readers(const struct ancestry *ancestry, void (*found)(int socket))
 {
-    struct search search = {.lineage = lineage, .found = found, .spare = -1};
-    for (size_t i = 0; i < lineage->count; i++)
-        try_slots(&search, lineage->members[i], invite);
-    if (search.met_count == 0 && (lineage->is_in_pid_namespace || lineage->is_in_time_namespace))
+    struct search search = {.ancestry = ancestry, .found = found, .spare = -1};
+    for (size_t i = 0; i < ancestry->count; i++)
+        try_slots(&search, ancestry->members[i], invite);
+    if (search.met_count == 0 && (ancestry->is_in_pid_namespace || ancestry->is_in_time_namespace))
         ask_everyone(&search);
-    if (lineage->orphan_group && !lineage->is_forked)
-        try_slots(&search, LIVE_ORPHANS_OF(lineage->orphan_group), say_orphan);
+    if (ancestry->orphan_group && !ancestry->is_forked)
+        try_slots(&search, LIVE_ORPHANS_OF(ancestry->orphan_group), say_orphan);
     if (search.spare >= 0)
         SYS(close, search.spare);
 }

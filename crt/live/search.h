@@ -3,9 +3,9 @@
 #ifndef CRT_LIVE_SEARCH_H
 #define CRT_LIVE_SEARCH_H
 
-#include "crt/live/lineage.h"
+#include "crt/live/ancestry.h"
 
 /* Connects to those who read this process or an ancestor. In a namespace it may wait a moment. */
-void search_for_readers(const struct lineage *lineage, void (*found)(int socket));
+void search_for_readers(const struct ancestry *ancestry, void (*found)(int socket));
 
 #endif

@@ -93,7 +93,7 @@ static unsigned long long random_word(void)
     return word;
 }
 
-int socket_listen(const struct lineage *lineage)
+int socket_listen(const struct ancestry *ancestry)
 {
     learn_shared_uid();
     int listener = new_socket();
@@ -104,10 +104,10 @@ int socket_listen(const struct lineage *lineage)
     struct sockaddr_un address;
     char marks[sizeof address.sun_path];
     struct text text = text_in(marks, sizeof marks);
-    if (lineage->orphan_group)
-        text_add(&text, LIVE_MARK_FORMAT, live_mark(LIVE_ORPHANS_OF(lineage->orphan_group)));
-    for (size_t i = 1; i < lineage->count && i + !!lineage->orphan_group <= LIVE_MOST_MARKS; i++)
-        text_add(&text, LIVE_MARK_FORMAT, live_mark(lineage->members[i]));
+    if (ancestry->orphan_group)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(LIVE_ORPHANS_OF(ancestry->orphan_group)));
+    for (size_t i = 1; i < ancestry->count && i + !!ancestry->orphan_group <= LIVE_MOST_MARKS; i++)
+        text_add(&text, LIVE_MARK_FORMAT, live_mark(ancestry->members[i]));
     size_t size = make_address(&address, uses_files, LIVE_PROCESS_PREFIX "%u/%llx+%s",
                                (unsigned)sys_pid(), random_word(), marks);
     long result =
@@ -120,13 +120,13 @@ int socket_listen(const struct lineage *lineage)
     return (int)result;
 }
 
-int socket_renew(int listener, const struct lineage *lineage)
+int socket_renew(int listener, const struct ancestry *ancestry)
 {
     if (!uses_files)
         return listener;
     socket_file_remove();
     SYS(close, listener);
-    return socket_listen(lineage);
+    return socket_listen(ancestry);
 }
 
 int socket_accept(int listener)

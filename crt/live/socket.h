@@ -3,13 +3,13 @@
 #ifndef CRT_LIVE_SOCKET_H
 #define CRT_LIVE_SOCKET_H
 
-#include "crt/live/lineage.h"
+#include "crt/live/ancestry.h"
 
 /* Returns a socket on which readers can reach this process. */
-int socket_listen(const struct lineage *lineage);
+int socket_listen(const struct ancestry *ancestry);
 
 /* Undoes socket_file_remove. Returns the listener to use from now on. */
-int socket_renew(int listener, const struct lineage *lineage);
+int socket_renew(int listener, const struct ancestry *ancestry);
 
 /* Returns the next reader that has connected; -EPERM for one that was turned away. */
 int socket_accept(int listener);

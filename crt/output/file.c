@@ -1,7 +1,7 @@
 #include "crt/output/file.h"
 
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/errand.h"
+#include "libmcount/base/helper_thread.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -21,7 +21,7 @@ enum { HIGH_DESCRIPTOR = 60 };
 enum { EXCHANGE_NAMES = 2 };
 
 static int output = -1;
-static bool is_apart; /* `output` is not among the program's descriptors */
+static bool is_in_helper; /* `output` is not among the program's descriptors */
 static char nearby_path[PATH_MAX];
 
 static int open_output(const char *path, int flags)
@@ -45,10 +45,10 @@ static int close_output(int result)
 
 void file_after_fork(void)
 {
-    if (output >= 0 && !is_apart)
+    if (output >= 0 && !is_in_helper)
         close_output(0);
     output = -1;
-    is_apart = false;
+    is_in_helper = false;
 }
 
 /* Adds to the 64-bit total at `context`. */
@@ -198,19 +198,20 @@ static bool descriptors_are_used_up(void)
     return second == -EMFILE;
 }
 
-static void work_apart(void *argument)
+static void work_in_helper(void *argument)
 {
-    const struct errand *errand = argument;
-    STORE(is_apart, true);
-    errand->work(errand->argument);
-    STORE(is_apart, false);
+    const struct helper_job *job = argument;
+    STORE(is_in_helper, true);
+    job->work(job->argument);
+    STORE(is_in_helper, false);
 }
 
 void file_with_descriptors(void (*work)(void *), void *argument, bool apart)
 {
     static _Alignas(16) char stack[32 << 10];
-    struct errand errand = {work_apart, &(struct errand){.work = work, .argument = argument},
-                            stack + sizeof stack, false, 0};
-    if (!(apart || descriptors_are_used_up()) || !errand_run(&errand))
+    struct helper_job job = {work_in_helper,
+                             &(struct helper_job){.work = work, .argument = argument},
+                             stack + sizeof stack, false, 0};
+    if (!(apart || descriptors_are_used_up()) || !helper_thread_run(&job))
         work(argument);
 }

@@ -1,7 +1,7 @@
 #include "crt/output/names.h"
 
-#include "crt/careful.h"
-#include "libmcount/base/run_notes.h"
+#include "crt/safe_read.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
@@ -57,7 +57,7 @@ static void read_folder(char folder[PATH_MAX])
 
 void names_after_fork(void)
 {
-    began_ns = run_notes_program() ? sys_clock_ns(CLOCK_REALTIME) : 0;
+    began_ns = run_status_program() ? sys_clock_ns(CLOCK_REALTIME) : 0;
 }
 
 void names_start(bool trusts)
@@ -118,9 +118,9 @@ static unsigned choose_name(struct text *text, const char *path, const char *pat
         return expand(text, pattern);
     /* As under glibc, a program may set it for itself. */
     const char *prefix =
-        !path && trusts_environment ? careful_variable(environ, "GMON_OUT_PREFIX") : NULL;
+        !path && trusts_environment ? safe_read_variable(environ, "GMON_OUT_PREFIX") : NULL;
     if (prefix) {
-        careful_add(text, prefix);
+        safe_read_string(text, prefix);
         text_add(text, ".%u", (unsigned)recorder_pid());
         return HAS_PID;
     }
@@ -162,7 +162,7 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
         text_add(&base, "%s%s", folder, text_equal(folder, "/") ? "" : "/");
     text_add(&base, "%s", buffer);
     names->name = text_file_name(names->base);
-    names->is_for_run = run_notes_cover(names->base);
+    names->is_for_run = run_status_cover(names->base);
     if (names->is_for_run)
         text_add(&suffix, ".%llu", (unsigned long long)began_ns);
     if (chosen.cut || base.cut)

@@ -9,7 +9,7 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/profile/gmon_file.h"
@@ -55,7 +55,7 @@ void output_start(const struct settings *settings, bool trusts_environment)
     stale_start();
     if (settings_want_stacks(settings)) {
         command_line_start();
-        pprof_file_prepare(run_notes_program());
+        pprof_file_prepare(run_status_program());
     }
 }
 
@@ -334,7 +334,7 @@ static void transact(void *argument)
     }
     has_reached_run = false;
     if (needs_pprof(request) || needs_gmon(request))
-        file_with_descriptors(write_files, request, request->options & OUTPUT_UNAWARES);
+        file_with_descriptors(write_files, request, request->options & OUTPUT_CONCURRENT);
     int error = request->purpose == PURPOSE_ROTATE && !request->error && has_reached_run
                     ? run_files_keep_part()
                     : 0;

@@ -6,7 +6,7 @@
 
 enum {
     OUTPUT_REQUESTED = 1,  /* by the program, which gets a file, or a message every time */
-    OUTPUT_UNAWARES = 2,   /* while threads that know nothing of it use descriptors */
+    OUTPUT_CONCURRENT = 2, /* while threads that know nothing of it use descriptors */
     OUTPUT_IF_CHANGED = 4, /* a gmon.out that has just been written may stand */
 };
 

@@ -2,7 +2,7 @@
 
 #include "crt/output/checkpoint_file.h"
 #include "crt/output/names.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -27,7 +27,7 @@ static const char *profile_path(void)
 {
     static struct names names;
     static char path[PATH_MAX];
-    bool is_for_run = run_notes_program() && usual_pattern[0] &&
+    bool is_for_run = run_status_program() && usual_pattern[0] &&
                       names_resolve(&names, NULL, usual_pattern) == 0 && names.is_for_run;
     return is_for_run && names_of_file(path, &names, modules_executable(), 0) == 0 ? path : NULL;
 }
@@ -59,7 +59,7 @@ void run_files_withdraw(void)
         return;
     checkpoint_file_clear();
     SYS(unlinkat, AT_FDCWD, path, 0);
-    run_notes_owe();
+    run_status_owe();
     if (parts > 0)
-        run_notes_owe_rest();
+        run_status_owe_rest();
 }

@@ -1,7 +1,7 @@
 #include "crt/output/stamp.h"
 
 #include "gmon/gzip.h"
-#include "libmcount/base/kin.h"
+#include "libmcount/base/proc_stat.h"
 #include "libmcount/entry/recorder.h"
 
 #include <fcntl.h>
@@ -22,12 +22,12 @@ void stamp_start(void)
 /* A pid alone would not do: in a container, each run may get the same one. */
 static uint32_t read_birth(void)
 {
-    struct kin kin;
-    if (!kin_read(0, &kin))
+    struct proc_stat stat;
+    if (!proc_stat_read(0, &stat))
         return 0;
     struct sys_file pid_namespace;
     sys_describe("/proc/self/ns/pid", 0, &pid_namespace);
-    return (uint32_t)(kin.start_ticks + pid_namespace.inode * 0x9e3779b9U) << 1 | 1;
+    return (uint32_t)(stat.start_ticks + pid_namespace.inode * 0x9e3779b9U) << 1 | 1;
 }
 
 const struct stamp *stamp_own(void)

@@ -4,13 +4,13 @@
 #include "crt/libc.h"
 #include "crt/profile.h"
 #include "crt/signal/disposition.h"
-#include "crt/signal/held.h"
 #include "crt/signal/resend.h"
 #include "crt/signal/stack.h"
+#include "crt/signal/virtual_mask.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
@@ -85,9 +85,9 @@ static void postpone(void *argument)
 {
     const struct arrival *arrival = argument;
     sigset_t *mask = &arrival->context->uc_sigmask;
-    held_forget(arrival->number);
+    virtual_mask_forget(arrival->number);
     disposition_note_awaited(arrival->number);
-    mask_to_set(held_review(mask_from_set(mask) | mask_of(arrival->number), 0), mask);
+    mask_to_set(virtual_mask_review(mask_from_set(mask) | mask_of(arrival->number), 0), mask);
     resend(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
 }
 
@@ -132,7 +132,7 @@ static void take_sample(void *argument)
 static void leave_old_signal(void *argument)
 {
     sigset_t *mask = &((const struct arrival *)argument)->context->uc_sigmask;
-    mask_to_set(held_review(mask_from_set(mask), 0), mask);
+    mask_to_set(virtual_mask_review(mask_from_set(mask), 0), mask);
 }
 
 /* Signals stay blocked until the handler returns. */
@@ -155,15 +155,15 @@ static void call_program(const struct disposition *action, const struct arrival 
     if (disposition_defers_at_entry(arrival->number, action->flags) &&
         !(action->mask & mask_of(arrival->number)))
         mask_change(SIG_UNBLOCK, mask_of(arrival->number));
-    struct held before =
-        held_enter_handler(action->mask, mask_from_set(&arrival->context->uc_sigmask));
+    struct virtual_mask before =
+        virtual_mask_enter_handler(action->mask, mask_from_set(&arrival->context->uc_sigmask));
     bool hides_stack = signal_stack_enter_handler(arrival->context);
     /* The kernel too passes all three arguments to any handler. */
     ((void (*)(int, siginfo_t *, void *))(void (*)(void))action->handler)(
         arrival->number, arrival->info, arrival->context);
     if (hides_stack)
         signal_stack_leave_handler(arrival->context);
-    held_leave_handler(before);
+    virtual_mask_leave_handler(before);
 }
 
 /* If the signal does not end the process, abort goes on to do it without us. */
@@ -194,22 +194,25 @@ uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *conte
 static void deliver(struct arrival *arrival)
 {
     int number = arrival->number;
-    bool is_held = held_under(mask_from_set(&arrival->context->uc_sigmask)) & mask_of(number);
-    struct disposition action = disposition_read(number, !is_held);
+    bool is_virtually_blocked =
+        virtual_mask_under(mask_from_set(&arrival->context->uc_sigmask)) & mask_of(number);
+    struct disposition action = disposition_read(number, !is_virtually_blocked);
     bool is_handled = disposition_is_handler(action.handler);
     if (number == plan.dump_signal && !is_handled)
         return;
-    bool is_fatal = is_fault(number, arrival->info)
-                        ? is_held || !is_handled
-                        : !is_held && action.handler == SIG_DFL && default_is_fatal(number);
+    bool is_fatal =
+        is_fault(number, arrival->info)
+            ? is_virtually_blocked || !is_handled
+            : !is_virtually_blocked && action.handler == SIG_DFL && default_is_fatal(number);
     if (is_fatal) {
         finish_with(end_process, arrival);
         return;
     }
     bool is_abort = may_be_abort(number, arrival->info);
-    if (is_abort && is_handled && !is_held && plan.holds_abort) /* the handler may abort again */
+    if (is_abort && is_handled && !is_virtually_blocked &&
+        plan.holds_abort) /* the handler may abort again */
         profile_write(false);
-    if (is_held)
+    if (is_virtually_blocked)
         finish_with(postpone, arrival);
     else if (is_handled)
         call_program(&action, arrival);
@@ -221,7 +224,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
 {
     if (!info || !context) /* a host's handler that passes the signal on, with less than it got */
         return;
-    stubs_leave(context);
+    trampolines_leave(context);
     struct arrival arrival = {number, info, context};
     if (is_sample(number, info)) {
         if (number != clocks_signal())

@@ -15,7 +15,7 @@
      SA_RESETHAND)
 
 static struct disposition_plan plan;
-static signal_mask watched, awaited;
+static signal_mask intercepted, awaited;
 static _Alignas(8) signal_mask kept_open, for_sampling;
 static _Alignas(8) signal_mask pretended; /* ignored by the program, and needed by us */
 static unsigned starting_programs;
@@ -155,7 +155,7 @@ static bool sample_with(int number)
         read_action(number, &action) != 0 || disposition_is_handler(action.sa_handler))
         return false;
     plan.sample_signal = number;
-    watched |= mask_of(number);
+    intercepted |= mask_of(number);
     STORE(for_sampling, for_sampling | mask_of(number));
     return install(number, &action) == 0;
 }
@@ -172,7 +172,7 @@ static void choose_sample_signal(int wanted)
         is_found = sample_with(number);
     has_no_sample_signal = !is_found;
     if (plan.sample_signal != before) /* the masks of handlers depend on it */
-        cover(watched);
+        cover(intercepted);
     if (is_found) {
         clocks_use_signal(plan.sample_signal);
         sampler_release(SAMPLER_NO_HANDLER);
@@ -198,18 +198,18 @@ void disposition_start(const struct disposition_plan *new_plan)
 {
     lock_take(&lock);
     plan = *new_plan;
-    watched =
+    intercepted =
         plan.is_guest ? mask_of(plan.dump_signal) : ~(mask_of_unblockable() | mask_of_reserved());
     if (plan.sample_signal)
         choose_sample_signal(plan.sample_signal);
-    cover(watched);
+    cover(intercepted);
     lock_release(&lock);
 }
 
 static void cover_in_child(void *unused)
 {
     (void)unused;
-    cover(watched);
+    cover(intercepted);
 }
 
 void disposition_after_fork(void)
@@ -234,7 +234,7 @@ static void normalise(int number)
 
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old)
 {
-    if (!(watched & mask_of(number)))
+    if (!(intercepted & mask_of(number)))
         return next()->sigaction(number, action, old);
 
     /* The program's memory is touched outside the lock, where a bad pointer faults as it should. */

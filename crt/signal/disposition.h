@@ -1,7 +1,7 @@
 /* What the program believes each signal's action to be, and what the kernel is really told.
  *
- * Our handler stands in for the default action of the signals that we watch. It also stands before
- * every handler of the program's: it is installed with the program's flags, and calls that.
+ * Our handler stands in for the default action of the signals that we intercept. It also stands
+ * before every handler of the program's: it is installed with the program's flags, and calls that.
  *
  * If the program takes the sampling signal for itself, sampling moves to a free one.
  * Context: anywhere, but for disposition_start. */
@@ -14,7 +14,7 @@
 
 struct disposition_plan {
     int sample_signal, dump_signal; /* or 0 */
-    signal_mask fatal;              /* watched only in order to write the profile first */
+    signal_mask fatal;              /* intercepted only in order to write the profile first */
     bool is_guest;
     bool holds_abort; /* SIGABRT must not really be blocked */
 };

@@ -4,7 +4,7 @@
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/entry/recorder.h"
 
 #include <fcntl.h>
@@ -28,8 +28,8 @@ static void owe_next(void *argument)
     const struct successor *successor = argument;
     char copy[PATH_MAX];
     struct text name = text_in(copy, sizeof copy);
-    careful_add(&name, successor->file);
-    run_notes_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
+    safe_read_string(&name, successor->file);
+    run_status_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
 }
 
 static int after_failure(int result)
@@ -38,9 +38,9 @@ static int after_failure(int result)
     profile_after_failed_exec();
     checkpoints_after_failed_exec();
     if (recorder_is_here())
-        run_notes_owe();
+        run_status_owe();
     else
-        run_notes_settle();
+        run_status_settle();
     return result;
 }
 
@@ -61,7 +61,7 @@ static int exec_at(enum way way, int folder, const char *file, char *const argum
                    char *const environment[], int flags)
 {
     profile_before_exec();
-    if (run_notes_program())
+    if (run_status_program())
         own_stack_borrow(owe_next, &(struct successor){file, environment});
     struct target target = {folder, file, way == BY_SEARCH};
     char *room[foreign_room(target, environment)];

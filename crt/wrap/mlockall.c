@@ -1,5 +1,5 @@
 /* mlockall. */
-#include "crt/locking.h"
+#include "crt/mlock.h"
 #include "crt/wrap/wrap.h"
 
 #include <sys/mman.h>
@@ -8,5 +8,5 @@ WRAPPER int mlockall(int flags)
 {
     if (next()->others_mlockall)
         return next()->others_mlockall(flags);
-    return libc_result(locking_lock_all(flags));
+    return libc_result(mlock_program(flags));
 }

@@ -1,8 +1,8 @@
 /* Signal actions, masks and stacks. */
 #include "crt/libc.h"
 #include "crt/signal/disposition.h"
-#include "crt/signal/held.h"
 #include "crt/signal/stack.h"
+#include "crt/signal/virtual_mask.h"
 #include "crt/wrap/wrap.h"
 
 typedef void (*handler_type)(int);
@@ -17,7 +17,7 @@ static _Alignas(8) signal_mask interrupting;
 
 void wrap_expose_signals(void)
 {
-    held_expose();
+    virtual_mask_expose();
     disposition_before_program();
 }
 
@@ -26,7 +26,7 @@ void wrap_hide_signals(void *unused)
     int error = errno;
     (void)unused;
     disposition_after_program();
-    held_renew();
+    virtual_mask_renew();
     errno = error;
 }
 
@@ -34,7 +34,7 @@ int wrap_sigaction(int number, const struct sigaction *action, struct sigaction 
 {
     int result = disposition_change(number, action, old);
     if (action)
-        held_renew();
+        virtual_mask_renew();
     return result;
 }
 
@@ -104,7 +104,8 @@ WRAPPER handler_type sigset(int number, handler_type handler)
     if (old.sa_handler == SIG_ERR)
         return SIG_ERR;
     signal_mask mask = mask_of(number);
-    bool was_blocked = held_change(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &mask) & mask;
+    bool was_blocked =
+        virtual_mask_change(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &mask) & mask;
     return was_blocked ? SIG_HOLD : old.sa_handler;
 }
 
@@ -113,7 +114,7 @@ static int change_mask(int how, const sigset_t *set, sigset_t *old)
     if (set && how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK)
         return EINVAL;
     signal_mask mask = set ? mask_from_set(set) : 0;
-    signal_mask before = held_change(how, set ? &mask : NULL);
+    signal_mask before = virtual_mask_change(how, set ? &mask : NULL);
     if (old)
         mask_to_set(before, old);
     return 0;

@@ -2,7 +2,7 @@
  * other name, so libmcount.a does without this file. */
 #include "crt/foreign.h"
 #include "crt/wrap/wrap.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 
 #include <fcntl.h>
 
@@ -19,7 +19,7 @@
         int error = next()->name(pid, file, actions, attributes, arguments, given);           \
         wrap_hide_signals(NULL);                                                              \
         if (error == 0)                                                                       \
-            run_notes_spawned(*pid, file, wrap_keeps_variables(environment));                 \
+            run_status_spawned(*pid, file, wrap_keeps_variables(environment));                \
         return error;                                                                         \
     }
 

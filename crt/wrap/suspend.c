@@ -1,19 +1,19 @@
 /* sigsuspend. If a sample is due as a signal ends the wait, the kernel delivers the sample and then
  * puts the usual mask back, which leaves that signal pending. */
 #include "crt/signal/delivery.h"
-#include "crt/signal/held.h"
+#include "crt/signal/virtual_mask.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/mask.h"
 
 WRAPPER int sigsuspend(const sigset_t *mask)
 {
     unsigned before = delivery_handlers_called();
-    struct held held = held_begin_wait();
+    struct virtual_mask virtual_mask = virtual_mask_begin_wait();
     int result = 0;
     do
         result = next()->sigsuspend(mask);
     while (errno == EINTR && delivery_handlers_called() == before &&
            (mask_pending() & ~mask_from_set(mask)));
-    held_end_wait(held);
+    virtual_mask_end_wait(virtual_mask);
     return result;
 }

@@ -2,7 +2,7 @@
  * stay ignored until the command ends. Where that matters, or it cannot be reached, we do its work.
  */
 #include "crt/signal/disposition.h"
-#include "crt/signal/held.h"
+#include "crt/signal/virtual_mask.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/lock.h"
 
@@ -49,7 +49,7 @@ static void finish(void *argument)
     for (size_t i = 0; commands == 0 && i < COUNT_OF(from_terminal); i++)
         disposition_change(from_terminal[i], &actions_before[i], NULL);
     lock_release(&lock);
-    held_change(SIG_SETMASK, &command->mask_before);
+    virtual_mask_change(SIG_SETMASK, &command->mask_before);
 }
 
 static int start_shell(struct command *command, const char *line, signal_mask heeded)
@@ -91,13 +91,13 @@ WRAPPER int system(const char *line)
 {
     int status = -1;
     if (next()->system && !disposition_pretends()) {
-        held_expose();
+        virtual_mask_expose();
         status = next()->system(line);
-        held_renew();
+        virtual_mask_renew();
         return status;
     }
     signal_mask heeded = ignore_terminal(), child_signal = mask_of(SIGCHLD);
-    struct command command = {0, held_change(SIG_BLOCK, &child_signal)};
+    struct command command = {0, virtual_mask_change(SIG_BLOCK, &child_signal)};
     pthread_cleanup_push(finish, &command);
     status = run(&command, line ? line : "exit 0", heeded);
     pthread_cleanup_pop(true);

@@ -2,11 +2,11 @@
 #ifndef CRT_WRAP_WRAP_H
 #define CRT_WRAP_WRAP_H
 
-#include "crt/careful.h"
 #include "crt/next.h"
+#include "crt/safe_read.h"
 #include "gmon/run_folder.h"
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 
 /* Weak, so that a static link never fails over a second definition, the program's or libc.a's. */
 #define WRAPPER EXPORT __attribute__((weak))
@@ -14,8 +14,8 @@
 /* Whether a program that gets this environment stays a part of `mcount run`. */
 static inline bool wrap_keeps_variables(char *const *environment)
 {
-    return run_notes_program() && careful_variable(environment, RUN_FOLDER_VARIABLE) &&
-           careful_variable(environment, "LD_PRELOAD");
+    return run_status_program() && safe_read_variable(environment, RUN_FOLDER_VARIABLE) &&
+           safe_read_variable(environment, "LD_PRELOAD");
 }
 
 /* Around the start of a program, by exec or in a child. It must inherit the ignored and blocked

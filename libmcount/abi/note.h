@@ -5,8 +5,8 @@
 
 #define NOTE_OWNER "libmcount"
 
-/* In an executable that holds libmcount.a: the distance to its struct peer. */
-#define NOTE_PEER 1
+/* In an executable that holds libmcount.a: the distance to its struct runtime_api. */
+#define NOTE_RUNTIME_API 1
 
 /* The distances to the start and the end of our code in this file; two zeros if all of it is. */
 #define NOTE_PROFILER_CODE 2

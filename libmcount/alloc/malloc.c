@@ -56,10 +56,10 @@ static __attribute__((noinline)) void *realloc_with_care(void *block, size_t siz
     if (allocator_is_early(block))
         return allocator_move_early(block, size);
     struct heap_receipt receipt;
-    bool was_held = log_may_hold(block) && log_release(block, &receipt);
+    bool was_sampled = log_may_hold(block) && log_release(block, &receipt);
     size_t before = log_progress();
     void *moved = allocator.realloc(block, size);
-    if (!moved && size > 0 && was_held)
+    if (!moved && size > 0 && was_sampled)
         log_keep(&receipt);
     return log_allocated(moved, size, before);
 }

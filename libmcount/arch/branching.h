@@ -1,4 +1,4 @@
-/* What unwind/proof.c needs from a CPU, to tell a live return address from a stale one. Only a
+/* What unwind/scan.c needs from a CPU, to tell a live return address from a stale one. Only a
  * folder with a branches.h provides it. Elsewhere no call is recognised, so nothing is proved.
  * Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_BRANCHING_H

@@ -2,7 +2,7 @@
 
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/lock.h"
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/text.h"
 
 #include <errno.h>
@@ -68,8 +68,8 @@ void message(const char *format, ...)
     lock_take(&line_lock);
     struct text text = text_in(line, sizeof line);
     text_add(&text, "libmcount: ");
-    if (run_notes_program())
-        text_add(&text, "%s: ", run_notes_program());
+    if (run_status_program())
+        text_add(&text, "%s: ", run_status_program());
     const char *words = line + text.length;
     va_list arguments;
     va_start(arguments, format);
@@ -79,7 +79,7 @@ void message(const char *format, ...)
     for (size_t i = 0; i < text.length; i++)
         if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
             line[i] = '?';
-    if (!run_notes_say(words)) {
+    if (!run_status_say(words)) {
         line[text.length] = '\n';
         print(line, text.length + 1);
     }

@@ -4,7 +4,7 @@
 #include "libmcount/base/hash.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/clock/pace.h"
-#include "libmcount/clock/permit.h"
+#include "libmcount/clock/permission.h"
 
 static const struct clock *const kinds[CLOCK_KINDS] = {&tick_clock, &task_clock};
 
@@ -25,7 +25,7 @@ void clocks_configure(const struct settings *settings)
     plan.hz = settings->hz;
     plan.is_rate_chosen = settings->is_rate_chosen;
     plan.grain = (struct grain){tick_ns, (uint32_t)greatest(ticks, 1)};
-    permit_start(settings->hz > 0 && !settings->tick_only);
+    permission_start(settings->hz > 0 && !settings->tick_only);
 }
 
 uint32_t clocks_hz(void)
@@ -50,7 +50,7 @@ int clocks_signal(void)
 
 enum tick_cause clocks_tick_cause(void)
 {
-    return permit_refusal() ? permit_refusal() : LOAD(latest_cause);
+    return permission_refusal() ? permission_refusal() : LOAD(latest_cause);
 }
 
 /* The kernel numbers a process's timers from 0, and goes on counting after exec. */
@@ -133,8 +133,8 @@ static uint64_t start_task_clock(struct clocks *clocks, uint64_t process_cpu_ns,
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     uint64_t mean_ns = pace_mean_ns(plan.is_rate_chosen ? plan.hz : 0, process_cpu_ns, conduct);
     uint32_t random = (uint32_t)(hash_mix(process_cpu_ns, before_ns) >> 24);
-    struct start_result result = permit_start_clock(&clocks->alarms[CLOCK_KIND_TASK],
-                                                    pace_draw_ns(mean_ns, random), is_busy);
+    struct start_result result = permission_start_clock(&clocks->alarms[CLOCK_KIND_TASK],
+                                                        pace_draw_ns(mean_ns, random), is_busy);
     if (result.refusal)
         STORE(latest_cause, result.refusal);
     return excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns) + result.helper_ns;
@@ -147,7 +147,8 @@ static uint64_t run(struct clocks *clocks, bool is_fresh)
         return 0;
     uint64_t cost_ns = 0;
     /* Once a thread has ended, its id may be another process's. */
-    if (!permit_refusal() && SYS(tgkill, sys_pid(), clocks->alarms[CLOCK_KIND_TASK].tid, 0) == 0)
+    if (!permission_refusal() &&
+        SYS(tgkill, sys_pid(), clocks->alarms[CLOCK_KIND_TASK].tid, 0) == 0)
         cost_ns = start_task_clock(clocks, 0, &(struct conduct){0}, false);
     if (is_fresh) {
         read_cpu(clocks, &clocks->last);
@@ -235,9 +236,9 @@ static uint64_t review(struct clocks *clocks, enum clock_kind sender)
                               now->usage.sleeps - then->usage.sleeps,
                               now->usage.switches - then->usage.switches};
     bool has_task_clock = has_running_task_clock(clocks);
-    if (permit_refusal() == TICK_FILTER)
+    if (permission_refusal() == TICK_FILTER)
         clocks_stop_task_clock(clocks);
-    if (!LOAD(clocks->is_running) || (permit_refusal() && !has_task_clock) ||
+    if (!LOAD(clocks->is_running) || (permission_refusal() && !has_task_clock) ||
         !pace_wants_review(clocks->signals, clocks->signals_since_review, conduct.switches,
                            has_task_clock))
         return 0;
@@ -250,7 +251,7 @@ static uint64_t review(struct clocks *clocks, enum clock_kind sender)
     if (is_too_dear) {
         clocks_stop_task_clock(clocks);
         STORE(latest_cause, TICK_SWITCHES);
-    } else if (!permit_refusal()) {
+    } else if (!permission_refusal()) {
         cost_ns = start_task_clock(clocks, sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), &conduct, true);
         STORE(clocks->last.cpu_ns, sys_clock_ns(cpu_clock(clocks)));
     }
@@ -295,7 +296,7 @@ struct signal_report clocks_take(struct clocks *clocks, enum clock_kind sender)
     if (!is_fresh && !interval.has_slept && clocks->last.real_ns)
         report.ready_ns = excess(now.real_ns - clocks->last.real_ns, interval.ns);
     clocks->last = now;
-    if (is_fresh && !permit_refusal())
+    if (is_fresh && !permission_refusal())
         begin_review_span(clocks, usage_of(RUSAGE_SELF).switches);
     clocks->signals += sender == CLOCK_KIND_TASK || !clocks->account.follows_task_clock;
     clocks->signals_since_review +=

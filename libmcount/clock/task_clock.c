@@ -1,7 +1,7 @@
 /* The program must not see a descriptor of ours, or be able to close it. An event lives for as long
  * as a page of it is mapped, so that page is the handle, and the descriptor is closed at once.
  * Without one the period cannot be changed: a new period is a new event. */
-#include "libmcount/base/errand.h"
+#include "libmcount/base/helper_thread.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
@@ -87,7 +87,7 @@ static struct start_result start(struct alarm *alarm, uint64_t period_ns)
 {
     static _Alignas(16) char stack[4 << 10];
     struct opening opening = {alarm, period_ns, 0, TICK_RESOURCES};
-    struct errand errand = {open_event, &opening, stack + sizeof stack, true, 0};
+    struct helper_job job = {open_event, &opening, stack + sizeof stack, true, 0};
     /* The folder has two links of its own, and one for each thread. Without it we cannot know
      * whether the program counts on having only one. */
     struct sys_file tasks;
@@ -96,13 +96,13 @@ static struct start_result start(struct alarm *alarm, uint64_t period_ns)
     else if (tasks.links == 3)
         open_event(&opening);
     else
-        errand_run(&errand);
+        helper_thread_run(&job);
     if (opening.page) {
         replace_page(alarm, opening.page);
         alarm->process = sys_pid();
         STORE(alarm->period_ns, period_ns);
     }
-    return (struct start_result){opening.refusal, errand.cpu_ns};
+    return (struct start_result){opening.refusal, job.cpu_ns};
 }
 
 static void stop(struct alarm *alarm)

@@ -6,8 +6,8 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
 #include "libmcount/code/call_site.h"
-#include "libmcount/code/stubs.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/code/trampolines.h"
+#include "libmcount/thread/recording.h"
 
 #include <errno.h>
 
@@ -16,10 +16,10 @@
  */
 enum { CALLS_PER_REWRITE = 251 };
 
-/* A stub takes some microseconds to make, and saves about a nanosecond on each call. */
-enum { CALLS_BEFORE_STUB = 2048 };
+/* A trampoline takes some microseconds to make, and saves about a nanosecond on each call. */
+enum { CALLS_BEFORE_TRAMPOLINE = 2048 };
 
-/* These keep the time spent on reviews, and on making stubs again after pauses, below 1%. */
+/* These keep the time spent on reviews, and on making trampolines again after pauses, below 1%. */
 enum { SLOTS_PER_TICK = 8 << 10, UNDONE_SITES_PER_TICK = 4, LONGEST_WAIT_TICKS = 15 };
 
 /* The sites that may be off. Another thread may fork at any point, and the child inherits the code
@@ -34,7 +34,7 @@ static struct lock lock;
 static bool is_started, is_refused;
 static THREAD_LOCAL unsigned char calls_passed;
 
-bool patch_makes_stubs;
+bool patch_makes_trampolines;
 
 static size_t sites_undone; /* and not yet waited for */
 
@@ -60,20 +60,20 @@ void patch_start(void)
         message("ignoring MCOUNT_PATCH: it needs x86-64, and Linux 4.16 for membarrier");
     else if (is_traced())
         message("MCOUNT_PATCH stays off while recording: a debugger or tracer is attached");
-    else if (!(patch_makes_stubs = stubs_start()))
+    else if (!(patch_makes_trampolines = trampolines_start()))
         message("MCOUNT_PATCH stays off while recording: out of memory");
 }
 
 static void give_up(int error)
 {
     STORE(is_refused, true);
-    STORE(patch_makes_stubs, false);
+    STORE(patch_makes_trampolines, false);
     message("MCOUNT_PATCH leaves the calls of the hook in: cannot make code writable: %s",
             message_for_error(-error));
 }
 
 /* The C library's own handler cancels such a thread at any instruction. It cannot unwind from a
- * stub, and so would pass over the thread's destructors. */
+ * trampoline, and so would pass over the thread's destructors. */
 static bool may_unwind_anywhere(uintptr_t address)
 {
     static const struct module *checked[2];
@@ -93,18 +93,18 @@ static bool is_any(const struct module *module, const void *unused)
     return true;
 }
 
-/* Returns whether the arc has gone to a stub. It is then closed, so that it is not looked at again
- * unless the hook gets more of its calls. */
-static bool make_stub(struct arc *arc)
+/* Returns whether the arc has gone to a trampoline. It is then closed, so that it is not looked at
+ * again unless the hook gets more of its calls. */
+static bool make_trampoline(struct arc *arc)
 {
     if (may_unwind_anywhere(arc->caller - 1)) {
-        STORE(patch_makes_stubs, false);
-        stubs_undo(is_any, NULL, &sites_undone);
+        STORE(patch_makes_trampolines, false);
+        trampolines_undo(is_any, NULL, &sites_undone);
         message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
                 "cancel its threads asynchronously");
         return false;
     }
-    int result = stubs_redirect(arc->caller, arc_callee(arc));
+    int result = trampolines_redirect(arc->caller, arc_callee(arc));
     if (result == 0)
         arc_close(arc);
     else if (result == -ENOENT)
@@ -120,19 +120,19 @@ void patch_review(struct thread *thread)
     static THREAD_LOCAL unsigned char ticks, wait;
     unsigned generations = LOAD(thread->cache.generations);
     size_t size = generations > 0 ? arc_cache_size(generations - 1) : 0;
-    if (!LOAD(patch_makes_stubs) || size == 0 || ++ticks <= wait + size / SLOTS_PER_TICK ||
+    if (!LOAD(patch_makes_trampolines) || size == 0 || ++ticks <= wait + size / SLOTS_PER_TICK ||
         !lock_try(&lock))
         return;
     ticks = 0;
     if (sites_undone >= UNDONE_SITES_PER_TICK) {
         sites_undone -= UNDONE_SITES_PER_TICK;
-    } else if (gate_state() == 0) {
+    } else if (recording_state() == 0) {
         bool has_found = false;
         struct arc *slots = thread->cache.generation[generations - 1].slots;
         for (struct arc *arc = slots; arc < slots + size; arc++)
-            if (arc->count >= CALLS_BEFORE_STUB && LOAD(arc->key) == arc_callee(arc) &&
-                !(LOAD(arc->taken) & ARC_NEEDS_HOOK) && patch_makes_stubs)
-                has_found |= make_stub(arc);
+            if (arc->count >= CALLS_BEFORE_TRAMPOLINE && LOAD(arc->key) == arc_callee(arc) &&
+                !(LOAD(arc->taken) & ARC_NEEDS_HOOK) && patch_makes_trampolines)
+                has_found |= make_trampoline(arc);
         wait = has_found ? 0 : wait < LONGEST_WAIT_TICKS ? 2 * wait + 1 : wait;
     }
     lock_leave(&lock);
@@ -177,7 +177,7 @@ void patch_note_call(uintptr_t site)
         return;
     calls_passed = 0;
     lock_take(&lock);
-    if (gate_state() == GATE_PAUSED && !is_refused)
+    if (recording_state() == RECORDING_PAUSED && !is_refused)
         own_stack_call(take_out, (void *)site);
     lock_release(&lock);
 }
@@ -209,14 +209,14 @@ void patch_resume(void)
     lock_take(&lock);
     if (newest)
         own_stack_call(put_hook_calls_back, NULL);
-    gate_lift(GATE_PAUSED);
+    recording_turn_on(RECORDING_PAUSED);
     lock_release(&lock);
 }
 
-static void undo_every_stub(void *unused)
+static void undo_every_trampoline(void *unused)
 {
     static bool has_told;
-    int refusal = stubs_undo(is_any, unused, &sites_undone);
+    int refusal = trampolines_undo(is_any, unused, &sites_undone);
     if (refusal && !has_told)
         message("calls that MCOUNT_PATCH has redirected are counted during pauses too: cannot make "
                 "code writable: %s",
@@ -228,8 +228,8 @@ void patch_pause(void)
 {
     lock_take(&lock);
     if (is_started)
-        own_stack_call(undo_every_stub, NULL);
-    gate_close(GATE_PAUSED);
+        own_stack_call(undo_every_trampoline, NULL);
+    recording_turn_off(RECORDING_PAUSED);
     lock_release(&lock);
 }
 
@@ -243,7 +243,7 @@ static void undo_for_unloading(void *module)
 {
     if (newest)
         put_hook_calls_back(NULL);
-    stubs_undo(may_be_leaving, module, &sites_undone);
+    trampolines_undo(may_be_leaving, module, &sites_undone);
 }
 
 void patch_before_unloading(const struct module *module)

@@ -1,7 +1,7 @@
 /* MCOUNT_PATCH: decides when the program's code is changed, and when it is put back.
  *
- * While the process records, busy direct calls go to stubs. During a pause they do not, and busy
- * calls of the hook are taken out instead. No list of sites is needed for either: the hook has
+ * While the process records, busy direct calls go to trampolines. During a pause they do not, and
+ * busy calls of the hook are taken out instead. No list of sites is needed for either: the hook has
  * the addresses. Context: anywhere, but for patch_start. */
 #ifndef LIBMCOUNT_CODE_PATCH_H
 #define LIBMCOUNT_CODE_PATCH_H
@@ -13,17 +13,17 @@
  */
 void patch_start(void);
 
-/* Whether calls may be sent to stubs. */
-INTERNAL bool patch_makes_stubs;
+/* Whether calls may be sent to trampolines. */
+INTERNAL bool patch_makes_trampolines;
 
-/* Now and then, sends the calling thread's busy arcs to stubs. Call it at each tick of the thread's
- * timer, on the runtime's stack. */
+/* Now and then, sends the calling thread's busy arcs to trampolines. Call it at each tick of the
+ * thread's timer, on the runtime's stack. */
 void patch_review(struct thread *thread);
 
 /* A call from `site`, the hook's return address, was left uncounted. */
 void patch_note_call(uintptr_t site);
 
-/* These close and lift GATE_PAUSED, with the code as it must be in all threads' eyes. */
+/* These close and lift RECORDING_PAUSED, with the code as it must be in all threads' eyes. */
 void patch_pause(void);
 void patch_resume(void);
 

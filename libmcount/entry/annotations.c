@@ -4,7 +4,7 @@
 #include "libmcount/source/heap.h"
 #include "libmcount/source/timeline.h"
 #include "libmcount/stack/backtrace.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 /* longjmp runs no cleanup, so it leaves scoped labels behind. Those of the frame `now` are dead if
  * another call pushed them, or this site is being passed again. Those of lower frames are dead too,
@@ -100,7 +100,7 @@ const struct annotations annotations_own = {
 static void allocated(uintptr_t address, uint64_t objects, uint64_t bytes, uintptr_t entry)
 {
     recorder_stack_context();
-    if (!(gate_state() & GATE_OFF))
+    if (!(recording_state() & RECORDING_OFF))
         heap_allocated(address, objects, bytes, entry);
 }
 

@@ -3,7 +3,7 @@
 #ifndef LIBMCOUNT_ENTRY_ANNOTATIONS_H
 #define LIBMCOUNT_ENTRY_ANNOTATIONS_H
 
-#include "libmcount/abi/peer.h"
+#include "libmcount/abi/runtime_api.h"
 #include "libmcount/base/compiler.h"
 
 INTERNAL const struct annotations annotations_own;

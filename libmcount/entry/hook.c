@@ -6,7 +6,7 @@
 #include "libmcount/entry/libraries.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/module/module.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 _Static_assert(offsetof(struct hook_view, slots) == HOOK_VIEW_SLOTS &&
                    offsetof(struct hook_view, mask) == HOOK_VIEW_MASK,
@@ -44,7 +44,7 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
         libraries_meet(arc);
     ARCH_INCREMENT(&arc->count);
     if (cached && may_open)
-        gate_open(thread, cached);
+        recording_open_arc(thread, cached);
 }
 
 static void leave_uncounted(uintptr_t callee)
@@ -53,7 +53,7 @@ static void leave_uncounted(uintptr_t callee)
     struct module *executable = modules_executable();
     if (!LOAD(executable->is_profiled) && module_holds(executable, callee))
         STORE(executable->is_profiled, true);
-    if (gate_take_abandoned())
+    if (recording_take_abandoned())
         message("not recorded: calls made after the profile was written at exit; if they are a "
                 "library's destructors, link it with -lmcount");
     patch_note_call(callee);
@@ -65,8 +65,8 @@ static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         libraries_unloading(callee);
         return;
     }
-    unsigned state = gate_state();
-    if (state & GATE_OFF) {
+    unsigned state = recording_state();
+    if (state & RECORDING_OFF) {
         leave_uncounted(callee);
         return;
     }
@@ -125,7 +125,7 @@ static void catch_up(struct arc *arc, void *context)
         return;
     }
     libraries_meet(arc);
-    if (gate_state() & GATE_OFF) /* the process starts paused */
+    if (recording_state() & RECORDING_OFF) /* the process starts paused */
         FETCH_ADD(arc->taken, arc_untaken(arc));
 }
 

@@ -3,7 +3,7 @@
 #ifndef LIBMCOUNT_ENTRY_HOOK_H
 #define LIBMCOUNT_ENTRY_HOOK_H
 
-#include "libmcount/abi/peer.h"
+#include "libmcount/abi/runtime_api.h"
 
 /* This runtime's. */
 hook_counter hook_count;

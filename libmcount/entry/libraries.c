@@ -5,7 +5,7 @@
 #include "libmcount/code/patch.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/calls.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 /* Under the snapshot lock. */
 static void retire(void *argument)
@@ -45,18 +45,18 @@ static void place_by_loader(void *address)
         place(module, image.bias);
 }
 
-/* The module whose code is at `address` now, or NULL. A library that is not watched may have left
- * unseen, and so may any other while a dlclose is under way. */
-static struct module *module_now_at(uintptr_t address, bool trusts_watched)
+/* The module whose code is at `address` now, or NULL. A library that does not report its unloading
+ * may have left unseen, and so may any other while a dlclose is under way. */
+static struct module *module_now_at(uintptr_t address, bool trusts_reports)
 {
     struct module *module = modules_at(address);
-    if (module && (module->is_lasting || (trusts_watched && LOAD(module->is_watched))))
+    if (module && (module->is_lasting || (trusts_reports && LOAD(module->reports_unloading))))
         return module;
     own_stack_run(place_by_loader, (void *)address);
     return modules_at(address);
 }
 
-static int place_and_watch(struct dl_phdr_info *info, size_t size, void *unused)
+static int place_loaded_file(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size;
     (void)unused;
@@ -65,14 +65,14 @@ static int place_and_watch(struct dl_phdr_info *info, size_t size, void *unused)
         modules_at(image.bias + image_code(&image).low) ? NULL : modules_intern(&image);
     if (module && !module->is_lasting) {
         place(module, image.bias);
-        STORE(module->is_watched, true);
+        STORE(module->reports_unloading, true);
     }
     return 0;
 }
 
 void libraries_meet_all(void)
 {
-    dl_iterate_phdr(place_and_watch, NULL);
+    dl_iterate_phdr(place_loaded_file, NULL);
 }
 
 static void enlist(struct arc *arc, struct module *module, uint64_t ends)
@@ -88,7 +88,7 @@ void libraries_meet(struct arc *arc)
     if (!(LOAD(arc->taken) & ARC_CALLEE_MET)) {
         struct module *module = module_now_at(arc_callee(arc), true);
         if (module && !LOAD(module->is_profiled)) {
-            STORE(module->is_watched, true);
+            STORE(module->reports_unloading, true);
             STORE(module->is_profiled, true);
         }
         enlist(arc, module, module && module_holds(module, caller) ? ARC_BOTH_MET : ARC_CALLEE_MET);
@@ -117,12 +117,12 @@ void libraries_unloading(uintptr_t address)
     if (module)
         own_stack_call(retire, module);
     snapshot_unlock();
-    patch_before_unloading(module); /* now that its arcs are closed, none gets a new stub */
+    patch_before_unloading(module); /* now that its arcs are closed, none gets a new trampoline */
 }
 
 void libraries_before_dlclose(void)
 {
-    gate_begin_unloading();
+    recording_begin_unloading();
     patch_before_unloading(NULL);
 }
 
@@ -152,5 +152,5 @@ void libraries_after_dlclose(void)
             own_stack_call(retire, module);
         snapshot_unlock();
     }
-    gate_end_unloading();
+    recording_end_unloading();
 }

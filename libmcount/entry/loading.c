@@ -1,6 +1,6 @@
 #include "libmcount/entry/loading.h"
 
-#include "libmcount/base/run_notes.h"
+#include "libmcount/base/run_status.h"
 #include "libmcount/base/text.h"
 
 /* Loading takes about a millisecond, and some microseconds for each page that it brings in. Far
@@ -21,7 +21,7 @@ struct spending loading_part(struct spending so_far, bool has_predecessor)
 {
     uint64_t ns = so_far.cpu_ns;
     if (has_predecessor)
-        ns = run_notes_program() ? excess(ns, run_notes_take_used()) : 0;
+        ns = run_status_program() ? excess(ns, run_status_take_used()) : 0;
     if (ns > MOST_FIXED_NS && ns > MOST_FIXED_NS + resident_pages() * MOST_NS_PER_PAGE)
         ns = 0;
     uint64_t scale = scale_between(ns, so_far.cpu_ns);

@@ -4,7 +4,7 @@
 #include "libmcount/code/patch.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/source/waits.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 enum { TICKS_OF_A_LONG_PAUSE = 8 };
 
@@ -17,7 +17,7 @@ void pause_start(const struct settings *settings)
     is_live = settings->live;
     program_wants_it = settings->paused;
     if (program_wants_it)
-        gate_close(GATE_PAUSED);
+        recording_turn_off(RECORDING_PAUSED);
 }
 
 static void change(bool *reason, bool value)
@@ -25,9 +25,9 @@ static void change(bool *reason, bool value)
     lock_take(&lock);
     *reason = value;
     bool pauses = program_wants_it && !has_readers;
-    if (pauses != (bool)(gate_state() & GATE_PAUSED)) {
+    if (pauses != (bool)(recording_state() & RECORDING_PAUSED)) {
         (pauses ? patch_pause : patch_resume)();
-        waits_follow_gate();
+        waits_follow_recording();
         if (paused_ticks >= TICKS_OF_A_LONG_PAUSE)
             sampler_end_rest();
         paused_ticks = 0;
@@ -37,9 +37,9 @@ static void change(bool *reason, bool value)
 
 void pause_note_tick(void)
 {
-    if (!is_live || !(gate_state() & GATE_PAUSED) || !lock_try(&lock))
+    if (!is_live || !(recording_state() & RECORDING_PAUSED) || !lock_try(&lock))
         return;
-    if ((gate_state() & GATE_PAUSED) && ++paused_ticks == TICKS_OF_A_LONG_PAUSE)
+    if ((recording_state() & RECORDING_PAUSED) && ++paused_ticks == TICKS_OF_A_LONG_PAUSE)
         sampler_begin_rest();
     lock_leave(&lock);
 }

@@ -4,12 +4,12 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/patch.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/waits.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 #include <sys/auxv.h>
 
@@ -42,7 +42,7 @@ THREAD_LOCAL unsigned recorder_slow_paths;
 
 static void forget_parents_thread(struct thread *thread)
 {
-    stubs_forget(thread);
+    trampolines_forget(thread);
     waits_forget(thread);
 }
 
@@ -57,7 +57,7 @@ struct thread *recorder_attach(void)
         waits_take_over(thread);
         stack_context_attach(thread);
         waits_attach(thread);
-        stubs_attach(thread);
+        trampolines_attach(thread);
         sampler_attach(thread, mask);
     }
     mask_restore(mask);
@@ -93,8 +93,8 @@ static void start_again(void *is_late)
     lock_forget_all();
     pages_after_fork(recorder_slow_paths != 0);
     threads_after_fork();
-    gate_after_fork();
-    stubs_after_fork();
+    recording_after_fork();
+    trampolines_after_fork();
     snapshots_after_fork();
     sampler_after_fork(*(bool *)is_late);
     listener->forked();

@@ -2,13 +2,13 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
-#include "libmcount/clock/permit.h"
+#include "libmcount/clock/permission.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/entry/loading.h"
 #include "libmcount/source/cpu.h"
 #include "libmcount/stack/context.h"
-#include "libmcount/thread/gate.h"
-#include "libmcount/unwind/clock_watch.h"
+#include "libmcount/thread/recording.h"
+#include "libmcount/unwind/clock_polling.h"
 
 #include <sys/auxv.h>
 
@@ -44,13 +44,13 @@ void sampler_start(const struct settings *settings)
     accounted_ns = at_start.cpu_ns;
     if (settings->hz > 0 && !settings_want_stacks(settings))
         probes_avoid_futex(getauxval(AT_PAGESZ));
-    if (settings->hz > 0 || patch_makes_stubs)
+    if (settings->hz > 0 || patch_makes_trampolines)
         clocks_configure(settings);
 }
 
 static bool is_recording(void)
 {
-    return clocks_hz() > 0 && !(gate_state() & GATE_OFF);
+    return clocks_hz() > 0 && !(recording_state() & RECORDING_OFF);
 }
 
 void sampler_end_start(bool is_guest)
@@ -174,12 +174,12 @@ void sampler_release_own(void)
 
 bool sampler_may_use_task_clock(void)
 {
-    return clocks_hz() > 0 && !permit_refusal();
+    return clocks_hz() > 0 && !permission_refusal();
 }
 
 void sampler_before_filter(void)
 {
-    permit_withdraw();
+    permission_withdraw();
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         clocks_stop_task_clock(&thread->clocks);
 }
@@ -188,7 +188,7 @@ void sampler_before_fork(void)
 {
     cpu_add_statistic(STAT_FORKS, is_recording());
     if (sampler_may_use_task_clock())
-        permit_before_fork();
+        permission_before_fork();
 }
 
 enum clock_kind sampler_sender(const siginfo_t *info)
@@ -199,11 +199,11 @@ enum clock_kind sampler_sender(const siginfo_t *info)
 /* Sleeping takes a paced thread out of the ticks' sight, which shows in the number of samples. */
 static void look_for_pacing(const ucontext_t *context, const struct signal_report *report)
 {
-    static THREAD_LOCAL struct clock_watch watch;
+    static THREAD_LOCAL struct clock_polling polling;
     FETCH_ADD(samples, report->weight.samples);
     if (!may_search_stack || !report->weight.is_by_tick || report->has_slept ||
         report->weight.kernel_ns > 0 ||
-        !clock_watch_is_seen(&watch, context, clocks_grain().tick_ns))
+        !clock_polling_is_seen(&polling, context, clocks_grain().tick_ns))
         return;
     FETCH_ADD(paced_samples, 1);
     cpu_add_statistic(STAT_PACED_SAMPLES, 1);
@@ -263,7 +263,7 @@ static void settle_missed(void)
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         ns += clocks_silence(&thread->clocks).missed_ns;
     if (!(writes_stacks && stacks_are_on()) && ns > NEGLIGIBLE_NS &&
-        ns > gate_recorded().cpu_ns / 2)
+        ns > recording_usage().cpu_ns / 2)
         losses_add(LOSS_NS_BETWEEN_TICKS, ns);
 }
 
@@ -309,7 +309,7 @@ void sampler_end_rest(void)
 
 void sampler_after_fork(bool is_late)
 {
-    permit_after_fork();
+    permission_after_fork();
     accounted_ns = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     if (clocks_hz() > 0 && is_late && accounted_ns > LATE_NS)
         losses_add(LOSS_NS_UNSEEN_CHILD, accounted_ns);

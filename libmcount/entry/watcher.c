@@ -6,7 +6,7 @@
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 #include <sys/prctl.h>
 
@@ -136,12 +136,12 @@ static void with_watch(const struct thread *thread, void (*use)(struct watch *))
     lock_leave(&watch->lock);
 }
 
-uint64_t watcher_begin(bool is_apart)
+uint64_t watcher_begin(bool has_own_descriptors)
 {
     context = context ? context : stack_context_new();
     uintptr_t word = 0;
     bool can_copy = sys_copy(&word, (uintptr_t)&context, sizeof word) == sizeof word;
-    obstacle = is_apart && can_copy && context ? LOSS_KINDS : LOSS_NS_WAITS_REFUSED;
+    obstacle = has_own_descriptors && can_copy && context ? LOSS_KINDS : LOSS_NS_WAITS_REFUSED;
     /* Or the kernel would wake us together with the program's threads. */
     SYS(prctl, PR_SET_TIMERSLACK, 1);
     for (const struct thread *thread = threads_first(); thread; thread = thread->next)

@@ -6,9 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `is_apart` says that the calling thread's descriptors are not the program's. Otherwise it opens
- * none, and the stacks of waits are unknown. Returns how long to wait before the first look. */
-uint64_t watcher_begin(bool is_apart);
+/* `has_own_descriptors` says that the calling thread's descriptors are not the program's. Otherwise
+ * it opens none, and the stacks of waits are unknown. Returns how long to wait before the first
+ * look. */
+uint64_t watcher_begin(bool has_own_descriptors);
 
 /* Looks at the next threads. Returns how long to wait before the next time. */
 uint64_t watcher_look(void);

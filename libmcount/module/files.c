@@ -50,7 +50,7 @@ const struct link_map *files_own(void)
     return file;
 }
 
-bool files_are_apart(void)
+bool files_in_other_namespace(void)
 {
     return files_executable() && files_executable()->l_ld && !files_own();
 }

@@ -21,7 +21,7 @@ const struct link_map *files_head(const struct link_map *file);
 const struct link_map *files_own(void);
 
 /* Whether dlmopen has loaded this code into another namespace than the program's. */
-bool files_are_apart(void);
+bool files_in_other_namespace(void);
 
 /* The first file from `file` on that defines `name`, or NULL. */
 const struct link_map *files_defining(const struct link_map *file, const char *name);

@@ -38,7 +38,7 @@ static int take_first(struct dl_phdr_info *info, size_t size, void *image)
 /* After dlmopen, the loader lists for us only the files of our own namespace. */
 struct image image_of_executable(void)
 {
-    if (files_are_apart())
+    if (files_in_other_namespace())
         return (struct image){files_executable()->l_addr, (const void *)getauxval(AT_PHDR),
                               getauxval(AT_PHNUM), ""};
     struct image image = {.path = ""};

@@ -46,7 +46,7 @@ void imports_bind(void)
     struct link_map file = {.l_addr = (uintptr_t)&__ehdr_start};
     struct image own;
     if (EXCHANGE(is_done, true) || !file.l_addr || __ehdr_start.e_type != ET_DYN ||
-        !image_of_library(&own, &file) || image_note(&own, NOTE_OWNER, NOTE_PEER))
+        !image_of_library(&own, &file) || image_note(&own, NOTE_OWNER, NOTE_RUNTIME_API))
         return;
     file.l_ld = (void *)image_dynamic(&own);
     symbols_visit_references(&file, bind, &own);

@@ -195,7 +195,8 @@ void modules_start(void)
     for (const struct lasting_file *file = lasting; file < lasting + LASTING_FILES; file++) {
         if (file->module) {
             file->module->bias = file->image.bias;
-            file->module->is_placed = file->module->is_lasting = file->module->is_watched = true;
+            file->module->is_placed = file->module->is_lasting = file->module->reports_unloading =
+                true;
         }
     }
     uintptr_t entry = arch_code_address(getauxval(AT_ENTRY));

@@ -29,9 +29,9 @@ struct module {
     struct code_range code;
     uintptr_t bias;
     bool is_placed;
-    bool is_lasting; /* it is never unloaded */
-    bool is_watched; /* we will hear when it is */
-    int doubter;     /* a thread that is asking the loader whether it is still there */
+    bool is_lasting;        /* it is never unloaded */
+    bool reports_unloading; /* we will hear when it is */
+    int doubter;            /* a thread that is asking the loader whether it is still there */
     struct arc_list arcs;
 
     /* What the file is. */

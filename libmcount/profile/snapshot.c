@@ -10,7 +10,7 @@
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 /* Every kind of data. */
 static const struct source *const sources[] = {
@@ -26,7 +26,7 @@ static void (*before_commit)(const struct snapshot *, bool);
 void snapshots_start(const struct settings *settings)
 {
     latest.window.start_ns = events_now();
-    committed = gate_recorded();
+    committed = recording_usage();
     if (!settings_want_stacks(settings))
         return;
     shared_stacks_configure(settings->stacks, settings->depth);
@@ -103,7 +103,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
 {
     struct window *window = &latest.window;
     window->purpose = purpose;
-    window->spent = spending_minus(gate_recorded(), committed);
+    window->spent = spending_minus(recording_usage(), committed);
     window->sources_with_data = 0;
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const struct source *source = sources[i];
@@ -112,7 +112,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
             latest.has_type[source->types[type]] = !source->is_on || source->is_on();
     }
     window->new_threads = (unsigned)excess(threads_met(), committed_threads);
-    latest.is_partial |= gate_has_paused();
+    latest.is_partial |= recording_has_paused();
     losses_copy(&latest.losses);
     latest.sampling = clocks_hz() > 0 ? cpu_sampling(window) : (struct sampling){0};
     latest.visit = visit_sources;

@@ -1,7 +1,7 @@
 #include "libmcount/source/calls.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 
 /* The tallies had no memory for some calls, which are still in the threads' tables. */
 static bool some_stayed_behind;
@@ -18,7 +18,7 @@ static void visit_every_arc(struct pass *pass, void (*visit)(struct arc *, void 
 {
     pass->visitor.visit = visit;
     pass->visitor.context = pass;
-    stubs_visit(NULL, &pass->visitor);
+    trampolines_visit(NULL, &pass->visitor);
     arc_table_visit(threads_common_calls(), &pass->visitor);
     for (struct thread *thread = threads_first(); thread; thread = thread->next) {
         arc_table_visit(&thread->calls, &pass->visitor);
@@ -203,7 +203,7 @@ static void retire(struct arc *arc, void *context)
 void calls_retire(struct module *module)
 {
     struct pass pass = {.visitor = {retire, &pass, false}, .wanted = module};
-    stubs_visit(module, &pass.visitor);
+    trampolines_visit(module, &pass.visitor);
     if (!arc_list_empty(&module->arcs, &pass.visitor))
         visit_every_arc(&pass, retire);
     /* Or a plugin that is loaded again and again would pile up copies of its arcs. */

@@ -64,7 +64,7 @@ static void add_to_table(const struct stack *stack, uint64_t ns, uint64_t kernel
         stacks = tables;
         lock_enter(&stacks->lock);
     }
-    shared_stacks_add_held(
+    shared_stacks_add_locked(
         stacks, stack,
         &(struct weights){{[WEIGHT_USER] = ns - kernel_ns, [WEIGHT_KERNEL] = kernel_ns}});
     lock_leave(&stacks->lock);

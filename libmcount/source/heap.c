@@ -188,7 +188,7 @@ static bool collect(enum purpose purpose)
     lock_enter(&stacks.lock);
     if (sizes.rotated_peak > sizes.peak)
         restore_peak();
-    shared_stacks_copy_held(&stacks);
+    shared_stacks_copy_locked(&stacks);
     sizes.rotated_peak = purpose == PURPOSE_ROTATE ? sizes.peak : 0;
     if (purpose == PURPOSE_ROTATE)
         mark_peak();

@@ -5,7 +5,7 @@
 #include "libmcount/base/text.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 enum { MARKER_NAME_BYTES = 255, TEXT_BYTES = 4095 };
 
@@ -56,7 +56,7 @@ static void add_marker(const struct stack *stack, void *argument)
 
 void timeline_mark(const char *name, const char *text, bool with_stack)
 {
-    if (gate_state() & GATE_OFF)
+    if (recording_state() & RECORDING_OFF)
         return;
     struct marker marker = {name, text, NULL};
     signal_mask mask = mask_block_all();
@@ -73,7 +73,7 @@ void timeline_begin_span(const char *name, const char *text)
 {
     signal_mask mask = mask_block_all();
     size_t depth = stack_context_own->open_spans++;
-    bool is_kept = !(gate_state() & GATE_OFF);
+    bool is_kept = !(recording_state() & RECORDING_OFF);
     if (is_kept && depth < MOST_SPANS)
         backtrace_empty(add_marker, &(struct marker){name, text, &stack_context_own->spans[depth]});
     else if (is_kept)

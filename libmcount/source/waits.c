@@ -6,7 +6,7 @@
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 /* What a thread waited for: FRAME_NO_CPU, FRAME_UNKNOWN, or this plus a system call's number. */
 enum { FIRST_CALL = FRAME_FIRST_NAME - TASK_NO_CALL };
@@ -65,7 +65,7 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     if (!timed.buffer.bytes || !end_ns ||
         !shared_events_add_sample(&timed, &stack, ns, 0, end_ns)) {
         lock_enter(&stacks.lock);
-        shared_stacks_add_held(&stacks, &stack, &(struct weights){{ns}});
+        shared_stacks_add_locked(&stacks, &stack, &(struct weights){{ns}});
         lock_leave(&stacks.lock);
     }
     stack_names_leave();
@@ -76,12 +76,12 @@ static void add_unknown(const struct watch *watch, uint64_t ns)
     add(watch, (struct wait_place){(frame_id[]){FRAME_UNKNOWN, FRAME_UNKNOWN}, 2}, ns, 0);
 }
 
-static void add_held(struct watch *watch)
+static void add_pending(struct watch *watch)
 {
-    if (watch->blindness != LOSS_KINDS)
-        losses_add(watch->blindness, watch->account.held_ns);
-    add(watch, watch->wait, watch->account.held_ns, watch->seen_ns);
-    watch->account.held_ns = 0;
+    if (watch->unknown_cause != LOSS_KINDS)
+        losses_add(watch->unknown_cause, watch->account.pending_ns);
+    add(watch, watch->wait, watch->account.pending_ns, watch->seen_ns);
+    watch->account.pending_ns = 0;
 }
 
 /* With no stack, the place is unknown. */
@@ -105,7 +105,7 @@ void watch_see_end(struct watch *watch)
 {
     struct wait_account *account = &watch->account;
     bool is_brief = (int64_t)(account->clock_ns - watch->born_ns) < slack_ns();
-    int64_t *kinds = is_brief && watch->blindness == LOSS_KINDS ? watch->kinds_owed_ns : NULL;
+    int64_t *kinds = is_brief && watch->unknown_cause == LOSS_KINDS ? watch->kinds_owed_ns : NULL;
     if (kinds && watch->seen_ns) {
         int64_t share = LOAD(*kinds) < slack_ns() ? LOAD(*kinds) : slack_ns();
         FETCH_ADD(*kinds, -share);
@@ -113,7 +113,7 @@ void watch_see_end(struct watch *watch)
     }
     if (account->owed_ns < 0 || was_just_seen(watch) || (kinds && watch->seen_ns))
         wait_account_pay(account, account->owed_ns);
-    add_held(watch);
+    add_pending(watch);
     if (kinds)
         FETCH_ADD(*kinds, account->owed_ns);
     else
@@ -131,9 +131,9 @@ static void take_reading(struct watch *watch, uint64_t now_ns, uint64_t cpu_ns)
     wait_account_read(&watch->account, now_ns, cpu_ns, watch->is_recording);
     if (watch->account.is_waiting && watch->is_recording)
         watch->seen_ns = now_ns;
-    bool is_recording = !(gate_state() & GATE_OFF);
+    bool is_recording = !(recording_state() & RECORDING_OFF);
     if (watch->account.is_waiting && watch->is_recording && !is_recording)
-        add_held(watch); /* or on the timeline it would reach into the pause */
+        add_pending(watch); /* or on the timeline it would reach into the pause */
     watch->is_recording = is_recording;
     watch->knows_ready &= is_recording;
 }
@@ -155,9 +155,9 @@ bool watch_is_current(const struct watch *watch)
 
 void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
 {
-    add_held(watch);
+    add_pending(watch);
     set_place(&watch->wait, (frame_id)(FIRST_CALL + call), stack);
-    watch->blindness = LOSS_KINDS;
+    watch->unknown_cause = LOSS_KINDS;
     struct wait_account *account = &watch->account;
     wait_account_begin_wait(account, slack_ns());
     /* Waits of a few microseconds mostly end before a look does. Those that are seen stand for
@@ -171,10 +171,10 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
 
 void watch_see_nothing(struct watch *watch, enum loss reason)
 {
-    if (watch->blindness != reason || timed.buffer.bytes)
-        add_held(watch);
+    if (watch->unknown_cause != reason || timed.buffer.bytes)
+        add_pending(watch);
     set_place(&watch->wait, FRAME_UNKNOWN, NULL);
-    watch->blindness = reason;
+    watch->unknown_cause = reason;
     watch->seen_ns = watch->account.clock_ns;
     wait_account_pay(&watch->account, watch->account.owed_ns);
     watch->account.is_waiting = true;
@@ -184,7 +184,7 @@ void watch_see_nothing(struct watch *watch, enum loss reason)
  * seen: at work, or in the wait that it is waking from. */
 static void add_ready(struct watch *watch, uint64_t ns)
 {
-    bool is_waking = !watch->has_new_run && watch->blindness == LOSS_KINDS &&
+    bool is_waking = !watch->has_new_run && watch->unknown_cause == LOSS_KINDS &&
                      (was_just_seen(watch) || watch->account.cpu_ns < watch->waking_until_ns);
     struct wait_place place = is_waking ? watch->wait : watch->run;
     frame_id cause = place.frames[0];
@@ -243,11 +243,11 @@ void waits_attach(struct thread *thread)
     watch->tid = thread->tid;
     watch->born_ns = watch->named_ns = events_now();
     watch->account = (struct wait_account){watch->born_ns, read_cpu_ns(watch), 0, 0, 0, false};
-    watch->is_recording = !(gate_state() & GATE_OFF);
+    watch->is_recording = !(recording_state() & RECORDING_OFF);
     watch->knows_ready = false;
     watch->seen_ns = watch->waking_until_ns = 0;
     watch->kinds_owed_ns = NULL;
-    watch->blindness = LOSS_KINDS;
+    watch->unknown_cause = LOSS_KINDS;
     watch->wait.frames = (frame_id *)(watch + 1);
     watch->run.frames = watch->wait.frames + most_frames;
     set_place(&watch->wait, FRAME_UNKNOWN, NULL);
@@ -305,7 +305,7 @@ static void for_each_watch(void (*use)(struct watch *))
     }
 }
 
-void waits_follow_gate(void)
+void waits_follow_recording(void)
 {
     if (!waits_are_on())
         return;
@@ -318,7 +318,7 @@ void waits_follow_gate(void)
 static void add_so_far(struct watch *watch)
 {
     const struct stack_context *context = watch->thread->stack_context;
-    add_held(watch);
+    add_pending(watch);
     add_unknown(watch, wait_account_take_excess(&watch->account, slack_ns()));
     stack_names_keep(
         &(struct stack){watch->wait.frames + 1, watch->wait.depth - 1, LOAD(context->number)});

@@ -31,7 +31,7 @@ struct watch {
 
     struct wait_place wait, run; /* where a look last found it, and a sample of its CPU time */
     bool has_new_run;
-    enum loss blindness; /* why `wait` is unknown, or LOSS_KINDS */
+    enum loss unknown_cause; /* why `wait` is unknown, or LOSS_KINDS */
 
     bool knows_ready;
     uint64_t ready_ns; /* by task_ready_ns, at the last look */
@@ -62,7 +62,7 @@ void waits_end_thread(bool for_good);
 void waits_note_run(const struct stack *stack);
 
 /* After recording has been switched on or off. */
-void waits_follow_gate(void);
+void waits_follow_recording(void);
 
 /* The mean time between looks, for one thread. It starts at its least. */
 #define WAITS_FASTEST_PACE_NS (4 * NS_PER_MS)

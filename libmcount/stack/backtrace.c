@@ -8,8 +8,8 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/text.h"
 #include "libmcount/stack/names.h"
-#include "libmcount/thread/gate.h"
-#include "libmcount/unwind/proof.h"
+#include "libmcount/thread/recording.h"
+#include "libmcount/unwind/scan.h"
 
 /* Frames that are passed over do not count towards the depth, but must not go on for ever. */
 enum { MOST_HIDDEN_FRAMES = 1024 };
@@ -117,7 +117,7 @@ static enum walk_result add_frames(struct builder *builder)
         struct walk_frame frame;
         struct walk *walk = &builder->context->walk;
         bool is_guess = walk->has_guessed;
-        result = (walk_is_from_outside(walk) ? proof_next : walk_next)(walk, &frame);
+        result = (walk_is_from_outside(walk) ? scan_next : walk_next)(walk, &frame);
         if (!frame.module || !is_in(&frame, frame.module->profiler_code)) {
             add_labels_inside(builder, &frame);
             /* A guess that is in no file and leads nowhere is more likely a stray value than code.
@@ -141,10 +141,10 @@ static void add_stack(struct builder *builder)
         losses_add(LOSS_LABELS_TOO_DEEP, 1);
     start_again(builder);
     share_floors(labels->labels, builder->labels_left);
-    builder->context->walk.files_stay = gate_pin_libraries();
+    builder->context->walk.files_stay = recording_pin_libraries();
     enum walk_result result = add_frames(builder);
     if (builder->context->walk.files_stay)
-        gate_unpin_libraries();
+        recording_unpin_libraries();
     while (builder->labels_left > 0 && !builder->is_full)
         add_label(builder, &labels->labels[--builder->labels_left], FRAME_NONE);
     if (builder->depth == 0)

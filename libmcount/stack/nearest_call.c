@@ -2,7 +2,7 @@
 
 #include "libmcount/base/pages.h"
 #include "libmcount/stack/context.h"
-#include "libmcount/thread/gate.h"
+#include "libmcount/thread/recording.h"
 
 enum { MOST_FRAMES = 1024 };
 
@@ -55,10 +55,10 @@ struct code_place nearest_profiled_call(struct thread *thread, const ucontext_t 
     struct code_place place = {0};
     if (walk) {
         walk_from_signal(walk, interrupted);
-        walk->files_stay = gate_pin_libraries();
+        walk->files_stay = recording_pin_libraries();
         place = search(walk);
         if (walk->files_stay)
-            gate_unpin_libraries();
+            recording_unpin_libraries();
     }
     return place.module ? place : by_return_register(interrupted);
 }

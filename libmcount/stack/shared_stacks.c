@@ -19,8 +19,8 @@ struct stack_table *shared_stacks_open(struct shared_stacks *stacks)
     return stacks->table;
 }
 
-void shared_stacks_add_held(struct shared_stacks *stacks, const struct stack *stack,
-                            const struct weights *weights)
+void shared_stacks_add_locked(struct shared_stacks *stacks, const struct stack *stack,
+                              const struct weights *weights)
 {
     if (shared_stacks_open(stacks))
         stack_table_add(stacks->table, stack, weights);
@@ -28,7 +28,7 @@ void shared_stacks_add_held(struct shared_stacks *stacks, const struct stack *st
         losses_add(LOSS_STACKS_NO_MEMORY, 1);
 }
 
-void shared_stacks_copy_held(struct shared_stacks *stacks)
+void shared_stacks_copy_locked(struct shared_stacks *stacks)
 {
     stacks->copied = stacks->table;
     if (stacks->copied)
@@ -38,7 +38,7 @@ void shared_stacks_copy_held(struct shared_stacks *stacks)
 void shared_stacks_copy(struct shared_stacks *stacks)
 {
     lock_enter(&stacks->lock);
-    shared_stacks_copy_held(stacks);
+    shared_stacks_copy_locked(stacks);
     lock_leave(&stacks->lock);
 }
 

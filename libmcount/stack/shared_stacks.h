@@ -19,11 +19,11 @@ void shared_stacks_configure(uint32_t stacks, uint32_t depth);
 struct stack_table *shared_stacks_open(struct shared_stacks *stacks);
 
 /* Adds to the stack's weights, or notes the loss if there is no memory. Hold the lock. */
-void shared_stacks_add_held(struct shared_stacks *stacks, const struct stack *stack,
-                            const struct weights *weights);
+void shared_stacks_add_locked(struct shared_stacks *stacks, const struct stack *stack,
+                              const struct weights *weights);
 
 /* shared_stacks_copy, for one who holds the lock. */
-void shared_stacks_copy_held(struct shared_stacks *stacks);
+void shared_stacks_copy_locked(struct shared_stacks *stacks);
 
 /* The rest take the lock themselves, and are for one thread at a time. */
 

@@ -14,7 +14,7 @@
 struct wait_account {
     uint64_t clock_ns, cpu_ns; /* at the last reading */
     uint64_t unseen_ns;        /* recorded since the last look */
-    uint64_t held_ns;          /* the weight of the last wait that was seen */
+    uint64_t pending_ns;       /* the weight of the last wait that was seen */
     int64_t owed_ns;           /* the balance */
     bool is_waiting;           /* the thread has not run since that wait was seen */
 };
@@ -26,7 +26,7 @@ static inline void wait_account_read(struct wait_account *account, uint64_t cloc
     uint64_t elapsed = clock_ns - account->clock_ns, ran = cpu_ns - account->cpu_ns;
     account->is_waiting &= ran == 0;
     if (counts && account->is_waiting) {
-        account->held_ns += elapsed;
+        account->pending_ns += elapsed;
     } else if (counts) {
         account->unseen_ns += elapsed;
         account->owed_ns += (int64_t)(elapsed - ran);
@@ -38,13 +38,13 @@ static inline void wait_account_read(struct wait_account *account, uint64_t cloc
 /* Moves time from the balance to the last wait, or back as far as that has any. */
 static inline void wait_account_pay(struct wait_account *account, int64_t ns)
 {
-    ns = ns > -(int64_t)account->held_ns ? ns : -(int64_t)account->held_ns;
-    account->held_ns += (uint64_t)ns;
+    ns = ns > -(int64_t)account->pending_ns ? ns : -(int64_t)account->pending_ns;
+    account->pending_ns += (uint64_t)ns;
     account->owed_ns -= ns;
 }
 
-/* A look has found a new wait. The caller has taken `held_ns`. Chance makes the balance stray by no
- * more than `slack_ns`. */
+/* A look has found a new wait. The caller has taken `pending_ns`. Chance makes the balance stray by
+ * no more than `slack_ns`. */
 static inline void wait_account_begin_wait(struct wait_account *account, int64_t slack_ns)
 {
     enum { LOOKS_TO_SETTLE = 16 };

@@ -1,7 +1,7 @@
 #include "libmcount/thread/task.h"
 
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/kin.h"
+#include "libmcount/base/proc_stat.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
@@ -43,7 +43,7 @@ static uint32_t search_for(uint32_t tid)
     uint64_t number = 0;
     const char *name;
     while ((name = sys_next_name(folder, &listing)) &&
-           !(text_read_number(name, &number) && kin_own_id(TASKS, (uint32_t)number) == tid))
+           !(text_read_number(name, &number) && proc_own_id(TASKS, (uint32_t)number) == tid))
         continue;
     SYS(close, folder);
     return name ? (uint32_t)number : 0;
@@ -57,9 +57,9 @@ static uint32_t number_of(struct task *task)
     uint32_t tid = (uint32_t)task->tid;
     if (!is_proc_of_outer_namespace())
         return tid;
-    if (task->number && kin_own_id(TASKS, task->number) == tid)
+    if (task->number && proc_own_id(TASKS, task->number) == tid)
         return task->number;
-    task->number = kin_own_id(TASKS, tid + distance) == tid ? tid + distance : search_for(tid);
+    task->number = proc_own_id(TASKS, tid + distance) == tid ? tid + distance : search_for(tid);
     distance = task->number ? task->number - tid : distance;
     return task->number;
 }
@@ -132,9 +132,9 @@ static bool is_of_kernel(const char *name)
 {
     enum { PF_IO_WORKER = 0x10, PF_USER_WORKER = 0x4000 };
     uint64_t tid;
-    struct kin kin;
-    return text_read_number(name, &tid) && kin_read((uint32_t)tid, &kin) &&
-           (kin.flags & (PF_IO_WORKER | PF_USER_WORKER));
+    struct proc_stat stat;
+    return text_read_number(name, &tid) && proc_stat_read((uint32_t)tid, &stat) &&
+           (stat.flags & (PF_IO_WORKER | PF_USER_WORKER));
 }
 
 unsigned tasks_of_kernel(void)

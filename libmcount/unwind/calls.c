@@ -1,7 +1,7 @@
 #include "libmcount/unwind/calls.h"
 
 #include "libmcount/arch/branching.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 #include "libmcount/module/module.h"
 #include "libmcount/unwind/walk.h"
 
@@ -35,12 +35,12 @@ struct code_range calls_function_at(uintptr_t address)
     return (struct code_range){entry.start, entry.end};
 }
 
-/* Where a branch in this file ends up, past any counting stub or PLT entry; 0 if unknown. */
+/* Where a branch in this file ends up, past any trampoline or PLT entry; 0 if unknown. */
 static uintptr_t destination(const struct image *image, struct branch branch)
 {
     uintptr_t slot = branch.target;
     if (branch.kind == BRANCH_DIRECT) {
-        branch.target = stubs_original_target(branch.target);
+        branch.target = trampolines_original_target(branch.target);
         if (!code_range_holds(image_code(image), branch.target - image->bias) ||
             !has_margins(image, (struct code_range){branch.target, branch.target + 1}))
             return 0;

@@ -27,10 +27,10 @@
 
 enum { MOST_STEPS = 10000, BREAKPOINT = 0xcc };
 
-#ifdef WITH_STUB
+#ifdef WITH_TRAMPOLINE
 #include <execinfo.h>
 
-long checked_call(void); /* in stub_sites.S */
+long checked_call(void); /* in call_sites.S */
 #endif
 
 static sigjmp_buf back;
@@ -46,7 +46,7 @@ static UNPROFILED bool is(int which, const char *word)
 /* The last target is called by nothing else. */
 static UNPROFILED void the_call(void)
 {
-#ifdef WITH_STUB
+#ifdef WITH_TRAMPOLINE
     CHECK(checked_call() == 0);
 #else
     sites[0](GRID_SIZE - 1, GRID_SIZE);
@@ -62,7 +62,7 @@ static UNPROFILED void fill(int first_site, int end_site)
 
 static UNPROFILED void check_backtrace(void)
 {
-#ifdef WITH_STUB
+#ifdef WITH_TRAMPOLINE
     void *frames[32];
     int depth = backtrace(frames, 32);
     while (depth > 0 && frames[depth - 1] != outer_frame)
@@ -239,7 +239,7 @@ static UNPROFILED void run_to(pid_t tid, long pc)
 
 SCENARIO(step)
 {
-#ifdef WITH_STUB
+#ifdef WITH_TRAMPOLINE
     struct code code = code_of(dlsym(RTLD_DEFAULT, "checked_call"));
     call_until_rewritten(&code, 20);
     CHECK(is_rewritten(&code) && backtrace(&outer_frame, 1) == 1);

@@ -170,7 +170,7 @@ __attribute__((aligned(128))) INTACT long busy_site(void)
     return 0;
 }
 
-SCENARIO(through_a_stub)
+SCENARIO(through_a_trampoline)
 {
     struct code code = code_of(busy_site);
     chosen = pointed_to;

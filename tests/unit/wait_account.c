@@ -29,14 +29,14 @@ START_TEST(each_wait_gets_its_share)
         uint64_t cpu = now / round * (rhythm->run + 1) + is_second;
         wait_account_read(&account, now, cpu + (phase < rhythm->run ? phase : rhythm->run), true);
         if (!account.is_waiting && phase >= rhythm->run) {
-            given[place] += account.held_ns;
-            account.held_ns = 0;
+            given[place] += account.pending_ns;
+            account.pending_ns = 0;
             place = is_second;
             wait_account_begin_wait(&account, SLACK);
         }
         account.unseen_ns = 0;
     }
-    given[place] += account.held_ns;
+    given[place] += account.pending_ns;
     for (int i = 0; i < 2; i++)
         ck_assert_double_eq_tol(
             (double)given[i] * (double)round / (double)rhythm->waits[i] / LENGTH, 1, 0.1);

@@ -2,11 +2,11 @@
 #include "tool/base/text.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
-#include "tool/export/difference.h"
-#include "tool/export/html_changes.h"
+#include "tool/export/diff_html.h"
+#include "tool/export/diff_svg.h"
 #include "tool/export/warnings.h"
 #include "tool/model/runs.h"
-#include "tool/report/changes_print.h"
+#include "tool/report/diff_print.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,30 +61,30 @@ static struct counted calls_in(const struct profile *profile)
 }
 
 /* A gate must not pass for want of data. Without one, a warning will do. */
-static void check_data(const struct changes *changes, const char *const paths[SIDES])
+static void check_data(const struct diff *diff, const char *const paths[SIDES])
 {
-    bool is_gate = changes->limits.function >= 0 || changes->limits.total >= 0;
-    bool is_calls = changes->types[NEW]->is_arcs;
-    bool is_work = is_calls || changes->types[NEW]->id == TYPE_CPU;
+    bool is_gate = diff->limits.function >= 0 || diff->limits.total >= 0;
+    bool is_calls = diff->types[NEW]->is_arcs;
+    bool is_work = is_calls || diff->types[NEW]->id == TYPE_CPU;
     for (enum side side = OLD; side < SIDES; side++)
-        if (changes->types[side]->total == 0)
+        if (diff->types[side]->total == 0)
             (is_gate && is_work && side == NEW ? fatal : warn)(
-                "%s: it has no weight in '%s'%s", paths[side], changes->types[side]->name,
+                "%s: it has no weight in '%s'%s", paths[side], diff->types[side]->name,
                 is_calls ? "; compile and link the program with -pg to count them" : "");
-    struct counted old = calls_in(changes->profiles[OLD]);
-    struct counted new = calls_in(changes->profiles[NEW]);
-    if (is_work && changes->types[NEW]->total > 0 &&
+    struct counted old = calls_in(diff->profiles[OLD]);
+    struct counted new = calls_in(diff->profiles[NEW]);
+    if (is_work && diff->types[NEW]->total > 0 &&
         (old.anywhere > new.anywhere || old.in_executable > new.in_executable))
         (is_gate ? fatal : warn)("%s: its program counted no calls, but that of %s did; compile "
                                  "and link both with -pg",
                                  paths[NEW], paths[OLD]);
 }
 
-static int diff(int count, char **arguments)
+static int run_diff(int count, char **arguments)
 {
     static const char *const formats[] = {"text", "json", "markdown", "svg", "html", NULL};
-    static void (*const writers[])(const struct changes *, size_t, FILE *) = {
-        changes_text, changes_json, changes_markdown, difference_svg, html_changes};
+    static void (*const writers[])(const struct diff *, size_t, FILE *) = {
+        diff_text, diff_json, diff_markdown, difference_svg, diff_html};
     const char *format = formats[0];
     const char *top = NULL;
     const char *sample = NULL;
@@ -129,21 +129,21 @@ static int diff(int count, char **arguments)
               new_type->unit, old_type->unit);
 
     char *filters = filter_options(&filter);
-    struct changes changes = {.profiles = {old, new},
-                              .types = {old_type, new_type},
-                              .limits = limits,
-                              .paths = paths.items,
-                              .filters = filters};
-    check_data(&changes, paths.items);
-    filter_apply_all(&filter, (struct profile *[]){old, new}, changes.types, 2);
+    struct diff diff = {.profiles = {old, new},
+                        .types = {old_type, new_type},
+                        .limits = limits,
+                        .paths = paths.items,
+                        .filters = filters};
+    check_data(&diff, paths.items);
+    filter_apply_all(&filter, (struct profile *[]){old, new}, diff.types, 2);
     runs_average(old);
     runs_average(new);
-    changes_find(&changes);
-    bool fails = changes.over_count > 0 || changes.all.is_over;
+    diff_find(&diff);
+    bool fails = diff.over_count > 0 || diff.all.is_over;
     FILE *out = output_open(NULL);
-    writers[writer](&changes, most_rows, out);
+    writers[writer](&diff, most_rows, out);
     output_close(out);
-    changes_free(&changes);
+    diff_free(&diff);
     free(filters);
     profile_free(new);
     profile_free(old);
@@ -167,5 +167,5 @@ const struct command diff_command = {
         "both profiles to explore in a browser. Profiles of 'mcount run --repeat' are\n"
         "compared per run.\n",
     .example = "mcount diff --sample calls --fail-over 5% main.pprof branch.pprof",
-    .run = diff,
+    .run = run_diff,
 };

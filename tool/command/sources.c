@@ -31,7 +31,7 @@ static void put_chain(FILE *out, struct source_map *map, uint32_t chain)
 
 static struct emitted describe(struct source_map *map, const struct symbol *symbol)
 {
-    struct source_link link = {.outer = source_map_range(map, symbol->span.low).chain};
+    struct source_link link = {.outer = source_map_range(map, symbol->extent.low).chain};
     while (link.outer != UNKNOWN_CHAIN)
         link = source_map_link(map, link.outer);
     return emitted_function(map, symbol, &link.function);
@@ -42,16 +42,17 @@ static void put_function(FILE *out, struct source_map *map, const struct symbol 
 {
     struct emitted emitted = describe(map, symbol);
     char *name = emitted.name;
-    fprintf(out, "%#" PRIx64 "-%#" PRIx64 "  %s  ", symbol->span.low, symbol->span.high,
+    fprintf(out, "%#" PRIx64 "-%#" PRIx64 "  %s  ", symbol->extent.low, symbol->extent.high,
             has_hook ? "hook" : "    ");
     text_print(out, name);
     put_place(out, "  ", emitted.place.file, emitted.place.line);
     fputc('\n', out);
 
     struct keys callees = {0};
-    for (struct span part = {.high = symbol->span.low}; part.high < symbol->span.high;) {
+    for (struct extent part = {.high = symbol->extent.low}; part.high < symbol->extent.high;) {
         struct source_range range = source_map_range(map, part.low = part.high);
-        part.high = range.span.high < symbol->span.high ? range.span.high : symbol->span.high;
+        part.high =
+            range.extent.high < symbol->extent.high ? range.extent.high : symbol->extent.high;
         if (range.chain == UNKNOWN_CHAIN)
             continue;
         source_map_callees(map, part, &callees);

@@ -40,7 +40,7 @@ static int top(int count, char **arguments)
     if (pids.count != 1)
         command_misused(&top_command, pids.count ? "give only one PID; its descendants are included"
                                                  : "give the PID of a running process");
-    const struct watch_options watch = {
+    const struct monitor_options monitor = {
         .pid = pids.items[0],
         .binaries = binaries.items,
         .binary_count = binaries.count,
@@ -55,9 +55,9 @@ static int top(int count, char **arguments)
         fatal("--thread %s: calls are not kept by thread", filter.patterns[FILTER_THREAD].items[0]);
 
     if (terminal_is_usable())
-        interactive_run(&watch);
+        interactive_run(&monitor);
     else
-        plain_run(&watch);
+        plain_run(&monitor);
     free(pids.items);
     free(binaries.items);
     filter_free(&filter);

@@ -5,8 +5,8 @@ mcount_SOURCES += \
 	tool/export/builds.c \
 	tool/export/builds.h \
 	tool/export/callgrind.c \
-	tool/export/difference.c \
-	tool/export/difference.h \
+	tool/export/diff_svg.c \
+	tool/export/diff_svg.h \
 	tool/export/excerpt.c \
 	tool/export/excerpt.h \
 	tool/export/export.h \
@@ -18,8 +18,8 @@ mcount_SOURCES += \
 	tool/export/heaps.h \
 	tool/export/html.c \
 	tool/export/html.h \
-	tool/export/html_changes.c \
-	tool/export/html_changes.h \
+	tool/export/diff_html.c \
+	tool/export/diff_html.h \
 	tool/export/html_code.c \
 	tool/export/html_code.h \
 	tool/export/html_data.c \
@@ -29,8 +29,8 @@ mcount_SOURCES += \
 	tool/export/paths.c \
 	tool/export/paths.h \
 	tool/export/pprof.c \
-	tool/export/stretches.c \
-	tool/export/stretches.h \
+	tool/export/time_axis.c \
+	tool/export/time_axis.h \
 	tool/export/svg.c \
 	tool/export/svg.h \
 	tool/export/threads.c \

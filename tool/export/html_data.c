@@ -3,7 +3,7 @@
 #include "tool/export/heaps.h"
 #include "tool/export/html_code.h"
 #include "tool/export/origin.h"
-#include "tool/export/stretches.h"
+#include "tool/export/time_axis.h"
 #include "tool/export/warnings.h"
 #include "tool/model/footprint.h"
 #include "tool/model/runs.h"
@@ -16,7 +16,7 @@ struct writer {
     const struct export_request *request;
     const struct profile *profile;
     struct threads threads;
-    struct stretches stretches;
+    struct time_axis axis;
     struct paths paths;
 };
 
@@ -30,7 +30,7 @@ json_t *html_texts(const notes *texts, size_t first, size_t end)
 
 static int64_t time_of(const struct writer *writer, const struct sample *sample)
 {
-    return stretches_place(&writer->stretches, profile_tags(writer->profile, sample->tags)->time);
+    return time_axis_place(&writer->axis, profile_tags(writer->profile, sample->tags)->time);
 }
 
 static json_t *stack_of(struct writer *writer, const struct sample *sample)
@@ -168,7 +168,7 @@ static json_t *heap_list(const struct writer *writer)
         json_t *table = JSON_TABLE("time", "bytes");
         for (size_t at = 0; at < heap->count; at++) {
             int64_t time = writer->threads.start + heap->sizes[at].time;
-            JSON_ADD_ROW(table, json_integer(stretches_place(&writer->stretches, time)),
+            JSON_ADD_ROW(table, json_integer(time_axis_place(&writer->axis, time)),
                          json_integer(heap->sizes[at].bytes));
         }
         json_object_set_new(table, "thread", json_integer(heap->thread));
@@ -191,11 +191,11 @@ static json_t *thread_list(const struct threads *threads)
     return list;
 }
 
-static json_t *end_list(const struct stretches *stretches)
+static json_t *end_list(const struct time_axis *axis)
 {
     json_t *list = json_array();
-    for (size_t i = 1; i <= stretches->list.count; i++)
-        json_array_append_new(list, json_integer(stretches->places[i]));
+    for (size_t i = 1; i <= axis->list.count; i++)
+        json_array_append_new(list, json_integer(axis->places[i]));
     return list;
 }
 
@@ -212,7 +212,7 @@ json_t *html_data(const struct export_request *request)
 {
     const struct profile *profile = request->profile;
     struct writer writer = {request, profile, .threads = threads_of(profile)};
-    writer.stretches = stretches_of(profile, &writer.threads);
+    writer.axis = time_axis_of(profile, &writer.threads);
     json_start();
     json_t *data = json_object();
     json_object_set_new(data, "title", json_text(origin_title(profile)));
@@ -225,7 +225,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "runs", json_integer(runs_count(profile)));
     json_object_set_new(data, "hasExactCalls",
                         json_boolean(!profile_comment(profile, COMMENT_FOREIGN_CALLS)));
-    json_object_set_new(data, "stretchEnds", end_list(&writer.stretches));
+    json_object_set_new(data, "stretchEnds", end_list(&writer.axis));
     json_object_set_new(data, "warnings", warning_list());
     json_object_set_new(data, "filters", json_text(request->filters ? request->filters : ""));
     json_object_set_new(data, "hasCutStacks", json_boolean(request->has_cut_stacks));
@@ -239,7 +239,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "markers", marker_list(&writer));
     html_add_code(data, request, &writer.paths);
     paths_free(&writer.paths);
-    stretches_free(&writer.stretches);
+    time_axis_free(&writer.axis);
     threads_free(&writer.threads);
     return data;
 }

@@ -2,9 +2,9 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
+#include "tool/format/file_type.h"
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
-#include "tool/format/mistaken.h"
 #include "tool/format/pprof_count.h"
 #include "tool/format/pprof_stacks.h"
 #include "tool/model/build.h"
@@ -312,7 +312,7 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         free(reader.in_use.items);
         pprof_stacks_free(reader.stacks);
     } else {
-        const char *mistake = mistaken_file(data, size);
+        const char *mistake = file_type_advice(data, size);
         if (mistake)
             error_set(error, "%s", mistake);
     }

@@ -45,19 +45,19 @@ static int64_t cpu_ns(void)
 }
 
 /* Other readers may have all their names for a while. */
-static void open_first_posts(struct peers *peers)
+static void open_first_listeners(struct peers *peers)
 {
-    posts_open(&peers->posts, peers->target.pid, peers->root.identity);
-    posts_open(&peers->posts, POST_OF_EVERYONE, LIVE_EVERYONE);
+    listeners_open(&peers->listeners, peers->target.pid, peers->root.identity);
+    listeners_open(&peers->listeners, LISTENER_OF_EVERYONE, LIVE_EVERYONE);
     if (peers->root.group)
-        posts_open(&peers->posts, POST_OF_ORPHANS, LIVE_ORPHANS_OF(peers->root.group));
+        listeners_open(&peers->listeners, LISTENER_OF_ORPHANS, LIVE_ORPHANS_OF(peers->root.group));
 }
 
 void peers_open(struct peers *peers, const struct member *target)
 {
     sockets_join(target);
     *peers = (struct peers){.target = *target, .root = family_root(target)};
-    open_first_posts(peers);
+    open_first_listeners(peers);
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
 
@@ -84,7 +84,7 @@ static void forget_remains_before(struct peers *peers, int64_t time_ns)
 
 void peers_close(struct peers *peers)
 {
-    posts_free(&peers->posts);
+    listeners_free(&peers->listeners);
     for (size_t i = 0; i < peers->list.count; i++)
         channel_close(&peers->list.items[i].channel);
     peers->list.count = 0;
@@ -136,7 +136,7 @@ static void add(pid_t pid, int socket, void *context)
     struct member member;
     bool is_running = family_read(pid, &member) && !member.has_ended;
     if (is_running)
-        posts_open(&peers->posts, pid, family_identity(&member));
+        listeners_open(&peers->listeners, pid, family_identity(&member));
     struct peer peer = {.pid = pid, .channel.socket = socket};
     snprintf(peer.name, sizeof peer.name, "%s", member.pid ? member.name : peers->target.name);
     channel_ask(&peer.channel, LIVE_BEGIN);
@@ -170,13 +170,13 @@ static bool is_welcome(const struct peers *peers, struct ucred newcomer)
 {
     bool is_known = newcomer.uid == 0 || newcomer.uid == geteuid() ||
                     family_includes(peers->target.pid, newcomer.pid);
-    for (size_t i = 0; i < peers->posts.count && !is_known; i++)
-        is_known = runs_as(peers->posts.items[i].pid, newcomer.uid);
+    for (size_t i = 0; i < peers->listeners.count && !is_known; i++)
+        is_known = runs_as(peers->listeners.items[i].pid, newcomer.uid);
     return is_known && newcomer.pid > 0;
 }
 
-/* A process listens before it comes to a post, so a look may have found it just then. It answers
- * that only afterwards, and would leave out what it has recorded by then. */
+/* A process listens before it comes to a listener, so a look may have found it just then. It
+ * answers that only afterwards, and would leave out what it has recorded by then. */
 static void add_newcomer(struct peers *peers, pid_t pid, int socket)
 {
     for (size_t i = 0; i < peers->list.count; i++) {
@@ -206,17 +206,17 @@ static void judge_asker(struct peers *peers, pid_t pid, int socket)
     channel_close(&channel);
 }
 
-static void admit(struct post post, void *context)
+static void admit(struct listener listener, void *context)
 {
     struct peers *peers = context;
     struct ucred newcomer;
-    for (int socket; (socket = sockets_accept(post.listener, &newcomer)) >= 0;) {
-        if (post.pid == POST_OF_EVERYONE) {
+    for (int socket; (socket = sockets_accept(listener.socket, &newcomer)) >= 0;) {
+        if (listener.pid == LISTENER_OF_EVERYONE) {
             judge_asker(peers, newcomer.pid, socket);
         } else if (!is_welcome(peers, newcomer)) {
             close(socket);
-            peers->strangers += post.pid != POST_OF_ORPHANS;
-        } else if (post.pid == POST_OF_ORPHANS) { /* it is heard, but not asked to begin */
+            peers->strangers += listener.pid != LISTENER_OF_ORPHANS;
+        } else if (listener.pid == LISTENER_OF_ORPHANS) { /* it is heard, but not asked to begin */
             ARRAY_ADD(peers->list, (struct peer){.pid = newcomer.pid, .channel.socket = socket});
         } else {
             add_newcomer(peers, newcomer.pid, socket);
@@ -224,11 +224,11 @@ static void admit(struct post post, void *context)
     }
 }
 
-/* The target's post stays, since its orphans' children still know it. */
-static void close_post(struct peers *peers, pid_t pid)
+/* The target's listener stays, since its orphans' children still know it. */
+static void close_listener(struct peers *peers, pid_t pid)
 {
     if (pid != peers->target.pid && pid > 0)
-        posts_close(&peers->posts, pid, admit, peers);
+        listeners_close(&peers->listeners, pid, admit, peers);
 }
 
 static bool is_of_another_user(pid_t pid)
@@ -246,7 +246,7 @@ static void ask_for_answer(struct peer *peer)
     if (peer->is_awaited)
         return;
     peer->is_awaited = !peer->owes_answer;
-    channel_ask(&peer->channel, peer->owes_answer ? LIVE_CHANGES : LIVE_PROFILE);
+    channel_ask(&peer->channel, peer->owes_answer ? LIVE_DELTA : LIVE_PROFILE);
     peer->owes_answer = true;
 }
 
@@ -263,7 +263,7 @@ static void part_from(struct peers *peers, size_t number)
     bool broke_off =
         gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
     if (gone.has_begun && !broke_off && !gone.is_execing)
-        close_post(peers, gone.pid);
+        close_listener(peers, gone.pid);
     if (broke_off)
         look_again(peers, gone.pid, add);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
@@ -368,7 +368,7 @@ static void keep_leases(struct peers *peers)
 {
     peers->asked_ns = peers_now();
     for (size_t i = 0; i < peers->list.count; i++)
-        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_CHANGES);
+        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_DELTA);
 }
 
 static void add_after_gap(pid_t pid, int socket, void *context)
@@ -378,7 +378,7 @@ static void add_after_gap(pid_t pid, int socket, void *context)
     peers->list.items[peers->list.count - 1].replaces_another = true;
 }
 
-/* After exec, one that has left the family can find only its own post, which may have come too
+/* After exec, one that has left the family can find only its own listener, which may have come too
  * late. */
 static void find_stray(struct peers *peers, pid_t pid)
 {
@@ -403,7 +403,7 @@ static void add_late(pid_t pid, int socket, void *context)
     peers->list.items[peers->list.count - 1].is_late = true;
 }
 
-/* For those that no post has brought. It reads all of /proc, which may be large. */
+/* For those that no listener has brought. It reads all of /proc, which may be large. */
 static void look_for_latecomers(struct peers *peers)
 {
     enum { THRIFT = 20 };
@@ -419,24 +419,24 @@ static void look_for_latecomers(struct peers *peers)
 static bool meet_newcomers(struct peers *peers)
 {
     bool is_crowded = false;
-    for (size_t i = 0; i < peers->posts.count; i++) {
-        int listener = peers->posts.items[i].listener;
-        admit(peers->posts.items[i], peers);
+    for (size_t i = 0; i < peers->listeners.count; i++) {
+        int listener = peers->listeners.items[i].socket;
+        admit(peers->listeners.items[i], peers);
         is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
-    for (size_t i = 0; i < peers->posts.count; i++)
-        find_stray(peers, peers->posts.items[i].pid);
+    for (size_t i = 0; i < peers->listeners.count; i++)
+        find_stray(peers, peers->listeners.items[i].pid);
     return is_crowded;
 }
 
-static void tend_posts(struct peers *peers)
+static void tend_listeners(struct peers *peers)
 {
-    for (size_t i = peers->posts.count; i-- > 0;) {
-        pid_t pid = peers->posts.items[i].pid;
+    for (size_t i = peers->listeners.count; i-- > 0;) {
+        pid_t pid = peers->listeners.items[i].pid;
         if (!find(peers, pid, false) && !family_is_running(pid))
-            close_post(peers, pid);
+            close_listener(peers, pid);
     }
-    open_first_posts(peers);
+    open_first_listeners(peers);
 }
 
 int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
@@ -445,17 +445,17 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
         keep_leases(peers);
         if (!meet_newcomers(peers))
             look_for_latecomers(peers);
-        tend_posts(peers);
+        tend_listeners(peers);
     }
     size_t count = peers->list.count;
-    size_t all = count + peers->posts.count;
+    size_t all = count + peers->listeners.count;
     struct pollfd *wanted = allocate(all + 1, sizeof *wanted);
     for (size_t i = 0; i < count; i++) {
         const struct peer *peer = &peers->list.items[i];
         wanted[i] = (struct pollfd){peer->has_answered ? -1 : peer->channel.socket, POLLIN, 0};
     }
     for (size_t i = count; i < all; i++)
-        wanted[i] = (struct pollfd){peers->posts.items[i - count].listener, POLLIN, 0};
+        wanted[i] = (struct pollfd){peers->listeners.items[i - count].socket, POLLIN, 0};
     wanted[all] = (struct pollfd){descriptor, POLLIN, 0};
 
     int64_t end_ns =
@@ -466,7 +466,7 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
     bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
     for (size_t i = count; i < all; i++)
         if (wanted[i].revents)
-            admit(peers->posts.items[i - count], peers);
+            admit(peers->listeners.items[i - count], peers);
     for (size_t i = 0; i < count; i++) {
         if (wanted[i].revents && peers->list.items[i].is_awaited)
             peers->heard_ns = peers_now();
@@ -522,7 +522,7 @@ void peers_end_window(struct peers *peers, bool is_last)
             ARRAY_ADD(peers->losses, format_string(LOSS_SILENCE, peer->name));
         peer->is_awaited = peer->has_answered = false;
     }
-    tend_posts(peers);
+    tend_listeners(peers);
 }
 
 size_t peers_attached(const struct peers *peers)

@@ -3,7 +3,7 @@
 #define TOOL_LIVE_PEERS_H
 
 #include "tool/live/channel.h"
-#include "tool/live/posts.h"
+#include "tool/live/listeners.h"
 #include "tool/live/sockets.h"
 
 #include <signal.h>
@@ -15,7 +15,7 @@ struct peer {
     bool is_execing;
     bool has_begun, is_full;
     bool replaces_another; /* connection, which broke off or was not renewed after exec */
-    bool is_late;          /* it did not come to a post, and we found it by looking */
+    bool is_late;          /* it did not come to a listener, and we found it by looking */
     bool owes_answer;
     bool is_awaited, has_answered; /* at the end of this window */
     int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
@@ -36,7 +36,7 @@ struct arrival {
 struct peers {
     struct member target;
     struct root root; /* the same process */
-    posts posts;
+    listeners listeners;
     ARRAY(struct peer) list;
     ARRAY(struct outsider) outsiders;
     bool target_was_live;

@@ -120,7 +120,7 @@ static void attach(struct peers *peers)
             break;
     }
     if (peers_attached(peers) == 0 && peers->arrivals.count == 0) {
-        posts_free(&peers->posts);
+        listeners_free(&peers->listeners);
         explain_silence(peers);
     }
 }

@@ -3,7 +3,7 @@
 #include "tool/base/memory.h"
 #include "tool/base/message.h"
 #include "tool/load/file.h"
-#include "tool/run/witness.h"
+#include "tool/run/group_signal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -151,7 +151,7 @@ int child_interruption(void)
     return 0;
 }
 
-static void relay(struct ending *ending, const sigset_t *taken, const struct witness *witness,
+static void relay(struct ending *ending, const sigset_t *taken, const struct group_signal *detector,
                   bool follows_orphans)
 {
     while (reap(ending, follows_orphans) && !ending->has_ended) {
@@ -160,7 +160,7 @@ static void relay(struct ending *ending, const sigset_t *taken, const struct wit
         if (number < 0 || number == SIGCHLD)
             continue;
         ending->interruption = asks_to_end(number) ? number : ending->interruption;
-        bool has_it = witness_saw(witness, number) && getpgid(ending->pid) == getpgrp();
+        bool has_it = group_signal_saw(detector, number) && getpgid(ending->pid) == getpgrp();
         bool sent_it = info.si_code <= 0 && info.si_pid == ending->pid;
         if (!has_it && !sent_it)
             kill(ending->pid, number);
@@ -179,10 +179,10 @@ struct ending child_run(char *const *command, const char *elf)
      * cannot be told from orphans. */
     bool follows_orphans =
         !reap(&(struct ending){0}, false) && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
-    struct witness witness = witness_start(command);
+    struct group_signal detector = group_signal_start(command);
     struct ending ending = start(command, elf, &inherited);
-    relay(&ending, &taken, &witness, follows_orphans);
-    witness_end(&witness);
+    relay(&ending, &taken, &detector, follows_orphans);
+    group_signal_end(&detector);
     for (int i = 0; follows_orphans && i < GRACE_STEPS && reap(&ending, true); i++)
         nanosleep(&(struct timespec){.tv_nsec = GRACE_STEP_NS}, NULL);
     ending.has_survivors = follows_orphans && reap(&ending, true);

@@ -4,10 +4,10 @@
 #include "tool/format/pprof_write.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
-#include "tool/run/charge.h"
 #include "tool/run/folder.h"
-#include "tool/run/notes.h"
+#include "tool/run/job_time.h"
 #include "tool/run/recap.h"
+#include "tool/run/status_files.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -61,7 +61,8 @@ static void explain_absence(const char *name, const struct run *run)
              "with MCOUNT_INTERVAL=SECONDS one is written even while it is idle",
              name, WTERMSIG(status), strsignal(WTERMSIG(status)));
     else
-        warn("%s left no profile: %s", name, notes_explain_absence(run->folder, run->ending.pid));
+        warn("%s left no profile: %s", name,
+             status_files_explain_absence(run->folder, run->ending.pid));
 }
 
 static void add_run(struct collector *collector, const struct run *run)
@@ -74,12 +75,12 @@ static void add_run(struct collector *collector, const struct run *run)
         explain_absence(collector->name, run);
     collector->is_explained |= own_count == 0;
 
-    struct standing before = charge_standing(profile);
+    struct totals before = job_time_totals(profile);
     load(collector, &files, own_count);
-    if (notes_add_missing(run->folder, own_count == 0 ? ending->pid : 0, profile) ||
+    if (status_files_add_missing(run->folder, own_count == 0 ? ending->pid : 0, profile) ||
         ending->has_survivors)
         collector->has_survivors = true;
-    charge_rest(profile, &before, ending);
+    job_time_add_rest(profile, &before, ending);
     if (files.count > 0 &&
         (!profile_comment(profile, COMMENT_PARTIAL) || profile_find_loss(profile, LOSS_OF_ENDING)))
         profile_add_recording(profile, ending->start_ns,
@@ -104,7 +105,7 @@ static void tell_what_is_kept(const struct collector *collector, const struct ru
 
 bool collect(const struct runs *runs, const char *output, const char *name, bool is_explained)
 {
-    notes_print_messages(runs->kept.items, runs->kept.count);
+    status_files_print_messages(runs->kept.items, runs->kept.count);
 
     /* From here a failure that ends us must leave the processes' own files. */
     folder_keep(true);

@@ -22,7 +22,7 @@ struct emitted emitted_function(struct source_map *map, const struct symbol *sym
     struct emitted emitted = {name_of(symbol, described->name),
                               described->name
                                   ? (struct source_place){described->file, described->line}
-                                  : source_map_place(map, symbol->span.low)};
+                                  : source_map_place(map, symbol->extent.low)};
     /* A described function has to stay equal to its inlined copies, unless that would also make it
      * equal to another function. */
     if (emitted.place.line || (described->name && !symbol->has_namesake))

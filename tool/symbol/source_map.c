@@ -14,7 +14,7 @@ struct scope {
 };
 
 struct call {
-    struct span span; /* one byte of the instruction */
+    struct extent extent; /* one byte of the instruction */
     Dwarf_Die callee;
 };
 
@@ -28,7 +28,7 @@ struct unit {
 };
 
 struct unit_range {
-    struct span span;
+    struct extent extent;
     size_t unit;
 };
 
@@ -44,10 +44,11 @@ struct source_map {
 /* Gives the entry's ranges in turn; `*position` starts at 0. The linker leaves those of the code
  * that it has dropped, at addresses near 0. */
 static bool next_span(const struct source_map *map, Dwarf_Die *entry, ptrdiff_t *position,
-                      Dwarf_Addr *base, struct span *span)
+                      Dwarf_Addr *base, struct extent *extent)
 {
-    while ((*position = dwarf_ranges(entry, *position, base, &span->low, &span->high)) > 0)
-        if (span->low > 1 && span->low < span->high && binary_segment_at(map->binary, span->low))
+    while ((*position = dwarf_ranges(entry, *position, base, &extent->low, &extent->high)) > 0)
+        if (extent->low > 1 && extent->low < extent->high &&
+            binary_segment_at(map->binary, extent->low))
             return true;
     return false;
 }
@@ -62,12 +63,13 @@ struct source_map *source_map_new(const struct binary *binary)
     while (binary->dwarf &&
            dwarf_get_units(binary->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0) {
         Dwarf_Addr base = 0;
-        struct span span;
-        for (ptrdiff_t position = 0; entry.addr && next_span(map, &entry, &position, &base, &span);)
-            ARRAY_ADD(map->unit_ranges, (struct unit_range){span, map->units.count});
+        struct extent extent;
+        for (ptrdiff_t position = 0;
+             entry.addr && next_span(map, &entry, &position, &base, &extent);)
+            ARRAY_ADD(map->unit_ranges, (struct unit_range){extent, map->units.count});
         ARRAY_ADD(map->units, (struct unit){.entry = entry});
     }
-    sort(map->unit_ranges.items, map->unit_ranges.count, sizeof(struct unit_range), span_compare);
+    sort(map->unit_ranges.items, map->unit_ranges.count, sizeof(struct unit_range), extent_compare);
     return map;
 }
 
@@ -91,9 +93,9 @@ static uint32_t add_scope(struct source_map *map, struct unit *unit, Dwarf_Die *
     uint32_t chain = (uint32_t)map->scopes.count;
     size_t known = unit->ranges.count;
     Dwarf_Addr base = 0;
-    struct span span;
-    for (ptrdiff_t position = 0; next_span(map, entry, &position, &base, &span);)
-        ARRAY_ADD(unit->ranges, (struct source_range){span, chain});
+    struct extent extent;
+    for (ptrdiff_t position = 0; next_span(map, entry, &position, &base, &extent);)
+        ARRAY_ADD(unit->ranges, (struct source_range){extent, chain});
     if (unit->ranges.count == known)
         return UNKNOWN_CHAIN;
     ARRAY_ADD(map->scopes, (struct scope){*entry, {.outer = outer}});
@@ -146,17 +148,17 @@ static int outermost_first(const void *left, const void *right)
 {
     const struct source_range *a = left;
     const struct source_range *b = right;
-    return a->span.low != b->span.low ? COMPARE(a->span.low, b->span.low)
-                                      : COMPARE(a->chain, b->chain);
+    return a->extent.low != b->extent.low ? COMPARE(a->extent.low, b->extent.low)
+                                          : COMPARE(a->chain, b->chain);
 }
 
-static void append_range(ranges *flat, struct span span, uint32_t chain)
+static void append_range(ranges *flat, struct extent extent, uint32_t chain)
 {
     struct source_range *last = flat->count ? &flat->items[flat->count - 1] : NULL;
-    if (last && last->chain == chain && last->span.high == span.low)
-        last->span.high = span.high;
+    if (last && last->chain == chain && last->extent.high == extent.low)
+        last->extent.high = extent.high;
     else
-        ARRAY_ADD(*flat, (struct source_range){span, chain});
+        ARRAY_ADD(*flat, (struct source_range){extent, chain});
 }
 
 /* Gives each address to the innermost of the nested ranges that hold it. */
@@ -167,15 +169,15 @@ static ranges flatten(ranges nested)
     size_t open = 0; /* those that have begun are a stack, at the front of the same array */
     uint64_t reached = 0;
     for (size_t i = 0; i <= nested.count; i++) {
-        uint64_t next = i < nested.count ? nested.items[i].span.low : UINT64_MAX;
+        uint64_t next = i < nested.count ? nested.items[i].extent.low : UINT64_MAX;
         while (open > 0 && reached < next) {
             const struct source_range *inner = &nested.items[open - 1];
-            uint64_t end = inner->span.high < next ? inner->span.high : next;
+            uint64_t end = inner->extent.high < next ? inner->extent.high : next;
             if (end > reached) {
-                append_range(&flat, (struct span){reached, end}, inner->chain);
+                append_range(&flat, (struct extent){reached, end}, inner->chain);
                 reached = end;
             }
-            open -= inner->span.high <= reached;
+            open -= inner->extent.high <= reached;
         }
         reached = next;
         if (i < nested.count)
@@ -203,7 +205,7 @@ static Dwarf_Die root_of(struct source_map *map, struct unit *unit)
 
 static struct unit *unit_at(struct source_map *map, uint64_t address)
 {
-    const struct unit_range *range = SPANS_FIND(map->unit_ranges, address);
+    const struct unit_range *range = EXTENTS_FIND(map->unit_ranges, address);
     if (!range)
         return NULL;
     struct unit *unit = &map->units.items[range->unit];
@@ -211,7 +213,7 @@ static struct unit *unit_at(struct source_map *map, uint64_t address)
         Dwarf_Die root = root_of(map, unit);
         walk(map, unit, &root, UNKNOWN_CHAIN, 0);
         unit->ranges = flatten(unit->ranges);
-        sort(unit->calls.items, unit->calls.count, sizeof(struct call), span_compare);
+        sort(unit->calls.items, unit->calls.count, sizeof(struct call), extent_compare);
         unit->is_built = true;
     }
     return unit;
@@ -220,19 +222,19 @@ static struct unit *unit_at(struct source_map *map, uint64_t address)
 struct source_range source_map_range(struct source_map *map, uint64_t address)
 {
     const struct unit *unit = unit_at(map, address);
-    const struct source_range *found = unit ? SPANS_FIND(unit->ranges, address) : NULL;
+    const struct source_range *found = unit ? EXTENTS_FIND(unit->ranges, address) : NULL;
     if (found)
         return *found;
     struct source_range gap = {{address, UINT64_MAX}, UNKNOWN_CHAIN};
-    size_t next = spans_up_to(map->unit_ranges.items, map->unit_ranges.count,
-                              sizeof(struct unit_range), address);
+    size_t next = extents_up_to(map->unit_ranges.items, map->unit_ranges.count,
+                                sizeof(struct unit_range), address);
     if (next < map->unit_ranges.count)
-        gap.span.high = map->unit_ranges.items[next].span.low;
+        gap.extent.high = map->unit_ranges.items[next].extent.low;
     if (!unit)
         return gap;
-    next = spans_up_to(unit->ranges.items, unit->ranges.count, sizeof gap, address);
-    if (next < unit->ranges.count && unit->ranges.items[next].span.low < gap.span.high)
-        gap.span.high = unit->ranges.items[next].span.low;
+    next = extents_up_to(unit->ranges.items, unit->ranges.count, sizeof gap, address);
+    if (next < unit->ranges.count && unit->ranges.items[next].extent.low < gap.extent.high)
+        gap.extent.high = unit->ranges.items[next].extent.low;
     return gap;
 }
 
@@ -262,13 +264,13 @@ struct source_place source_map_place(struct source_map *map, uint64_t address)
         debug_path(&map->names, &unit->entry, dwarf_linesrc(row, NULL, NULL)), (uint32_t)line};
 }
 
-void source_map_callees(struct source_map *map, struct span span, struct keys *callees)
+void source_map_callees(struct source_map *map, struct extent extent, struct keys *callees)
 {
-    struct unit *unit = unit_at(map, span.low);
+    struct unit *unit = unit_at(map, extent.low);
     if (!unit)
         return;
     struct call *calls = unit->calls.items;
-    for (size_t i = spans_up_to(calls, unit->calls.count, sizeof *calls, span.low - 1);
-         i < unit->calls.count && calls[i].span.low < span.high; i++)
+    for (size_t i = extents_up_to(calls, unit->calls.count, sizeof *calls, extent.low - 1);
+         i < unit->calls.count && calls[i].extent.low < extent.high; i++)
         keys_intern(callees, debug_function(&map->names, &calls[i].callee).name);
 }

@@ -6,7 +6,7 @@
 
 #include "tool/symbol/binary.h"
 #include "tool/symbol/debug_names.h"
-#include "tool/symbol/span.h"
+#include "tool/symbol/extent.h"
 
 enum { UNKNOWN_CHAIN = 0 };
 
@@ -23,7 +23,7 @@ struct source_link {
 };
 
 struct source_range {
-    struct span span;
+    struct extent extent;
     uint32_t chain;
 };
 
@@ -40,8 +40,8 @@ struct source_link source_map_link(struct source_map *map, uint32_t chain);
 /* The place in the innermost function. */
 struct source_place source_map_place(struct source_map *map, uint64_t address);
 
-/* Adds to `callees` the name of each function that the debug data says is called in the span, which
- * lies within one function. */
-void source_map_callees(struct source_map *map, struct span span, struct keys *callees);
+/* Adds to `callees` the name of each function that the debug data says is called in the extent,
+ * which lies within one function. */
+void source_map_callees(struct source_map *map, struct extent extent, struct keys *callees);
 
 #endif

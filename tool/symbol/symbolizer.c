@@ -251,7 +251,7 @@ bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, u
     const struct symbol *symbol = symbols_find(&source->symbols, linked);
     if (!symbol || !symbol->has_size) /* one without a size takes in the padding after it */
         return unwind_function_start(source->binary, linked, start);
-    *start = symbol->span.low;
+    *start = symbol->extent.low;
     return true;
 }
 

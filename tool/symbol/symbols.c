@@ -8,7 +8,7 @@ enum { MOST_PROLOGUE_BYTES = 512 };
 
 /* A slot of the GOT, and the function that the loader puts there. */
 struct slot {
-    struct span span;
+    struct extent extent;
     const char *name;
 };
 
@@ -86,8 +86,8 @@ static int best_name_first(const void *left, const void *right)
 {
     const struct symbol *a = left;
     const struct symbol *b = right;
-    if (a->span.low != b->span.low)
-        return COMPARE(a->span.low, b->span.low);
+    if (a->extent.low != b->extent.low)
+        return COMPARE(a->extent.low, b->extent.low);
     int orders[] = {
         COMPARE(b->has_size, a->has_size),
         COMPARE(strspn(a->name, "_"), strspn(b->name, "_")),
@@ -108,11 +108,11 @@ static void settle(struct symbols *symbols)
     size_t kept = 0;
     for (size_t i = 0; i < symbols->list.count; i++) {
         struct symbol *last = kept ? &list[kept - 1] : NULL;
-        if (last && list[i].span.low < last->span.high) {
-            bool is_inside = !list[i].has_size || list[i].span.high <= last->span.high;
-            if (list[i].span.low == last->span.low || (last->has_size && is_inside))
+        if (last && list[i].extent.low < last->extent.high) {
+            bool is_inside = !list[i].has_size || list[i].extent.high <= last->extent.high;
+            if (list[i].extent.low == last->extent.low || (last->has_size && is_inside))
                 continue;
-            last->span.high = list[i].span.low;
+            last->extent.high = list[i].extent.low;
         }
         list[kept++] = list[i];
     }
@@ -205,7 +205,7 @@ static void read_plt(struct symbols *symbols, const struct binary *binary, const
     for (struct code code = code_at(binary, symbols->got, header.sh_addr);
          code.size > 0 && code.address - header.sh_addr < header.sh_size;
          code_advance(&code, is_x86 ? 1 : 4)) {
-        const struct slot *slot = SPANS_FIND(*known, code_jump_slot(&code));
+        const struct slot *slot = EXTENTS_FIND(*known, code_jump_slot(&code));
         if (!slot)
             continue;
         /* On x86 a landing pad may come before the jump. */
@@ -228,7 +228,7 @@ static void read_plts(struct symbols *symbols, const struct binary *binary)
     slots known = {0};
     for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
         read_slots(symbols, binary->elf, section, &known);
-    sort(known.items, known.count, sizeof *known.items, span_compare);
+    sort(known.items, known.count, sizeof *known.items, extent_compare);
     for (size_t i = 0; i < sizeof sections / sizeof(char *); i++)
         read_plt(symbols, binary, sections[i], &known);
     free(known.items);
@@ -256,7 +256,7 @@ void symbols_free(struct symbols *symbols)
 
 const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
 {
-    return SPANS_FIND(symbols->list, address);
+    return EXTENTS_FIND(symbols->list, address);
 }
 
 bool symbols_has_hook(const struct symbols *symbols, const struct binary *binary,
@@ -264,9 +264,9 @@ bool symbols_has_hook(const struct symbols *symbols, const struct binary *binary
 {
     if (symbol->is_plt || symbols->hooks.count == 0)
         return false;
-    for (struct code code = code_at(binary, symbols->got, symbol->span.low);
-         code.size > 0 && code.address < symbol->span.high &&
-         code.address - symbol->span.low < MOST_PROLOGUE_BYTES;
+    for (struct code code = code_at(binary, symbols->got, symbol->extent.low);
+         code.size > 0 && code.address < symbol->extent.high &&
+         code.address - symbol->extent.low < MOST_PROLOGUE_BYTES;
          code_advance(&code, 1)) {
         uint64_t target = code_call_target(&code, symbol->is_thumb);
         for (size_t i = 0; target && i < symbols->hooks.count; i++)

@@ -4,10 +4,10 @@
 
 #include "tool/base/keys.h"
 #include "tool/symbol/binary.h"
-#include "tool/symbol/span.h"
+#include "tool/symbol/extent.h"
 
 struct symbol {
-    struct span span;
+    struct extent extent;
     const char *name;      /* the linker's, without a version; "NAME@plt" for a PLT entry */
     const char *file;      /* the source of a static function, as the table gives it; or "" */
     uint32_t twins_before; /* for a static function: how many have both its name and its file */

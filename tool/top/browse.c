@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-struct browser browse_begin(struct watch *watch)
+struct browser browse_begin(struct monitor *monitor)
 {
     return (struct browser){
-        .watch = watch,
-        .listing = listing_of(watch, ORDER_SELF, NO_FUNCTION),
+        .monitor = monitor,
+        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION),
         .order = ORDER_SELF,
         .place = {.subject = NO_FUNCTION, .function = NO_FUNCTION},
         .page = 1,
@@ -54,7 +54,7 @@ static void find_cursor(struct browser *browser)
 void browse_update(struct browser *browser)
 {
     listing_free(&browser->listing);
-    browser->listing = listing_of(browser->watch, browser->order, browser->place.subject);
+    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject);
     listing_mark_inlining(&browser->listing);
     find_cursor(browser);
 }
@@ -146,10 +146,10 @@ bool browse_press(struct browser *browser, int key)
     case 't':
     case '\t':
     case PRESSED_BACK_TAB:
-        watch_change_type(browser->watch, key == PRESSED_BACK_TAB);
+        monitor_change_type(browser->monitor, key == PRESSED_BACK_TAB);
         start_at(browser, browser->place.subject);
         break;
-    case ' ': browser->is_held = !browser->is_held && browser->watch->profile; break;
+    case ' ': browser->is_frozen = !browser->is_frozen && browser->monitor->profile; break;
     default: break;
     }
     browse_set_page(browser, browser->page);

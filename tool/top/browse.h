@@ -14,17 +14,17 @@ struct place {
 };
 
 struct browser {
-    struct watch *watch;
+    struct monitor *monitor;
     struct listing listing;
     enum view_order order;
     struct place place;
     ARRAY(struct place) trail;         /* the places to go back to */
     size_t page;                       /* how many rows the screen has room for */
     size_t widths[TABLE_MOST_COLUMNS]; /* the widest that the columns have been in this place */
-    bool is_held;                      /* the interval stays on the screen */
+    bool is_frozen;                    /* the interval stays on the screen */
 };
 
-struct browser browse_begin(struct watch *watch);
+struct browser browse_begin(struct monitor *monitor);
 void browse_end(struct browser *browser);
 
 /* Call it when the watch has advanced. */

@@ -19,15 +19,15 @@ static char *join(char *start, const char *between, char *end)
     return text;
 }
 
-static char *title_of(const struct watch *watch, size_t columns)
+static char *title_of(const struct monitor *monitor, size_t columns)
 {
     char clock[16] = "";
     struct tm parts;
-    time_t when = watch->profile ? watch->time : time(NULL);
+    time_t when = monitor->profile ? monitor->time : time(NULL);
     if (localtime_r(&when, &parts))
         strftime(clock, sizeof clock, "%T", &parts);
-    char *start = format_string("%s  pid %d  ", clock, session_pid(watch->session));
-    char *command = text_printable(session_command(watch->session));
+    char *start = format_string("%s  pid %d  ", clock, session_pid(monitor->session));
+    char *command = text_printable(session_command(monitor->session));
     size_t room =
         columns > strlen(start) + NARROWEST_COMMAND ? columns - strlen(start) : NARROWEST_COMMAND;
     char *title = join(start, "", shorten_command(command, room));
@@ -35,15 +35,15 @@ static char *title_of(const struct watch *watch, size_t columns)
     return title;
 }
 
-static char *figures_of(const struct watch *watch, const struct sample_type *shown)
+static char *figures_of(const struct monitor *monitor, const struct sample_type *shown)
 {
     static const enum type_id others[] = {TYPE_CPU, TYPE_CALLS, TYPE_WAIT, TYPE_ALLOC_SPACE,
                                           TYPE_INUSE_SPACE};
-    const struct profile *profile = watch->profile;
+    const struct profile *profile = monitor->profile;
     char *text =
         format_string("In %s", amount_format((double)profile->duration_ns, UNIT_NANOSECONDS).text);
-    if (watch->process_count > 1)
-        text = join(text, ", ", format_string("%zu processes", watch->process_count));
+    if (monitor->process_count > 1)
+        text = join(text, ", ", format_string("%zu processes", monitor->process_count));
     text = join(text, ": ", headline_total(shown));
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         const struct sample_type *type = profile_find_type(profile, others[i]);
@@ -53,13 +53,13 @@ static char *figures_of(const struct watch *watch, const struct sample_type *sho
     return text;
 }
 
-static void add_notes(struct caption *caption, const struct watch *watch,
+static void add_notes(struct caption *caption, const struct monitor *monitor,
                       const struct sample_type *type)
 {
-    const struct profile *profile = watch->profile;
+    const struct profile *profile = monitor->profile;
     notes *list = &caption->notes;
     /* The gaps in next to no time would only be noise. */
-    bool is_noise = watch->is_idle && type->id == TYPE_CPU;
+    bool is_noise = monitor->is_idle && type->id == TYPE_CPU;
     if (is_noise)
         notes_add_unrecorded(list, profile);
     else
@@ -67,26 +67,26 @@ static void add_notes(struct caption *caption, const struct watch *watch,
     caption->warnings = list->count;
     if (!is_noise && notes_add_sampling(list, profile, type))
         caption->warnings = list->count;
-    if (watch->is_idle)
+    if (monitor->is_idle)
         ARRAY_ADD(*list,
                   copy_string("Idle: no samples of CPU time and no calls in this interval."));
-    int64_t whole = watch->whole_totals[type - profile->types.items];
+    int64_t whole = monitor->whole_totals[type - profile->types.items];
     if (!is_noise && type->total < whole)
         ARRAY_ADD(*list, format_string("The filters keep %s of %s.",
                                        amount_format_share(type->total, whole).text,
                                        amount_format((double)whole, type->unit).text));
-    for (size_t i = 0; !watch->is_idle && i < watch->remarks.count; i++)
-        ARRAY_ADD(*list, copy_string(watch->remarks.items[i]));
+    for (size_t i = 0; !monitor->is_idle && i < monitor->remarks.count; i++)
+        ARRAY_ADD(*list, copy_string(monitor->remarks.items[i]));
 }
 
-struct caption caption_of(const struct watch *watch, size_t columns)
+struct caption caption_of(const struct monitor *monitor, size_t columns)
 {
-    const struct profile *profile = watch->profile;
-    const struct sample_type *type = watch_type(watch);
-    struct caption caption = {.title = title_of(watch, columns)};
+    const struct profile *profile = monitor->profile;
+    const struct sample_type *type = monitor_type(monitor);
+    struct caption caption = {.title = title_of(monitor, columns)};
     if (type) {
-        caption.figures = figures_of(watch, type);
-        add_notes(&caption, watch, type);
+        caption.figures = figures_of(monitor, type);
+        add_notes(&caption, monitor, type);
     } else if (profile) {
         caption.figures = copy_string("No process answered in this interval.");
         notes_add_unrecorded(&caption.notes, profile);
@@ -94,7 +94,7 @@ struct caption caption_of(const struct watch *watch, size_t columns)
     } else {
         caption.figures = format_string(
             "Recording the first %s...",
-            amount_format((double)watch->options->interval_ns, UNIT_NANOSECONDS).text);
+            amount_format((double)monitor->options->interval_ns, UNIT_NANOSECONDS).text);
     }
     return caption;
 }

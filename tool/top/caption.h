@@ -2,7 +2,7 @@
 #ifndef TOOL_TOP_CAPTION_H
 #define TOOL_TOP_CAPTION_H
 
-#include "tool/top/watch.h"
+#include "tool/top/monitor.h"
 
 struct caption {
     char *title;     /* the time, the process and its command line; printable */
@@ -12,7 +12,7 @@ struct caption {
 };
 
 /* The command line is shortened for a screen of `columns`. */
-struct caption caption_of(const struct watch *watch, size_t columns);
+struct caption caption_of(const struct monitor *monitor, size_t columns);
 void caption_free(struct caption *caption);
 
 #endif

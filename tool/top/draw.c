@@ -2,7 +2,7 @@
 
 #include "tool/base/text.h"
 #include "tool/top/caption.h"
-#include "tool/top/held.h"
+#include "tool/top/captured_stderr.h"
 #include "tool/top/terminal.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ static size_t put(size_t line, size_t column, enum style style, const char *text
 /* A narrow screen loses the types before the one that is shown. */
 static void draw_types(const struct browser *browser, size_t line, size_t columns)
 {
-    struct type_list types = watch_types(browser->watch);
+    struct type_list types = monitor_types(browser->monitor);
     if (types.count == 0)
         return;
     size_t first = types.shown;
@@ -46,13 +46,13 @@ static void draw_keys(const struct browser *browser, size_t line, size_t columns
         const char *key, *action;
     } keys[] = {
         {"q", "quit"},
-        {"Space", browser->is_held ? "go on" : NULL},
+        {"Space", browser->is_frozen ? "go on" : NULL},
         {"Esc", browser->trail.count > 0 ? "back" : NULL},
         {"Enter", "callers"},
         {"s", sorts[browser->listing.view.order]},
         {"t", "type"},
         {"j/k", "move"},
-        {"Space", browser->is_held ? NULL : "hold"},
+        {"Space", browser->is_frozen ? NULL : "hold"},
     };
     size_t column = 0;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -109,9 +109,9 @@ static size_t draw_figures(const struct browser *browser, const struct caption *
                            const struct screen *screen, size_t line)
 {
     size_t room = (screen->lines >= FOR_FIGURES) + (screen->lines >= FOR_MORE_FIGURES);
-    char *text = format_string("%s%s", browser->is_held ? "Held. " : "", caption->figures);
+    char *text = format_string("%s%s", browser->is_frozen ? "Held. " : "", caption->figures);
     note_lines lines = {0};
-    wrap(&lines, screen, browser->is_held ? STYLE_YELLOW : STYLE_PLAIN, text);
+    wrap(&lines, screen, browser->is_frozen ? STYLE_YELLOW : STYLE_PLAIN, text);
     put_lines(&lines, screen, line, room);
     free(text);
     return room;
@@ -122,7 +122,7 @@ static size_t draw_notes(const struct caption *caption, const struct screen *scr
 {
     notes messages = {0};
     note_lines lines = {0};
-    held_add_recent(&messages);
+    captured_stderr_add_recent(&messages);
     for (size_t i = 0; i < caption->warnings; i++)
         wrap(&lines, screen, STYLE_YELLOW, caption->notes.items[i]);
     for (size_t i = 0; i < messages.count; i++)
@@ -188,7 +188,7 @@ static void draw_table(struct browser *browser, const struct screen *screen, siz
 void draw(struct browser *browser)
 {
     struct screen screen = terminal_begin();
-    struct caption caption = caption_of(browser->watch, screen.columns);
+    struct caption caption = caption_of(browser->monitor, screen.columns);
     size_t line = 0;
     size_t end = screen.lines;
     if (screen.lines >= FOR_TITLE)

@@ -1,14 +1,14 @@
 #include "tool/top/interactive.h"
 
 #include "tool/base/message.h"
+#include "tool/top/captured_stderr.h"
 #include "tool/top/draw.h"
-#include "tool/top/held.h"
 #include "tool/top/plain.h"
-#include "tool/top/rescue.h"
+#include "tool/top/restore.h"
 #include "tool/top/terminal.h"
 
 /* While a table is held, what the processes send at rotations and endings piles up. */
-#define LONGEST_HOLD_NS (300 * INT64_C(1000000000))
+#define LONGEST_FREEZE_NS (300 * INT64_C(1000000000))
 
 /* Returns false if the user has quit. */
 static bool answer_keys(struct browser *browser)
@@ -23,17 +23,17 @@ enum ending { USER_QUIT, COUNT_REACHED, PROCESS_ENDED };
 
 static enum ending show_intervals(struct browser *browser)
 {
-    struct watch *watch = browser->watch;
+    struct monitor *monitor = browser->monitor;
     while (answer_keys(browser)) {
         draw(browser);
-        enum session_event event =
-            terminal_wait(watch->session, watch->due_ns + (browser->is_held ? LONGEST_HOLD_NS : 0));
+        enum session_event event = terminal_wait(
+            monitor->session, monitor->due_ns + (browser->is_frozen ? LONGEST_FREEZE_NS : 0));
         if (event == SESSION_END)
             return PROCESS_ENDED;
         if (event != SESSION_TIME)
             continue;
-        browser->is_held = false;
-        bool goes_on = watch_advance(watch, event);
+        browser->is_frozen = false;
+        bool goes_on = monitor_advance(monitor, event);
         browse_update(browser);
         if (!goes_on)
             return COUNT_REACHED;
@@ -45,28 +45,28 @@ static enum ending show_intervals(struct browser *browser)
  * screen stays, if there was one, and only the last interval's losses are added. */
 static void take_leave(struct browser *browser)
 {
-    struct watch *watch = browser->watch;
-    bool had_table = watch->profile;
+    struct monitor *monitor = browser->monitor;
+    bool had_table = monitor->profile;
     if (had_table)
         plain_print(&browser->listing);
-    watch_advance(watch, SESSION_END);
+    monitor_advance(monitor, SESSION_END);
     browse_update(browser);
     notes losses = {0};
     if (had_table)
-        notes_add_unrecorded(&losses, watch->profile);
-    else if (watch_has_news(watch))
+        notes_add_unrecorded(&losses, monitor->profile);
+    else if (monitor_has_news(monitor))
         plain_print(&browser->listing);
     for (size_t i = 0; i < losses.count; i++)
         warn("%s", losses.items[i]);
     notes_free(&losses);
 }
 
-void interactive_run(const struct watch_options *options)
+void interactive_run(const struct monitor_options *options)
 {
-    rescue_install();
-    held_begin();
-    struct watch watch = watch_open(options);
-    struct browser browser = browse_begin(&watch);
+    restore_install();
+    captured_stderr_begin();
+    struct monitor monitor = monitor_open(options);
+    struct browser browser = browse_begin(&monitor);
     terminal_open();
     enum ending ending = show_intervals(&browser);
     terminal_close();
@@ -74,7 +74,7 @@ void interactive_run(const struct watch_options *options)
         plain_print(&browser.listing);
     else if (ending == PROCESS_ENDED)
         take_leave(&browser);
-    held_release();
+    captured_stderr_release();
     browse_end(&browser);
-    watch_close(&watch);
+    monitor_close(&monitor);
 }

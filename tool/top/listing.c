@@ -48,13 +48,13 @@ static void add_functions(struct listing *listing)
     free(function_of);
 }
 
-struct listing listing_of(const struct watch *watch, enum view_order order, uint32_t subject)
+struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject)
 {
     enum view_kind kind = subject == NO_FUNCTION ? BY_FUNCTION : VIEW_CALLERS;
-    const struct sample_type *type = watch_type(watch);
-    struct listing listing = {watch, .view = {.kind = kind}};
+    const struct sample_type *type = monitor_type(monitor);
+    struct listing listing = {monitor, .view = {.kind = kind}};
     if (type)
-        listing.view = view_new(kind, watch->profile, type);
+        listing.view = view_new(kind, monitor->profile, type);
     listing.view.order = kind == VIEW_CALLERS && order == ORDER_SELF ? ORDER_TOTAL : order;
     if (type && kind == BY_FUNCTION)
         add_functions(&listing);
@@ -127,7 +127,7 @@ static void add_row(struct table *table, const struct listing *listing, const st
             add_figure(table, STYLE_PLAIN, extra_figure(listing, i, row->function));
     table_add_cell(table, STYLE_FAINT, row->module[0] ? row->module : none.text);
     char *name =
-        format_string("%s%s%s", marks[row->relation], listing->watch->labels[row->function].label,
+        format_string("%s%s%s", marks[row->relation], listing->monitor->labels[row->function].label,
                       listing->copies ? view_inlining(listing->copies, row->function) : "");
     bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);

@@ -4,7 +4,7 @@
 
 #include "tool/report/table.h"
 #include "tool/report/view.h"
-#include "tool/top/watch.h"
+#include "tool/top/monitor.h"
 
 #define NO_FUNCTION UINT32_MAX
 
@@ -13,7 +13,7 @@ enum { LISTING_EXTRAS = 3 };
 
 /* It lasts until the watch advances. After that it can only be freed. */
 struct listing {
-    const struct watch *watch;
+    const struct monitor *monitor;
     struct view view;    /* with no rows and no type if no process answered */
     struct cost *copies; /* for view_inlining(); NULL if inlining is not marked */
     struct {
@@ -23,7 +23,7 @@ struct listing {
 };
 
 /* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part. */
-struct listing listing_of(const struct watch *watch, enum view_order order, uint32_t subject);
+struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject);
 
 /* Not for a pipe, where scripts take the name from the line's end. */
 void listing_mark_inlining(struct listing *listing);

@@ -22,7 +22,7 @@ void plain_print(const struct listing *listing)
     FILE *out = output_open(NULL);
     struct screen screen = screen_of(out);
     screen.has_colour = false;
-    struct caption caption = caption_of(listing->watch, screen.columns);
+    struct caption caption = caption_of(listing->monitor, screen.columns);
     fprintf(out, "%s\n", caption.title);
     screen_say(out, &screen, STYLE_PLAIN, caption.figures);
 
@@ -39,18 +39,18 @@ void plain_print(const struct listing *listing)
     caption_free(&caption);
 }
 
-void plain_run(const struct watch_options *options)
+void plain_run(const struct monitor_options *options)
 {
-    struct watch watch = watch_open(options);
+    struct monitor monitor = monitor_open(options);
     for (bool goes_on = true; goes_on;) {
-        enum session_event event = session_wait(watch.session, watch.due_ns, -1, NULL);
+        enum session_event event = session_wait(monitor.session, monitor.due_ns, -1, NULL);
         if (event == SESSION_SIGNAL)
             continue;
-        goes_on = watch_advance(&watch, event);
-        struct listing listing = listing_of(&watch, ORDER_SELF, NO_FUNCTION);
-        if (watch_has_news(&watch))
+        goes_on = monitor_advance(&monitor, event);
+        struct listing listing = listing_of(&monitor, ORDER_SELF, NO_FUNCTION);
+        if (monitor_has_news(&monitor))
             plain_print(&listing);
         listing_free(&listing);
     }
-    watch_close(&watch);
+    monitor_close(&monitor);
 }

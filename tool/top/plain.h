@@ -8,6 +8,6 @@
 void plain_print(const struct listing *listing);
 
 /* Prints one table for each interval, to the end. */
-void plain_run(const struct watch_options *options);
+void plain_run(const struct monitor_options *options);
 
 #endif

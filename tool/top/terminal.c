@@ -2,7 +2,7 @@
 
 #include "tool/base/message.h"
 #include "tool/base/text.h"
-#include "tool/top/rescue.h"
+#include "tool/top/restore.h"
 
 #include <locale.h>
 #include <poll.h>
@@ -95,7 +95,7 @@ void terminal_open(void)
     unsetenv("COLUMNS");
     await_foreground();
     take_signals();
-    rescue_arm();
+    restore_arm();
     del_curterm(cur_term);
     curses = newterm(NULL, stdout, keyboard);
     if (!curses)
@@ -114,7 +114,7 @@ void terminal_open(void)
 void terminal_close(void)
 {
     endwin();
-    rescue_disarm();
+    restore_disarm();
     delscreen(curses);
     sigprocmask(SIG_SETMASK, &usual_mask, NULL);
 }
@@ -129,7 +129,7 @@ static void stop(void)
     sigaddset(&output, SIGTTOU);
     sigprocmask(SIG_BLOCK, &output, &blocked);
     endwin();
-    rescue_disarm();
+    restore_disarm();
     sigaction(SIGTSTP, &usual, &ours);
     raise(SIGTSTP);
     sigprocmask(SIG_SETMASK, &usual_mask, NULL);
@@ -137,7 +137,7 @@ static void stop(void)
     sigprocmask(SIG_SETMASK, &blocked, NULL);
     sigaction(SIGTSTP, &ours, NULL);
     def_shell_mode();
-    rescue_arm();
+    restore_arm();
 }
 
 static void start_afresh(void)

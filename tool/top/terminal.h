@@ -9,7 +9,7 @@
  * only TERM stands in the way. */
 bool terminal_is_usable(void);
 
-/* Takes the screen, and gives it back. Call the above and rescue_install() first. */
+/* Takes the screen, and gives it back. Call the above and restore_install() first. */
 void terminal_open(void);
 void terminal_close(void);
 

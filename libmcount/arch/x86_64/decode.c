@@ -1,6 +1,6 @@
-/* Decodes the calls and the prologues that arch/stub.h asks about. Whatever is not listed here is
- * refused. */
-#include "libmcount/arch/stub.h"
+/* Decodes the calls and the prologues that arch/trampoline.h asks about. Whatever is not listed
+ * here is refused. */
+#include "libmcount/arch/trampoline.h"
 
 #include "libmcount/arch/rewriting.h"
 
@@ -114,14 +114,14 @@ static size_t size_of_call(const unsigned char *code)
     return is_longer ? CALL_BYTES + 1 : 0;
 }
 
-bool arch_read_prologue(struct arch_stub *stub)
+bool arch_read_prologue(struct arch_trampoline *trampoline)
 {
-    if (stub->hook_return - stub->callee > ARCH_PROLOGUE_BYTES)
+    if (trampoline->hook_return - trampoline->callee > ARCH_PROLOGUE_BYTES)
         return false;
-    const unsigned char *code = arch_past_landing_pad((const unsigned char *)stub->callee);
-    const unsigned char *end = (const unsigned char *)stub->hook_return;
+    const unsigned char *code = arch_past_landing_pad((const unsigned char *)trampoline->callee);
+    const unsigned char *end = (const unsigned char *)trampoline->hook_return;
     int64_t frame_bytes = -1;
-    stub->prologue = (uintptr_t)code;
+    trampoline->prologue = (uintptr_t)code;
     while (end - code >= CALL_BYTES && !size_of_call(code)) {
         struct instruction next = read_instruction(code);
         if (next.size == 0)
@@ -131,7 +131,8 @@ bool arch_read_prologue(struct arch_stub *stub)
                       : next.may_move_frame || frame_bytes < 0 ? -1
                                                                : frame_bytes + next.pushed;
     }
-    stub->hook_call = (uintptr_t)code;
-    stub->frame_bytes = frame_bytes >= 0 && frame_bytes <= INT32_MAX ? (int32_t)frame_bytes : -1;
+    trampoline->hook_call = (uintptr_t)code;
+    trampoline->frame_bytes =
+        frame_bytes >= 0 && frame_bytes <= INT32_MAX ? (int32_t)frame_bytes : -1;
     return end - code >= CALL_BYTES && code + size_of_call(code) == end;
 }

@@ -4,7 +4,7 @@ import { byId, element } from "./dom.js";
 import { eventOfFilters } from "./events.js";
 import { formatRange } from "./format.js";
 import { patternTitle } from "./patterns.js";
-import { state, update, watch } from "./state.js";
+import { state, update, subscribe } from "./state.js";
 
 /** `cleared` is the update that takes the filter away. */
 function chip(kind, name, cleared) {
@@ -55,7 +55,7 @@ function reserveRoom() {
 }
 
 export function startChips() {
-  watch(["type", "threads", "range", "focus", "hide"], () => {
+  subscribe(["type", "threads", "range", "focus", "hide"], () => {
     const chips = [
       ...scopeChips(),
       ...patternChips("Focus", "focus"),

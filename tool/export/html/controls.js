@@ -5,7 +5,7 @@ import { formatPair } from "./comparison.js";
 import { byId, element, onKeys } from "./dom.js";
 import { formatShare, plural } from "./format.js";
 import { profile } from "./profile.js";
-import { listedFunctions, state, update, watch } from "./state.js";
+import { listedFunctions, state, update, subscribe } from "./state.js";
 import { threadChoices } from "./threads.js";
 
 function startTypes() {
@@ -18,7 +18,7 @@ function startTypes() {
       autocomplete: "off",
     });
     radio.addEventListener("change", () => update({ type }));
-    watch(["type"], () => (radio.checked = type === state.type));
+    subscribe(["type"], () => (radio.checked = type === state.type));
     byId("types").append(
       element("label", { title: type.name }, radio, element("span", {}, type.title)),
     );
@@ -35,14 +35,14 @@ function startThreads() {
   select.addEventListener("change", () =>
     update({ threads: threadChoices[select.selectedIndex - 1] ?? null }),
   );
-  watch(["threads"], () => (select.selectedIndex = threadChoices.indexOf(state.threads) + 1));
+  subscribe(["threads"], () => (select.selectedIndex = threadChoices.indexOf(state.threads) + 1));
 }
 
 /** Ties a search field to a key of the state. */
 export function bindSearch(input, key) {
   input.addEventListener("input", () => update({ [key]: input.value }, key));
   onKeys(input, { Escape: () => update({ [key]: "" }) });
-  watch([key], () => {
+  subscribe([key], () => {
     if (input.value !== state[key]) input.value = state[key];
   });
 }
@@ -73,7 +73,7 @@ export function startControls() {
   startTypes();
   startThreads();
   startSearch();
-  watch(["view", "matches"], () => {
+  subscribe(["view", "matches"], () => {
     byId("matches").textContent = describeMatches();
   });
 }

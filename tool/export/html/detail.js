@@ -25,7 +25,7 @@ import {
   readableName,
   sum,
 } from "./profile.js";
-import { addPattern, state, update, watch } from "./state.js";
+import { addPattern, state, update, subscribe } from "./state.js";
 import { Table } from "./table.js";
 
 /** `near` and `far` name the ends of an arc: the chosen function's, and the one to list. */
@@ -131,7 +131,7 @@ export function startDetail() {
     ({ title, key }) => new Table(byId(key), { label: title, page: 7, choose: goToFunction }),
   );
   startFilters();
-  watch(["chosen"], () => {
+  subscribe(["chosen"], () => {
     const { view, chosen } = state;
     byId("detail").hidden = chosen === NONE;
     if (chosen === NONE) return;

@@ -13,7 +13,7 @@ import {
   readableName,
   sum,
 } from "./profile.js";
-import { isOverLimit, state, update, watch } from "./state.js";
+import { isOverLimit, state, update, subscribe } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { bottomUp, layOut, topDown } from "./tree.js";
 
@@ -200,12 +200,12 @@ export function startFlame() {
     byId("detail-title").focus();
   });
   onWidthChange(graph, draw);
-  watch(["view", "inverted", "zoom", "matches"], (changed) => {
+  subscribe(["view", "inverted", "zoom", "matches"], (changed) => {
     const isNewTree = changed.has("view") || changed.has("inverted");
     if (isNewTree) root = (state.inverted ? bottomUp : topDown)(state.view);
     if (isNewTree || changed.has("zoom")) findZoom();
     byId("invert").setAttribute("aria-pressed", state.inverted);
     draw();
   });
-  watch(["chosen"], () => (byId("to-detail").hidden = state.chosen === NONE));
+  subscribe(["chosen"], () => (byId("to-detail").hidden = state.chosen === NONE));
 }

@@ -21,7 +21,7 @@ import {
   listedFunctions,
   state,
   update,
-  watch,
+  subscribe,
 } from "./state.js";
 import { Table } from "./table.js";
 
@@ -110,7 +110,7 @@ export function startFunctions() {
     },
     isCurrent: (fn) => fn === state.chosen,
   });
-  watch(["view", "matches"], () => {
+  subscribe(["view", "matches"], () => {
     const { view, matches } = state;
     const columns = [
       functionColumn("Function", (fn) => fn, limitMark),
@@ -121,5 +121,5 @@ export function startFunctions() {
     table.show(columns, listedFunctions().sort(tieBreaker(view)), cause);
     byId("functions-hint").textContent = hint(view);
   });
-  watch(["chosen"], () => table.markCurrent());
+  subscribe(["chosen"], () => table.markCurrent());
 }

@@ -6,7 +6,7 @@ import { formatShare } from "./format.js";
 import { originOf, swatch } from "./palette.js";
 import { exactPattern } from "./patterns.js";
 import { addTo, comparison } from "./profile.js";
-import { addPattern, isOverLimit, state, watch } from "./state.js";
+import { addPattern, isOverLimit, state, subscribe } from "./state.js";
 
 const MOST_ITEMS = 8;
 
@@ -52,5 +52,5 @@ function draw() {
 }
 
 export function startLegend() {
-  watch(["view"], draw);
+  subscribe(["view"], draw);
 }

@@ -7,7 +7,7 @@ import { baseName, formatShare, formatWeight } from "./format.js";
 import { addTo, functionName, moduleName, profile, sum } from "./profile.js";
 import { whyEmpty } from "./remarks.js";
 import { adviceOnLines, revealLine } from "./source.js";
-import { state, update, watch } from "./state.js";
+import { state, update, subscribe } from "./state.js";
 import { Table } from "./table.js";
 
 const MOST_PLACES = 3;
@@ -79,7 +79,7 @@ export function startLines() {
       reveal(byId("source-card"));
     },
   });
-  watch(["view", "matches"], () => {
+  subscribe(["view", "matches"], () => {
     const { view, matches } = state;
     const columns = [
       weightColumn("Self", view, (row) => row.weight),

@@ -6,7 +6,7 @@ import { byId, element } from "./dom.js";
 import { filtersOfEvent } from "./events.js";
 import { formatDuration, formatMoment } from "./format.js";
 import { NONE, functionName, functionsOf, profile, threadName } from "./profile.js";
-import { state, update, watch } from "./state.js";
+import { state, update, subscribe } from "./state.js";
 import { Table, rowButton } from "./table.js";
 
 function payload({ text, stack }) {
@@ -73,5 +73,5 @@ export function startMarkers() {
     );
     table.show(COLUMNS, rows, "No marker passes the search, the thread filter and the range.");
   };
-  watch(["threads", "range", "markerSearch"], draw);
+  subscribe(["threads", "range", "markerSearch"], draw);
 }

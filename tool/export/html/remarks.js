@@ -15,7 +15,7 @@ import {
 } from "./format.js";
 import { matchesAnything } from "./narrow.js";
 import { callsType, comparison, hasCalls, idleThreads, profile, sum } from "./profile.js";
-import { hasCutStacks, state, watch } from "./state.js";
+import { hasCutStacks, state, subscribe } from "./state.js";
 
 function isByThread() {
   return state.threads && (state.threads.isProcess || state.type !== callsType);
@@ -132,7 +132,7 @@ function drawWarnings() {
 }
 
 export function startRemarks() {
-  watch(["view"], drawScope);
-  watch(["view"], drawWarnings);
-  watch(["faults"], () => fillNotice("faults", state.faults));
+  subscribe(["view"], drawScope);
+  subscribe(["view"], drawWarnings);
+  subscribe(["faults"], () => fillNotice("faults", state.faults));
 }

@@ -5,7 +5,7 @@ import { shareBar } from "./columns.js";
 import { byId, element } from "./dom.js";
 import { baseName, formatWeight } from "./format.js";
 import { NONE, ORIGINS, functionName, profile } from "./profile.js";
-import { state, watch } from "./state.js";
+import { state, subscribe } from "./state.js";
 
 /** Lines on each side of one that has weight. */
 const CONTEXT = 3;
@@ -104,5 +104,5 @@ function draw() {
 }
 
 export function startSource() {
-  watch(["chosen"], draw);
+  subscribe(["chosen"], draw);
 }

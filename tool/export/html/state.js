@@ -1,5 +1,5 @@
 // What the reader has chosen, and what follows from it. Views change it with update(), and redraw
-// from watch(). No view or control keeps a choice of its own, so the address has them all.
+// from subscribe(). No view or control keeps a choice of its own, so the address has them all.
 
 import { USUAL_CHOICES, readAddress, writeAddress } from "./address.js";
 import { analyse, compare, firstChoice, hasPart } from "./analysis.js";
@@ -42,12 +42,12 @@ const CONSEQUENCES = [
   ],
 ];
 
-const watchers = [];
+const subscribers = [];
 let lastGesture = null;
 
 /** `redraw` gets the set of all keys that changed. */
-export function watch(keys, redraw) {
-  watchers.push({ keys, redraw });
+export function subscribe(keys, redraw) {
+  subscribers.push({ keys, redraw });
 }
 
 function apply(choices, faults) {
@@ -61,7 +61,7 @@ function apply(choices, faults) {
     state[key] = find();
     changed.add(key);
   }
-  for (const { keys, redraw } of watchers) {
+  for (const { keys, redraw } of subscribers) {
     if (keys.some((key) => changed.has(key))) redraw(changed);
   }
 }

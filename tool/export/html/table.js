@@ -2,7 +2,7 @@
 
 import { element, onKeys } from "./dom.js";
 import { clipped, formatCount } from "./format.js";
-import { state, update, watch } from "./state.js";
+import { state, update, subscribe } from "./state.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -36,7 +36,7 @@ export class Table {
     this.#body.addEventListener("focusin", (event) => {
       if (event.target.matches("button")) this.#setTabStop(event.target);
     });
-    watch(["sorts"], () => {
+    subscribe(["sorts"], () => {
       const sort = state.sorts.findLast(({ table }) => table === options.label);
       if (sort?.column === this.#sort?.column && sort?.rising === this.#sort?.rising) return;
       this.#sort = sort;

@@ -15,7 +15,7 @@ import { formatCount, formatMoment } from "./format.js";
 import { HeapTrack } from "./heap.js";
 import { canvasColours } from "./palette.js";
 import { processOf, profile } from "./profile.js";
-import { state, update, watch } from "./state.js";
+import { state, update, subscribe } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { Track } from "./track.js";
 
@@ -176,6 +176,6 @@ export function startTimeline() {
   byId("whole-run").addEventListener("click", wholeRun);
   onWidthChange(host, draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  watch(["threads", "table"], () => showTracks(heaps, untimed));
-  watch(["threads", "table", "range"], draw);
+  subscribe(["threads", "table"], () => showTracks(heaps, untimed));
+  subscribe(["threads", "table", "range"], draw);
 }

@@ -1,0 +1,68 @@
+#include "crt/thread_exit.h"
+
+#include "libmcount/base/own_stack.h"
+#include "libmcount/entry/recorder.h"
+#include "libmcount/entry/sampler.h"
+#include "libmcount/source/waits.h"
+
+/* glibc allocates for a key above these. */
+enum { KEYS_WITHOUT_MALLOC = 32, LOWEST_OWN_KEY = KEYS_WITHOUT_MALLOC - 2 };
+
+static pthread_key_t key;
+static bool has_key;
+static unsigned expected;
+
+/* The key's values. The program's destructors are timed, so ours waits for the next round. */
+static const char first_round, second_round;
+
+/* If main has called pthread_exit, the last thread goes on to run the exit handlers. */
+static void depart(void *round)
+{
+    if (round == &first_round) {
+        pthread_setspecific(key, &second_round);
+    } else if (FETCH_ADD(expected, -1) > 1 && recorder_is_here()) {
+        sampler_end_thread();
+        waits_end_thread(false);
+    }
+}
+
+int thread_exit_make_key(pthread_key_t *made, void (*destructor)(void *))
+{
+    pthread_key_t lower[LOWEST_OWN_KEY];
+    size_t count = 0;
+    int error = 0;
+    while (!(error = pthread_key_create(made, destructor)) && *made < LOWEST_OWN_KEY &&
+           count < LOWEST_OWN_KEY)
+        lower[count++] = *made;
+    while (count > 0)
+        pthread_key_delete(lower[--count]);
+    return error;
+}
+
+void thread_exit_init(void)
+{
+    has_key = thread_exit_make_key(&key, depart) == 0 && key < KEYS_WITHOUT_MALLOC;
+}
+
+static void set_key(void *unused)
+{
+    (void)unused;
+    FETCH_ADD(expected, pthread_setspecific(key, &first_round) == 0);
+}
+
+/* Saving the vector registers takes more room than a small thread has. */
+static void call_out(void *unused)
+{
+    arch_call_out(set_key, unused);
+}
+
+void thread_exit_expect(void)
+{
+    if (has_key)
+        own_stack_call(call_out, NULL);
+}
+
+void thread_exit_after_fork(void)
+{
+    expected = thread_current() != NULL;
+}

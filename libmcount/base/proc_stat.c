@@ -1,0 +1,65 @@
+#include "libmcount/base/proc_stat.h"
+
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+/* Counted from the name. */
+enum { PARENT_FIELD = 2, GROUP_FIELD, SESSION_FIELD, FLAGS_FIELD = 7, START_FIELD = 20 };
+
+static bool read_field(const char *name_end, int field, uint64_t *number)
+{
+    for (; *name_end && field > 0; name_end++)
+        field -= *name_end == ' ';
+    return text_read_number(name_end, number);
+}
+
+bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
+{
+    char path[32];
+    char line[1024];
+    struct text text = text_in(path, sizeof path);
+    text_add(&text, "/proc/%u/stat", pid);
+    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
+    long length = sys_read_file(pid ? path : "/proc/self/./stat", line, sizeof line - 1);
+    if (length <= 0)
+        return false;
+    line[length] = '\0';
+
+    const char *name_end = line + length;
+    while (name_end > line && *name_end != ')') /* the name may hold spaces and brackets */
+        name_end--;
+    uint64_t own = 0;
+    uint64_t parent = 0;
+    uint64_t group = 0;
+    uint64_t session = 0;
+    bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
+                   read_field(name_end, FLAGS_FIELD, &stat->flags) &&
+                   read_field(name_end, START_FIELD, &stat->start_ticks);
+    read_field(name_end, GROUP_FIELD, &group); /* both are -1 while it is being reaped */
+    read_field(name_end, SESSION_FIELD, &session);
+    stat->pid = (uint32_t)own;
+    stat->group = (uint32_t)group;
+    stat->session = (uint32_t)session;
+    stat->parent = (uint32_t)parent;
+    return is_read;
+}
+
+/* NSpid comes later, where there is one, and ends with the innermost id. */
+static void note_id(const char *line, void *id)
+{
+    if (!text_after(line, "Pid:") && !text_after(line, "NSpid:"))
+        return;
+    for (; *line; line++)
+        if (*line == '\t')
+            text_read_number(line + 1, id);
+}
+
+uint32_t proc_own_id(const char *folder, uint32_t number)
+{
+    char path[48];
+    struct text text = text_in(path, sizeof path);
+    text_add(&text, "%s/%u/status", folder, number);
+    uint64_t id = 0;
+    sys_read_lines(path, note_id, &id);
+    return (uint32_t)id;
+}

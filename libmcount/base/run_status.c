@@ -1,0 +1,138 @@
+#include "libmcount/base/run_status.h"
+
+#include "gmon/run_folder.h"
+#include "libmcount/base/hash.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+
+/* A note's path is built on the stack, because a child of vfork must leave our memory alone. */
+enum { FOLDER_BYTES = 400, STATUS_PATH_BYTES = FOLDER_BYTES + 32, START_BYTES = NAME_MAX + 16 };
+
+static char folder[FOLDER_BYTES]; /* empty outside a run */
+static char own_name[NAME_MAX + 1];
+
+void run_status_start(const char *new_folder, const char *program)
+{
+    struct text text = text_in(folder, sizeof folder);
+    text_add(&text, "%s/", new_folder ? new_folder : "");
+    if (!new_folder || text.cut)
+        folder[0] = '\0';
+    text = text_in(own_name, sizeof own_name);
+    text_add(&text, "%s", program && program[0] ? program : "?");
+    run_status_owe();
+}
+
+bool run_status_cover(const char *path)
+{
+    return folder[0] && text_after(path, folder);
+}
+
+const char *run_status_program(void)
+{
+    return folder[0] ? own_name : NULL;
+}
+
+static const char *note_path(char path[STATUS_PATH_BYTES], const char *kind, uint64_t number)
+{
+    struct text text = text_in(path, STATUS_PATH_BYTES);
+    text_add(&text, "%s%s%llu", folder, kind, (unsigned long long)number);
+    return path;
+}
+
+static void replace_own_note(const char *kind, const char *target)
+{
+    if (!folder[0])
+        return;
+    char path[STATUS_PATH_BYTES];
+    note_path(path, kind, (unsigned)sys_pid());
+    if (SYS(symlinkat, target, AT_FDCWD, path) == -EEXIST && SYS(unlinkat, AT_FDCWD, path, 0) == 0)
+        SYS(symlinkat, target, AT_FDCWD, path);
+}
+
+void run_status_owe(void)
+{
+    replace_own_note(RUN_STATUS_OWES, own_name);
+}
+
+static const char *describe_start(char target[START_BYTES], const char *program,
+                                  bool keeps_variables)
+{
+    struct text text = text_in(target, START_BYTES);
+    text_add(&text, "%s\n%s", text_length(program) < NAME_MAX ? program : text_file_name(program),
+             keeps_variables ? RUN_OWES_START : RUN_OWES_CLEARED);
+    return target;
+}
+
+void run_status_owe_next(const char *program, bool keeps_variables)
+{
+    char target[START_BYTES];
+    if (folder[0])
+        replace_own_note(RUN_STATUS_OWES,
+                         describe_start(target, program ? program : own_name, keeps_variables));
+}
+
+void run_status_leave_used(uint64_t ns)
+{
+    char target[24];
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%llu", (unsigned long long)ns);
+    replace_own_note(RUN_STATUS_USED, target);
+}
+
+uint64_t run_status_take_used(void)
+{
+    char path[STATUS_PATH_BYTES], target[24] = "";
+    uint64_t ns = 0;
+    note_path(path, RUN_STATUS_USED, (unsigned)sys_pid());
+    if (folder[0] && SYS(readlinkat, AT_FDCWD, path, target, sizeof target - 1) > 0)
+        SYS(unlinkat, AT_FDCWD, path, 0);
+    return text_read_number(target, &ns) ? ns : 0;
+}
+
+void run_status_settle(void)
+{
+    char path[STATUS_PATH_BYTES];
+    if (folder[0])
+        SYS(unlinkat, AT_FDCWD, note_path(path, RUN_STATUS_OWES, (unsigned)sys_pid()), 0);
+}
+
+void run_status_owe_rest(void)
+{
+    if (!folder[0])
+        return;
+    char target[sizeof own_name + sizeof RUN_OWES_REST];
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%s\n" RUN_OWES_REST, own_name);
+    char path[STATUS_PATH_BYTES];
+    note_path(path, RUN_STATUS_OWES, (unsigned)sys_pid());
+    if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)
+        SYS(symlinkat, target, AT_FDCWD, path);
+}
+
+void run_status_spawned(int pid, const char *program, bool keeps_variables)
+{
+    char path[STATUS_PATH_BYTES], target[START_BYTES];
+    if (folder[0])
+        SYS(symlinkat, describe_start(target, program, keeps_variables), AT_FDCWD,
+            note_path(path, RUN_STATUS_SPAWNED, (unsigned)pid));
+}
+
+bool run_status_say(const char *line)
+{
+    static char target[1024]; /* every file system takes a link of this length */
+    if (!folder[0])
+        return false;
+    struct text text = text_in(target, sizeof target);
+    text_add(&text, "%s\n%s", own_name, line);
+    uint64_t hash = 1;
+    for (const char *c = target; *c; c++)
+        if (*c < '0' || *c > '9' || c < target + text_length(own_name))
+            hash = hash_mix(hash, (unsigned char)*c);
+    char path[STATUS_PATH_BYTES];
+    long result = SYS(symlinkat, target, AT_FDCWD, note_path(path, RUN_STATUS_SAYS, hash));
+    return result == 0 || result == -EEXIST;
+}

@@ -1,0 +1,40 @@
+/* What this process tells `mcount run`, as gmon/run_folder.h lays it down. Outside a run all of it
+ * does nothing. Context: anywhere, but for run_status_start. */
+#ifndef LIBMCOUNT_BASE_RUN_STATUS_H
+#define LIBMCOUNT_BASE_RUN_STATUS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* `folder` is NULL outside a run. The process owes a profile from here on. */
+void run_status_start(const char *folder, const char *program);
+
+/* Whether a file lies in the run's folder. */
+bool run_status_cover(const char *path);
+
+/* The program's name; NULL outside a run. */
+const char *run_status_program(void);
+
+/* The calling process owes a profile of its program; or of the one that it is about to exec, whose
+ * name may be NULL. `keeps_variables` says that its environment lets the runtime in. */
+void run_status_owe(void);
+void run_status_owe_next(const char *program, bool keeps_variables);
+void run_status_settle(void);
+
+/* If it still owes a profile, it has now written all that it has so far. */
+void run_status_owe_rest(void);
+
+/* The process has started a child that runs this program. */
+void run_status_spawned(int pid, const char *program, bool keeps_variables);
+
+/* Before an exec, and after it: the CPU time that the process's earlier programs have accounted
+ * for.
+ */
+void run_status_leave_used(uint64_t ns);
+uint64_t run_status_take_used(void);
+
+/* Leaves a message, unless this program has left one that differs only in its numbers. False if the
+ * command will not get it. One thread at a time. */
+bool run_status_say(const char *line);
+
+#endif

@@ -1,0 +1,238 @@
+/* The page gets one profile, in which functions that match are one, and OLD and NEW are two
+ * processes. So all that it can do with a profile, it can do with each side. */
+#include "tool/export/diff_html.h"
+
+#include "tool/export/html.h"
+#include "tool/export/html_data.h"
+#include "tool/model/build.h"
+#include "tool/model/sampling.h"
+#include "tool/report/diff_print.h"
+#include "tool/report/diff_table.h"
+#include "tool/report/gaps.h"
+
+#include <string.h>
+
+struct pairing {
+    const struct diff *diff;
+    const struct profile *const *sides;
+    struct profile *both;
+    uint32_t *functions[SIDES]; /* the number in `both` of each that is in a stack with weight */
+};
+
+/* The two chosen types go together even if their names are spelt differently. */
+static const struct sample_type *type_of(const struct diff *diff, enum side side, const char *name)
+{
+    bool is_chosen = strcmp(name, diff->types[NEW]->name) == 0;
+    return is_chosen ? diff->types[side] : profile_find_named_type(diff->profiles[side], name);
+}
+
+static void add_common_types(const struct pairing *pairing)
+{
+    for (size_t i = 0; i < pairing->sides[NEW]->types.count; i++) {
+        const struct sample_type *new = &pairing->sides[NEW]->types.items[i];
+        const struct sample_type *old = type_of(pairing->diff, OLD, new->name);
+        if (old && strcmp(old->unit, new->unit) == 0)
+            profile_add_type(pairing->both, new->name, new->unit, &(size_t){0},
+                             &(struct error){""});
+    }
+}
+
+/* A type in which a sample weighs 1 if it has any weight. Its values are for free(). */
+static struct sample_type any_weight(const struct profile *profile)
+{
+    struct sample_type any = {"", "", TYPE_FOREIGN,
+                              .values = allocate(profile->samples.count, sizeof(int64_t))};
+    for (size_t type = 0; type < profile->types.count; type++)
+        for (size_t i = 0; i < profile->samples.count; i++)
+            any.values[i] |= profile->types.items[type].values[i] > 0;
+    return any;
+}
+
+static uint32_t add_module(struct profile *both, const char *name)
+{
+    return profile_add_module(both, &(struct module){.path = name, .build_id = ""});
+}
+
+static void add_functions(struct pairing *pairing)
+{
+    struct sample_type any[] = {any_weight(pairing->sides[OLD]), any_weight(pairing->sides[NEW])};
+    matches found = matching_functions(
+        pairing->sides, (const struct sample_type *[]){&any[OLD], &any[NEW]}, pairing->functions);
+    uint32_t *numbers = allocate(found.count + 1, sizeof *numbers);
+    for (size_t i = 0; i < found.count; i++) {
+        struct function function = *found.items[i].function;
+        function.module = add_module(pairing->both, found.items[i].module);
+        numbers[i] = profile_add_function(pairing->both, &function);
+    }
+    for (enum side side = OLD; side < SIDES; side++) {
+        for (size_t i = 0; i < pairing->sides[side]->functions.count; i++)
+            pairing->functions[side][i] = numbers[pairing->functions[side][i]];
+        free(any[side].values);
+    }
+    free(numbers);
+    free(found.items);
+}
+
+/* Lines move between versions, so they are left out. */
+static uint32_t add_stack(const struct pairing *pairing, enum side side, uint32_t number)
+{
+    struct stack stack = profile_stack(pairing->sides[side], number);
+    uint32_t *frames = allocate(stack.depth, sizeof *frames);
+    for (size_t i = 0; i < stack.depth; i++) {
+        const struct frame *frame = &pairing->sides[side]->frames.items[stack.frames[i]];
+        frames[i] = profile_add_frame(
+            pairing->both, &(struct frame){.file = frame->file,
+                                           .function = pairing->functions[side][frame->function],
+                                           .is_inlined = frame->is_inlined});
+    }
+    uint32_t added = profile_add_stack(pairing->both, frames, stack.depth);
+    free(frames);
+    return added;
+}
+
+static void add_side(const struct pairing *pairing, enum side side)
+{
+    const struct profile *profile = pairing->sides[side];
+    struct profile *both = pairing->both;
+    struct tags process = profile_no_tags(both);
+    process.pid = side;
+    uint32_t tags = profile_add_tags(both, &process);
+    profile_add_process(both, side, profile->modules.items[profile->executable].path);
+    for (size_t i = 0; i < profile->processes.count; i++)
+        profile_add_process(both, side, profile->processes.items[i].path);
+    for (size_t type = 0; type < both->types.count; type++) {
+        int64_t *weights = profile_stack_weights(
+            profile, type_of(pairing->diff, side, both->types.items[type].name));
+        for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++)
+            if (weights[s] > 0)
+                profile_add_weight(both,
+                                   profile_add_sample(both, add_stack(pairing, side, s), tags),
+                                   type, weights[s]);
+        free(weights);
+    }
+}
+
+/* Replaces what was said of the joint profile's type by what there is to say of its change. */
+static void describe_type(json_t *entry, const struct diff *diff)
+{
+    json_t *warnings = json_array();
+    json_t *noise = json_array();
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = diff->profiles[side];
+        notes gaps = {0};
+        notes_add_gaps(&gaps, profile, diff->types[side]);
+        for (size_t i = 0; i < gaps.count; i++) {
+            char *text =
+                format_string("In the %s run %s", side == OLD ? "old" : "new", gaps.items[i]);
+            json_array_append_new(warnings, json_text(text));
+            free(text);
+        }
+        notes_free(&gaps);
+        json_array_append_new(noise, json_pack("{sf sf}", "grain",
+                                               sampling_grain(profile, diff->types[side]), "whole",
+                                               sampling_whole(profile, diff->types[side])));
+    }
+    struct diff_table table = diff_table_of(diff, SIZE_MAX, 0);
+    json_object_set_new(entry, "warnings", warnings);
+    json_object_set_new(entry, "notes", html_texts(&table.remarks, 0, table.remarks.count));
+    json_object_set_new(entry, "absence", json_null());
+    json_object_set_new(entry, "noise", noise);
+    diff_table_free(&table);
+}
+
+static void describe_types(json_t *data, const struct profile *both, const struct diff *chosen)
+{
+    for (size_t i = 0; i < both->types.count; i++) {
+        struct diff other = {.limits = {-1, -1}};
+        for (enum side side = OLD; side < SIDES; side++) {
+            other.profiles[side] = chosen->profiles[side];
+            other.types[side] = type_of(chosen, side, both->types.items[i].name);
+        }
+        bool is_chosen = other.types[NEW] == chosen->types[NEW];
+        if (!is_chosen)
+            diff_find(&other);
+        describe_type(json_array_get(json_object_get(data, "types"), i),
+                      is_chosen ? chosen : &other);
+        diff_free(&other);
+    }
+}
+
+/* A function that has grown is one of NEW's. */
+static json_t *over_list(const struct pairing *pairing)
+{
+    const struct diff *diff = pairing->diff;
+    json_t *list = json_array();
+    for (size_t i = 0; i < diff->list.count; i++) {
+        const struct change *change = &diff->list.items[i];
+        if (change->is_over)
+            json_array_append_new(
+                list, json_integer(pairing->functions[NEW][change->function -
+                                                           pairing->sides[NEW]->functions.items]));
+    }
+    return list;
+}
+
+static json_t *comparison_of(const struct pairing *pairing, size_t top)
+{
+    const struct diff *diff = pairing->diff;
+    json_t *sides = json_array();
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = pairing->sides[side];
+        json_array_append_new(sides, json_pack("{so sI}", "path", json_text(diff->paths[side]),
+                                               "startMilliseconds",
+                                               (json_int_t)(profile->start_ns / 1000000)));
+    }
+    struct diff_table table = diff_table_of(diff, SIZE_MAX, 0);
+    json_t *verdicts = json_array();
+    for (size_t i = 0; i < table.verdicts.count; i++)
+        json_array_append_new(verdicts, json_pack("{ss sb}", "text", table.verdicts.items[i].text,
+                                                  "fails", table.verdicts.items[i].fails));
+    diff_table_free(&table);
+    return json_pack("{so so so sf sf}", "sides", sides, "verdicts", verdicts, "over",
+                     over_list(pairing), "top", (double)top, "deviations", DIFF_DEVIATIONS);
+}
+
+/* Returns it for free(). */
+static char *text_of(const struct diff *diff, size_t top)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        fatal("out of memory");
+    diff_text(diff, top, stream);
+    if (fclose(stream) != 0)
+        fatal("out of memory");
+    return text;
+}
+
+void diff_html(const struct diff *diff, size_t top, FILE *out)
+{
+    const struct profile *new = diff->profiles[NEW];
+    struct pairing pairing = {diff, diff->profiles, profile_new(), {NULL, NULL}};
+    struct profile *both = pairing.both;
+    add_common_types(&pairing);
+    add_functions(&pairing);
+    both->executable = add_module(both, new->modules.items[new->executable].name);
+    add_side(&pairing, OLD);
+    add_side(&pairing, NEW);
+    if (profile_comment(new, COMMENT_FOREIGN_CALLS) ||
+        profile_comment(diff->profiles[OLD], COMMENT_FOREIGN_CALLS))
+        profile_add_comment(both, COMMENT_FOREIGN_CALLS);
+
+    json_t *data = html_data(&(struct export_request){
+        .profile = both,
+        .type = profile_find_named_type(both, diff->types[NEW]->name),
+        .omits_source = true,
+        .filters = diff->filters,
+    });
+    describe_types(data, both, diff);
+    json_object_set_new(data, "comparison", comparison_of(&pairing, top));
+    char *text = text_of(diff, top);
+    html_write(data, text, out);
+    free(text);
+    json_decref(data);
+    free(pairing.functions[OLD]);
+    free(pairing.functions[NEW]);
+    profile_free(both);
+}

@@ -1,0 +1,11 @@
+/* Recognises the files that people take for a profile that the command reads. */
+#ifndef TOOL_FORMAT_FILE_TYPE_H
+#define TOOL_FORMAT_FILE_TYPE_H
+
+#include <stddef.h>
+
+/* Returns what the content is and what to do about it, or NULL if it is nothing known. This is a
+ * guess from its first bytes, so ask only about a file that could not be read. */
+const char *file_type_advice(const void *data, size_t size);
+
+#endif

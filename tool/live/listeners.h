@@ -1,0 +1,29 @@
+/* Where new processes find us. There is a listener for the target, and one for each process that we
+ * know: a daemon that has left the family and calls exec knows no other ancestor. Two more
+ * are for processes that cannot name their ancestors. */
+#ifndef TOOL_LIVE_LISTENERS_H
+#define TOOL_LIVE_LISTENERS_H
+
+#include "tool/live/family.h"
+
+/* In place of a pid. */
+enum { LISTENER_OF_EVERYONE = -1, LISTENER_OF_ORPHANS = -2 };
+
+struct listener {
+    pid_t pid;
+    struct live_identity identity;
+    int socket;
+};
+
+typedef ARRAY(struct listener) listeners;
+
+/* Does nothing if it has one, or if other readers have all the names for it. */
+void listeners_open(listeners *list, pid_t pid, struct live_identity identity);
+
+/* `admit` gets the listener first, for those who have already connected. */
+void listeners_close(listeners *list, pid_t pid,
+                     void (*admit)(struct listener listener, void *context), void *context);
+
+void listeners_free(listeners *list);
+
+#endif

@@ -1,0 +1,59 @@
+/* What differs between two profiles, which of that is more than noise, and what fails a gate. */
+#ifndef TOOL_REPORT_DIFF_H
+#define TOOL_REPORT_DIFF_H
+
+#include "tool/report/matching.h"
+
+/* Chance goes beyond this many standard deviations in one direction once in 200 times. */
+#define DIFF_DEVIATIONS 2.6
+
+/* In percent of the old total; negative for none. */
+struct limits {
+    double function, total;
+};
+
+struct change {
+    const struct function *function; /* as in struct match; NULL for the whole profile */
+    const char *name, *module;
+    const char *label; /* the name, with its place if other functions have the name too */
+    /* The caller that accounts for most of the change, or "". */
+    const char *caller, *caller_label;
+    int64_t self[SIDES], total[SIDES];
+    bool is_notable;  /* it is no noise, and no mere echo of one callee's change */
+    bool is_over;     /* the limit, and so fails the gate */
+    bool is_doubtful; /* over the limit, but within the margin */
+};
+
+struct diff {
+    const struct profile *profiles[SIDES];
+    const struct sample_type *types[SIDES]; /* of one unit */
+    struct limits limits;
+    const char *const *paths; /* of the two files */
+    const char *filters;      /* the options that narrowed both, or NULL */
+    struct change all;
+    ARRAY(struct change) list; /* largest first, either way */
+    size_t over_count;         /* in the list */
+    uint32_t *numbers[SIDES];  /* as matching_functions() gives them */
+    matches functions;
+    struct keys labels;
+};
+
+/* Fills in the rest, given the profiles, types and limits. */
+void diff_find(struct diff *diff);
+void diff_free(struct diff *diff);
+
+/* How far two weights, one of each profile, may differ by the chance of sampling. 0 if exact. */
+double diff_margin(const struct diff *diff, const int64_t weights[SIDES]);
+
+/* Whether the weights of either side are the mean of several runs. */
+static inline bool diff_is_per_run(const struct diff *diff)
+{
+    return diff->profiles[OLD]->averaged || diff->profiles[NEW]->averaged;
+}
+
+static inline int64_t growth_of(const int64_t weights[SIDES])
+{
+    return weights[NEW] - weights[OLD];
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Holds back what is written to standard error, which would spoil the screen. It takes in the
+ * descriptor, so the C library's own messages are held too, and no progress is shown. */
+#ifndef TOOL_TOP_CAPTURED_STDERR_H
+#define TOOL_TOP_CAPTURED_STDERR_H
+
+#include "tool/report/headline.h"
+
+/* Does nothing unless standard error is a terminal. */
+void captured_stderr_begin(void);
+
+/* Adds the messages of the last few seconds, the newest first. */
+void captured_stderr_add_recent(notes *list);
+
+/* Gives standard error back, and writes the messages to it: each once, and only the latest if there
+ * were many. May be called in a signal handler, and more than once. */
+void captured_stderr_release(void);
+
+#endif

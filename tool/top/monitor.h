@@ -1,0 +1,70 @@
+/* Watching live processes, one interval after another. */
+#ifndef TOOL_TOP_MONITOR_H
+#define TOOL_TOP_MONITOR_H
+
+#include "tool/live/session.h"
+#include "tool/report/headline.h"
+#include "tool/report/namesakes.h"
+
+#include <time.h>
+
+struct monitor_options {
+    const char *pid; /* as typed */
+    const char *const *binaries;
+    size_t binary_count;
+    const char *sample; /* as typed, or NULL */
+    int64_t interval_ns;
+    size_t count; /* of intervals; SIZE_MAX for no end */
+    /* Applies the filters to an interval, and may add remarks on them. */
+    void (*narrow)(struct profile *profile, notes *remarks, const void *context);
+    const void *context;
+};
+
+struct monitor {
+    const struct monitor_options *options;
+    struct session *session;
+    int64_t due_ns;  /* when the interval that is under way ends */
+    size_t count;    /* of the intervals that have ended */
+    char *type_name; /* the type to show; NULL until a process has answered */
+    bool has_ended;  /* no process is left */
+
+    /* The last interval. Before the first, the profile is NULL. */
+    const struct profile *profile;
+    time_t time;
+    size_t process_count;
+    bool is_idle;                             /* before the filters */
+    int64_t whole_totals[PROFILE_MOST_TYPES]; /* likewise */
+    notes remarks;
+
+    struct namesake *labels; /* by function; only their `label` may be used */
+    size_t label_count;
+};
+
+/* Attaches, and begins the first interval. Failure is fatal. */
+struct monitor monitor_open(const struct monitor_options *options);
+
+/* Says so if the processes have ended. */
+void monitor_close(struct monitor *monitor);
+
+/* Ends the interval, after session_wait() has given `event`. Returns whether another follows. It is
+ * fatal if the first answer lacks the type of --sample. */
+bool monitor_advance(struct monitor *monitor, enum session_event event);
+
+/* The type to show, or NULL if no process has answered in the last interval. */
+const struct sample_type *monitor_type(const struct monitor *monitor);
+
+/* False if the processes ended and left nothing to tell of the last interval. */
+bool monitor_has_news(const struct monitor *monitor);
+
+struct type_list {
+    const char *names[PROFILE_MOST_TYPES];
+    size_t count, shown;
+};
+
+/* The last interval's types, in the order that they are offered. */
+struct type_list monitor_types(const struct monitor *monitor);
+
+/* Goes on to the next type, or back to the one before. */
+void monitor_change_type(struct monitor *monitor, bool goes_back);
+
+#endif
