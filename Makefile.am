@@ -29,8 +29,12 @@ RANLIB = :
 libcommon_a_SOURCES = \
 	crt/annotation_api.c \
 	crt/api.c \
-	crt/background.c \
-	crt/background.h \
+	crt/background/background.c \
+	crt/background/background.h \
+	crt/background/descriptors.c \
+	crt/background/descriptors.h \
+	crt/background/worker.c \
+	crt/background/worker.h \
 	crt/safe_read.c \
 	crt/safe_read.h \
 	crt/checkpoint.c \
@@ -137,11 +141,11 @@ libcommon_a_SOURCES = \
 	libmcount/abi/runtime_api.h \
 	libmcount/abi/stamp.h \
 	libmcount/arch/arch.h \
-	libmcount/arch/branching.h \
+	libmcount/arch/decoding.h \
 	libmcount/arch/dispatch.c \
 	libmcount/arch/dispatch.h \
-	libmcount/arch/rewriting.h \
-	libmcount/arch/trampoline.h \
+	libmcount/arch/patching.h \
+	libmcount/arch/stand_ins.c \
 	libmcount/arch/unwinding.h \
 	libmcount/base/arithmetic.h \
 	libmcount/base/compiler.h \
@@ -189,7 +193,6 @@ libcommon_a_SOURCES = \
 	libmcount/clock/weight.h \
 	libmcount/code/call_site.c \
 	libmcount/code/call_site.h \
-	libmcount/code/no_trampolines.c \
 	libmcount/code/patch.c \
 	libmcount/code/patch.h \
 	libmcount/code/trampolines.c \
@@ -236,6 +239,8 @@ libcommon_a_SOURCES = \
 	libmcount/profile/pprof_file.h \
 	libmcount/profile/snapshot.c \
 	libmcount/profile/snapshot.h \
+	libmcount/profile/sources.c \
+	libmcount/profile/sources.h \
 	libmcount/source/calls.c \
 	libmcount/source/calls.h \
 	libmcount/source/cpu.c \

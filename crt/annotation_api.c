@@ -11,7 +11,7 @@ static bool are_idle;
 static __attribute__((noinline)) const struct annotations *find_annotations(void)
 {
     const struct runtime_api *active = start_runtime();
-    if (active == &own_api ? start_is_done() && !stacks_are_on() : !PEER_HAS(active, annotations))
+    if (start_is_done() && !stacks_are_on())
         STORE(are_idle, true);
     return LOAD(are_idle) ? NULL : active->annotations;
 }
@@ -130,15 +130,10 @@ EXPORT void mcount_span_end(void)
 
 EXPORT const struct heap_log *__mcount_heap_v1(struct heap_filter *filter, bool may_start)
 {
-    if (!may_start && !start_is_done())
-        return NULL;
-    const struct runtime_api *active = start_runtime();
-    return PEER_HAS(active, start_heap_log) ? active->start_heap_log(filter) : NULL;
+    return may_start || start_is_done() ? start_runtime()->start_heap_log(filter) : NULL;
 }
 
 EXPORT void __mcount_heap_missed_v1(const char *path)
 {
-    const struct runtime_api *active = start_runtime();
-    if (PEER_HAS(active, miss_allocator))
-        active->miss_allocator(path);
+    start_runtime()->miss_allocator(path);
 }

@@ -13,16 +13,16 @@
 
 #include <sys/prctl.h>
 
-/* The gaps double from the first to the usual, as long as writing takes one part in THRIFT of the
- * time at most. A large profile is written less often, but never loses more than MOST_LOST_NS
- * unless that would take one part in LEAST_THRIFT. */
+/* The gaps double from the first to the usual, as long as writing takes one part in COST_FACTOR of
+ * the time at most. A large profile is written less often, but never loses more than MOST_LOST_NS
+ * unless that would take one part in LEAST_COST_FACTOR. */
 #define FIRST_GAP_NS (250 * NS_PER_MS)
 #define USUAL_GAP_NS (800 * NS_PER_MS)
 #define MOST_LOST_NS (1800 * NS_PER_MS)
-enum { THRIFT = 150, LEAST_THRIFT = 4 };
+enum { COST_FACTOR = 150, LEAST_COST_FACTOR = 4 };
 
 /* Less CPU time than this is not worth a costly checkpoint. */
-#define TRIFLE_NS (100 * NS_PER_MS)
+#define LEAST_WORTH_WRITING_NS (100 * NS_PER_MS)
 
 static bool is_on;
 
@@ -33,18 +33,18 @@ static struct {
     uint64_t recorded_ns;
 } last;
 
-static long first_confinement;
+static long first_sandbox_state;
 
 /* 0 if there is no seccomp filter. One that the program has installed since its start may kill it
  * for a call that sampling does not make. Where there was a filter already, as in a container, the
  * sign of a new one is that the program has given up gaining privileges. */
-static long confinement(void)
+static long sandbox_state(void)
 {
     long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
     return mode ? 2 * mode + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) : 0;
 }
 
-static void note_time(uint64_t cost_ns, uint64_t gap_ns)
+static void remember_checkpoint(uint64_t cost_ns, uint64_t gap_ns)
 {
     STORE(last.cpu_ns, sampler_accounted_ns());
     STORE(last.real_ns, sys_clock_ns(CLOCK_MONOTONIC));
@@ -54,7 +54,7 @@ static void note_time(uint64_t cost_ns, uint64_t gap_ns)
 
 static void prepare_file(void)
 {
-    if (confinement() == first_confinement)
+    if (sandbox_state() == first_sandbox_state)
         run_files_prepare_checkpoints();
 }
 
@@ -64,17 +64,17 @@ void checkpoints_after_fork(void)
         return;
     prepare_file();
     last.recorded_ns = 0;
-    note_time(0, FIRST_GAP_NS);
+    remember_checkpoint(0, FIRST_GAP_NS);
 }
 
 void checkpoints_start(void)
 {
     if (!stacks_are_on() || !run_status_program() || (clocks_hz() == 0 && !waits_are_on()))
         return;
-    first_confinement = confinement();
+    first_sandbox_state = sandbox_state();
     snapshot_lock();
     run_files_prepare_checkpoints();
-    note_time(0, FIRST_GAP_NS);
+    remember_checkpoint(0, FIRST_GAP_NS);
     STORE(is_on, checkpoint_file_exists());
     snapshot_unlock();
 }
@@ -96,11 +96,12 @@ static bool is_due(bool counts_waits)
     uint64_t cpu_ns = excess(sampler_accounted_ns(), LOAD(last.cpu_ns));
     uint64_t real_ns = excess(sys_clock_ns(CLOCK_MONOTONIC), LOAD(last.real_ns));
     uint64_t longer_ns = greatest(cpu_ns, real_ns), cost_ns = LOAD(last.cost_ns);
-    if (longer_ns >= LOAD(last.gap_ns) && (counts_waits ? longer_ns : cpu_ns) >= THRIFT * cost_ns)
+    if (longer_ns >= LOAD(last.gap_ns) &&
+        (counts_waits ? longer_ns : cpu_ns) >= COST_FACTOR * cost_ns)
         return true;
     /* Other threads have gone on during the last one, and will during the next. */
     return real_ns + 2 * cost_ns >= MOST_LOST_NS &&
-           cpu_ns >= greatest((LEAST_THRIFT - 1) * cost_ns, TRIFLE_NS);
+           cpu_ns >= greatest((LEAST_COST_FACTOR - 1) * cost_ns, LEAST_WORTH_WRITING_NS);
 }
 
 static void write_one(bool is_in_sample)
@@ -108,13 +109,13 @@ static void write_one(bool is_in_sample)
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     uint64_t recorded_ns = recording_usage().cpu_ns;
     if (recorded_ns != last.recorded_ns && checkpoint_file_exists() &&
-        confinement() == first_confinement)
+        sandbox_state() == first_sandbox_state)
         profile_checkpoint();
     last.recorded_ns = recorded_ns;
     uint64_t cost_ns = excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns);
     if (is_in_sample)
         sampler_record_detour(cost_ns);
-    note_time(cost_ns, least(2 * last.gap_ns, USUAL_GAP_NS));
+    remember_checkpoint(cost_ns, least(2 * last.gap_ns, USUAL_GAP_NS));
 }
 
 void checkpoint_after_sample(void)

@@ -1,6 +1,6 @@
 #include "crt/fork.h"
 
-#include "crt/background.h"
+#include "crt/background/background.h"
 #include "crt/next.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"

@@ -12,6 +12,7 @@
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
+#include "libmcount/profile/sources.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/recording.h"
@@ -53,7 +54,7 @@ static int write_and_go_on(const char *path, enum purpose purpose, unsigned opti
 {
     int result = output_write(path, purpose, options);
     if (result == 0 && !path)
-        run_status_owe_rest();
+        run_status_partly_written();
     if (result == 0 && purpose == PURPOSE_ROTATE && !is_stopped())
         run_files_withdraw();
     return result;
@@ -135,7 +136,7 @@ void profile_before_destructors(void)
 void profile_before_unseen_end(void)
 {
     profile_write(false);
-    run_status_settle();
+    run_status_written();
     if (!recorder_is_here())
         return;
     snapshot_lock();
@@ -159,8 +160,8 @@ void profile_begin(bool afresh)
             run_files_withdraw();
         }
         recording_turn_on(RECORDING_STOPPED);
-        waits_follow_recording();
-        sampler_release(SAMPLER_STOPPED);
+        SOURCES_CALL(recording_changed);
+        sampler_resume(SAMPLER_STOPPED);
     }
     snapshot_unlock();
 }
@@ -172,7 +173,7 @@ static void write_with_losses(enum purpose purpose)
     message_catch_up();
     bool is_written = output_write(NULL, purpose, last_options) == 0 || output_has_reached_run();
     if (is_written)
-        run_status_settle();
+        run_status_written();
     const struct module *module = modules_executable();
     while (module && !module->is_profiled)
         module = module->next;
@@ -192,7 +193,8 @@ static void stop(bool for_good)
         recording_abandon();
     else
         recording_turn_off(RECORDING_STOPPED);
-    sampler_hold(SAMPLER_STOPPED);
+    SOURCES_CALL(recording_changed);
+    sampler_suspend(SAMPLER_STOPPED);
     write_with_losses(for_good ? PURPOSE_LAST : PURPOSE_COPY);
 }
 
@@ -214,8 +216,8 @@ void profile_end(enum ending ending)
     else
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
-    if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has left a note */
-        run_status_settle();
+    if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has made it pending */
+        run_status_written();
     /* An exec that succeeded meanwhile would swallow the signal. It has only just written. */
     if (ending == ENDING_SIGNAL && is_another(LOAD(execing_thread))) {
         message("not recorded: the calls since another thread began to exec");
@@ -250,7 +252,7 @@ void profile_before_exec(void)
     live_await_sending();
     if (LOAD(execing_thread) != sys_tid())
         wait_for(&dying_thread);
-    sampler_hold_own();
+    sampler_suspend_own();
 }
 
 void profile_after_failed_exec(void)
@@ -259,7 +261,7 @@ void profile_after_failed_exec(void)
         return;
     SWAP_IF(execing_thread, sys_tid(), 0);
     live_stay();
-    sampler_release_own();
+    sampler_resume_own();
 }
 
 void profile_after_fork(void)
@@ -267,5 +269,5 @@ void profile_after_fork(void)
     ended = false;
     dying_thread = execing_thread = 0;
     output_after_fork();
-    run_status_owe();
+    run_status_pending();
 }

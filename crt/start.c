@@ -1,6 +1,6 @@
 #include "crt/start.h"
 
-#include "crt/background.h"
+#include "crt/background/background.h"
 #include "crt/checkpoint.h"
 #include "crt/fork.h"
 #include "crt/live/live.h"
@@ -38,7 +38,7 @@ EXPORT const struct runtime_api *__mcount_active_v1;
 
 static const struct runtime_api *active;
 static struct settings settings;
-static bool is_guest, is_done;
+static bool is_active, is_guest, is_done;
 
 /* A guest cannot hide these changes from its host, so it does not make them. */
 static void attached(struct thread *thread, signal_mask *mask)
@@ -133,7 +133,7 @@ static const struct heap_log *start_heap_log(struct heap_filter *filter)
 }
 
 const struct runtime_api own_api = {
-    .size = sizeof own_api,
+    .version = RUNTIME_API_VERSION,
     .count = hook_count,
     .dump = profile_dump,
     .rotate = profile_rotate,
@@ -171,15 +171,23 @@ const struct runtime_api *start_runtime(void)
         return active;
     int errno_before = errno;
     imports_bind();
-    STORE(active, choose_active());
+    const struct runtime_api *chosen = choose_active();
+    is_active = chosen == &own_api;
+    /* Beside a runtime of another version this one never starts, so its functions do nothing. */
+    STORE(active, chosen->version == RUNTIME_API_VERSION ? chosen : &own_api);
     next();
-    if (active == &own_api) {
+    if (is_active) {
         next_set_direct(true);
         start();
         next_set_direct(false);
         STORE(__mcount_active_v1, active);
-    } else {
+    } else if (active == chosen) {
         hook_start(active->count);
+    } else {
+        message_start();
+        message("%s holds the libmcount.a of another release, so what reaches libmcount.so.1 is "
+                "not recorded; link it again",
+                program_invocation_name);
     }
     errno = errno_before;
     return active;
@@ -187,7 +195,7 @@ const struct runtime_api *start_runtime(void)
 
 bool start_is_active(void)
 {
-    return start_runtime() == &own_api;
+    return start_runtime() && is_active;
 }
 
 bool start_is_done(void)

@@ -2,8 +2,6 @@
 
 #include "libmcount/base/own_stack.h"
 #include "libmcount/entry/recorder.h"
-#include "libmcount/entry/sampler.h"
-#include "libmcount/source/waits.h"
 
 /* glibc allocates for a key above these. */
 enum { KEYS_WITHOUT_MALLOC = 32, LOWEST_OWN_KEY = KEYS_WITHOUT_MALLOC - 2 };
@@ -16,14 +14,12 @@ static unsigned expected;
 static const char first_round, second_round;
 
 /* If main has called pthread_exit, the last thread goes on to run the exit handlers. */
-static void depart(void *round)
+static void on_thread_exit(void *round)
 {
-    if (round == &first_round) {
+    if (round == &first_round)
         pthread_setspecific(key, &second_round);
-    } else if (FETCH_ADD(expected, -1) > 1 && recorder_is_here()) {
-        sampler_end_thread();
-        waits_end_thread(false);
-    }
+    else if (FETCH_ADD(expected, -1) > 1)
+        recorder_end_thread();
 }
 
 int thread_exit_make_key(pthread_key_t *made, void (*destructor)(void *))
@@ -41,7 +37,7 @@ int thread_exit_make_key(pthread_key_t *made, void (*destructor)(void *))
 
 void thread_exit_init(void)
 {
-    has_key = thread_exit_make_key(&key, depart) == 0 && key < KEYS_WITHOUT_MALLOC;
+    has_key = thread_exit_make_key(&key, on_thread_exit) == 0 && key < KEYS_WITHOUT_MALLOC;
 }
 
 static void set_key(void *unused)

@@ -3,10 +3,8 @@
 #include "crt/signal/virtual_mask.h"
 #include "crt/start.h"
 #include "libmcount/entry/recorder.h"
-#include "libmcount/entry/sampler.h"
-#include "libmcount/source/waits.h"
 
-/* Threads on their way up. A free entry has no function. */
+/* Threads that have been created but have yet to run. A free entry has no function. */
 static struct thread_start starts[1024];
 
 static struct thread_start *reserve(any_function *function)
@@ -37,8 +35,6 @@ struct thread_start thread_start_arrive(struct thread_start *start)
 {
     struct thread_start copy = *start;
     STORE(start->function, NULL);
-    recorder_attach();
-    sampler_begin_thread((uintptr_t)copy.function);
-    waits_begin_thread((uintptr_t)copy.function);
+    recorder_begin_thread((uintptr_t)copy.function);
     return copy;
 }

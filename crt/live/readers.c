@@ -66,7 +66,7 @@ void readers_take_leave(enum live_kind kind)
 {
     const struct snapshot *snapshot = snapshot_take(PURPOSE_COPY);
     queue_delta(snapshot, true);
-    queue(kind, kind == LIVE_LAST ? delta_standing(snapshot) : NULL);
+    queue(kind, kind == LIVE_LAST ? delta_levels(snapshot) : NULL);
 }
 
 void readers_stay(void)
@@ -112,7 +112,7 @@ void readers_answer(void)
     for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++)
         if (reader->wants_to_begin && !reader->is_lost)
             begin(reader);
-    queue(LIVE_ANSWER, delta_standing(snapshot));
+    queue(LIVE_ANSWER, delta_levels(snapshot));
     for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++)
         reader->wants_delta = reader->wants_answer = false;
 }

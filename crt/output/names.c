@@ -162,7 +162,7 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
         text_add(&base, "%s%s", folder, text_equal(folder, "/") ? "" : "/");
     text_add(&base, "%s", buffer);
     names->name = text_file_name(names->base);
-    names->is_for_run = run_status_cover(names->base);
+    names->is_for_run = run_status_is_in_folder(names->base);
     if (names->is_for_run)
         text_add(&suffix, ".%llu", (unsigned long long)began_ns);
     if (chosen.cut || base.cut)

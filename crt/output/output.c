@@ -75,6 +75,8 @@ static void fail(struct request *request, const char *file, int error, const cha
     if (error != request->part_error &&
         ((request->options & OUTPUT_REQUESTED) || error != request->destination->told_error))
         message("cannot write %s: %s", file, cause ? cause : message_for_error(-error));
+    if (run_status_is_in_folder(file))
+        run_status_failed();
     request->part_error = request->part_error ? request->part_error : error;
     request->error = request->error ? request->error : error;
 }

@@ -59,7 +59,7 @@ void run_files_withdraw(void)
         return;
     checkpoint_file_clear();
     SYS(unlinkat, AT_FDCWD, path, 0);
-    run_status_owe();
+    run_status_pending();
     if (parts > 0)
-        run_status_owe_rest();
+        run_status_partly_written();
 }

@@ -175,10 +175,10 @@ static void choose_sample_signal(int wanted)
         cover(intercepted);
     if (is_found) {
         clocks_use_signal(plan.sample_signal);
-        sampler_release(SAMPLER_NO_HANDLER);
+        sampler_resume(SAMPLER_NO_HANDLER);
         return;
     }
-    sampler_hold(SAMPLER_NO_HANDLER);
+    sampler_suspend(SAMPLER_NO_HANDLER);
     if (!has_told)
         message("the program handles the sampling signal and the real-time signals itself, so its "
                 "calls are counted but its time is not");
@@ -356,8 +356,8 @@ void disposition_after_program(void)
     if (--starting_programs == 0) {
         cover(pretended);
         if (pretended & mask_of(plan.sample_signal) && !has_no_sample_signal) {
-            sampler_hold(SAMPLER_NO_HANDLER);
-            sampler_release(SAMPLER_NO_HANDLER);
+            sampler_suspend(SAMPLER_NO_HANDLER);
+            sampler_resume(SAMPLER_NO_HANDLER);
         }
     }
     lock_release(&lock);

@@ -29,7 +29,7 @@ static void owe_next(void *argument)
     char copy[PATH_MAX];
     struct text name = text_in(copy, sizeof copy);
     safe_read_string(&name, successor->file);
-    run_status_owe_next(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
+    run_status_before_exec(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
 }
 
 static int after_failure(int result)
@@ -38,9 +38,9 @@ static int after_failure(int result)
     profile_after_failed_exec();
     checkpoints_after_failed_exec();
     if (recorder_is_here())
-        run_status_owe();
+        run_status_pending();
     else
-        run_status_settle();
+        run_status_written();
     return result;
 }
 

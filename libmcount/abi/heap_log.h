@@ -1,5 +1,5 @@
 /* Between libmcount-alloc.so, which picks the blocks to sample, and the runtime, which keeps them.
- * The runtime may be one of another release, inside the executable, so nothing here may change. */
+ */
 #ifndef LIBMCOUNT_ABI_HEAP_LOG_H
 #define LIBMCOUNT_ABI_HEAP_LOG_H
 

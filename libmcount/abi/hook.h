@@ -1,6 +1,6 @@
-/* What the hit path knows about the runtime. The hit path is linked into users' binaries, so none
- * of this may change. A runtime with another layout adds _v2 symbols and leaves the _v1 view at
- * zero: every call from an old binary then reaches __mcount_miss_v1, and is still counted.
+/* What the hit path knows about the runtime. The hit path is linked into users' binaries, so a
+ * change here needs new names for the view and the slow path. The view of the old name then stays
+ * zero, and the slow path of the old name reports HOOK_OUTDATED.
  *
  * Each thread has a struct hook_view, named __mcount_view_v1.
  *
@@ -10,8 +10,8 @@
  *   add 1 to the count of the one whose caller and callee match, or miss
  *
  * It does not ask whether recording is on: the runtime makes the arcs stop matching instead.
- * A miss goes to __mcount_miss_v1, which counts the call. Each CPU's hook.S gives its registers.
- * On x86-64 that entry takes the caller in %r11, so newer hit paths go to __mcount_miss_v2. */
+ * A miss goes to __mcount_miss_v1, or on x86-64 to __mcount_miss_v2, which counts the call. Each
+ * CPU's hook.S gives the registers. */
 #ifndef LIBMCOUNT_ABI_HOOK_H
 #define LIBMCOUNT_ABI_HOOK_H
 
@@ -33,6 +33,10 @@
 /* Given as the caller by a module's last destructor: the module that holds the callee is about to
  * be unloaded. It reaches the runtime even where dlclose does not. */
 #define HOOK_UNLOADING (-1)
+
+/* Given as the caller for a hit path that is not supported. The call is not counted, and the user
+ * is told to link the module again. */
+#define HOOK_OUTDATED (-3)
 
 #ifndef __ASSEMBLER__
 #include <stdint.h>

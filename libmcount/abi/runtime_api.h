@@ -1,8 +1,7 @@
 /* A process may hold two runtimes: libmcount.a in the executable, and libmcount.so.1 preloaded or
  * brought in by a library. The executable's is the active one, and the other passes its work on
  * through these tables. dlmopen may load more, and each does the same for the one that has set its
- * __mcount_active_v1. They may be of different releases, so struct runtime_api can only be added
- * to, and the rest cannot change. */
+ * __mcount_active_v1. */
 #ifndef LIBMCOUNT_ABI_RUNTIME_API_H
 #define LIBMCOUNT_ABI_RUNTIME_API_H
 
@@ -26,20 +25,21 @@ struct annotations {
     void (*end_span)(void);
 };
 
+/* Raise it with any change to these tables, to abi/hook.h or to abi/heap_log.h. Runtimes that
+ * differ in it do not work together, and the user is told to link again. */
+enum { RUNTIME_API_VERSION = 1001 };
+
 struct runtime_api {
-    size_t size; /* of this struct */
+    size_t version;
     hook_counter *count;
     int (*dump)(const char *path); /* 0, or a negative error number */
     int (*rotate)(const char *path);
     void (*reset)(void);
     void (*pause)(void);
     void (*resume)(void);
-    /* An older runtime may lack these. */
     const struct annotations *annotations;
     const struct heap_log *(*start_heap_log)(struct heap_filter *filter);
     void (*miss_allocator)(const char *path);
 };
-
-#define PEER_HAS(table, member) ((table)->size > offsetof(struct runtime_api, member))
 
 #endif

@@ -8,8 +8,8 @@
  *   registers.h   what arch/unwinding.h asks for
  *   cflags        flags for the runtime: hardening, and keeping out of registers that are not saved
  *
- * For MCOUNT_PATCH it may also provide what arch/rewriting.h and arch/trampoline.h ask for. Any
- * other .c or .S file in the folder is built too.
+ * It may also provide what arch/decoding.h and arch/patching.h ask for. Any other .c or .S file in
+ * the folder is built too.
  *
  * Context: all of it is safe in the hook and in a signal handler. */
 #ifndef LIBMCOUNT_ARCH_ARCH_H

@@ -79,7 +79,7 @@ void message(const char *format, ...)
     for (size_t i = 0; i < text.length; i++)
         if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
             line[i] = '?';
-    if (!run_status_say(words)) {
+    if (!run_status_message(words)) {
         line[text.length] = '\n';
         print(line, text.length + 1);
     }

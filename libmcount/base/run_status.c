@@ -9,7 +9,8 @@
 #include <fcntl.h>
 #include <limits.h>
 
-/* A note's path is built on the stack, because a child of vfork must leave our memory alone. */
+/* A status file's path is built on the stack, because a child of vfork must leave our memory alone.
+ */
 enum { FOLDER_BYTES = 400, STATUS_PATH_BYTES = FOLDER_BYTES + 32, START_BYTES = NAME_MAX + 16 };
 
 static char folder[FOLDER_BYTES]; /* empty outside a run */
@@ -23,10 +24,10 @@ void run_status_start(const char *new_folder, const char *program)
         folder[0] = '\0';
     text = text_in(own_name, sizeof own_name);
     text_add(&text, "%s", program && program[0] ? program : "?");
-    run_status_owe();
+    run_status_pending();
 }
 
-bool run_status_cover(const char *path)
+bool run_status_is_in_folder(const char *path)
 {
     return folder[0] && text_after(path, folder);
 }
@@ -36,26 +37,26 @@ const char *run_status_program(void)
     return folder[0] ? own_name : NULL;
 }
 
-static const char *note_path(char path[STATUS_PATH_BYTES], const char *kind, uint64_t number)
+static const char *status_path(char path[STATUS_PATH_BYTES], const char *kind, uint64_t number)
 {
     struct text text = text_in(path, STATUS_PATH_BYTES);
     text_add(&text, "%s%s%llu", folder, kind, (unsigned long long)number);
     return path;
 }
 
-static void replace_own_note(const char *kind, const char *target)
+static void set_status(const char *kind, const char *target)
 {
     if (!folder[0])
         return;
     char path[STATUS_PATH_BYTES];
-    note_path(path, kind, (unsigned)sys_pid());
+    status_path(path, kind, (unsigned)sys_pid());
     if (SYS(symlinkat, target, AT_FDCWD, path) == -EEXIST && SYS(unlinkat, AT_FDCWD, path, 0) == 0)
         SYS(symlinkat, target, AT_FDCWD, path);
 }
 
-void run_status_owe(void)
+void run_status_pending(void)
 {
-    replace_own_note(RUN_STATUS_OWES, own_name);
+    set_status(RUN_STATUS_PENDING, own_name);
 }
 
 static const char *describe_start(char target[START_BYTES], const char *program,
@@ -63,16 +64,16 @@ static const char *describe_start(char target[START_BYTES], const char *program,
 {
     struct text text = text_in(target, START_BYTES);
     text_add(&text, "%s\n%s", text_length(program) < NAME_MAX ? program : text_file_name(program),
-             keeps_variables ? RUN_OWES_START : RUN_OWES_CLEARED);
+             keeps_variables ? RUN_PENDING_START : RUN_PENDING_CLEARED);
     return target;
 }
 
-void run_status_owe_next(const char *program, bool keeps_variables)
+void run_status_before_exec(const char *program, bool keeps_variables)
 {
     char target[START_BYTES];
     if (folder[0])
-        replace_own_note(RUN_STATUS_OWES,
-                         describe_start(target, program ? program : own_name, keeps_variables));
+        set_status(RUN_STATUS_PENDING,
+                   describe_start(target, program ? program : own_name, keeps_variables));
 }
 
 void run_status_leave_used(uint64_t ns)
@@ -80,35 +81,40 @@ void run_status_leave_used(uint64_t ns)
     char target[24];
     struct text text = text_in(target, sizeof target);
     text_add(&text, "%llu", (unsigned long long)ns);
-    replace_own_note(RUN_STATUS_USED, target);
+    set_status(RUN_STATUS_USED, target);
 }
 
 uint64_t run_status_take_used(void)
 {
     char path[STATUS_PATH_BYTES], target[24] = "";
     uint64_t ns = 0;
-    note_path(path, RUN_STATUS_USED, (unsigned)sys_pid());
+    status_path(path, RUN_STATUS_USED, (unsigned)sys_pid());
     if (folder[0] && SYS(readlinkat, AT_FDCWD, path, target, sizeof target - 1) > 0)
         SYS(unlinkat, AT_FDCWD, path, 0);
     return text_read_number(target, &ns) ? ns : 0;
 }
 
-void run_status_settle(void)
+void run_status_failed(void)
+{
+    set_status(RUN_STATUS_FAILED, own_name);
+}
+
+void run_status_written(void)
 {
     char path[STATUS_PATH_BYTES];
     if (folder[0])
-        SYS(unlinkat, AT_FDCWD, note_path(path, RUN_STATUS_OWES, (unsigned)sys_pid()), 0);
+        SYS(unlinkat, AT_FDCWD, status_path(path, RUN_STATUS_PENDING, (unsigned)sys_pid()), 0);
 }
 
-void run_status_owe_rest(void)
+void run_status_partly_written(void)
 {
     if (!folder[0])
         return;
-    char target[sizeof own_name + sizeof RUN_OWES_REST];
+    char target[sizeof own_name + sizeof RUN_PENDING_REST];
     struct text text = text_in(target, sizeof target);
-    text_add(&text, "%s\n" RUN_OWES_REST, own_name);
+    text_add(&text, "%s\n" RUN_PENDING_REST, own_name);
     char path[STATUS_PATH_BYTES];
-    note_path(path, RUN_STATUS_OWES, (unsigned)sys_pid());
+    status_path(path, RUN_STATUS_PENDING, (unsigned)sys_pid());
     if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)
         SYS(symlinkat, target, AT_FDCWD, path);
 }
@@ -118,10 +124,10 @@ void run_status_spawned(int pid, const char *program, bool keeps_variables)
     char path[STATUS_PATH_BYTES], target[START_BYTES];
     if (folder[0])
         SYS(symlinkat, describe_start(target, program, keeps_variables), AT_FDCWD,
-            note_path(path, RUN_STATUS_SPAWNED, (unsigned)pid));
+            status_path(path, RUN_STATUS_SPAWNED, (unsigned)pid));
 }
 
-bool run_status_say(const char *line)
+bool run_status_message(const char *line)
 {
     static char target[1024]; /* every file system takes a link of this length */
     if (!folder[0])
@@ -133,6 +139,6 @@ bool run_status_say(const char *line)
         if (*c < '0' || *c > '9' || c < target + text_length(own_name))
             hash = hash_mix(hash, (unsigned char)*c);
     char path[STATUS_PATH_BYTES];
-    long result = SYS(symlinkat, target, AT_FDCWD, note_path(path, RUN_STATUS_SAYS, hash));
+    long result = SYS(symlinkat, target, AT_FDCWD, status_path(path, RUN_STATUS_MESSAGE, hash));
     return result == 0 || result == -EEXIST;
 }

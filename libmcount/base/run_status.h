@@ -6,23 +6,25 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `folder` is NULL outside a run. The process owes a profile from here on. */
+/* `folder` is NULL outside a run. The process is pending from here on. */
 void run_status_start(const char *folder, const char *program);
 
 /* Whether a file lies in the run's folder. */
-bool run_status_cover(const char *path);
+bool run_status_is_in_folder(const char *path);
 
 /* The program's name; NULL outside a run. */
 const char *run_status_program(void);
 
-/* The calling process owes a profile of its program; or of the one that it is about to exec, whose
- * name may be NULL. `keeps_variables` says that its environment lets the runtime in. */
-void run_status_owe(void);
-void run_status_owe_next(const char *program, bool keeps_variables);
-void run_status_settle(void);
+/* The calling process has yet to write the profile of its program; or of the one that it is about
+ * to exec, whose name may be NULL. `keeps_variables` says that its environment lets the runtime in.
+ */
+void run_status_pending(void);
+void run_status_before_exec(const char *program, bool keeps_variables);
 
-/* If it still owes a profile, it has now written all that it has so far. */
-void run_status_owe_rest(void);
+/* It has written its last profile; or all that it has so far; or it could not write. */
+void run_status_written(void);
+void run_status_partly_written(void);
+void run_status_failed(void);
 
 /* The process has started a child that runs this program. */
 void run_status_spawned(int pid, const char *program, bool keeps_variables);
@@ -35,6 +37,6 @@ uint64_t run_status_take_used(void);
 
 /* Leaves a message, unless this program has left one that differs only in its numbers. False if the
  * command will not get it. One thread at a time. */
-bool run_status_say(const char *line);
+bool run_status_message(const char *line);
 
 #endif

@@ -1,6 +1,6 @@
 #include "libmcount/code/call_site.h"
 
-#include "libmcount/arch/rewriting.h"
+#include "libmcount/arch/patching.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@ bool call_sites_start(void)
 {
     struct image image;
     const struct module *own = modules_find((uintptr_t)call_sites_start, &image);
-    if (!ARCH_CAN_REWRITE || !own)
+    if (!ARCH_CAN_PATCH || !own)
         return false;
     runtime_code.low = image.bias + own->profiler_code.low;
     runtime_code.high = image.bias + own->profiler_code.high;
@@ -35,8 +35,8 @@ static bool is_hook(const struct module *module, const struct image *image, uint
 
 uintptr_t code_slot_of(const struct image *image, uintptr_t address)
 {
-    uintptr_t slot = code_can_read(image, address, ARCH_JUMP_BYTES)
-                         ? arch_read_jump((const unsigned char *)address)
+    uintptr_t slot = code_can_read(image, address, LINKAGE_BYTES)
+                         ? arch_linkage_slot((const unsigned char *)address)
                          : 0;
     return slot % sizeof slot == 0 && code_can_read(image, slot, sizeof slot) ? slot : 0;
 }
@@ -46,7 +46,7 @@ uintptr_t code_slot_of(const struct image *image, uintptr_t address)
 static bool read_hook_call(uintptr_t site, struct image *image, struct arch_call *call)
 {
     const struct module *module = modules_find(site - 1, image);
-    if (!module || !code_can_read(image, site - ARCH_CALL_BYTES, ARCH_CALL_BYTES) ||
+    if (!module || !code_can_read(image, site - BRANCH_BYTES, BRANCH_BYTES) ||
         !arch_read_call((unsigned char *)site, call))
         return false;
     if (!call->is_indirect && is_hook(module, image, call->target))

@@ -1,6 +1,6 @@
 #include "libmcount/code/trampolines.h"
 
-#include "libmcount/arch/trampoline.h"
+#include "libmcount/arch/patching.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/call_site.h"
 
@@ -68,7 +68,7 @@ static bool read_site(struct site *site, struct image *image)
     site->ends[0] = still_at(trampoline->site - 1, image);
     site->ends[1] = still_at(trampoline->hook_return - 1, &callees);
     if (!site->ends[0] || !site->ends[1] || !LOAD(site->ends[0]->is_profiled) ||
-        !code_can_read(image, trampoline->site - ARCH_SITE_BYTES, ARCH_SITE_BYTES) ||
+        !code_can_read(image, trampoline->site - BRANCH_BYTES, BRANCH_BYTES) ||
         !(trampoline->target = arch_read_direct_call(trampoline->site)))
         return false;
     trampoline->slot = code_slot_of(image, trampoline->target);
@@ -181,7 +181,7 @@ static int add(struct site *site, const struct image *image)
 
 static int point(struct site *site, const struct image *image, uintptr_t to)
 {
-    struct code_range call = {site->trampoline.site - ARCH_SITE_BYTES, site->trampoline.site};
+    struct code_range call = {site->trampoline.site - BRANCH_BYTES, site->trampoline.site};
     int result = code_allow_writing(image, call, true);
     if (result < 0)
         return result;
@@ -194,7 +194,8 @@ static int point(struct site *site, const struct image *image, uintptr_t to)
 
 static bool leads_to_trampoline(const struct site *site)
 {
-    return arch_guess_target(site->trampoline.site) == site->at;
+    struct branch call = arch_call_before((const unsigned char *)site->trampoline.site);
+    return call.kind == BRANCH_DIRECT && call.target == site->at;
 }
 
 /* The site whose trampoline holds this address, or NULL. */
@@ -236,10 +237,9 @@ int trampolines_undo(bool (*is_meant)(const struct module *module, const void *c
             continue;
         /* Its library may have left without notice. */
         struct image image;
-        bool is_there =
-            modules_find(site->trampoline.site - 1, &image) == site->ends[0] &&
-            code_can_read(&image, site->trampoline.site - ARCH_SITE_BYTES, ARCH_SITE_BYTES) &&
-            leads_to_trampoline(site);
+        bool is_there = modules_find(site->trampoline.site - 1, &image) == site->ends[0] &&
+                        code_can_read(&image, site->trampoline.site - BRANCH_BYTES, BRANCH_BYTES) &&
+                        leads_to_trampoline(site);
         int result = is_there ? point(site, &image, site->trampoline.target) : 0;
         site->is_redirected = result < 0;
         refusal = result < 0 ? result : refusal;

@@ -19,7 +19,7 @@ static hook_counter *active_counter;
 
 static RARE struct arc *count_in_common(uintptr_t caller, uintptr_t callee)
 {
-    if (caller == (uintptr_t)HOOK_UNLOADING)
+    if (caller == (uintptr_t)HOOK_UNLOADING || caller == (uintptr_t)HOOK_OUTDATED)
         return NULL;
     struct arc *arc = arc_table_intern(threads_common_calls(), caller, callee);
     if (arc)
@@ -65,6 +65,10 @@ static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         libraries_unloading(callee);
         return;
     }
+    if (caller == (uintptr_t)HOOK_OUTDATED) {
+        libraries_report_outdated(callee);
+        return;
+    }
     unsigned state = recording_state();
     if (state & RECORDING_OFF) {
         leave_uncounted(callee);
@@ -102,7 +106,7 @@ void hook_count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
     recorder_slow_paths--;
 }
 
-/* Apart, so that the thread pointer is not read before there is one. */
+/* Not inlined, so that the thread pointer is not read before there is one. */
 static __attribute__((noinline)) void count_when_ready(uintptr_t caller, uintptr_t callee)
 {
     active_counter(caller, callee, &__mcount_view_v1);

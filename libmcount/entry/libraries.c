@@ -1,6 +1,7 @@
 #include "libmcount/entry/libraries.h"
 
 #include "libmcount/base/mask.h"
+#include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/profile/snapshot.h"
@@ -32,7 +33,7 @@ static void place(struct module *module, uintptr_t bias)
     tally_reserve(&module->samples);
     STORE(module->bias, bias);
     STORE(module->is_placed, true);
-    STORE(module->doubter, 0);
+    STORE(module->checking_tid, 0);
     snapshot_unlock();
 }
 
@@ -41,7 +42,8 @@ static void place_by_loader(void *address)
     struct image image;
     struct module *module = modules_find((uintptr_t)address, &image);
     if (module && !module->is_lasting &&
-        (LOAD(module->doubter) || !LOAD(module->is_placed) || LOAD(module->bias) != image.bias))
+        (LOAD(module->checking_tid) || !LOAD(module->is_placed) ||
+         LOAD(module->bias) != image.bias))
         place(module, image.bias);
 }
 
@@ -104,6 +106,17 @@ void libraries_verify(uintptr_t caller, uintptr_t callee)
         module_now_at(caller - 1, false);
 }
 
+void libraries_report_outdated(uintptr_t address)
+{
+    struct module *module = modules_at(address);
+    if (!module || !LOAD(module->is_outdated))
+        module = module_now_at(address, false);
+    if (module && !LOAD(module->is_outdated) && !EXCHANGE(module->is_outdated, true))
+        message("not recorded: the calls in %s, which was linked against an earlier libmcount; "
+                "link it again",
+                module->path);
+}
+
 void libraries_unloading(uintptr_t address)
 {
     /* At exit the executable's destructors come first, and no library is unmapped after its own. */
@@ -135,20 +148,20 @@ static int is_placed_there(struct dl_phdr_info *info, size_t size, void *argumen
 }
 
 /* The loader's lock is not taken under ours: its holder may want ours, in a signal handler. So the
- * library may be loaded again after the loader has answered. A call in it then ends our doubt. */
+ * library may be loaded again after the loader has answered. A call in it then clears the tid. */
 void libraries_after_dlclose(void)
 {
     int tid = sys_tid();
     for (struct module *module = modules_executable(); module; module = LOAD(module->next)) {
         if (module->is_lasting || !LOAD(module->is_placed))
             continue;
-        (void)EXCHANGE(module->doubter, tid);
+        (void)EXCHANGE(module->checking_tid, tid);
         if (dl_iterate_phdr(is_placed_there, module)) {
-            SWAP_IF(module->doubter, tid, 0);
+            SWAP_IF(module->checking_tid, tid, 0);
             continue;
         }
         snapshot_lock();
-        if (LOAD(module->doubter) == tid)
+        if (LOAD(module->checking_tid) == tid)
             own_stack_call(retire, module);
         snapshot_unlock();
     }

@@ -21,6 +21,10 @@ void libraries_meet(struct arc *arc);
  * a new library where the old one was. Context: hook. */
 void libraries_verify(uintptr_t caller, uintptr_t callee);
 
+/* The module that holds `address` has a hit path that is not supported. Tells the user once.
+ * Context: hook. */
+void libraries_report_outdated(uintptr_t address);
+
 /* The module that holds `address` is running its last destructor. Context: hook. */
 void libraries_unloading(uintptr_t address);
 

@@ -3,7 +3,7 @@
 #include "libmcount/base/lock.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/entry/sampler.h"
-#include "libmcount/source/waits.h"
+#include "libmcount/profile/sources.h"
 #include "libmcount/thread/recording.h"
 
 enum { TICKS_OF_A_LONG_PAUSE = 8 };
@@ -27,9 +27,9 @@ static void change(bool *reason, bool value)
     bool pauses = program_wants_it && !has_readers;
     if (pauses != (bool)(recording_state() & RECORDING_PAUSED)) {
         (pauses ? patch_pause : patch_resume)();
-        waits_follow_recording();
+        SOURCES_CALL(recording_changed);
         if (paused_ticks >= TICKS_OF_A_LONG_PAUSE)
-            sampler_end_rest();
+            sampler_end_long_pause();
         paused_ticks = 0;
     }
     lock_release(&lock);
@@ -40,7 +40,7 @@ void pause_note_tick(void)
     if (!is_live || !(recording_state() & RECORDING_PAUSED) || !lock_try(&lock))
         return;
     if ((recording_state() & RECORDING_PAUSED) && ++paused_ticks == TICKS_OF_A_LONG_PAUSE)
-        sampler_begin_rest();
+        sampler_begin_long_pause();
     lock_leave(&lock);
 }
 

@@ -8,7 +8,7 @@
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
-#include "libmcount/source/waits.h"
+#include "libmcount/profile/sources.h"
 #include "libmcount/thread/recording.h"
 
 #include <sys/auxv.h>
@@ -16,7 +16,7 @@
 static const bool always = true;
 const volatile bool *recorder_unforked = &always;
 
-static bool *fork_witness;
+static bool *wiped_in_child;
 static const struct recorder_listener *listener;
 static int pid;
 
@@ -24,10 +24,10 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
 {
     listener = new_listener;
     pages_start(getauxval(AT_PAGESZ));
-    fork_witness = pages_get_wiped(sizeof *fork_witness);
-    if (fork_witness) {
-        *fork_witness = true;
-        recorder_unforked = fork_witness;
+    wiped_in_child = pages_get_wiped(sizeof *wiped_in_child);
+    if (wiped_in_child) {
+        *wiped_in_child = true;
+        recorder_unforked = wiped_in_child;
     }
     modules_start();
     if (settings->patch)
@@ -42,8 +42,7 @@ THREAD_LOCAL unsigned recorder_slow_paths;
 
 static void forget_parents_thread(struct thread *thread)
 {
-    trampolines_forget(thread);
-    waits_forget(thread);
+    SOURCES_CALL(forget_thread, thread);
 }
 
 struct thread *recorder_attach(void)
@@ -54,14 +53,32 @@ struct thread *recorder_attach(void)
     struct thread *thread = thread_current();
     if (!thread && (thread = thread_claim(forget_parents_thread))) {
         listener->attached(thread, &mask);
-        waits_take_over(thread);
+        SOURCES_CALL(retire_thread, thread);
         stack_context_attach(thread);
-        waits_attach(thread);
-        trampolines_attach(thread);
+        SOURCES_CALL(attach_thread, thread);
         sampler_attach(thread, mask);
     }
     mask_restore(mask);
     return thread;
+}
+
+void recorder_begin_thread(uintptr_t function)
+{
+    struct thread *thread = recorder_attach();
+    if (!thread)
+        return;
+    sampler_begin_thread(thread, function);
+    SOURCES_CALL(begin_thread, thread, function);
+}
+
+void recorder_end_thread(void)
+{
+    if (!recorder_is_here() || !thread_current())
+        return;
+    signal_mask mask = mask_block_all();
+    sampler_end_thread();
+    SOURCES_CALL(end_thread, thread_current());
+    mask_restore(mask);
 }
 
 struct stack_context *recorder_stack_context(void)
@@ -106,8 +123,8 @@ void recorder_follow_fork(bool is_late)
 {
     signal_mask mask = mask_block_all();
     if (!*recorder_unforked || pid != sys_pid()) {
-        if (fork_witness)
-            *fork_witness = true;
+        if (wiped_in_child)
+            *wiped_in_child = true;
         own_stack_call(start_again, &is_late);
     }
     mask_restore(mask);

@@ -1,4 +1,4 @@
-/* The recording of one process: how it starts, takes in threads, and starts again in a child. */
+/* The recording of one process: how it starts, attaches threads, and starts again in a child. */
 #ifndef LIBMCOUNT_ENTRY_RECORDER_H
 #define LIBMCOUNT_ENTRY_RECORDER_H
 
@@ -24,6 +24,10 @@ struct thread *recorder_attach(void);
 
 /* The same for its stack context. NULL also if stacks are not recorded. */
 struct stack_context *recorder_stack_context(void);
+
+/* A new thread is about to run this function of the program's; and it is about to end. */
+void recorder_begin_thread(uintptr_t function);
+void recorder_end_thread(void);
 
 /* The process that is being recorded. */
 int recorder_pid(void);

@@ -15,7 +15,7 @@
 #define NEGLIGIBLE_NS (100 * NS_PER_MS)
 #define LATE_NS (20 * NS_PER_MS)
 
-static unsigned holds = SAMPLER_NO_HANDLER;
+static unsigned suspensions = SAMPLER_NO_HANDLER;
 static bool writes_stacks;
 static bool may_search_stack; /* valgrind would report the reading of stale words */
 
@@ -75,7 +75,7 @@ void sampler_attach(struct thread *thread, signal_mask mask)
     if (mask & mask_of(clocks_signal()))
         STORE(some_could_not_hear, true);
     FULL_FENCE();
-    if (LOAD(holds) == 0)
+    if (LOAD(suspensions) == 0)
         sampler_record_own(clocks_start(&thread->clocks));
 }
 
@@ -89,10 +89,9 @@ void sampler_renew_clocks(void)
     sampler_attach(thread_current(), 0);
 }
 
-void sampler_begin_thread(uintptr_t function)
+void sampler_begin_thread(struct thread *thread, uintptr_t function)
 {
-    if (thread_current())
-        STORE(thread_current()->clocks.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
+    STORE(thread->clocks.balance_ns, &balances_ns[function % COUNT_OF(balances_ns)]);
 }
 
 static void add_missed(uint64_t ns)
@@ -121,12 +120,10 @@ void sampler_end_thread(void)
     struct thread *thread = thread_current();
     if (!thread || clocks_signal() == 0)
         return;
-    signal_mask mask = mask_block_all();
     clocks_stop_task_clock(&thread->clocks);
-    if (LOAD(holds) == 0)
+    if (LOAD(suspensions) == 0)
         settle_own_thread(&thread->clocks);
     clocks_detach(&thread->clocks);
-    mask_restore(mask);
 }
 
 void sampler_set_dispatching(bool is_on)
@@ -140,16 +137,16 @@ void sampler_set_dispatching(bool is_on)
     }
 }
 
-void sampler_hold(unsigned reason)
+void sampler_suspend(unsigned reason)
 {
-    if (__atomic_fetch_or(&holds, reason, __ATOMIC_SEQ_CST) == 0)
+    if (__atomic_fetch_or(&suspensions, reason, __ATOMIC_SEQ_CST) == 0)
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
             clocks_stop(&thread->clocks);
 }
 
-void sampler_release(unsigned reason)
+void sampler_resume(unsigned reason)
 {
-    if (__atomic_fetch_and(&holds, ~reason, __ATOMIC_SEQ_CST) != reason)
+    if (__atomic_fetch_and(&suspensions, ~reason, __ATOMIC_SEQ_CST) != reason)
         return;
     uint64_t cost_ns = 0;
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
@@ -158,16 +155,16 @@ void sampler_release(unsigned reason)
         sampler_record_detour(cost_ns);
 }
 
-void sampler_hold_own(void)
+void sampler_suspend_own(void)
 {
     if (thread_current())
         clocks_before_exec(&thread_current()->clocks);
 }
 
-void sampler_release_own(void)
+void sampler_resume_own(void)
 {
     signal_mask mask = mask_block_all();
-    if (thread_current() && LOAD(holds) == 0)
+    if (thread_current() && LOAD(suspensions) == 0)
         clocks_after_failed_exec(&thread_current()->clocks);
     mask_restore(mask);
 }
@@ -214,7 +211,7 @@ void sampler_record(const ucontext_t *context, enum clock_kind sender)
     struct thread *thread = thread_current();
     if (!thread || !LOAD(has_started))
         return;
-    if (LOAD(holds) != 0) { /* it may have been starting a task clock as all were stopped */
+    if (LOAD(suspensions) != 0) { /* it may have been starting a task clock as all were stopped */
         clocks_stop_task_clock(&thread->clocks);
         return;
     }
@@ -269,7 +266,7 @@ static void settle_missed(void)
 
 void sampler_settle(void)
 {
-    if (clocks_hz() == 0 || LOAD(holds) != 0)
+    if (clocks_hz() == 0 || LOAD(suspensions) != 0)
         return;
     settle_missed();
     uint64_t unaccounted = take_unaccounted_ns();
@@ -295,16 +292,16 @@ void sampler_warn(void)
     STORE(paced_samples, 0);
 }
 
-void sampler_begin_rest(void)
+void sampler_begin_long_pause(void)
 {
     sampler_settle();
-    sampler_hold(SAMPLER_RESTING);
+    sampler_suspend(SAMPLER_LONG_PAUSE);
 }
 
-void sampler_end_rest(void)
+void sampler_end_long_pause(void)
 {
     take_unaccounted_ns();
-    sampler_release(SAMPLER_RESTING);
+    sampler_resume(SAMPLER_LONG_PAUSE);
 }
 
 void sampler_after_fork(bool is_late)

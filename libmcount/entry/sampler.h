@@ -8,10 +8,10 @@
 #include "libmcount/thread/thread.h"
 
 /* Reasons for sending no signals. */
-enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_RESTING = 4 };
+enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_LONG_PAUSE = 4 };
 
-/* With MCOUNT_HZ=0 there are no clocks, unless MCOUNT_PATCH needs the ticks. They start held for
- * SAMPLER_NO_HANDLER. */
+/* With MCOUNT_HZ=0 there are no clocks, unless MCOUNT_PATCH needs the ticks. They start suspended
+ * for SAMPLER_NO_HANDLER. */
 void sampler_start(const struct settings *settings);
 
 /* The runtime has started, in the calling thread. Accounts for the time until now, unless it is a
@@ -26,11 +26,11 @@ void sampler_attach(struct thread *thread, signal_mask mask);
 bool sampler_has_old_signal(void);
 void sampler_renew_clocks(void);
 
-/* Before the function of a thread that is attached. Threads that run the same one are of a kind,
- * and make up for each other's missed ticks. */
-void sampler_begin_thread(uintptr_t function);
+/* The thread is about to run this function. Time that one such thread has used without a tick is
+ * added to the samples of the next. */
+void sampler_begin_thread(struct thread *thread, uintptr_t function);
 
-/* The calling thread is ending, and gives its clocks back. */
+/* The calling thread is ending, and gives its clocks back. Signals must be blocked. */
 void sampler_end_thread(void);
 
 /* The calling thread has turned syscall user dispatch on or off, and can be sent no signal while it
@@ -38,16 +38,16 @@ void sampler_end_thread(void);
 void sampler_set_dispatching(bool is_on);
 
 /* Stops or restarts the clocks of all threads. Signals must be blocked. */
-void sampler_hold(unsigned reason);
-void sampler_release(unsigned reason);
+void sampler_suspend(unsigned reason);
+void sampler_resume(unsigned reason);
 
 /* The same during a pause, when the CPU time that passes is no loss. */
-void sampler_begin_rest(void);
-void sampler_end_rest(void);
+void sampler_begin_long_pause(void);
+void sampler_end_long_pause(void);
 
 /* The same for the calling thread alone, around an exec. */
-void sampler_hold_own(void);
-void sampler_release_own(void);
+void sampler_suspend_own(void);
+void sampler_resume_own(void);
 
 /* It makes no system call. */
 bool sampler_may_use_task_clock(void);

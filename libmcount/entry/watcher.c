@@ -11,9 +11,9 @@
 #include <sys/prctl.h>
 
 /* Looking takes 1/64 of a core at most, or 1/32 if there are many threads. */
-enum { THRIFT = 64, THRIFT_WITH_MANY = 32, MANY_THREADS = 100 };
+enum { NAP_FACTOR = 64, NAP_FACTOR_WITH_MANY = 32, MANY_THREADS = 100 };
 
-enum { MOST_TRIES = 3, LONGEST_TURN_NS = 60000, DEAREST_TURN_NS = 4000000 };
+enum { MOST_TRIES = 3, LONGEST_TURN_NS = 60000, COSTLIEST_TURN_NS = 4000000 };
 
 #define NAMING_NS (100 * NS_PER_MS)
 
@@ -37,14 +37,14 @@ static struct turn {
 struct sighting {
     struct watch *watch;
     int call;
-    bool is_spoiled; /* the thread ran while its stack was read */
+    bool has_moved; /* the thread ran while its stack was read */
 };
 
 static void see(const struct stack *stack, void *argument)
 {
     struct sighting *sighting = argument;
-    sighting->is_spoiled = !watch_is_current(sighting->watch);
-    if (!sighting->is_spoiled)
+    sighting->has_moved = !watch_is_current(sighting->watch);
+    if (!sighting->has_moved)
         watch_see_wait(sighting->watch, stack, sighting->call);
 }
 
@@ -65,7 +65,7 @@ static bool find(struct watch *watch)
     else if (place.state == TASK_WAITS)
         backtrace_of_other(context, watch->thread->stack_context, place.sp, place.pc, see,
                            &sighting);
-    return !sighting.is_spoiled;
+    return !sighting.has_moved;
 }
 
 /* Threads are mostly named early in their lives. An idle one is asked ever less often. */
@@ -84,7 +84,7 @@ static void update_name(struct watch *watch, bool has_run)
 }
 
 /* Opens a new thread's files, also during a pause: later the process may have lost the right to. */
-static void meet(struct watch *watch)
+static void open_files(struct watch *watch)
 {
     if (obstacle == LOSS_KINDS && watch->task.tid != watch->tid)
         task_become(&watch->task, watch->tid);
@@ -92,7 +92,7 @@ static void meet(struct watch *watch)
 
 /* Where threads are many, one that has waited for long is left alone for a small part of that time.
  * That leaves more looks for the others. */
-static bool can_be_left(const struct watch *watch)
+static bool can_be_skipped(const struct watch *watch)
 {
     enum { PART = 32, NS_FOR_EACH_THREAD = 200000 };
     const struct wait_account *account = &watch->account;
@@ -103,10 +103,10 @@ static bool can_be_left(const struct watch *watch)
 
 static void look_at(struct watch *watch)
 {
-    if (watch->tid && can_be_left(watch))
+    if (watch->tid && can_be_skipped(watch))
         return;
     watch_catch_up(watch);
-    meet(watch);
+    open_files(watch);
     bool counts = watch->tid && watch->is_recording;
     bool has_run = counts && !watch->account.is_waiting;
     watch->busy_looks = has_run ? watch->busy_looks + 1 : 0;
@@ -142,13 +142,13 @@ uint64_t watcher_begin(bool has_own_descriptors)
     uintptr_t word = 0;
     bool can_copy = sys_copy(&word, (uintptr_t)&context, sizeof word) == sizeof word;
     obstacle = has_own_descriptors && can_copy && context ? LOSS_KINDS : LOSS_NS_WAITS_REFUSED;
-    /* Or the kernel would wake us together with the program's threads. */
+    /* With timer slack the kernel would wake us together with the program's threads. */
     SYS(prctl, PR_SET_TIMERSLACK, 1);
     for (const struct thread *thread = threads_first(); thread; thread = thread->next)
-        with_watch(thread, meet);
-    this_round = (struct round){.began_ns = events_now(), .mean_ns = WAITS_FASTEST_PACE_NS};
+        with_watch(thread, open_files);
+    this_round = (struct round){.began_ns = events_now(), .mean_ns = WAITS_SHORTEST_INTERVAL_NS};
     turn = (struct turn){0};
-    return WAITS_FASTEST_PACE_NS / 2;
+    return WAITS_SHORTEST_INTERVAL_NS / 2;
 }
 
 static uint64_t average(uint64_t mean, uint64_t latest)
@@ -170,7 +170,7 @@ static void take_turn(void)
             (struct round){threads_first(), turn.began_ns,
                            average(this_round.mean_ns, ns < NS_PER_SECOND ? ns : NS_PER_SECOND), 0,
                            this_round.threads_passed};
-        waits_set_pace(this_round.mean_ns);
+        waits_set_look_interval(this_round.mean_ns);
     }
     if (!this_round.next)
         return;
@@ -188,10 +188,10 @@ uint64_t watcher_look(void)
     turn.used_ns += cost_ns;
     sampler_record_own(cost_ns);
     /* More than this was the writing of a profile, or the first look at many threads. */
-    turn.mean_ns = average(turn.mean_ns, cost_ns < DEAREST_TURN_NS ? cost_ns : DEAREST_TURN_NS);
+    turn.mean_ns = average(turn.mean_ns, cost_ns < COSTLIEST_TURN_NS ? cost_ns : COSTLIEST_TURN_NS);
     uint64_t nap =
-        turn.mean_ns * (this_round.thread_count > MANY_THREADS ? THRIFT_WITH_MANY : THRIFT);
-    nap = nap > WAITS_FASTEST_PACE_NS ? nap : WAITS_FASTEST_PACE_NS;
+        turn.mean_ns * (this_round.thread_count > MANY_THREADS ? NAP_FACTOR_WITH_MANY : NAP_FACTOR);
+    nap = nap > WAITS_SHORTEST_INTERVAL_NS ? nap : WAITS_SHORTEST_INTERVAL_NS;
     /* At random, so that no rhythm of the program's can keep in step. */
     return nap / 2 + (hash_mix(turn.began_ns, cost_ns) >> 16) % nap;
 }

@@ -31,7 +31,7 @@ struct module {
     bool is_placed;
     bool is_lasting;        /* it is never unloaded */
     bool reports_unloading; /* we will hear when it is */
-    int doubter;            /* a thread that is asking the loader whether it is still there */
+    int checking_tid;       /* a thread that is asking the loader whether it is still there */
     struct arc_list arcs;
 
     /* What the file is. */
@@ -51,6 +51,7 @@ struct module {
     _Alignas(8) uint64_t alias;    /* the hash of another path that has led to this file */
 
     /* Its gmon.out. */
+    flag is_outdated; /* its hook is not supported, and the user has been told */
     bool is_profiled; /* its hook has run */
     bool was_written; /* by this process */
     bool is_saved;    /* the usual file has all that is in the tallies */

@@ -28,11 +28,7 @@ struct pass {
 
 static uint64_t fingerprint(const struct sample *sample)
 {
-    uint64_t hash = hash_mix(1, sample->stack.thread);
-    for (uint32_t i = 0; i < sample->stack.depth; i++)
-        hash = hash_mix(hash, sample->stack.frames[i]);
-    if (sample->syscall)
-        hash = hash_bytes(~hash, sample->syscall, text_length(sample->syscall));
+    uint64_t hash = stack_hash(&sample->stack);
     if (sample->event)
         hash = hash_mix(hash_mix(hash, (uintptr_t)sample->event), sample->event->time_ns);
     return hash;
@@ -112,7 +108,7 @@ static bool is_new_event(const struct sample *sample, uint64_t hash)
            sample->event->time_ns >= part.window.start_ns;
 }
 
-static void give_change(const struct sample *sample, void *pass)
+static void give_delta(const struct sample *sample, void *pass)
 {
     if (is_discarded(sample))
         return;
@@ -130,11 +126,12 @@ static void visit_delta(const struct snapshot *unused, const struct sample_visit
 {
     (void)unused;
     struct pass pass = {visitor, {0}};
-    whole.visit(&whole, &(struct sample_visitor){give_change, &pass});
+    whole.visit(&whole, &(struct sample_visitor){give_delta, &pass});
     uint64_t rest[OWN_TYPES];
     for (size_t type = 0; type < OWN_TYPES; type++)
         rest[type] = excess(now.totals[type], before.totals[type] + pass.given[type]);
-    give(&pass, (struct sample){.stack = {&(frame_id){FRAME_DISCARDED}, 1, 0}}, rest, false);
+    give(&pass, (struct sample){.stack = stack_of_frames(&(frame_id){FRAME_DISCARDED}, 1)}, rest,
+         false);
 }
 
 static void begin_part(const struct snapshot *snapshot, uint64_t start_ns)
@@ -181,7 +178,7 @@ const struct snapshot *delta_since_last(const struct snapshot *snapshot, bool cl
     return lacks_memory ? NULL : &part;
 }
 
-static void give_standing(const struct sample *sample, void *pass)
+static void give_levels(const struct sample *sample, void *pass)
 {
     uint64_t values[OWN_TYPES];
     for (size_t type = 0; type < OWN_TYPES; type++)
@@ -189,16 +186,16 @@ static void give_standing(const struct sample *sample, void *pass)
     give(pass, *sample, values, is_open_span(sample) && !gives_open_spans);
 }
 
-static void visit_standing(const struct snapshot *unused, const struct sample_visitor *visitor)
+static void visit_levels(const struct snapshot *unused, const struct sample_visitor *visitor)
 {
     (void)unused;
-    whole.visit(&whole, &(struct sample_visitor){give_standing, &(struct pass){visitor, {0}}});
+    whole.visit(&whole, &(struct sample_visitor){give_levels, &(struct pass){visitor, {0}}});
 }
 
-const struct snapshot *delta_standing(const struct snapshot *snapshot)
+const struct snapshot *delta_levels(const struct snapshot *snapshot)
 {
     begin_part(snapshot, snapshot->window.end_ns);
-    part.visit = visit_standing;
+    part.visit = visit_levels;
     bool is_recorded = timeline_is_on();
     for (size_t type = 0; type < OWN_TYPES; type++)
         is_recorded |= part.has_type[type] && type_descriptors[type].measure == MEASURE_LEVEL;

@@ -13,7 +13,7 @@ const struct snapshot *delta_since_last(const struct snapshot *snapshot, bool cl
 
 /* What the changes just made have left out: the memory in use, and the spans that are open. NULL if
  * neither is recorded. */
-const struct snapshot *delta_standing(const struct snapshot *snapshot);
+const struct snapshot *delta_levels(const struct snapshot *snapshot);
 
 /* The snapshot that was last compared is about to be committed. */
 void delta_follow_commit(bool forgets_losses);

@@ -5,29 +5,24 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/module/module.h"
 #include "libmcount/source/heap.h"
+#include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
 
-enum word {
-    PID,
-    RANK,
-    TID,
-    THREAD,
-    TIME,
-    DURATION,
-    MARKER,
-    TEXT,
-    SYSCALL,
-    HEAP,
-    NANOSECONDS,
-    BYTES,
-    WORDS
-};
+enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, HEAP, NANOSECONDS, BYTES, WORDS };
 
-static const char *const words[WORDS] = {KEY_PID,     KEY_RANK,     KEY_TID,          KEY_THREAD,
-                                         KEY_TIME,    KEY_DURATION, KEY_MARKER,       KEY_TEXT,
-                                         KEY_SYSCALL, KEY_HEAP,     UNIT_NANOSECONDS, UNIT_BYTES};
+static const char *const words[WORDS] = {KEY_PID,  KEY_RANK,         KEY_TID,    KEY_THREAD,
+                                         KEY_TIME, KEY_DURATION,     KEY_MARKER, KEY_TEXT,
+                                         KEY_HEAP, UNIT_NANOSECONDS, UNIT_BYTES};
+
+/* The label of each of a stack's tags. It is a number, unless there is a function for its text. */
+static const struct {
+    const char *key;
+    void (*add_text)(struct text *text, uint64_t value);
+} tag_labels[TAG_KEYS] = {
+    [TAG_SYSCALL] = {KEY_SYSCALL, waits_add_syscall_name},
+};
 
 static const char *const fixed_frames[FRAME_FIRST_NAME] = {
     [FRAME_NONE] = NAME_UNKNOWN,      [FRAME_DISCARDED] = NAME_DISCARDED,
@@ -41,7 +36,7 @@ static const char *const fixed_frames[FRAME_FIRST_NAME] = {
 static struct workspace {
     const struct snapshot *snapshot;
     const struct pprof_author *author;
-    uint64_t words[WORDS];
+    uint64_t words[WORDS], tag_keys[TAG_KEYS];
     char line[PATH_MAX + 64];
     struct pprof_writer writer;
     uint64_t locations[SETTINGS_MOST_DEPTH];
@@ -134,7 +129,7 @@ static uint64_t location_of(frame_id frame)
 }
 
 struct labels {
-    struct pprof_label list[SYSCALL + 1];
+    struct pprof_label list[WORDS + TAG_KEYS];
     size_t count;
 };
 
@@ -175,6 +170,17 @@ static void add_event(struct labels *labels, const struct event *event)
     add_number(labels, DURATION, end - event->time_ns, work->words[NANOSECONDS]);
 }
 
+static void add_tag(struct labels *labels, size_t key, uint64_t value)
+{
+    struct pprof_label label = {work->tag_keys[key], 0, value, 0};
+    if (tag_labels[key].add_text) {
+        struct text text = text_in(work->line, sizeof work->line);
+        tag_labels[key].add_text(&text, value);
+        label = (struct pprof_label){label.key, string(text.data), 0, 0};
+    }
+    labels->list[labels->count++] = label;
+}
+
 static void write_sample(const struct sample *sample, void *context)
 {
     (void)context;
@@ -187,8 +193,9 @@ static void write_sample(const struct sample *sample, void *context)
         add_thread(&labels, sample->stack.thread);
     if (sample->event)
         add_event(&labels, sample->event);
-    if (sample->syscall)
-        add_string(&labels, SYSCALL, string(sample->syscall));
+    for (size_t key = 0; key < TAG_KEYS; key++)
+        if (sample->stack.tags.of[key])
+            add_tag(&labels, key, sample->stack.tags.of[key]);
     for (uint32_t i = 0; i < sample->stack.depth; i++)
         work->locations[i] = location_of(sample->stack.frames[i]);
     uint64_t values[OWN_TYPES];
@@ -211,7 +218,7 @@ static __attribute__((format(printf, 1, 2))) void write_comment(const char *form
     pprof_write_comment(&work->writer, line.data);
 }
 
-static void note_peak_resident(const char *line, void *bytes)
+static void read_peak_resident(const char *line, void *bytes)
 {
     const char *figure = text_after(line, "VmHWM:");
     uint64_t kib = 0;
@@ -231,7 +238,7 @@ static uint64_t peak_resident_bytes(void)
         bytes = usage_of(RUSAGE_SELF).peak_bytes;
         return bytes > first_peak_bytes ? bytes : 0;
     }
-    sys_read_lines("/proc/thread-self/status", note_peak_resident, &bytes);
+    sys_read_lines("/proc/thread-self/status", read_peak_resident, &bytes);
     return bytes;
 }
 
@@ -309,6 +316,8 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
     pprof_begin(&work->writer, sink, context, author->spare_bytes);
     for (int word = 0; word < WORDS; word++)
         work->words[word] = string(words[word]);
+    for (size_t key = 0; key < TAG_KEYS; key++)
+        work->tag_keys[key] = string(tag_labels[key].key);
     for (int type = 0; type < OWN_TYPES; type++)
         if (snapshot->has_type[type])
             pprof_write_type(&work->writer, type_of(type));

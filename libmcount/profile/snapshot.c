@@ -2,20 +2,12 @@
 
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/source/calls.h"
-#include "libmcount/source/heap.h"
-#include "libmcount/source/timeline.h"
-#include "libmcount/source/waits.h"
+#include "libmcount/profile/sources.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/recording.h"
-
-/* Every kind of data. */
-static const struct source *const sources[] = {
-    &cpu_source, &calls_source, &heap_source, &waits_source, &timeline_source,
-};
 
 static struct lock lock;
 static struct snapshot latest;
@@ -31,7 +23,7 @@ void snapshots_start(const struct settings *settings)
         return;
     shared_stacks_configure(settings->stacks, settings->depth);
     bool has_memory = stack_names_start();
-    for (size_t i = 0; has_memory && i < COUNT_OF(sources); i++)
+    for (size_t i = 0; has_memory && sources[i]; i++)
         has_memory = !sources[i]->start || sources[i]->start(settings);
     if (has_memory)
         stack_contexts_start(settings->depth);
@@ -47,8 +39,7 @@ void snapshots_after_fork(void)
     losses_clear();
     stack_names_after_fork();
     stack_contexts_after_fork();
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        sources[i]->after_fork();
+    SOURCES_CALL(after_fork);
 }
 
 void snapshot_lock(void)
@@ -94,9 +85,8 @@ static void widen(const struct sample *sample, void *context)
 
 static void visit_sources(const struct snapshot *snapshot, const struct sample_visitor *visitor)
 {
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        sources[i]->visit(&snapshot->window,
-                          &(struct sample_visitor){widen, &(struct widener){visitor, sources[i]}});
+    SOURCES_CALL(visit, &snapshot->window,
+                 &(struct sample_visitor){widen, &(struct widener){visitor, *source}});
 }
 
 const struct snapshot *snapshot_take(enum purpose purpose)
@@ -105,9 +95,9 @@ const struct snapshot *snapshot_take(enum purpose purpose)
     window->purpose = purpose;
     window->spent = spending_minus(recording_usage(), committed);
     window->sources_with_data = 0;
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    for (size_t i = 0; sources[i]; i++) {
         const struct source *source = sources[i];
-        window->sources_with_data += source->collect(purpose);
+        window->sources_with_data += source->collect && source->collect(purpose);
         for (size_t type = 0; type < source->type_count; type++)
             latest.has_type[source->types[type]] = !source->is_on || source->is_on();
     }
@@ -135,8 +125,7 @@ void snapshot_commit(const struct snapshot *snapshot, bool stacks_are_written)
 {
     if (before_commit)
         before_commit(snapshot, stacks_are_written);
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        sources[i]->commit(&snapshot->window);
+    SOURCES_CALL(commit, &snapshot->window);
     if (stacks_are_written)
         losses_forget(&snapshot->losses);
     else if (stacks_are_on())
@@ -155,9 +144,7 @@ static void reset(void *unused)
 {
     (void)unused;
     snapshot_commit(snapshot_take(PURPOSE_ROTATE), true);
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (sources[i]->reset)
-            sources[i]->reset();
+    SOURCES_CALL(reset);
     losses_clear();
 }
 

@@ -139,7 +139,7 @@ static void give_sample(const struct module *module, const struct gmon_count *ar
     const struct sample_visitor *visitor = context;
     frame_id frames[] = {module_frame(module, arc->to),
                          is_entry ? (frame_id)arc->from : module_frame(module, arc->from)};
-    visitor->visit(&(struct sample){{frames, frames[1] ? 2 : 1, 0}, &arc->count, NULL, NULL},
+    visitor->visit(&(struct sample){stack_of_frames(frames, frames[1] ? 2 : 1), &arc->count, NULL},
                    visitor->context);
 }
 
@@ -218,5 +218,7 @@ const struct source calls_source = {
     .visit = visit,
     .commit = commit,
     .after_fork = after_fork,
+    .forget_thread = trampolines_forget,
+    .attach_thread = trampolines_attach,
     .reset = reset,
 };

@@ -73,12 +73,12 @@ static void add_to_table(const struct stack *stack, uint64_t ns, uint64_t kernel
 static void add_stack(const struct stack *stack, void *argument)
 {
     const struct weight *weight = argument;
-    waits_note_run(stack);
+    waits_set_last_run(stack);
     if (!timed.buffer.bytes ||
         !shared_events_add_sample(&timed, stack, weight->ns, weight->kernel_ns, events_now()))
         add_to_table(stack, weight->ns, weight->kernel_ns);
     if (weight->missed_kernel_ns > 0)
-        add_to_table(&(struct stack){&(frame_id){FRAME_KERNEL}, 1, stack->thread},
+        add_to_table(&(struct stack){&(frame_id){FRAME_KERNEL}, 1, stack->thread, stack->tags},
                      weight->missed_kernel_ns, weight->missed_kernel_ns);
 }
 
@@ -127,13 +127,12 @@ static void give(const struct giver *giver, struct stack stack, struct cpu_time 
     uint64_t kernel_ns = scaled(time.kernel_ns, giver->kernel_scale);
     uint64_t values[] = {scaled(time.user_ns, giver->user_scale) + kernel_ns, kernel_ns};
     if (values[0] > 0)
-        giver->visitor->visit(&(struct sample){stack, values, event, NULL},
-                              giver->visitor->context);
+        giver->visitor->visit(&(struct sample){stack, values, event}, giver->visitor->context);
 }
 
 static void give_frame(const struct giver *giver, frame_id frame, struct cpu_time time)
 {
-    give(giver, (struct stack){&frame, 1, 0}, time, NULL);
+    give(giver, stack_of_frames(&frame, 1), time, NULL);
 }
 
 /* With no stacks, the histograms still say where the time went in the profiled files. */
@@ -143,7 +142,7 @@ static void give_histograms(const struct giver *giver)
         for (size_t i = 0; i < module->samples.length; i++) {
             const struct gmon_count *bin = &module->samples.entries[i];
             frame_id frames[] = {module_frame(module, bin->to), FRAME_TRUNCATED};
-            give(giver, (struct stack){frames, COUNT_OF(frames), 0},
+            give(giver, stack_of_frames(frames, COUNT_OF(frames)),
                  (struct cpu_time){bin->from == BIN_USER ? bin->count : 0,
                                    bin->from == BIN_KERNEL ? bin->count : 0},
                  NULL);

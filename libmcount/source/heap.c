@@ -229,7 +229,7 @@ static void visit(const struct window *window, const struct sample_visitor *visi
         visit_curve(window, visitor);
     for (const struct stack_entry *entry = NULL;
          (entry = shared_stacks_next_copied(&stacks, entry));)
-        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL, NULL},
+        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL},
                        visitor->context);
 }
 

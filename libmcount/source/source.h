@@ -1,7 +1,7 @@
-/* What each kind of data provides. profile/snapshot.c has the list of them all.
+/* What each kind of data provides. profile/sources.c has the list of them all.
  *
- * Threads add to a source at any time, by functions of its own. Those below are called by one
- * thread at a time, with signals blocked, and may be in a signal handler. */
+ * Threads add to a source at any time, by functions of its own. Those below are called with signals
+ * blocked, and may be in a signal handler. */
 #ifndef LIBMCOUNT_SOURCE_SOURCE_H
 #define LIBMCOUNT_SOURCE_SOURCE_H
 
@@ -10,6 +10,7 @@
 #include "libmcount/base/settings.h"
 #include "libmcount/base/usage.h"
 #include "libmcount/table/event_buffer.h"
+#include "libmcount/thread/thread.h"
 
 enum { SOURCE_MOST_TYPES = 5 };
 
@@ -17,7 +18,6 @@ struct sample {
     struct stack stack;
     const uint64_t *values;    /* one for each of the source's types */
     const struct event *event; /* if it has a time; or NULL */
-    const char *syscall;       /* that the thread waited in; or NULL */
 };
 
 struct sample_visitor {
@@ -47,19 +47,7 @@ struct source {
     size_t type_count;
     enum type_id types[SOURCE_MOST_TYPES];
 
-    /* Notes what there is now, while threads go on adding. Returns whether there is anything. */
-    bool (*collect)(enum purpose purpose);
-
-    /* Gives out what was collected, as often as it is asked. */
-    void (*visit)(const struct window *window, const struct sample_visitor *visitor);
-
-    /* What was collected is safely written: forgets it. */
-    void (*commit)(const struct window *window);
-
-    /* Leaves the parent's data behind, whatever state another thread had it in. */
-    void (*after_fork)(void);
-
-    /* The rest may be NULL. */
+    /* Any of these may be NULL. The first group is called by one thread at a time. */
 
     /* Called at the start, if stacks are to be recorded. False says that there is no memory for
      * that. Context: ordinary. */
@@ -68,8 +56,40 @@ struct source {
     /* If this is false, the source's types are left out of the file. */
     bool (*is_on)(void);
 
+    /* Copies what there is now, while threads go on adding. Returns whether there is anything. */
+    bool (*collect)(enum purpose purpose);
+
+    /* Gives out what was collected, as often as it is asked. */
+    void (*visit)(const struct window *window, const struct sample_visitor *visitor);
+
+    /* What was collected is safely written: forgets it. */
+    void (*commit)(const struct window *window);
+
     /* mcount_reset collects and commits. This forgets whatever a commit keeps. */
     void (*reset)(void);
+
+    /* Leaves the parent's data behind, whatever state another thread had it in. */
+    void (*after_fork)(void);
+
+    /* Recording has been paused or resumed; thread/recording.h says which. */
+    void (*recording_changed)(void);
+
+    /* The rest are called by the thread that they are about, in this order. */
+
+    /* It is taking over this record from a thread of the parent process, whose data must go. */
+    void (*forget_thread)(struct thread *thread);
+
+    /* It has claimed the record. If an ended thread had that, its stack context is still there. */
+    void (*retire_thread)(struct thread *thread);
+
+    /* The record and the stack context are its own. */
+    void (*attach_thread)(struct thread *thread);
+
+    /* The program has created it to run this function. Signals are not blocked. */
+    void (*begin_thread)(struct thread *thread, uintptr_t function);
+
+    /* It is about to end, but destructors may still run. A thread can also end without this. */
+    void (*end_thread)(struct thread *thread);
 };
 
 #endif

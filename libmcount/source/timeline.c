@@ -9,6 +9,12 @@
 
 enum { MARKER_NAME_BYTES = 255, TEXT_BYTES = 4095 };
 
+_Static_assert(sizeof(struct event) + SETTINGS_MOST_DEPTH * sizeof(frame_id) + MARKER_NAME_BYTES +
+                           TEXT_BYTES <
+                       INT16_MAX &&
+                   THREAD_NUMBERS < UINT16_MAX,
+               "an event keeps these in 16 bits");
+
 static struct shared_events markers;
 
 /* An open span has this for its end, plus the address where its thread keeps its position. */
@@ -106,8 +112,7 @@ static void visit(const struct window *window, const struct sample_visitor *visi
     (void)window;
     uint64_t position = 0;
     for (const struct event *event; (event = shared_events_next_copied(&markers, &position));)
-        visitor->visit(&(struct sample){stack_of_event(event), NULL, event, NULL},
-                       visitor->context);
+        visitor->visit(&(struct sample){stack_of_event(event), NULL, event}, visitor->context);
 }
 
 /* Adds the part of a span that lies after `start_ns`. The span was at `position`, and has just been

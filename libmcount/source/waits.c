@@ -8,11 +8,11 @@
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/recording.h"
 
-/* What a thread waited for: FRAME_NO_CPU, FRAME_UNKNOWN, or this plus a system call's number. */
-enum { FIRST_CALL = FRAME_FIRST_NAME - TASK_NO_CALL };
+/* TAG_SYSCALL is this plus the call's number, so that no call has the value 0. */
+enum { FIRST_CALL = 1 - TASK_NO_CALL };
 
-/* In looks: how far chance may take a balance, how long a wait counts as recent, and how far apart
- * waits count as frequent. */
+/* These are numbers of looks. A balance of up to SLACK can be chance. A wait is recent for RECENT
+ * after it was seen, and waits that are seen less than FREQUENT apart are frequent. */
 enum { SLACK = 16, RECENT = 3, FREQUENT = 64 };
 
 /* A thread that has used less CPU time than this since a wait may have had no sample. */
@@ -21,10 +21,11 @@ enum { SLACK = 16, RECENT = 3, FREQUENT = 64 };
 static uint32_t most_frames; /* 0 if waits are not recorded */
 static struct shared_stacks stacks;
 static struct shared_events timed;
-static _Alignas(8) uint64_t pace_ns = WAITS_FASTEST_PACE_NS;
+static _Alignas(8) uint64_t look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
 
-/* A thread may end before any look has met it. Those of its kind that were met stand for it. */
-static _Alignas(8) int64_t kinds_owed_ns[251];
+/* A short thread may end before any look finds it waiting. Its waiting time is kept here, by a hash
+ * of its function, and is added to the wait of a later thread with that function. */
+static _Alignas(8) int64_t shared_balances_ns[251];
 
 static bool start(const struct settings *settings)
 {
@@ -43,14 +44,14 @@ bool waits_are_on(void)
     return most_frames > 0 && stacks_are_on();
 }
 
-void waits_set_pace(uint64_t ns)
+void waits_set_look_interval(uint64_t ns)
 {
-    STORE(pace_ns, ns);
+    STORE(look_interval_ns, ns);
 }
 
 static int64_t slack_ns(void)
 {
-    return (int64_t)(SLACK * LOAD(pace_ns));
+    return (int64_t)(SLACK * LOAD(look_interval_ns));
 }
 
 /* `watch` may be NULL. `end_ns` is 0 for time that has no place on the timeline. */
@@ -59,7 +60,7 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     if (ns == 0)
         return;
     stack_names_enter();
-    struct stack stack = {place.frames, place.depth, 0};
+    struct stack stack = {place.frames, place.depth, 0, place.tags};
     if (watch)
         stack.thread = stack_context_renumber(watch->thread->stack_context, watch->tid, NULL);
     if (!timed.buffer.bytes || !end_ns ||
@@ -73,7 +74,7 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
 
 static void add_unknown(const struct watch *watch, uint64_t ns)
 {
-    add(watch, (struct wait_place){(frame_id[]){FRAME_UNKNOWN, FRAME_UNKNOWN}, 2}, ns, 0);
+    add(watch, (struct wait_place){.frames = &(frame_id){FRAME_UNKNOWN}, .depth = 1}, ns, 0);
 }
 
 static void add_pending(struct watch *watch)
@@ -85,37 +86,35 @@ static void add_pending(struct watch *watch)
 }
 
 /* With no stack, the place is unknown. */
-static void set_place(struct wait_place *place, frame_id cause, const struct stack *stack)
+static void set_place(struct wait_place *place, const struct stack *stack)
 {
-    uint32_t depth = stack ? stack->depth : 1;
-    place->depth = depth < most_frames ? depth + 1 : most_frames;
-    place->frames[0] = cause;
-    for (uint32_t i = 1; i < place->depth; i++)
-        place->frames[i] = stack ? stack->frames[i - 1] : FRAME_UNKNOWN;
-    if (depth >= most_frames)
-        place->frames[most_frames - 1] = FRAME_TRUNCATED;
+    *place = (struct wait_place){.frames = place->frames, .depth = stack ? stack->depth : 1};
+    for (uint32_t i = 0; i < place->depth; i++)
+        place->frames[i] = stack ? stack->frames[i] : FRAME_UNKNOWN;
 }
 
 static bool was_just_seen(const struct watch *watch)
 {
-    return watch->account.clock_ns - watch->seen_ns <= RECENT * LOAD(pace_ns);
+    return watch->account.clock_ns - watch->seen_ns <= RECENT * LOAD(look_interval_ns);
 }
 
+/* The balance goes to the last wait if that is recent. That of a short thread is shared. */
 void watch_see_end(struct watch *watch)
 {
     struct wait_account *account = &watch->account;
     bool is_brief = (int64_t)(account->clock_ns - watch->born_ns) < slack_ns();
-    int64_t *kinds = is_brief && watch->unknown_cause == LOSS_KINDS ? watch->kinds_owed_ns : NULL;
-    if (kinds && watch->seen_ns) {
-        int64_t share = LOAD(*kinds) < slack_ns() ? LOAD(*kinds) : slack_ns();
-        FETCH_ADD(*kinds, -share);
-        account->owed_ns += share;
+    int64_t *shared =
+        is_brief && watch->unknown_cause == LOSS_KINDS ? watch->shared_balance_ns : NULL;
+    if (shared && watch->seen_ns) {
+        int64_t share = LOAD(*shared) < slack_ns() ? LOAD(*shared) : slack_ns();
+        FETCH_ADD(*shared, -share);
+        account->balance_ns += share;
     }
-    if (account->owed_ns < 0 || was_just_seen(watch) || (kinds && watch->seen_ns))
-        wait_account_pay(account, account->owed_ns);
+    if (account->balance_ns < 0 || was_just_seen(watch) || (shared && watch->seen_ns))
+        wait_account_assign(account, account->balance_ns);
     add_pending(watch);
-    if (kinds)
-        FETCH_ADD(*kinds, account->owed_ns);
+    if (shared)
+        FETCH_ADD(*shared, account->balance_ns);
     else
         add_unknown(watch, wait_account_take_excess(account, 0));
     watch->tid = 0;
@@ -133,7 +132,7 @@ static void take_reading(struct watch *watch, uint64_t now_ns, uint64_t cpu_ns)
         watch->seen_ns = now_ns;
     bool is_recording = !(recording_state() & RECORDING_OFF);
     if (watch->account.is_waiting && watch->is_recording && !is_recording)
-        add_pending(watch); /* or on the timeline it would reach into the pause */
+        add_pending(watch); /* so that on the timeline it ends before the pause */
     watch->is_recording = is_recording;
     watch->knows_ready &= is_recording;
 }
@@ -156,15 +155,16 @@ bool watch_is_current(const struct watch *watch)
 void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
 {
     add_pending(watch);
-    set_place(&watch->wait, (frame_id)(FIRST_CALL + call), stack);
+    set_place(&watch->wait, stack);
+    watch->wait.tags.of[TAG_SYSCALL] = (uint32_t)(FIRST_CALL + call);
     watch->unknown_cause = LOSS_KINDS;
     struct wait_account *account = &watch->account;
     wait_account_begin_wait(account, slack_ns());
-    /* Waits of a few microseconds mostly end before a look does. Those that are seen stand for
-     * them. */
-    if (watch->seen_ns && account->clock_ns - watch->seen_ns < FREQUENT * LOAD(pace_ns) &&
-        account->owed_ns > slack_ns())
-        wait_account_pay(account, account->owed_ns - slack_ns());
+    /* A wait of a few microseconds is mostly over before its stack has been read. The time of such
+     * waits piles up in the balance, so the few that are seen get it. */
+    if (watch->seen_ns && account->clock_ns - watch->seen_ns < FREQUENT * LOAD(look_interval_ns) &&
+        account->balance_ns > slack_ns())
+        wait_account_assign(account, account->balance_ns - slack_ns());
     watch->seen_ns = account->clock_ns;
     watch->waking_until_ns = account->cpu_ns + WAKING_NS;
 }
@@ -173,10 +173,10 @@ void watch_see_nothing(struct watch *watch, enum loss reason)
 {
     if (watch->unknown_cause != reason || timed.buffer.bytes)
         add_pending(watch);
-    set_place(&watch->wait, FRAME_UNKNOWN, NULL);
+    set_place(&watch->wait, NULL);
     watch->unknown_cause = reason;
     watch->seen_ns = watch->account.clock_ns;
-    wait_account_pay(&watch->account, watch->account.owed_ns);
+    wait_account_assign(&watch->account, watch->account.balance_ns);
     watch->account.is_waiting = true;
 }
 
@@ -186,12 +186,15 @@ static void add_ready(struct watch *watch, uint64_t ns)
 {
     bool is_waking = !watch->has_new_run && watch->unknown_cause == LOSS_KINDS &&
                      (was_just_seen(watch) || watch->account.cpu_ns < watch->waking_until_ns);
-    struct wait_place place = is_waking ? watch->wait : watch->run;
-    frame_id cause = place.frames[0];
-    place.frames[0] = FRAME_NO_CPU;
+    const struct wait_place *last = is_waking ? &watch->wait : &watch->run;
+    struct wait_place place = {.frames = last->frames - 1,
+                               .depth = (uint32_t)least(last->depth + 1, most_frames)};
+    frame_id root = place.frames[place.depth - 1];
+    if (last->depth == most_frames)
+        place.frames[place.depth - 1] = FRAME_TRUNCATED;
     add(watch, place, ns, watch->account.clock_ns);
-    place.frames[0] = cause;
-    watch->account.owed_ns -= (int64_t)ns;
+    place.frames[place.depth - 1] = root;
+    watch->account.balance_ns -= (int64_t)ns;
 }
 
 void watch_end_look(struct watch *watch, const uint64_t *ready_ns)
@@ -202,11 +205,13 @@ void watch_end_look(struct watch *watch, const uint64_t *ready_ns)
     watch->ready_ns = ready_ns ? *ready_ns : 0;
     watch->has_new_run = false;
     watch->account.unseen_ns = 0;
-    if (watch->account.is_waiting) /* else it may be ready, which is told only afterwards */
+    /* The balance of a thread that is not waiting may be time without a CPU, which the kernel
+     * reports only once the thread has one again. */
+    if (watch->account.is_waiting)
         add_unknown(watch, wait_account_take_excess(&watch->account, slack_ns()));
 }
 
-void waits_take_over(struct thread *thread)
+static void retire_thread(struct thread *thread)
 {
     struct watch *watch = thread->watch;
     if (!watch)
@@ -217,7 +222,7 @@ void waits_take_over(struct thread *thread)
     lock_leave(&watch->lock);
 }
 
-void waits_forget(struct thread *thread)
+static void forget_thread(struct thread *thread)
 {
     struct watch *watch = thread->watch;
     if (watch) {
@@ -226,13 +231,13 @@ void waits_forget(struct thread *thread)
     }
 }
 
-void waits_attach(struct thread *thread)
+static void attach_thread(struct thread *thread)
 {
     if (!waits_are_on() || !stack_context_own)
         return;
     struct watch *watch = thread->watch;
     if (!watch)
-        watch = pages_get_for_thread(sizeof *watch + 2 * sizeof(frame_id) * most_frames);
+        watch = pages_get_for_thread(sizeof *watch + 2 * sizeof(frame_id) * (most_frames + 1));
     if (!watch) {
         losses_add(LOSS_STACKS_NO_MEMORY, 1);
         return;
@@ -246,12 +251,13 @@ void waits_attach(struct thread *thread)
     watch->is_recording = !(recording_state() & RECORDING_OFF);
     watch->knows_ready = false;
     watch->seen_ns = watch->waking_until_ns = 0;
-    watch->kinds_owed_ns = NULL;
+    watch->shared_balance_ns = NULL;
     watch->unknown_cause = LOSS_KINDS;
-    watch->wait.frames = (frame_id *)(watch + 1);
-    watch->run.frames = watch->wait.frames + most_frames;
-    set_place(&watch->wait, FRAME_UNKNOWN, NULL);
-    set_place(&watch->run, FRAME_NO_CPU, NULL);
+    watch->wait.frames = (frame_id *)(watch + 1) + 1;
+    watch->run.frames = watch->wait.frames + most_frames + 1;
+    watch->wait.frames[-1] = watch->run.frames[-1] = FRAME_NO_CPU;
+    set_place(&watch->wait, NULL);
+    set_place(&watch->run, NULL);
     lock_leave(&watch->lock);
     STORE(thread->watch, watch);
 }
@@ -261,79 +267,88 @@ static struct watch *own_watch(void)
     return thread_current() ? thread_current()->watch : NULL;
 }
 
-void waits_begin_thread(uintptr_t function)
+static void begin_thread(struct thread *thread, uintptr_t function)
 {
-    struct watch *watch = own_watch();
+    struct watch *watch = thread->watch;
     if (watch)
-        STORE(watch->kinds_owed_ns, &kinds_owed_ns[function % COUNT_OF(kinds_owed_ns)]);
+        STORE(watch->shared_balance_ns,
+              &shared_balances_ns[function % COUNT_OF(shared_balances_ns)]);
 }
 
-void waits_end_thread(bool for_good)
+/* Brings the thread's watch up to date, and gives it to `use` unless the thread has ended. */
+static void update(const struct thread *thread, void (*use)(struct watch *))
 {
-    struct watch *watch = own_watch();
+    struct watch *watch = LOAD(thread->watch);
     if (!watch)
         return;
-    lock_take(&watch->lock);
-    backtrace_empty(NULL, NULL);
-    if (watch_catch_up(watch) && for_good)
-        watch_see_end(watch);
-    lock_release(&watch->lock);
+    lock_enter(&watch->lock);
+    if (watch_catch_up(watch) && use)
+        use(watch);
+    lock_leave(&watch->lock);
 }
 
-void waits_note_run(const struct stack *stack)
+/* Its name and its CPU clock cannot be read once it has ended. */
+static void end_thread(struct thread *thread)
+{
+    if (thread->watch)
+        backtrace_empty(NULL, NULL);
+    update(thread, NULL);
+}
+
+void waits_stop_watching(void)
+{
+    if (!own_watch())
+        return;
+    signal_mask mask = mask_block_all();
+    backtrace_empty(NULL, NULL);
+    update(thread_current(), watch_see_end);
+    mask_restore(mask);
+}
+
+void waits_set_last_run(const struct stack *stack)
 {
     struct watch *watch = own_watch();
     if (!watch || !lock_try(&watch->lock))
         return;
-    set_place(&watch->run, FRAME_NO_CPU, stack);
+    set_place(&watch->run, stack);
     watch->has_new_run = true;
     watch->waking_until_ns = 0;
     lock_leave(&watch->lock);
 }
 
-/* Brings each watch up to date, and gives it to `use` unless its thread has ended. */
-static void for_each_watch(void (*use)(struct watch *))
+static void update_all(void (*use)(struct watch *))
 {
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        struct watch *watch = LOAD(thread->watch);
-        if (!watch)
-            continue;
-        lock_enter(&watch->lock);
-        if (watch_catch_up(watch) && use)
-            use(watch);
-        lock_leave(&watch->lock);
-    }
+    for (const struct thread *thread = threads_first(); thread; thread = thread->next)
+        update(thread, use);
 }
 
-void waits_follow_recording(void)
+static void recording_changed(void)
 {
-    if (!waits_are_on())
-        return;
-    signal_mask mask = mask_block_all();
-    for_each_watch(NULL);
-    mask_restore(mask);
+    if (waits_are_on())
+        update_all(NULL);
 }
 
-/* The balance stays, for later looks to settle. So do the places, and the names in them. */
+/* The thread goes on, so its balance stays for later looks, and the names in its places are kept.
+ */
 static void add_so_far(struct watch *watch)
 {
     const struct stack_context *context = watch->thread->stack_context;
     add_pending(watch);
     add_unknown(watch, wait_account_take_excess(&watch->account, slack_ns()));
-    stack_names_keep(
-        &(struct stack){watch->wait.frames + 1, watch->wait.depth - 1, LOAD(context->number)});
-    stack_names_keep(&(struct stack){watch->run.frames + 1, watch->run.depth - 1, 0});
+    stack_names_keep(&(struct stack){watch->wait.frames, watch->wait.depth, LOAD(context->number),
+                                     watch->wait.tags});
+    stack_names_keep(&(struct stack){watch->run.frames, watch->run.depth, 0, watch->run.tags});
 }
 
 static bool collect(enum purpose purpose)
 {
     if (!waits_are_on())
         return false;
-    for_each_watch(purpose == PURPOSE_LAST ? watch_see_end : add_so_far);
-    for (size_t i = 0; i < COUNT_OF(kinds_owed_ns); i++) {
-        int64_t surplus = LOAD(kinds_owed_ns[i]) - (purpose == PURPOSE_LAST ? 0 : slack_ns());
+    update_all(purpose == PURPOSE_LAST ? watch_see_end : add_so_far);
+    for (size_t i = 0; i < COUNT_OF(shared_balances_ns); i++) {
+        int64_t surplus = LOAD(shared_balances_ns[i]) - (purpose == PURPOSE_LAST ? 0 : slack_ns());
         if (surplus > 0) {
-            FETCH_ADD(kinds_owed_ns[i], -surplus);
+            FETCH_ADD(shared_balances_ns[i], -surplus);
             add_unknown(NULL, (uint64_t)surplus);
         }
     }
@@ -341,23 +356,14 @@ static bool collect(enum purpose purpose)
     return shared_events_copy(&timed) || shared_stacks_next_copied(&stacks, NULL);
 }
 
-static void give(const struct sample_visitor *visitor, struct stack stack, uint64_t ns,
-                 const struct event *event)
+void waits_add_syscall_name(struct text *text, uint64_t value)
 {
-    const uint64_t values[] = {ns, 0};
-    struct sample sample = {stack, values, event, NULL};
-    frame_id cause = stack.frames[0];
-    char number[16];
-    if (cause >= FIRST_CALL + TASK_NO_CALL) {
-        int call = (int)(cause - FIRST_CALL);
-        struct text text = text_in(number, sizeof number);
-        text_add(&text, "%u", (unsigned)call);
-        sample.syscall = call == TASK_NO_CALL ? NAME_NO_CALL : task_call_name(call);
-        sample.syscall = sample.syscall ? sample.syscall : number;
-    }
-    if (cause != FRAME_NO_CPU && cause != FRAME_DISCARDED)
-        sample.stack = (struct stack){stack.frames + 1, stack.depth - 1, stack.thread};
-    visitor->visit(&sample, visitor->context);
+    int call = (int)value - FIRST_CALL;
+    const char *name = call == TASK_NO_CALL ? NAME_NO_CALL : task_call_name(call);
+    if (name)
+        text_add(text, "%s", name);
+    else
+        text_add(text, "%u", (unsigned)call);
 }
 
 static void visit(const struct window *window, const struct sample_visitor *visitor)
@@ -365,10 +371,13 @@ static void visit(const struct window *window, const struct sample_visitor *visi
     (void)window;
     for (const struct stack_entry *entry = NULL;
          (entry = shared_stacks_next_copied(&stacks, entry));)
-        give(visitor, stack_of_entry(entry), entry->weights.of[0], NULL);
+        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL},
+                       visitor->context);
     uint64_t position = 0;
     for (const struct event *event; (event = shared_events_next_copied(&timed, &position));)
-        give(visitor, stack_of_event(event), event->amount_ns, event);
+        visitor->visit(
+            &(struct sample){stack_of_event(event), (uint64_t[]){event->amount_ns, 0}, event},
+            visitor->context);
 }
 
 static void commit(const struct window *window)
@@ -380,21 +389,21 @@ static void commit(const struct window *window)
 
 static void forget_balance(struct watch *watch)
 {
-    watch->account.owed_ns = 0;
+    watch->account.balance_ns = 0;
     watch->account.unseen_ns = 0;
     watch->knows_ready = false;
 }
 
-static void forget_kinds(void)
+static void forget_shared_balances(void)
 {
-    for (size_t i = 0; i < COUNT_OF(kinds_owed_ns); i++)
-        STORE(kinds_owed_ns[i], 0);
+    for (size_t i = 0; i < COUNT_OF(shared_balances_ns); i++)
+        STORE(shared_balances_ns[i], 0);
 }
 
 static void reset(void)
 {
-    for_each_watch(forget_balance);
-    forget_kinds();
+    update_all(forget_balance);
+    forget_shared_balances();
 }
 
 static void after_fork(void)
@@ -403,12 +412,12 @@ static void after_fork(void)
         return;
     shared_stacks_after_fork(&stacks);
     shared_events_after_fork(&timed);
-    forget_kinds();
-    pace_ns = WAITS_FASTEST_PACE_NS;
+    forget_shared_balances();
+    look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
     if (!own_watch())
         return;
-    waits_forget(thread_current());
-    waits_attach(thread_current());
+    forget_thread(thread_current());
+    attach_thread(thread_current());
 }
 
 const struct source waits_source = {
@@ -421,4 +430,10 @@ const struct source waits_source = {
     .start = start,
     .is_on = waits_are_on,
     .reset = reset,
+    .recording_changed = recording_changed,
+    .forget_thread = forget_thread,
+    .retire_thread = retire_thread,
+    .attach_thread = attach_thread,
+    .begin_thread = begin_thread,
+    .end_thread = end_thread,
 };

@@ -1,5 +1,5 @@
-/* Time off the CPU, by stack and system call. Each thread has a watch, which entry/watcher.c tells
- * what it sees. Context: anywhere, with signals blocked. */
+/* Time off the CPU, by stack and system call. entry/watcher.c looks at each thread now and then,
+ * and passes on what it finds. Context: anywhere, with signals blocked. */
 #ifndef LIBMCOUNT_SOURCE_WAITS_H
 #define LIBMCOUNT_SOURCE_WAITS_H
 
@@ -12,24 +12,26 @@
 
 INTERNAL const struct source waits_source;
 
-/* A stack with one more frame before its leaf, which says what the thread waited for. */
+/* Where a thread was seen. The frame before `frames` is FRAME_NO_CPU. */
 struct wait_place {
     frame_id *frames;
     uint32_t depth;
+    struct tags tags;
 };
 
-/* Like its thread's record, it is taken over by a later thread. */
+/* What is known of one thread's waits. It belongs to the thread's record, and is reused with it. */
 struct watch {
     struct lock lock;
     int tid; /* 0 once the thread has ended */
     struct thread *thread;
     struct wait_account account;
     bool is_recording;
-    uint64_t born_ns, seen_ns; /* the second is when it was last known to be in `wait` */
-    uint64_t waking_until_ns;  /* on its CPU clock; 0 if it was last seen at work */
-    int64_t *kinds_owed_ns;    /* for the threads that run the same function, or NULL */
+    uint64_t born_ns, seen_ns;  /* the second is when it was last known to be in `wait` */
+    uint64_t waking_until_ns;   /* on its CPU clock; 0 if it was last seen at work */
+    int64_t *shared_balance_ns; /* of the threads that run the same function, or NULL */
 
-    struct wait_place wait, run; /* where a look last found it, and a sample of its CPU time */
+    struct wait_place wait; /* where a look last found it waiting */
+    struct wait_place run;  /* the stack of its last sample of CPU time */
     bool has_new_run;
     enum loss unknown_cause; /* why `wait` is unknown, or LOSS_KINDS */
 
@@ -44,29 +46,19 @@ struct watch {
 
 bool waits_are_on(void);
 
-/* Before and after the calling thread gets its stack context: the first settles with the last
- * thread that had this record. */
-void waits_take_over(struct thread *thread);
-void waits_attach(struct thread *thread);
+/* Spells out a value of TAG_SYSCALL. */
+void waits_add_syscall_name(struct text *text, uint64_t value);
 
-/* It will run this function. */
-void waits_begin_thread(uintptr_t function);
+/* The calling thread is ending, but will stay in /proc, as a main thread does. Its time from now on
+ * is no wait. Signals need not be blocked. */
+void waits_stop_watching(void);
 
-/* In a forked child: lets go of the parent's thread that had this record. */
-void waits_forget(struct thread *thread);
-
-/* It is about to end. Unless `for_good` is set, its destructors are still watched. */
-void waits_end_thread(bool for_good);
-
-/* A sample of its CPU time had this stack. */
-void waits_note_run(const struct stack *stack);
-
-/* After recording has been switched on or off. */
-void waits_follow_recording(void);
+/* A sample of the calling thread's CPU time had this stack. */
+void waits_set_last_run(const struct stack *stack);
 
 /* The mean time between looks, for one thread. It starts at its least. */
-#define WAITS_FASTEST_PACE_NS (4 * NS_PER_MS)
-void waits_set_pace(uint64_t ns);
+#define WAITS_SHORTEST_INTERVAL_NS (4 * NS_PER_MS)
+void waits_set_look_interval(uint64_t ns);
 
 /* The rest need the watch's lock. */
 

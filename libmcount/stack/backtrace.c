@@ -184,7 +184,8 @@ static void build(void *argument)
     stack_names_enter();
     if (builder->walks)
         add_bucket_or_stack(builder);
-    struct stack stack = {context->frames, builder->depth, stack_context_thread_number(context)};
+    struct stack stack = {
+        context->frames, builder->depth, stack_context_thread_number(context), {{0}}};
     if (builder->use)
         builder->use(&stack, builder->argument);
     stack_names_leave();
@@ -234,7 +235,7 @@ void backtrace_of_other(struct stack_context *room, const struct stack_context *
     add_bucket_or_stack(&builder);
     stack_names_leave();
     room->walk.probe = (struct probe){0};
-    use(&(struct stack){room->frames, builder.depth, 0}, argument);
+    use(&(struct stack){.frames = room->frames, .depth = builder.depth}, argument);
 }
 
 void backtrace_empty(backtrace_user *use, void *argument)

@@ -16,7 +16,7 @@ static struct event *place_of(const struct event_buffer *buffer, uint64_t positi
 static struct event *claim(struct event_buffer *buffer, enum event_kind kind, size_t size)
 {
     struct event *event = place_of(buffer, buffer->end);
-    event->size = (uint32_t)size;
+    event->size = (uint16_t)size;
     event->kind = kind;
     buffer->end += size;
     return event;
@@ -48,8 +48,9 @@ bool event_buffer_add(struct event_buffer *buffer, const struct new_event *event
     added->time_ns = event->time_ns;
     added->amount_ns = event->amount_ns;
     added->kernel_ns = event->kernel_ns;
-    added->thread = event->stack.thread;
-    added->depth = event->stack.depth;
+    added->thread = (uint16_t)event->stack.thread;
+    added->tags = event->stack.tags;
+    added->depth = (uint16_t)event->stack.depth;
     for (uint32_t i = 0; i < added->depth; i++)
         added->frames[i] = event->stack.frames[i];
     char *text =

@@ -11,15 +11,15 @@
 enum event_kind { EVENT_PADDING, EVENT_SAMPLE, EVENT_INSTANT, EVENT_SPAN, EVENT_HEAP_SIZE };
 
 struct event {
-    uint32_t size; /* in the buffer */
-    uint32_t kind;
+    uint16_t size; /* in the buffer */
+    uint16_t kind, thread, depth;
     uint64_t time_ns;
     union {
         _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
         uint64_t heap_bytes;            /* such an event is in no buffer, and has no name or text */
     };
     uint64_t kernel_ns; /* the kernel's part of a sample's weight */
-    uint32_t thread, depth;
+    struct tags tags;
     frame_id frames[]; /* then the name and the text, each terminated */
 };
 
@@ -52,7 +52,7 @@ const struct event *event_buffer_next(const struct event_buffer *buffer, uint64_
 
 static inline struct stack stack_of_event(const struct event *event)
 {
-    return (struct stack){event->frames, event->depth, event->thread};
+    return (struct stack){event->frames, event->depth, event->thread, event->tags};
 }
 
 static inline const char *event_name(const struct event *event)

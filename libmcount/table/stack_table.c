@@ -1,7 +1,6 @@
 #include "libmcount/table/stack_table.h"
 
 #include "libmcount/base/compiler.h"
-#include "libmcount/base/hash.h"
 
 #include <stdbool.h>
 
@@ -84,6 +83,9 @@ static bool entry_is(const struct stack_entry *entry, const struct stack *stack,
 {
     if (entry->hash != hash || entry->thread != stack->thread || entry->depth != stack->depth)
         return false;
+    for (size_t key = 0; key < TAG_KEYS; key++)
+        if (entry->tags.of[key] != stack->tags.of[key])
+            return false;
     for (uint32_t i = 0; i < stack->depth; i++)
         if (entry->frames[i] != stack->frames[i])
             return false;
@@ -156,6 +158,7 @@ static uint32_t insert(struct stack_table *table, const struct stack *stack, uin
     entry->handle.slot = slot;
     entry->hash = hash;
     entry->thread = stack->thread;
+    entry->tags = stack->tags;
     entry->depth = stack->depth;
     for (uint32_t i = 0; i < stack->depth; i++)
         entry->frames[i] = stack->frames[i];
@@ -165,11 +168,9 @@ static uint32_t insert(struct stack_table *table, const struct stack *stack, uin
 struct stack_handle stack_table_add(struct stack_table *table, const struct stack *stack,
                                     const struct weights *weights)
 {
-    uint64_t hash = hash_mix(1, stack->thread);
-    for (uint32_t i = 0; i < stack->depth; i++)
-        hash = hash_mix(hash, stack->frames[i]);
-    uint32_t slot = *place_of(table, stack, (uint32_t)hash);
-    struct stack_entry *entry = entry_at(table, slot ? slot : insert(table, stack, (uint32_t)hash));
+    uint32_t hash = (uint32_t)stack_hash(stack);
+    uint32_t slot = *place_of(table, stack, hash);
+    struct stack_entry *entry = entry_at(table, slot ? slot : insert(table, stack, hash));
     add_weights(&entry->weights, weights);
     return entry->handle;
 }

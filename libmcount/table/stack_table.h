@@ -9,7 +9,7 @@
 
 enum { WEIGHT_LEVEL = 3, WEIGHT_MARKED, WEIGHTS };
 
-/* What they mean is the caller's affair, but see stack_table_mark. Eviction goes by their sum. */
+/* The caller decides what each means, but see stack_table_mark. Eviction goes by their sum. */
 struct weights {
     uint64_t of[WEIGHTS];
 };
@@ -22,6 +22,7 @@ struct stack_handle {
 
 struct stack_entry {
     struct weights weights;
+    struct tags tags;
     struct stack_handle handle;
     uint32_t hash;  /* of a free entry, the next free slot */
     uint32_t marks; /* how many of the table's it has caught up with */
@@ -64,7 +65,7 @@ const struct stack_entry *stack_table_next_copied(const struct stack_table *tabl
 
 static inline struct stack stack_of_entry(const struct stack_entry *entry)
 {
-    return (struct stack){entry->frames, entry->depth, entry->thread};
+    return (struct stack){entry->frames, entry->depth, entry->thread, entry->tags};
 }
 
 #endif

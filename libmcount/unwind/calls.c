@@ -1,6 +1,6 @@
 #include "libmcount/unwind/calls.h"
 
-#include "libmcount/arch/branching.h"
+#include "libmcount/arch/decoding.h"
 #include "libmcount/code/trampolines.h"
 #include "libmcount/module/module.h"
 #include "libmcount/unwind/walk.h"

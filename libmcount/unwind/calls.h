@@ -6,7 +6,7 @@
 #include "libmcount/module/image.h"
 
 /* The run-time addresses of the function at `address`, by its unwind data; empty if it has none.
- * Its code may be read, with the margins that arch/branching.h asks for. */
+ * Its code may be read, with the margins that arch/decoding.h asks for. */
 struct code_range calls_function_at(uintptr_t address);
 
 /* The function that the call before `return_address` names; empty if it names none. */

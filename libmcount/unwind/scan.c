@@ -3,7 +3,7 @@
  * checks each return address against the call before it. */
 #include "libmcount/unwind/scan.h"
 
-#include "libmcount/arch/branching.h"
+#include "libmcount/arch/decoding.h"
 #include "libmcount/unwind/calls.h"
 
 enum {

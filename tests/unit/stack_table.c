@@ -13,7 +13,7 @@ static struct stack stack_number(uint32_t number)
     static frame_id frames[DEPTH];
     for (int i = 0; i < DEPTH; i++)
         frames[i] = FRAME_FIRST_CODE + number / (2 * DEPTH);
-    return (struct stack){frames, 1 + number % DEPTH, 1 + number / DEPTH % 2};
+    return (struct stack){frames, 1 + number % DEPTH, 1 + number / DEPTH % 2, {{0}}};
 }
 
 static uint32_t number_of(const struct stack_entry *entry)

@@ -40,7 +40,7 @@ START_TEST(each_wait_gets_its_share)
     for (int i = 0; i < 2; i++)
         ck_assert_double_eq_tol(
             (double)given[i] * (double)round / (double)rhythm->waits[i] / LENGTH, 1, 0.1);
-    ck_assert_int_eq((int64_t)(given[0] + given[1]) + account.owed_ns,
+    ck_assert_int_eq((int64_t)(given[0] + given[1]) + account.balance_ns,
                      (int64_t)(account.clock_ns - account.cpu_ns));
 }
 END_TEST
@@ -52,7 +52,7 @@ START_TEST(a_pause_is_not_counted)
     wait_account_read(&account, 1000, 500, false);
     wait_account_read(&account, 1100, 530, true);
     ck_assert_uint_eq(wait_account_take_excess(&account, 60), 100);
-    ck_assert_int_eq(account.owed_ns, 60);
+    ck_assert_int_eq(account.balance_ns, 60);
 }
 END_TEST
 

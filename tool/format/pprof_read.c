@@ -170,19 +170,18 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     return true;
 }
 
-/* False for a label that is not one of ours, or not of the kind that ours is. */
-static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
+/* False for a label that has no field, or is of another kind than its field. */
+static bool read_own_tag(struct tags *tags, const struct tag *tag)
 {
     const struct {
         const char *key;
         int64_t *number;
         const char **text;
     } own[] = {
-        {KEY_PID, &tags->pid, NULL},         {KEY_TID, &tags->tid, NULL},
-        {KEY_THREAD, NULL, &tags->thread},   {KEY_RANK, &tags->rank, NULL},
-        {KEY_TIME, &tags->time, NULL},       {KEY_DURATION, &tags->duration, NULL},
-        {KEY_MARKER, NULL, &tags->marker},   {KEY_TEXT, NULL, &tags->text},
-        {KEY_SYSCALL, NULL, &tags->syscall},
+        {KEY_PID, &tags->pid, NULL},       {KEY_TID, &tags->tid, NULL},
+        {KEY_THREAD, NULL, &tags->thread}, {KEY_RANK, &tags->rank, NULL},
+        {KEY_TIME, &tags->time, NULL},     {KEY_DURATION, &tags->duration, NULL},
+        {KEY_MARKER, NULL, &tags->marker}, {KEY_TEXT, NULL, &tags->text},
     };
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         if (strcmp(tag->key, own[i].key) != 0)
@@ -200,15 +199,14 @@ static bool read_own_tag(struct tags *tags, const struct other_tag *tag)
 }
 
 /* `others` has room for MOST_SAMPLE_LABELS. */
-static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
-                             struct other_tag *others)
+static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample, struct tag *others)
 {
     struct tags tags = profile_no_tags(reader->profile);
     uint32_t other_count = 0;
     for (size_t i = 0; i < sample->n_labels; i++) {
         const Pprof__Label *label = sample->labels[i];
-        struct other_tag tag = {string_of(reader, label->key), string_of(reader, label->text),
-                                string_of(reader, label->unit), label->number};
+        struct tag tag = {string_of(reader, label->key), string_of(reader, label->text),
+                          string_of(reader, label->unit), label->number};
         if (strcmp(tag.key, KEY_RUN) == 0 && tag.number > 0 && tag.number <= reader->runs)
             tags.run = reader->runs_before + tag.number;
         else if (!read_own_tag(&tags, &tag))
@@ -222,10 +220,10 @@ static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
 /* False if the tags are not those of a heap's size. */
 static bool read_heap_size(struct profile *profile, const struct tags *tags)
 {
-    if (tags->time == ABSENT || tags->other_count != 1 ||
-        strcmp(tags->others[0].key, KEY_HEAP) != 0 || tags->others[0].number < 0)
+    const struct tag *size = tags_find(tags, KEY_HEAP);
+    if (tags->time == ABSENT || !size || size->number < 0)
         return false;
-    footprint_add_size(profile, tags, tags->others[0].number);
+    footprint_add_size(profile, tags, size->number);
     return true;
 }
 
@@ -238,7 +236,7 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
         bool *has = profile->types.items[reader->types[i]].is_arcs ? &has_calls : &has_weight;
         *has |= sample->values[i] > 0;
     }
-    struct other_tag others[MOST_SAMPLE_LABELS];
+    struct tag others[MOST_SAMPLE_LABELS];
     struct tags labels = read_tags(reader, sample, others);
     if (!has_calls && !has_weight && !labels.is_marker && read_heap_size(profile, &labels))
         return true;

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { OWN_LABELS = 10 };
+enum { OWN_LABELS = 9 };
 
 /* A Function of the file: there is one for each source file that a function has lines in. */
 struct record {
@@ -239,9 +239,9 @@ static size_t locate(struct writer *writer, struct stack stack)
     return count;
 }
 
-static size_t list_tags(const struct tags *tags, struct other_tag *list)
+static size_t list_tags(const struct tags *tags, struct tag *list)
 {
-    const struct other_tag own[OWN_LABELS] = {
+    const struct tag own[OWN_LABELS] = {
         {KEY_PID, "", "", tags->pid},
         {KEY_TID, "", "", tags->tid},
         {KEY_RANK, "", KEY_RANK, tags->rank},
@@ -251,7 +251,6 @@ static size_t list_tags(const struct tags *tags, struct other_tag *list)
         {KEY_THREAD, tags->thread, "", tags->thread[0] ? 0 : ABSENT},
         {KEY_MARKER, tags->marker, "", tags->is_marker ? 0 : ABSENT},
         {KEY_TEXT, tags->text, "", tags->text[0] ? 0 : ABSENT},
-        {KEY_SYSCALL, tags->syscall, "", tags->syscall[0] ? 0 : ABSENT},
     };
     size_t count = 0;
     for (size_t i = 0; i < OWN_LABELS; i++)
@@ -265,7 +264,7 @@ static size_t list_tags(const struct tags *tags, struct other_tag *list)
 static void put_values(struct writer *writer, struct stack stack, const struct tags *own,
                        int64_t *values)
 {
-    struct other_tag tags[OWN_LABELS + MOST_SAMPLE_LABELS];
+    struct tag tags[OWN_LABELS + MOST_SAMPLE_LABELS];
     Pprof__Label labels[COUNT_OF(tags)];
     Pprof__Label *label_list[COUNT_OF(tags)];
 
@@ -319,8 +318,7 @@ static void put_footprint(struct writer *writer, const struct footprint *footpri
                             .thread = "",
                             .marker = "",
                             .text = "",
-                            .syscall = "",
-                            .others = &(struct other_tag){KEY_HEAP, "", UNIT_BYTES, size->bytes},
+                            .others = &(struct tag){KEY_HEAP, "", UNIT_BYTES, size->bytes},
                             .other_count = 1};
         put_values(writer, (struct stack){0}, &tags, none);
     }

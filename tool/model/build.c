@@ -150,8 +150,7 @@ struct tags profile_no_tags(struct profile *profile)
                          .run = profile->adding_run ? profile->adding_run : ABSENT,
                          .thread = none,
                          .marker = none,
-                         .text = none,
-                         .syscall = none};
+                         .text = none};
 }
 
 uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
@@ -160,7 +159,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
     copy.others = NULL;
     if (tags->other_count > 0) {
         /* A copy of the fields alone, since some CPUs pad this struct. */
-        struct other_tag *others = allocate(tags->other_count, sizeof *others);
+        struct tag *others = allocate(tags->other_count, sizeof *others);
         for (size_t i = 0; i < tags->other_count; i++) {
             others[i].key = tags->others[i].key;
             others[i].text = tags->others[i].text;
@@ -174,7 +173,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
     uint32_t number =
         ADD_KEY(&profile->tags, copy.pid, copy.tid, copy.rank, copy.time, copy.duration, copy.run,
                 (uintptr_t)copy.thread, (uintptr_t)copy.marker, (uintptr_t)copy.text,
-                (uintptr_t)copy.syscall, (uintptr_t)copy.others, copy.is_marker);
+                (uintptr_t)copy.others, copy.is_marker);
     if (number == profile->tag_list.count)
         ARRAY_ADD(profile->tag_list, copy);
     return number;

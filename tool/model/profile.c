@@ -60,6 +60,14 @@ const struct tags *profile_tags(const struct profile *profile, uint32_t tags)
     return &profile->tag_list.items[tags];
 }
 
+const struct tag *tags_find(const struct tags *tags, const char *key)
+{
+    for (size_t i = 0; i < tags->other_count; i++)
+        if (strcmp(tags->others[i].key, key) == 0)
+            return &tags->others[i];
+    return NULL;
+}
+
 enum type_id type_id_typed(const char *typed)
 {
     enum type_id id = 0;

@@ -65,13 +65,14 @@ struct stack {
     size_t depth;
 };
 
-/* A label of another producer's, kept for writing. It has `text`, or else `number` and `unit`. */
-struct other_tag {
+/* Any label of a sample in profile.proto. It has `text`, or else `number` and `unit`. */
+struct tag {
     const char *key, *text, *unit;
     int64_t number;
 };
 
-/* The sample labels of docs/pprof.md. */
+/* All of a sample's labels. Those that say whose it is and when have fields. Any other is in
+ * `others`, and so is merged and written with no code of its own. */
 struct tags {
     int64_t pid, tid, rank; /* each may be ABSENT */
     int64_t time;           /* nanoseconds since 1970, or ABSENT when not on the timeline */
@@ -80,8 +81,7 @@ struct tags {
     const char *thread;
     const char *marker; /* its name */
     const char *text;
-    const char *syscall;
-    const struct other_tag *others;
+    const struct tag *others;
     uint32_t other_count;
     bool is_marker;
 };
@@ -206,6 +206,9 @@ size_t profile_tags_count(const struct profile *profile);
 
 struct stack profile_stack(const struct profile *profile, uint32_t stack);
 const struct tags *profile_tags(const struct profile *profile, uint32_t tags);
+
+/* The one of `others` that has this key, or NULL. */
+const struct tag *tags_find(const struct tags *tags, const char *key);
 
 static inline const struct function *profile_function_of(const struct profile *profile,
                                                          uint32_t frame)

@@ -31,7 +31,7 @@ bool waits_took_most(const struct profile *profile)
            profile->types.items[profile->default_type].total < profile->duration_ns / 2;
 }
 
-static bool is_plumbing(const struct profile *profile, const struct function *function)
+static bool is_system_function(const struct profile *profile, const struct function *function)
 {
     static const char *const modules[] = {"libc.",     "libc-",   "libpthread", "ld-",
                                           "libstdc++", "libc++.", "linux-gate", "[vdso]"};
@@ -47,7 +47,7 @@ uint32_t waits_caller(const struct profile *profile, uint32_t stack)
     struct stack frames = profile_stack(profile, stack);
     size_t at = 0;
     while (at < frames.depth &&
-           is_plumbing(profile, profile_function_of(profile, frames.frames[at])))
+           is_system_function(profile, profile_function_of(profile, frames.frames[at])))
         at++;
     return profile->frames.items[frames.frames[at < frames.depth ? at : 0]].function;
 }
@@ -55,9 +55,10 @@ uint32_t waits_caller(const struct profile *profile, uint32_t stack)
 const char *waits_cause(const struct profile *profile, size_t sample)
 {
     const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
-    const char *call = profile_tags(profile, profile->samples.items[sample].tags)->syscall;
-    if (call[0])
-        return call;
+    const struct tag *call =
+        tags_find(profile_tags(profile, profile->samples.items[sample].tags), KEY_SYSCALL);
+    if (call && call->text[0])
+        return call->text;
     if (!wait || wait->values[sample] == 0)
         return NAME_RUNNING;
     uint32_t leaf = profile_stack(profile, profile->samples.items[sample].stack).frames[0];

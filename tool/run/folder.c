@@ -7,7 +7,6 @@
 #include "tool/load/checkpoint.h"
 #include "tool/run/preload.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +27,7 @@ struct entry {
 
 static char *outer;
 static bool is_kept;
-static struct keys older_pids, checkpoint_pids;
+static struct keys checkpoint_pids;
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -113,7 +112,7 @@ char *folder_pattern(const char *folder)
 }
 
 /* A name is [execN.]PID.pprof[.rankN][.START[.PART]]. START is the time when that program began.
- * Only a runtime that leaves notes adds it. PART numbers what the program has rotated. */
+ * PART numbers what the program has rotated. */
 static struct entry entry_of(const char *folder, char *name, pid_t first)
 {
     struct entry entry = {format_string("%s/%s", folder, name), 0, LONG_MAX};
@@ -122,9 +121,6 @@ static struct entry entry_of(const char *folder, char *name, pid_t first)
         name += *name == '.';
     }
     long pid = strtol(name, NULL, 10);
-    const char *ending = strrchr(name, '.');
-    if (ending && !isdigit((unsigned char)ending[1]))
-        keys_add(&older_pids, &pid, sizeof pid);
     entry.pid = pid == first ? 0 : pid > 0 ? pid : LONG_MAX;
     return entry;
 }
@@ -210,9 +206,4 @@ void folder_drop(const char *path)
 bool folder_had_checkpoint(pid_t pid)
 {
     return keys_find(&checkpoint_pids, &(long){pid}, sizeof(long), &(uint32_t){0});
-}
-
-bool folder_has_older_profile(pid_t pid)
-{
-    return keys_find(&older_pids, &(long){pid}, sizeof(long), &(uint32_t){0});
 }

@@ -46,8 +46,4 @@ bool folder_had_checkpoint(pid_t pid);
 /* Removes a file that has been read, unless it is a checkpoint whose process still needs it. */
 void folder_drop(const char *path);
 
-/* After folder_list: whether that process left a profile by a runtime that knows nothing of notes.
- */
-bool folder_has_older_profile(pid_t pid);
-
 #endif

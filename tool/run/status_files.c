@@ -11,26 +11,27 @@
 #include <limits.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_PROGRAMS_NAMED = 3 };
 
-struct note {
+struct status {
     unsigned long long number; /* from its name */
     char *program;
     const char *text; /* within the same memory */
 };
 
-typedef ARRAY(struct note) note_list;
+typedef ARRAY(struct status) status_list;
 
 static int by_text_and_program(const void *left, const void *right)
 {
-    const struct note *a = left;
-    const struct note *b = right;
+    const struct status *a = left;
+    const struct status *b = right;
     return strcmp(a->text, b->text) ? strcmp(a->text, b->text) : strcmp(a->program, b->program);
 }
 
-static void read_notes(note_list *list, const char *folder, const char *kind)
+static void read_statuses(status_list *list, const char *folder, const char *kind)
 {
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
@@ -43,14 +44,14 @@ static void read_notes(note_list *list, const char *folder, const char *kind)
         const char *text = *end ? end + 1 : end;
         *end = '\0';
         ARRAY_ADD(*list,
-                  (struct note){strtoull(entry->d_name + strlen(kind), NULL, 10), program, text});
+                  (struct status){strtoull(entry->d_name + strlen(kind), NULL, 10), program, text});
     }
     if (listing)
         closedir(listing);
     sort(list->items, list->count, sizeof *list->items, by_text_and_program);
 }
 
-static void free_notes(note_list *list)
+static void free_statuses(status_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i].program);
@@ -58,13 +59,13 @@ static void free_notes(note_list *list)
 }
 
 /* Messages that differ only in their numbers have one name, in the folder of any run. */
-static note_list read_messages(const struct run *runs, size_t count)
+static status_list read_messages(const struct run *runs, size_t count)
 {
-    note_list all = {0};
+    status_list all = {0};
     struct keys names = {0};
     for (size_t run = 0; run < count; run++) {
-        note_list list = {0};
-        read_notes(&list, runs[run].folder, RUN_STATUS_SAYS);
+        status_list list = {0};
+        read_statuses(&list, runs[run].folder, RUN_STATUS_MESSAGE);
         for (size_t i = 0; i < list.count; i++) {
             if (keys_add(&names, &list.items[i].number, sizeof list.items[i].number) == all.count)
                 ARRAY_ADD(all, list.items[i]);
@@ -80,75 +81,70 @@ static note_list read_messages(const struct run *runs, size_t count)
 
 void status_files_print_messages(const struct run *runs, size_t count)
 {
-    note_list list = read_messages(runs, count);
+    status_list list = read_messages(runs, count);
     for (size_t i = 0, alike = 0; i < list.count; i++) {
-        const struct note *note = &list.items[i];
+        const struct status *status = &list.items[i];
         fputs(alike == 0 ? "libmcount: " : alike < MOST_PROGRAMS_NAMED ? ", " : "", stderr);
         if (alike++ < MOST_PROGRAMS_NAMED)
-            text_print(stderr, note->program);
-        if (i + 1 < list.count && strcmp(note[1].text, note->text) == 0)
+            text_print(stderr, status->program);
+        if (i + 1 < list.count && strcmp(status[1].text, status->text) == 0)
             continue;
         if (alike > MOST_PROGRAMS_NAMED)
             fprintf(stderr, " and %zu more", alike - MOST_PROGRAMS_NAMED);
         fputs(": ", stderr);
-        text_print(stderr, note->text);
+        text_print(stderr, status->text);
         fputc('\n', stderr);
         alike = 0;
     }
-    free_notes(&list);
+    free_statuses(&list);
 }
 
 #define NOT_LOADED "the runtime was not loaded into it"
 
-static bool could_not_write(const char *folder, const char *program)
+/* The cause if the process has said that it could not write; or NULL. */
+static const char *failure_of(const char *folder, unsigned long long pid)
 {
-    note_list list = {0};
-    read_notes(&list, folder, RUN_STATUS_SAYS);
-    bool has_said_so = false;
-    for (size_t i = 0; i < list.count; i++)
-        has_said_so |= strcmp(list.items[i].program, program) == 0 &&
-                       text_starts_with(list.items[i].text, "cannot write ") &&
-                       strstr(list.items[i].text, folder);
-    free_notes(&list);
-    return has_said_so;
+    char *path = format_string("%s/" RUN_STATUS_FAILED "%llu", folder, pid);
+    bool has_failed = lstat(path, &(struct stat){0}) == 0;
+    free(path);
+    return has_failed ? "it could not write its profile" : NULL;
 }
 
 /* `unseen_end` is the cause if the runtime had started, and nothing else is known. */
-static const char *cause_of_absence(const char *folder, const struct note *note,
-                                    const char *unseen_end)
+static const char *cause_of_absence(const struct status *status, const char *unseen_end)
 {
-    bool is_cleared = strcmp(note->text, RUN_OWES_CLEARED) == 0;
-    if (is_cleared || strcmp(note->text, RUN_OWES_START) == 0) {
-        const char *obstacle = preload_obstacle(note->program);
+    bool is_cleared = strcmp(status->text, RUN_PENDING_CLEARED) == 0;
+    if (is_cleared || strcmp(status->text, RUN_PENDING_START) == 0) {
+        const char *obstacle = preload_obstacle(status->program);
         return obstacle     ? obstacle
                : is_cleared ? "it was started with a cleared environment"
                             : NOT_LOADED;
     }
     if (geteuid() == 0 && !folder_is_open_to_all())
         unseen_end = "it ended unseen, or changed to a user who cannot enter TMPDIR";
-    return could_not_write(folder, note->program) ? "it could not write its profile"
-           : preload_is_go(note->program) ? "it is written in Go, and so ends by a bare system call"
+    return preload_is_go(status->program) ? "it is written in Go, and so ends by a bare system call"
                                           : unseen_end;
 }
 
 const char *status_files_explain_absence(const char *folder, pid_t pid)
 {
-    note_list list = {0};
-    read_notes(&list, folder, RUN_STATUS_OWES);
+    status_list list = {0};
+    read_statuses(&list, folder, RUN_STATUS_PENDING);
     const char *cause = NOT_LOADED;
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].number == (unsigned)pid)
-            cause = cause_of_absence(folder, &list.items[i],
+            cause = cause_of_absence(&list.items[i],
                                      "it ended by a bare system call, as one written in Go does");
-    free_notes(&list);
-    return cause;
+    free_statuses(&list);
+    const char *failure = failure_of(folder, (unsigned)pid);
+    return failure ? failure : cause;
 }
 
-static void add_missing(struct profile *profile, const struct note *note, const char *cause)
+static void add_missing(struct profile *profile, const struct status *status, const char *cause)
 {
-    const char *name = text_file_name(note->program);
+    const char *name = text_file_name(status->program);
     char *what =
-        strcmp(note->text, RUN_OWES_REST) == 0
+        strcmp(status->text, RUN_PENDING_REST) == 0
             ? format_string(LOSS_OF_ENDING "%s (%s; what it had written by then is included)", name,
                             cause)
             : format_string(LOSS_OF_RUN "%s (%s)", name, cause);
@@ -156,31 +152,32 @@ static void add_missing(struct profile *profile, const struct note *note, const 
     free(what);
 }
 
-/* Judges each process by its first note, unless it is among the `known` pids. */
-static bool judge(const char *folder, const char *kind, struct keys *known, struct profile *profile)
+/* A process counts once, and not at all if it is among the `known` pids. */
+static bool add_missing_of_kind(const char *folder, const char *kind, struct keys *known,
+                                struct profile *profile)
 {
     bool some_still_run = false;
-    note_list list = {0};
-    read_notes(&list, folder, kind);
-    const char *cause = NULL; /* finding it reads the program, so notes that are alike share it */
+    status_list list = {0};
+    read_statuses(&list, folder, kind);
+    const char *cause = NULL; /* finding it reads the program, so equal files share it */
     for (size_t i = 0; i < list.count; i++) {
         cause =
             i > 0 && by_text_and_program(&list.items[i - 1], &list.items[i]) == 0 ? cause : NULL;
         int64_t pid = list.items[i].number <= INT_MAX ? (int64_t)list.items[i].number : 0;
         size_t count = known->list.count;
-        if (pid == 0 || keys_add(known, &pid, sizeof pid) < count ||
-            folder_has_older_profile((pid_t)pid))
+        if (pid == 0 || keys_add(known, &pid, sizeof pid) < count)
             continue;
         if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
             some_still_run = true;
         } else if (!folder_had_checkpoint((pid_t)pid)) { /* which says itself if it is cut short */
             cause = cause ? cause
-                          : cause_of_absence(folder, &list.items[i],
+                          : cause_of_absence(&list.items[i],
                                              "it was killed, or ended by a bare system call");
-            add_missing(profile, &list.items[i], cause);
+            const char *failure = failure_of(folder, list.items[i].number);
+            add_missing(profile, &list.items[i], failure ? failure : cause);
         }
     }
-    free_notes(&list);
+    free_statuses(&list);
     return some_still_run;
 }
 
@@ -188,10 +185,10 @@ bool status_files_add_missing(const char *folder, pid_t excused, struct profile 
 {
     struct keys known = {0};
     keys_add(&known, &(int64_t){excused}, sizeof(int64_t));
-    bool some_still_run = judge(folder, RUN_STATUS_OWES, &known, profile);
+    bool some_still_run = add_missing_of_kind(folder, RUN_STATUS_PENDING, &known, profile);
     for (size_t i = 0; i < profile->processes.count; i++)
         keys_add(&known, &profile->processes.items[i].pid, sizeof(int64_t));
-    some_still_run |= judge(folder, RUN_STATUS_SPAWNED, &known, profile);
+    some_still_run |= add_missing_of_kind(folder, RUN_STATUS_SPAWNED, &known, profile);
     keys_free(&known);
     return some_still_run;
 }

@@ -1,4 +1,4 @@
-/* Reads the notes that a run's processes leave in its folder, as gmon/run_folder.h lays down. */
+/* Reads the status files that a run's processes leave, as gmon/run_folder.h lays down. */
 #ifndef TOOL_RUN_STATUS_FILES_H
 #define TOOL_RUN_STATUS_FILES_H
 

@@ -6,6 +6,8 @@
 #error "this folder is for little-endian AArch64"
 #endif
 
+#define ARCH_CODE_STEP 4
+
 #include <stdint.h>
 #include <ucontext.h>
 

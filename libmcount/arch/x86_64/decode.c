@@ -1,52 +1,33 @@
-/* Decodes the calls and the prologues that arch/trampoline.h asks about. Whatever is not listed
- * here is refused. */
-#include "libmcount/arch/trampoline.h"
+/* Reads x86-64 code, for arch/decoding.h and arch/patching.h. It knows branches, and what compilers
+ * put in a prologue. */
+#include "libmcount/arch/patching.h"
 
-#include "libmcount/arch/rewriting.h"
+enum { RSP = 4, RBP = 5, R11 = 11, REX_W = 0x48, ADDR32 = 0x67 };
 
-enum { CALL = 0xe8, CALL_BYTES = 5, INDIRECT = 0xff, RSP = 4, RBP = 5 };
-
-/* The ModRM byte, which names an instruction's operands, and what follows it. */
-struct operands {
-    size_t size;
-    unsigned reg, rm;
-    bool rm_is_register, is_relative; /* to the instruction's own address */
+enum opcode {
+    PUSH = 0x50,             /* plus a register */
+    ARITHMETIC = 0x81,       /* with 4 bytes of immediate; `reg` chooses the operation */
+    SHORT_ARITHMETIC = 0x83, /* with 1 */
+    SUBTRACT_REGISTER = 0x29,
+    MOVE = 0x89,
+    LEA = 0x8d,
+    CALL = 0xe8,
+    JUMP = 0xe9,
+    SHORT_JUMP = 0xeb,
+    INDIRECT = 0xff,  /* `reg` chooses the operation */
+    JUMP_IF = 0x0f80, /* plus a condition */
 };
 
-/* Reads the second byte only if it belongs to them. */
-static struct operands read_operands(const unsigned char *code, unsigned rex)
-{
-    unsigned mode = code[0] >> 6;
-    unsigned rm = code[0] & 7;
-    bool has_index = mode != 3 && rm == RSP;
-    bool has_no_base = mode == 0 && (has_index ? code[1] & 7 : rm) == RBP;
-    return (struct operands){1 + has_index +
-                                 (mode == 1                  ? 1
-                                  : mode == 2 || has_no_base ? 4
-                                                             : 0),
-                             (code[0] >> 3 & 7) | (rex & 4) << 1, rm | (rex & 1) << 3, mode == 3,
-                             has_no_base && !has_index};
-}
+enum { DO_ADD = 0, DO_AND = 4, DO_SUBTRACT = 5 };        /* of ARITHMETIC */
+enum { DO_CALL = 2, DO_FAR_CALL, DO_JUMP, DO_PUSH = 6 }; /* of INDIRECT */
 
-uintptr_t arch_guess_target(uintptr_t site)
-{
-    const unsigned char *end = (const unsigned char *)site;
-    return end[-CALL_BYTES] == CALL ? arch_follow_displacement(end) : 0;
-}
-
-/* The CPU has pushed this address, so some call ends here. It is the direct one if none of the
- * forms of an indirect call would end here too, whatever came before. */
-uintptr_t arch_read_direct_call(uintptr_t site)
-{
-    const unsigned char *end = (const unsigned char *)site;
-    for (const unsigned char *start = end - ARCH_SITE_BYTES; start < end - 1; start++) {
-        bool is_call = start[0] == INDIRECT && (start[1] >> 3 & 6) == 2;
-        bool is_cut = start == end - 2 && start[1] < 0xc0 && (start[1] & 7) == RSP;
-        if (is_call && !is_cut && start + 1 + read_operands(start + 1, 0).size == end)
-            return 0;
-    }
-    return arch_guess_target(site);
-}
+struct instruction {
+    const unsigned char *end; /* NULL if the opcode is not known */
+    unsigned prefix, rex, opcode;
+    unsigned reg, rm;                 /* from the ModRM byte */
+    bool rm_is_register, is_relative; /* the second: rm is memory, relative to `end` */
+    bool is_move;
+};
 
 static bool is_among(unsigned byte, const char *list)
 {
@@ -55,84 +36,249 @@ static bool is_among(unsigned byte, const char *list)
     return *list;
 }
 
-struct instruction {
-    size_t size;         /* 0 if it is refused */
-    int64_t pushed;      /* bytes */
-    bool sets_frame;     /* mov %rsp, %rbp */
-    bool may_move_frame; /* it names %rsp or %rbp as a register, in some other way */
-};
-
-/* Pushes, moves and simple arithmetic: what compilers put before the call of the hook. */
-static struct instruction read_instruction(const unsigned char *start)
+/* Reads the ModRM byte, and the SIB byte if there is one. Returns the end of the displacement. */
+static const unsigned char *decode_operands(const unsigned char *code, struct instruction *in)
 {
-    const unsigned char *code = start;
-    unsigned prefix = is_among(*code, "\x66\xf2\xf3") ? *code++ : 0;
-    unsigned rex = (*code & 0xf0) == 0x40 ? *code++ : 0;
-    unsigned opcode = *code++;
-    if ((opcode & 0xf8) == 0x50 && !prefix)
-        return (struct instruction){.size = (size_t)(code - start), .pushed = 8};
-
-    bool is_move = opcode == 0x0f
-                       ? is_among(*code++, "\x10\x11\x28\x29\x6e\x6f\x7e\x7f\xb6\xb7\xbe\xbf\xd6")
-                       : prefix < 0xf2 && is_among(opcode, "\x31\x63\x88\x89\x8a\x8b\x8d");
-    bool is_arithmetic = !prefix && (opcode == 0x81 || opcode == 0x83);
-    bool is_push = !prefix && opcode == INDIRECT && (*code >> 3 & 7) == 6;
-    if (!is_move && !is_arithmetic && !is_push)
-        return (struct instruction){0};
-    struct operands operands = read_operands(code, rex);
-    code += operands.size + (!is_arithmetic ? 0 : opcode == 0x83 ? 1 : 4);
-    struct instruction found = {operands.is_relative ? 0 : (size_t)(code - start), is_push ? 8 : 0,
-                                false, false};
-
-    bool is_wide = rex & 8;
-    bool rm_is_rsp = operands.rm_is_register && operands.rm == RSP;
-    bool rm_is_rbp = operands.rm_is_register && operands.rm == RBP;
-    enum { ADD = 0, SUBTRACT = 5 };
-    if (is_arithmetic && is_wide && rm_is_rsp &&
-        (operands.reg == ADD || operands.reg == SUBTRACT)) {
-        int32_t amount = (int32_t)(signed char)code[-1];
-        if (opcode == 0x81)
-            __builtin_memcpy(&amount, code - sizeof amount, sizeof amount);
-        found.pushed = operands.reg == SUBTRACT ? amount : -(int64_t)amount;
-    } else if (opcode == 0x89 && is_wide && operands.reg == RSP && rm_is_rbp) {
-        found.sets_frame = true;
-    } else {
-        found.may_move_frame =
-            rm_is_rsp || rm_is_rbp || (is_move && (operands.reg == RSP || operands.reg == RBP));
-    }
-    return found;
+    unsigned mode = code[0] >> 6, rm = code[0] & 7;
+    bool has_sib = mode != 3 && rm == RSP;
+    bool has_no_base = mode == 0 && (has_sib ? code[1] & 7 : rm) == RBP;
+    in->reg = (code[0] >> 3 & 7) | (in->rex & 4) << 1;
+    in->rm = rm | (in->rex & 1) << 3;
+    in->rm_is_register = mode == 3;
+    in->is_relative = has_no_base && !has_sib;
+    return code + 1 + has_sib + (mode == 1 ? 1 : mode == 2 || has_no_base ? 4 : 0);
 }
 
-/* The size of the call at `code`, in one of the forms that reach the hook; or 0. */
-static size_t size_of_call(const unsigned char *code)
+/* Reads at most 6 bytes. */
+static struct instruction decode(const unsigned char *code)
 {
-    enum { ADDRESS_PREFIX = 0x67, THROUGH_SLOT = 0x15 };
-    if (code[0] == CALL)
-        return CALL_BYTES;
-    bool is_longer = (code[0] == ADDRESS_PREFIX && code[1] == CALL) ||
-                     (code[0] == INDIRECT && code[1] == THROUGH_SLOT);
-    return is_longer ? CALL_BYTES + 1 : 0;
+    struct instruction in = {0};
+    in.prefix = is_among(*code, "\x66\x67\xf2\xf3") ? *code++ : 0;
+    in.rex = (*code & 0xf0) == 0x40 ? *code++ : 0;
+    in.opcode = *code++;
+    if (in.opcode == 0x0f) {
+        in.is_move = is_among(*code, "\x10\x11\x28\x29\x6e\x6f\x7e\x7f\xb6\xb7\xbe\xbf\xd6");
+        in.opcode = 0x0f00 | *code++;
+    } else {
+        in.is_move = in.prefix < 0xf2 && is_among(in.opcode, "\x31\x63\x88\x89\x8a\x8b\x8d");
+    }
+    if (in.is_move || in.opcode == SUBTRACT_REGISTER || in.opcode == INDIRECT)
+        in.end = decode_operands(code, &in);
+    else if (in.opcode == ARITHMETIC || in.opcode == SHORT_ARITHMETIC)
+        in.end = decode_operands(code, &in) + (in.opcode == ARITHMETIC ? 4 : 1);
+    else if (in.opcode == CALL || in.opcode == JUMP || (in.opcode & ~0xfU) == JUMP_IF)
+        in.end = code + 4;
+    else if (in.opcode == SHORT_JUMP || (in.opcode & ~7U) == PUSH)
+        in.end = code + (in.opcode == SHORT_JUMP);
+    return in;
+}
+
+static intptr_t last_32_bits(const unsigned char *end)
+{
+    int32_t value;
+    __builtin_memcpy(&value, end - sizeof value, sizeof value);
+    return value;
+}
+
+/* Where the displacement that ends an instruction leads. */
+static uintptr_t target_of(const unsigned char *end)
+{
+    return (uintptr_t)end + (uintptr_t)last_32_bits(end);
+}
+
+static bool is_indirect(const struct instruction *in, unsigned operation)
+{
+    return in->opcode == INDIRECT && in->reg % 8 == operation;
+}
+
+static bool has_register(const struct instruction *in, unsigned number)
+{
+    return in->rm_is_register && in->rm == number;
+}
+
+/* Whether it does that to the whole register, with an immediate. */
+static bool is_arithmetic(const struct instruction *in, unsigned operation, unsigned number)
+{
+    return (in->opcode == ARITHMETIC || in->opcode == SHORT_ARITHMETIC) && !in->prefix &&
+           in->rex == (REX_W | number / 8) && in->reg == operation && has_register(in, number);
+}
+
+static intptr_t immediate_of(const struct instruction *in)
+{
+    return in->opcode == ARITHMETIC ? last_32_bits(in->end) : (int8_t)in->end[-1];
+}
+
+/* mov %rsp, %rbp */
+static bool sets_frame_pointer(const struct instruction *in)
+{
+    return in->opcode == MOVE && in->rex == REX_W && in->reg == RSP && has_register(in, RBP);
+}
+
+static const unsigned char *past_endbr64(const unsigned char *code)
+{
+    return code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa ? code + 4
+                                                                                    : code;
+}
+
+/* Code cannot be decoded backwards, so this tries each length. It reads nothing from `end` on. */
+static bool indirect_ends_at(const unsigned char *end, unsigned operation)
+{
+    for (const unsigned char *start = end - 7; start < end - 1; start++) {
+        bool sib_is_past_end = start == end - 2 && start[1] < 0xc0 && (start[1] & 7) == RSP;
+        if (*start != INDIRECT || sib_is_past_end)
+            continue;
+        struct instruction in = decode(start);
+        if (is_indirect(&in, operation) && in.end == end)
+            return true;
+    }
+    return false;
+}
+
+/* A call becomes a `test`, which changes only the flags, as the hook itself does:
+ *
+ *   e8 rel32      call hook             a9 imm32      test $rel32, %eax
+ *   ff 15 rel32   call *slot(%rip)      85 15 rel32   test %edx, slot(%rip)
+ *
+ * The addr32 prefix that linkers put before a relaxed call means nothing to either. */
+bool arch_read_call(unsigned char *end, struct arch_call *call)
+{
+    *call = end[-5] == 0x15 ? (struct arch_call){end - 6, INDIRECT, 0x85, target_of(end), true}
+                            : (struct arch_call){end - 5, CALL, 0xa9, target_of(end), false};
+    return *call->opcode == call->on || *call->opcode == call->off;
+}
+
+struct branch arch_call_before(const unsigned char *end)
+{
+    struct arch_call call;
+    if (arch_read_call((unsigned char *)end, &call) && *call.opcode == call.on)
+        return (struct branch){call.is_indirect ? BRANCH_BY_SLOT : BRANCH_DIRECT, call.target};
+    return (struct branch){indirect_ends_at(end, DO_CALL) ? BRANCH_UNKNOWN : BRANCH_NONE, 0};
+}
+
+/* The CPU has pushed this address, so some call ends here. It is the direct one if no indirect call
+ * could end here too. */
+uintptr_t arch_read_direct_call(uintptr_t site)
+{
+    const unsigned char *end = (const unsigned char *)site;
+    bool may_be_indirect = indirect_ends_at(end, DO_CALL) || indirect_ends_at(end, DO_FAR_CALL);
+    return !may_be_indirect && end[-5] == CALL ? target_of(end) : 0;
+}
+
+/* Callers try every byte, so a jump with a prefix is found without it. */
+struct branch arch_jump_at(const unsigned char *code)
+{
+    if (*code != JUMP && *code != SHORT_JUMP && *code != INDIRECT && *code != JUMP_IF >> 8)
+        return (struct branch){BRANCH_NONE, 0};
+    struct instruction in = decode(code);
+    if (in.opcode == SHORT_JUMP)
+        return (struct branch){BRANCH_NEAR, (uintptr_t)(in.end + immediate_of(&in))};
+    if (in.opcode == JUMP || (in.opcode & ~0xfU) == JUMP_IF)
+        return (struct branch){BRANCH_DIRECT, target_of(in.end)};
+    if (is_indirect(&in, DO_JUMP) && in.is_relative)
+        return (struct branch){BRANCH_BY_SLOT, target_of(in.end)};
+    return (struct branch){is_indirect(&in, DO_JUMP) ? BRANCH_UNKNOWN : BRANCH_NONE, 0};
+}
+
+uintptr_t arch_linkage_slot(const unsigned char *code)
+{
+    code = past_endbr64(code);
+    struct branch jump = arch_jump_at(code + (code[0] == 0xf2 /* bnd */));
+    return jump.kind == BRANCH_BY_SLOT ? jump.target : 0;
+}
+
+/* What the prologue takes off %rsp. It may go page by page, written out or in a loop that ends at
+ * %r11. Not every instruction is known, so this and the next function try every byte. */
+static size_t room_for_locals(const unsigned char *code, const unsigned char *end)
+{
+    enum { PAGE = 4096, LONGEST_PROLOGUE = 128 };
+    intptr_t bytes = 0;
+    bool is_loop = false;
+    end = end - code > LONGEST_PROLOGUE ? code + LONGEST_PROLOGUE : end;
+    for (; code < end && !arch_call_before(code).target; code++) {
+        struct instruction in = decode(code);
+        bool takes_room = is_arithmetic(&in, DO_SUBTRACT, RSP);
+        if (is_arithmetic(&in, DO_ADD, RSP) && immediate_of(&in) == INT8_MIN)
+            return (size_t)(bytes - INT8_MIN);
+        if (takes_room && immediate_of(&in) != PAGE)
+            return (size_t)(bytes + immediate_of(&in));
+        /* lea -n(%rsp), %r11; 0x24 is the SIB byte for %rsp alone */
+        bool is_loop_end = in.opcode == LEA && in.reg == R11 && in.rm == RSP &&
+                           in.end == code + 8 && code[3] == 0x24;
+        if (is_loop_end || is_arithmetic(&in, DO_SUBTRACT, R11)) {
+            bytes += is_loop_end ? -last_32_bits(in.end) : immediate_of(&in);
+            is_loop = true;
+        }
+        bytes += takes_room && !is_loop ? PAGE : 0;
+    }
+    return (size_t)bytes;
+}
+
+bool arch_measure_frame(const unsigned char *code, const unsigned char *end, size_t *bytes)
+{
+    struct instruction in = {0};
+    while (code < end && !sets_frame_pointer(&in))
+        in = decode(code++);
+    if (!sets_frame_pointer(&in))
+        return false;
+    /* A frame is whole 16 bytes. Any more pads the arguments of some call. */
+    size_t locals = room_for_locals(in.end, end);
+    *bytes = (*bytes + (locals ? locals : 8)) / 16 * 16;
+    for (; code < end; code++) {
+        if ((*code & ~4) != REX_W)
+            continue;
+        in = decode(code);
+        bool is_alloca =
+            (in.opcode == SUBTRACT_REGISTER || in.opcode == MOVE) && has_register(&in, RSP);
+        if (is_alloca || is_arithmetic(&in, DO_AND, RSP))
+            return false;
+    }
+    return true;
+}
+
+/* Whether it does the same at any other address, and is one that compilers put before the hook. */
+static bool can_be_copied(const struct instruction *in)
+{
+    bool is_plain = (in->opcode & ~7U) == PUSH || is_indirect(in, DO_PUSH) ||
+                    in->opcode == ARITHMETIC || in->opcode == SHORT_ARITHMETIC;
+    return !in->is_relative && (in->is_move ? in->prefix != ADDR32 : is_plain && !in->prefix);
+}
+
+/* The distance from %rsp up to %rbp after the instruction; negative if it is not known. */
+static int64_t frame_bytes_after(const struct instruction *in, int64_t before)
+{
+    if (sets_frame_pointer(in))
+        return 0;
+    if (before < 0)
+        return -1;
+    if (is_arithmetic(in, DO_SUBTRACT, RSP) || is_arithmetic(in, DO_ADD, RSP))
+        return before + (in->reg == DO_ADD ? -immediate_of(in) : immediate_of(in));
+    if (has_register(in, RSP) || has_register(in, RBP) ||
+        (in->is_move && (in->reg == RSP || in->reg == RBP)))
+        return -1;
+    return before + ((in->opcode & ~7U) == PUSH || is_indirect(in, DO_PUSH) ? 8 : 0);
 }
 
 bool arch_read_prologue(struct arch_trampoline *trampoline)
 {
+    enum { SHORTEST_CALL = 5 };
     if (trampoline->hook_return - trampoline->callee > ARCH_PROLOGUE_BYTES)
         return false;
-    const unsigned char *code = arch_past_landing_pad((const unsigned char *)trampoline->callee);
+    const unsigned char *code = past_endbr64((const unsigned char *)trampoline->callee);
     const unsigned char *end = (const unsigned char *)trampoline->hook_return;
-    int64_t frame_bytes = -1;
     trampoline->prologue = (uintptr_t)code;
-    while (end - code >= CALL_BYTES && !size_of_call(code)) {
-        struct instruction next = read_instruction(code);
-        if (next.size == 0)
+    for (int64_t frame_bytes = -1; end - code >= SHORTEST_CALL;) {
+        struct instruction in = decode(code);
+        if (!can_be_copied(&in)) {
+            trampoline->hook_call = (uintptr_t)code;
+            trampoline->frame_bytes =
+                frame_bytes >= 0 && frame_bytes <= INT32_MAX ? (int32_t)frame_bytes : -1;
+            bool is_call = in.opcode == CALL || (is_indirect(&in, DO_CALL) && in.is_relative);
+            return is_call && in.end == end && !in.rex && (!in.prefix || in.prefix == ADDR32);
+        }
+        if (in.end > end)
             return false;
-        code += next.size;
-        frame_bytes = next.sets_frame                          ? 0
-                      : next.may_move_frame || frame_bytes < 0 ? -1
-                                                               : frame_bytes + next.pushed;
+        frame_bytes = frame_bytes_after(&in, frame_bytes);
+        code = in.end;
     }
-    trampoline->hook_call = (uintptr_t)code;
-    trampoline->frame_bytes =
-        frame_bytes >= 0 && frame_bytes <= INT32_MAX ? (int32_t)frame_bytes : -1;
-    return end - code >= CALL_BYTES && code + size_of_call(code) == end;
+    return false;
 }

@@ -1,11 +1,12 @@
 /* From the hook into C, and from there into the C library, with every register kept. */
+#include "libmcount/abi/hook.h"
 #include "libmcount/arch/function.inc"
 #include "libmcount/arch/notes.inc"
 
 	.text
 
-/* For modules that were linked against the first releases, whose hit path does not keep %r11. The
- * caller is there, and the callee at (%rsp). */
+/* A module's last destructor calls this with HOOK_UNLOADING in %r11. Any other call is from a hit
+ * path that this runtime does not support. */
 	.globl	__mcount_miss_v1
 	.type	__mcount_miss_v1, @function
 	.balign	16
@@ -16,7 +17,9 @@ __mcount_miss_v1:
 	.cfi_adjust_cfa_offset 8
 	push	%rcx
 	.cfi_adjust_cfa_offset 8
-	mov	%r11, %rax
+	mov	$HOOK_OUTDATED, %rax
+	cmp	$HOOK_UNLOADING, %r11
+	cmove	%r11, %rax
 	jmp	hook_miss_entry
 	end_function __mcount_miss_v1
 

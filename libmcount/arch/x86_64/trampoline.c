@@ -1,4 +1,4 @@
-/* Makes the trampolines of arch/trampoline.h. Like the hook, a trampoline changes only the flags.
+/* Makes the trampolines of arch/patching.h. Like the hook, a trampoline changes only the flags.
  *
  *                 cmpl  $callee, slot(%rip)     only for a call through the PLT
  *                 jne   target
@@ -15,7 +15,7 @@
  *
  * Nearly always the prologue leaves %rbp at a known distance from %rsp. Then %rbp serves in place
  * of %r11, with no push, and a `lea` brings it back. */
-#include "libmcount/arch/trampoline.h"
+#include "libmcount/arch/patching.h"
 
 enum { CACHE_LINE_BYTES = 64 };
 

@@ -40,8 +40,8 @@ static uint32_t random_stack(struct profile *profile, size_t locations, bool is_
 
 static uint32_t random_tags(struct profile *profile, bool is_marker)
 {
-    struct other_tag other = {profile_string(profile, "bytes"), profile_string(profile, ""),
-                              profile_string(profile, "bytes"), (int64_t)random_below(3) - 1};
+    struct tag other = {profile_string(profile, "bytes"), profile_string(profile, ""),
+                        profile_string(profile, "bytes"), (int64_t)random_below(3) - 1};
     struct tags tags = profile_no_tags(profile);
     tags.pid = (int64_t)random_below(3) - 1;
     tags.rank = (int64_t)random_below(3) - 1;

@@ -1,13 +1,17 @@
-/* arch/trampoline.h for a CPU that has no trampolines. No call is found to be direct, so the rest
- * never runs.
- */
-#include "libmcount/arch/rewriting.h"
-#include "libmcount/arch/trampoline.h"
+/* The optional parts of a CPU's folder, for a CPU that lacks them. */
+#include "libmcount/arch/patching.h"
 
-#if !__has_include("calls.h")
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* clang-format off */
-uintptr_t arch_guess_target(uintptr_t site) { return 0; }
+#if !__has_include("decode.c")
+struct branch arch_call_before(const unsigned char *end) { return (struct branch){BRANCH_NONE, 0}; }
+struct branch arch_jump_at(const unsigned char *code) { return (struct branch){BRANCH_NONE, 0}; }
+uintptr_t arch_linkage_slot(const unsigned char *code) { return 0; }
+bool arch_measure_frame(const unsigned char *code, const unsigned char *end, size_t *bytes) { *bytes = 0; return false; }
+#endif
+
+#if !ARCH_CAN_PATCH
+bool arch_read_call(unsigned char *end, struct arch_call *call) { return false; }
 uintptr_t arch_read_direct_call(uintptr_t site) { return 0; }
 bool arch_read_prologue(struct arch_trampoline *trampoline) { return false; }
 void arch_make_trampoline(struct arch_trampoline *trampoline, uintptr_t at, uint64_t *const *counters, size_t number,
@@ -15,5 +19,5 @@ void arch_make_trampoline(struct arch_trampoline *trampoline, uintptr_t at, uint
 bool arch_can_redirect(const struct arch_trampoline *trampoline, uintptr_t to) { return false; }
 void arch_redirect(const struct arch_trampoline *trampoline, uintptr_t to) {}
 void arch_leave_trampoline(const struct arch_trampoline *trampoline, size_t offset, ucontext_t *context) {}
-/* clang-format on */
 #endif
+/* clang-format on */

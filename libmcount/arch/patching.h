@@ -1,15 +1,19 @@
-/* What counting at a call site needs from a CPU; code/trampolines.h says what a trampoline is. A
- * folder that has a calls.h for arch/rewriting.h provides this too. For the rest,
- * code/no_trampolines.c stands in. Context: anywhere. */
-#ifndef LIBMCOUNT_ARCH_TRAMPOLINE_H
-#define LIBMCOUNT_ARCH_TRAMPOLINE_H
+/* What MCOUNT_PATCH needs from a CPU, whose folder provides it in trampoline.c and decode.c.
+ * code/trampolines.h says what a trampoline is. Context: anywhere. */
+#ifndef LIBMCOUNT_ARCH_PATCHING_H
+#define LIBMCOUNT_ARCH_PATCHING_H
 
-#include "libmcount/arch/arch.h"
+#include "libmcount/arch/decoding.h"
 
 #include <stdbool.h>
 
+#if __has_include("trampoline.c")
+#define ARCH_CAN_PATCH true
+#else
+#define ARCH_CAN_PATCH false
+#endif
+
 enum {
-    ARCH_SITE_BYTES = 7,         /* the most that is read before a return address */
     ARCH_PROLOGUE_BYTES = 96,    /* the most that a trampoline repeats */
     ARCH_TRAMPOLINE_BYTES = 192, /* the most that a trampoline takes */
     ARCH_TRAMPOLINE_ALIGNMENT = 64,
@@ -31,10 +35,19 @@ struct arch_trampoline {
     uint8_t size, copy, save, saved, counted, leave, fall_back, fallen_back;
 };
 
-/* Where the call that returns to `site` leads if it is a direct one; 0 if it cannot be. */
-uintptr_t arch_guess_target(uintptr_t site);
+/* A call that one stored byte turns into a harmless instruction of the same length, so that no
+ * thread can ever run half of each. */
+struct arch_call {
+    unsigned char *opcode; /* the byte that decides */
+    unsigned char on, off; /* its value in the call, and in what stands in for it */
+    uintptr_t target;      /* the function, or if `is_indirect` the slot that points to it */
+    bool is_indirect;
+};
 
-/* The same, but 0 unless it is certain to be a direct call. */
+/* Decodes the bytes before `end` as such a call, on or off. False if they cannot be one. */
+bool arch_read_call(unsigned char *end, struct arch_call *call);
+
+/* Where the call that returns to `site` leads; 0 unless it is certain to be a direct call. */
 uintptr_t arch_read_direct_call(uintptr_t site);
 
 /* Decodes the callee from its start. True if it runs straight into a call that returns to
