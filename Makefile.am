@@ -30,83 +30,44 @@ libcommon_a_SOURCES = \
 	crt/annotation_api.c \
 	crt/api.c \
 	crt/background/background.c \
-	crt/background/background.h \
 	crt/background/descriptors.c \
-	crt/background/descriptors.h \
 	crt/background/worker.c \
-	crt/background/worker.h \
 	crt/safe_read.c \
-	crt/safe_read.h \
 	crt/checkpoint.c \
-	crt/checkpoint.h \
 	crt/thread_exit.c \
-	crt/thread_exit.h \
 	crt/exit.c \
-	crt/exit.h \
 	crt/foreign.c \
-	crt/foreign.h \
 	crt/fork.c \
-	crt/fork.h \
 	crt/glibc_api.c \
 	crt/thread_start.c \
-	crt/thread_start.h \
-	crt/libc.h \
 	crt/live/readers.c \
-	crt/live/readers.h \
 	crt/live/ancestry.c \
-	crt/live/ancestry.h \
 	crt/live/live.c \
-	crt/live/live.h \
 	crt/live/reader.c \
-	crt/live/reader.h \
 	crt/live/search.c \
-	crt/live/search.h \
 	crt/live/socket.c \
-	crt/live/socket.h \
 	crt/live/socket_file.c \
-	crt/live/socket_file.h \
 	crt/mlock.c \
-	crt/mlock.h \
 	crt/missed.c \
-	crt/missed.h \
 	crt/next.c \
-	crt/next.h \
 	crt/output/checkpoint_file.c \
-	crt/output/checkpoint_file.h \
 	crt/output/command_line.c \
-	crt/output/command_line.h \
 	crt/output/file.c \
-	crt/output/file.h \
 	crt/output/names.c \
-	crt/output/names.h \
 	crt/output/output.c \
-	crt/output/output.h \
 	crt/output/run_files.c \
-	crt/output/run_files.h \
 	crt/output/stale.c \
-	crt/output/stale.h \
 	crt/output/stamp.c \
-	crt/output/stamp.h \
 	crt/profile.c \
-	crt/profile.h \
 	crt/rebind.c \
-	crt/rebind.h \
 	crt/capabilities.c \
-	crt/capabilities.h \
 	crt/signal/delivery.c \
-	crt/signal/delivery.h \
 	crt/signal/disposition.c \
-	crt/signal/disposition.h \
 	crt/signal/virtual_mask.c \
-	crt/signal/virtual_mask.h \
 	crt/signal/resend.c \
-	crt/signal/resend.h \
 	crt/signal/stack.c \
-	crt/signal/stack.h \
 	crt/start.c \
-	crt/start.h \
 	crt/static_libc.c \
-	crt/static_libc.h \
 	crt/wrap/clone.c \
 	crt/wrap/dlclose.c \
 	crt/wrap/exec.c \
@@ -118,205 +79,94 @@ libcommon_a_SOURCES = \
 	crt/wrap/suspend.c \
 	crt/wrap/system.c \
 	crt/wrap/thread.c \
-	crt/wrap/wrap.h \
-	gmon/checkpoint.h \
-	gmon/conventions.h \
 	gmon/gmon.c \
-	gmon/gmon.h \
 	gmon/gzip.c \
-	gmon/gzip.h \
-	gmon/live.h \
 	gmon/loadable.c \
-	gmon/loadable.h \
+	gmon/losses.c \
 	gmon/pprof.c \
-	gmon/pprof.h \
-	gmon/run_folder.h \
 	gmon/sample_types.c \
-	gmon/sample_types.h \
 	gmon/statistics.c \
-	gmon/statistics.h \
-	libmcount/abi/heap_log.h \
-	libmcount/abi/hook.h \
-	libmcount/abi/note.h \
-	libmcount/abi/runtime_api.h \
-	libmcount/abi/stamp.h \
-	libmcount/arch/arch.h \
-	libmcount/arch/decoding.h \
 	libmcount/arch/dispatch.c \
-	libmcount/arch/dispatch.h \
-	libmcount/arch/patching.h \
 	libmcount/arch/stand_ins.c \
-	libmcount/arch/unwinding.h \
-	libmcount/base/arithmetic.h \
-	libmcount/base/compiler.h \
 	libmcount/base/helper_thread.c \
-	libmcount/base/helper_thread.h \
-	libmcount/base/event.h \
-	libmcount/base/hash.h \
 	libmcount/base/proc_stat.c \
-	libmcount/base/proc_stat.h \
 	libmcount/base/lock.c \
-	libmcount/base/lock.h \
 	libmcount/base/losses.c \
-	libmcount/base/losses.h \
-	libmcount/base/mask.h \
 	libmcount/base/memory.c \
 	libmcount/base/message.c \
-	libmcount/base/message.h \
 	libmcount/base/own_stack.c \
-	libmcount/base/own_stack.h \
 	libmcount/base/pages.c \
-	libmcount/base/pages.h \
 	libmcount/base/run_status.c \
-	libmcount/base/run_status.h \
 	libmcount/base/settings.c \
-	libmcount/base/settings.h \
 	libmcount/base/sys.c \
-	libmcount/base/sys.h \
 	libmcount/base/text.c \
-	libmcount/base/text.h \
 	libmcount/base/timer.c \
-	libmcount/base/timer.h \
-	libmcount/base/usage.h \
-	libmcount/clock/clock.h \
 	libmcount/clock/clocks.c \
-	libmcount/clock/clocks.h \
 	libmcount/clock/pace.c \
-	libmcount/clock/pace.h \
 	libmcount/clock/permission.c \
-	libmcount/clock/permission.h \
 	libmcount/clock/settlement.c \
-	libmcount/clock/settlement.h \
 	libmcount/clock/task_clock.c \
 	libmcount/clock/tick_clock.c \
 	libmcount/clock/weight.c \
-	libmcount/clock/weight.h \
 	libmcount/code/call_site.c \
-	libmcount/code/call_site.h \
 	libmcount/code/patch.c \
-	libmcount/code/patch.h \
 	libmcount/code/trampolines.c \
-	libmcount/code/trampolines.h \
 	libmcount/entry/annotations.c \
-	libmcount/entry/annotations.h \
 	libmcount/entry/hook.c \
-	libmcount/entry/hook.h \
 	libmcount/entry/libraries.c \
-	libmcount/entry/libraries.h \
 	libmcount/entry/loading.c \
-	libmcount/entry/loading.h \
 	libmcount/entry/pause.c \
-	libmcount/entry/pause.h \
 	libmcount/entry/recorder.c \
-	libmcount/entry/recorder.h \
 	libmcount/entry/sampler.c \
-	libmcount/entry/sampler.h \
 	libmcount/entry/watcher.c \
-	libmcount/entry/watcher.h \
-	libmcount/module/dynamic.h \
 	libmcount/module/files.c \
-	libmcount/module/files.h \
 	libmcount/module/image.c \
-	libmcount/module/image.h \
 	libmcount/module/imports.c \
-	libmcount/module/imports.h \
-	libmcount/module/loader.h \
 	libmcount/module/module.c \
-	libmcount/module/module.h \
 	libmcount/module/path.c \
-	libmcount/module/path.h \
 	libmcount/module/protection.c \
-	libmcount/module/protection.h \
 	libmcount/module/redirect.c \
-	libmcount/module/redirect.h \
 	libmcount/module/symbols.c \
-	libmcount/module/symbols.h \
 	libmcount/profile/delta.c \
-	libmcount/profile/delta.h \
 	libmcount/profile/gmon_file.c \
-	libmcount/profile/gmon_file.h \
 	libmcount/profile/pprof_file.c \
-	libmcount/profile/pprof_file.h \
 	libmcount/profile/snapshot.c \
-	libmcount/profile/snapshot.h \
-	libmcount/profile/sources.c \
-	libmcount/profile/sources.h \
 	libmcount/source/calls.c \
-	libmcount/source/calls.h \
 	libmcount/source/cpu.c \
-	libmcount/source/cpu.h \
 	libmcount/source/heap.c \
-	libmcount/source/heap.h \
 	libmcount/source/histogram.c \
-	libmcount/source/histogram.h \
-	libmcount/source/source.h \
+	libmcount/source/source.c \
 	libmcount/source/timeline.c \
-	libmcount/source/timeline.h \
 	libmcount/source/waits.c \
-	libmcount/source/waits.h \
 	libmcount/stack/backtrace.c \
-	libmcount/stack/backtrace.h \
 	libmcount/stack/context.c \
-	libmcount/stack/context.h \
 	libmcount/stack/names.c \
-	libmcount/stack/names.h \
 	libmcount/stack/nearest_call.c \
-	libmcount/stack/nearest_call.h \
 	libmcount/stack/shared_events.c \
-	libmcount/stack/shared_events.h \
 	libmcount/stack/shared_stacks.c \
-	libmcount/stack/shared_stacks.h \
-	libmcount/table/arc.h \
 	libmcount/table/arc_cache.c \
-	libmcount/table/arc_cache.h \
 	libmcount/table/arc_list.c \
-	libmcount/table/arc_list.h \
 	libmcount/table/arc_table.c \
-	libmcount/table/arc_table.h \
 	libmcount/table/block_map.c \
-	libmcount/table/block_map.h \
 	libmcount/table/curve.c \
-	libmcount/table/curve.h \
 	libmcount/table/event_buffer.c \
-	libmcount/table/event_buffer.h \
-	libmcount/table/label_stack.h \
 	libmcount/table/name_table.c \
-	libmcount/table/name_table.h \
-	libmcount/table/slots.h \
-	libmcount/table/stack.h \
 	libmcount/table/stack_table.c \
-	libmcount/table/stack_table.h \
 	libmcount/table/sums.c \
-	libmcount/table/sums.h \
 	libmcount/table/tally.c \
-	libmcount/table/tally.h \
-	libmcount/table/wait_account.h \
 	libmcount/thread/recording.c \
-	libmcount/thread/recording.h \
 	libmcount/thread/task.c \
-	libmcount/thread/task.h \
 	libmcount/thread/thread.c \
-	libmcount/thread/thread.h \
 	libmcount/thread/thread_names.c \
-	libmcount/thread/thread_names.h \
 	libmcount/unwind/bytes.c \
-	libmcount/unwind/bytes.h \
 	libmcount/unwind/calls.c \
-	libmcount/unwind/calls.h \
 	libmcount/unwind/clock_polling.c \
-	libmcount/unwind/clock_polling.h \
 	libmcount/unwind/eh_frame.c \
-	libmcount/unwind/eh_frame.h \
 	libmcount/unwind/expression.c \
-	libmcount/unwind/expression.h \
 	libmcount/unwind/probe.c \
-	libmcount/unwind/probe.h \
 	libmcount/unwind/scan.c \
-	libmcount/unwind/scan.h \
 	libmcount/unwind/rules.c \
-	libmcount/unwind/rules.h \
-	libmcount/unwind/walk.c \
-	libmcount/unwind/walk.h
+	libmcount/unwind/walk.c
 if HAVE_DL_FIND_OBJECT
 libcommon_a_SOURCES += libmcount/module/loader_find_object.c
 else
@@ -334,16 +184,11 @@ shared_objects = $(filter-out crt/archive.$(OBJEXT),$(libvariants_a_OBJECTS))
 
 liballoc_a_SOURCES = \
 	libmcount/alloc/allocator.c \
-	libmcount/alloc/allocator.h \
 	libmcount/alloc/exports.c \
-	libmcount/alloc/exports.h \
 	libmcount/alloc/log.c \
-	libmcount/alloc/log.h \
 	libmcount/alloc/malloc.c \
 	libmcount/alloc/new.c \
-	libmcount/alloc/picker.c \
-	libmcount/alloc/picker.h \
-	libmcount/alloc/release.h
+	libmcount/alloc/picker.c
 
 # The CPU's folder has rules of its own, so that adding one changes no other file.
 arch_files = $(wildcard $(archdir)/* $(srcdir)/libmcount/arch/*.* $(srcdir)/libmcount/abi/*.h)
@@ -422,7 +267,8 @@ CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcoun
 	system-calls.inc
 EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	$(patsubst %/cpu.h,%,$(wildcard $(srcdir)/libmcount/arch/*/cpu.h)) \
-	$(wildcard $(srcdir)/libmcount/arch/*.inc) \
+	$(wildcard $(addprefix $(srcdir)/,libmcount/arch/*.inc gmon/*.def gmon/*.h crt/*.h crt/*/*.h)) \
+	$(wildcard $(addprefix $(srcdir)/,libmcount/*/*.h tool/*/*.h)) \
 	libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
 

@@ -12,7 +12,7 @@
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
-#include "libmcount/profile/sources.h"
+#include "libmcount/source/source.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/recording.h"

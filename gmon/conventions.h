@@ -22,14 +22,8 @@
 #define COMMENT_UNSAMPLED "#mcount unsampled"
 #define COMMENT_FOREIGN_CALLS "#mcount foreign calls"
 #define COMMENT_PARTIAL "#mcount partial"
+#define COMMENT_LOSS_CODE "#mcount loss "
 #define COMMENT_LOSS "not recorded: "
-
-/* How the words of some losses begin. A cause follows the first, and a program's name the others.
- */
-#define LOSS_OF_CPU_TIME "ms of CPU time ("
-#define LOSS_OF_RUN "run(s) of "
-#define LOSS_OF_GAP "gap(s) in "
-#define LOSS_OF_ENDING "ending(s) of "
 
 #define UNIT_NANOSECONDS "nanoseconds"
 #define UNIT_COUNT "count"

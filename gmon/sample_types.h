@@ -5,18 +5,10 @@
 
 #include <stdbool.h>
 
-/* In the order that they have in a file. */
 enum type_id {
-    TYPE_CPU,
-    TYPE_CALLS,
-    TYPE_ALLOC_OBJECTS,
-    TYPE_ALLOC_SPACE,
-    TYPE_INUSE_OBJECTS,
-    TYPE_INUSE_SPACE,
-    TYPE_PEAK_SPACE,
-    TYPE_WAIT,
-    TYPE_WALL,
-    TYPE_KERNEL,
+#define TYPE(id, ...) id,
+#include "gmon/sample_types.def"
+#undef TYPE
     OWN_TYPES,
     TYPE_FOREIGN = OWN_TYPES, /* any of another profiler's; its descriptor is all zeros */
 };

@@ -2,8 +2,8 @@
 # Builds programs against a staged install, runs them, and reads their profiles with stock gprof.
 #
 # A test file sources this, defines test_* functions and ends with run_tests. Each runs in an empty
-# folder of its own. ONLY=name runs just those whose names start so, TEST_PATCH=yes runs them with
-# MCOUNT_PATCH=on, and TEST_CLOCK=tick with MCOUNT_CLOCK=tick.
+# folder of its own. ONLY=name runs just those whose names start so, and KEEP=1 keeps the folder of
+# each that fails. TEST_PATCH=yes runs them with MCOUNT_PATCH=on, and TEST_CLOCK=tick on the tick.
 #
 # A test fails if any of its commands does, also inside $(...), <(...) or a subshell. The shell makes
 # an exception for conditions, `! command` and the left side of && and ||, and for all that they
@@ -15,10 +15,10 @@ PROGRAMS=$SOURCE/tests/programs
 read -ra COMPILER <<<"$CC"
 read -ra EMULATE <<<"${EMULATOR-}"
 read -ra LINK_FLAGS <<<"${TEST_LDFLAGS-}"
-NOTES= # The running test's own folder. Files there let a subshell give the verdict.
+RESULTS= # The running test's own folder. Files there let a subshell give the verdict.
 
-# note_failure MESSAGE: with the lines of the tests that led here.
-note_failure() {
+# log_failure MESSAGE: with the lines of the tests that led here.
+log_failure() {
     local depth
     {
         echo "$1"
@@ -26,29 +26,29 @@ note_failure() {
             [[ ${FUNCNAME[depth]} != run_test ]] || break
             echo "    at ${BASH_SOURCE[depth]##*/}:${BASH_LINENO[depth - 1]} in ${FUNCNAME[depth]}"
         done
-    } >>"$NOTES/failures"
+    } >>"$RESULTS/failures"
 }
 
 fail() {
-    if [[ -z $NOTES ]]; then
+    if [[ -z $RESULTS ]]; then
         echo "Bail out! $*"
         exit 1
     fi
-    note_failure "$*"
+    log_failure "$*"
     exit 1
 }
 
 # command_failed STATUS COMMAND: the ERR trap. In $(writer | head), the writer may die of SIGPIPE.
 command_failed() {
-    (($1 == 128 + 13 && BASH_SUBSHELL > 1)) || note_failure "status $1 from: $2"
+    (($1 == 128 + 13 && BASH_SUBSHELL > 1)) || log_failure "status $1 from: $2"
 }
 
 # For a test that does not apply to this target. A missing tool is a failure instead. So is a skip
 # after a program has run, which would report checks that were made as not made: split such a test.
 skip() {
-    [[ ! -e $NOTES/has_run ]] || fail "skipped halfway: $*"
+    [[ ! -e $RESULTS/has_run ]] || fail "skipped halfway: $*"
     ((BASH_SUBSHELL == 1)) || fail "skipped in a subshell: $*"
-    echo "$*" >"$NOTES/skipped"
+    echo "$*" >"$RESULTS/skipped"
     exit 0
 }
 
@@ -170,7 +170,7 @@ try() {
     local expected=$1 status=0
     shift
     [[ $expected != SIG* ]] || expected=$((128 + $(kill -l "$expected")))
-    : >"$NOTES/has_run"
+    : >"$RESULTS/has_run"
     { timeout -v --foreground -s KILL "${TIMEOUT:-120}" "$@" >../out 2>../err || status=$?; } 2>/dev/null
     ! grep -q '^timeout: sending signal' ../err || fail "$*: did not end: $(cat ../out ../err)"
     sed -i '/^qemu: uncaught target signal/d; /^timeout: the monitored command dumped/d' ../err
@@ -185,7 +185,7 @@ run_to() {
         preload=("LD_PRELOAD=$PRELOAD")
         has_real_kernel || preload=("QEMU_SET_ENV=LD_PRELOAD=$PRELOAD")
     fi
-    echo >"$NOTES/last_run"
+    echo >"$RESULTS/last_run"
     try "$expected" env --default-signal "${preload[@]}" "${EMULATE[@]}" ./a.out "$@"
 }
 
@@ -225,7 +225,7 @@ expect_files() {
 
 # expect_fresh FILE: it is not left over from before a.out was last run.
 expect_fresh() {
-    [[ -e $1 && ! $1 -ot $NOTES/last_run ]] || fail "the last run did not write $1"
+    [[ -e $1 && ! $1 -ot $RESULTS/last_run ]] || fail "the last run did not write $1"
 }
 
 # expect_undisturbed SOURCE SCENARIO [FLAGS...]: it prints the same as it does unprofiled.
@@ -292,22 +292,26 @@ wait_until() {
 run_test() {
     local scratch status
     scratch=$(mktemp -d) || exit
-    local NOTES=$scratch/notes
-    mkdir "$scratch/work" "$NOTES"
+    local RESULTS=$scratch/results
+    mkdir "$scratch/work" "$RESULTS"
     (
         set -Eeuo pipefail
         shopt -s inherit_errexit
         trap 'command_failed $? "$BASH_COMMAND"' ERR
         cd "$scratch/work"
         "test_$2"
-    ) >"$NOTES/log" 2>&1 </dev/null
+    ) >"$RESULTS/log" 2>&1 </dev/null
     status=$?
-    if ((status != 0)) || [[ -e $NOTES/failures ]]; then
-        [[ -e $NOTES/failures ]] || echo "ended with status $status" >"$NOTES/failures"
+    if ((status != 0)) || [[ -e $RESULTS/failures ]]; then
+        [[ -e $RESULTS/failures ]] || echo "ended with status $status" >"$RESULTS/failures"
         echo "not ok $1 $2"
-        awk '{ print "#   " $0 }' "$NOTES/log" "$NOTES/failures"
-    elif [[ -e $NOTES/skipped ]]; then
-        echo "ok $1 $2 # SKIP $(cat "$NOTES/skipped")"
+        awk '{ print "#   " $0 }' "$RESULTS/log" "$RESULTS/failures"
+        if [[ ${KEEP:-0} != 0 ]]; then
+            echo "#   kept in $scratch/work"
+            return
+        fi
+    elif [[ -e $RESULTS/skipped ]]; then
+        echo "ok $1 $2 # SKIP $(cat "$RESULTS/skipped")"
     else
         echo "ok $1 $2"
     fi

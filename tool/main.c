@@ -2,6 +2,7 @@
 #include "tool/base/message.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
+#include "tool/report/views.h"
 
 #include <string.h>
 
@@ -34,6 +35,16 @@ static const struct command *find_command(const char *name)
     fatal("unknown %s '%s'; see 'mcount --help'", name[0] == '-' ? "option" : "command", name);
 }
 
+/* For the shell's completion: the values of --by or of --sample. */
+static int list_values(const char *option)
+{
+    for (size_t i = 0; strcmp(option, "--by") == 0 && view_kinds[i].name; i++)
+        puts(view_kinds[i].name);
+    for (size_t i = 0; strcmp(option, "--sample") == 0 && i < OWN_TYPES; i++)
+        puts(type_descriptors[i].name);
+    return 0;
+}
+
 int main(int count, char **arguments)
 {
     if (count < 2) {
@@ -43,6 +54,8 @@ int main(int count, char **arguments)
     const char *word = arguments[1];
     if (strcmp(word, "help") == 0 && count > 2)
         return find_command(arguments[2])->run(2, (char *[]){arguments[2], "--help", NULL});
+    if (strcmp(word, "--complete") == 0 && count > 2)
+        return list_values(arguments[2]);
     bool wants_help = !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
     if (!wants_help && strcmp(word, "--version") != 0)
         return find_command(word)->run(count - 1, arguments + 1);

@@ -24,9 +24,8 @@ _mcount() {
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
     diff:--format) choices="text json markdown svg html" ;;
-    *:--sample) choices="cpu kernel calls wall wait alloc_space alloc_objects inuse_space inuse_objects peak_space" ;;
+    *:--sample | *:--by) choices=$("${1/#\~/$HOME}" --complete "$previous" 2>/dev/null) ;;
     run:--clock) choices="auto tick" ;;
-    *:--by) choices="function line module thread process program syscall" ;;
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
     run:--repeat | record:--seconds | top:--interval | top:--count) return ;;

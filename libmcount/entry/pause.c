@@ -3,7 +3,7 @@
 #include "libmcount/base/lock.h"
 #include "libmcount/code/patch.h"
 #include "libmcount/entry/sampler.h"
-#include "libmcount/profile/sources.h"
+#include "libmcount/source/source.h"
 #include "libmcount/thread/recording.h"
 
 enum { TICKS_OF_A_LONG_PAUSE = 8 };

@@ -8,7 +8,7 @@
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
-#include "libmcount/profile/sources.h"
+#include "libmcount/source/source.h"
 #include "libmcount/thread/recording.h"
 
 #include <sys/auxv.h>

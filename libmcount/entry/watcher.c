@@ -18,7 +18,7 @@ enum { MOST_TRIES = 3, LONGEST_TURN_NS = 60000, COSTLIEST_TURN_NS = 4000000 };
 #define NAMING_NS (100 * NS_PER_MS)
 
 static struct stack_context *context; /* room to walk in */
-static enum loss obstacle;            /* to seeing any thread, or LOSS_KINDS */
+static enum loss_kind obstacle;       /* to seeing any thread, or NO_LOSS */
 
 /* A round looks at each thread once, in one turn or several. Turns are short because we may be on
  * the program's CPU: a busy thread that wakes meanwhile cannot run, and its wait would be missed.
@@ -52,9 +52,9 @@ static void see(const struct stack *stack, void *argument)
 static bool find(struct watch *watch)
 {
     struct task_place place = {0};
-    int error = obstacle == LOSS_KINDS ? task_find(&watch->task, &place) : 0;
+    int error = obstacle == NO_LOSS ? task_find(&watch->task, &place) : 0;
     struct sighting sighting = {watch, place.call, false};
-    if (obstacle != LOSS_KINDS)
+    if (obstacle != NO_LOSS)
         watch_see_nothing(watch, obstacle);
     else if (error && watch_catch_up(watch))
         watch_see_nothing(watch, error == -ENOENT   ? LOSS_NS_WAITS_NO_PROC
@@ -76,7 +76,7 @@ static void update_name(struct watch *watch, bool has_run)
         return;
     char name[TASK_NAME_BYTES];
     watch->named_ns = watch->account.clock_ns;
-    if (obstacle != LOSS_KINDS || !task_name(&watch->task, name))
+    if (obstacle != NO_LOSS || !task_name(&watch->task, name))
         return;
     stack_names_enter();
     stack_context_renumber(watch->thread->stack_context, watch->tid, name);
@@ -86,7 +86,7 @@ static void update_name(struct watch *watch, bool has_run)
 /* Opens a new thread's files, also during a pause: later the process may have lost the right to. */
 static void open_files(struct watch *watch)
 {
-    if (obstacle == LOSS_KINDS && watch->task.tid != watch->tid)
+    if (obstacle == NO_LOSS && watch->task.tid != watch->tid)
         task_become(&watch->task, watch->tid);
 }
 
@@ -121,7 +121,7 @@ static void look_at(struct watch *watch)
     uint64_t ready_ns = 0;
     if (!watch->tid)
         return;
-    bool knows_ready = obstacle == LOSS_KINDS && task_ready_ns(&watch->task, &ready_ns);
+    bool knows_ready = obstacle == NO_LOSS && task_ready_ns(&watch->task, &ready_ns);
     watch_end_look(watch, knows_ready ? &ready_ns : NULL);
     update_name(watch, true);
 }
@@ -141,7 +141,7 @@ uint64_t watcher_begin(bool has_own_descriptors)
     context = context ? context : stack_context_new();
     uintptr_t word = 0;
     bool can_copy = sys_copy(&word, (uintptr_t)&context, sizeof word) == sizeof word;
-    obstacle = has_own_descriptors && can_copy && context ? LOSS_KINDS : LOSS_NS_WAITS_REFUSED;
+    obstacle = has_own_descriptors && can_copy && context ? NO_LOSS : LOSS_NS_WAITS_REFUSED;
     /* With timer slack the kernel would wake us together with the program's threads. */
     SYS(prctl, PR_SET_TIMERSLACK, 1);
     for (const struct thread *thread = threads_first(); thread; thread = thread->next)

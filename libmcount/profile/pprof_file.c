@@ -277,6 +277,18 @@ static void write_sampling_comments(const struct sampling *sampling)
         write_comment(COMMENT_TICK "%s", tick_causes[clocks_tick_cause()].name);
 }
 
+/* A checkpoint is read only if nothing later was written. */
+static void write_checkpoint_loss(void)
+{
+    write_comment(COMMENT_LOSS_CODE "%s", loss_descriptors[LOSS_ENDING].code);
+    struct text line = text_in(work->line, sizeof work->line);
+    text_add(&line, COMMENT_LOSS "1 ");
+    text_add(&line, loss_descriptors[LOSS_ENDING].words, text_file_name(modules_executable()->path),
+             "cut short: killed, ended by a bare system call, unable to write or still running; "
+             "included up to its last checkpoint");
+    pprof_write_comment(&work->writer, line.data);
+}
+
 static void write_comments(void)
 {
     write_comment(COMMENT_FORMAT "%u", CONVENTIONS_VERSION);
@@ -296,14 +308,14 @@ static void write_comments(void)
         write_comment(COMMENT_PARTIAL);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = work->snapshot->losses.amounts[kind];
-        if (amount > 0)
-            write_comment(COMMENT_LOSS "%llu %s", losses_units(kind, amount), losses_words(kind));
+        if (amount == 0)
+            continue;
+        write_comment(COMMENT_LOSS_CODE "%s", loss_descriptors[kind].code);
+        write_comment(COMMENT_LOSS "%llu %s", losses_count(kind, amount),
+                      loss_descriptors[kind].words);
     }
     if (work->snapshot->window.purpose == PURPOSE_CHECKPOINT)
-        write_comment(COMMENT_LOSS "1 " LOSS_OF_ENDING
-                                   "%s (cut short: killed, ended by a bare system call, unable to "
-                                   "write or still running; included up to its last checkpoint)",
-                      text_file_name(modules_executable()->path));
+        write_checkpoint_loss();
 }
 
 int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author *author,

@@ -2,7 +2,6 @@
 
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
-#include "libmcount/profile/sources.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"

@@ -7,8 +7,6 @@
 #include "libmcount/module/module.h"
 #include "libmcount/source/source.h"
 
-INTERNAL const struct source calls_source;
-
 /* Whether there may be calls into the module among those collected. */
 bool calls_exist_in(const struct module *module);
 

@@ -3,7 +3,6 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/clock/settlement.h"
-#include "libmcount/source/waits.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
@@ -73,7 +72,7 @@ static void add_to_table(const struct stack *stack, uint64_t ns, uint64_t kernel
 static void add_stack(const struct stack *stack, void *argument)
 {
     const struct weight *weight = argument;
-    waits_set_last_run(stack);
+    SOURCES_CALL(sample_thread, thread_current(), stack);
     if (!timed.buffer.bytes ||
         !shared_events_add_sample(&timed, stack, weight->ns, weight->kernel_ns, events_now()))
         add_to_table(stack, weight->ns, weight->kernel_ns);

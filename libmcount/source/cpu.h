@@ -6,8 +6,6 @@
 #include "libmcount/source/histogram.h"
 #include "libmcount/source/source.h"
 
-INTERNAL const struct source cpu_source;
-
 /* Adds the weight to the place where the calling thread was interrupted.
  * Context: a signal handler, with signals blocked, on the runtime's own stack. */
 void cpu_add_sample(struct thread *thread, const ucontext_t *interrupted,

@@ -8,8 +8,6 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/source/source.h"
 
-INTERNAL const struct source heap_source;
-
 /* Turns the log on, and returns the mean of the bytes between samples. Returns 0 if stacks are not
  * recorded, or the log has another filter. */
 uint32_t heap_open(struct heap_filter *filter);

@@ -1,4 +1,4 @@
-/* What each kind of data provides. profile/sources.c has the list of them all.
+/* What each kind of data provides. source.c has the list of them all.
  *
  * Threads add to a source at any time, by functions of its own. Those below are called with signals
  * blocked, and may be in a signal handler. */
@@ -88,8 +88,19 @@ struct source {
     /* The program has created it to run this function. Signals are not blocked. */
     void (*begin_thread)(struct thread *thread, uintptr_t function);
 
+    /* A sample of its CPU time has this stack. */
+    void (*sample_thread)(struct thread *thread, const struct stack *stack);
+
     /* It is about to end, but destructors may still run. A thread can also end without this. */
     void (*end_thread)(struct thread *thread);
 };
+
+/* It ends with NULL. */
+INTERNAL const struct source *const sources[];
+
+/* Calls one of those functions in each source that has it. The arguments may use `*source`. */
+#define SOURCES_CALL(function, ...)                                       \
+    for (const struct source *const *source = sources; *source; source++) \
+    (*source)->function ? (*source)->function(__VA_ARGS__) : (void)0
 
 #endif

@@ -6,8 +6,6 @@
 #include "libmcount/base/compiler.h"
 #include "libmcount/source/source.h"
 
-INTERNAL const struct source timeline_source;
-
 bool timeline_is_on(void);
 
 /* The timeline is on, the thread has its stack context, and the strings may be NULL. */

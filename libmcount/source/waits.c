@@ -79,7 +79,7 @@ static void add_unknown(const struct watch *watch, uint64_t ns)
 
 static void add_pending(struct watch *watch)
 {
-    if (watch->unknown_cause != LOSS_KINDS)
+    if (watch->unknown_cause != NO_LOSS)
         losses_add(watch->unknown_cause, watch->account.pending_ns);
     add(watch, watch->wait, watch->account.pending_ns, watch->seen_ns);
     watch->account.pending_ns = 0;
@@ -103,8 +103,7 @@ void watch_see_end(struct watch *watch)
 {
     struct wait_account *account = &watch->account;
     bool is_brief = (int64_t)(account->clock_ns - watch->born_ns) < slack_ns();
-    int64_t *shared =
-        is_brief && watch->unknown_cause == LOSS_KINDS ? watch->shared_balance_ns : NULL;
+    int64_t *shared = is_brief && watch->unknown_cause == NO_LOSS ? watch->shared_balance_ns : NULL;
     if (shared && watch->seen_ns) {
         int64_t share = LOAD(*shared) < slack_ns() ? LOAD(*shared) : slack_ns();
         FETCH_ADD(*shared, -share);
@@ -157,7 +156,7 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
     add_pending(watch);
     set_place(&watch->wait, stack);
     watch->wait.tags.of[TAG_SYSCALL] = (uint32_t)(FIRST_CALL + call);
-    watch->unknown_cause = LOSS_KINDS;
+    watch->unknown_cause = NO_LOSS;
     struct wait_account *account = &watch->account;
     wait_account_begin_wait(account, slack_ns());
     /* A wait of a few microseconds is mostly over before its stack has been read. The time of such
@@ -169,7 +168,7 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
     watch->waking_until_ns = account->cpu_ns + WAKING_NS;
 }
 
-void watch_see_nothing(struct watch *watch, enum loss reason)
+void watch_see_nothing(struct watch *watch, enum loss_kind reason)
 {
     if (watch->unknown_cause != reason || timed.buffer.bytes)
         add_pending(watch);
@@ -184,7 +183,7 @@ void watch_see_nothing(struct watch *watch, enum loss reason)
  * seen: at work, or in the wait that it is waking from. */
 static void add_ready(struct watch *watch, uint64_t ns)
 {
-    bool is_waking = !watch->has_new_run && watch->unknown_cause == LOSS_KINDS &&
+    bool is_waking = !watch->has_new_run && watch->unknown_cause == NO_LOSS &&
                      (was_just_seen(watch) || watch->account.cpu_ns < watch->waking_until_ns);
     const struct wait_place *last = is_waking ? &watch->wait : &watch->run;
     struct wait_place place = {.frames = last->frames - 1,
@@ -252,7 +251,7 @@ static void attach_thread(struct thread *thread)
     watch->knows_ready = false;
     watch->seen_ns = watch->waking_until_ns = 0;
     watch->shared_balance_ns = NULL;
-    watch->unknown_cause = LOSS_KINDS;
+    watch->unknown_cause = NO_LOSS;
     watch->wait.frames = (frame_id *)(watch + 1) + 1;
     watch->run.frames = watch->wait.frames + most_frames + 1;
     watch->wait.frames[-1] = watch->run.frames[-1] = FRAME_NO_CPU;
@@ -305,9 +304,9 @@ void waits_stop_watching(void)
     mask_restore(mask);
 }
 
-void waits_set_last_run(const struct stack *stack)
+static void sample_thread(struct thread *thread, const struct stack *stack)
 {
-    struct watch *watch = own_watch();
+    struct watch *watch = thread->watch;
     if (!watch || !lock_try(&watch->lock))
         return;
     set_place(&watch->run, stack);
@@ -435,5 +434,6 @@ const struct source waits_source = {
     .retire_thread = retire_thread,
     .attach_thread = attach_thread,
     .begin_thread = begin_thread,
+    .sample_thread = sample_thread,
     .end_thread = end_thread,
 };

@@ -10,7 +10,7 @@
 #include "libmcount/thread/task.h"
 #include "libmcount/thread/thread.h"
 
-INTERNAL const struct source waits_source;
+#define NO_LOSS LOSS_KINDS
 
 /* Where a thread was seen. The frame before `frames` is FRAME_NO_CPU. */
 struct wait_place {
@@ -33,7 +33,7 @@ struct watch {
     struct wait_place wait; /* where a look last found it waiting */
     struct wait_place run;  /* the stack of its last sample of CPU time */
     bool has_new_run;
-    enum loss unknown_cause; /* why `wait` is unknown, or LOSS_KINDS */
+    enum loss_kind unknown_cause; /* why `wait` is unknown, or NO_LOSS */
 
     bool knows_ready;
     uint64_t ready_ns; /* by task_ready_ns, at the last look */
@@ -53,9 +53,6 @@ void waits_add_syscall_name(struct text *text, uint64_t value);
  * is no wait. Signals need not be blocked. */
 void waits_stop_watching(void);
 
-/* A sample of the calling thread's CPU time had this stack. */
-void waits_set_last_run(const struct stack *stack);
-
 /* The mean time between looks, for one thread. It starts at its least. */
 #define WAITS_SHORTEST_INTERVAL_NS (4 * NS_PER_MS)
 void waits_set_look_interval(uint64_t ns);
@@ -71,7 +68,7 @@ bool watch_is_current(const struct watch *watch);
 /* A look has found a new wait; or has failed for this reason; or has found that the thread ended.
  */
 void watch_see_wait(struct watch *watch, const struct stack *stack, int call);
-void watch_see_nothing(struct watch *watch, enum loss reason);
+void watch_see_nothing(struct watch *watch, enum loss_kind reason);
 void watch_see_end(struct watch *watch);
 
 /* Ends a look. `ready_ns` is from task_ready_ns, or NULL. */

@@ -59,7 +59,7 @@ testReport("a range says when the figures do not follow it", "killed.html", asyn
 
 testReport("the filters of the export are named", "filtered.html", async (page) => {
   assert.match(await textOf(page, "#subtitle"), /filtered by --thread worker --focus parse$/);
-  assert.match(await textOf(page, "#notes"), /The filters keep 25\.0% of 1\.00 s/);
+  assert.match(await textOf(page, "#remarks"), /The filters keep 25\.0% of 1\.00 s/);
   await goTo(page, "sample=calls");
   assert.equal(await textOf(page, "#functions"), "Nothing passed --thread worker --focus parse.");
 });

@@ -48,22 +48,6 @@ changed_register:
 	pop	%FP
 	ret
 
-#ifdef __x86_64__
-/* The end of the hit path that the first releases left in users' binaries, where %r11 was lost. */
-first_releases_hook:
-	mov	8(%rbp), %r11
-	jmp	*__mcount_miss_v1@GOTPCREL(%rip)
-
-	.globl	call_as_first_releases_did
-	.type	call_as_first_releases_did, %function
-call_as_first_releases_did:
-	push	%rbp
-	mov	%rsp, %rbp
-	call	first_releases_hook
-	pop	%rbp
-	ret
-#endif
-
 #elif defined __aarch64__
 #define KEPT x7, x8, x9, x10, x11, x12, x13, x14, x15, x18
 changed_register:

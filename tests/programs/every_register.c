@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 
 int changed_register(void);
-void call_as_first_releases_did(void);
 
 static UNPROFILED void *miss_then_hit(void *function)
 {
@@ -25,11 +24,3 @@ SCENARIO(in_library)
     CHECK(library);
     miss_then_hit(dlsym(library, "changed_register"));
 }
-
-#ifdef __x86_64__
-SCENARIO(from_old_binary)
-{
-    REPEAT (1000)
-        call_as_first_releases_did();
-}
-#endif

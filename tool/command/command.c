@@ -110,18 +110,21 @@ int64_t command_seconds(const char *option, const char *value)
     return (int64_t)(seconds * 1e9);
 }
 
+struct choice_list command_list_choices(const char *const *choices)
+{
+    struct choice_list list = {""};
+    for (size_t i = 0; choices[i]; i++) {
+        size_t length = strlen(list.text);
+        const char *between = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        snprintf(list.text + length, sizeof list.text - length, "%s%s", between, choices[i]);
+    }
+    return list;
+}
+
 size_t command_choose(const char *option, const char *value, const char *const *choices)
 {
-    char list[256] = "";
-    for (size_t i = 0; choices[i]; i++) {
+    for (size_t i = 0; choices[i]; i++)
         if (text_is_word(value, choices[i]))
             return i;
-        size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s",
-                 i == 0           ? ""
-                 : choices[i + 1] ? ", "
-                                  : " or ",
-                 choices[i]);
-    }
-    fatal("%s %s: expected %s", option, value, list);
+    fatal("%s %s: expected %s", option, value, command_list_choices(choices).text);
 }

@@ -48,6 +48,13 @@ words command_parse(const struct command *command, const struct command_option *
  * it do not matter. Any other value is fatal. */
 size_t command_choose(const char *option, const char *value, const char *const *choices);
 
+/* Such a list as "a, b or c". */
+struct choice_list {
+    char text[256];
+};
+
+struct choice_list command_list_choices(const char *const *choices);
+
 /* Returns a whole number of 1 or more, or SIZE_MAX for NULL. Any other value is fatal. */
 size_t command_count(const char *option, const char *value);
 

@@ -272,7 +272,7 @@ void filter_check(const struct filter *filter)
     matcher_free(matcher);
 }
 
-void filter_window(const struct filter *filter, struct profile *profile, notes *remarks)
+void filter_window(const struct filter *filter, struct profile *profile, remarks *list)
 {
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
@@ -282,8 +282,8 @@ void filter_window(const struct filter *filter, struct profile *profile, notes *
         sift(&sieve, profile);
         for (size_t i = 0; i < sieve.count; i++)
             if (!sieve.wishes[i].has_matched)
-                ARRAY_ADD(*remarks, format_string("%s %s: no match in this interval (" EXACT ")",
-                                                  kinds[kind].option, sieve.wishes[i].shown));
+                REMARK(list, "no_match", 0, "%s %s: no match in this interval (" EXACT ")",
+                       kinds[kind].option, sieve.wishes[i].shown);
         sieve_free(&sieve);
     }
     matcher_free(matcher);

@@ -4,7 +4,7 @@
 
 #include "tool/command/command.h"
 #include "tool/model/profile.h"
-#include "tool/report/headline.h"
+#include "tool/report/remark.h"
 
 /* In the order that they are applied. */
 enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE };
@@ -43,7 +43,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
  * filter_check() is fatal for a bad pattern. filter_window() adds a line to `remarks` for each
  * pattern that matches nothing. */
 void filter_check(const struct filter *filter);
-void filter_window(const struct filter *filter, struct profile *profile, notes *remarks);
+void filter_window(const struct filter *filter, struct profile *profile, remarks *list);
 
 /* Whether it takes frames or whole stacks away, so that weights no longer go with calls. */
 bool filter_cuts_stacks(const struct filter *filter);

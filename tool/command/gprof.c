@@ -2,6 +2,7 @@
 #include "tool/base/text.h"
 #include "tool/command/input.h"
 #include "tool/report/gprof_input.h"
+#include "tool/report/remarks.h"
 #include "tool/report/view.h"
 
 #include <errno.h>
@@ -47,9 +48,9 @@ static void check_weights(const struct profile *profile)
         fatal("the profile's sums are too large for gprof");
     if (!calls || calls->total == 0)
         input_explain_empty(profile, clock ? clock : calls);
-    for (size_t i = 0; i < profile->losses.count; i++)
-        warn("not recorded: %s %s", amount_format_count(profile->losses.items[i].count).text,
-             profile->losses.items[i].what);
+    remarks losses = {0};
+    remarks_add_losses(&losses, &(struct remark_subject){.profile = profile});
+    remarks_print(&losses);
 }
 
 static int gprof(int count, char **arguments)

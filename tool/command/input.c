@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static void note_left_out(struct profile *profile, const char *path)
+static void find_left_out(struct profile *profile, const char *path)
 {
     library_files files = library_files_beside(path);
     if (files.count > 0)
@@ -58,7 +58,7 @@ struct profile *input_load(const words *paths, const words *binaries)
              "each run with --repeat 1",
              plain_count);
     if (paths->count == 1)
-        note_left_out(profile, paths->items[0]);
+        find_left_out(profile, paths->items[0]);
     progress_end();
     loader_free(loader);
     return profile;
@@ -96,9 +96,8 @@ const struct sample_type *input_type(const struct profile *profile, const char *
 
 bool input_explain_empty(const struct profile *profile, const struct sample_type *type)
 {
-    char *remark = remarks_on_absence(profile, type);
-    if (remark)
-        warn("%s", remark);
-    free(remark);
+    remarks list = {0};
+    remarks_add_absence(&list, &(struct remark_subject){profile, .type = type});
+    remarks_print(&list);
     return type->total == 0;
 }

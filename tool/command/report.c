@@ -1,37 +1,33 @@
 #include "tool/base/output.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
-#include "tool/model/waits.h"
 #include "tool/report/callers.h"
 #include "tool/report/data.h"
 #include "tool/report/text.h"
+#include "tool/report/views.h"
 
-static enum view_order choose_order(const char *typed, enum view_kind kind)
+static enum view_order choose_order(const char *typed, const struct view_kind *kind)
 {
     static const char *const orders[] = {"self", "total", "calls", NULL};
     if (!typed)
         return ORDER_USUAL;
     enum view_order order = ORDER_SELF + command_choose("--sort", typed, orders);
-    if (kind == VIEW_TREE && order != ORDER_TOTAL)
+    if (kind == &view_tree && order != ORDER_TOTAL)
         fatal("--sort %s: a tree is always sorted by total", typed);
-    if (kind == VIEW_CALLERS && order == ORDER_SELF)
+    if (kind == &view_callers && order == ORDER_SELF)
         fatal("--sort %s: callers and callees have only a total and calls", typed);
-    if ((kind == BY_THREAD || kind == BY_SYSCALL) && order == ORDER_CALLS)
-        fatal("--sort %s: calls are not kept by thread or system call", typed);
+    if (!(kind->has & HAS_CALLS) && order == ORDER_CALLS)
+        fatal("--sort %s: calls are not kept by %s", typed, kind->title);
     return order;
 }
 
 static const struct sample_type *choose_type(const struct profile *profile, const char *sample,
-                                             enum view_kind kind, enum view_order order)
+                                             const struct view_kind *kind, enum view_order order)
 {
-    if (kind == BY_SYSCALL && !profile_find_type(profile, TYPE_WAIT))
-        fatal("--by syscall: the profile has no waits; record them with 'mcount run --wall'");
-    const struct sample_type *type = input_type(
-        profile, !sample && kind == BY_SYSCALL ? type_descriptors[TYPE_WAIT].name : sample);
-    if (kind == BY_SYSCALL && !waits_are_in(type))
-        fatal("--by syscall: only waits have a system call; try --sample wait or --sample wall");
-    if (kind == BY_THREAD && type->is_arcs)
-        fatal("calls are not kept by thread; try --by process");
+    const struct sample_type *type =
+        input_type(profile, kind->choose_type ? kind->choose_type(profile, sample) : sample);
+    if (view_is_flat(kind) && !(kind->has & HAS_CALLS) && type->is_arcs)
+        fatal("calls are not kept by %s; try --by process", kind->title);
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     if (order == ORDER_CALLS && (!calls || calls->total == 0))
         fatal("--sort calls: the profile has no calls; compile and link the program with -pg");
@@ -43,8 +39,10 @@ static int report(int count, char **arguments)
     static const char *const formats[] = {"text", "json", "csv", NULL};
     static void (*const writers[])(const struct view *, FILE *) = {report_text, report_json,
                                                                    report_csv};
-    static const char *const groupings[] = {"function", "line",    "module",  "thread",
-                                            "process",  "program", "syscall", NULL};
+    words views = {0};
+    for (size_t i = 0; i == 0 || view_kinds[i - 1].name; i++)
+        ARRAY_ADD(views, view_kinds[i].name);
+    struct choice_list other_views = command_list_choices(views.items + 1);
     const char *format = "text";
     const char *sample = NULL;
     const char *by = "function";
@@ -59,7 +57,7 @@ static int report(int count, char **arguments)
         {"format", 0, "FORMAT", "text (the default), json or csv", .value = &format},
         {"sample", 0, "TYPE", "cpu (the default), calls, wall, wait, alloc_space...",
          .value = &sample},
-        {"by", 0, "WHAT", "line, module, thread, process, program or syscall", .value = &by},
+        {"by", 0, "WHAT", other_views.text, .value = &by},
         {"tree", 0, NULL, "show the call tree", .flag = &wants_tree},
         {"callers", 0, "NAME", "show one function's callers and callees", .value = &callers},
         {"sort", 0, "COLUMN", "self (the default), total or calls", .value = &sort_by},
@@ -71,12 +69,13 @@ static int report(int count, char **arguments)
     };
     words paths = command_parse(&report_command, options, count, arguments);
     size_t writer = command_choose("--format", format, formats);
-    enum view_kind kind = (enum view_kind)command_choose("--by", by, groupings);
-    if ((kind != BY_FUNCTION) + wants_tree + (callers != NULL) > 1)
+    const struct view_kind *kind = &view_kinds[command_choose("--by", by, views.items)];
+    free(views.items);
+    if ((kind != VIEW_BY_FUNCTION) + wants_tree + (callers != NULL) > 1)
         command_misused(&report_command, "give only one of --by, --tree and --callers");
     if (depth && !wants_tree)
         command_misused(&report_command, "--depth is for --tree");
-    kind = wants_tree ? VIEW_TREE : callers ? VIEW_CALLERS : kind;
+    kind = wants_tree ? &view_tree : callers ? &view_callers : kind;
     enum view_order order = choose_order(sort_by, kind);
     size_t most_rows = command_count("--top", top);
     size_t most_levels = command_count("--depth", depth);
@@ -85,7 +84,7 @@ static int report(int count, char **arguments)
     const struct sample_type *type = choose_type(profile, sample, kind, order);
     int64_t whole_total = type->total;
     filter_apply(&filter, profile, type);
-    struct view view = (kind < VIEW_TREE ? view_by : view_new)(kind, profile, type);
+    struct view view = view_of(kind, profile, type);
     view.order = order;
     view.top = most_rows;
     view.depth = most_levels;
@@ -100,7 +99,7 @@ static int report(int count, char **arguments)
     writers[writer](&view, out);
     output_close(out);
     if (writers[writer] == report_text ||
-        (view.rows.count == 0 && (kind != VIEW_TREE || type->total == 0)))
+        (view.rows.count == 0 && (kind != &view_tree || type->total == 0)))
         input_explain_empty(profile, type);
     free(view.rows.items);
     profile_free(profile);

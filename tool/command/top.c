@@ -5,18 +5,20 @@
 #include "tool/top/plain.h"
 #include "tool/top/terminal.h"
 
-static void narrow(struct profile *profile, notes *remarks, const void *context)
+static void narrow(struct profile *profile, remarks *list, const void *context)
 {
     const struct filter *filter = context;
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     bool has_calls = calls && calls->total > 0;
-    filter_window(filter, profile, remarks);
+    filter_window(filter, profile, list);
     if (has_calls && filter->patterns[FILTER_THREAD].count)
-        ARRAY_ADD(*remarks, copy_string("Calls are not kept by thread, so --thread leaves none."));
+        REMARK(list, "no_calls_by_thread", 0,
+               "Calls are not kept by thread, so --thread leaves none.");
     else if (has_calls &&
              (filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count))
-        ARRAY_ADD(*remarks, copy_string("Calls have no stacks, so they are filtered by caller and "
-                                        "callee alone."));
+        REMARK(list, "filtered_calls", 0,
+               "Calls have no stacks, so they are filtered by caller and "
+               "callee alone.");
 }
 
 static int top(int count, char **arguments)

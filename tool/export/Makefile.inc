@@ -3,40 +3,24 @@
 mcount_SOURCES += \
 	tool/command/export.c \
 	tool/export/builds.c \
-	tool/export/builds.h \
 	tool/export/callgrind.c \
 	tool/export/diff_svg.c \
-	tool/export/diff_svg.h \
 	tool/export/excerpt.c \
-	tool/export/excerpt.h \
-	tool/export/export.h \
 	tool/export/firefox.c \
 	tool/export/firefox_tables.c \
-	tool/export/firefox_tables.h \
 	tool/export/folded.c \
 	tool/export/heaps.c \
-	tool/export/heaps.h \
 	tool/export/html.c \
-	tool/export/html.h \
 	tool/export/diff_html.c \
-	tool/export/diff_html.h \
 	tool/export/html_code.c \
-	tool/export/html_code.h \
 	tool/export/html_data.c \
-	tool/export/html_data.h \
 	tool/export/origin.c \
-	tool/export/origin.h \
 	tool/export/paths.c \
-	tool/export/paths.h \
 	tool/export/pprof.c \
 	tool/export/time_axis.c \
-	tool/export/time_axis.h \
 	tool/export/svg.c \
-	tool/export/svg.h \
 	tool/export/threads.c \
-	tool/export/threads.h \
-	tool/export/warnings.c \
-	tool/export/warnings.h
+	tool/export/warnings.c
 
 # The report's page, with its styles and scripts, as the bytes of a C array.
 html_folder = $(srcdir)/tool/export/html

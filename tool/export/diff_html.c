@@ -8,7 +8,7 @@
 #include "tool/model/sampling.h"
 #include "tool/report/diff_print.h"
 #include "tool/report/diff_table.h"
-#include "tool/report/gaps.h"
+#include "tool/report/missing_stacks.h"
 
 #include <string.h>
 
@@ -115,27 +115,23 @@ static void add_side(const struct pairing *pairing, enum side side)
 /* Replaces what was said of the joint profile's type by what there is to say of its change. */
 static void describe_type(json_t *entry, const struct diff *diff)
 {
-    json_t *warnings = json_array();
+    struct diff_table table = diff_table_of(diff, SIZE_MAX, 0);
     json_t *noise = json_array();
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *profile = diff->profiles[side];
-        notes gaps = {0};
-        notes_add_gaps(&gaps, profile, diff->types[side]);
-        for (size_t i = 0; i < gaps.count; i++) {
-            char *text =
-                format_string("In the %s run %s", side == OLD ? "old" : "new", gaps.items[i]);
-            json_array_append_new(warnings, json_text(text));
-            free(text);
-        }
-        notes_free(&gaps);
+        remarks own = {0};
+        remarks_add_missing_stacks(&own,
+                                   &(struct remark_subject){profile, .type = diff->types[side]});
+        for (size_t i = 0; i < own.count; i++)
+            REMARK(&table.remarks, own.items[i].code, own.items[i].flags, "In the %s run %s",
+                   side == OLD ? "old" : "new", own.items[i].text);
+        remarks_free(&own);
         json_array_append_new(noise, json_pack("{sf sf}", "grain",
                                                sampling_grain(profile, diff->types[side]), "whole",
                                                sampling_whole(profile, diff->types[side])));
     }
-    struct diff_table table = diff_table_of(diff, SIZE_MAX, 0);
-    json_object_set_new(entry, "warnings", warnings);
-    json_object_set_new(entry, "notes", html_texts(&table.remarks, 0, table.remarks.count));
-    json_object_set_new(entry, "absence", json_null());
+    json_object_set_new(entry, "remarks", html_remarks(&table.remarks));
+    json_object_set_new(entry, "absence", json_array());
     json_object_set_new(entry, "noise", noise);
     diff_table_free(&table);
 }

@@ -10,6 +10,7 @@
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
+#include "tool/report/headline.h"
 #include "tool/report/remarks.h"
 
 struct writer {
@@ -20,12 +21,17 @@ struct writer {
     struct paths paths;
 };
 
-json_t *html_texts(const notes *texts, size_t first, size_t end)
+json_t *html_remarks(const remarks *list)
 {
-    json_t *list = json_array();
-    for (size_t i = first; i < end; i++)
-        json_array_append_new(list, json_text(texts->items[i]));
-    return list;
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        const struct remark *remark = &list->items[i];
+        json_array_append_new(array, json_pack("{ss so sb sb}", "code", remark->code, "text",
+                                               json_text(remark->text), "warns",
+                                               remark->flags & REMARK_WARNS, "namesOptions",
+                                               remark->flags & REMARK_NAMES_OPTIONS));
+    }
+    return array;
 }
 
 static int64_t time_of(const struct writer *writer, const struct sample *sample)
@@ -66,17 +72,18 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
 {
     const struct sample_type *type = &request->profile->types.items[number];
     int64_t whole = request->whole_totals ? request->whole_totals[number] : type->total;
-    notes list = {0};
-    size_t warnings = remarks_add(&list, request->profile, type,
-                                  (struct narrowing){whole, request->has_cut_stacks, false});
-    json_object_set_new(entry, "warnings", html_texts(&list, 0, warnings));
-    json_object_set_new(entry, "notes", html_texts(&list, warnings, list.count));
-    notes_free(&list);
-    /* If the filters took all, a note says so, and the advice for an empty type would be wrong. */
-    char *absence =
-        whole > 0 && type->total == 0 ? NULL : remarks_on_absence(request->profile, type);
-    json_object_set_new(entry, "absence", absence ? json_text(absence) : json_null());
-    free(absence);
+    struct remark_subject subject = {request->profile, type, whole,
+                                     .has_cut_stacks = request->has_cut_stacks};
+    remarks list = {0};
+    remarks_add_all(&list, &subject);
+    json_object_set_new(entry, "remarks", html_remarks(&list));
+    remarks_free(&list);
+    /* If the filters took all, a remark says so, and the advice for an empty type would be wrong.
+     */
+    if (whole == 0 || type->total > 0)
+        remarks_add_absence(&list, &subject);
+    json_object_set_new(entry, "absence", html_remarks(&list));
+    remarks_free(&list);
 }
 
 static void add_descriptor(json_t *entry, const struct sample_type *type)

@@ -1,6 +1,6 @@
 /* The profile as the HTML report's scripts read it. A table is an object with an array for each
  * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, along
- * the axis of stretches.h.
+ * the axis of time_axis.h.
  *
  *   title, startMilliseconds, duration, stretchEnds: [time], warnings: [text]
  *   sampleCount behind the CPU time, or null
@@ -13,7 +13,8 @@
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
  *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
- *              warnings, notes, absence}], and firstType
+ *              remarks: [remark], absence: [remark]}], and firstType
+ *   remark     {code, text, warns, namesOptions}
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
@@ -29,12 +30,11 @@
 #define TOOL_EXPORT_HTML_DATA_H
 
 #include "tool/export/export.h"
-#include "tool/report/headline.h"
 #include "tool/report/json.h"
+#include "tool/report/remark.h"
 
 json_t *html_data(const struct export_request *request);
 
-/* A list of the notes from `first` up to `end`. */
-json_t *html_texts(const notes *texts, size_t first, size_t end);
+json_t *html_remarks(const remarks *list);
 
 #endif

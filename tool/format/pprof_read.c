@@ -22,7 +22,8 @@ struct reader {
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
     memory_parts peaks, in_use;
     memory_parts *levels[PROFILE_MOST_TYPES]; /* for each of the file's: one of those, or NULL */
-    size_t process; /* the number of the last one that a comment named, or SIZE_MAX */
+    size_t process;        /* the number of the last one that a comment named, or SIZE_MAX */
+    const char *loss_code; /* of the next loss, or NULL */
     bool is_partial;
     int64_t runs, runs_before; /* in the file, and in the profile without it */
     int64_t tick_samples;      /* in the file */
@@ -141,6 +142,31 @@ static bool read_memory_comment(struct profile *profile, const char *comment)
     return true;
 }
 
+/* A file from before there were codes has only the words. These are all that the command acts on.
+ */
+static const struct {
+    const char *start;
+    enum loss_kind kind;
+} uncoded_losses[] = {
+    {"ms of CPU time (", LOSS_CPU_TIME},
+    {"run(s) of ", LOSS_RUN},
+    {"ending(s) of ", LOSS_ENDING},
+    {"gap(s) in ", LOSS_GAP},
+};
+
+static void read_loss(struct reader *reader, const char *what, int64_t count)
+{
+    struct loss loss = {LOSS_OTHER, what, count};
+    for (enum loss_kind kind = 0; reader->loss_code && kind < LOSS_KINDS; kind++)
+        if (strcmp(reader->loss_code, loss_descriptors[kind].code) == 0)
+            loss.kind = kind;
+    for (size_t i = 0; !reader->loss_code && i < COUNT_OF(uncoded_losses); i++)
+        if (text_starts_with(what, uncoded_losses[i].start))
+            loss.kind = uncoded_losses[i].kind;
+    reader->loss_code = NULL;
+    profile_add_loss(reader->profile, loss);
+}
+
 static bool read_comment(struct reader *reader, const char *comment, struct error *error)
 {
     struct profile *profile = reader->profile;
@@ -161,8 +187,10 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     else if (command && reader->process != SIZE_MAX &&
              profile->processes.items[reader->process].pid == number)
         profile->processes.items[reader->process].command = profile_string(profile, command);
+    else if (text_starts_with(comment, COMMENT_LOSS_CODE))
+        reader->loss_code = profile_string(profile, comment + strlen(COMMENT_LOSS_CODE));
     else if (what)
-        profile_add_loss(profile, what, number);
+        read_loss(reader, what, number);
     else if (!read_memory_comment(profile, comment) &&
              !read_sampling(&profile->sampling, comment) && !read_statistic(reader, comment) &&
              !read_tick_cause(reader, comment))

@@ -115,10 +115,12 @@ static void put_heading(struct writer *writer)
         put_comment(writer, format_string(COMMENT_RUNS "%" PRId64, profile->runs));
     if (profile->sampling.is_known)
         put_sampling(writer, &profile->sampling);
-    for (size_t i = 0; i < profile->losses.count; i++)
+    for (size_t i = 0; i < profile->losses.count; i++) {
+        const struct loss *loss = &profile->losses.items[i];
         put_comment(writer,
-                    format_string(COMMENT_LOSS "%" PRId64 " %s", profile->losses.items[i].count,
-                                  profile->losses.items[i].what));
+                    format_string(COMMENT_LOSS_CODE "%s", loss_descriptors[loss->kind].code));
+        put_comment(writer, format_string(COMMENT_LOSS "%" PRId64 " %s", loss->count, loss->what));
+    }
     for (size_t i = 0; i < profile->comments.count; i++)
         PUT_ONE(writer, comments, string_id(writer, profile->comments.items[i]));
 }

@@ -1,7 +1,5 @@
 #include "tool/live/peers.h"
 
-#include "gmon/conventions.h"
-
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -21,16 +19,10 @@
 /* Processes that end this close to each other end together. */
 #define TOGETHER_NS (1000 * NS_PER_MS)
 
-#define LOSS_GAP LOSS_OF_GAP "%s (mcount was stopped or busy, and lost touch with it)"
-#define LOSS_KILLED \
-    LOSS_OF_ENDING  \
-    "%s (cut short: killed, or ended by a bare system call; included up to its last report)"
-#define LOSS_LATE LOSS_OF_GAP "%s (it could not reach mcount when it started, and was found later)"
-#define LOSS_UNASKED                                                                           \
-    "process(es) in a namespace, perhaps descendants (they ended while mcount was stopped or " \
-    "busy)"
-#define LOSS_CROWD "queue(s) of new processes (mcount ran out of descriptors; raise 'ulimit -Hn')"
-#define LOSS_SILENCE "last second(s) of %s (it did not answer in time; it may be stopped)"
+static void lose(struct peers *peers, enum loss_kind kind, const char *subject, const char *cause)
+{
+    ARRAY_ADD(peers->losses, (struct peer_loss){kind, copy_string(subject), cause});
+}
 
 int64_t peers_now(void)
 {
@@ -201,7 +193,8 @@ static void judge_asker(struct peers *peers, pid_t pid, int socket)
     }
     if (pid > 0 && channel_receive(&channel, &message) == CHANNEL_MESSAGE &&
         !family_is_running(pid))
-        ARRAY_ADD(peers->losses, copy_string(LOSS_UNASKED));
+        lose(peers, LOSS_UNNAMED_PROCESS, "in a namespace, perhaps descendants",
+             "they ended while mcount was stopped or busy");
     free(message.data);
     channel_close(&channel);
 }
@@ -272,7 +265,8 @@ static void part_from(struct peers *peers, size_t number)
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
     else if (broke_off || gone.replaces_another)
-        ARRAY_ADD(peers->losses, format_string(LOSS_KILLED, gone.name));
+        lose(peers, LOSS_ENDING, gone.name,
+             "cut short: killed, or ended by a bare system call; included up to its last report");
     else if (!gone.has_begun && is_unknown(gone.pid, peers) &&
              (gone.is_full || is_of_another_user(gone.pid)))
         leave_out(peers, gone.pid, gone.name, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER);
@@ -300,9 +294,10 @@ static void note_beginning(struct peers *peers, struct peer *peer)
         return;
     }
     if (peer->replaces_another)
-        ARRAY_ADD(peers->losses, format_string(LOSS_GAP, peer->name));
+        lose(peers, LOSS_GAP, peer->name, "mcount was stopped or busy, and lost touch with it");
     else if (peer->is_late)
-        ARRAY_ADD(peers->losses, format_string(LOSS_LATE, peer->name));
+        lose(peers, LOSS_GAP, peer->name,
+             "it could not reach mcount when it started, and was found later");
     peer->has_begun = true;
     peer->replaces_another = peer->is_late = peer->is_execing = false;
     peers->target_was_live |= peer->pid == peers->target.pid;
@@ -515,11 +510,13 @@ void peers_end_window(struct peers *peers, bool is_last)
         is_crowded = is_crowded && ask_everyone(peers);
     }
     if (is_crowded)
-        ARRAY_ADD(peers->losses, copy_string(LOSS_CROWD));
+        lose(peers, LOSS_QUEUE, "new processes",
+             "mcount ran out of descriptors; raise 'ulimit -Hn'");
     for (size_t i = 0; i < peers->list.count; i++) {
         struct peer *peer = &peers->list.items[i];
         if (peer->owes_answer)
-            ARRAY_ADD(peers->losses, format_string(LOSS_SILENCE, peer->name));
+            lose(peers, LOSS_LAST_SECOND, peer->name,
+                 "it did not answer in time; it may be stopped");
         peer->is_awaited = peer->has_answered = false;
     }
     tend_listeners(peers);

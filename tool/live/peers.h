@@ -2,6 +2,7 @@
 #ifndef TOOL_LIVE_PEERS_H
 #define TOOL_LIVE_PEERS_H
 
+#include "gmon/losses.h"
 #include "tool/live/channel.h"
 #include "tool/live/listeners.h"
 #include "tool/live/sockets.h"
@@ -33,6 +34,13 @@ struct arrival {
     int64_t time_ns;
 };
 
+/* For profile_add_new_loss. */
+struct peer_loss {
+    enum loss_kind kind;
+    char *subject;
+    const char *cause;
+};
+
 struct peers {
     struct member target;
     struct root root; /* the same process */
@@ -48,9 +56,9 @@ struct peers {
     /* The session takes these out. */
     ARRAY(struct arrival) arrivals;
     size_t arrived_bytes;
-    ARRAY(struct arrival) remains; /* the memory in use of those that ended last */
-    ARRAY(char *) losses;          /* each counts 1 */
-    int64_t strangers;             /* that connected, and were turned away */
+    ARRAY(struct arrival) remains;  /* the memory in use of those that ended last */
+    ARRAY(struct peer_loss) losses; /* each counts 1 */
+    int64_t strangers;              /* that connected, and were turned away */
 };
 
 /* Nanoseconds by CLOCK_MONOTONIC. */

@@ -31,15 +31,13 @@ struct session {
     int64_t start_ns; /* of this window */
 };
 
-#define STRANGERS "of another user (not shown to be descendants)"
-
 static const char *const obstacle_causes[] = {
     [OBSTACLE_USER] = "of another user (only its own user and root are answered)",
     [OBSTACLE_FULL] = "with too many readers (end some mcount top or mcount record)",
     [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
     [OBSTACLE_ORPHAN] = ("orphaned in its process group, perhaps descendants (name one to see it, "
                          "or name an 'mcount run --live' that starts the whole family)"),
-    [OBSTACLE_STRANGER] = STRANGERS,
+    [OBSTACLE_STRANGER] = "of another user (not shown to be descendants)",
     [OBSTACLE_NOT_LIVE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
 
@@ -169,9 +167,9 @@ static void load_next(struct session *session)
     struct error error;
     if (!loader_add_pprof(session->loader, arrival->message.data, arrival->message.header.size,
                           &error)) {
-        char *what = format_string("message(s) of process %d (%s)", arrival->pid, error.cause);
-        profile_add_loss(session->profile, what, 1);
-        free(what);
+        char *pid = format_string("%d", arrival->pid);
+        profile_add_new_loss(session->profile, LOSS_MESSAGE, 1, pid, error.cause);
+        free(pid);
     }
     free(arrival->message.data);
     session->peers.arrived_bytes -= arrival->message.header.size;
@@ -186,7 +184,7 @@ void session_close(struct session *session)
     for (size_t i = session->loaded; i < peers->arrivals.count; i++)
         free(peers->arrivals.items[i].message.data);
     for (size_t i = 0; i < peers->losses.count; i++)
-        free(peers->losses.items[i]);
+        free(peers->losses.items[i].subject);
     free(peers->arrivals.items);
     free(peers->remains.items);
     free(peers->losses.items);
@@ -236,20 +234,20 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
 static void add_losses(struct peers *peers, struct profile *profile)
 {
     for (size_t i = 0; i < peers->losses.count; i++) {
-        profile_add_loss(profile, peers->losses.items[i], 1);
-        free(peers->losses.items[i]);
+        const struct peer_loss *loss = &peers->losses.items[i];
+        profile_add_new_loss(profile, loss->kind, 1, loss->subject, loss->cause);
+        free(peers->losses.items[i].subject);
     }
     peers->losses.count = 0;
     if (peers->strangers > 0)
-        profile_add_loss(profile, "process(es) " STRANGERS, peers->strangers);
+        profile_add_new_loss(profile, LOSS_UNNAMED_PROCESS, peers->strangers, "of another user",
+                             "not shown to be descendants");
     peers->strangers = 0;
     size_t kept = 0;
     for (size_t i = 0; i < peers->outsiders.count; i++) {
         struct outsider outsider = peers->outsiders.items[i];
-        char *what =
-            format_string("%s process(es) %s", outsider.name, obstacle_causes[outsider.obstacle]);
-        profile_add_loss(profile, what, 1);
-        free(what);
+        profile_add_new_loss(profile, LOSS_PROCESS, 1, outsider.name,
+                             obstacle_causes[outsider.obstacle]);
         if (family_is_running(outsider.pid))
             peers->outsiders.items[kept++] = outsider;
     }

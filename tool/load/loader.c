@@ -103,9 +103,7 @@ void loader_add_libraries(struct loader *loader, const char *path)
                       "its library was not found; name the program and the library with --exe");
         else if (loader_add_file(loader, files.items[i].path, &error))
             continue;
-        char *what = format_string("file(s), %s (%s)", files.items[i].path, error.cause);
-        profile_add_loss(loader->profile, what, 1);
-        free(what);
+        profile_add_new_loss(loader->profile, LOSS_FILE, 1, files.items[i].path, error.cause);
         warn("%s is left out: %s", files.items[i].path, error.cause);
     }
     free(is_done);

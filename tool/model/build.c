@@ -206,12 +206,20 @@ void profile_add_weight(struct profile *profile, size_t sample, size_t type, int
     amount_add(&profile->types.items[type].total, weight);
 }
 
-void profile_add_loss(struct profile *profile, const char *what, int64_t count)
+void profile_add_loss(struct profile *profile, struct loss loss)
 {
-    uint32_t number = keys_add(&profile->loss_keys, what, strlen(what));
+    uint32_t number = keys_add(&profile->loss_keys, loss.what, strlen(loss.what));
     if (number == profile->losses.count)
-        ARRAY_ADD(profile->losses, (struct loss){profile_string(profile, what), 0});
-    amount_add(&profile->losses.items[number].count, count);
+        ARRAY_ADD(profile->losses, (struct loss){loss.kind, profile_string(profile, loss.what), 0});
+    amount_add(&profile->losses.items[number].count, loss.count);
+}
+
+void profile_add_new_loss(struct profile *profile, enum loss_kind kind, int64_t count,
+                          const char *subject, const char *cause)
+{
+    char *what = format_string(loss_descriptors[kind].words, subject, cause);
+    profile_add_loss(profile, (struct loss){kind, what, count});
+    free(what);
 }
 
 uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path)

@@ -48,7 +48,11 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags);
 size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags);
 void profile_add_weight(struct profile *profile, size_t sample, size_t type, int64_t weight);
 
-void profile_add_loss(struct profile *profile, const char *what, int64_t count);
+/* The second is for losses that the command itself finds. */
+void profile_add_loss(struct profile *profile, struct loss loss);
+void profile_add_new_loss(struct profile *profile, enum loss_kind kind, int64_t count,
+                          const char *subject, const char *cause);
+
 void profile_add_comment(struct profile *profile, const char *comment);
 
 /* Returns the process's number. It has no command line yet, if it is new. */

@@ -115,12 +115,13 @@ const char *profile_comment(const struct profile *profile, const char *start)
     return NULL;
 }
 
-const struct loss *profile_find_loss(const struct profile *profile, const char *start)
+int64_t profile_lost(const struct profile *profile, enum lost lost)
 {
+    int64_t count = 0;
     for (size_t i = 0; i < profile->losses.count; i++)
-        if (text_starts_with(profile->losses.items[i].what, start))
-            return &profile->losses.items[i];
-    return NULL;
+        if (loss_descriptors[profile->losses.items[i].kind].lost == lost)
+            amount_add(&count, profile->losses.items[i].count);
+    return count;
 }
 
 const char *profile_program_of(const struct profile *profile, int64_t pid)

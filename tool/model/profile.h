@@ -8,6 +8,7 @@
 #define TOOL_MODEL_PROFILE_H
 
 #include "gmon/conventions.h"
+#include "gmon/losses.h"
 #include "gmon/sample_types.h"
 #include "gmon/statistics.h"
 #include "tool/base/keys.h"
@@ -112,7 +113,8 @@ struct sample_type {
 
 /* "not recorded: COUNT WHAT" */
 struct loss {
-    const char *what;
+    enum loss_kind kind;
+    const char *what; /* only to be shown */
     int64_t count;
 };
 
@@ -244,8 +246,8 @@ void profile_list_types(const struct profile *profile, char *list, size_t size);
 /* What follows `start` in the first comment that begins so, or NULL. */
 const char *profile_comment(const struct profile *profile, const char *start);
 
-/* The first loss whose words begin so, or NULL. */
-const struct loss *profile_find_loss(const struct profile *profile, const char *start);
+/* The sum of the counts of the losses of that. */
+int64_t profile_lost(const struct profile *profile, enum lost lost);
 
 /* The path of the last program that a process ran, or "". Takes time for each process. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);

@@ -97,7 +97,7 @@ static struct view find_subjects(const struct view *view, const struct summary *
                                  const char *name, struct error *error)
 {
     const struct profile *profile = view->profile;
-    struct view subjects = view_new(VIEW_CALLERS, profile, view->type);
+    struct view subjects = view_new(view->kind, profile, view->type);
     struct namesake *namesakes = namesakes_of(profile);
     for (uint32_t i = 0; i < profile->functions.count; i++)
         if (is_called(&namesakes[i], name))

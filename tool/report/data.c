@@ -5,6 +5,7 @@
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/report/json.h"
+#include "tool/report/views.h"
 
 #include <string.h>
 
@@ -13,47 +14,43 @@ enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 /* JSON needs UTF-8. CSV keeps the program's bytes until it spells them out. */
 typedef json_t *text_maker(const char *bytes);
 
-static void set_identity(json_t *fields, enum view_kind kind, const struct row *row,
-                         text_maker *text)
+/* All the rows of a view have the same fields, in the same order. */
+static json_t *fields_of(const struct view *view, const struct row *row, text_maker *text)
 {
     static const char *const relations[] = {"self", "caller", "callee"};
+    unsigned has = view->kind->has;
+    json_t *fields = json_object();
     json_object_set_new(fields, "name", text(row->name));
-    if (kind == BY_MODULE || kind == BY_PROCESS || kind == BY_PROGRAM)
+    if (has & HAS_PATH)
         json_object_set_new(fields, "path", text(row->file));
-    if (kind == BY_THREAD || kind == BY_PROCESS) {
+    if (has & HAS_PROCESS) {
         json_object_set_new(fields, "rank", json_optional(row->rank));
         json_object_set_new(fields, "pid", json_optional(row->pid));
-    } else if (kind == BY_PROGRAM) {
+    }
+    if (has & HAS_PROCESS_COUNT)
         json_object_set_new(fields, "processes", json_integer((json_int_t)row->processes));
-    } else if (kind != BY_MODULE && kind != BY_SYSCALL) {
+    if (has & HAS_FUNCTION) {
         json_object_set_new(fields, "module", text(row->module));
         json_object_set_new(fields, "file", text(row->file));
         json_object_set_new(fields, "line", json_integer(row->line));
     }
-    if (kind == BY_THREAD)
+    if (has & HAS_THREAD)
         json_object_set_new(fields, "tid", json_optional(row->tid));
-    if (kind == VIEW_TREE)
+    if (view->kind->shape == VIEW_TREE)
         json_object_set_new(fields, "depth", json_integer(row->depth));
-    if (kind == VIEW_CALLERS)
+    if (view->kind->shape == VIEW_CALLERS)
         json_object_set_new(fields, "relation", json_string(relations[row->relation]));
-}
-
-/* All the rows of a view have the same fields, in the same order. */
-static json_t *fields_of(const struct view *view, const struct row *row, text_maker *text)
-{
-    json_t *fields = json_object();
-    set_identity(fields, view->kind, row, text);
-    if (view->kind != BY_THREAD && view->kind != BY_SYSCALL && view->kind != VIEW_TREE)
+    if (has & HAS_CALLS)
         json_object_set_new(fields, "calls", json_integer(row->cost.calls));
-    if (view->clock || view->kind < VIEW_TREE) {
+    if (view->clock || view_is_flat(view->kind)) {
         json_object_set_new(fields, "self_seconds", json_real(row->self_seconds));
         json_object_set_new(fields, "total_seconds", json_real(row->total_seconds));
     }
     json_object_set_new(fields, "self", json_integer(row->cost.self));
     json_object_set_new(fields, "total", json_integer(row->cost.total));
-    if (view->kind == BY_PROCESS)
+    if (has & HAS_COMMAND)
         json_object_set_new(fields, "command", text(row->command));
-    if (view->kind == BY_THREAD && waits_are_in(view->type)) {
+    if (has & HAS_THREAD && waits_are_in(view->type)) {
         json_object_set_new(fields, "cpu", json_integer(row->waits.cpu));
         json_object_set_new(fields, "waits_in", text(view_waits_in(view, row)));
         json_object_set_new(fields, "idle", json_boolean(row->waits.is_idle));
@@ -87,9 +84,7 @@ static void dump_row(const struct row *row, void *context)
 /* A row to a line, so that the whole is never in memory, and grep is of use. */
 static void dump_rows(const struct view *view, FILE *stream)
 {
-    static const char *const keys[] = {"functions", "lines",    "modules", "threads", "processes",
-                                       "programs",  "syscalls", "tree",    "callers"};
-    fprintf(stream, ",\n \"%s\": [", keys[view->kind]);
+    fprintf(stream, ",\n \"%s\": [", view->kind->json_key);
     view_visit(view, dump_row, &(struct writer){view, stream, 0});
     fputs("]", stream);
 }
@@ -128,8 +123,8 @@ void report_json(const struct view *view, FILE *stream)
     dump_usage(profile, stream);
     dump(stream, ",\n \"losses\": ", losses);
     dump(stream, ",\n \"peak_rss_bytes\": ", json_optional(footprint_peaks(profile).resident));
-    if (view->kind != BY_FUNCTION) {
-        struct view functions = view_by(BY_FUNCTION, profile, view->type);
+    if (view->kind != VIEW_BY_FUNCTION) {
+        struct view functions = view_of(VIEW_BY_FUNCTION, profile, view->type);
         dump_rows(&functions, stream);
         free(functions.rows.items);
     }

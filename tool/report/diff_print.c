@@ -75,7 +75,7 @@ void diff_text(const struct diff *diff, size_t top, FILE *out)
     if (shown.remarks.count + shown.verdicts.count > 0)
         fputc('\n', out);
     for (size_t i = 0; i < shown.remarks.count; i++)
-        screen_say(out, &screen, STYLE_FAINT, shown.remarks.items[i]);
+        screen_say(out, &screen, STYLE_FAINT, shown.remarks.items[i].text);
     for (size_t i = 0; i < shown.verdicts.count; i++)
         screen_say(out, &screen, shown.verdicts.items[i].fails ? STYLE_RED : STYLE_GREEN,
                    shown.verdicts.items[i].text);
@@ -168,6 +168,6 @@ void diff_markdown(const struct diff *diff, size_t top, FILE *out)
     for (size_t i = 0; i < shown.rows.count; i++)
         put_markdown_row(out, &shown, &shown.rows.items[i]);
     for (size_t i = 0; i < shown.remarks.count; i++)
-        fprintf(out, "\n%s\n", shown.remarks.items[i]);
+        fprintf(out, "\n%s\n", shown.remarks.items[i].text);
     diff_table_free(&shown);
 }

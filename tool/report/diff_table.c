@@ -51,13 +51,13 @@ static void add_margin(struct diff_table *table, const struct diff *diff)
     int64_t whole = diff->all.self[OLD];
     double margin = diff_margin(diff, (int64_t[]){whole / 2, diff->all.self[NEW] / 2});
     if (margin >= (double)whole && whole > 0)
-        ARRAY_ADD(table->remarks,
-                  copy_string("Time is sampled, and these runs are too short to compare."));
+        remarks_put(&table->remarks, "margin", 0,
+                    copy_string("Time is sampled, and these runs are too short to compare."));
     else if (margin > 0 && whole > 0)
-        ARRAY_ADD(table->remarks,
-                  format_string("Time is sampled: by chance, a large function may change by %.1f%% "
-                                "of the old total.",
-                                100 * margin / (double)whole));
+        REMARK(&table->remarks, "margin", 0,
+               "Time is sampled: by chance, a large function may change by %.1f%% "
+               "of the old total.",
+               100 * margin / (double)whole);
 }
 
 static void add_verdict(struct diff_table *table, bool fails, char *text)
@@ -70,10 +70,9 @@ static void add_verdicts(struct diff_table *table, const struct diff *diff, size
 {
     const struct change *all = &diff->all;
     if (doubtful > 0)
-        ARRAY_ADD(
-            table->remarks,
-            format_string("%zu function%s grew past the limit, but within the noise of timing.",
-                          doubtful, plural(doubtful)));
+        REMARK(&table->remarks, "within_noise", 0,
+               "%zu function%s grew past the limit, but within the noise of timing.", doubtful,
+               plural(doubtful));
     if (diff->limits.function >= 0)
         add_verdict(table, diff->over_count > 0,
                     format_string("%zu function%s %s by more than %g%% of the old total.",
@@ -111,27 +110,25 @@ struct diff_table diff_table_of(const struct diff *diff, size_t top, size_t usua
     size_t all = diff->list.count;
     size_t folded = all - (table.rows.count - 1) - left_out;
     if (left_out > 0)
-        ARRAY_ADD(table.remarks, format_string("%zu more row%s: --top %zu shows all.", left_out,
-                                               plural(left_out), all));
+        REMARK(&table.remarks, "more_rows", REMARK_NAMES_OPTIONS,
+               "%zu more row%s: --top %zu shows all.", left_out, plural(left_out), all);
     if (folded > 0)
-        ARRAY_ADD(table.remarks,
-                  format_string("Folded away: %zu that changed little, or only through one callee; "
-                                "--top %zu shows all.",
-                                folded, all));
+        REMARK(&table.remarks, "folded", REMARK_NAMES_OPTIONS,
+               "Folded away: %zu that changed little, or only through one callee; "
+               "--top %zu shows all.",
+               folded, all);
     if (diff_is_per_run(diff))
-        ARRAY_ADD(
-            table.remarks,
-            format_string(
-                "Figures are per run, of %s old and %s new. A change within their spread is noise.",
-                amount_format_count(runs_count(diff->profiles[OLD])).text,
-                amount_format_count(runs_count(diff->profiles[NEW])).text));
+        REMARK(&table.remarks, "per_run", 0,
+               "Figures are per run, of %s old and %s new. A change within their spread is noise.",
+               amount_format_count(runs_count(diff->profiles[OLD])).text,
+               amount_format_count(runs_count(diff->profiles[NEW])).text);
     add_margin(&table, diff);
     for (enum side side = OLD; side < SIDES; side++) {
         if (amount_seconds_in(diff->types[side]->unit) > 0 &&
             sampling_is_doubtful(diff->profiles[side])) {
             char *text = trust_warning(diff->profiles[side]);
-            ARRAY_ADD(table.remarks,
-                      format_string("In the %s run %s.", side == OLD ? "old" : "new", text));
+            REMARK(&table.remarks, "in_step", 0, "In the %s run %s.", side == OLD ? "old" : "new",
+                   text);
             free(text);
         }
     }
@@ -143,7 +140,7 @@ void diff_table_free(struct diff_table *table)
 {
     free(table->summary);
     free(table->rows.items);
-    notes_free(&table->remarks);
+    remarks_free(&table->remarks);
     for (size_t i = 0; i < table->verdicts.count; i++)
         free(table->verdicts.items[i].text);
     free(table->verdicts.items);

@@ -5,7 +5,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/report/diff.h"
-#include "tool/report/headline.h"
+#include "tool/report/remark.h"
 
 enum { DIFF_USUAL_ROWS = 20 };
 
@@ -37,7 +37,7 @@ struct diff_table {
     ARRAY(struct diff_table_row) rows; /* the first is that of the whole profile */
     size_t figure_count;               /* the totals are left out where they say nothing more */
     bool has_callers;
-    notes remarks;
+    remarks remarks;
     ARRAY(struct verdict) verdicts; /* one for each limit */
     bool fails;
 };

@@ -4,7 +4,6 @@
 #include "tool/model/footprint.h"
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
-#include "tool/model/waits.h"
 
 static char *with_count(char *text, int64_t count, const char *things)
 {
@@ -89,32 +88,4 @@ char *headline_usage(const struct profile *profile)
                ? text
                : with_count(text, usage.page_faults,
                             usage.page_faults == 1 ? "page fault" : "page faults");
-}
-
-void notes_add_unrecorded(notes *list, const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->losses.count; i++)
-        ARRAY_ADD(*list, format_string("not recorded: %s %s",
-                                       amount_format_count(profile->losses.items[i].count).text,
-                                       profile->losses.items[i].what));
-}
-
-void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type)
-{
-    struct thread_waits *threads = waits_by_tags(profile);
-    int64_t idle = 0;
-    for (size_t i = 0; threads && i < profile->samples.count; i++)
-        amount_add(&idle, threads[profile->samples.items[i].tags].is_idle ? type->values[i] : 0);
-    if (idle > type->total / 4)
-        ARRAY_ADD(*list, format_string("%s is in idle threads: see --by thread, then choose with "
-                                       "--thread NAME or --ignore FUNCTION.",
-                                       amount_format_share(idle, type->total).text));
-    free(threads);
-}
-
-void notes_free(notes *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
 }

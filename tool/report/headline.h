@@ -4,8 +4,6 @@
 
 #include "tool/model/profile.h"
 
-typedef ARRAY(char *) notes;
-
 /* Returns, for free(), something like "2.50 MB allocated". */
 char *headline_total(const struct sample_type *type) __attribute__((returns_nonnull));
 
@@ -26,12 +24,5 @@ struct census {
 };
 
 struct census census_of(const struct profile *profile);
-
-/* Adds a line for each loss. */
-void notes_add_unrecorded(notes *list, const struct profile *profile);
-
-/* Adds a line if idle threads have much of the weight. */
-void notes_add_idle(notes *list, const struct profile *profile, const struct sample_type *type);
-void notes_free(notes *list);
 
 #endif

@@ -1,11 +1,11 @@
-/* Notes on memory's peak. */
+/* Remarks on memory's peak. */
 #ifndef TOOL_REPORT_PEAK_H
 #define TOOL_REPORT_PEAK_H
 
-#include "tool/report/headline.h"
+#include "tool/report/remark.h"
 
 /* For peak_space, adds a line for each reason not to take the figure as it stands. For the memory
  * in use, adds one if the peak was far higher. */
-void notes_add_peak(notes *list, const struct profile *profile, const struct sample_type *type);
+void remarks_add_peak(remarks *list, const struct remark_subject *subject);
 
 #endif

@@ -1,21 +1,19 @@
-/* What the text and the HTML report both say beside the figures of one sample type. */
+/* What reports say beside the figures of one sample type. */
 #ifndef TOOL_REPORT_REMARKS_H
 #define TOOL_REPORT_REMARKS_H
 
-#include "tool/report/headline.h"
+#include "tool/report/remark.h"
 
-/* What the command's filters did to the type. */
-struct narrowing {
-    int64_t whole_total; /* before them */
-    bool has_cut_stacks; /* by --focus, --ignore or --hide */
-    bool shows_calls;
-};
+/* Adds those that apply, the warnings first. The second adds only those for the summary of a
+ * recording and for `mcount top`, and the third only the losses. */
+void remarks_add_all(remarks *list, const struct remark_subject *subject);
+void remarks_add_brief(remarks *list, const struct remark_subject *subject);
+void remarks_add_losses(remarks *list, const struct remark_subject *subject);
 
-/* Fills the empty `list`. Returns how many of its lines, which come first, are warnings. */
-size_t remarks_add(notes *list, const struct profile *profile, const struct sample_type *type,
-                   struct narrowing narrowing);
+/* Adds why the type has no weight or lacks some, and what to try, if there is anything to say. */
+void remarks_add_absence(remarks *list, const struct remark_subject *subject);
 
-/* Returns, for free(), why the type has no weight or lacks some, and what to try; or NULL. */
-char *remarks_on_absence(const struct profile *profile, const struct sample_type *type);
+/* Prints each as a message, and frees the list. */
+void remarks_print(remarks *list);
 
 #endif

@@ -8,11 +8,12 @@
 #include "tool/report/namesakes.h"
 #include "tool/report/remarks.h"
 #include "tool/report/table.h"
+#include "tool/report/views.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Besides rows and notes: the headline, the titles, two empty lines, "N more" and the prompt. */
+/* Besides rows and remarks: the headline, the titles, two empty lines, "N more" and the prompt. */
 enum { OTHER_LINES = 7, FEWEST_ROWS = 5, DEEPEST_INDENT = 40, LIGHTEST_BRANCH = 200 };
 enum { WAITS_IN_WIDTH = 32, ROWS_AT_ONCE = 1000, WIDEST_FIGURE = 8 };
 
@@ -48,7 +49,7 @@ static void choose_columns(struct layout *layout)
 {
     const struct view *view = layout->view;
     bool *has = layout->has;
-    bool is_of_code = view->kind <= BY_MODULE;
+    bool is_of_code = view->kind->shape == VIEW_OF_FRAMES;
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct row *row = &view->rows.items[i];
         has[CALLS] |= row->cost.calls > 0 && !view->type->is_arcs;
@@ -58,16 +59,16 @@ static void choose_columns(struct layout *layout)
         has[MODULE] |= row->module[0] || row->command[0];
         layout->has_commands |= row->command[0] != '\0';
     }
-    has[MODULE] |= view->kind == VIEW_TREE && view->profile->modules.count > 1;
-    has[PROCESSES] = view->kind == BY_PROGRAM;
+    has[MODULE] |= view->kind->shape == VIEW_TREE && view->profile->modules.count > 1;
+    has[PROCESSES] = view->kind->has & HAS_PROCESS_COUNT;
     has[NAME] = true;
-    has[CPU] = has[WAITS_IN] = view->kind == BY_THREAD && waits_are_in(view->type);
-    has[TOTAL] = has[TOTAL_SHARE] = view->kind >= VIEW_TREE || (is_of_code && layout->has_stacks);
-    has[SELF] = view->kind < VIEW_TREE || !view->type->is_arcs;
-    has[SELF_SHARE] = view->kind < VIEW_TREE;
+    has[CPU] = has[WAITS_IN] = view->kind->has & HAS_THREAD && waits_are_in(view->type);
+    has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || (is_of_code && layout->has_stacks);
+    has[SELF] = view_is_flat(view->kind) || !view->type->is_arcs;
+    has[SELF_SHARE] = view_is_flat(view->kind);
     has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
                     !view->has_cut_stacks &&
-                    (view->kind == BY_FUNCTION || view->kind == VIEW_CALLERS);
+                    (view->kind->has & (HAS_FUNCTION | HAS_LINE)) == HAS_FUNCTION;
 }
 
 /* Inlined copies take time and make no calls, so they are left out. A pair's weight cannot be split
@@ -85,11 +86,8 @@ static struct amount_text per_call(const struct layout *layout, const struct row
 
 static void add_columns(struct table *table, const struct layout *layout)
 {
-    static const char *const name_titles[] = {"function",    "line",     "module",
-                                              "thread",      "program",  "program",
-                                              "system call", "function", "function"};
     const struct view *view = layout->view;
-    bool is_flat = view->kind < VIEW_TREE;
+    bool is_flat = view_is_flat(view->kind);
     const struct table_column columns[COLUMNS] = {
         [SELF] = {view->type->is_arcs ? "calls" : "self", false, is_flat ? 0 : 2},
         [SELF_SHARE] = {"%", false, 5},
@@ -103,9 +101,9 @@ static void add_columns(struct table *table, const struct layout *layout)
         [PID] = {"pid", false, 2},
         [TID] = {"tid", false, 4},
         [MODULE] = {layout->has_commands ? "program" : "module", true,
-                    view->kind == BY_FUNCTION ? 2 : 1},
+                    view->kind == VIEW_BY_FUNCTION ? 2 : 1},
         [WAITS_IN] = {"waits most in", true, 1},
-        [NAME] = {layout->has_commands ? "command" : name_titles[view->kind], true, 0},
+        [NAME] = {layout->has_commands ? "command" : view->kind->title, true, 0},
     };
     for (size_t i = 0; i < COLUMNS; i++)
         if (layout->has[i])
@@ -116,7 +114,7 @@ static const char *inlining_of(const struct layout *layout, const struct row *ro
 {
     if (!layout->marks_inlining)
         return "";
-    if (layout->view->kind == VIEW_TREE || !layout->copies)
+    if (!layout->copies)
         return row->is_inlined ? " [inlined]" : "";
     return view_inlining(layout->copies, row->function);
 }
@@ -133,7 +131,7 @@ static char *name_of(const struct layout *layout, const struct row *row)
     static const char *const marks[] = {"", "  from ", "  to   "};
     const struct view *view = layout->view;
     const char *inlining = inlining_of(layout, row);
-    if (view->kind == BY_LINE && row->line)
+    if (view->kind->has & HAS_LINE && row->line)
         return format_string("%s:%" PRIu32 "  %s%s", text_file_name(row->file), row->line,
                              row->name, inlining);
     if (row->waits.is_idle)
@@ -144,7 +142,7 @@ static char *name_of(const struct layout *layout, const struct row *row)
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s%s", DEEPEST_INDENT, "", row->depth, name,
                              inlining);
-    if (view->kind != VIEW_CALLERS)
+    if (view->kind->shape != VIEW_CALLERS)
         return format_string("%*s%s%s", (int)row->depth, "", name, inlining);
     char *label = callers_label(&view->profile->functions.items[row->function], name);
     char *text = format_string("%s%s%s", marks[row->relation], label, inlining);
@@ -197,7 +195,7 @@ static void add_row(struct table *table, const struct layout *layout, const stru
         free(place);
     }
     char *name = name_of(layout, row);
-    bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
+    bool is_subject = view->kind->shape == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);
 }
@@ -234,23 +232,23 @@ static void put_row(const struct row *row, void *context)
     struct printer *printer = context;
     const struct view *view = printer->layout->view;
     /* A report of memory has no use for the rows that only took time. */
-    if (view->kind < VIEW_TREE && row->cost.total == 0 &&
+    if (view_is_flat(view->kind) && row->cost.total == 0 &&
         (row->cost.calls == 0 || (view->clock != view->type && view->order != ORDER_CALLS)))
         return;
     bool fits_screen = printer->screen->lines != SIZE_MAX && view->top == SIZE_MAX;
-    if (fits_screen && (view->kind == VIEW_TREE
+    if (fits_screen && (view->kind->shape == VIEW_TREE
                             ? row->cost.total < view->type->total / LIGHTEST_BRANCH
-                            : view->kind < VIEW_TREE && printer->shown == printer->most_rows)) {
+                            : view_is_flat(view->kind) && printer->shown == printer->most_rows)) {
         printer->left_out++;
         return;
     }
     /* An empty line parts the namesakes, each with its callers and callees. */
-    if (view->kind == VIEW_CALLERS && printer->last_relation != RELATION_CALLER &&
+    if (view->kind->shape == VIEW_CALLERS && printer->last_relation != RELATION_CALLER &&
         row->relation != RELATION_CALLEE)
         table_add_gap(&printer->table);
     printer->last_relation = row->relation;
     add_row(&printer->table, printer->layout, row);
-    if (++printer->shown % ROWS_AT_ONCE != 0 || view->kind != VIEW_TREE)
+    if (++printer->shown % ROWS_AT_ONCE != 0 || view->kind->shape != VIEW_TREE)
         return;
     if (printer->shown == ROWS_AT_ONCE)
         widen_for_any_row(&printer->table, printer->layout);
@@ -291,19 +289,18 @@ void report_text(const struct view *view, FILE *stream)
     struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type),
                             .marks_inlining = screen.columns != SIZE_MAX};
     choose_columns(&layout);
-    if (view->kind < BY_MODULE || view->kind >= VIEW_TREE)
+    if (view->kind->has & HAS_FUNCTION)
         layout.labels = namesakes_of(view->profile);
-    if (view->kind < BY_MODULE || view->kind == VIEW_CALLERS)
+    if (layout.labels && view->kind->shape != VIEW_TREE)
         layout.copies = view_costs_by_copy(view);
-    notes list = {0};
-    struct narrowing narrowing = {view->whole_total, view->has_cut_stacks, layout.has[CALLS]};
-    size_t losses = remarks_add(&list, view->profile, type, narrowing);
-    if (waits_are_in(type) && view->kind != BY_THREAD)
-        notes_add_idle(&list, view->profile, type);
+    remarks list = {0};
+    remarks_add_all(&list, &(struct remark_subject){view->profile, type, view->whole_total,
+                                                    view->has_cut_stacks, layout.has[CALLS],
+                                                    !(view->kind->has & HAS_THREAD)});
 
     size_t taken = OTHER_LINES;
     for (size_t i = 0; i < list.count; i++)
-        taken += 1 + text_width(list.items[i]) / screen.columns;
+        taken += 1 + text_width(list.items[i].text) / screen.columns;
     size_t most_rows = screen.lines > taken + FEWEST_ROWS ? screen.lines - taken : FEWEST_ROWS;
     put_headline(view, stream, &screen);
     size_t left_out = 0;
@@ -312,13 +309,14 @@ void report_text(const struct view *view, FILE *stream)
         left_out = put_table(&layout, stream, &screen, most_rows);
     }
     if (left_out > 0)
-        ARRAY_ADD(list, format_string("%s more rows: pipe the report to see all.",
-                                      amount_format_count((int64_t)left_out).text));
+        REMARK(&list, "more_rows", 0, "%s more rows: pipe the report to see all.",
+               amount_format_count((int64_t)left_out).text);
     if (list.count > 0)
         fputc('\n', stream);
     for (size_t i = 0; i < list.count; i++)
-        screen_say(stream, &screen, i < losses ? STYLE_YELLOW : STYLE_FAINT, list.items[i]);
-    notes_free(&list);
+        screen_say(stream, &screen, list.items[i].flags & REMARK_WARNS ? STYLE_YELLOW : STYLE_FAINT,
+                   list.items[i].text);
+    remarks_free(&list);
     namesakes_free(layout.labels, layout.labels ? view->profile->functions.count : 0);
     free(layout.copies);
 }

@@ -32,39 +32,37 @@ static const char *advice_for_few(const struct profile *profile)
                : "; a longer run narrows that, or 'mcount run --repeat N'";
 }
 
-static void add_margin(notes *list, const struct profile *profile)
+static void add_margin(remarks *list, const struct profile *profile)
 {
     int64_t count = sampling_count(profile);
     if (count <= 0)
         return;
     double points = sampling_margin(profile);
-    ARRAY_ADD(*list,
-              format_string("%s sample%s: a share may be off by %.*f points%s",
-                            amount_format_count(count).text, count == 1 ? "" : "s", points < 10,
-                            fmax(points, 0.1), count < FEW_SAMPLES ? advice_for_few(profile) : ""));
+    REMARK(list, "margin", 0, "%s sample%s: a share may be off by %.*f points%s",
+           amount_format_count(count).text, count == 1 ? "" : "s", points < 10, fmax(points, 0.1),
+           count < FEW_SAMPLES ? advice_for_few(profile) : "");
 }
 
 /* Where the user or the runtime has chosen the tick, that matters only if it went wrong. */
-static void add_clock(notes *list, const struct profile *profile)
+static void add_clock(remarks *list, const struct profile *profile)
 {
     enum tick_cause cause = profile->sampling.tick_cause;
     bool is_chosen = cause == TICK_CHOSEN || cause == TICK_SWITCHES || cause == TICK_SHORT_LIVES;
     if (!cause || !(sampling_is_doubtful(profile) || (sampling_is_on_tick(profile) && !is_chosen)))
         return;
     const char *cure = tick_causes[cause].cure;
-    ARRAY_ADD(*list, format_string("sampled on the kernel's tick, because %s%s%s",
-                                   tick_causes[cause].reason, cure ? "; " CURE_OF_TICK : "",
-                                   cure ? cure : ""));
+    REMARK(list, "tick_clock", sampling_is_doubtful(profile) ? REMARK_WARNS : 0,
+           "sampled on the kernel's tick, because %s%s%s", tick_causes[cause].reason,
+           cure ? "; " CURE_OF_TICK : "", cure ? cure : "");
 }
 
-bool notes_add_sampling(notes *list, const struct profile *profile, const struct sample_type *type)
+void remarks_add_sampling(remarks *list, const struct remark_subject *subject)
 {
-    if (type->id != TYPE_CPU)
-        return false;
-    if (sampling_is_doubtful(profile))
-        ARRAY_ADD(*list, trust_warning(profile));
+    if (subject->type->id != TYPE_CPU)
+        return;
+    if (sampling_is_doubtful(subject->profile))
+        remarks_put(list, "in_step", REMARK_WARNS, trust_warning(subject->profile));
     else
-        add_margin(list, profile);
-    add_clock(list, profile);
-    return sampling_is_doubtful(profile);
+        add_margin(list, subject->profile);
+    add_clock(list, subject->profile);
 }

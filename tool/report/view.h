@@ -6,16 +6,33 @@
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 
-enum view_kind {
-    BY_FUNCTION,
-    BY_LINE,
-    BY_MODULE,
-    BY_THREAD,
-    BY_PROCESS,
-    BY_PROGRAM,
-    BY_SYSCALL,
-    VIEW_TREE,
-    VIEW_CALLERS
+struct view;
+
+/* What a view's rows have, besides a name and a weight. */
+enum {
+    HAS_PATH = 1 << 0,
+    HAS_PROCESS = 1 << 1, /* a rank and a pid */
+    HAS_PROCESS_COUNT = 1 << 2,
+    HAS_FUNCTION = 1 << 3, /* with its module, file and line */
+    HAS_LINE = 1 << 4,     /* which is any of the function's, and is shown before its name */
+    HAS_THREAD = 1 << 5,   /* a tid, and what it waited for */
+    HAS_CALLS = 1 << 6,
+    HAS_COMMAND = 1 << 7,
+};
+
+/* One view of `mcount report`. views.c has the list. */
+struct view_kind {
+    const char *name; /* after --by; NULL if it has an option of its own */
+    const char *json_key;
+    const char *title; /* of the column of names */
+    unsigned has;
+    enum { VIEW_OF_FRAMES, VIEW_OF_SAMPLES, VIEW_TREE, VIEW_CALLERS } shape;
+
+    /* For the first two shapes: adds the rows, and sets `row_of` for each frame or each sample. */
+    void (*group)(struct view *view, uint32_t *row_of);
+
+    /* NULL, or what picks the sample type from the one that was named, if any. It may be fatal. */
+    const char *(*choose_type)(const struct profile *profile, const char *typed);
 };
 
 enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
@@ -43,13 +60,14 @@ struct row {
 };
 
 struct view {
-    enum view_kind kind;
+    const struct view_kind *kind;
     const struct profile *profile;
     const struct sample_type *type;
     /* Where the rows' seconds come from: `type` if that is a time, else the profile's CPU time. If
      * it is NULL they are 0. */
     const struct sample_type *clock;
     ARRAY(struct row) rows; /* free(rows.items); a tree keeps none, so read it with view_visit() */
+    struct keys row_keys;   /* only while they are grouped */
     enum view_order order;
     size_t top, depth; /* the most rows, and the most levels of a tree; SIZE_MAX for all */
 
@@ -58,13 +76,26 @@ struct view {
     bool has_cut_stacks; /* so that weight and calls no longer belong together */
 };
 
-/* For the kinds BY_*: the rows with weight, time or calls, heaviest first. */
-struct view view_by(enum view_kind kind, const struct profile *profile,
-                    const struct sample_type *type);
+/* Whether the view is one list, and not a tree or the callers. */
+static inline bool view_is_flat(const struct view_kind *kind)
+{
+    return kind->shape <= VIEW_OF_SAMPLES;
+}
 
 /* A view with no rows yet, or the whole of a tree. */
-struct view view_new(enum view_kind kind, const struct profile *profile,
+struct view view_new(const struct view_kind *kind, const struct profile *profile,
                      const struct sample_type *type);
+
+/* The same, but a flat one has the rows with weight, time or calls, heaviest first. */
+struct view view_of(const struct view_kind *kind, const struct profile *profile,
+                    const struct sample_type *type);
+
+/* A row with nothing else set, and one that names a function. */
+struct row view_row(const char *name);
+struct row view_function_row(const struct profile *profile, uint32_t function);
+
+/* For `group`: returns the number of the row with this key, and adds `row` if there is none. */
+uint32_t view_find_row(struct view *view, const void *key, size_t size, struct row row);
 
 /* Adds a row for a function, and returns it. */
 struct row *view_add_function(struct view *view, uint32_t function, struct cost cost);

@@ -82,7 +82,7 @@ static void add_run(struct collector *collector, const struct run *run)
         collector->has_survivors = true;
     job_time_add_rest(profile, &before, ending);
     if (files.count > 0 &&
-        (!profile_comment(profile, COMMENT_PARTIAL) || profile_find_loss(profile, LOSS_OF_ENDING)))
+        (!profile_comment(profile, COMMENT_PARTIAL) || profile_lost(profile, LOST_ENDING)))
         profile_add_recording(profile, ending->start_ns,
                               ending->end_ns > ending->start_ns ? ending->end_ns - ending->start_ns
                                                                 : 0);

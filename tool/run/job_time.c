@@ -1,7 +1,6 @@
 #include "tool/run/job_time.h"
 
 #include "tool/base/amount.h"
-#include "tool/base/text.h"
 #include "tool/model/build.h"
 
 /* More than one program takes to end. */
@@ -16,21 +15,12 @@ static int64_t total_of(const struct profile *profile, enum type_id id)
     return type ? type->total : 0;
 }
 
-static int64_t missing_processes(const struct profile *profile)
-{
-    int64_t count = 0;
-    for (size_t i = 0; i < profile->losses.count; i++)
-        if (text_starts_with(profile->losses.items[i].what, LOSS_OF_RUN) ||
-            text_starts_with(profile->losses.items[i].what, LOSS_OF_ENDING))
-            amount_add(&count, profile->losses.items[i].count);
-    return count;
-}
-
 struct totals job_time_totals(const struct profile *profile)
 {
+    int64_t missing = profile_lost(profile, LOST_RUN);
+    amount_add(&missing, profile_lost(profile, LOST_ENDING));
     return (struct totals){total_of(profile, TYPE_CPU), total_of(profile, TYPE_KERNEL),
-                           (int64_t)profile->processes.count, missing_processes(profile),
-                           profile->sampling};
+                           (int64_t)profile->processes.count, missing, profile->sampling};
 }
 
 /* A small rest is the command's own. Nobody knows which processes a larger one belongs to. */

@@ -5,10 +5,10 @@
 #include "tool/base/shorten.h"
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
-#include "tool/report/gaps.h"
+#include "tool/report/headline.h"
 #include "tool/report/peak.h"
-#include "tool/report/trust.h"
-#include "tool/report/view.h"
+#include "tool/report/remarks.h"
+#include "tool/report/views.h"
 #include "tool/run/waiting.h"
 
 #include <string.h>
@@ -61,11 +61,9 @@ static void summarise_peak(const struct profile *profile, const char *operand)
     warn("%s; see 'mcount report --sample peak_space%s%s'", headline, operand[0] ? " " : "",
          operand);
     free(headline);
-    notes doubts = {0};
-    notes_add_peak(&doubts, profile, peak);
-    for (size_t i = 0; i < doubts.count; i++)
-        warn("%s", doubts.items[i]);
-    notes_free(&doubts);
+    remarks doubts = {0};
+    remarks_add_peak(&doubts, &(struct remark_subject){profile, .type = peak});
+    remarks_print(&doubts);
 }
 
 void recap_print(const struct profile *profile, const char *output, bool is_of_run)
@@ -82,7 +80,7 @@ void recap_print(const struct profile *profile, const char *output, bool is_of_r
     free(allocated);
     free(headline);
 
-    struct view view = view_by(BY_FUNCTION, profile, type);
+    struct view view = view_of(VIEW_BY_FUNCTION, profile, type);
     for (size_t i = 0; i < view.rows.count && i < TOP_FUNCTIONS && view.rows.items[i].cost.self;
          i++) {
         char *name = shorten_name(view.rows.items[i].name, NAME_WIDTH);
@@ -99,12 +97,9 @@ void recap_print(const struct profile *profile, const char *output, bool is_of_r
     if (cause)
         warn("%s", cause);
     free(cause);
-    notes losses = {0};
-    notes_add_losses(&losses, profile, type);
-    notes_add_sampling(&losses, profile, type);
-    for (size_t i = 0; i < losses.count; i++)
-        warn("%s", losses.items[i]);
-    notes_free(&losses);
+    remarks list = {0};
+    remarks_add_brief(&list, &(struct remark_subject){profile, .type = type});
+    remarks_print(&list);
     char *operand = shell_word(strcmp(output, DEFAULT_PROFILE) == 0 ? "" : output);
     summarise_peak(profile, operand);
     warn("wrote %s; see 'mcount report%s%s%s'", output,

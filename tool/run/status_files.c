@@ -142,14 +142,12 @@ const char *status_files_explain_absence(const char *folder, pid_t pid)
 
 static void add_missing(struct profile *profile, const struct status *status, const char *cause)
 {
-    const char *name = text_file_name(status->program);
-    char *what =
-        strcmp(status->text, RUN_PENDING_REST) == 0
-            ? format_string(LOSS_OF_ENDING "%s (%s; what it had written by then is included)", name,
-                            cause)
-            : format_string(LOSS_OF_RUN "%s (%s)", name, cause);
-    profile_add_loss(profile, what, 1);
-    free(what);
+    bool has_part = strcmp(status->text, RUN_PENDING_REST) == 0;
+    char *text =
+        format_string("%s%s", cause, has_part ? "; what it had written by then is included" : "");
+    profile_add_new_loss(profile, has_part ? LOSS_ENDING : LOSS_RUN, 1,
+                         text_file_name(status->program), text);
+    free(text);
 }
 
 /* A process counts once, and not at all if it is among the `known` pids. */

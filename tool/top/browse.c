@@ -45,7 +45,7 @@ static void find_cursor(struct browser *browser)
         const struct row *row = &view->rows.items[i];
         bool is_near = i >= place->first && i < place->first + browser->page;
         if (row->function == place->function && row->relation == place->relation &&
-            (is_near || view->kind == VIEW_CALLERS))
+            (is_near || view->kind->shape == VIEW_CALLERS))
             number = i;
     }
     put_cursor(browser, number);

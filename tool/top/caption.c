@@ -3,8 +3,8 @@
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
 #include "tool/base/text.h"
-#include "tool/report/gaps.h"
-#include "tool/report/trust.h"
+#include "tool/report/headline.h"
+#include "tool/report/remarks.h"
 
 #include <string.h>
 
@@ -53,30 +53,21 @@ static char *figures_of(const struct monitor *monitor, const struct sample_type 
     return text;
 }
 
-static void add_notes(struct caption *caption, const struct monitor *monitor,
-                      const struct sample_type *type)
+static void add_remarks(remarks *list, const struct monitor *monitor,
+                        const struct sample_type *type)
 {
-    const struct profile *profile = monitor->profile;
-    notes *list = &caption->notes;
-    /* The gaps in next to no time would only be noise. */
-    bool is_noise = monitor->is_idle && type->id == TYPE_CPU;
-    if (is_noise)
-        notes_add_unrecorded(list, profile);
-    else
-        notes_add_losses(list, profile, type);
-    caption->warnings = list->count;
-    if (!is_noise && notes_add_sampling(list, profile, type))
-        caption->warnings = list->count;
+    struct remark_subject subject = {
+        monitor->profile, type,
+        .whole_total = monitor->whole_totals[type - monitor->profile->types.items]};
+    /* Remarks on next to no time would only be noise. */
+    (monitor->is_idle && type->id == TYPE_CPU ? remarks_add_losses : remarks_add_brief)(list,
+                                                                                        &subject);
     if (monitor->is_idle)
-        ARRAY_ADD(*list,
-                  copy_string("Idle: no samples of CPU time and no calls in this interval."));
-    int64_t whole = monitor->whole_totals[type - profile->types.items];
-    if (!is_noise && type->total < whole)
-        ARRAY_ADD(*list, format_string("The filters keep %s of %s.",
-                                       amount_format_share(type->total, whole).text,
-                                       amount_format((double)whole, type->unit).text));
-    for (size_t i = 0; !monitor->is_idle && i < monitor->remarks.count; i++)
-        ARRAY_ADD(*list, copy_string(monitor->remarks.items[i]));
+        REMARK(list, "idle", 0, "Idle: no samples of CPU time and no calls in this interval.");
+    for (size_t i = 0; !monitor->is_idle && i < monitor->remarks.count; i++) {
+        const struct remark *remark = &monitor->remarks.items[i];
+        remarks_put(list, remark->code, remark->flags, copy_string(remark->text));
+    }
 }
 
 struct caption caption_of(const struct monitor *monitor, size_t columns)
@@ -86,11 +77,10 @@ struct caption caption_of(const struct monitor *monitor, size_t columns)
     struct caption caption = {.title = title_of(monitor, columns)};
     if (type) {
         caption.figures = figures_of(monitor, type);
-        add_notes(&caption, monitor, type);
+        add_remarks(&caption.remarks, monitor, type);
     } else if (profile) {
         caption.figures = copy_string("No process answered in this interval.");
-        notes_add_unrecorded(&caption.notes, profile);
-        caption.warnings = caption.notes.count;
+        remarks_add_losses(&caption.remarks, &(struct remark_subject){.profile = profile});
     } else {
         caption.figures = format_string(
             "Recording the first %s...",
@@ -103,5 +93,5 @@ void caption_free(struct caption *caption)
 {
     free(caption->title);
     free(caption->figures);
-    notes_free(&caption->notes);
+    remarks_free(&caption->remarks);
 }

@@ -7,8 +7,7 @@
 struct caption {
     char *title;     /* the time, the process and its command line; printable */
     char *figures;   /* the interval's length and totals */
-    notes notes;     /* the weightiest first */
-    size_t warnings; /* how many of the notes tell of something that is missing */
+    remarks remarks; /* the warnings first */
 };
 
 /* The command line is shortened for a screen of `columns`. */

@@ -63,13 +63,14 @@ static void empty_store(void)
     free(text);
 }
 
-void captured_stderr_add_recent(notes *list)
+void captured_stderr_add_recent(remarks *list)
 {
     empty_store();
     int64_t since = session_now() - RECENT_SECONDS * INT64_C(1000000000);
     for (size_t i = message_count; i-- > oldest();)
         if (messages[i % MOST_MESSAGES].time_ns > since)
-            ARRAY_ADD(*list, copy_string(messages[i % MOST_MESSAGES].text));
+            remarks_put(list, "message", REMARK_WARNS,
+                        copy_string(messages[i % MOST_MESSAGES].text));
 }
 
 static bool put(const char *text, size_t length)

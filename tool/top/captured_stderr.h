@@ -3,13 +3,13 @@
 #ifndef TOOL_TOP_CAPTURED_STDERR_H
 #define TOOL_TOP_CAPTURED_STDERR_H
 
-#include "tool/report/headline.h"
+#include "tool/report/remark.h"
 
 /* Does nothing unless standard error is a terminal. */
 void captured_stderr_begin(void);
 
 /* Adds the messages of the last few seconds, the newest first. */
-void captured_stderr_add_recent(notes *list);
+void captured_stderr_add_recent(remarks *list);
 
 /* Gives standard error back, and writes the messages to it: each once, and only the latest if there
  * were many. May be called in a signal handler, and more than once. */

@@ -8,8 +8,15 @@
 #include <string.h>
 
 /* The fewest lines on which each part is shown. A row of the table always is. */
-enum { FOR_KEYS = 2, FOR_TITLES = 3, FOR_FIGURES = 5, FOR_NOTES = 6, FOR_TYPES = 8, FOR_TITLE = 9 };
-enum { FOR_MORE_FIGURES = 16, LINES_PER_NOTE = 4 };
+enum {
+    FOR_KEYS = 2,
+    FOR_TITLES = 3,
+    FOR_FIGURES = 5,
+    FOR_REMARKS = 6,
+    FOR_TYPES = 8,
+    FOR_TITLE = 9
+};
+enum { FOR_MORE_FIGURES = 16, LINES_PER_REMARK = 4 };
 
 static size_t put(size_t line, size_t column, enum style style, const char *text)
 {
@@ -65,14 +72,15 @@ static void draw_keys(const struct browser *browser, size_t line, size_t columns
     }
 }
 
-struct note_line {
+struct styled_line {
     char *printable;
     enum style style;
 };
 
-typedef ARRAY(struct note_line) note_lines;
+typedef ARRAY(struct styled_line) styled_lines;
 
-static void wrap(note_lines *lines, const struct screen *screen, enum style style, const char *note)
+static void wrap(styled_lines *lines, const struct screen *screen, enum style style,
+                 const char *note)
 {
     const struct screen plain = {screen->columns < 3 ? 3 : screen->columns, SIZE_MAX, false};
     char *text = NULL;
@@ -85,17 +93,17 @@ static void wrap(note_lines *lines, const struct screen *screen, enum style styl
         out_of_memory();
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
         if (line[0])
-            ARRAY_ADD(*lines, (struct note_line){copy_string(line), style});
+            ARRAY_ADD(*lines, (struct styled_line){copy_string(line), style});
     free(text);
 }
 
 /* Draws as many of the lines as there is room for, and frees them. */
-static void put_lines(note_lines *lines, const struct screen *screen, size_t first, size_t room)
+static void put_lines(styled_lines *lines, const struct screen *screen, size_t first, size_t room)
 {
     static const char more[] = " ...";
     size_t last_place = screen->columns > strlen(more) ? screen->columns - strlen(more) : 0;
     for (size_t i = 0; i < lines->count; i++) {
-        const struct note_line *line = &lines->items[i];
+        const struct styled_line *line = &lines->items[i];
         size_t after = i < room ? put(first + i, 0, line->style, line->printable) : 0;
         if (i + 1 == room && room < lines->count)
             put(first + i, after < last_place ? after : last_place, line->style, more);
@@ -110,29 +118,31 @@ static size_t draw_figures(const struct browser *browser, const struct caption *
 {
     size_t room = (screen->lines >= FOR_FIGURES) + (screen->lines >= FOR_MORE_FIGURES);
     char *text = format_string("%s%s", browser->is_frozen ? "Held. " : "", caption->figures);
-    note_lines lines = {0};
+    styled_lines lines = {0};
     wrap(&lines, screen, browser->is_frozen ? STYLE_YELLOW : STYLE_PLAIN, text);
     put_lines(&lines, screen, line, room);
     free(text);
     return room;
 }
 
-/* Draws the losses, the messages and the other notes above `end`. Returns their first line. */
-static size_t draw_notes(const struct caption *caption, const struct screen *screen, size_t end)
+/* Draws the losses, the messages and the other remarks above `end`. Returns their first line. */
+static size_t draw_remarks(const struct caption *caption, const struct screen *screen, size_t end)
 {
-    notes messages = {0};
-    note_lines lines = {0};
+    remarks messages = {0};
+    styled_lines lines = {0};
     captured_stderr_add_recent(&messages);
-    for (size_t i = 0; i < caption->warnings; i++)
-        wrap(&lines, screen, STYLE_YELLOW, caption->notes.items[i]);
+    size_t next = 0;
+    for (; next < caption->remarks.count && caption->remarks.items[next].flags & REMARK_WARNS;
+         next++)
+        wrap(&lines, screen, STYLE_YELLOW, caption->remarks.items[next].text);
     for (size_t i = 0; i < messages.count; i++)
-        wrap(&lines, screen, STYLE_YELLOW, messages.items[i]);
-    for (size_t i = caption->warnings; i < caption->notes.count; i++)
-        wrap(&lines, screen, STYLE_FAINT, caption->notes.items[i]);
-    size_t room = screen->lines < FOR_NOTES ? 0 : screen->lines / LINES_PER_NOTE;
+        wrap(&lines, screen, STYLE_YELLOW, messages.items[i].text);
+    for (; next < caption->remarks.count; next++)
+        wrap(&lines, screen, STYLE_FAINT, caption->remarks.items[next].text);
+    size_t room = screen->lines < FOR_REMARKS ? 0 : screen->lines / LINES_PER_REMARK;
     size_t count = lines.count < room ? lines.count : room;
     put_lines(&lines, screen, end - count, count);
-    notes_free(&messages);
+    remarks_free(&messages);
     return end - count;
 }
 
@@ -198,7 +208,7 @@ void draw(struct browser *browser)
         draw_types(browser, line++, screen.columns);
     if (screen.lines >= FOR_KEYS)
         draw_keys(browser, --end, screen.columns);
-    draw_table(browser, &screen, line, draw_notes(&caption, &screen, end));
+    draw_table(browser, &screen, line, draw_remarks(&caption, &screen, end));
     terminal_show();
     caption_free(&caption);
 }

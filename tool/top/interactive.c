@@ -1,6 +1,7 @@
 #include "tool/top/interactive.h"
 
 #include "tool/base/message.h"
+#include "tool/report/remarks.h"
 #include "tool/top/captured_stderr.h"
 #include "tool/top/draw.h"
 #include "tool/top/plain.h"
@@ -51,14 +52,12 @@ static void take_leave(struct browser *browser)
         plain_print(&browser->listing);
     monitor_advance(monitor, SESSION_END);
     browse_update(browser);
-    notes losses = {0};
+    remarks losses = {0};
     if (had_table)
-        notes_add_unrecorded(&losses, monitor->profile);
+        remarks_add_losses(&losses, &(struct remark_subject){.profile = monitor->profile});
     else if (monitor_has_news(monitor))
         plain_print(&browser->listing);
-    for (size_t i = 0; i < losses.count; i++)
-        warn("%s", losses.items[i]);
-    notes_free(&losses);
+    remarks_print(&losses);
 }
 
 void interactive_run(const struct monitor_options *options)

@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/report/callers.h"
+#include "tool/report/views.h"
 
 #include <math.h>
 
@@ -50,13 +51,13 @@ static void add_functions(struct listing *listing)
 
 struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject)
 {
-    enum view_kind kind = subject == NO_FUNCTION ? BY_FUNCTION : VIEW_CALLERS;
+    const struct view_kind *kind = subject == NO_FUNCTION ? VIEW_BY_FUNCTION : &view_callers;
     const struct sample_type *type = monitor_type(monitor);
     struct listing listing = {monitor, .view = {.kind = kind}};
     if (type)
         listing.view = view_new(kind, monitor->profile, type);
-    listing.view.order = kind == VIEW_CALLERS && order == ORDER_SELF ? ORDER_TOTAL : order;
-    if (type && kind == BY_FUNCTION)
+    listing.view.order = kind == &view_callers && order == ORDER_SELF ? ORDER_TOTAL : order;
+    if (type && kind == VIEW_BY_FUNCTION)
         add_functions(&listing);
     else if (type)
         callers_add_function(&listing.view, subject);
@@ -129,7 +130,7 @@ static void add_row(struct table *table, const struct listing *listing, const st
     char *name =
         format_string("%s%s%s", marks[row->relation], listing->monitor->labels[row->function].label,
                       listing->copies ? view_inlining(listing->copies, row->function) : "");
-    bool is_subject = view->kind == VIEW_CALLERS && row->relation == RELATION_SELF;
+    bool is_subject = view->kind->shape == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);
 }

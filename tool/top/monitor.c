@@ -17,7 +17,7 @@ void monitor_close(struct monitor *monitor)
         warn("process %d has ended, or is no longer live", session_pid(monitor->session));
     session_close(monitor->session);
     namesakes_free(monitor->labels, monitor->label_count);
-    notes_free(&monitor->remarks);
+    remarks_free(&monitor->remarks);
     free(monitor->type_name);
 }
 
@@ -80,11 +80,10 @@ bool monitor_advance(struct monitor *monitor, enum session_event event)
     monitor->profile = profile;
     if (!monitor->type_name && profile->types.count > 0)
         monitor->type_name = copy_string(first_type(profile, options->sample)->name);
-    monitor->is_idle = is_idle(profile) && !profile_find_loss(profile, LOSS_OF_GAP);
+    monitor->is_idle = is_idle(profile) && !profile_lost(profile, LOST_GAP);
     for (size_t i = 0; i < profile->types.count; i++)
         monitor->whole_totals[i] = profile->types.items[i].total;
-    notes_free(&monitor->remarks);
-    monitor->remarks = (notes){0};
+    remarks_free(&monitor->remarks);
     options->narrow(profile, &monitor->remarks, options->context);
     update_labels(monitor);
 

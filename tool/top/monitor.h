@@ -3,8 +3,8 @@
 #define TOOL_TOP_MONITOR_H
 
 #include "tool/live/session.h"
-#include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
+#include "tool/report/remark.h"
 
 #include <time.h>
 
@@ -16,7 +16,7 @@ struct monitor_options {
     int64_t interval_ns;
     size_t count; /* of intervals; SIZE_MAX for no end */
     /* Applies the filters to an interval, and may add remarks on them. */
-    void (*narrow)(struct profile *profile, notes *remarks, const void *context);
+    void (*narrow)(struct profile *profile, remarks *list, const void *context);
     const void *context;
 };
 
@@ -34,7 +34,7 @@ struct monitor {
     size_t process_count;
     bool is_idle;                             /* before the filters */
     int64_t whole_totals[PROFILE_MOST_TYPES]; /* likewise */
-    notes remarks;
+    remarks remarks;
 
     struct namesake *labels; /* by function; only their `label` may be used */
     size_t label_count;

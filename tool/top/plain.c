@@ -5,15 +5,15 @@
 #include "tool/base/text.h"
 #include "tool/top/caption.h"
 
-/* Besides rows and notes: two lines above the titles, the titles, "N more", a gap, a message and
+/* Besides rows and remarks: two lines above the titles, the titles, "N more", a gap, a message and
  * the prompt. */
 enum { OTHER_LINES = 7, FEWEST_ROWS = 5 };
 
 static size_t room_for_rows(const struct screen *screen, const struct caption *caption)
 {
     size_t taken = OTHER_LINES + text_width(caption->figures) / screen->columns;
-    for (size_t i = 0; i < caption->notes.count; i++)
-        taken += 1 + text_width(caption->notes.items[i]) / screen->columns;
+    for (size_t i = 0; i < caption->remarks.count; i++)
+        taken += 1 + text_width(caption->remarks.items[i].text) / screen->columns;
     return screen->lines > taken + FEWEST_ROWS ? screen->lines - taken : FEWEST_ROWS;
 }
 
@@ -32,8 +32,8 @@ void plain_print(const struct listing *listing)
     if (listing->view.rows.count > room)
         fprintf(out, "%s more rows\n",
                 amount_format_count((int64_t)(listing->view.rows.count - room)).text);
-    for (size_t i = 0; i < caption.notes.count; i++)
-        screen_say(out, &screen, STYLE_PLAIN, caption.notes.items[i]);
+    for (size_t i = 0; i < caption.remarks.count; i++)
+        screen_say(out, &screen, STYLE_PLAIN, caption.remarks.items[i].text);
     fputc('\n', out);
     output_close(out);
     caption_free(&caption);

@@ -78,6 +78,7 @@ START_TEST(what_is_written_is_read_back)
         ck_assert_uint_eq(profile_stack_count(copy), stacks);
         ck_assert_int_eq(copy->types.items[0].total, 2 * profile->types.items[0].total);
         ck_assert_int_eq(copy->losses.items[0].count, 6);
+        ck_assert_int_eq(copy->losses.items[0].kind, LOSS_CALLS_NO_MEMORY);
         free(file.data);
         profile_free(copy);
         profile_free(profile);

@@ -71,7 +71,7 @@ struct profile *random_profile(uint64_t seed)
                        &(struct module){"/lib/libc.so", "", "", CODE, 2 * CODE, .offset = 0});
     profile->executable = profile_add_module(
         profile, &(struct module){"/bin/app", "", "ab", CODE, 2 * CODE, .offset = CODE});
-    profile_add_loss(profile, "calls (out of memory)", 3);
+    profile_add_loss(profile, (struct loss){LOSS_CALLS_NO_MEMORY, "calls (out of memory)", 3});
     profile_add_process(profile, 1, "/bin/an app");
     profile_add_comment(profile, "a remark");
     profile_add_recording(profile, 1000, 50);

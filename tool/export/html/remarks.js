@@ -26,9 +26,9 @@ function isByRange() {
 }
 
 /** The command's advice may name options, which the page does not have. */
-function fromCommand(texts) {
-  const text = texts.map(sentence).join(" ");
-  return /(?<!mcount run) --/.test(text)
+function fromCommand(remarks) {
+  const text = remarks.map((remark) => sentence(remark.text)).join(" ");
+  return remarks.some((remark) => remark.namesOptions)
     ? `${text} The options are those of 'mcount report'.`
     : text;
 }
@@ -46,7 +46,7 @@ export function whyEmpty() {
   const { type, focus, hide } = state;
   if (comparison && type.samples.weight.length === 0) return "Neither profile has any of this.";
   if (type.samples.weight.length === 0)
-    return type.absence ? fromCommand([type.absence]) : `Nothing passed ${profile.filters}.`;
+    return fromCommand(type.absence) || `Nothing passed ${profile.filters}.`;
   const filters = [
     isByThread() && (state.threads.isProcess ? "process filter" : "thread filter"),
     isByRange() && "range",
@@ -79,7 +79,7 @@ function caveats() {
       "Calls are not counted by thread: they are the whole process's.",
     hasCalls &&
       hasCutStacks() &&
-      !type.notes.some((note) => note.includes("Calls have no stacks")) &&
+      !type.remarks.some((remark) => remark.code === "filtered_calls") &&
       "Calls have no stacks, so they are filtered by caller and callee alone.",
     type.hasWaits &&
       !threads &&
@@ -101,9 +101,9 @@ function drawScope() {
     element("strong", {}, `${type.title}: ${amount}`),
     [`${where}${when}.`, ...caveats()].join(" "),
   );
-  const notes = fromCommand(type.notes);
+  const text = fromCommand(type.remarks.filter((remark) => !remark.warns));
   const isFiltered = isByThread() || isByRange() || state.focus.length > 0;
-  byId("notes").textContent = isFiltered && notes ? `Without this page's filters: ${notes}` : notes;
+  byId("remarks").textContent = isFiltered && text ? `Without this page's filters: ${text}` : text;
 }
 
 function fillNotice(id, texts) {
@@ -124,9 +124,9 @@ function drawWarnings() {
   const { type, view } = state;
   fillNotice("warnings", [
     ...(view.whole === 0 ? [whyEmpty()] : []),
-    ...(type.absence && type.samples.weight.length > 0 ? [type.absence] : []),
+    ...(type.samples.weight.length > 0 ? type.absence : []).map((remark) => remark.text),
     ...["focus", "hide"].flatMap(unmatched),
-    ...type.warnings,
+    ...type.remarks.filter((remark) => remark.warns).map((remark) => remark.text),
     ...profile.warnings,
   ]);
 }

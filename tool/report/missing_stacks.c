@@ -1,28 +1,29 @@
-#include "tool/report/gaps.h"
+#include "tool/report/missing_stacks.h"
 
 #include "tool/base/amount.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
+#include "tool/report/headline.h"
 
 #include <math.h>
 #include <string.h>
 
-enum gap {
-    GAP_DISCARDED,
-    GAP_NO_STACKS,
-    GAP_TOO_DEEP,
-    GAP_GENERATED,
-    GAP_NO_UNWIND_DATA,
-    GAP_UNKNOWN,
-    GAP_KERNEL,
-    GAP_ENTRY_POINT,
-    GAPS
+enum flaw {
+    FLAW_DISCARDED,
+    FLAW_NO_STACKS,
+    FLAW_TOO_DEEP,
+    FLAW_GENERATED,
+    FLAW_NO_UNWIND_DATA,
+    FLAW_UNKNOWN,
+    FLAW_KERNEL,
+    FLAW_ENTRY_POINT,
+    FLAWS
 };
 
-struct gaps {
-    int64_t weights[GAPS];
-    int64_t *by_module; /* of GAP_NO_UNWIND_DATA */
+struct flaws {
+    int64_t weights[FLAWS];
+    int64_t *by_module; /* of FLAW_NO_UNWIND_DATA */
     size_t depth;       /* the most frames that a stack could have */
     bool has_stacks;
 };
@@ -41,51 +42,52 @@ static const struct function *outermost_code(const struct profile *profile, stru
     return profile_function_of(profile, stack.frames[i]);
 }
 
-static enum gap gap_of(const struct profile *profile, const struct gaps *gaps, struct stack stack)
+static enum flaw flaw_of(const struct profile *profile, const struct flaws *flaws,
+                         struct stack stack)
 {
     const struct function *root = profile_function_of(profile, stack.frames[stack.depth - 1]);
     if (!is_special(root, NAME_TRUNCATED))
-        return is_special(root, NAME_DISCARDED)                         ? GAP_DISCARDED
-               : is_special(root, NAME_UNKNOWN)                         ? GAP_UNKNOWN
-               : is_special(root, NAME_KERNEL)                          ? GAP_KERNEL
-               : !gaps->has_stacks && strcmp(root->name, "_start") == 0 ? GAP_ENTRY_POINT
-                                                                        : GAPS;
+        return is_special(root, NAME_DISCARDED)                          ? FLAW_DISCARDED
+               : is_special(root, NAME_UNKNOWN)                          ? FLAW_UNKNOWN
+               : is_special(root, NAME_KERNEL)                           ? FLAW_KERNEL
+               : !flaws->has_stacks && strcmp(root->name, "_start") == 0 ? FLAW_ENTRY_POINT
+                                                                         : FLAWS;
     size_t depth = 0;
     for (size_t i = 0; i < stack.depth; i++)
         depth += !profile->frames.items[stack.frames[i]].is_inlined;
-    return gaps->depth == 0                                             ? GAP_NO_STACKS
-           : depth >= gaps->depth                                       ? GAP_TOO_DEEP
-           : is_special(outermost_code(profile, stack), NAME_GENERATED) ? GAP_GENERATED
-                                                                        : GAP_NO_UNWIND_DATA;
+    return flaws->depth == 0                                            ? FLAW_NO_STACKS
+           : depth >= flaws->depth                                      ? FLAW_TOO_DEEP
+           : is_special(outermost_code(profile, stack), NAME_GENERATED) ? FLAW_GENERATED
+                                                                        : FLAW_NO_UNWIND_DATA;
 }
 
-static struct gaps gaps_of(const struct profile *profile, const struct sample_type *type)
+static struct flaws flaws_of(const struct profile *profile, const struct sample_type *type)
 {
     const char *depth = profile_comment(profile, COMMENT_DEPTH);
-    struct gaps gaps = {.by_module = allocate(profile->modules.count, sizeof *gaps.by_module),
-                        .depth = depth ? strtoul(depth, NULL, 10) : USUAL_DEPTH,
-                        .has_stacks = type->is_arcs || summary_has_stacks(profile, type)};
+    struct flaws flaws = {.by_module = allocate(profile->modules.count, sizeof *flaws.by_module),
+                          .depth = depth ? strtoul(depth, NULL, 10) : USUAL_DEPTH,
+                          .has_stacks = type->is_arcs || summary_has_stacks(profile, type)};
     int64_t *weights = profile_stack_weights(profile, type);
     for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++) {
         struct stack stack = profile_stack(profile, i);
-        enum gap gap = weights[i] > 0 ? gap_of(profile, &gaps, stack) : GAPS;
-        if (gap != GAPS)
-            amount_add(&gaps.weights[gap], weights[i]);
-        if (gap == GAP_NO_UNWIND_DATA)
-            amount_add(&gaps.by_module[outermost_code(profile, stack)->module], weights[i]);
+        enum flaw flaw = weights[i] > 0 ? flaw_of(profile, &flaws, stack) : FLAWS;
+        if (flaw != FLAWS)
+            amount_add(&flaws.weights[flaw], weights[i]);
+        if (flaw == FLAW_NO_UNWIND_DATA)
+            amount_add(&flaws.by_module[outermost_code(profile, stack)->module], weights[i]);
     }
     free(weights);
-    return gaps;
+    return flaws;
 }
 
-static char *without_unwind_data(const struct profile *profile, const struct gaps *gaps)
+static char *without_unwind_data(const struct profile *profile, const struct flaws *flaws)
 {
     size_t heaviest = NO_MODULE;
     for (size_t i = 0; i < profile->modules.count; i++)
-        heaviest = gaps->by_module[i] > gaps->by_module[heaviest] ? i : heaviest;
+        heaviest = flaws->by_module[i] > flaws->by_module[heaviest] ? i : heaviest;
     return format_string("the walk ended in code with no unwind data%s%s",
                          heaviest == NO_MODULE ? ""
-                         : gaps->by_module[heaviest] < gaps->weights[GAP_NO_UNWIND_DATA]
+                         : flaws->by_module[heaviest] < flaws->weights[FLAW_NO_UNWIND_DATA]
                              ? ", most often in "
                              : ", in ",
                          profile->modules.items[heaviest].name);
@@ -118,7 +120,7 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
     enum { FEW_THREADS = 8 };
     const int64_t *statistics = profile->sampling.statistics;
     bool is_outside_files = weight_in_no_process(profile, type) > weight / 2;
-    if (profile_find_loss(profile, LOSS_OF_ENDING) && (is_outside_files || type->id != TYPE_CPU))
+    if (profile_lost(profile, LOST_ENDING) && (is_outside_files || type->id != TYPE_CPU))
         return "; it came after the last checkpoint of a process that was cut short";
     if (type->id != TYPE_CPU)
         return "";
@@ -126,10 +128,10 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
         return "; the sampling signal was blocked or taken";
     if (statistics[STAT_MISSED_NS] > weight / 2 || sampling_is_in_step(profile))
         return "; the program ran between the kernel's ticks";
-    if (profile_find_loss(profile, LOSS_OF_CPU_TIME))
+    if (profile_lost(profile, LOST_CPU_TIME))
         return ", for the cause that is given with the CPU time that was not recorded";
     if (is_outside_files)
-        return profile_find_loss(profile, LOSS_OF_RUN)
+        return profile_lost(profile, LOST_RUN)
                    ? "; it went to the programs that left no profile"
                    : "; it went to processes that were too short for a sample";
     if (fits_short_threads(profile, type, weight))
@@ -143,33 +145,33 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
 }
 
 /* Returns it for free(). */
-static char *describe(enum gap gap, const struct profile *profile, const struct sample_type *type,
-                      const struct gaps *gaps)
+static char *describe(enum flaw flaw, const struct profile *profile, const struct sample_type *type,
+                      const struct flaws *flaws)
 {
-    switch (gap) {
-    case GAP_DISCARDED:
+    switch (flaw) {
+    case FLAW_DISCARDED:
         return copy_string(NAME_DISCARDED ": the table of stacks was full; raise MCOUNT_STACKS");
-    case GAP_NO_STACKS:
+    case FLAW_NO_STACKS:
         return copy_string(NAME_TRUNCATED
                            ": stacks were not recorded; set MCOUNT_PPROF, or use 'mcount run'");
-    case GAP_TOO_DEEP:
+    case FLAW_TOO_DEEP:
         return format_string(NAME_TRUNCATED ": deeper than %zu frames; raise MCOUNT_DEPTH",
-                             gaps->depth);
-    case GAP_GENERATED:
+                             flaws->depth);
+    case FLAW_GENERATED:
         return copy_string(NAME_TRUNCATED
                            ": generated code keeps no frame pointer, so its callers are not known");
-    case GAP_UNKNOWN:
+    case FLAW_UNKNOWN:
         return format_string(NAME_UNKNOWN ": no sample saw it%s",
-                             cause_of_unknown(profile, type, gaps->weights[gap]));
-    case GAP_KERNEL:
+                             cause_of_unknown(profile, type, flaws->weights[flaw]));
+    case FLAW_KERNEL:
         return copy_string(NAME_KERNEL
                            ": time in the kernel that no tick met, so its stack is not known");
-    case GAP_ENTRY_POINT:
+    case FLAW_ENTRY_POINT:
         return copy_string("in _start: that is loading, exit and other time with no profiled "
                            "function on its stack; 'mcount run' tells them apart");
     default: break;
     }
-    char *cause = without_unwind_data(profile, gaps);
+    char *cause = without_unwind_data(profile, flaws);
     char *text = format_string(NAME_TRUNCATED ": %s", cause);
     free(cause);
     return text;
@@ -177,33 +179,30 @@ static char *describe(enum gap gap, const struct profile *profile, const struct 
 
 /* The share of the time that needs no remark. Every run has a few milliseconds that no sample saw.
  */
-static double usual_share(enum gap gap, const struct sample_type *type)
+static double usual_share(enum flaw flaw, const struct sample_type *type)
 {
     const double few_seconds = 0.02;
     double seconds = (double)type->total * amount_seconds_in(type->unit);
-    if (gap < GAP_UNKNOWN)
-        return gap == GAP_DISCARDED ? 0 : 0.0005;
+    if (flaw < FLAW_UNKNOWN)
+        return flaw == FLAW_DISCARDED ? 0 : 0.0005;
     return seconds > 0 ? fmin(0.25, fmax(waits_are_in(type) ? 0.25 : 0.05, few_seconds / seconds))
                        : 1;
 }
 
-void notes_add_gaps(notes *list, const struct profile *profile, const struct sample_type *type)
+void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subject)
 {
-    struct gaps gaps = gaps_of(profile, type);
-    for (enum gap gap = 0; gap < GAPS; gap++) {
-        if ((double)gaps.weights[gap] <= usual_share(gap, type) * (double)type->total)
+    static const char *const codes[FLAWS] = {"discarded", "unrecorded_stacks", "too_deep",
+                                             "generated", "no_unwind_data",    "unknown",
+                                             "kernel",    "entry_point"};
+    const struct sample_type *type = subject->type;
+    struct flaws flaws = flaws_of(subject->profile, type);
+    for (enum flaw flaw = 0; flaw < FLAWS; flaw++) {
+        if ((double)flaws.weights[flaw] <= usual_share(flaw, type) * (double)type->total)
             continue;
-        char *text = describe(gap, profile, type, &gaps);
-        ARRAY_ADD(*list,
-                  format_string("%s is %s",
-                                amount_format_share(gaps.weights[gap], type->total).text, text));
+        char *text = describe(flaw, subject->profile, type, &flaws);
+        REMARK(list, codes[flaw], REMARK_WARNS, "%s is %s",
+               amount_format_share(flaws.weights[flaw], type->total).text, text);
         free(text);
     }
-    free(gaps.by_module);
-}
-
-void notes_add_losses(notes *list, const struct profile *profile, const struct sample_type *type)
-{
-    notes_add_unrecorded(list, profile);
-    notes_add_gaps(list, profile, type);
+    free(flaws.by_module);
 }
