@@ -10,12 +10,20 @@ const CLASSES = new Map([
   ["lower", "a-z"],
   ["print", " -~"],
   ["punct", "!-/:-@\\[-`{-~"],
-  ["space", "\\s"],
+  ["space", "\\t-\\r "],
   ["upper", "A-Z"],
   ["xdigit", "0-9A-Fa-f"],
 ]);
 
-const WORD_EDGES = { "\\<": "\\b(?=\\w)", "\\>": "\\b(?!\\w)" };
+/** JavaScript's own "\s" has the byte 0xa0 too, which is a part of "à". */
+const SPACES = { "\\s": "[\\t-\\r ]", "\\S": "[^\\t-\\r ]" };
+const ANCHORS = { "\\<": "\\b(?=\\w)", "\\>": "\\b(?!\\w)", "\\`": "^", "\\'": "$" };
+
+/** In brackets, a byte may be written [.x.] or [=x=]. */
+const BYTE = String.raw`\[\..\.\]|\[=.=\]|(?!\[[.=:]).`;
+const MEMBER = new RegExp(String.raw`(?:\[:(\w+):\]|(${BYTE})(?:-(${BYTE}))?)(-.)?`, "gs");
+const BRACKETS = String.raw`\[(\^|(?!\^))((?:\[:\w+:\]|${BYTE})+?)\]`;
+const TOKEN = new RegExp(String.raw`${BRACKETS}|([*+?]+|\{[\d,]*\})|\\?.`, "gs");
 
 /** As an expression, "[profiler]" would match every name that has one of those letters. */
 function isSpecialName(text) {
@@ -26,41 +34,57 @@ function escaped(text) {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-function translateBrackets(token) {
-  const members = token.slice(1, -1).replace(/\[:(\w+):\]|[\\[\]]/g, (sign, name) => {
-    if (name && !CLASSES.has(name)) throw new SyntaxError(`no class ${name}`);
-    return name ? CLASSES.get(name) : `\\${sign}`;
-  });
-  return `[${members}]`;
+/** One character for each byte of the text's UTF-8. */
+function bytesOf(text) {
+  return text.replace(/\P{ASCII}/gu, (c) => String.fromCharCode(...new TextEncoder().encode(c)));
 }
 
-/**
- * From POSIX to JavaScript. They differ in brackets, after a backslash, in "{,2}", in "++", in "(?"
- * and in a ")" that closes nothing.
- */
+function translateMember(member, name, first, last, strayRange) {
+  if (strayRange || (name && !CLASSES.has(name))) throw new SyntaxError(`no member ${member}`);
+  const code = (byte) => `\\u{${(byte[2] ?? byte).charCodeAt(0).toString(16)}}`;
+  return CLASSES.get(name) ?? code(first) + (last ? `-${code(last)}` : "");
+}
+
+function translateSign(token, groups) {
+  if (/^[[{\\]$/.test(token)) throw new SyntaxError(`a ${token} is not finished`);
+  if (/^([(|^$.]|\\[wWbB])/.test(token)) return token;
+  if (!/^\\[1-9]/.test(token)) return SPACES[token] ?? ANCHORS[token] ?? escaped(token.at(-1));
+  if (groups[token[1] - 1] !== null) throw new SyntaxError(`${token} has no group before it`);
+  return `(?:${token})`; // apart from a digit after it
+}
+
+/** From POSIX to JavaScript. RegExp finds the faults that this lets pass. */
 function translate(pattern) {
-  let open = 0;
-  return pattern.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{,|[*+?]{2,}|\(\??|\)/gs, (token) => {
-    if (token === "(?") throw new SyntaxError("nothing to repeat");
-    if (token === ")" && open === 0) return "\\)";
-    if (token === "(" || token === ")") {
-      open += token === "(" ? 1 : -1;
-      return token;
+  const groups = []; // where each begins in `text`, or null once it is closed
+  let text = "";
+  let start = null; // where the piece begins that a repetition would apply to, if there is one
+  for (const [token, not, members, repetition] of pattern.matchAll(TOKEN)) {
+    const innermost = groups.findLastIndex((begin) => begin !== null);
+    if (repetition) {
+      if (start === null) throw new SyntaxError("nothing to repeat");
+      // Loops within loops are slow, and one sign says as much as a row of them.
+      const count = token.replace(/[*+?]+/, (signs) => (new Set(signs).size > 1 ? "*" : signs[0]));
+      text = `${text.slice(0, start)}(?:${text.slice(start)})${count.replace("{,", "{0,")}`;
+    } else if (token === ")" && innermost >= 0) {
+      [start] = groups.splice(innermost, 1, null);
+      text += ")";
+    } else {
+      if (token === "(") groups.push(text.length);
+      start = /^([(|^$]|\\[bB<>`'])/.test(token) ? null : text.length;
+      if (members) text += `[${not}${members.replace(MEMBER, translateMember)}]`;
+      else text += translateSign(token, groups);
     }
-    if (token === "{,") return "{0,";
-    if (token[0] === "[") return translateBrackets(token);
-    if (token[0] !== "\\") return new Set(token).size === 1 ? token[0] : "*";
-    return WORD_EDGES[token] ?? (/[wWsSbB1-9]/.test(token[1]) ? token : escaped(token[1]));
-  });
+  }
+  return text;
 }
 
 /** Returns a test of a name, or null if the pattern is not a valid one. */
 export function compilePattern(pattern) {
-  if (!pattern.trim()) return null;
+  if (/^[ \t\r\n]*$/.test(pattern)) return null;
   if (isSpecialName(pattern)) return (text) => text === pattern;
   try {
-    const expression = new RegExp(translate(pattern), "s");
-    return (text) => text === pattern || (text !== "" && expression.test(text));
+    const expression = new RegExp(translate(bytesOf(pattern)), "su");
+    return (text) => text === pattern || (text !== "" && expression.test(bytesOf(text)));
   } catch {
     return null;
   }
