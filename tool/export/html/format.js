@@ -1,28 +1,18 @@
 // Numbers and names as people read them.
 
 const SCALES = new Map([
-  [
-    "nanoseconds",
-    [
-      [1e9, "s"],
-      [1e6, "ms"],
-      [1e3, "µs"],
-      [1, "ns"],
-    ],
-  ],
-  [
-    "bytes",
-    [
-      [1e12, "TB"],
-      [1e9, "GB"],
-      [1e6, "MB"],
-      [1e3, "kB"],
-      [1, "B"],
-    ],
-  ],
+  ["nanoseconds", ["ns", "µs", "ms", "s"]],
+  ["bytes", ["B", "kB", "MB", "GB", "TB"]],
 ]);
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+/** Rounds as the command's printf does: exactly half goes to the even digit, so 6.25 gives 6.2. */
+function fixed(value, decimals) {
+  const isHalf = (value * 2 ** (decimals + 1)) % 2 === 1;
+  const step = 2 / 10 ** decimals;
+  return (isHalf ? Math.round(value / step) * step : value).toFixed(decimals);
+}
 
 export function formatCount(value) {
   return whole.format(value);
@@ -37,11 +27,13 @@ export function formatWeight(value, unit) {
   const scales = SCALES.get(unit);
   if (!scales) return unit === "count" ? formatCount(value) : `${formatCount(value)} ${unit}`;
   if (value === 0) return "0";
-  const [size, name] = scales.find(([step]) => value >= step * 0.9995) ?? scales.at(-1);
-  const scaled = value / size;
-  if (scaled >= 99.95 || (size === 1 && Number.isInteger(scaled)))
-    return `${formatCount(scaled)} ${name}`;
-  return `${scaled.toFixed(scaled >= 9.995 ? 1 : 2)} ${name}`;
+  // The command's times go by way of seconds, which decides how some halves round.
+  let scaled = unit === "nanoseconds" ? value * 1e-9 * 1e9 : value;
+  let scale = 0;
+  for (; scaled >= 999.5 && scale + 1 < scales.length; scale++) scaled /= 1000;
+  if (scaled >= 99.95 || (scale === 0 && Number.isInteger(value)))
+    return `${formatCount(fixed(scaled, 0))} ${scales[scale]}`;
+  return `${fixed(scaled, scaled >= 9.995 ? 1 : 2)} ${scales[scale]}`;
 }
 
 export function formatDuration(nanoseconds) {
@@ -61,7 +53,7 @@ export function formatRange([from, to]) {
 export function formatShare(part, total) {
   const percent = total > 0 ? (100 * part) / total : 0;
   if (percent > 0 && percent < 0.05) return "<0.1%";
-  return percent >= 99.95 ? `${formatCount(percent)}%` : `${percent.toFixed(1)}%`;
+  return percent >= 99.95 ? `${formatCount(percent)}%` : `${fixed(percent, 1)}%`;
 }
 
 /** One of the command's messages, which does not begin with a name. */
