@@ -116,8 +116,6 @@ async function badAddressIsReported(page) {
     ["range=NaN-1e999", /FROM-TO/],
     ["zoom=gone", /no such function/],
     ["focus=(", /not a regular expression/],
-    ["focus=(?:main)", /not a regular expression/],
-    ["hide=", /not a regular expression/],
     ["direction=constructor", /neither/],
     ["sort=Functions", /TABLE:COLUMN/],
     ["sort=Nothing:Self:up", /with one of Functions, /],

@@ -30,33 +30,6 @@ async function fromPage(page) {
   return figures.sort();
 }
 
-testReport("a pattern means what it does to the command", "filters.html", async (page) => {
-  const patterns = [
-    "parse",
-    "^parse$",
-    "libz",
-    "util\\.h",
-    "[profiler]",
-    "operator++",
-    "^x{,2}pack",
-    "(pack)|rse)",
-    "operator\\[\\]",
-  ].concat(["[[:digit:]]$", "^[^]a-o]", "\\<in", "^(main|pack)$", "^helper$"]);
-  for (const filters of [
-    ...patterns.flatMap((pattern) => [[["focus", pattern]], [["hide", pattern]]]),
-    [["hide", "."]],
-    [
-      ["focus", "^pack$"],
-      ["focus", "init"],
-      ["hide", "^pack$"],
-      ["hide", "main"],
-    ],
-  ]) {
-    await goTo(page, new URLSearchParams(filters).toString());
-    assert.deepEqual(await fromPage(page), fromCommand(filters), filters.join(" "));
-  }
-});
-
 testReport("the buttons focus and hide, and the chips undo that", "filters.html", async (page) => {
   const all = await fromPage(page);
   await page.getByRole("button", { name: "Hide [profiler]" }).click();

@@ -26,8 +26,8 @@ EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/to
 
 tool_tests += tests/tool/export.test
 tool_extended_tests += tests/tool/export_firefox.test tests/tool/export_html.test \
-	tests/tool/export_readers.test
-EXTRA_DIST += tests/browser tests/tool/export.sh
+	tests/tool/export_page.test tests/tool/export_readers.test
+EXTRA_DIST += tests/browser tests/page tests/tool/export.sh
 
 check_PROGRAMS += tests/unit/tool/unit
 tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
