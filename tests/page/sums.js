@@ -11,6 +11,8 @@ const NAMES = ["main", "parse", "pack", "init", "grow", "copy"];
 const MODULES = ["app", "app", "libz.so"];
 const FILES = ["", "main.c", "pack.c", "util.h"];
 const ROWS_IN_BRACKETS = ["[profiler]", "[unknown]", "[hidden]"];
+/** One function with lines in two files. The frame that says where it begins must come first. */
+const SPLIT_FRAMES = ["split@app@main.c@5@4", "split@app@util.h@9"];
 const PATTERNS = [
   ...NAMES.map((name) => `^${name}$`),
   ...ROWS_IN_BRACKETS,
@@ -29,7 +31,7 @@ function randomProfile(functions) {
     const guests = functions.filter(([, module]) => module === host[1]);
     return [host, ...several(0, oneIn(3) ? 2 : 0, () => pick(guests))].map(frame).join(";+");
   };
-  const place = () => (oneIn(12) ? pick(ROWS_IN_BRACKETS) : withInlined());
+  const place = () => (oneIn(6) ? pick([...ROWS_IN_BRACKETS, ...SPLIT_FRAMES]) : withInlined());
   const sample = () =>
     `${several(1, 6, place).join(";")}|${1 + below(1000)} ${below(3)} 0|pid=1|tid=${1 + below(2)}`;
   const arc = () =>
@@ -38,6 +40,7 @@ function randomProfile(functions) {
     "type cpu nanoseconds",
     "type alloc_space bytes",
     "type calls count",
+    `${SPLIT_FRAMES.join(";")}|1 0 0`,
     ...several(1, 25, sample),
     ...several(1, 15, arc),
   ];

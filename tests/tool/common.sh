@@ -48,7 +48,8 @@ expect_json() {
 #   OUTER;INNER|VALUE...[|KEY=VALUE]... a sample, with a value for each type, and its labels
 # A frame is NAME[@MODULE[@FILE@LINE]]. MODULE is "app" if left out, and empty for a label; a NAME
 # in brackets has none. A NAME that starts with + is inlined into the one before it. A label whose
-# value is all digits is a number. \xNN stands for a byte anywhere.
+# value is all digits is a number. \xNN stands for a byte anywhere. After LINE, @START gives the
+# line on which the function begins.
 make_profile() {
     python3 "$SOURCE/tests/tool/make_profile.py" >"$1"
 }

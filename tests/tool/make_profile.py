@@ -38,9 +38,10 @@ def stack(text):
     chains = []
     for frame in filter(None, text.split(b";")):
         parts = frame.removeprefix(b"+").split(b"@")
-        defaults = [b"", b"" if frame.startswith(b"[") else b"app", b"", b"0"]
-        name, module, file, line = parts + defaults[len(parts):]
-        function = identify(functions, (string(name), string(name) if module else 0, string(file)))
+        defaults = [b"", b"" if frame.startswith(b"[") else b"app", b"", b"0", b"0"]
+        name, module, file, line, start = parts + defaults[len(parts):]
+        names = string(name), string(name) if module else 0
+        function = identify(functions, (*names, string(file), int(start)))
         if not frame.startswith(b"+"):
             chains.append([identify(mappings, string(b"/absent/" + module)) if module else 0])
         chains[-1].insert(1, message(function, int(line)))
