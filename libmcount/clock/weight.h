@@ -1,5 +1,5 @@
 /* What one signal stands for. This is arithmetic alone: it reads no clock and keeps no state of its
- * own. docs/accuracy.md gives the rules in words. Context: anywhere. */
+ * own. docs/time.md gives the rules in words. Context: anywhere. */
 #ifndef LIBMCOUNT_CLOCK_WEIGHT_H
 #define LIBMCOUNT_CLOCK_WEIGHT_H
 

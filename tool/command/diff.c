@@ -84,7 +84,7 @@ static int run_diff(int count, char **arguments)
 {
     static const char *const formats[] = {"text", "json", "markdown", "svg", "html", NULL};
     static void (*const writers[])(const struct diff *, size_t, FILE *) = {
-        diff_text, diff_json, diff_markdown, difference_svg, diff_html};
+        diff_text, diff_json, diff_markdown, diff_svg, diff_html};
     const char *format = formats[0];
     const char *top = NULL;
     const char *sample = NULL;

@@ -104,7 +104,7 @@ static struct flame_box describe(const struct flame *flame, uint32_t node)
                                                   diff_growth(totals, unit).text, remark)};
 }
 
-void difference_svg(const struct diff *diff, size_t top, FILE *out)
+void diff_svg(const struct diff *diff, size_t top, FILE *out)
 {
     (void)top;
     const struct sample_type *type = diff->types[OLD];

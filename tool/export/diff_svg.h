@@ -7,6 +7,6 @@
 #include <stdio.h>
 
 /* The picture has all functions, whatever `top` is. */
-void difference_svg(const struct diff *diff, size_t top, FILE *out);
+void diff_svg(const struct diff *diff, size_t top, FILE *out);
 
 #endif
