@@ -116,7 +116,6 @@ void diff_svg(const struct diff *diff, size_t top, FILE *out)
                                 origin_title(diff->profiles[NEW]), type->name,
                                 amount_format((double)diff->all.self[OLD], type->unit).text,
                                 amount_format((double)diff->all.self[NEW], type->unit).text);
-    fputs(SVG_DECLARATION, out);
     svg_write_flame(&(struct flame){both, tree, title, describe, &painting}, out);
     free(title);
     free(painting.totals);

@@ -191,11 +191,12 @@ static json_t *thread_list(struct writer *writer)
     struct event *events = allocate(profile->samples.count, sizeof *events);
     size_t count = 0;
     for (size_t i = 0; i < profile->samples.count; i++) {
-        uint32_t tags = profile->samples.items[i].tags;
-        int64_t time = threads_time(&writer->threads, profile_tags(profile, tags));
-        bool is_marked = profile_tags(profile, tags)->is_marker || waited(writer, i);
+        uint32_t number = profile->samples.items[i].tags;
+        const struct tags *tags = profile_tags(profile, number);
+        int64_t time = tags->time < 0 ? ABSENT : tags->time - writer->threads.start;
+        bool is_marked = tags->is_marker || waited(writer, i);
         if (writer->type->values[i] || (is_marked && time != ABSENT))
-            events[count++] = (struct event){writer->threads.of_tags[tags], time, i};
+            events[count++] = (struct event){writer->threads.of_tags[number], time, i};
     }
     sort(events, count, sizeof *events, in_order);
 
@@ -285,33 +286,27 @@ static json_t *meta(const struct writer *writer, size_t thread_count)
     double period =
         (double)writer->profile->period * amount_seconds_in(writer->profile->period_unit) * 1000;
     double interval = period > 0 ? period : 1;
-    const struct {
-        const char *key;
-        json_t *value;
-    } members[] = {
-        {"version", json_integer(GECKO_VERSION)},
-        {"preprocessedProfileVersion", json_integer(PROCESSED_VERSION)},
-        {"product", json_text(origin_title(writer->profile))},
-        {"importedFrom", json_string("mcount " PACKAGE_VERSION)},
-        {"startTime", json_real(milliseconds(writer->threads.start))},
-        {"profilingStartTime", json_integer(0)},
-        /* The viewer's range stops just short of this. */
-        {"profilingEndTime", json_real(writer->end + interval)},
-        {"interval", json_real(interval)},
-        {"sampleUnits",
-         json_pack("{ss ss ss}", "time", "ms", "eventDelay", "ms", "threadCPUDelta", "µs")},
-        {"processType", json_integer(0)},
-        {"stackwalk", json_integer(1)},
-        {"symbolicated", json_true()},
-        {"symbolicationNotSupported", json_true()},
-        {"sourceCodeIsNotOnSearchfox", json_true()},
-        {"categories", firefox_categories()},
-        {"markerSchema", marker_schema()},
-        {"extra", facts(writer)},
-    };
     json_t *object = json_object();
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        json_object_set_new(object, members[i].key, members[i].value);
+    json_object_set_new(object, "version", json_integer(GECKO_VERSION));
+    json_object_set_new(object, "preprocessedProfileVersion", json_integer(PROCESSED_VERSION));
+    json_object_set_new(object, "product", json_text(origin_title(writer->profile)));
+    json_object_set_new(object, "importedFrom", json_string("mcount " PACKAGE_VERSION));
+    json_object_set_new(object, "startTime", json_real(milliseconds(writer->threads.start)));
+    json_object_set_new(object, "profilingStartTime", json_integer(0));
+    /* The viewer's range stops just short of this. */
+    json_object_set_new(object, "profilingEndTime", json_real(writer->end + interval));
+    json_object_set_new(object, "interval", json_real(interval));
+    json_object_set_new(
+        object, "sampleUnits",
+        json_pack("{ss ss ss}", "time", "ms", "eventDelay", "ms", "threadCPUDelta", "µs"));
+    json_object_set_new(object, "processType", json_integer(0));
+    json_object_set_new(object, "stackwalk", json_integer(1));
+    json_object_set_new(object, "symbolicated", json_true());
+    json_object_set_new(object, "symbolicationNotSupported", json_true());
+    json_object_set_new(object, "sourceCodeIsNotOnSearchfox", json_true());
+    json_object_set_new(object, "categories", firefox_categories());
+    json_object_set_new(object, "markerSchema", marker_schema());
+    json_object_set_new(object, "extra", facts(writer));
     /* Left to itself the viewer hides quiet threads, and their markers with them. */
     if (thread_count <= MOST_VISIBLE_THREADS) {
         json_t *visible = json_array();

@@ -25,7 +25,6 @@ static const char *const fills[ORIGIN_COUNT][SHADES] = {
 struct picture {
     const struct flame *flame;
     FILE *out;
-    struct tree tree;
     int64_t *starts; /* by node: the weight to its left */
     double scale;    /* pixels for each unit of weight */
     size_t height;
@@ -65,7 +64,7 @@ static void write_caption(FILE *out, const char *name, double x, size_t y, doubl
 static void write_box(const struct picture *picture, uint32_t number)
 {
     const struct flame *flame = picture->flame;
-    const struct tree_node *node = &picture->tree.nodes.items[number];
+    const struct tree_node *node = &flame->tree.nodes.items[number];
     const char *name =
         number == TREE_ROOT ? "all" : flame->profile->functions.items[node->function].name;
     struct flame_box box = flame->describe(flame, number);
@@ -88,6 +87,7 @@ static void write_heading(const struct picture *picture)
 {
     FILE *out = picture->out;
     fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\""
             " viewBox=\"0 0 %d %zu\" font-family=\"monospace\" font-size=\"11\">\n<title>",
             WIDTH, picture->height, WIDTH, picture->height);
@@ -105,14 +105,14 @@ static void write_heading(const struct picture *picture)
 
 static bool is_drawn(const struct picture *picture, uint32_t node)
 {
-    return (double)picture->tree.nodes.items[node].total * picture->scale >= LEAST_WIDTH;
+    return (double)picture->flame->tree.nodes.items[node].total * picture->scale >= LEAST_WIDTH;
 }
 
 static void lay_out(struct picture *picture)
 {
-    const struct tree_node *nodes = picture->tree.nodes.items;
+    const struct tree_node *nodes = picture->flame->tree.nodes.items;
     size_t deepest = 0;
-    for (uint32_t node = TREE_ROOT; node < picture->tree.nodes.count; node++) {
+    for (uint32_t node = TREE_ROOT; node < picture->flame->tree.nodes.count; node++) {
         if (is_drawn(picture, node) && nodes[node].depth > deepest)
             deepest = nodes[node].depth;
         int64_t start = picture->starts[node];
@@ -131,10 +131,9 @@ void svg_write_flame(const struct flame *flame, FILE *out)
     struct picture picture = {
         .flame = flame,
         .out = out,
-        .tree = flame->tree,
         .scale = total ? (WIDTH - 2 * MARGIN) / (double)total : 0,
+        .starts = allocate(flame->tree.nodes.count, sizeof(int64_t)),
     };
-    picture.starts = allocate(picture.tree.nodes.count, sizeof *picture.starts);
     lay_out(&picture);
 
     write_heading(&picture);
@@ -142,7 +141,7 @@ void svg_write_flame(const struct flame *flame, FILE *out)
     do {
         if (is_drawn(&picture, node))
             write_box(&picture, node);
-        node = tree_next(&picture.tree, node, is_drawn(&picture, node));
+        node = tree_next(&flame->tree, node, is_drawn(&picture, node));
     } while (node != TREE_ROOT);
     fputs("</svg>\n", out);
 
@@ -174,7 +173,6 @@ void export_svg(const struct export_request *request, FILE *out)
                                 amount_format((double)type->total, type->unit).text);
     struct flame flame = {request->profile, tree_of(request->profile, type), title, describe,
                           &colouring};
-    fputs(SVG_DECLARATION, out);
     svg_write_flame(&flame, out);
     free(flame.tree.nodes.items);
     free(title);

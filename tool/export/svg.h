@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* Begins a file, but not a picture within a page. */
-#define SVG_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-
 struct flame_box {
     const char *fill;
     char *figures; /* for its tooltip; needs no escaping, and is freed */

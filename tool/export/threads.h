@@ -21,10 +21,4 @@ struct threads {
 struct threads threads_of(const struct profile *profile);
 void threads_free(struct threads *threads);
 
-/* Nanoseconds since the start, or ABSENT. */
-static inline int64_t threads_time(const struct threads *threads, const struct tags *tags)
-{
-    return tags->time < 0 ? ABSENT : tags->time - threads->start;
-}
-
 #endif

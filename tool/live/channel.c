@@ -34,9 +34,9 @@ enum channel_result channel_receive(struct channel *channel, struct message *mes
     return CHANNEL_MESSAGE;
 }
 
-bool channel_ask(const struct channel *channel, enum live_request request)
+void channel_ask(const struct channel *channel, enum live_request request)
 {
-    return send(channel->socket, &(char){(char)request}, 1, MSG_NOSIGNAL) == 1;
+    send(channel->socket, &(char){(char)request}, 1, MSG_NOSIGNAL);
 }
 
 bool channel_is_hung_up(const struct channel *channel)

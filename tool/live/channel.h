@@ -24,8 +24,8 @@ enum channel_result { CHANNEL_MESSAGE, CHANNEL_NOTHING_YET, CHANNEL_ENDED };
 /* Reads no further than the end of the next message. */
 enum channel_result channel_receive(struct channel *channel, struct message *message);
 
-/* False if it could not be sent. A process that has gone is noticed when receiving. */
-bool channel_ask(const struct channel *channel, enum live_request request);
+/* Errors are ignored: channel_receive notices a process that has gone. */
+void channel_ask(const struct channel *channel, enum live_request request);
 
 bool channel_is_hung_up(const struct channel *channel);
 

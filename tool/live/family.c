@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -13,7 +12,7 @@ enum { MOST_GENERATIONS = 4096 };
 /* Of /proc/PID/stat, counted from the name. */
 enum { GROUP_FIELD = 3, FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
 
-static FILE *open_file(pid_t pid, const char *name)
+FILE *family_open_file(pid_t pid, const char *name)
 {
     char *path = format_string("/proc/%d/%s", pid, name);
     FILE *file = fopen(path, "re");
@@ -49,7 +48,7 @@ static void read_status_line(char *line, struct member *member)
 bool family_read(pid_t pid, struct member *member)
 {
     *member = (struct member){0};
-    FILE *file = open_file(pid, "status");
+    FILE *file = family_open_file(pid, "status");
     if (!file)
         return false;
     for (char line[256]; fgets(line, sizeof line, file);)
@@ -103,7 +102,7 @@ family family_of(pid_t ancestor, family all)
 /* Returns the length of what was read, which is then terminated. */
 static size_t read_start(pid_t pid, const char *name, char *buffer, size_t size)
 {
-    FILE *file = open_file(pid, name);
+    FILE *file = family_open_file(pid, name);
     size_t length = file ? fread(buffer, 1, size - 1, file) : 0;
     if (file)
         fclose(file);
@@ -217,7 +216,7 @@ void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *
         use(way, context);
     free(way);
 
-    FILE *maps = open_file(pid, "maps");
+    FILE *maps = family_open_file(pid, "maps");
     while (maps && fgets(line, sizeof line, maps)) {
         line[strcspn(line, "\n")] = '\0';
         const char *path = strchr(line, '/');

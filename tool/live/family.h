@@ -6,6 +6,7 @@
 #include "tool/base/memory.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 struct member {
@@ -24,6 +25,9 @@ struct root {
     struct live_identity identity; /* by now the pid may be another's */
     pid_t group;                   /* whose orphans may be descendants, or 0 */
 };
+
+/* Opens /proc/PID/NAME for reading, or returns NULL. */
+FILE *family_open_file(pid_t pid, const char *name);
 
 /* False if there is no such process. A thread's id gives its process. */
 bool family_read(pid_t pid, struct member *member);

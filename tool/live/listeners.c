@@ -4,14 +4,6 @@
 
 #include <unistd.h>
 
-static struct listener *find(const listeners *list, pid_t pid)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].pid == pid)
-            return &list->items[i];
-    return NULL;
-}
-
 /* The first processes of two containers may have one identity. With a listener for each, a new
  * process would come to us twice. */
 void listeners_open(listeners *list, pid_t pid, struct live_identity identity)
@@ -27,17 +19,17 @@ void listeners_open(listeners *list, pid_t pid, struct live_identity identity)
         ARRAY_ADD(*list, (struct listener){pid, identity, listener});
 }
 
-void listeners_close(listeners *list, pid_t pid,
-                     void (*admit)(struct listener listener, void *context), void *context)
+bool listeners_withdraw(listeners *list, pid_t pid, struct listener *withdrawn)
 {
-    struct listener *listener = find(list, pid);
-    if (!listener)
-        return;
-    struct listener closing = *listener;
-    *listener = list->items[--list->count];
-    sockets_withdraw(closing.socket); /* later ones go on to the next ancestor */
-    admit(closing, context);
-    close(closing.socket);
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].pid == pid) {
+            *withdrawn = list->items[i];
+            list->items[i] = list->items[--list->count];
+            sockets_withdraw(withdrawn->socket);
+            return true;
+        }
+    }
+    return false;
 }
 
 void listeners_free(listeners *list)

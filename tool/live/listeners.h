@@ -20,9 +20,9 @@ typedef ARRAY(struct listener) listeners;
 /* Does nothing if it has one, or if other readers have all the names for it. */
 void listeners_open(listeners *list, pid_t pid, struct live_identity identity);
 
-/* `admit` gets the listener first, for those who have already connected. */
-void listeners_close(listeners *list, pid_t pid,
-                     void (*admit)(struct listener listener, void *context), void *context);
+/* Takes the listener for `pid` off the list, if there is one, so that new processes go on to their
+ * next ancestor. The caller accepts the pending connections and closes the socket. */
+bool listeners_withdraw(listeners *list, pid_t pid, struct listener *withdrawn);
 
 void listeners_free(listeners *list);
 

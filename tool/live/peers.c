@@ -7,8 +7,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define NS_PER_MS INT64_C(1000000)
-
 /* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
  * over top's usual interval, so that top need not ask in between. */
 #define ASKING_NS (1200 * NS_PER_MS)
@@ -29,11 +27,6 @@ int64_t peers_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
-}
-
-static int64_t cpu_ns(void)
-{
-    return (int64_t)clock() * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
 }
 
 /* Other readers may have all their names for a while. */
@@ -80,7 +73,6 @@ void peers_close(struct peers *peers)
     for (size_t i = 0; i < peers->list.count; i++)
         channel_close(&peers->list.items[i].channel);
     peers->list.count = 0;
-    forget_remains_before(peers, INT64_MAX);
 }
 
 /* After exec, a process's old connection may still have data to be read. */
@@ -135,19 +127,28 @@ static void add(pid_t pid, int socket, void *context)
     ARRAY_ADD(peers->list, peer);
 }
 
-bool peers_look(struct peers *peers)
+/* Connects to the wanted processes of the root's family. Returns the index of the first new peer.
+ */
+static size_t scan(struct peers *peers, struct root root, bool (*is_wanted)(pid_t, void *))
 {
-    size_t count = peers->list.count;
-    sockets_find(peers->root, &(struct finder){is_unknown, add, miss, peers});
-    return peers->list.count > count;
+    size_t first_new = peers->list.count;
+    sockets_find(root, &(struct finder){is_wanted, add, miss, peers});
+    return first_new;
 }
 
-static void look_again(struct peers *peers, pid_t pid, void (*found)(pid_t, int, void *))
+bool peers_look(struct peers *peers)
+{
+    size_t first_new = scan(peers, peers->root, is_unknown);
+    return peers->list.count > first_new;
+}
+
+/* Scans one running process and its descendants, and returns as scan() does. */
+static size_t look_again(struct peers *peers, pid_t pid)
 {
     struct member member;
-    if (family_read(pid, &member) && !member.has_ended)
-        sockets_find((struct root){pid, family_identity(&member), 0},
-                     &(struct finder){is_unknown, found, miss, peers});
+    if (!family_read(pid, &member) || member.has_ended)
+        return peers->list.count;
+    return scan(peers, (struct root){pid, family_identity(&member), 0}, is_unknown);
 }
 
 static bool runs_as(pid_t pid, uid_t user)
@@ -199,9 +200,8 @@ static void judge_asker(struct peers *peers, pid_t pid, int socket)
     channel_close(&channel);
 }
 
-static void admit(struct listener listener, void *context)
+static void admit(struct peers *peers, struct listener listener)
 {
-    struct peers *peers = context;
     struct ucred newcomer;
     for (int socket; (socket = sockets_accept(listener.socket, &newcomer)) >= 0;) {
         if (listener.pid == LISTENER_OF_EVERYONE) {
@@ -220,8 +220,12 @@ static void admit(struct listener listener, void *context)
 /* The target's listener stays, since its orphans' children still know it. */
 static void close_listener(struct peers *peers, pid_t pid)
 {
-    if (pid != peers->target.pid && pid > 0)
-        listeners_close(&peers->listeners, pid, admit, peers);
+    struct listener listener;
+    if (pid != peers->target.pid && pid > 0 &&
+        listeners_withdraw(&peers->listeners, pid, &listener)) {
+        admit(peers, listener);
+        close(listener.socket);
+    }
 }
 
 static bool is_of_another_user(pid_t pid)
@@ -255,10 +259,10 @@ static void part_from(struct peers *peers, size_t number)
     }
     bool broke_off =
         gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
-    if (gone.has_begun && !broke_off && !gone.is_execing)
-        close_listener(peers, gone.pid);
     if (broke_off)
-        look_again(peers, gone.pid, add);
+        look_again(peers, gone.pid);
+    else if (gone.has_begun && !gone.is_execing)
+        close_listener(peers, gone.pid);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
     if (successor && gone.is_awaited)
         ask_for_answer(successor);
@@ -366,19 +370,13 @@ static void keep_leases(struct peers *peers)
         channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_DELTA);
 }
 
-static void add_after_gap(pid_t pid, int socket, void *context)
-{
-    struct peers *peers = context;
-    add(pid, socket, peers);
-    peers->list.items[peers->list.count - 1].replaces_another = true;
-}
-
 /* After exec, one that has left the family can find only its own listener, which may have come too
  * late. */
 static void find_stray(struct peers *peers, pid_t pid)
 {
     if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid))
-        look_again(peers, pid, add_after_gap);
+        for (size_t i = look_again(peers, pid); i < peers->list.count; i++)
+            peers->list.items[i].replaces_another = true;
 }
 
 /* One whose connection has ended is dealt with when we have read that to its end. */
@@ -391,22 +389,16 @@ static bool is_unmet(pid_t pid, void *context)
     return is_unknown(pid, context);
 }
 
-static void add_late(pid_t pid, int socket, void *context)
-{
-    struct peers *peers = context;
-    add(pid, socket, peers);
-    peers->list.items[peers->list.count - 1].is_late = true;
-}
-
 /* For those that no listener has brought. It reads all of /proc, which may be large. */
 static void look_for_latecomers(struct peers *peers)
 {
     enum { THRIFT = 20 };
-    int64_t start_ns = cpu_ns();
     if (peers_now() < peers->next_look_ns)
         return;
-    sockets_find(peers->root, &(struct finder){is_unmet, add_late, miss, peers});
-    int64_t rest_ns = THRIFT * (cpu_ns() - start_ns);
+    int64_t start = clock();
+    for (size_t i = scan(peers, peers->root, is_unmet); i < peers->list.count; i++)
+        peers->list.items[i].is_late = true;
+    int64_t rest_ns = THRIFT * (clock() - start) * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
     peers->next_look_ns = rest_ns > ASKING_NS / 2 ? peers_now() + rest_ns : 0;
 }
 
@@ -416,7 +408,7 @@ static bool meet_newcomers(struct peers *peers)
     bool is_crowded = false;
     for (size_t i = 0; i < peers->listeners.count; i++) {
         int listener = peers->listeners.items[i].socket;
-        admit(peers->listeners.items[i], peers);
+        admit(peers, peers->listeners.items[i]);
         is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
     for (size_t i = 0; i < peers->listeners.count; i++)
@@ -461,7 +453,7 @@ int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const si
     bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
     for (size_t i = count; i < all; i++)
         if (wanted[i].revents)
-            admit(peers->listeners.items[i - count], peers);
+            admit(peers, peers->listeners.items[i - count]);
     for (size_t i = 0; i < count; i++) {
         if (wanted[i].revents && peers->list.items[i].is_awaited)
             peers->heard_ns = peers_now();

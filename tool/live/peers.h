@@ -9,6 +9,8 @@
 
 #include <signal.h>
 
+#define NS_PER_MS INT64_C(1000000)
+
 struct peer {
     pid_t pid;
     struct channel channel; /* its socket is -1 once it has gone */

@@ -8,8 +8,6 @@
 #include <limits.h>
 #include <sys/resource.h>
 
-#define NS_PER_MS INT64_C(1000000)
-
 /* For a program to start, and a forked child; and how often we look meanwhile. */
 #define STARTING_NS (2000 * NS_PER_MS)
 #define FORKING_NS (500 * NS_PER_MS)
@@ -183,6 +181,8 @@ void session_close(struct session *session)
     peers_close(peers);
     for (size_t i = session->loaded; i < peers->arrivals.count; i++)
         free(peers->arrivals.items[i].message.data);
+    for (size_t i = 0; i < peers->remains.count; i++)
+        free(peers->remains.items[i].message.data);
     for (size_t i = 0; i < peers->losses.count; i++)
         free(peers->losses.items[i].subject);
     free(peers->arrivals.items);

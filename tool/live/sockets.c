@@ -1,18 +1,16 @@
 #include "tool/live/sockets.h"
 
 #include "gmon/live.h"
+#include "tool/base/keys.h"
 #include "tool/base/message.h"
 #include "tool/live/socket_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
-
-typedef ARRAY(char *) names;
 
 static int new_socket(void)
 {
@@ -31,30 +29,21 @@ static struct ucred credentials_of(int descriptor)
 }
 
 /* What follows the prefix in the names of the live processes in a process's network namespace. */
-static names list_names(pid_t pid)
+static struct keys list_names(pid_t pid)
 {
-    names list = {0};
-    char *path = format_string("/proc/%d/net/unix", pid);
-    FILE *file = fopen(path, "re");
-    free(path);
+    struct keys names = {0};
+    FILE *file = family_open_file(pid, "net/unix");
     const char *prefix =
         socket_files_are_needed() ? " " LIVE_FOLDER "libmcount-process-" : " @" LIVE_PROCESS_PREFIX;
     for (char line[512]; file && fgets(line, sizeof line, file);) {
         line[strcspn(line, "\n")] = '\0';
         const char *name = strstr(line, prefix);
         if (name && strstr(line, " 00010000 ")) /* the flag of one that listens */
-            ARRAY_ADD(list, copy_string(name + strlen(prefix)));
+            keys_intern(&names, name + strlen(prefix));
     }
     if (file)
         fclose(file);
-    return list;
-}
-
-static void free_names(names *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
+    return names;
 }
 
 static bool is_name_of(const char *name, const struct member *member)
@@ -62,10 +51,10 @@ static bool is_name_of(const char *name, const struct member *member)
     return strtol(name, NULL, 10) == member->own_pid;
 }
 
-static bool has_name(const names *list, const struct member *member)
+static bool has_name(const struct keys *names, const struct member *member)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (is_name_of(list->items[i], member))
+    for (uint32_t i = 0; i < names->list.count; i++)
+        if (is_name_of(keys_get(names, i), member))
             return true;
     return false;
 }
@@ -87,9 +76,9 @@ static bool is_elsewhere(pid_t pid)
 
 static bool is_live_elsewhere(const struct member *member)
 {
-    names list = is_elsewhere(member->pid) ? list_names(member->pid) : (names){0};
-    bool is_listed = has_name(&list, member);
-    free_names(&list);
+    struct keys names = is_elsewhere(member->pid) ? list_names(member->pid) : (struct keys){0};
+    bool is_listed = has_name(&names, member);
+    keys_free(&names);
     return is_listed;
 }
 
@@ -112,21 +101,21 @@ static int connect_to(const char *name, const struct member *member)
     return error ? -error : descriptor;
 }
 
-static int connect_to_member(const names *list, const struct member *member)
+static int connect_to_member(const struct keys *names, const struct member *member)
 {
     int descriptor = -ENOENT;
-    for (size_t i = 0; i < list->count && descriptor < 0; i++)
-        if (is_name_of(list->items[i], member))
-            descriptor = connect_to(list->items[i], member);
+    for (uint32_t i = 0; i < names->list.count && descriptor < 0; i++)
+        if (is_name_of(keys_get(names, i), member))
+            descriptor = connect_to(keys_get(names, i), member);
     return descriptor;
 }
 
 /* A program that moves to another namespace leaves its socket behind. */
 static bool answers_here(const struct member *member)
 {
-    names list = list_names(getpid());
-    int descriptor = connect_to_member(&list, member);
-    free_names(&list);
+    struct keys names = list_names(getpid());
+    int descriptor = connect_to_member(&names, member);
+    keys_free(&names);
     return descriptor >= 0 && close(descriptor) == 0;
 }
 
@@ -136,15 +125,13 @@ void sockets_join(const struct member *target)
         socket_files_prepare();
     if (!is_elsewhere(target->pid) || answers_here(target))
         return;
-    char *path = format_string("/proc/%d/ns/net", target->pid);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    free(path);
-    if (descriptor < 0 || setns(descriptor, CLONE_NEWNET) < 0)
+    FILE *network = family_open_file(target->pid, "ns/net");
+    if (!network || setns(fileno(network), CLONE_NEWNET) < 0)
         fatal(
             "process %d is in another network namespace, which cannot be entered (%s); run mcount "
             "inside it, such as in the same container",
             target->pid, strerror(errno));
-    close(descriptor);
+    fclose(network);
 }
 
 int sockets_listen(pid_t pid, struct live_identity identity)
@@ -181,13 +168,13 @@ int sockets_accept(int listener, struct ucred *peer)
     return descriptor;
 }
 
-static names names_with_mark(const names *list, struct live_identity identity)
+static struct keys names_with_mark(const struct keys *names, struct live_identity identity)
 {
-    names marked = {0};
+    struct keys marked = {0};
     char *mark = format_string("+" LIVE_MARK_FORMAT, live_mark(identity));
-    for (size_t i = 0; i < list->count; i++)
-        if (strstr(list->items[i], mark))
-            ARRAY_ADD(marked, copy_string(list->items[i]));
+    for (uint32_t i = 0; i < names->list.count; i++)
+        if (strstr(keys_get(names, i), mark))
+            keys_intern(&marked, keys_get(names, i));
     free(mark);
     return marked;
 }
@@ -209,11 +196,11 @@ static bool is_credible(const struct member *claimant, family members)
     return is_known;
 }
 
-static void find_those_who_left(struct root root, const names *list, family all, family members,
-                                const struct finder *finder)
+static void find_those_who_left(struct root root, const struct keys *names, family all,
+                                family members, const struct finder *finder)
 {
-    names descendants = names_with_mark(list, root.identity);
-    names orphans = names_with_mark(list, LIVE_ORPHANS_OF(root.group));
+    struct keys descendants = names_with_mark(names, root.identity);
+    struct keys orphans = names_with_mark(names, LIVE_ORPHANS_OF(root.group));
     for (const struct member *member = all.items; member < all.items + all.count; member++) {
         bool is_descendant = has_name(&descendants, member);
         if (!(is_descendant || has_name(&orphans, member)) || is_among(member->pid, members) ||
@@ -234,13 +221,13 @@ static void find_those_who_left(struct root root, const names *list, family all,
                            finder->context);
         }
     }
-    free_names(&descendants);
-    free_names(&orphans);
+    keys_free(&descendants);
+    keys_free(&orphans);
 }
 
 void sockets_find(struct root root, const struct finder *finder)
 {
-    names list = list_names(getpid());
+    struct keys names = list_names(getpid());
     family all = family_everyone();
     family members = family_of(root.pid, all);
     if (members.count > 0 && family_identity(&members.items[0]).start != root.identity.start)
@@ -249,7 +236,7 @@ void sockets_find(struct root root, const struct finder *finder)
         const struct member *member = &members.items[i];
         if (!finder->is_wanted(member->pid, finder->context))
             continue;
-        int descriptor = connect_to_member(&list, member);
+        int descriptor = connect_to_member(&names, member);
         if (descriptor >= 0)
             finder->found(member->pid, descriptor, finder->context);
         else if (descriptor == -EACCES)
@@ -259,8 +246,8 @@ void sockets_find(struct root root, const struct finder *finder)
                            is_live_elsewhere(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,
                            finder->context);
     }
-    find_those_who_left(root, &list, all, members, finder);
+    find_those_who_left(root, &names, all, members, finder);
     free(members.items);
     free(all.items);
-    free_names(&list);
+    keys_free(&names);
 }

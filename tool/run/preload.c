@@ -161,50 +161,42 @@ static const char *obstacle_in(const struct binary *binary)
                  "-lmcount";
 }
 
-static struct binary *open_program(const char *name, char **path)
+static struct binary *open_program(const char *name)
 {
     struct error error;
-    *path = find_program(name);
-    return *path && access(*path, X_OK) == 0 ? binary_open(*path, &error) : NULL;
+    char *path = find_program(name);
+    struct binary *binary = path && access(path, X_OK) == 0 ? binary_open(path, &error) : NULL;
+    free(path);
+    return binary;
 }
 
 char *preload_find_elf(const char *name)
 {
-    char *path;
-    struct binary *binary = open_program(name, &path);
-    if (!binary) {
-        free(path);
+    struct binary *binary = open_program(name);
+    if (!binary)
         return NULL;
-    }
     binary_close(binary);
-    return path;
-}
-
-static const char *ask(const char *name, const char *(*question)(const struct binary *))
-{
-    char *path;
-    struct binary *binary = open_program(name, &path);
-    const char *answer = binary ? question(binary) : NULL;
-    if (binary)
-        binary_close(binary);
-    free(path);
-    return answer;
+    return find_program(name);
 }
 
 const char *preload_obstacle(const char *name)
 {
-    return ask(name, obstacle_in);
-}
-
-static const char *go_section_in(const struct binary *binary)
-{
-    static const char name[] = ".go.buildinfo";
-    return binary_section(binary, name, &(GElf_Shdr){0}) ? name : NULL;
+    struct binary *binary = open_program(name);
+    if (!binary)
+        return NULL;
+    const char *obstacle = obstacle_in(binary);
+    binary_close(binary);
+    return obstacle;
 }
 
 bool preload_is_go(const char *name)
 {
-    return ask(name, go_section_in);
+    struct binary *binary = open_program(name);
+    if (!binary)
+        return false;
+    bool is_go = binary_section(binary, ".go.buildinfo", &(GElf_Shdr){0});
+    binary_close(binary);
+    return is_go;
 }
 
 bool preload_explain_obstacle(const char *path, const char *name, bool with_allocations)

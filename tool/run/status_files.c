@@ -31,8 +31,9 @@ static int by_text_and_program(const void *left, const void *right)
     return strcmp(a->text, b->text) ? strcmp(a->text, b->text) : strcmp(a->program, b->program);
 }
 
-static void read_statuses(status_list *list, const char *folder, const char *kind)
+static status_list read_statuses(const char *folder, const char *kind)
 {
+    status_list list = {0};
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         char target[PATH_MAX] = "";
@@ -43,12 +44,13 @@ static void read_statuses(status_list *list, const char *folder, const char *kin
         char *end = strchrnul(program, '\n');
         const char *text = *end ? end + 1 : end;
         *end = '\0';
-        ARRAY_ADD(*list,
+        ARRAY_ADD(list,
                   (struct status){strtoull(entry->d_name + strlen(kind), NULL, 10), program, text});
     }
     if (listing)
         closedir(listing);
-    sort(list->items, list->count, sizeof *list->items, by_text_and_program);
+    sort(list.items, list.count, sizeof *list.items, by_text_and_program);
+    return list;
 }
 
 static void free_statuses(status_list *list)
@@ -64,8 +66,7 @@ static status_list read_messages(const struct run *runs, size_t count)
     status_list all = {0};
     struct keys names = {0};
     for (size_t run = 0; run < count; run++) {
-        status_list list = {0};
-        read_statuses(&list, runs[run].folder, RUN_STATUS_MESSAGE);
+        status_list list = read_statuses(runs[run].folder, RUN_STATUS_MESSAGE);
         for (size_t i = 0; i < list.count; i++) {
             if (keys_add(&names, &list.items[i].number, sizeof list.items[i].number) == all.count)
                 ARRAY_ADD(all, list.items[i]);
@@ -128,8 +129,7 @@ static const char *cause_of_absence(const struct status *status, const char *uns
 
 const char *status_files_explain_absence(const char *folder, pid_t pid)
 {
-    status_list list = {0};
-    read_statuses(&list, folder, RUN_STATUS_PENDING);
+    status_list list = read_statuses(folder, RUN_STATUS_PENDING);
     const char *cause = NOT_LOADED;
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].number == (unsigned)pid)
@@ -155,8 +155,7 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
                                 struct profile *profile)
 {
     bool some_still_run = false;
-    status_list list = {0};
-    read_statuses(&list, folder, kind);
+    status_list list = read_statuses(folder, kind);
     const char *cause = NULL; /* finding it reads the program, so equal files share it */
     for (size_t i = 0; i < list.count; i++) {
         cause =

@@ -3,7 +3,6 @@
 #include "tool/base/amount.h"
 #include "tool/base/message.h"
 #include "tool/base/shorten.h"
-#include "tool/base/text.h"
 #include "tool/model/runs.h"
 #include "tool/model/waits.h"
 

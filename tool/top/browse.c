@@ -8,7 +8,7 @@ struct browser browse_begin(struct monitor *monitor)
 {
     return (struct browser){
         .monitor = monitor,
-        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION),
+        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION, false),
         .order = ORDER_SELF,
         .place = {.subject = NO_FUNCTION, .function = NO_FUNCTION},
         .page = 1,
@@ -54,8 +54,7 @@ static void find_cursor(struct browser *browser)
 void browse_update(struct browser *browser)
 {
     listing_free(&browser->listing);
-    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject);
-    listing_mark_inlining(&browser->listing);
+    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject, true);
     find_cursor(browser);
 }
 

@@ -21,7 +21,7 @@ enum { FOR_MORE_FIGURES = 16, LINES_PER_REMARK = 4 };
 static size_t put(size_t line, size_t column, enum style style, const char *text)
 {
     char *printable = text_printable(text);
-    column = terminal_put(line, column, style, EMPHASIS_NONE, printable);
+    column = terminal_put(line, column, style, false, printable);
     free(printable);
     return column;
 }
@@ -170,8 +170,7 @@ static void draw_row(const struct table *table, size_t row, size_t line, size_t 
             continue;
         char *text = table_fit_cell(table, number, &padding);
         terminal_put(line, column + (table->columns[i].is_text ? 0 : padding),
-                     table->cells.items[number].style,
-                     i == underlined ? EMPHASIS_UNDERLINE : EMPHASIS_NONE, text);
+                     table->cells.items[number].style, i == underlined, text);
         column += table->widths[i] + TABLE_GAP;
         free(text);
     }

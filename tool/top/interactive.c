@@ -1,6 +1,5 @@
 #include "tool/top/interactive.h"
 
-#include "tool/base/message.h"
 #include "tool/report/remarks.h"
 #include "tool/top/captured_stderr.h"
 #include "tool/top/draw.h"

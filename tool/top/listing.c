@@ -49,7 +49,8 @@ static void add_functions(struct listing *listing)
     free(function_of);
 }
 
-struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject)
+struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject,
+                          bool marks_inlining)
 {
     const struct view_kind *kind = subject == NO_FUNCTION ? VIEW_BY_FUNCTION : &view_callers;
     const struct sample_type *type = monitor_type(monitor);
@@ -61,13 +62,9 @@ struct listing listing_of(const struct monitor *monitor, enum view_order order, 
         add_functions(&listing);
     else if (type)
         callers_add_function(&listing.view, subject);
+    if (type && marks_inlining)
+        listing.copies = view_costs_by_copy(&listing.view);
     return listing;
-}
-
-void listing_mark_inlining(struct listing *listing)
-{
-    if (listing->view.type)
-        listing->copies = view_costs_by_copy(&listing->view);
 }
 
 void listing_free(struct listing *listing)

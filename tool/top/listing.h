@@ -22,12 +22,10 @@ struct listing {
     } extras[LISTING_EXTRAS];
 };
 
-/* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part. */
-struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject);
-
-/* Not for a pipe, where scripts take the name from the line's end. */
-void listing_mark_inlining(struct listing *listing);
-
+/* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part.
+ * Do not mark inlining for a pipe, where scripts take the name from the line's end. */
+struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject,
+                          bool marks_inlining);
 void listing_free(struct listing *listing);
 
 /* The titles, and up to `count` rows from `first` on. */

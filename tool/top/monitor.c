@@ -1,7 +1,6 @@
 #include "tool/top/monitor.h"
 
 #include "tool/base/message.h"
-#include "tool/base/text.h"
 
 #include <string.h>
 

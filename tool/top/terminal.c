@@ -204,24 +204,23 @@ struct screen terminal_begin(void)
     return (struct screen){(size_t)COLS, (size_t)LINES, has_colour};
 }
 
-static int attributes_of(enum style style, enum emphasis emphasis)
+static int attributes_of(enum style style, bool is_underlined)
 {
-    static const attr_t emphases[] = {A_NORMAL, A_UNDERLINE};
     attr_t look = style == STYLE_BOLD                   ? A_BOLD
                   : !has_colour || style == STYLE_PLAIN ? A_NORMAL
                   : style == STYLE_FAINT                ? A_DIM
                                                         : (attr_t)COLOR_PAIR(style);
-    return (int)(look | emphases[emphasis]);
+    return (int)(is_underlined ? look | A_UNDERLINE : look);
 }
 
-size_t terminal_put(size_t line, size_t column, enum style style, enum emphasis emphasis,
+size_t terminal_put(size_t line, size_t column, enum style style, bool is_underlined,
                     const char *printable)
 {
     size_t width = text_width(printable);
     size_t room = column < (size_t)COLS ? (size_t)COLS - column : 0;
     if (width <= room || room >= SHORTEST_CUT) {
         char *fitted = text_cut_end(printable, room);
-        attrset(attributes_of(style, emphasis));
+        attrset(attributes_of(style, is_underlined));
         mvaddstr((int)line, (int)column, fitted);
         free(fitted);
     }

@@ -37,10 +37,8 @@ int terminal_key(void);
 /* Begins a new picture, which is empty, and returns its size. */
 struct screen terminal_begin(void);
 
-enum emphasis { EMPHASIS_NONE, EMPHASIS_UNDERLINE };
-
 /* Draws as much of printable text as fits on the line. Returns the column after the whole text. */
-size_t terminal_put(size_t line, size_t column, enum style style, enum emphasis emphasis,
+size_t terminal_put(size_t line, size_t column, enum style style, bool is_underlined,
                     const char *printable);
 
 /* Reverses a whole line, whose text is drawn. */

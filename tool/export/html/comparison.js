@@ -38,7 +38,7 @@ function signed(pair, size) {
   return (growth(pair) > 0 ? "+" : "−") + size(Math.abs(growth(pair)));
 }
 
-export function formatChange(type, pair) {
+function formatChange(type, pair) {
   return signed(pair, (size) => formatWeight(size, type.unit));
 }
 

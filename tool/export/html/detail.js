@@ -11,7 +11,7 @@ import {
 } from "./columns.js";
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
-import { formatWeight, plural } from "./format.js";
+import { formatWeight, joinPresent, plural } from "./format.js";
 import { exactPattern } from "./patterns.js";
 import {
   NONE,
@@ -112,16 +112,14 @@ function startFilters() {
 function drawHead() {
   const { chosen, picked, table } = state;
   byId("detail-title").textContent = functionName(chosen);
-  byId("detail-place").textContent = [
+  byId("detail-place").textContent = joinPresent(" · ", [
     moduleName(chosen),
     profile.functions.inlined[chosen] && "has inlined copies, which take no calls",
     picked !== NONE &&
       picked !== chosen &&
       !table.isHidden[picked] &&
       `shown in place of ${readableName(picked)}, which has no part in this view`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
   byId("hide-module").hidden = !moduleName(chosen);
   byId("hide-module").textContent = `Hide ${moduleName(chosen)}`;
 }

@@ -65,6 +65,11 @@ export function clipped(text, letters) {
   return text.length > letters ? `${text.slice(0, letters)}…` : text;
 }
 
+/** Joins those of the parts that are not false, null, 0 or "". */
+export function joinPresent(separator, parts) {
+  return parts.filter(Boolean).join(separator);
+}
+
 export function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }

@@ -10,6 +10,7 @@ import {
   formatRange,
   formatShare,
   formatWeight,
+  joinPresent,
   plural,
   sentence,
 } from "./format.js";
@@ -53,13 +54,11 @@ export function whyEmpty() {
     focus.length > 0 && "focus",
     hide.length > 0 && type === callsType && "hide filter",
   ].filter(Boolean);
-  return [
+  return joinPresent(" ", [
     `No sample passes the ${new Intl.ListFormat("en-GB").format(filters)}.`,
     `Clear ${filters.length > 1 ? "them" : "it"} to see the rest.`,
     isByRange() && whyRangeIsEmpty(type),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ]);
 }
 
 function caveats() {

@@ -3,7 +3,7 @@
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
 import { hasTimeline, runEnd } from "./events.js";
-import { formatDuration, formatWeight, plural } from "./format.js";
+import { formatDuration, formatWeight, joinPresent, plural } from "./format.js";
 import { comparison, processOf, profile, sum } from "./profile.js";
 import { threadChoices } from "./threads.js";
 
@@ -55,12 +55,10 @@ export function startSummary() {
   document.title = `${profile.title} · ${brand}`;
   byId("brand").textContent = brand;
   byId("title").textContent = profile.title;
-  byId("subtitle").textContent = [
+  byId("subtitle").textContent = joinPresent(" · ", [
     ...(comparison ? describeSides() : describeRun()),
     profile.filters && `filtered by ${profile.filters}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
   fillFigures(byId("figures"), profile.types.flatMap(comparison ? changesOf : figuresOf));
   // Lines move between versions, so a comparison has none.
   byId("by-line").hidden = Boolean(comparison);

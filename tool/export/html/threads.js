@@ -1,6 +1,7 @@
 // What the thread filter offers. A choice is { kind, key, title, members }, and may have `isProcess`
 // or `isOneThread`. `members` is a set of threads, and the address has the choice as kind=key.
 
+import { joinPresent } from "./format.js";
 import { comparison, idleThreads, madeUnique, processOf, profile, threadName } from "./profile.js";
 
 function groups(threads, keyOf) {
@@ -14,9 +15,7 @@ function groups(threads, keyOf) {
 
 function processChoice(threads) {
   const { pid, program, rank } = profile.threads[threads[0]];
-  const title = [`Process ${pid}`, program, rank !== null && `rank ${rank}`]
-    .filter(Boolean)
-    .join(", ");
+  const title = joinPresent(", ", [`Process ${pid}`, program, rank !== null && `rank ${rank}`]);
   return { kind: "process", key: `${pid}`, title, members: new Set(threads), isProcess: true };
 }
 

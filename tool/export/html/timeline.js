@@ -11,7 +11,7 @@ import {
   timedType,
   untimedPart,
 } from "./events.js";
-import { formatCount, formatMoment } from "./format.js";
+import { formatCount, formatMoment, joinPresent } from "./format.js";
 import { HeapTrack } from "./heap.js";
 import { canvasColours } from "./palette.js";
 import { processOf, profile } from "./profile.js";
@@ -145,16 +145,14 @@ function showTracks(heaps, untimed) {
     passedHeaps.length > MOST_HEAPS &&
       `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
   ].filter(Boolean);
-  byId("tracks-note").textContent = [
+  byId("tracks-note").textContent = joinPresent(" ", [
     untimed &&
       `${untimed} of the CPU time was recorded without a moment, so an empty stretch may not be idle.`,
     ...cuts,
     cuts.length > 0 && "The thread filter has the others.",
     profile.stretchEnds.length > 1 &&
       "Dashed lines part the recordings; the time between them is left out.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ]);
 }
 
 export function startTimeline() {

@@ -3,7 +3,7 @@
 import { element, styled } from "./dom.js";
 import { formatDuration, formatMoment } from "./format.js";
 import { labelOrigin, originOf } from "./palette.js";
-import { NONE, addTo, functionName, idleThreads, profile, threadName } from "./profile.js";
+import { NONE, addTo, functionName, idleThreads, profile, sum, threadName } from "./profile.js";
 
 const ACTIVITY_HEIGHT = 26;
 const LANE_HEIGHT = 16;
@@ -74,12 +74,7 @@ export class Track {
       }
     }
     columns.forEach((shares, column) => {
-      const fullHeight =
-        (ACTIVITY_HEIGHT - 4) /
-        Math.max(
-          1,
-          [...shares.values()].reduce((a, b) => a + b, 0),
-        );
+      const fullHeight = (ACTIVITY_HEIGHT - 4) / Math.max(1, sum([...shares.values()]));
       let top = ACTIVITY_HEIGHT;
       for (const [origin, share] of [...shares].sort((a, b) => a[0].hue - b[0].hue)) {
         top -= share * fullHeight;
