@@ -63,6 +63,7 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/sources.c \
 	tool/live/channel.c \
 	tool/live/family.c \
+	tool/live/gather.c \
 	tool/live/peers.c \
 	tool/live/listeners.c \
 	tool/live/session.c \

@@ -7,17 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
- * over top's usual interval, so that top need not ask in between. */
-#define ASKING_NS (1200 * NS_PER_MS)
-
-/* For an answer, and from a process's last message to its end. */
-#define PATIENCE_NS (3000 * NS_PER_MS)
-
-/* Processes that end this close to each other end together. */
-#define TOGETHER_NS (1000 * NS_PER_MS)
-
-static void lose(struct peers *peers, enum loss_kind kind, const char *subject, const char *cause)
+void peers_add_loss(struct peers *peers, enum loss_kind kind, const char *subject,
+                    const char *cause)
 {
     ARRAY_ADD(peers->losses, (struct peer_loss){kind, copy_string(subject), cause});
 }
@@ -44,27 +35,6 @@ void peers_open(struct peers *peers, const struct member *target)
     *peers = (struct peers){.target = *target, .root = family_root(target)};
     open_first_listeners(peers);
     peers->asked_ns = peers->last_gone_ns = peers_now();
-}
-
-static void forget_gone(struct peers *peers)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < peers->list.count; i++)
-        if (peers->list.items[i].channel.socket >= 0)
-            peers->list.items[kept++] = peers->list.items[i];
-    peers->list.count = kept;
-}
-
-static void forget_remains_before(struct peers *peers, int64_t time_ns)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < peers->remains.count; i++) {
-        if (peers->remains.items[i].time_ns >= time_ns)
-            peers->remains.items[kept++] = peers->remains.items[i];
-        else
-            free(peers->remains.items[i].message.data);
-    }
-    peers->remains.count = kept;
 }
 
 void peers_close(struct peers *peers)
@@ -194,13 +164,13 @@ static void judge_asker(struct peers *peers, pid_t pid, int socket)
     }
     if (pid > 0 && channel_receive(&channel, &message) == CHANNEL_MESSAGE &&
         !family_is_running(pid))
-        lose(peers, LOSS_UNNAMED_PROCESS, "in a namespace, perhaps descendants",
-             "they ended while mcount was stopped or busy");
+        peers_add_loss(peers, LOSS_UNNAMED_PROCESS, "in a namespace, perhaps descendants",
+                       "they ended while mcount was stopped or busy");
     free(message.data);
     channel_close(&channel);
 }
 
-static void admit(struct peers *peers, struct listener listener)
+void peers_accept(struct peers *peers, struct listener listener)
 {
     struct ucred newcomer;
     for (int socket; (socket = sockets_accept(listener.socket, &newcomer)) >= 0;) {
@@ -223,7 +193,7 @@ static void close_listener(struct peers *peers, pid_t pid)
     struct listener listener;
     if (pid != peers->target.pid && pid > 0 &&
         listeners_withdraw(&peers->listeners, pid, &listener)) {
-        admit(peers, listener);
+        peers_accept(peers, listener);
         close(listener.socket);
     }
 }
@@ -238,7 +208,7 @@ static bool is_of_another_user(pid_t pid)
 }
 
 /* One that still owes the last window's answer is not waited for again. */
-static void ask_for_answer(struct peer *peer)
+void peer_ask_for_answer(struct peer *peer)
 {
     if (peer->is_awaited)
         return;
@@ -249,7 +219,7 @@ static void ask_for_answer(struct peer *peer)
 
 /* One that gave no notice was killed, or has let go of us. Only in the second case does it answer
  * again. */
-static void part_from(struct peers *peers, size_t number)
+void peers_handle_hang_up(struct peers *peers, size_t number)
 {
     struct peer gone = peers->list.items[number];
     channel_close(&peers->list.items[number].channel);
@@ -265,49 +235,37 @@ static void part_from(struct peers *peers, size_t number)
         close_listener(peers, gone.pid);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
     if (successor && gone.is_awaited)
-        ask_for_answer(successor);
+        peer_ask_for_answer(successor);
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
     else if (broke_off || gone.replaces_another)
-        lose(peers, LOSS_ENDING, gone.name,
-             "cut short: killed, or ended by a bare system call; included up to its last report");
+        peers_add_loss(
+            peers, LOSS_ENDING, gone.name,
+            "cut short: killed, or ended by a bare system call; included up to its last report");
     else if (!gone.has_begun && is_unknown(gone.pid, peers) &&
              (gone.is_full || is_of_another_user(gone.pid)))
         leave_out(peers, gone.pid, gone.name, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER);
 }
 
-static void add_arrival(struct peers *peers, struct arrival arrival)
-{
-    ARRAY_ADD(peers->arrivals, arrival);
-    peers->arrived_bytes += arrival.message.header.size;
-}
-
-void peers_take_remains(struct peers *peers)
-{
-    forget_remains_before(peers, peers->last_gone_ns - TOGETHER_NS);
-    for (size_t i = 0; i < peers->remains.count; i++)
-        add_arrival(peers, peers->remains.items[i]);
-    peers->remains.count = 0;
-}
-
 /* We and a new process may have found each other at once. */
-static void note_beginning(struct peers *peers, struct peer *peer)
+void peers_handle_begun(struct peers *peers, struct peer *peer)
 {
     if (!peer->has_begun && find(peers, peer->pid, true)) {
         channel_close(&peer->channel);
         return;
     }
     if (peer->replaces_another)
-        lose(peers, LOSS_GAP, peer->name, "mcount was stopped or busy, and lost touch with it");
+        peers_add_loss(peers, LOSS_GAP, peer->name,
+                       "mcount was stopped or busy, and lost touch with it");
     else if (peer->is_late)
-        lose(peers, LOSS_GAP, peer->name,
-             "it could not reach mcount when it started, and was found later");
+        peers_add_loss(peers, LOSS_GAP, peer->name,
+                       "it could not reach mcount when it started, and was found later");
     peer->has_begun = true;
     peer->replaces_another = peer->is_late = peer->is_execing = false;
     peers->target_was_live |= peer->pid == peers->target.pid;
 }
 
-static void note_orphan(struct peers *peers, struct peer *peer, struct message message)
+void peers_handle_orphan(struct peers *peers, struct peer *peer, struct message message)
 {
     channel_close(&peer->channel);
     struct live_orphan orphan;
@@ -316,58 +274,6 @@ static void note_orphan(struct peers *peers, struct peer *peer, struct message m
     if (is_unknown(peer->pid, peers) &&
         family_may_have_lost(peers->root, (struct live_identity){orphan.pid, orphan.start}))
         leave_out(peers, peer->pid, orphan.name, OBSTACLE_ORPHAN);
-}
-
-/* An answer that comes too late tells of a moment that is no window's end. */
-static void take_in(struct peers *peers, struct peer *peer, struct message message)
-{
-    uint32_t kind = message.header.kind;
-    struct arrival arrival = {peer->pid, message, peers_now()};
-    if (kind == LIVE_BEGUN)
-        note_beginning(peers, peer);
-    if (kind == LIVE_ORPHAN && message.header.size == sizeof(struct live_orphan))
-        note_orphan(peers, peer, message);
-    peer->is_full |= kind == LIVE_FULL;
-    peer->is_execing |= kind == LIVE_EXEC;
-    peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
-    peer->owes_answer &= kind != LIVE_ANSWER;
-    if (kind == LIVE_LAST) {
-        peer->parting_ns = arrival.time_ns;
-        forget_remains_before(peers, arrival.time_ns - TOGETHER_NS);
-    }
-    if (message.header.size > 0 && kind == LIVE_LAST)
-        ARRAY_ADD(peers->remains, arrival);
-    else if (message.header.size > 0 &&
-             (kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited)))
-        add_arrival(peers, arrival);
-    else
-        free(message.data);
-}
-
-/* What follows an answer belongs to the next window. One process may not keep us from the others.
- */
-static void receive(struct peers *peers, size_t number)
-{
-    enum { MOST_AT_ONCE = 64 };
-    struct peer *peer = &peers->list.items[number];
-    enum channel_result result = CHANNEL_MESSAGE;
-    for (int i = 0; i < MOST_AT_ONCE && result == CHANNEL_MESSAGE && !peer->has_answered; i++) {
-        struct message message;
-        result = channel_receive(&peer->channel, &message);
-        if (result == CHANNEL_MESSAGE)
-            take_in(peers, peer, message);
-        if (peer->channel.socket < 0)
-            return;
-    }
-    if (result == CHANNEL_ENDED)
-        part_from(peers, number);
-}
-
-static void keep_leases(struct peers *peers)
-{
-    peers->asked_ns = peers_now();
-    for (size_t i = 0; i < peers->list.count; i++)
-        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_DELTA);
 }
 
 /* After exec, one that has left the family can find only its own listener, which may have come too
@@ -390,7 +296,7 @@ static bool is_unmet(pid_t pid, void *context)
 }
 
 /* For those that no listener has brought. It reads all of /proc, which may be large. */
-static void look_for_latecomers(struct peers *peers)
+void peers_scan_for_late(struct peers *peers)
 {
     enum { THRIFT = 20 };
     if (peers_now() < peers->next_look_ns)
@@ -403,12 +309,12 @@ static void look_for_latecomers(struct peers *peers)
 }
 
 /* Returns whether some must go on waiting, since we have no descriptor left. */
-static bool meet_newcomers(struct peers *peers)
+bool peers_accept_all(struct peers *peers)
 {
     bool is_crowded = false;
     for (size_t i = 0; i < peers->listeners.count; i++) {
         int listener = peers->listeners.items[i].socket;
-        admit(peers, peers->listeners.items[i]);
+        peers_accept(peers, peers->listeners.items[i]);
         is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
     for (size_t i = 0; i < peers->listeners.count; i++)
@@ -416,7 +322,7 @@ static bool meet_newcomers(struct peers *peers)
     return is_crowded;
 }
 
-static void tend_listeners(struct peers *peers)
+void peers_update_listeners(struct peers *peers)
 {
     for (size_t i = peers->listeners.count; i-- > 0;) {
         pid_t pid = peers->listeners.items[i].pid;
@@ -424,94 +330,6 @@ static void tend_listeners(struct peers *peers)
             close_listener(peers, pid);
     }
     open_first_listeners(peers);
-}
-
-int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
-{
-    if (peers_now() >= peers->asked_ns + ASKING_NS) {
-        keep_leases(peers);
-        if (!meet_newcomers(peers))
-            look_for_latecomers(peers);
-        tend_listeners(peers);
-    }
-    size_t count = peers->list.count;
-    size_t all = count + peers->listeners.count;
-    struct pollfd *wanted = allocate(all + 1, sizeof *wanted);
-    for (size_t i = 0; i < count; i++) {
-        const struct peer *peer = &peers->list.items[i];
-        wanted[i] = (struct pollfd){peer->has_answered ? -1 : peer->channel.socket, POLLIN, 0};
-    }
-    for (size_t i = count; i < all; i++)
-        wanted[i] = (struct pollfd){peers->listeners.items[i - count].socket, POLLIN, 0};
-    wanted[all] = (struct pollfd){descriptor, POLLIN, 0};
-
-    int64_t end_ns =
-        until_ns < peers->asked_ns + ASKING_NS ? until_ns : peers->asked_ns + ASKING_NS;
-    int64_t ns = end_ns - peers_now();
-    ns = ns > 0 ? ns : 0;
-    struct timespec patience = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
-    bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
-    for (size_t i = count; i < all; i++)
-        if (wanted[i].revents)
-            admit(peers, peers->listeners.items[i - count]);
-    for (size_t i = 0; i < count; i++) {
-        if (wanted[i].revents && peers->list.items[i].is_awaited)
-            peers->heard_ns = peers_now();
-        if (wanted[i].revents && peers->list.items[i].channel.socket >= 0)
-            receive(peers, i);
-    }
-    forget_gone(peers);
-    int result = is_interrupted ? -1 : wanted[all].revents != 0;
-    free(wanted);
-    return result;
-}
-
-static bool awaits_some(const struct peers *peers)
-{
-    for (size_t i = 0; i < peers->list.count; i++)
-        if (peers->list.items[i].is_awaited && !peers->list.items[i].has_answered)
-            return true;
-    return false;
-}
-
-/* Those that have connected belong to this window, even if we have not met them yet. Returns
- * whether more are waiting for a descriptor to come free. */
-static bool ask_everyone(struct peers *peers)
-{
-    bool is_crowded = meet_newcomers(peers);
-    forget_gone(peers);
-    for (size_t i = 0; i < peers->list.count; i++)
-        ask_for_answer(&peers->list.items[i]);
-    return is_crowded;
-}
-
-void peers_end_window(struct peers *peers, bool is_last)
-{
-    if (is_last)
-        peers->next_look_ns = 0;
-    bool is_crowded = ask_everyone(peers);
-    if (!is_crowded) {
-        look_for_latecomers(peers);
-        is_crowded = ask_everyone(peers);
-    }
-    peers->asked_ns = peers->heard_ns = peers_now();
-    int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
-    while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
-           peers_now() < last_ns) {
-        peers_gather(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
-        is_crowded = is_crowded && ask_everyone(peers);
-    }
-    if (is_crowded)
-        lose(peers, LOSS_QUEUE, "new processes",
-             "mcount ran out of descriptors; raise 'ulimit -Hn'");
-    for (size_t i = 0; i < peers->list.count; i++) {
-        struct peer *peer = &peers->list.items[i];
-        if (peer->owes_answer)
-            lose(peers, LOSS_LAST_SECOND, peer->name,
-                 "it did not answer in time; it may be stopped");
-        peer->is_awaited = peer->has_answered = false;
-    }
-    tend_listeners(peers);
 }
 
 size_t peers_attached(const struct peers *peers)

@@ -1,4 +1,4 @@
-/* The live processes of one family, as they come and go, and what they have sent. */
+/* The live processes of one family, as they come and go. gather.h reads what they send. */
 #ifndef TOOL_LIVE_PEERS_H
 #define TOOL_LIVE_PEERS_H
 
@@ -7,9 +7,14 @@
 #include "tool/live/listeners.h"
 #include "tool/live/sockets.h"
 
-#include <signal.h>
-
 #define NS_PER_MS INT64_C(1000000)
+
+/* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
+ * over top's usual interval, so that top need not ask in between. */
+#define ASKING_NS (1200 * NS_PER_MS)
+
+/* For an answer, and from a process's last message to its end. */
+#define PATIENCE_NS (3000 * NS_PER_MS)
 
 struct peer {
     pid_t pid;
@@ -74,17 +79,19 @@ void peers_close(struct peers *peers);
 /* Connects to those that are not known yet. Returns whether there were any. */
 bool peers_look(struct peers *peers);
 
-/* Waits until something arrives, or a little while, and at most until `until_ns`. Returns -1 if a
- * signal's handler has run, 1 if `descriptor` is ready, or else 0. `mask` is as for ppoll. */
-int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask);
-
-/* Asks each for all that it has, and gathers until they have answered or seem not to. */
-void peers_end_window(struct peers *peers, bool is_last);
-
-/* Counts the remains among the arrivals, for a window that ends because the processes have. */
-void peers_take_remains(struct peers *peers);
-
 /* Those that have begun to record for us. */
 size_t peers_attached(const struct peers *peers);
+
+/* The rest is for gather.c. */
+void peers_add_loss(struct peers *peers, enum loss_kind kind, const char *subject,
+                    const char *cause);
+void peers_accept(struct peers *peers, struct listener listener);
+bool peers_accept_all(struct peers *peers);
+void peers_scan_for_late(struct peers *peers);
+void peers_update_listeners(struct peers *peers);
+void peer_ask_for_answer(struct peer *peer);
+void peers_handle_begun(struct peers *peers, struct peer *peer);
+void peers_handle_orphan(struct peers *peers, struct peer *peer, struct message message);
+void peers_handle_hang_up(struct peers *peers, size_t number);
 
 #endif

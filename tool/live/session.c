@@ -1,7 +1,7 @@
 #include "tool/live/session.h"
 
 #include "tool/base/text.h"
-#include "tool/live/peers.h"
+#include "tool/live/gather.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
 
@@ -111,7 +111,7 @@ static void attach(struct peers *peers)
                              peers->arrivals.count == 0 && family_is_running(peers->target.pid);
         if ((some_are_silent && waited_ns < FIRST_ANSWER_NS) ||
             (none_is_there && waited_ns < patience_ns))
-            peers_gather(peers, peers_now() + GLANCE_NS, -1, NULL);
+            gather_poll(peers, peers_now() + GLANCE_NS, -1, NULL);
         else if (looks++ == MOST_LOOKS || !peers_look(peers))
             break;
     }
@@ -219,7 +219,7 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
         int64_t end_ns = is_over || must_load ? 0
                          : peers->list.count  ? until_ns
                                               : peers_now() + GLANCE_NS;
-        int event = peers_gather(peers, end_ns < until_ns ? end_ns : until_ns, descriptor, mask);
+        int event = gather_poll(peers, end_ns < until_ns ? end_ns : until_ns, descriptor, mask);
         if (event != 0)
             return event < 0 ? SESSION_SIGNAL : SESSION_INPUT;
         if (is_over && peers->list.count == 0)
@@ -259,9 +259,9 @@ struct profile *session_take(struct session *session, bool is_last)
     struct peers *peers = &session->peers;
     struct profile *profile = session->profile;
     int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
-    peers_end_window(peers, is_last);
+    gather_end_window(peers, is_last);
     if (is_last && peers->list.count == 0)
-        peers_take_remains(peers);
+        gather_take_remains(peers);
     if (is_last)
         peers_close(peers);
     if (session->is_lent)
