@@ -129,7 +129,7 @@ async function badAddressIsReported(page) {
   await goTo(page, "sample=calls&thread=gone&zoom=main&zoom=worker");
   const stale = await seen(page);
   assert.deepEqual([stale.measure, stale.faults.length], ["Calls", 1]);
-  assert.match(await page.$eval("#flame-note", (note) => note.textContent), /short of worker/);
+  assert.match(await page.$eval("#flame-remark", (p) => p.textContent), /short of worker/);
   await page.click("#unzoom");
   assert.deepEqual((await seen(page)).faults, []);
 }

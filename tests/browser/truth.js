@@ -45,7 +45,7 @@ testReport("time of no process is not counted as a process", "killed.html", asyn
 });
 
 testReport("the end of a killed run does not pass for idle", "killed.html", async (page) => {
-  assert.match(await textOf(page, "#tracks-note"), /^500 ms \(25\.0%\) .* may not be idle\.$/);
+  assert.match(await textOf(page, "#tracks-remark"), /^500 ms \(25\.0%\) .* may not be idle\.$/);
   await goTo(page, "range=1.6-2");
   assert.match(await textOf(page, "#functions"), /500 ms \(25\.0%\) .* may belong here\.$/);
 });

@@ -8,8 +8,8 @@ struct evidence {
     bool has_names, has_lines;
 };
 
-/* The binary that ran has the best date, unless it was copied or linked again after the profile was
- * written. Without that binary, the date is that of its first run. */
+/* The build time is the binary's modification time, but no later than when the profile was written,
+ * as the file may have been copied since. Without the binary, it is that of the first run. */
 static struct build build_of(const struct module *module, struct evidence evidence)
 {
     struct build build = {module->first_run_ns, evidence.has_names && !evidence.has_lines};

@@ -5,7 +5,7 @@
 #include "tool/model/profile.h"
 
 struct build {
-    /* Since 1970, or 0 if unknown. A source file that is newer may not have the module's lines. */
+    /* Since 1970, or 0 if unknown. A newer source file may not match the module's line numbers. */
     int64_t done_by_ns;
     bool lacks_debug_data; /* so -g would give it lines */
 };

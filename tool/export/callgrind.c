@@ -105,7 +105,8 @@ static void gather(struct writer *writer, const struct sample_type *type)
     free(costs);
 }
 
-/* A name is spelt once, after its number. That also protects one that starts with "(1)". */
+/* Name compression: a name is written once, and then only its number. That also keeps a name that
+ * starts with "(1)" from being read as a number. */
 static void write_name(FILE *out, const char *key, struct keys *spelt, const char *name)
 {
     size_t known = spelt->list.count;

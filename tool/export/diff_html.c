@@ -1,5 +1,5 @@
-/* The page gets one profile, in which functions that match are one, and OLD and NEW are two
- * processes. So all that it can do with a profile, it can do with each side. */
+/* The page gets one joint profile, in which matching functions are merged, and OLD and NEW are two
+ * processes. So every view of a profile also works for each side. */
 #include "tool/export/diff_html.h"
 
 #include "tool/export/html.h"
@@ -16,7 +16,7 @@ struct pairing {
     const struct diff *diff;
     const struct profile *const *sides;
     struct profile *both;
-    uint32_t *functions[SIDES]; /* the number in `both` of each that is in a stack with weight */
+    uint32_t *functions[SIDES]; /* each side's function numbers, mapped to those in `both` */
 };
 
 /* The two chosen types go together even if their names are spelt differently. */
@@ -112,7 +112,7 @@ static void add_side(const struct pairing *pairing, enum side side)
     }
 }
 
-/* Replaces what was said of the joint profile's type by what there is to say of its change. */
+/* Replaces the remarks on a type of the joint profile with those of the diff. */
 static void describe_type(json_t *entry, const struct diff *diff)
 {
     struct diff_table table = diff_table_of(diff, SIZE_MAX, 0);
@@ -153,7 +153,7 @@ static void describe_types(json_t *data, const struct profile *both, const struc
     }
 }
 
-/* A function that has grown is one of NEW's. */
+/* The functions that are over the limit. They have grown, so NEW has each of them. */
 static json_t *over_list(const struct pairing *pairing)
 {
     const struct diff *diff = pairing->diff;

@@ -37,8 +37,8 @@ static void add_side(struct profile *both, const struct diff *diff, enum side si
     free(weights);
 }
 
-/* Has a function and a frame for each match, under its number, and the types OLD, NEW and WIDTHS.
- */
+/* The joint profile has a function and a frame for each matched function, under the match's number.
+ * Its types are OLD, NEW and WIDTHS. */
 static struct profile *union_of(const struct diff *diff)
 {
     static const char *const types[] = {"old", "new", "widths"};

@@ -32,7 +32,7 @@ struct writer {
     struct threads threads;
     struct keys tids;
     ARRAY(uint32_t) listed; /* the threads in the file */
-    double unit;            /* the type's, in milliseconds; 0 if it is no time */
+    double unit;            /* the type's unit in milliseconds; 0 if not a time */
     double end;
 };
 
@@ -148,7 +148,7 @@ static void add_events(struct writer *writer, json_t *thread, const struct event
     json_object_set_new(thread, "markers", markers);
 }
 
-/* The viewer tells threads apart by this alone, and takes a string too. */
+/* The viewer tells threads apart by tid alone, so a repeated one becomes a unique string. */
 static json_t *unique_tid(struct writer *writer, uint32_t number)
 {
     int64_t tid = writer->threads.list.items[number].tid;
@@ -210,9 +210,9 @@ static json_t *thread_list(struct writer *writer)
     return list;
 }
 
-/* The viewer wants changes, ignores the first, and joins its points with slopes. So the series
- * starts from nothing, and a size that held for a while is repeated before it changes. */
-static json_t *heap_changes(const struct heap *heap)
+/* A counter holds differences. The viewer ignores the first, and joins the points with slopes. So
+ * the series starts with 0, and a size that lasted a while is repeated just before the next. */
+static json_t *heap_counter(const struct heap *heap)
 {
     const int64_t a_while = 1000000;
     json_t *table = JSON_TABLE("time", "count");
@@ -252,7 +252,7 @@ static json_t *counter_list(struct writer *writer, json_t *threads)
                                         "description", "Bytes in use from malloc and new", "pid",
                                         json_object_get(json_array_get(threads, place), "pid"),
                                         "mainThreadIndex", (json_int_t)place, "samples",
-                                        heap_changes(&all.items[i])));
+                                        heap_counter(&all.items[i])));
     }
     heaps_free(&all);
     return list;

@@ -86,11 +86,11 @@ static json_t *frame_table(const struct firefox_tables *tables)
     for (uint32_t i = 0; i < tables->paths.sites.list.count; i++) {
         const struct site *site = paths_site(&tables->paths, i);
         /* The viewer looks for a frame's line in its function's file. */
-        bool is_at_home = site->file == tables->profile->functions.items[site->function].file;
-        JSON_ADD_ROW(table, json_integer(site->function), line_number(is_at_home ? site->line : 0),
-                     json_integer(origins[site->function]), json_integer(0),
-                     json_integer(NO_ADDRESS), json_integer(0), json_null(), json_null(),
-                     json_null());
+        bool is_in_own_file = site->file == tables->profile->functions.items[site->function].file;
+        JSON_ADD_ROW(
+            table, json_integer(site->function), line_number(is_in_own_file ? site->line : 0),
+            json_integer(origins[site->function]), json_integer(0), json_integer(NO_ADDRESS),
+            json_integer(0), json_null(), json_null(), json_null());
     }
     free(origins);
     return table;

@@ -67,7 +67,7 @@ static json_t *function_table(const struct profile *profile, struct files *files
     for (size_t i = 0; i < profile->frames.count; i++)
         inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
     enum origin *origins = origin_of_functions(profile);
-    /* Most views of the page show no modules. */
+    /* Functions of one name get distinct labels even across modules, which most views omit. */
     struct namesake *labels = namesakes_apart(profile, false);
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];

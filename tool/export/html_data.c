@@ -78,8 +78,8 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
     remarks_add_all(&list, &subject);
     json_object_set_new(entry, "remarks", html_remarks(&list));
     remarks_free(&list);
-    /* If the filters took all, a remark says so, and the advice for an empty type would be wrong.
-     */
+    /* If the filters removed everything, a remark says so, and advice on recording would be
+     * wrong. */
     if (whole == 0 || type->total > 0)
         remarks_add_absence(&list, &subject);
     json_object_set_new(entry, "absence", html_remarks(&list));
@@ -232,7 +232,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "runs", json_integer(runs_count(profile)));
     json_object_set_new(data, "hasExactCalls",
                         json_boolean(!profile_comment(profile, COMMENT_FOREIGN_CALLS)));
-    json_object_set_new(data, "stretchEnds", end_list(&writer.axis));
+    json_object_set_new(data, "periodEnds", end_list(&writer.axis));
     json_object_set_new(data, "warnings", warning_list());
     json_object_set_new(data, "filters", json_text(request->filters ? request->filters : ""));
     json_object_set_new(data, "hasCutStacks", json_boolean(request->has_cut_stacks));

@@ -2,8 +2,8 @@
  * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, along
  * the axis of time_axis.h.
  *
- *   title, startMilliseconds, duration, stretchEnds: [time], warnings: [text]
- *   sampleCount behind the CPU time, or null
+ *   title, startMilliseconds, duration, periodEnds: [time], warnings: [text]
+ *   sampleCount  how many samples the CPU time rests on, or null
  *   filters    the command's, as text; and hasCutStacks
  *   modules    [{name, lacksDebugData}]
  *   files      [{path, changed, lines: {NUMBER: text}}]
@@ -21,7 +21,7 @@
  *   idle       [thread]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
  *
- * In a comparison, thread 0 is the old profile and thread 1 the new. html_changes.c adds:
+ * In a comparison, thread 0 is the old profile and thread 1 the new. diff_html.c adds:
  *
  *   comparison {sides: [{path, startMilliseconds}], verdicts: [{text, fails}], over: [function],
  *              top, deviations}; the verdicts are on firstType

@@ -1,4 +1,4 @@
-/* Whose profile it is, and whose code: what titles and colours go by. */
+/* The title of an export, and where each function comes from, which decides its colour. */
 #ifndef TOOL_EXPORT_ORIGIN_H
 #define TOOL_EXPORT_ORIGIN_H
 

@@ -1,4 +1,4 @@
-/* Draws a call tree as a flame graph, for those who choose its colours. */
+/* Draws a call tree as a flame graph. The caller chooses each box's colour and figures. */
 #ifndef TOOL_EXPORT_SVG_H
 #define TOOL_EXPORT_SVG_H
 

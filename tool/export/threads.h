@@ -1,4 +1,4 @@
-/* A profile's threads, and the stretch of time that their timeline covers. */
+/* A profile's threads, and the period that their timeline covers. */
 #ifndef TOOL_EXPORT_THREADS_H
 #define TOOL_EXPORT_THREADS_H
 

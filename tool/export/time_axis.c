@@ -8,7 +8,7 @@ static void widen(struct period *period, int64_t from, int64_t to)
     period->to = to > period->to ? to : period->to;
 }
 
-/* A sample of time stands for as much time before it. */
+/* A sample that weighs N nanoseconds covers the N nanoseconds before its time. */
 static struct period period_of_sample(const struct profile *profile, size_t sample, int64_t start)
 {
     const struct tags *tags = profile_tags(profile, profile->samples.items[sample].tags);
@@ -56,8 +56,8 @@ static periods periods_with_events(const struct profile *profile, const struct t
     return set;
 }
 
-/* A merged file says only when its first run began, and how long all took together. Its events then
- * go on after that, and they alone show when the runs were. */
+/* A merged file has only the start of its first run and the sum of the durations. If there are
+ * events after that supposed end, only the events show when the runs were. */
 static periods periods_to_show(const struct profile *profile, const struct threads *threads)
 {
     periods set = periods_with_events(profile, threads);

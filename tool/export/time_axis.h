@@ -13,7 +13,7 @@ struct time_axis {
 struct time_axis time_axis_of(const struct profile *profile, const struct threads *threads);
 void time_axis_free(struct time_axis *axis);
 
-/* The place on the axis of a time since 1970 that the profile has. ABSENT stays so. */
+/* Maps a time of the profile, since 1970, to its place on the axis. ABSENT maps to ABSENT. */
 int64_t time_axis_place(const struct time_axis *axis, int64_t time);
 
 #endif

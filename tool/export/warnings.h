@@ -1,4 +1,4 @@
-/* The command's warnings, kept for a report that is read far from the terminal. */
+/* Keeps the command's warnings, so that the HTML report can show them too. */
 #ifndef TOOL_EXPORT_WARNINGS_H
 #define TOOL_EXPORT_WARNINGS_H
 
@@ -7,7 +7,7 @@
 /* Call this before reading any profile. */
 void warnings_start_keeping(void);
 
-/* Each different one since then. */
+/* The distinct warnings since that call. */
 const struct keys *warnings_kept(void) __attribute__((returns_nonnull));
 
 #endif

@@ -12,11 +12,11 @@ struct message {
     char *data; /* for free() */
 };
 
-/* It starts with all but the socket zeroed. */
+/* Initialize it with the socket, and zeros for the rest. */
 struct channel {
     int socket;
     struct message partial;
-    size_t bytes_read; /* of that, with its header */
+    size_t bytes_read; /* of `partial`, including its header */
 };
 
 enum channel_result { CHANNEL_MESSAGE, CHANNEL_NOTHING_YET, CHANNEL_ENDED };

@@ -9,7 +9,7 @@
 
 enum { MOST_GENERATIONS = 4096 };
 
-/* Of /proc/PID/stat, counted from the name. */
+/* Fields of /proc/PID/stat, counted from the one after the name. */
 enum { GROUP_FIELD = 3, FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
 
 FILE *family_open_file(pid_t pid, const char *name)
@@ -33,7 +33,7 @@ static void read_status_line(char *line, struct member *member)
         snprintf(member->name, sizeof member->name, "%s", value);
     else if (strcmp(line, "State:") == 0)
         member->has_ended = value[0] == 'Z' || value[0] == 'X';
-    else if (strcmp(line, "Threads:") == 0) /* the first may have ended alone */
+    else if (strcmp(line, "Threads:") == 0) /* the main thread may have ended alone */
         member->has_ended &= number <= 1;
     else if (strcmp(line, "Tgid:") == 0)
         member->pid = member->own_pid = (pid_t)number;
@@ -99,7 +99,7 @@ family family_of(pid_t ancestor, family all)
     return found;
 }
 
-/* Returns the length of what was read, which is then terminated. */
+/* Reads the start of /proc/PID/NAME as a string, and returns its length. */
 static size_t read_start(pid_t pid, const char *name, char *buffer, size_t size)
 {
     FILE *file = family_open_file(pid, name);
@@ -186,6 +186,7 @@ char *family_command(const struct member *member)
     return copy_string(length > 0 ? line : member->name);
 }
 
+/* Whether the file at `way`, which leads through /proc, is not the one that we see at `path`. */
 static bool is_hidden(const char *way, const char *path)
 {
     struct stat there;

@@ -11,7 +11,7 @@
 
 struct member {
     pid_t pid, parent;
-    pid_t own_pid;  /* as it knows itself, which differs in a container */
+    pid_t own_pid;  /* in its own pid namespace */
     uid_t users[3]; /* real, effective and saved */
     bool has_ended;
     char name[64];
@@ -19,11 +19,11 @@ struct member {
 
 typedef ARRAY(struct member) family;
 
-/* Whose descendants are wanted. */
+/* The process whose descendants are wanted. */
 struct root {
     pid_t pid;
-    struct live_identity identity; /* by now the pid may be another's */
-    pid_t group;                   /* whose orphans may be descendants, or 0 */
+    struct live_identity identity; /* detects a reused pid */
+    pid_t group;                   /* orphans in this group may be descendants; or 0 */
 };
 
 /* Opens /proc/PID/NAME for reading, or returns NULL. */
@@ -45,16 +45,15 @@ family family_of(pid_t ancestor, family all);
 
 struct root family_root(const struct member *member);
 
-/* The furthest of its ancestors, or itself, that it is tied to within its process group. */
+/* Follows parents for as long as they are in the member's process group, and returns the last. */
 struct live_identity family_eldest_in_group(struct member member);
 
 /* Whether an adopted process in the root's group can be a descendant of the root. */
 bool family_may_have_lost(struct root root, struct live_identity orphan);
 
-/* The start is 0 if it has gone. */
+/* The start time is 0 if the process has gone. */
 struct live_identity family_identity(const struct member *member);
 
-/* How long ago it started. */
 double family_age_seconds(pid_t pid);
 
 /* Whether it is a copy of its parent that has not called exec, and has only one thread. */
@@ -66,8 +65,8 @@ bool family_has_our_pids(void);
 /* Its arguments with spaces between them, or else its name; for free(). */
 char *family_command(const struct member *member) __attribute__((returns_nonnull));
 
-/* Calls `use` with another way to each of its binaries that its own path does not lead to from
- * here: one in a container, or an executable that has been replaced. */
+/* Calls `use` with a path through /proc for each binary of the process that we cannot open by its
+ * usual path: one in a container, or an executable that has been replaced. */
 void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),
                                  void *context);
 

@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <poll.h>
 
-/* Processes that end this close to each other end together. */
-#define TOGETHER_NS (1000 * NS_PER_MS)
+#define ANSWER_TIMEOUT_NS (3000 * NS_PER_MS)
 
-static void forget_gone(struct peers *peers)
+/* Processes that end within this time of each other count as ending together. */
+#define SIMULTANEOUS_NS (1000 * NS_PER_MS)
+
+static void drop_closed(struct peers *peers)
 {
     size_t kept = 0;
     for (size_t i = 0; i < peers->list.count; i++)
@@ -15,16 +17,16 @@ static void forget_gone(struct peers *peers)
     peers->list.count = kept;
 }
 
-static void forget_remains_before(struct peers *peers, int64_t time_ns)
+static void drop_final_heaps_before(struct peers *peers, int64_t time_ns)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < peers->remains.count; i++) {
-        if (peers->remains.items[i].time_ns >= time_ns)
-            peers->remains.items[kept++] = peers->remains.items[i];
+    for (size_t i = 0; i < peers->final_heaps.count; i++) {
+        if (peers->final_heaps.items[i].time_ns >= time_ns)
+            peers->final_heaps.items[kept++] = peers->final_heaps.items[i];
         else
-            free(peers->remains.items[i].message.data);
+            free(peers->final_heaps.items[i].message.data);
     }
-    peers->remains.count = kept;
+    peers->final_heaps.count = kept;
 }
 
 static void add_arrival(struct peers *peers, struct arrival arrival)
@@ -33,16 +35,16 @@ static void add_arrival(struct peers *peers, struct arrival arrival)
     peers->arrived_bytes += arrival.message.header.size;
 }
 
-void gather_take_remains(struct peers *peers)
+void gather_take_final_heaps(struct peers *peers)
 {
-    forget_remains_before(peers, peers->last_gone_ns - TOGETHER_NS);
-    for (size_t i = 0; i < peers->remains.count; i++)
-        add_arrival(peers, peers->remains.items[i]);
-    peers->remains.count = 0;
+    drop_final_heaps_before(peers, peers->last_gone_ns - SIMULTANEOUS_NS);
+    for (size_t i = 0; i < peers->final_heaps.count; i++)
+        add_arrival(peers, peers->final_heaps.items[i]);
+    peers->final_heaps.count = 0;
 }
 
-/* An answer that comes too late tells of a moment that is no window's end. */
-static void take_in(struct peers *peers, struct peer *peer, struct message message)
+/* A late answer is dropped, because its memory in use is not that at the end of any window. */
+static void handle_message(struct peers *peers, struct peer *peer, struct message message)
 {
     uint32_t kind = message.header.kind;
     struct arrival arrival = {peer->pid, message, peers_now()};
@@ -53,13 +55,13 @@ static void take_in(struct peers *peers, struct peer *peer, struct message messa
     peer->is_full |= kind == LIVE_FULL;
     peer->is_execing |= kind == LIVE_EXEC;
     peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
-    peer->owes_answer &= kind != LIVE_ANSWER;
+    peer->is_answer_pending &= kind != LIVE_ANSWER;
     if (kind == LIVE_LAST) {
-        peer->parting_ns = arrival.time_ns;
-        forget_remains_before(peers, arrival.time_ns - TOGETHER_NS);
+        peer->exit_notice_ns = arrival.time_ns;
+        drop_final_heaps_before(peers, arrival.time_ns - SIMULTANEOUS_NS);
     }
     if (message.header.size > 0 && kind == LIVE_LAST)
-        ARRAY_ADD(peers->remains, arrival);
+        ARRAY_ADD(peers->final_heaps, arrival);
     else if (message.header.size > 0 &&
              (kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited)))
         add_arrival(peers, arrival);
@@ -67,8 +69,8 @@ static void take_in(struct peers *peers, struct peer *peer, struct message messa
         free(message.data);
 }
 
-/* What follows an answer belongs to the next window. One process may not keep us from the others.
- */
+/* Stops at an answer, since what follows belongs to the next window. The limit keeps one busy
+ * process from starving the others. */
 static void receive(struct peers *peers, size_t number)
 {
     enum { MOST_AT_ONCE = 64 };
@@ -78,7 +80,7 @@ static void receive(struct peers *peers, size_t number)
         struct message message;
         result = channel_receive(&peer->channel, &message);
         if (result == CHANNEL_MESSAGE)
-            take_in(peers, peer, message);
+            handle_message(peers, peer, message);
         if (peer->channel.socket < 0)
             return;
     }
@@ -86,17 +88,17 @@ static void receive(struct peers *peers, size_t number)
         peers_handle_hang_up(peers, number);
 }
 
-static void keep_leases(struct peers *peers)
+static void renew_leases(struct peers *peers)
 {
     peers->asked_ns = peers_now();
     for (size_t i = 0; i < peers->list.count; i++)
-        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_DELTA);
+        channel_ask(&peers->list.items[i].channel, peers->defers_deltas ? LIVE_BEGIN : LIVE_DELTA);
 }
 
 int gather_poll(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
 {
-    if (peers_now() >= peers->asked_ns + ASKING_NS) {
-        keep_leases(peers);
+    if (peers_now() >= peers->asked_ns + REQUEST_INTERVAL_NS) {
+        renew_leases(peers);
         if (!peers_accept_all(peers))
             peers_scan_for_late(peers);
         peers_update_listeners(peers);
@@ -112,12 +114,13 @@ int gather_poll(struct peers *peers, int64_t until_ns, int descriptor, const sig
         wanted[i] = (struct pollfd){peers->listeners.items[i - count].socket, POLLIN, 0};
     wanted[all] = (struct pollfd){descriptor, POLLIN, 0};
 
-    int64_t end_ns =
-        until_ns < peers->asked_ns + ASKING_NS ? until_ns : peers->asked_ns + ASKING_NS;
+    int64_t end_ns = until_ns < peers->asked_ns + REQUEST_INTERVAL_NS
+                         ? until_ns
+                         : peers->asked_ns + REQUEST_INTERVAL_NS;
     int64_t ns = end_ns - peers_now();
     ns = ns > 0 ? ns : 0;
-    struct timespec patience = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
-    bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
+    struct timespec timeout = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
+    bool is_interrupted = ppoll(wanted, all + 1, &timeout, mask) < 0 && errno == EINTR;
     for (size_t i = count; i < all; i++)
         if (wanted[i].revents)
             peers_accept(peers, peers->listeners.items[i - count]);
@@ -127,7 +130,7 @@ int gather_poll(struct peers *peers, int64_t until_ns, int descriptor, const sig
         if (wanted[i].revents && peers->list.items[i].channel.socket >= 0)
             receive(peers, i);
     }
-    forget_gone(peers);
+    drop_closed(peers);
     int result = is_interrupted ? -1 : wanted[all].revents != 0;
     free(wanted);
     return result;
@@ -141,39 +144,39 @@ static bool awaits_some(const struct peers *peers)
     return false;
 }
 
-/* Those that have connected belong to this window, even if we have not met them yet. Returns
- * whether more are waiting for a descriptor to come free. */
+/* Pending connections belong to this window, so they are accepted first. Returns whether some are
+ * still pending because we have run out of descriptors. */
 static bool ask_everyone(struct peers *peers)
 {
-    bool is_crowded = peers_accept_all(peers);
-    forget_gone(peers);
+    bool lacks_descriptors = peers_accept_all(peers);
+    drop_closed(peers);
     for (size_t i = 0; i < peers->list.count; i++)
         peer_ask_for_answer(&peers->list.items[i]);
-    return is_crowded;
+    return lacks_descriptors;
 }
 
 void gather_end_window(struct peers *peers, bool is_last)
 {
     if (is_last)
-        peers->next_look_ns = 0;
-    bool is_crowded = ask_everyone(peers);
-    if (!is_crowded) {
+        peers->next_scan_ns = 0;
+    bool lacks_descriptors = ask_everyone(peers);
+    if (!lacks_descriptors) {
         peers_scan_for_late(peers);
-        is_crowded = ask_everyone(peers);
+        lacks_descriptors = ask_everyone(peers);
     }
     peers->asked_ns = peers->heard_ns = peers_now();
-    int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
-    while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
+    int64_t last_ns = peers->asked_ns + 10 * ANSWER_TIMEOUT_NS;
+    while (awaits_some(peers) && peers_now() < peers->heard_ns + ANSWER_TIMEOUT_NS &&
            peers_now() < last_ns) {
-        gather_poll(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
-        is_crowded = is_crowded && ask_everyone(peers);
+        gather_poll(peers, peers->heard_ns + ANSWER_TIMEOUT_NS, -1, NULL);
+        lacks_descriptors = lacks_descriptors && ask_everyone(peers);
     }
-    if (is_crowded)
+    if (lacks_descriptors)
         peers_add_loss(peers, LOSS_QUEUE, "new processes",
                        "mcount ran out of descriptors; raise 'ulimit -Hn'");
     for (size_t i = 0; i < peers->list.count; i++) {
         struct peer *peer = &peers->list.items[i];
-        if (peer->owes_answer)
+        if (peer->is_answer_pending)
             peers_add_loss(peers, LOSS_LAST_SECOND, peer->name,
                            "it did not answer in time; it may be stopped");
         peer->is_awaited = peer->has_answered = false;

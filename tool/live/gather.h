@@ -10,10 +10,10 @@
  * signal's handler has run, 1 if `descriptor` is ready, or else 0. `mask` is as for ppoll. */
 int gather_poll(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask);
 
-/* Asks each for all that it has, and gathers until they have answered or seem not to. */
+/* Asks each peer for all its data, and polls until all have answered or timed out. */
 void gather_end_window(struct peers *peers, bool is_last);
 
-/* Counts the remains among the arrivals, for a window that ends because the processes have. */
-void gather_take_remains(struct peers *peers);
+/* Moves `final_heaps` to `arrivals`, for a window that ends because the processes have ended. */
+void gather_take_final_heaps(struct peers *peers);
 
 #endif

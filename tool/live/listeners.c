@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
-/* The first processes of two containers may have one identity. With a listener for each, a new
- * process would come to us twice. */
+/* The first processes of two containers may have the same identity. With a listener for each, a new
+ * process would connect to us twice. */
 void listeners_open(listeners *list, pid_t pid, struct live_identity identity)
 {
     for (size_t i = 0; i < list->count; i++) {

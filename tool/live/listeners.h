@@ -1,6 +1,6 @@
-/* Where new processes find us. There is a listener for the target, and one for each process that we
- * know: a daemon that has left the family and calls exec knows no other ancestor. Two more
- * are for processes that cannot name their ancestors. */
+/* The sockets on which new processes connect to us. There is one for the target, and one for each
+ * known process, because a daemon that has left the family and calls exec can name only itself. Two
+ * more are for processes that cannot name their ancestors. */
 #ifndef TOOL_LIVE_LISTENERS_H
 #define TOOL_LIVE_LISTENERS_H
 
@@ -17,7 +17,7 @@ struct listener {
 
 typedef ARRAY(struct listener) listeners;
 
-/* Does nothing if it has one, or if other readers have all the names for it. */
+/* Does nothing if `pid` has a listener already, or if other readers use all the names for it. */
 void listeners_open(listeners *list, pid_t pid, struct live_identity identity);
 
 /* Takes the listener for `pid` off the list, if there is one, so that new processes go on to their

@@ -7,6 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* A process that hangs up within this time after LIVE_LAST has exited normally. */
+#define EXIT_TIMEOUT_NS (3000 * NS_PER_MS)
+
 void peers_add_loss(struct peers *peers, enum loss_kind kind, const char *subject,
                     const char *cause)
 {
@@ -20,7 +23,7 @@ int64_t peers_now(void)
     return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
 }
 
-/* Other readers may have all their names for a while. */
+/* This is repeated, because other readers may be using all of a listener's names for a while. */
 static void open_first_listeners(struct peers *peers)
 {
     listeners_open(&peers->listeners, peers->target.pid, peers->root.identity);
@@ -45,7 +48,7 @@ void peers_close(struct peers *peers)
     peers->list.count = 0;
 }
 
-/* After exec, a process's old connection may still have data to be read. */
+/* Skips a connection that has hung up: after exec, the old one stays listed until it is read. */
 static struct peer *find(const struct peers *peers, pid_t pid, bool must_have_begun)
 {
     for (size_t i = 0; i < peers->list.count; i++) {
@@ -60,22 +63,22 @@ static struct peer *find(const struct peers *peers, pid_t pid, bool must_have_be
 static bool is_unknown(pid_t pid, void *context)
 {
     const struct peers *peers = context;
-    for (size_t i = 0; i < peers->outsiders.count; i++)
-        if (peers->outsiders.items[i].pid == pid)
+    for (size_t i = 0; i < peers->omissions.count; i++)
+        if (peers->omissions.items[i].pid == pid)
             return false;
     return !find(peers, pid, false);
 }
 
 static void leave_out(struct peers *peers, pid_t pid, const char *name, enum obstacle obstacle)
 {
-    struct outsider outsider = {.pid = pid, .obstacle = obstacle};
-    snprintf(outsider.name, sizeof outsider.name, "%s", name);
-    ARRAY_ADD(peers->outsiders, outsider);
+    struct omission omission = {.pid = pid, .obstacle = obstacle};
+    snprintf(omission.name, sizeof omission.name, "%s", name);
+    ARRAY_ADD(peers->omissions, omission);
 }
 
-/* One that is not live matters only if it is a live one's copy. A child of fork has the runtime's
- * thread within moments. */
-static void miss(const struct member *member, enum obstacle obstacle, void *context)
+/* A process that is not live is reported only if it is a clone of a live one. The age test skips a
+ * new child of fork, which is about to start the runtime's thread. */
+static void handle_missed(const struct member *member, enum obstacle obstacle, void *context)
 {
     struct peers *peers = context;
     if (obstacle != OBSTACLE_NOT_LIVE ||
@@ -97,23 +100,22 @@ static void add(pid_t pid, int socket, void *context)
     ARRAY_ADD(peers->list, peer);
 }
 
-/* Connects to the wanted processes of the root's family. Returns the index of the first new peer.
- */
+/* Connects to the wanted processes of a family. Returns the index of the first new peer. */
 static size_t scan(struct peers *peers, struct root root, bool (*is_wanted)(pid_t, void *))
 {
     size_t first_new = peers->list.count;
-    sockets_find(root, &(struct finder){is_wanted, add, miss, peers});
+    sockets_find(root, &(struct finder){is_wanted, add, handle_missed, peers});
     return first_new;
 }
 
-bool peers_look(struct peers *peers)
+bool peers_scan(struct peers *peers)
 {
     size_t first_new = scan(peers, peers->root, is_unknown);
     return peers->list.count > first_new;
 }
 
 /* Scans one running process and its descendants, and returns as scan() does. */
-static size_t look_again(struct peers *peers, pid_t pid)
+static size_t rescan(struct peers *peers, pid_t pid)
 {
     struct member member;
     if (!family_read(pid, &member) || member.has_ended)
@@ -127,39 +129,41 @@ static bool runs_as(pid_t pid, uid_t user)
     return family_read(pid, &member) && member.users[1] == user;
 }
 
-/* A short-lived process may be gone by now, and a daemon's parent too. Then only its user speaks
- * for it: one that could as well have changed what we or one of the family do. */
-static bool is_welcome(const struct peers *peers, struct ucred newcomer)
+/* Descent cannot be checked if the caller has exited, or is a daemon whose parent has. So we also
+ * trust root, our own user and the users of the family, who could falsify the data anyway. */
+static bool is_trusted_caller(const struct peers *peers, struct ucred caller)
 {
-    bool is_known = newcomer.uid == 0 || newcomer.uid == geteuid() ||
-                    family_includes(peers->target.pid, newcomer.pid);
+    bool is_known = caller.uid == 0 || caller.uid == geteuid() ||
+                    family_includes(peers->target.pid, caller.pid);
     for (size_t i = 0; i < peers->listeners.count && !is_known; i++)
-        is_known = runs_as(peers->listeners.items[i].pid, newcomer.uid);
-    return is_known && newcomer.pid > 0;
+        is_known = runs_as(peers->listeners.items[i].pid, caller.uid);
+    return is_known && caller.pid > 0;
 }
 
-/* A process listens before it comes to a listener, so a look may have found it just then. It
- * answers that only afterwards, and would leave out what it has recorded by then. */
-static void add_newcomer(struct peers *peers, pid_t pid, int socket)
+/* A new process listens before it connects to us, so a scan may just have connected to it too. That
+ * connection is closed: it is answered later, and would lack what was recorded until then. */
+static void add_caller(struct peers *peers, pid_t pid, int socket)
 {
     for (size_t i = 0; i < peers->list.count; i++) {
         struct peer *peer = &peers->list.items[i];
         if (peer->pid == pid && peer->is_late && !peer->has_begun)
             channel_close(&peer->channel);
     }
-    for (size_t i = peers->outsiders.count; i-- > 0;)
-        if (peers->outsiders.items[i].pid == pid) /* it has called exec */
-            peers->outsiders.items[i] = peers->outsiders.items[--peers->outsiders.count];
+    for (size_t i = peers->omissions.count; i-- > 0;)
+        if (peers->omissions.items[i].pid == pid) /* it has called exec */
+            peers->omissions.items[i] = peers->omissions.items[--peers->omissions.count];
     add(pid, socket, peers);
 }
 
-/* It may be of any family. Unless it waits, it has seen for itself that it is not of ours. */
-static void judge_asker(struct peers *peers, pid_t pid, int socket)
+/* A caller of LIVE_EVERYONE may be of any family. One that sent LIVE_WAITING and has ended can no
+ * longer be checked, so it is a possible loss. Without that message, it knew that it is not
+ * ours. */
+static void accept_if_descendant(struct peers *peers, pid_t pid, int socket)
 {
     struct channel channel = {.socket = socket};
     struct message message = {0};
     if (family_includes(peers->target.pid, pid) && !channel_is_hung_up(&channel)) {
-        add_newcomer(peers, pid, socket);
+        add_caller(peers, pid, socket);
         return;
     }
     if (pid > 0 && channel_receive(&channel, &message) == CHANNEL_MESSAGE &&
@@ -172,22 +176,22 @@ static void judge_asker(struct peers *peers, pid_t pid, int socket)
 
 void peers_accept(struct peers *peers, struct listener listener)
 {
-    struct ucred newcomer;
-    for (int socket; (socket = sockets_accept(listener.socket, &newcomer)) >= 0;) {
+    struct ucred caller;
+    for (int socket; (socket = sockets_accept(listener.socket, &caller)) >= 0;) {
         if (listener.pid == LISTENER_OF_EVERYONE) {
-            judge_asker(peers, newcomer.pid, socket);
-        } else if (!is_welcome(peers, newcomer)) {
+            accept_if_descendant(peers, caller.pid, socket);
+        } else if (!is_trusted_caller(peers, caller)) {
             close(socket);
-            peers->strangers += listener.pid != LISTENER_OF_ORPHANS;
-        } else if (listener.pid == LISTENER_OF_ORPHANS) { /* it is heard, but not asked to begin */
-            ARRAY_ADD(peers->list, (struct peer){.pid = newcomer.pid, .channel.socket = socket});
+            peers->rejected += listener.pid != LISTENER_OF_ORPHANS;
+        } else if (listener.pid == LISTENER_OF_ORPHANS) { /* read it, but send no LIVE_BEGIN */
+            ARRAY_ADD(peers->list, (struct peer){.pid = caller.pid, .channel.socket = socket});
         } else {
-            add_newcomer(peers, newcomer.pid, socket);
+            add_caller(peers, caller.pid, socket);
         }
     }
 }
 
-/* The target's listener stays, since its orphans' children still know it. */
+/* The target's listener stays open, because its orphans' children still connect to it. */
 static void close_listener(struct peers *peers, pid_t pid)
 {
     struct listener listener;
@@ -207,18 +211,18 @@ static bool is_of_another_user(pid_t pid)
     return differs && geteuid() != 0;
 }
 
-/* One that still owes the last window's answer is not waited for again. */
+/* A peer that has not answered for the previous window is not waited for again. */
 void peer_ask_for_answer(struct peer *peer)
 {
     if (peer->is_awaited)
         return;
-    peer->is_awaited = !peer->owes_answer;
-    channel_ask(&peer->channel, peer->owes_answer ? LIVE_DELTA : LIVE_PROFILE);
-    peer->owes_answer = true;
+    peer->is_awaited = !peer->is_answer_pending;
+    channel_ask(&peer->channel, peer->is_answer_pending ? LIVE_DELTA : LIVE_PROFILE);
+    peer->is_answer_pending = true;
 }
 
-/* One that gave no notice was killed, or has let go of us. Only in the second case does it answer
- * again. */
+/* A peer that hangs up without LIVE_LAST or LIVE_EXEC was killed, or has dropped us because our
+ * lease ran out. We try to connect again, which succeeds only in the second case. */
 void peers_handle_hang_up(struct peers *peers, size_t number)
 {
     struct peer gone = peers->list.items[number];
@@ -228,9 +232,9 @@ void peers_handle_hang_up(struct peers *peers, size_t number)
         peers->last_gone_ns = peers_now();
     }
     bool broke_off =
-        gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
+        gone.has_begun && !gone.is_execing && peers_now() - gone.exit_notice_ns > EXIT_TIMEOUT_NS;
     if (broke_off)
-        look_again(peers, gone.pid);
+        rescan(peers, gone.pid);
     else if (gone.has_begun && !gone.is_execing)
         close_listener(peers, gone.pid);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
@@ -247,7 +251,7 @@ void peers_handle_hang_up(struct peers *peers, size_t number)
         leave_out(peers, gone.pid, gone.name, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER);
 }
 
-/* We and a new process may have found each other at once. */
+/* We and a new process may have connected to each other at once. Only one connection is kept. */
 void peers_handle_begun(struct peers *peers, struct peer *peer)
 {
     if (!peer->has_begun && find(peers, peer->pid, true)) {
@@ -276,17 +280,17 @@ void peers_handle_orphan(struct peers *peers, struct peer *peer, struct message 
         leave_out(peers, peer->pid, orphan.name, OBSTACLE_ORPHAN);
 }
 
-/* After exec, one that has left the family can find only its own listener, which may have come too
- * late. */
-static void find_stray(struct peers *peers, pid_t pid)
+/* A process that has left the family and calls exec can find us only by the listener for its own
+ * pid. If we opened that too late, we have to connect to the process. */
+static void reconnect_after_exec(struct peers *peers, pid_t pid)
 {
     if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid))
-        for (size_t i = look_again(peers, pid); i < peers->list.count; i++)
+        for (size_t i = rescan(peers, pid); i < peers->list.count; i++)
             peers->list.items[i].replaces_another = true;
 }
 
-/* One whose connection has ended is dealt with when we have read that to its end. */
-static bool is_unmet(pid_t pid, void *context)
+/* Also skips a peer that has hung up, which peers_handle_hang_up will reconnect. */
+static bool is_unlisted(pid_t pid, void *context)
 {
     const struct peers *peers = context;
     for (size_t i = 0; i < peers->list.count; i++)
@@ -295,31 +299,33 @@ static bool is_unmet(pid_t pid, void *context)
     return is_unknown(pid, context);
 }
 
-/* For those that no listener has brought. It reads all of /proc, which may be large. */
+/* Finds the processes that did not connect by themselves. Reading all of /proc can be slow, so an
+ * expensive scan is followed by a pause in proportion. */
 void peers_scan_for_late(struct peers *peers)
 {
-    enum { THRIFT = 20 };
-    if (peers_now() < peers->next_look_ns)
+    enum { PAUSE_FACTOR = 20 };
+    if (peers_now() < peers->next_scan_ns)
         return;
     int64_t start = clock();
-    for (size_t i = scan(peers, peers->root, is_unmet); i < peers->list.count; i++)
+    for (size_t i = scan(peers, peers->root, is_unlisted); i < peers->list.count; i++)
         peers->list.items[i].is_late = true;
-    int64_t rest_ns = THRIFT * (clock() - start) * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
-    peers->next_look_ns = rest_ns > ASKING_NS / 2 ? peers_now() + rest_ns : 0;
+    int64_t pause_ns = PAUSE_FACTOR * (clock() - start) * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
+    peers->next_scan_ns = pause_ns > REQUEST_INTERVAL_NS / 2 ? peers_now() + pause_ns : 0;
 }
 
-/* Returns whether some must go on waiting, since we have no descriptor left. */
+/* Returns whether connections are still pending because we have run out of descriptors. */
 bool peers_accept_all(struct peers *peers)
 {
-    bool is_crowded = false;
+    bool lacks_descriptors = false;
     for (size_t i = 0; i < peers->listeners.count; i++) {
         int listener = peers->listeners.items[i].socket;
         peers_accept(peers, peers->listeners.items[i]);
-        is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
+        lacks_descriptors |=
+            errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
     for (size_t i = 0; i < peers->listeners.count; i++)
-        find_stray(peers, peers->listeners.items[i].pid);
-    return is_crowded;
+        reconnect_after_exec(peers, peers->listeners.items[i].pid);
+    return lacks_descriptors;
 }
 
 void peers_update_listeners(struct peers *peers)

@@ -9,27 +9,25 @@
 
 #define NS_PER_MS INT64_C(1000000)
 
-/* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
- * over top's usual interval, so that top need not ask in between. */
-#define ASKING_NS (1200 * NS_PER_MS)
-
-/* For an answer, and from a process's last message to its end. */
-#define PATIENCE_NS (3000 * NS_PER_MS)
+/* Each request renews our lease, and limits the data that is lost if a process is killed. This is a
+ * little over top's usual interval, so that top needs no extra requests. */
+#define REQUEST_INTERVAL_NS (1200 * NS_PER_MS)
 
 struct peer {
     pid_t pid;
-    struct channel channel; /* its socket is -1 once it has gone */
+    struct channel channel; /* the socket is -1 once it is closed */
     char name[sizeof((struct member){0}).name];
     bool is_execing;
     bool has_begun, is_full;
-    bool replaces_another; /* connection, which broke off or was not renewed after exec */
-    bool is_late;          /* it did not come to a listener, and we found it by looking */
-    bool owes_answer;
+    bool replaces_another;         /* an earlier connection broke off, or was not renewed at exec */
+    bool is_late;                  /* found by a scan, after it failed to connect at its start */
+    bool is_answer_pending;        /* LIVE_PROFILE is sent, and LIVE_ANSWER has not come */
     bool is_awaited, has_answered; /* at the end of this window */
-    int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
+    int64_t exit_notice_ns;        /* when its latest LIVE_LAST came, or 0 */
 };
 
-struct outsider {
+/* A process that is left out of the profile. */
+struct omission {
     pid_t pid;
     enum obstacle obstacle;
     char name[sizeof((struct member){0}).name];
@@ -53,19 +51,19 @@ struct peers {
     struct root root; /* the same process */
     listeners listeners;
     ARRAY(struct peer) list;
-    ARRAY(struct outsider) outsiders;
+    ARRAY(struct omission) omissions;
     bool target_was_live;
     pid_t last_gone;
-    int64_t last_gone_ns, asked_ns, heard_ns, next_look_ns;
+    int64_t last_gone_ns, asked_ns, heard_ns, next_scan_ns;
 
-    bool is_sated; /* set it, and changes wait in the processes until the window ends */
+    bool defers_deltas; /* while set, the processes keep their deltas until the window ends */
 
     /* The session takes these out. */
     ARRAY(struct arrival) arrivals;
     size_t arrived_bytes;
-    ARRAY(struct arrival) remains;  /* the memory in use of those that ended last */
-    ARRAY(struct peer_loss) losses; /* each counts 1 */
-    int64_t strangers;              /* that connected, and were turned away */
+    ARRAY(struct arrival) final_heaps; /* the memory in use of the last processes to end */
+    ARRAY(struct peer_loss) losses;    /* each counts 1 */
+    int64_t rejected;                  /* connections from users that we do not trust */
 };
 
 /* Nanoseconds by CLOCK_MONOTONIC. */
@@ -73,13 +71,13 @@ int64_t peers_now(void);
 
 void peers_open(struct peers *peers, const struct member *target);
 
-/* Lets them all go. What has arrived stays. */
+/* Disconnects from all processes. The queued messages are kept. */
 void peers_close(struct peers *peers);
 
-/* Connects to those that are not known yet. Returns whether there were any. */
-bool peers_look(struct peers *peers);
+/* Scans /proc, and connects to new processes of the family. Returns whether there were any. */
+bool peers_scan(struct peers *peers);
 
-/* Those that have begun to record for us. */
+/* How many processes have begun to record for us. */
 size_t peers_attached(const struct peers *peers);
 
 /* The rest is for gather.c. */

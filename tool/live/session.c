@@ -8,15 +8,15 @@
 #include <limits.h>
 #include <sys/resource.h>
 
-/* For a program to start, and a forked child; and how often we look meanwhile. */
+/* How long we wait for a new program and a forked child to become live, and how often we check. */
 #define STARTING_NS (2000 * NS_PER_MS)
 #define FORKING_NS (500 * NS_PER_MS)
-#define GLANCE_NS (50 * NS_PER_MS)
+#define POLL_INTERVAL_NS (50 * NS_PER_MS)
 
 #define FIRST_ANSWER_NS (5000 * NS_PER_MS)
 
-/* Looking up names may take seconds, in which we would hear nothing. So it waits for the window's
- * end, unless a long recording has brought this much. */
+/* Looking up names may take seconds, during which no lease is renewed. So messages are loaded only
+ * at the window's end, unless this many bytes are queued. */
 enum { MOST_BYTES_KEPT = 32 << 20 };
 
 struct session {
@@ -24,9 +24,9 @@ struct session {
     char *command;
     struct profile *profile;
     struct loader *loader;
-    size_t loaded;    /* of the arrivals */
-    bool is_lent;     /* the profile is an earlier window's, and the caller's to read */
-    int64_t start_ns; /* of this window */
+    size_t loaded;          /* how many of the arrivals are in the profile */
+    bool is_profile_in_use; /* the caller may still be reading the previous window */
+    int64_t start_ns;       /* of this window */
 };
 
 static const char *const obstacle_causes[] = {
@@ -35,7 +35,7 @@ static const char *const obstacle_causes[] = {
     [OBSTACLE_NAMESPACE] = "in another network namespace (name one of them to see it)",
     [OBSTACLE_ORPHAN] = ("orphaned in its process group, perhaps descendants (name one to see it, "
                          "or name an 'mcount run --live' that starts the whole family)"),
-    [OBSTACLE_STRANGER] = "of another user (not shown to be descendants)",
+    [OBSTACLE_UNTRUSTED] = "of another user (not shown to be descendants)",
     [OBSTACLE_NOT_LIVE] = "made by clone or _Fork (such a child is not live until it calls exec)",
 };
 
@@ -69,8 +69,8 @@ static _Noreturn void explain_silence(const struct peers *peers)
     if (peers->list.count > 0)
         fatal("process %d (%s) does not answer; it may be stopped", peers->list.items[0].pid,
               peers->list.items[0].name);
-    for (size_t i = 0; i < peers->outsiders.count; i++) {
-        struct outsider one = peers->outsiders.items[i];
+    for (size_t i = 0; i < peers->omissions.count; i++) {
+        struct omission one = peers->omissions.items[i];
         if (one.obstacle == OBSTACLE_USER)
             fatal("process %d belongs to another user; only its own user and root are answered",
                   one.pid);
@@ -79,7 +79,7 @@ static _Noreturn void explain_silence(const struct peers *peers)
         if (one.obstacle == OBSTACLE_NAMESPACE)
             fatal("process %d is live in another network namespace; name it in place of %d",
                   one.pid, target.pid);
-        if (one.obstacle == OBSTACLE_STRANGER)
+        if (one.obstacle == OBSTACLE_UNTRUSTED)
             fatal("process %d has left the family and belongs to another user; name it in place "
                   "of %d",
                   one.pid, target.pid);
@@ -91,28 +91,28 @@ static _Noreturn void explain_silence(const struct peers *peers)
 
 static bool some_are_out_of_reach(const struct peers *peers)
 {
-    for (size_t i = 0; i < peers->outsiders.count; i++)
-        if (peers->outsiders.items[i].obstacle != OBSTACLE_ORPHAN)
+    for (size_t i = 0; i < peers->omissions.count; i++)
+        if (peers->omissions.items[i].obstacle != OBSTACLE_ORPHAN)
             return true;
     return false;
 }
 
-/* A process may fork before it has begun, so we look until no new one turns up. */
+/* A process may fork before it has begun to record, so we scan until no new process turns up. */
 static void attach(struct peers *peers)
 {
-    enum { MOST_LOOKS = 3 };
+    enum { MOST_SCANS = 3 };
     int64_t start_ns = peers_now();
-    int64_t patience_ns = family_age_seconds(peers->target.pid) < 6 ? STARTING_NS : 0;
-    peers_look(peers);
-    for (int looks = 1;;) {
+    int64_t timeout_ns = family_age_seconds(peers->target.pid) < 6 ? STARTING_NS : 0;
+    peers_scan(peers);
+    for (int scans = 1;;) {
         int64_t waited_ns = peers_now() - start_ns;
         bool some_are_silent = peers_attached(peers) < peers->list.count;
         bool none_is_there = peers->list.count == 0 && !some_are_out_of_reach(peers) &&
                              peers->arrivals.count == 0 && family_is_running(peers->target.pid);
         if ((some_are_silent && waited_ns < FIRST_ANSWER_NS) ||
-            (none_is_there && waited_ns < patience_ns))
-            gather_poll(peers, peers_now() + GLANCE_NS, -1, NULL);
-        else if (looks++ == MOST_LOOKS || !peers_look(peers))
+            (none_is_there && waited_ns < timeout_ns))
+            gather_poll(peers, peers_now() + POLL_INTERVAL_NS, -1, NULL);
+        else if (scans++ == MOST_SCANS || !peers_scan(peers))
             break;
     }
     if (peers_attached(peers) == 0 && peers->arrivals.count == 0) {
@@ -126,7 +126,7 @@ static void offer_binary(const char *path, void *loader)
     loader_use_binary(loader, path, &(struct error){""});
 }
 
-/* Workers mostly have their parent's binaries. */
+/* A few processes are enough, since workers mostly have their parent's binaries. */
 static void offer_hidden_binaries(const struct session *session)
 {
     enum { MOST_PROCESSES = 4 };
@@ -181,14 +181,14 @@ void session_close(struct session *session)
     peers_close(peers);
     for (size_t i = session->loaded; i < peers->arrivals.count; i++)
         free(peers->arrivals.items[i].message.data);
-    for (size_t i = 0; i < peers->remains.count; i++)
-        free(peers->remains.items[i].message.data);
+    for (size_t i = 0; i < peers->final_heaps.count; i++)
+        free(peers->final_heaps.items[i].message.data);
     for (size_t i = 0; i < peers->losses.count; i++)
         free(peers->losses.items[i].subject);
     free(peers->arrivals.items);
-    free(peers->remains.items);
+    free(peers->final_heaps.items);
     free(peers->losses.items);
-    free(peers->outsiders.items);
+    free(peers->omissions.items);
     free(peers->list.items);
     loader_free(session->loader);
     profile_free(session->profile);
@@ -196,8 +196,8 @@ void session_close(struct session *session)
     free(session);
 }
 
-/* The last to go may have left a child that is only starting, or be on its way through exec. A
- * target that was never live itself may start another program at any time. */
+/* The last process to hang up may be in exec, or have left a child that is still starting. A target
+ * that was never live itself may start another program at any time. */
 static bool has_ended(const struct peers *peers)
 {
     int64_t ns = peers_now() - peers->last_gone_ns;
@@ -213,12 +213,12 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
 {
     struct peers *peers = &session->peers;
     for (;;) {
-        bool is_over = has_ended(peers);    /* unless one is just connecting */
-        peers->is_sated = session->is_lent; /* the profile has no room for them */
-        bool must_load = !session->is_lent && peers->arrived_bytes > MOST_BYTES_KEPT;
+        bool is_over = has_ended(peers); /* unless the poll accepts a new process */
+        peers->defers_deltas = session->is_profile_in_use; /* deltas cannot be loaded yet */
+        bool must_load = !session->is_profile_in_use && peers->arrived_bytes > MOST_BYTES_KEPT;
         int64_t end_ns = is_over || must_load ? 0
                          : peers->list.count  ? until_ns
-                                              : peers_now() + GLANCE_NS;
+                                              : peers_now() + POLL_INTERVAL_NS;
         int event = gather_poll(peers, end_ns < until_ns ? end_ns : until_ns, descriptor, mask);
         if (event != 0)
             return event < 0 ? SESSION_SIGNAL : SESSION_INPUT;
@@ -239,19 +239,19 @@ static void add_losses(struct peers *peers, struct profile *profile)
         free(peers->losses.items[i].subject);
     }
     peers->losses.count = 0;
-    if (peers->strangers > 0)
-        profile_add_new_loss(profile, LOSS_UNNAMED_PROCESS, peers->strangers, "of another user",
+    if (peers->rejected > 0)
+        profile_add_new_loss(profile, LOSS_UNNAMED_PROCESS, peers->rejected, "of another user",
                              "not shown to be descendants");
-    peers->strangers = 0;
+    peers->rejected = 0;
     size_t kept = 0;
-    for (size_t i = 0; i < peers->outsiders.count; i++) {
-        struct outsider outsider = peers->outsiders.items[i];
-        profile_add_new_loss(profile, LOSS_PROCESS, 1, outsider.name,
-                             obstacle_causes[outsider.obstacle]);
-        if (family_is_running(outsider.pid))
-            peers->outsiders.items[kept++] = outsider;
+    for (size_t i = 0; i < peers->omissions.count; i++) {
+        struct omission omission = peers->omissions.items[i];
+        profile_add_new_loss(profile, LOSS_PROCESS, 1, omission.name,
+                             obstacle_causes[omission.obstacle]);
+        if (family_is_running(omission.pid))
+            peers->omissions.items[kept++] = omission;
     }
-    peers->outsiders.count = kept;
+    peers->omissions.count = kept;
 }
 
 struct profile *session_take(struct session *session, bool is_last)
@@ -261,12 +261,12 @@ struct profile *session_take(struct session *session, bool is_last)
     int64_t end_ns = has_ended(peers) ? peers->last_gone_ns : peers_now();
     gather_end_window(peers, is_last);
     if (is_last && peers->list.count == 0)
-        gather_take_remains(peers);
+        gather_take_final_heaps(peers);
     if (is_last)
         peers_close(peers);
-    if (session->is_lent)
+    if (session->is_profile_in_use)
         profile_clear(profile);
-    session->is_lent = true;
+    session->is_profile_in_use = true;
     while (peers->arrivals.count > 0)
         load_next(session);
     progress_end();

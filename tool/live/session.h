@@ -1,6 +1,6 @@
 /* Being attached to a running process and its descendants, and gathering what they record.
  *
- * A process lets go of a reader that is silent for some seconds, so spend nearly all the time in
+ * A process drops a reader that is silent for some seconds, so spend nearly all the time in
  * session_wait(). A session that was silent for too long attaches again by itself, and its next
  * profile names the gap among its losses. */
 #ifndef TOOL_LIVE_SESSION_H
@@ -15,7 +15,7 @@
 struct session *session_open(const char *pid, const char *const *binaries, size_t binary_count)
     __attribute__((returns_nonnull));
 
-/* Lets the processes go, so that those that were paused are paused again. */
+/* Disconnects. Processes that were paused before the session are paused again. */
 void session_close(struct session *session);
 
 /* Nanoseconds by CLOCK_MONOTONIC. */
@@ -36,7 +36,7 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
 /* Ends the window and begins the next. Returns the window's profile, with names; its duration_ns is
  * the window's length, and its memory in use is that at the end. It has no types if no process
  * answered. The profile is the session's, lasts until the next call, and may be narrowed. A
- * function has the same number in every window. With `is_last`, the processes are let go before the
+ * function has the same number in every window. With `is_last`, it disconnects before the
  * names are looked up. */
 struct profile *session_take(struct session *session, bool is_last)
     __attribute__((returns_nonnull));

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* It is asked once, since later there may be no descriptor to ask with. */
+/* The result is cached, since later there may be no descriptor left for the test. */
 bool socket_files_are_needed(void)
 {
     static struct ucred nobody;
@@ -49,24 +49,25 @@ void socket_files_prepare(void)
     globfree(&files);
 }
 
-/* A process that can still return to another user does not belong to the one that it acts for. */
-static uid_t user_for(pid_t guest)
+/* As root, we give the file to the process's user, but only if its real, effective and saved user
+ * ids agree. Otherwise it has taken on that user only for a while. */
+static uid_t user_for(pid_t client)
 {
     struct member member;
-    bool is_settled = geteuid() == 0 && family_read(guest, &member) &&
+    bool is_settled = geteuid() == 0 && family_read(client, &member) &&
                       member.users[0] == member.users[1] && member.users[0] == member.users[2];
     return is_settled ? member.users[0] : geteuid();
 }
 
 /* The owner is changed last, since the new one can put anything in the file's place. */
-bool socket_files_bind(int socket, const struct sockaddr_un *address, pid_t guest)
+bool socket_files_bind(int socket, const struct sockaddr_un *address, pid_t client)
 {
     const char *path = address->sun_path;
     const struct timespec times[] = {{0, UTIME_NOW}, {time(NULL), getpid()}};
     if (bind(socket, (const struct sockaddr *)address, sizeof *address) != 0)
         return false;
     if (chmod(path, LIVE_FILE_MODE) == 0 && utimensat(AT_FDCWD, path, times, 0) == 0 &&
-        lchown(path, user_for(guest), (gid_t)-1) == 0)
+        lchown(path, user_for(client), (gid_t)-1) == 0)
         return true;
     unlink(path);
     return false;
@@ -80,7 +81,8 @@ void socket_files_remove(int socket)
         unlink(address.sun_path);
 }
 
-/* Anyone may link a name to another user's socket, or take a name that has just come free. */
+/* The link count is checked because anyone may link a name to another user's socket, and the inode
+ * because anyone may take a name that has just come free. */
 int socket_files_connect(int socket, const struct sockaddr_un *address, const struct member *member)
 {
     struct stat before;
@@ -93,7 +95,7 @@ int socket_files_connect(int socket, const struct sockaddr_un *address, const st
     return lstat(address->sun_path, &after) == 0 && after.st_ino == before.st_ino ? 0 : ENOENT;
 }
 
-/* The file has let in only those that we trust, so the caller's word is good. */
+/* Only users that we trust can connect to the file, so we believe the pid in the caller's name. */
 struct ucred socket_files_caller(int socket)
 {
     struct sockaddr_un address = {0};

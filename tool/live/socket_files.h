@@ -9,11 +9,11 @@
 
 bool socket_files_are_needed(void);
 
-/* Ends the command if their folder is unsafe. Removes those that nobody listens on any more. */
+/* It is fatal if LIVE_FOLDER is unsafe. Removes the files that nobody listens on any more. */
 void socket_files_prepare(void);
 
-/* Binds a socket that only root and the process `guest` can reach. Call it before listening. */
-bool socket_files_bind(int socket, const struct sockaddr_un *address, pid_t guest);
+/* Binds a socket that only root and the user of `client` can reach. Call it before listening. */
+bool socket_files_bind(int socket, const struct sockaddr_un *address, pid_t client);
 
 /* Does nothing for an abstract socket. */
 void socket_files_remove(int socket);

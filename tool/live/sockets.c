@@ -20,7 +20,7 @@ static int new_socket(void)
     return descriptor;
 }
 
-/* The kernel vouches for these. Anyone may take any name. */
+/* A socket's name proves nothing, since anyone may take it. The credentials are the kernel's. */
 static struct ucred credentials_of(int descriptor)
 {
     struct ucred peer = {0, (uid_t)-1, (gid_t)-1};
@@ -38,7 +38,7 @@ static struct keys list_names(pid_t pid)
     for (char line[512]; file && fgets(line, sizeof line, file);) {
         line[strcspn(line, "\n")] = '\0';
         const char *name = strstr(line, prefix);
-        if (name && strstr(line, " 00010000 ")) /* the flag of one that listens */
+        if (name && strstr(line, " 00010000 ")) /* the flag of a listening socket */
             keys_intern(&names, name + strlen(prefix));
     }
     if (file)
@@ -59,9 +59,9 @@ static bool has_name(const struct keys *names, const struct member *member)
     return false;
 }
 
-/* Each network namespace has a file of its own there, which any user may look at. A socket
- * that is a file belongs to no network. */
-static bool is_elsewhere(pid_t pid)
+/* Compares the inodes of /proc/PID/net/unix, which differ between network namespaces and which any
+ * user may stat. Sockets that are files work across namespaces. */
+static bool is_in_other_network(pid_t pid)
 {
     if (socket_files_are_needed())
         return false;
@@ -74,9 +74,10 @@ static bool is_elsewhere(pid_t pid)
     return differs;
 }
 
-static bool is_live_elsewhere(const struct member *member)
+static bool is_live_in_other_network(const struct member *member)
 {
-    struct keys names = is_elsewhere(member->pid) ? list_names(member->pid) : (struct keys){0};
+    struct keys names =
+        is_in_other_network(member->pid) ? list_names(member->pid) : (struct keys){0};
     bool is_listed = has_name(&names, member);
     keys_free(&names);
     return is_listed;
@@ -110,7 +111,7 @@ static int connect_to_member(const struct keys *names, const struct member *memb
     return descriptor;
 }
 
-/* A program that moves to another namespace leaves its socket behind. */
+/* A process that has moved to another network namespace still has its socket in the old one. */
 static bool answers_here(const struct member *member)
 {
     struct keys names = list_names(getpid());
@@ -123,7 +124,7 @@ void sockets_join(const struct member *target)
 {
     if (socket_files_are_needed())
         socket_files_prepare();
-    if (!is_elsewhere(target->pid) || answers_here(target))
+    if (!is_in_other_network(target->pid) || answers_here(target))
         return;
     FILE *network = family_open_file(target->pid, "ns/net");
     if (!network || setns(fileno(network), CLONE_NEWNET) < 0)
@@ -187,17 +188,17 @@ static bool is_among(pid_t pid, family members)
     return false;
 }
 
-/* Anyone may put any mark into a name, so it counts only from a user of the family. */
-static bool is_credible(const struct member *claimant, family members)
+/* Anyone may put any mark into a name, so we believe only root, our user and the family's users. */
+static bool has_trusted_user(const struct member *member, family members)
 {
-    bool is_known = claimant->users[1] == 0 || claimant->users[1] == geteuid();
+    bool is_known = member->users[1] == 0 || member->users[1] == geteuid();
     for (size_t i = 0; i < members.count; i++)
-        is_known |= members.items[i].users[1] == claimant->users[1];
+        is_known |= members.items[i].users[1] == member->users[1];
     return is_known;
 }
 
-static void find_those_who_left(struct root root, const struct keys *names, family all,
-                                family members, const struct finder *finder)
+static void find_reparented(struct root root, const struct keys *names, family all, family members,
+                            const struct finder *finder)
 {
     struct keys descendants = names_with_mark(names, root.identity);
     struct keys orphans = names_with_mark(names, LIVE_ORPHANS_OF(root.group));
@@ -213,11 +214,11 @@ static void find_those_who_left(struct root root, const struct keys *names, fami
                            finder->context);
         if (descriptor < 0)
             continue;
-        if (is_descendant && is_credible(member, members)) {
+        if (is_descendant && has_trusted_user(member, members)) {
             finder->found(member->pid, descriptor, finder->context);
         } else {
             close(descriptor);
-            finder->missed(member, is_descendant ? OBSTACLE_STRANGER : OBSTACLE_ORPHAN,
+            finder->missed(member, is_descendant ? OBSTACLE_UNTRUSTED : OBSTACLE_ORPHAN,
                            finder->context);
         }
     }
@@ -242,11 +243,11 @@ void sockets_find(struct root root, const struct finder *finder)
         else if (descriptor == -EACCES)
             finder->missed(member, OBSTACLE_USER, finder->context);
         else
-            finder->missed(member,
-                           is_live_elsewhere(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,
-                           finder->context);
+            finder->missed(
+                member, is_live_in_other_network(member) ? OBSTACLE_NAMESPACE : OBSTACLE_NOT_LIVE,
+                finder->context);
     }
-    find_those_who_left(root, &names, all, members, finder);
+    find_reparented(root, &names, all, members, finder);
     free(members.items);
     free(all.items);
     keys_free(&names);

@@ -14,10 +14,10 @@ void sockets_join(const struct member *target);
  * for that are taken. */
 int sockets_listen(pid_t pid, struct live_identity identity);
 
-/* No more can connect. Those who have can still be accepted. */
+/* Refuses new connections. Pending ones can still be accepted. */
 void sockets_withdraw(int listener);
 
-/* Returns the next of those that has connected, and sets `*peer`; or returns -1. */
+/* Returns the next pending connection and sets `*peer`, or returns -1. */
 int sockets_accept(int listener, struct ucred *peer);
 
 /* Why a process is left out. */
@@ -27,7 +27,7 @@ enum obstacle {
     OBSTACLE_FULL,
     OBSTACLE_NAMESPACE,
     OBSTACLE_ORPHAN,
-    OBSTACLE_STRANGER,
+    OBSTACLE_UNTRUSTED,
 };
 
 struct finder {
@@ -37,7 +37,8 @@ struct finder {
     void *context;
 };
 
-/* Connects to the live ones among the root and its descendants, also those that have left it. */
+/* Connects to the root and its descendants that are live, including those whose parent has
+ * ended. */
 void sockets_find(struct root root, const struct finder *finder);
 
 #endif

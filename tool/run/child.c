@@ -16,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The members of a pipeline that one Ctrl-C has ended do not all finish writing at once. */
+/* How long we wait for orphans: after Ctrl-C, some processes of a pipeline are still writing. */
 enum { GRACE_STEPS = 30, GRACE_STEP_NS = 10000000 };
 
 struct inherited {
@@ -24,7 +24,7 @@ struct inherited {
     struct sigaction on_child;
 };
 
-/* Job control's signals are left to stop this process with the rest of its group. */
+/* Blocks all signals but those of job control, which must stop us with the rest of our group. */
 static sigset_t take_signals(struct inherited *inherited)
 {
     sigset_t taken;
@@ -37,13 +37,13 @@ static sigset_t take_signals(struct inherited *inherited)
     return taken;
 }
 
-static _Noreturn void become(char *const *command, const char *elf,
-                             const struct inherited *inherited, int report)
+static _Noreturn void exec_command(char *const *command, const char *elf,
+                                   const struct inherited *inherited, int report)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* we cannot forward a SIGKILL that ends us */
     sigaction(SIGCHLD, &inherited->on_child, NULL);
     sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
-    /* execvp hands what the kernel cannot run to the shell, which would obey a program's bytes. */
+    /* execvp would pass an ELF file that the kernel cannot run to the shell, as a script. */
     if (elf)
         execv(elf, command);
     else
@@ -68,7 +68,7 @@ static struct ending start(char *const *command, const char *elf, const struct i
     if (ending.pid < 0)
         fatal("cannot start a process: %s", strerror(errno));
     if (ending.pid == 0)
-        become(command, elf, inherited, report[1]);
+        exec_command(command, elf, inherited, report[1]);
     close(report[1]);
     if (read(report[0], &ending.exec_error, sizeof ending.exec_error) <= 0)
         ending.exec_error = 0;
@@ -81,7 +81,7 @@ static int64_t ns_of(struct timeval time)
     return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
 }
 
-/* It must be asked before the process is collected. */
+/* The time spent waiting for a CPU. /proc has it only until the process is reaped. */
 static int64_t ready_ns_of(pid_t pid)
 {
     char *path = format_string("/proc/%d/schedstat", (int)pid);
@@ -119,8 +119,7 @@ static void reap_one(struct ending *ending, pid_t pid, bool follows_orphans)
     }
 }
 
-/* Collects the command if it has ended, and the orphans that have. True if some child still runs.
- */
+/* Reaps the command and the orphans that have ended. Returns whether a child still runs. */
 static bool reap(struct ending *ending, bool follows_orphans)
 {
     for (;;) {
@@ -133,7 +132,7 @@ static bool reap(struct ending *ending, bool follows_orphans)
     }
 }
 
-/* Not one that the user has chosen to ignore, as nohup does. */
+/* A signal that is ignored, as under nohup, does not count. */
 static bool asks_to_end(int number)
 {
     struct sigaction action;
@@ -175,8 +174,8 @@ struct ending child_run(char *const *command, const char *elf)
     if (!has_run)
         taken = take_signals(&inherited);
     has_run = true;
-    /* A shell that calls exec leaves its children to us, and an earlier run may have too. They
-     * cannot be told from orphans. */
+    /* Children that we have already, from a shell that called exec or from an earlier run, could
+     * not be told from the command's orphans. Then no orphans are followed. */
     bool follows_orphans =
         !reap(&(struct ending){0}, false) && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     struct group_signal detector = group_signal_start(command);

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* As env and timeout have them. */
+/* The same exit statuses as those of env and timeout. */
 enum { STATUS_RUN_FAILED = 125, STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 127 };
 
 struct ending {
@@ -15,9 +15,9 @@ struct ending {
     int status;               /* as from waitpid */
     int exec_error;           /* an errno if the command never started, or else 0 */
     int64_t start_ns, end_ns; /* since 1970 */
-    /* What the kernel charged to it, and to its descendants that have ended. */
+    /* The resource usage of the command, and of its descendants that have ended. */
     int64_t user_ns, system_ns, page_faults;
-    int64_t ready_ns; /* that its first thread could have run, but had no CPU */
+    int64_t ready_ns; /* how long its main thread waited for a CPU */
     int interruption; /* a signal that asked us to end meanwhile, or 0 */
     bool has_ended;
     bool has_survivors; /* processes that it started still run */
@@ -28,7 +28,7 @@ struct ending {
  * script. */
 struct ending child_run(char *const *command, const char *elf);
 
-/* A signal that has asked us to end since then, or 0. */
+/* A pending signal that asks us to end, or 0. Call it after child_run. */
 int child_interruption(void);
 
 /* Ends this process as the command ended: with its status, or by its signal. */

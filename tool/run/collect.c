@@ -28,7 +28,7 @@ static void load(struct collector *collector, const paths *files, size_t own_cou
         struct error error;
         progress("merging processes", collector->files.count,
                  collector->profile->adding_run ? 0 : files->count);
-        if (i + 1 == own_count) /* after `env` or a wrapper script, the last program is the one */
+        if (i + 1 == own_count) /* name the last program, not `env` or a wrapper script */
             collector->profile->executable = NO_MODULE;
         char *path = folder_latest(files->items[i]);
         if (!loader_add_file(collector->loader, path, &error)) {
@@ -107,7 +107,7 @@ bool collect(const struct runs *runs, const char *output, const char *name, bool
 {
     status_files_print_messages(runs->kept.items, runs->kept.count);
 
-    /* From here a failure that ends us must leave the processes' own files. */
+    /* From here on, a fatal error must not remove the processes' own files. */
     folder_keep(true);
     struct profile *profile = profile_new();
     struct collector collector = {profile, loader_new(profile), name, is_explained,

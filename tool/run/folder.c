@@ -21,7 +21,7 @@
 
 struct entry {
     char *path; /* of the whole profile, even if there is only a checkpoint */
-    long pid;   /* 0 for the one that comes first */
+    long pid;   /* 0 for the command itself, so that it sorts first */
     long exec;  /* LONG_MAX for a process's last program */
 };
 
@@ -67,7 +67,7 @@ const char *folder_make_outer(void)
     return outer;
 }
 
-/* The inner folder is not sticky, since a process must be able to take back a note that it left
+/* The inner folder is not sticky, since a process must be able to remove a status file that it made
  * before it changed its user. */
 char *folder_make(void)
 {

@@ -37,7 +37,7 @@ char *folder_pattern(const char *folder);
  * ran, and those of `first` before all others. `*first_count` is how many those are. */
 paths folder_list(const char *folder, pid_t first, size_t *first_count);
 
-/* Returns, for free(), the file to read for one of those: itself, or a checkpoint that is newer. */
+/* Returns, for free(), the file to read for a listed path: itself, or a newer checkpoint. */
 char *folder_latest(const char *path);
 
 /* Whether folder_latest has given a checkpoint of that process, since the last folder_list. */

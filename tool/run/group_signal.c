@@ -10,8 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* So that pkill, asked for mcount or for the command, passes the detector by. */
-static void disguise(char *const *command)
+/* Erases the detector's command line and name, so that pkill for mcount or the command misses
+ * it. */
+static void hide_name(char *const *command)
 {
     while (command[1])
         command++;
@@ -42,7 +43,7 @@ struct group_signal group_signal_start(char *const *command)
         fatal("cannot start a process: %s", strerror(errno));
     close(ends[pid == 0 ? 0 : 1]);
     if (pid == 0) {
-        disguise(command);
+        hide_name(command);
         answer(ends[1]);
     }
     return (struct group_signal){pid, ends[0]};

@@ -1,7 +1,7 @@
 /* A signal does not say whether it was sent to this process alone or to its whole group, in which
  * case the command has it already. The detector is an idle process in the group that nobody has a
- * reason to signal by itself. Linux signals a group's newest members first, so it has its copy by
- * the time that we have ours. */
+ * reason to signal by itself. Linux signals a group's newest members first, so the detector gets a
+ * group's signal before we do. */
 #ifndef TOOL_RUN_GROUP_SIGNAL_H
 #define TOOL_RUN_GROUP_SIGNAL_H
 

@@ -3,10 +3,10 @@
 #include "tool/base/amount.h"
 #include "tool/model/build.h"
 
-/* More than one program takes to end. */
-enum { ONE_ENDING_NS = 20000000 };
+/* An upper bound on the CPU time that one program takes to exit. */
+enum { ONE_EXIT_NS = 20000000 };
 
-/* Writing a process's file, and the kernel's work to free each page that it has touched. */
+/* The cost of an exit: writing the profile, and the kernel's work to free each touched page. */
 enum { USUAL_NS_PER_PROCESS = 300000, MOST_NS_PER_PROCESS = 3000000, NS_PER_PAGE_FAULT = 1000 };
 
 static int64_t total_of(const struct profile *profile, enum type_id id)
@@ -23,11 +23,12 @@ struct totals job_time_totals(const struct profile *profile)
                            (int64_t)profile->processes.count, missing, profile->sampling};
 }
 
-/* A small rest is the command's own. Nobody knows which processes a larger one belongs to. */
+/* A little unrecorded time is put down to the command. More could be any process's, so has no
+ * pid. */
 static uint32_t tags_for(struct profile *profile, int64_t rest, pid_t command)
 {
     struct tags tags = profile_no_tags(profile);
-    for (uint32_t i = 0; rest <= ONE_ENDING_NS && i < profile_tags_count(profile); i++) {
+    for (uint32_t i = 0; rest <= ONE_EXIT_NS && i < profile_tags_count(profile); i++) {
         if (profile_tags(profile, i)->pid == command) {
             tags.pid = command;
             tags.rank = profile_tags(profile, i)->rank;
@@ -41,7 +42,8 @@ static int64_t between(int64_t low, int64_t value, int64_t high)
     return value < low ? low : value > high ? high : value;
 }
 
-/* With a process missing, the rest may well be its own, so only the usual cost counts as exit. */
+/* If a process left no profile, the unrecorded time may be that process's work. Then only the usual
+ * cost of an exit counts as [exit]. */
 static int64_t most_for_exit(const struct totals *before, const struct totals *after,
                              const struct ending *ending)
 {
@@ -51,7 +53,7 @@ static int64_t most_for_exit(const struct totals *before, const struct totals *a
     int64_t processes = between(0, after->processes - before->processes, INT32_MAX) +
                         between(missing, forks, INT32_MAX) - missing;
     return missing > 0 ? processes * USUAL_NS_PER_PROCESS
-                       : ONE_ENDING_NS + processes * MOST_NS_PER_PROCESS +
+                       : ONE_EXIT_NS + processes * MOST_NS_PER_PROCESS +
                              ending->page_faults * NS_PER_PAGE_FAULT;
 }
 
@@ -87,7 +89,7 @@ void job_time_add_rest(struct profile *profile, const struct totals *before,
     if (ending->ready_ns >
         after.sampling.statistics[STAT_READY_NS] - before->sampling.statistics[STAT_READY_NS])
         replace_statistic(profile, before, STAT_READY_NS, ending->ready_ns);
-    if (!ending->has_survivors) /* whose faults the kernel has not yet charged */
+    if (!ending->has_survivors) /* the count lacks processes that still run */
         replace_statistic(profile, before, STAT_PAGE_FAULTS, ending->page_faults);
     int64_t rest = ending->user_ns + ending->system_ns - (after.cpu_ns - before->cpu_ns);
     if (rest <= 0)

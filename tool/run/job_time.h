@@ -1,4 +1,4 @@
-/* Makes the total of a run what the kernel charged the whole job. */
+/* Makes a run's total CPU time equal to what the kernel measured for the whole job. */
 #ifndef TOOL_RUN_JOB_TIME_H
 #define TOOL_RUN_JOB_TIME_H
 
@@ -13,8 +13,8 @@ struct totals {
 
 struct totals job_time_totals(const struct profile *profile);
 
-/* Adds the CPU time that the run's files lack. That is [exit] as far as ending its processes can
- * explain it, and otherwise [unknown]. Does nothing if a process left out time on purpose. */
+/* Adds the CPU time that the run's files lack: as [exit] up to what its processes can have taken to
+ * exit, and the rest as [unknown]. Does nothing if a process left out time on purpose. */
 void job_time_add_rest(struct profile *profile, const struct totals *before,
                        const struct ending *ending);
 

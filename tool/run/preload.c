@@ -17,7 +17,7 @@ bool preload_can_name(const char *path)
     return !strpbrk(path, " :$");
 }
 
-/* Returns the folder that is to this command's as LIBDIR is to BINDIR, wherever they are now. */
+/* Applies the relative path from BINDIR to LIBDIR to `own_folder`, for a moved installation. */
 static char *relocated_libdir(const char *own_folder)
 {
     const char *from = BINDIR "/";
@@ -36,8 +36,7 @@ static char *relocated_libdir(const char *own_folder)
     return format_string("%.*s/%s", (int)length, own_folder, to + common);
 }
 
-/* Returns the folder with the runtime, ending in a slash. In a build tree it is the command's own.
- */
+/* Returns the folder with the runtime, ending in a slash. In a build tree it is our own. */
 static char *find_libraries(void)
 {
     char *self = realpath(SELF, NULL);
@@ -109,7 +108,7 @@ static char *find_program(const char *name)
     }
 }
 
-static bool holds_text(const struct binary *binary, const char *text)
+static bool contains_text(const struct binary *binary, const char *text)
 {
     size_t size = 0;
     const char *bytes = elf_rawfile(binary->elf, &size);
@@ -136,7 +135,7 @@ bool preload_is_refused(const char *name)
     return is_refused;
 }
 
-/* The loader has no interpreter either, and does preload. */
+/* The dynamic loader, run as a program, has no interpreter either, but obeys LD_PRELOAD. */
 static bool is_static(const struct binary *binary)
 {
     return !binary->has_interpreter && !text_starts_with(text_file_name(binary->path), "ld-");
@@ -149,11 +148,12 @@ static const char *obstacle_in(const struct binary *binary)
         (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
          ((status.st_mode & S_ISGID) && status.st_gid != getgid())))
         return "it is set-uid or set-gid, and so ignores a profiler; run a copy without that bit";
-    if (is_static(binary) && !holds_text(binary, "MCOUNT_PPROF")) /* the runtime is not linked in */
+    if (is_static(binary) &&
+        !contains_text(binary, "MCOUNT_PPROF")) /* the runtime is not linked in */
         return "it is linked statically, so the runtime cannot be preloaded; link it with -lmcount";
     enum load_obstacle obstacle = loadable_obstacle(binary->path, read_start);
     if (obstacle == LOAD_NO_OBSTACLE || !binary->has_interpreter ||
-        holds_text(binary, RUNTIME_FILE))
+        contains_text(binary, RUNTIME_FILE))
         return NULL;
     return obstacle == LOAD_OTHER_CPU
                ? "it is for another CPU, so this runtime cannot be preloaded; link it with -lmcount"

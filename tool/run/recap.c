@@ -18,7 +18,7 @@ enum { TOP_FUNCTIONS = 3, NAME_WIDTH = 60 };
 /* With more than this, the profiler's time went to something else, such as labels or markers. */
 enum { MOST_NS_PER_CALL = 50 };
 
-/* So that the advice can be pasted into a shell. */
+/* Quotes a path, so that the advice can be pasted into a shell. The result is for free(). */
 static char *shell_word(const char *path)
 {
     char *word = allocate(strlen(path) + 2, 2);
@@ -31,7 +31,7 @@ static char *shell_word(const char *path)
     return word;
 }
 
-/* Only where it can help, and where the user has not already chosen for or against it. */
+/* Suggests --patch only where it can help, and if the user has not set MCOUNT_PATCH. */
 static void suggest_patching(const struct profile *profile, const struct sample_type *type,
                              const struct view *view)
 {
@@ -61,9 +61,9 @@ static void summarise_peak(const struct profile *profile, const char *operand)
     warn("%s; see 'mcount report --sample peak_space%s%s'", headline, operand[0] ? " " : "",
          operand);
     free(headline);
-    remarks doubts = {0};
-    remarks_add_peak(&doubts, &(struct remark_subject){profile, .type = peak});
-    remarks_print(&doubts);
+    remarks list = {0};
+    remarks_add_peak(&list, &(struct remark_subject){profile, .type = peak});
+    remarks_print(&list);
 }
 
 void recap_print(const struct profile *profile, const char *output, bool is_of_run)

@@ -21,9 +21,8 @@ static struct run run_once(char *const *command, const char *elf)
     return (struct run){folder, child_run(command, elf)};
 }
 
-/* The command may write to the same terminal, so each run gets a whole line if its output goes
- * there.
- */
+/* If the command writes to the terminal too, it would garble a progress line. Then each run gets a
+ * whole line. */
 static void show_progress(size_t done, size_t times)
 {
     if (times > 1 && status_is_terminal(stderr) && isatty(STDOUT_FILENO))
@@ -48,8 +47,8 @@ static void explain_stop(const struct runs *runs, size_t number, size_t times)
     free(how);
 }
 
-/* Each run reads a file from where the first began. What comes through a pipe can be read only
- * once; but a pipe that is open and empty, as under many job runners, is no input. */
+/* If standard input is a file, each run starts reading where the first did. A pipe can be read only
+ * once, which gets a warning, unless it is open and empty, as under many job runners. */
 static void rewind_input(off_t start)
 {
     static bool has_warned;
@@ -65,7 +64,7 @@ static void rewind_input(off_t start)
     }
 }
 
-/* False if there are to be no more. */
+/* Returns whether another run should follow. */
 static bool add_run(struct runs *runs, char *const *command, const char *elf, size_t times)
 {
     size_t number = runs->kept.count + 1;

@@ -19,7 +19,7 @@ enum { MOST_PROGRAMS_NAMED = 3 };
 struct status {
     unsigned long long number; /* from its name */
     char *program;
-    const char *text; /* within the same memory */
+    const char *text; /* points into the allocation of `program` */
 };
 
 typedef ARRAY(struct status) status_list;
@@ -60,7 +60,7 @@ static void free_statuses(status_list *list)
     free(list->items);
 }
 
-/* Messages that differ only in their numbers have one name, in the folder of any run. */
+/* Reads each message once. Those that differ only in their numbers have the same file name. */
 static status_list read_messages(const struct run *runs, size_t count)
 {
     status_list all = {0};
@@ -156,7 +156,7 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
 {
     bool some_still_run = false;
     status_list list = read_statuses(folder, kind);
-    const char *cause = NULL; /* finding it reads the program, so equal files share it */
+    const char *cause = NULL; /* cached for equal files, as finding it reads the program */
     for (size_t i = 0; i < list.count; i++) {
         cause =
             i > 0 && by_text_and_program(&list.items[i - 1], &list.items[i]) == 0 ? cause : NULL;
@@ -166,7 +166,7 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
             continue;
         if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
             some_still_run = true;
-        } else if (!folder_had_checkpoint((pid_t)pid)) { /* which says itself if it is cut short */
+        } else if (!folder_had_checkpoint((pid_t)pid)) { /* a checkpoint has its own loss */
             cause = cause ? cause
                           : cause_of_absence(&list.items[i],
                                              "it was killed, or ended by a bare system call");
@@ -178,10 +178,10 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
     return some_still_run;
 }
 
-bool status_files_add_missing(const char *folder, pid_t excused, struct profile *profile)
+bool status_files_add_missing(const char *folder, pid_t ignored, struct profile *profile)
 {
     struct keys known = {0};
-    keys_add(&known, &(int64_t){excused}, sizeof(int64_t));
+    keys_add(&known, &(int64_t){ignored}, sizeof(int64_t));
     bool some_still_run = add_missing_of_kind(folder, RUN_STATUS_PENDING, &known, profile);
     for (size_t i = 0; i < profile->processes.count; i++)
         keys_add(&known, &profile->processes.items[i].pid, sizeof(int64_t));

@@ -10,7 +10,8 @@
 
 enum { TOP_WAITS = 3, NAME_WIDTH = 50 };
 
-/* Of a thread with fewer than two samples, we do not see whether it had to wait for a CPU. */
+/* A thread with under two samples does not show whether it waited for a CPU. This many such threads
+ * are tolerated. */
 enum { FEW_THREADS = 16 };
 
 struct place {
@@ -61,7 +62,7 @@ static void list_waits(const struct profile *profile, const struct sample_type *
 static void point_to_waits(const struct profile *profile)
 {
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
-    if (profile_comment(profile, COMMENT_PARTIAL)) /* what it did meanwhile is not known */
+    if (profile_comment(profile, COMMENT_PARTIAL)) /* the unrecorded time may not be waiting */
         return;
     if (waits_were_for_cpu(profile))
         warn("the run was short of CPUs: its threads were ready, but had none, for %s",

@@ -32,8 +32,8 @@ static void put_cursor(struct browser *browser, size_t number)
     place->relation = view->rows.items[place->cursor].relation;
 }
 
-/* Light rows trade places in every interval. To follow one off the page would make the screen jump,
- * so then the cursor stays on its line. */
+/* The cursor follows its function. Rows with little weight change places in every interval, so if
+ * the function has left the page, the cursor stays on its line and the screen does not jump. */
 static void find_cursor(struct browser *browser)
 {
     const struct view *view = &browser->listing.view;

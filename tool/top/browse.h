@@ -5,7 +5,7 @@
 #include "tool/top/listing.h"
 
 struct place {
-    uint32_t subject; /* whose callers are shown, or NO_FUNCTION */
+    uint32_t subject; /* the function whose callers are shown, or NO_FUNCTION */
     size_t first;     /* the top row on the screen */
     size_t cursor;
     /* The row that the cursor stays with. Until the user has chosen one, it is NO_FUNCTION. */
@@ -27,7 +27,7 @@ struct browser {
 struct browser browse_begin(struct monitor *monitor);
 void browse_end(struct browser *browser);
 
-/* Call it when the watch has advanced. */
+/* Call it when the monitor has advanced. */
 void browse_update(struct browser *browser);
 
 /* Sets `page`, and scrolls to keep the cursor on it. */

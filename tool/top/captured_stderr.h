@@ -1,5 +1,5 @@
-/* Holds back what is written to standard error, which would spoil the screen. It takes in the
- * descriptor, so the C library's own messages are held too, and no progress is shown. */
+/* Captures what is written to standard error, which would spoil the screen. The descriptor is
+ * redirected, so the C library's own messages are captured too, and no progress is shown. */
 #ifndef TOOL_TOP_CAPTURED_STDERR_H
 #define TOOL_TOP_CAPTURED_STDERR_H
 

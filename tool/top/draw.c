@@ -26,7 +26,7 @@ static size_t put(size_t line, size_t column, enum style style, const char *text
     return column;
 }
 
-/* A narrow screen loses the types before the one that is shown. */
+/* On a narrow screen the first types are left out, so that the current one is visible. */
 static void draw_types(const struct browser *browser, size_t line, size_t columns)
 {
     struct type_list types = monitor_types(browser->monitor);
@@ -43,7 +43,7 @@ static void draw_types(const struct browser *browser, size_t line, size_t column
     }
 }
 
-/* Those that do not fit are left out, from the last. */
+/* Keys that do not fit are left out, starting with the last. */
 static void draw_keys(const struct browser *browser, size_t line, size_t columns)
 {
     static const char *const sorts[] = {[ORDER_SELF] = "sort (self)",
@@ -80,7 +80,7 @@ struct styled_line {
 typedef ARRAY(struct styled_line) styled_lines;
 
 static void wrap(styled_lines *lines, const struct screen *screen, enum style style,
-                 const char *note)
+                 const char *message)
 {
     const struct screen plain = {screen->columns < 3 ? 3 : screen->columns, SIZE_MAX, false};
     char *text = NULL;
@@ -88,7 +88,7 @@ static void wrap(styled_lines *lines, const struct screen *screen, enum style st
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         out_of_memory();
-    screen_say(stream, &plain, style, note);
+    screen_say(stream, &plain, style, message);
     if (fclose(stream) != 0)
         out_of_memory();
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
@@ -112,7 +112,7 @@ static void put_lines(styled_lines *lines, const struct screen *screen, size_t f
     free(lines->items);
 }
 
-/* Returns how many lines they take. */
+/* Returns how many lines the figures take. */
 static size_t draw_figures(const struct browser *browser, const struct caption *caption,
                            const struct screen *screen, size_t line)
 {
@@ -146,7 +146,7 @@ static size_t draw_remarks(const struct caption *caption, const struct screen *s
     return end - count;
 }
 
-/* Columns only grow, and the names always take the rest, so the table stands still. */
+/* Columns only grow, and the names always take the rest, so the layout does not jump. */
 static void lay_out(struct table *table, size_t *widest, size_t columns)
 {
     size_t count = table->column_count;

@@ -7,7 +7,7 @@
 #include "tool/top/restore.h"
 #include "tool/top/terminal.h"
 
-/* While a table is held, what the processes send at rotations and endings piles up. */
+/* While the table is frozen, the deltas that processes send at rotations and exits pile up. */
 #define LONGEST_FREEZE_NS (300 * INT64_C(1000000000))
 
 /* Returns false if the user has quit. */
@@ -41,9 +41,9 @@ static enum ending show_intervals(struct browser *browser)
     return USER_QUIT;
 }
 
-/* The interval that the end has cut short may be next to nothing. So the table that was on the
- * screen stays, if there was one, and only the last interval's losses are added. */
-static void take_leave(struct browser *browser)
+/* The last interval was cut short and may be nearly empty. So print the table that was on the
+ * screen, if there was one, and add only the last interval's losses. */
+static void print_last_interval(struct browser *browser)
 {
     struct monitor *monitor = browser->monitor;
     bool had_table = monitor->profile;
@@ -54,7 +54,7 @@ static void take_leave(struct browser *browser)
     remarks losses = {0};
     if (had_table)
         remarks_add_losses(&losses, &(struct remark_subject){.profile = monitor->profile});
-    else if (monitor_has_news(monitor))
+    else if (monitor_has_output(monitor))
         plain_print(&browser->listing);
     remarks_print(&losses);
 }
@@ -71,7 +71,7 @@ void interactive_run(const struct monitor_options *options)
     if (ending == COUNT_REACHED)
         plain_print(&browser.listing);
     else if (ending == PROCESS_ENDED)
-        take_leave(&browser);
+        print_last_interval(&browser);
     captured_stderr_release();
     browse_end(&browser);
     monitor_close(&monitor);

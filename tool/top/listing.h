@@ -11,7 +11,7 @@
 /* Waits, memory allocated and memory in use. */
 enum { LISTING_EXTRAS = 3 };
 
-/* It lasts until the watch advances. After that it can only be freed. */
+/* It lasts until the monitor advances. After that it can only be freed. */
 struct listing {
     const struct monitor *monitor;
     struct view view;    /* with no rows and no type if no process answered */

@@ -36,10 +36,10 @@ static const struct sample_type *first_type(const struct profile *profile, const
           list, need_option(wanted->need));
 }
 
-/* Answering us takes a little CPU time, which no sample sees. */
+/* An idle process still uses a little CPU time to answer us, which appears as [unknown]. */
 static bool is_idle(const struct profile *profile)
 {
-    enum { HARDLY = 100 };
+    enum { IDLE_DIVISOR = 100 };
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
     int64_t unseen = 0;
@@ -55,10 +55,10 @@ static bool is_idle(const struct profile *profile)
         else if (strcmp(leaf, NAME_PROFILER) != 0)
             return false;
     }
-    return unseen <= profile->duration_ns / HARDLY;
+    return unseen <= profile->duration_ns / IDLE_DIVISOR;
 }
 
-/* Functions keep their numbers, so the labels hold until there is a new one. */
+/* Functions keep their numbers, so the labels are valid until a function is added. */
 static void update_labels(struct monitor *monitor)
 {
     if (monitor->label_count == monitor->profile->functions.count)
@@ -86,7 +86,7 @@ bool monitor_advance(struct monitor *monitor, enum session_event event)
     options->narrow(profile, &monitor->remarks, options->context);
     update_labels(monitor);
 
-    /* After a delay, go on at the usual pace and make up for nothing. */
+    /* After a delay, do not catch up with short intervals. */
     int64_t now = session_now();
     monitor->due_ns += options->interval_ns;
     if (monitor->due_ns < now + options->interval_ns / 2)
@@ -103,12 +103,12 @@ const struct sample_type *monitor_type(const struct monitor *monitor)
     return type ? type : &profile->types.items[profile->default_type];
 }
 
-bool monitor_has_news(const struct monitor *monitor)
+bool monitor_has_output(const struct monitor *monitor)
 {
     return !monitor->has_ended || monitor_type(monitor) || monitor->profile->losses.count > 0;
 }
 
-/* The profile's own order has the waits behind several kinds of memory. */
+/* The most useful types come first. In the profile, waits come after several kinds of memory. */
 struct type_list monitor_types(const struct monitor *monitor)
 {
     static const enum type_id first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,

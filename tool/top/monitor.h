@@ -1,4 +1,4 @@
-/* Watching live processes, one interval after another. */
+/* Collects the profiles of live processes, one interval after another. */
 #ifndef TOOL_TOP_MONITOR_H
 #define TOOL_TOP_MONITOR_H
 
@@ -53,8 +53,8 @@ bool monitor_advance(struct monitor *monitor, enum session_event event);
 /* The type to show, or NULL if no process has answered in the last interval. */
 const struct sample_type *monitor_type(const struct monitor *monitor);
 
-/* False if the processes ended and left nothing to tell of the last interval. */
-bool monitor_has_news(const struct monitor *monitor);
+/* False if the processes have ended, and the last interval has neither data nor losses. */
+bool monitor_has_output(const struct monitor *monitor);
 
 struct type_list {
     const char *names[PROFILE_MOST_TYPES];

@@ -48,7 +48,7 @@ void plain_run(const struct monitor_options *options)
             continue;
         goes_on = monitor_advance(&monitor, event);
         struct listing listing = listing_of(&monitor, ORDER_SELF, NO_FUNCTION, false);
-        if (monitor_has_news(&monitor))
+        if (monitor_has_output(&monitor))
             plain_print(&listing);
         listing_free(&listing);
     }

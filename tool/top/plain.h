@@ -4,7 +4,7 @@
 
 #include "tool/top/listing.h"
 
-/* Prints and flushes the table of the watch's last interval. A terminal gets the rows that fit. */
+/* Prints and flushes the table of the last interval. A terminal gets the rows that fit. */
 void plain_print(const struct listing *listing);
 
 /* Prints one table for each interval, to the end. */

@@ -15,8 +15,8 @@
 #endif
 
 static struct termios modes;
-static char farewell[512];
-static size_t farewell_length;
+static char reset_sequence[512];
+static size_t reset_length;
 static volatile sig_atomic_t is_armed;
 
 static void restore(void)
@@ -25,12 +25,12 @@ static void restore(void)
     pid_t owner = tcgetpgrp(STDOUT_FILENO);
     if (is_armed && (owner < 0 || owner == getpgrp())) {
         tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
-        is_armed = write(STDOUT_FILENO, farewell, farewell_length) < 0;
+        is_armed = write(STDOUT_FILENO, reset_sequence, reset_length) < 0;
     }
     captured_stderr_release();
 }
 
-/* The action is the default again, and the signal strikes when this returns. */
+/* SA_RESETHAND has restored the default action, which takes effect when this returns. */
 static void end_by_signal(int number)
 {
     restore();
@@ -61,8 +61,8 @@ void restore_install(void)
 
 static int add_byte(int byte)
 {
-    if (farewell_length < sizeof farewell)
-        farewell[farewell_length++] = (char)byte;
+    if (reset_length < sizeof reset_sequence)
+        reset_sequence[reset_length++] = (char)byte;
     return byte;
 }
 
@@ -72,7 +72,7 @@ void restore_arm(void)
     const char *const steps[] = {exit_attribute_mode, orig_pair, cursor_normal, keypad_local,
                                  exit_ca_mode ? exit_ca_mode : clear_screen};
     is_armed = false;
-    farewell_length = 0;
+    reset_length = 0;
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (steps[i])
             tputs(steps[i], 1, add_byte);

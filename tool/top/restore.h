@@ -3,15 +3,15 @@
 #ifndef TOOL_TOP_RESTORE_H
 #define TOOL_TOP_RESTORE_H
 
-/* Takes the signals that would end the command, and that are not ignored. They still end it, after
- * the rescue and captured_stderr_release(). Call it before ncurses starts, which then leaves them
- * alone. */
+/* Handles the signals that would end the command and are not ignored: the handler restores the
+ * terminal and standard error, and raises the signal again. Call it before ncurses starts, which
+ * then installs no handlers for them. */
 void restore_install(void);
 
-/* Notes the terminal's modes as those to go back to. ncurses must know the terminal. */
+/* Saves the terminal's modes as those to go back to. ncurses must know the terminal. */
 void restore_arm(void);
 
-/* The terminal is as it was found, and needs no rescue. */
+/* Call it after endwin(), when there is nothing left to restore. */
 void restore_disarm(void);
 
 #endif

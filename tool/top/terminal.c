@@ -45,7 +45,7 @@ bool terminal_is_usable(void)
     return keyboard != NULL;
 }
 
-static void note_signal(int number)
+static void record_signal(int number)
 {
     must_stop |= number == SIGTSTP;
     was_stopped |= number == SIGCONT;
@@ -55,7 +55,7 @@ static void note_signal(int number)
 /* These signals arrive only in terminal_wait(), so none is missed. */
 static void take_signals(void)
 {
-    struct sigaction action = {.sa_handler = note_signal};
+    struct sigaction action = {.sa_handler = record_signal};
     struct sigaction old;
     sigemptyset(&action.sa_mask);
     sigaddset(&action.sa_mask, SIGCONT);

@@ -9,11 +9,11 @@
  * only TERM stands in the way. */
 bool terminal_is_usable(void);
 
-/* Takes the screen, and gives it back. Call the above and restore_install() first. */
+/* Enter and leave full-screen mode. Call terminal_is_usable() and restore_install() first. */
 void terminal_open(void);
 void terminal_close(void);
 
-/* session_wait(), which also ends for a key, a new size and Ctrl-Z. It sees to the last two. */
+/* Like session_wait(), but also returns for a key, and after handling a resize or Ctrl-Z. */
 enum session_event terminal_wait(struct session *session, int64_t until_ns);
 
 /* A key is one of these, or else a character. */

@@ -11,7 +11,7 @@ const firstType = profile.types[profile.firstType];
 
 export const USUAL_CHOICES = {
   type: firstType,
-  /** Null, or one of threads.js. */
+  /** Null, or one of `threadChoices`. */
   threads: null,
   /** Null, or [from, to] in whole nanoseconds. */
   range: null,

@@ -107,8 +107,8 @@ function heaviest(weights, isWanted) {
  * The program's own code is what its author can change, so that wins if it comes close.
  */
 export function firstChoice({ self, sides, calls }) {
-  const changes = sides?.[0].self.map((old, fn) => Math.abs(sides[1].self[fn] - old));
-  if (changes?.some(Boolean)) return heaviest(changes, () => true);
+  const differences = sides?.[0].self.map((old, fn) => Math.abs(sides[1].self[fn] - old));
+  if (differences?.some(Boolean)) return heaviest(differences, () => true);
   const weights = self.some(Boolean) ? self : calls.received;
   const top = heaviest(weights, () => true);
   const isOwn = (fn) => [ORIGINS.program, ORIGINS.label].includes(profile.functions.origin[fn]);

@@ -56,7 +56,7 @@ export function sideColumn(title, view, pairOf, side, className = "number") {
   return { title, class: className, value, cell };
 }
 
-/** It sorts by size, either way. */
+/** It sorts by the absolute value of the change. */
 export function changeColumn(title, view, pairOf, className = "number") {
   const value = (row) => Math.abs(growth(pairOf(row)));
   return { title, class: className, value, cell: (row) => changeText(view.type, pairOf(row)) };

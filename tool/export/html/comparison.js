@@ -25,7 +25,7 @@ function trendOf(type, pair) {
   return growth(pair) > 0 ? GREW : SHRANK;
 }
 
-/** The larger the change against the weight, the more vivid. */
+/** The larger the change is relative to the weight, the more vivid its colour. */
 export function colourOfChange(type, pair) {
   const trend = trendOf(type, pair);
   if (trend === STEADY) return trend;

@@ -74,7 +74,7 @@ function showNeighbours(table, kind, found) {
   table.show(columns, [...rows].sort(byCalls), `No ${kind.key} were recorded.`);
 }
 
-/** What the callers' column lacks of the function's calls. */
+/** Describes the calls to the function that the table of callers does not account for. */
 function describeRest({ calls, sides }, fn) {
   const rest = calls.received[fn] - sum([...countNeighbours(CALLERS).values()]);
   return rest > 0 && !sides

@@ -14,7 +14,7 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
-/** The page's policy forbids the style attribute, but not this. */
+/** The content security policy forbids the style attribute, but allows setProperty(). */
 export function styled(target, properties) {
   for (const [name, value] of Object.entries(properties)) target.style.setProperty(name, value);
   return target;

@@ -6,7 +6,7 @@ import { functionName, idleThreads, profile, sum } from "./profile.js";
 import { choiceOfThread } from "./threads.js";
 
 const SHORTEST_RANGE = 100;
-/** Every run has a little, from its start and its end. */
+/** Every run has a little CPU time without a timestamp, from its start and its end. */
 const NOTABLE_UNTIMED_SHARE = 0.02;
 
 /** The type that the tracks draw, if any. */
@@ -21,7 +21,7 @@ export function untimedPart({ unit, samples: { weight, time } }) {
   return `${formatWeight(part, unit)} (${formatShare(part, whole)})`;
 }
 
-export const runEnd = Math.max(profile.stretchEnds.at(-1), SHORTEST_RANGE);
+export const runEnd = Math.max(profile.periodEnds.at(-1), SHORTEST_RANGE);
 
 /** Waits as spans. Those with one cause and caller that follow each other closely become one. */
 function spansOfWaits(waits) {

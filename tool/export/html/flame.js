@@ -85,7 +85,7 @@ function makeBox({ node, depth, left, width }, pixels) {
   else if (comparison) paint(box, colourOfChange(state.type, node.pair));
   else paint(box, originOf(node.fn), node.fn + 1);
   if (comparison && node.pair[1] === 0) box.classList.add("gone");
-  // Growth that is spread over many paths may be within chance on each of them.
+  // Outline it, because growth that is spread over many paths may colour none of them.
   if (!faded && isOverLimit(node.fn)) box.classList.add("over");
   return box;
 }
@@ -104,8 +104,8 @@ function draw() {
   const pixels = Math.max(graph.clientWidth, 100);
   const kept = new Set(cursor.path);
   let boxes = null;
-  // A crowded graph loses detail from its deep end. In the end only the kept nodes and their crowds
-  // are left, and those fit.
+  // While there are too many boxes, merge more of the narrow ones, the deepest first. This ends,
+  // because there is always room for the kept nodes and their merged siblings.
   for (let slope = 0; !boxes; slope = 1.5 * slope + 0.02) {
     const leastAt = (depth) => (LEAST_BOX_PIXELS + slope * (depth - zoomed.depth)) / pixels;
     boxes = layOut(zoomed, leastAt, kept, MOST_BOXES + 3 * kept.size);
@@ -130,7 +130,7 @@ function findZoom() {
   }
   cursor = zoomed;
   const missing = path[zoomed.depth];
-  byId("flame-note").textContent =
+  byId("flame-remark").textContent =
     missing === undefined
       ? ""
       : `The zoom stops short of ${readableName(missing)}, which has no box there.`;
@@ -154,7 +154,7 @@ function zoomBack() {
 
 function moveTo(node) {
   if (!node) return;
-  // A step to the side of the zoomed path takes the zoom along.
+  // Moving the cursor off the zoomed path also moves the zoom.
   if (node.path[zoomed.depth] !== zoomed && zoomed.path[node.depth] !== node)
     update({ zoom: pathTo(node) }, "step");
   cursor = node;

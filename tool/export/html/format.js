@@ -56,7 +56,7 @@ export function formatShare(part, total) {
   return percent >= 99.95 ? `${formatCount(percent)}%` : `${fixed(percent, 1)}%`;
 }
 
-/** One of the command's messages, which does not begin with a name. */
+/** Capitalizes one of the command's messages, which never begin with a name, and ends it. */
 export function sentence(text) {
   return text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 }

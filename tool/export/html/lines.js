@@ -12,7 +12,7 @@ import { Table } from "./table.js";
 
 const MOST_PLACES = 3;
 
-/** Also those that have no line, and so 0. */
+/** The result includes frames with no known line, as line 0. */
 function hotLines(view, matches) {
   const { frames, files } = profile;
   return [...selfByFrame(view)]

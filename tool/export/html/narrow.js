@@ -33,7 +33,7 @@ export function matchesAnything(pattern) {
 /** Stacks as columns: the parent, which comes earlier, and the innermost frame and function. */
 class StackTable {
   count = 0;
-  /** In a comparison, one path of functions must be one stack, so that its two weights meet. */
+  /** In a comparison, equal paths of functions share a stack, which then has both weights. */
   #known = comparison ? new Map() : null;
 
   constructor(capacity) {
@@ -53,7 +53,7 @@ class StackTable {
     return this.count++;
   }
 
-  /** A callee and its caller. What the caller was inlined into would look like one more call. */
+  /** Keeps only the two innermost frames. A third, from inlining, would look like another call. */
   addArc(stack) {
     const outer = this.parent[stack];
     if (outer === NONE || this.parent[outer] === NONE) return stack;

@@ -62,7 +62,7 @@ function translate(pattern) {
     const innermost = groups.findLastIndex((begin) => begin !== null);
     if (repetition) {
       if (start === null) throw new SyntaxError("nothing to repeat");
-      // Loops within loops are slow, and one sign says as much as a row of them.
+      // Nested quantifiers are slow, and one quantifier can replace a row of them.
       const count = token.replace(/[*+?]+/, (signs) => (new Set(signs).size > 1 ? "*" : signs[0]));
       text = `${text.slice(0, start)}(?:${text.slice(start)})${count.replace("{,", "{0,")}`;
     } else if (token === ")" && innermost >= 0) {

@@ -49,12 +49,12 @@ export const functionCount = profile.functions.length;
 const names = madeUnique(profile.functions.name);
 const processes = profile.threads.map(({ rank, pid }) => `${rank} ${pid}`);
 
-/** No two functions have the same. */
+/** A name that is unique among the functions. */
 export function functionName(fn) {
   return names[fn];
 }
 
-/** Without what tells it from its namesakes. */
+/** The name without the suffix that tells functions of one name apart. */
 export function plainName(fn) {
   return profile.functions.plain[fn] ?? profile.functions.name[fn];
 }
@@ -79,7 +79,7 @@ export function moduleName(fn) {
   return profile.modules[profile.functions.module[fn]].name;
 }
 
-/** The same for all threads of a process. Ranks on different hosts may share a pid. */
+/** A key for the thread's process. It has the rank, since ranks on two hosts may share a pid. */
 export function processOf(thread) {
   return processes[thread];
 }

@@ -77,7 +77,7 @@ export function update(choices, gesture = null) {
     else history.pushState(null, "", address);
     lastGesture = gesture;
   } catch (error) {
-    // Browsers refuse this in a sandboxed frame, or when it comes very often. The view stands.
+    // Browsers refuse this in a sandboxed frame, or when it comes very often. The view still works.
     if (error.name !== "SecurityError") throw error;
   }
 }

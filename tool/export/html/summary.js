@@ -33,13 +33,13 @@ function describeSides() {
   );
 }
 
-function changesOf(type) {
+function comparedFiguresOf(type) {
   const { weight, thread } = type.samples;
   const pair = [0, 1].map((side) => sum(weight.filter((_, i) => thread[i] === side)));
   return [[type.title, changeFigure(type, pair)]];
 }
 
-/** The heap's peak has the resident memory beside it, so that what the log misses is noticed. */
+/** Resident memory is shown beside the heap's peak, to reveal memory that the log misses. */
 function figuresOf(type) {
   const total = formatWeight(sum(type.samples.weight), type.unit);
   if (!type.isPeak) return [[type.title, total]];
@@ -59,7 +59,7 @@ export function startSummary() {
     ...(comparison ? describeSides() : describeRun()),
     profile.filters && `filtered by ${profile.filters}`,
   ]);
-  fillFigures(byId("figures"), profile.types.flatMap(comparison ? changesOf : figuresOf));
+  fillFigures(byId("figures"), profile.types.flatMap(comparison ? comparedFiguresOf : figuresOf));
   // Lines move between versions, so a comparison has none.
   byId("by-line").hidden = Boolean(comparison);
 }

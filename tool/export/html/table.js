@@ -68,7 +68,7 @@ export class Table {
     }
   }
 
-  /** The reader's choice, while its column is there. */
+  /** The sort order that the reader chose, or the default if that column is not shown. */
   #order() {
     const titled = (title) => this.#columns.find((column) => column.title === title);
     const chosen = titled(this.#sort?.column);
@@ -153,7 +153,7 @@ export class Table {
   }
 }
 
-/** Each row has exactly one. */
+/** Each row of a Table must have exactly one such button. */
 export function rowButton(attributes, ...children) {
   return element("button", { type: "button", tabindex: -1, ...attributes }, ...children);
 }

@@ -56,7 +56,7 @@ function drawAxis() {
 /** Where one recording ends and the next begins. */
 function drawSeams() {
   const [from, to] = shownRange();
-  const pixels = profile.stretchEnds
+  const pixels = profile.periodEnds
     .slice(0, -1)
     .filter((time) => from < time && time < to)
     .map((time) => Math.round((axis.clientWidth * (time - from)) / (to - from)));
@@ -145,12 +145,12 @@ function showTracks(heaps, untimed) {
     passedHeaps.length > MOST_HEAPS &&
       `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
   ].filter(Boolean);
-  byId("tracks-note").textContent = joinPresent(" ", [
+  byId("tracks-remark").textContent = joinPresent(" ", [
     untimed &&
       `${untimed} of the CPU time was recorded without a moment, so an empty stretch may not be idle.`,
     ...cuts,
     cuts.length > 0 && "The thread filter has the others.",
-    profile.stretchEnds.length > 1 &&
+    profile.periodEnds.length > 1 &&
       "Dashed lines part the recordings; the time between them is left out.",
   ]);
 }

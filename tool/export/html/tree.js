@@ -84,7 +84,7 @@ export function topDown(view) {
   });
 }
 
-/** Members are a stack, and what is left of it. */
+/** A member is a sampled stack, with `rest` as its outer part that is not yet expanded. */
 export function bottomUp(view) {
   const { parent, fn } = view.table;
   const leaves = view.stacks.map((stack) => ({ stack, rest: stack }));

@@ -1,4 +1,4 @@
-// In a comparison with limits: whether they held, and the functions that are over.
+// The result of the gate: whether the diff passed, and the functions that are over the limit.
 
 import { hasPart } from "./analysis.js";
 import { byId, element, reveal } from "./dom.js";
