@@ -1,13 +1,10 @@
-/* Draws a call tree as a flame graph, for those who choose its colours. */
+/* Draws a call tree as a flame graph. The caller chooses each box's colour and figures. */
 #ifndef TOOL_EXPORT_SVG_H
 #define TOOL_EXPORT_SVG_H
 
 #include "tool/model/tree.h"
 
 #include <stdio.h>
-
-/* Begins a file, but not a picture within a page. */
-#define SVG_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
 struct flame_box {
     const char *fill;

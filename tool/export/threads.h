@@ -1,4 +1,4 @@
-/* A profile's threads, and the stretch of time that their timeline covers. */
+/* A profile's threads, and the period that their timeline covers. */
 #ifndef TOOL_EXPORT_THREADS_H
 #define TOOL_EXPORT_THREADS_H
 
@@ -20,11 +20,5 @@ struct threads {
 
 struct threads threads_of(const struct profile *profile);
 void threads_free(struct threads *threads);
-
-/* Nanoseconds since the start, or ABSENT. */
-static inline int64_t threads_time(const struct threads *threads, const struct tags *tags)
-{
-    return tags->time < 0 ? ABSENT : tags->time - threads->start;
-}
 
 #endif

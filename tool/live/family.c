@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -10,10 +9,10 @@
 
 enum { MOST_GENERATIONS = 4096 };
 
-/* Of /proc/PID/stat, counted from the name. */
+/* Fields of /proc/PID/stat, counted from the one after the name. */
 enum { GROUP_FIELD = 3, FLAGS_FIELD = 7, THREADS_FIELD = 18, START_FIELD = 20 };
 
-static FILE *open_file(pid_t pid, const char *name)
+FILE *family_open_file(pid_t pid, const char *name)
 {
     char *path = format_string("/proc/%d/%s", pid, name);
     FILE *file = fopen(path, "re");
@@ -34,7 +33,7 @@ static void read_status_line(char *line, struct member *member)
         snprintf(member->name, sizeof member->name, "%s", value);
     else if (strcmp(line, "State:") == 0)
         member->has_ended = value[0] == 'Z' || value[0] == 'X';
-    else if (strcmp(line, "Threads:") == 0) /* the first may have ended alone */
+    else if (strcmp(line, "Threads:") == 0) /* the main thread may have ended alone */
         member->has_ended &= number <= 1;
     else if (strcmp(line, "Tgid:") == 0)
         member->pid = member->own_pid = (pid_t)number;
@@ -49,7 +48,7 @@ static void read_status_line(char *line, struct member *member)
 bool family_read(pid_t pid, struct member *member)
 {
     *member = (struct member){0};
-    FILE *file = open_file(pid, "status");
+    FILE *file = family_open_file(pid, "status");
     if (!file)
         return false;
     for (char line[256]; fgets(line, sizeof line, file);)
@@ -100,10 +99,10 @@ family family_of(pid_t ancestor, family all)
     return found;
 }
 
-/* Returns the length of what was read, which is then terminated. */
+/* Reads the start of /proc/PID/NAME as a string, and returns its length. */
 static size_t read_start(pid_t pid, const char *name, char *buffer, size_t size)
 {
-    FILE *file = open_file(pid, name);
+    FILE *file = family_open_file(pid, name);
     size_t length = file ? fread(buffer, 1, size - 1, file) : 0;
     if (file)
         fclose(file);
@@ -187,6 +186,7 @@ char *family_command(const struct member *member)
     return copy_string(length > 0 ? line : member->name);
 }
 
+/* Whether the file at `way`, which leads through /proc, is not the one that we see at `path`. */
 static bool is_hidden(const char *way, const char *path)
 {
     struct stat there;
@@ -217,7 +217,7 @@ void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *
         use(way, context);
     free(way);
 
-    FILE *maps = open_file(pid, "maps");
+    FILE *maps = family_open_file(pid, "maps");
     while (maps && fgets(line, sizeof line, maps)) {
         line[strcspn(line, "\n")] = '\0';
         const char *path = strchr(line, '/');

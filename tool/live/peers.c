@@ -7,19 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#define NS_PER_MS INT64_C(1000000)
+/* A process that hangs up within this time after LIVE_LAST has exited normally. */
+#define EXIT_TIMEOUT_NS (3000 * NS_PER_MS)
 
-/* Asking keeps the lease, and limits what a process takes with it if it is killed. This is a little
- * over top's usual interval, so that top need not ask in between. */
-#define ASKING_NS (1200 * NS_PER_MS)
-
-/* For an answer, and from a process's last message to its end. */
-#define PATIENCE_NS (3000 * NS_PER_MS)
-
-/* Processes that end this close to each other end together. */
-#define TOGETHER_NS (1000 * NS_PER_MS)
-
-static void lose(struct peers *peers, enum loss_kind kind, const char *subject, const char *cause)
+void peers_add_loss(struct peers *peers, enum loss_kind kind, const char *subject,
+                    const char *cause)
 {
     ARRAY_ADD(peers->losses, (struct peer_loss){kind, copy_string(subject), cause});
 }
@@ -31,12 +23,7 @@ int64_t peers_now(void)
     return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
 }
 
-static int64_t cpu_ns(void)
-{
-    return (int64_t)clock() * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
-}
-
-/* Other readers may have all their names for a while. */
+/* This is repeated, because other readers may be using all of a listener's names for a while. */
 static void open_first_listeners(struct peers *peers)
 {
     listeners_open(&peers->listeners, peers->target.pid, peers->root.identity);
@@ -53,37 +40,15 @@ void peers_open(struct peers *peers, const struct member *target)
     peers->asked_ns = peers->last_gone_ns = peers_now();
 }
 
-static void forget_gone(struct peers *peers)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < peers->list.count; i++)
-        if (peers->list.items[i].channel.socket >= 0)
-            peers->list.items[kept++] = peers->list.items[i];
-    peers->list.count = kept;
-}
-
-static void forget_remains_before(struct peers *peers, int64_t time_ns)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < peers->remains.count; i++) {
-        if (peers->remains.items[i].time_ns >= time_ns)
-            peers->remains.items[kept++] = peers->remains.items[i];
-        else
-            free(peers->remains.items[i].message.data);
-    }
-    peers->remains.count = kept;
-}
-
 void peers_close(struct peers *peers)
 {
     listeners_free(&peers->listeners);
     for (size_t i = 0; i < peers->list.count; i++)
         channel_close(&peers->list.items[i].channel);
     peers->list.count = 0;
-    forget_remains_before(peers, INT64_MAX);
 }
 
-/* After exec, a process's old connection may still have data to be read. */
+/* Skips a connection that has hung up: after exec, the old one stays listed until it is read. */
 static struct peer *find(const struct peers *peers, pid_t pid, bool must_have_begun)
 {
     for (size_t i = 0; i < peers->list.count; i++) {
@@ -98,22 +63,22 @@ static struct peer *find(const struct peers *peers, pid_t pid, bool must_have_be
 static bool is_unknown(pid_t pid, void *context)
 {
     const struct peers *peers = context;
-    for (size_t i = 0; i < peers->outsiders.count; i++)
-        if (peers->outsiders.items[i].pid == pid)
+    for (size_t i = 0; i < peers->omissions.count; i++)
+        if (peers->omissions.items[i].pid == pid)
             return false;
     return !find(peers, pid, false);
 }
 
 static void leave_out(struct peers *peers, pid_t pid, const char *name, enum obstacle obstacle)
 {
-    struct outsider outsider = {.pid = pid, .obstacle = obstacle};
-    snprintf(outsider.name, sizeof outsider.name, "%s", name);
-    ARRAY_ADD(peers->outsiders, outsider);
+    struct omission omission = {.pid = pid, .obstacle = obstacle};
+    snprintf(omission.name, sizeof omission.name, "%s", name);
+    ARRAY_ADD(peers->omissions, omission);
 }
 
-/* One that is not live matters only if it is a live one's copy. A child of fork has the runtime's
- * thread within moments. */
-static void miss(const struct member *member, enum obstacle obstacle, void *context)
+/* A process that is not live is reported only if it is a clone of a live one. The age test skips a
+ * new child of fork, which is about to start the runtime's thread. */
+static void handle_missed(const struct member *member, enum obstacle obstacle, void *context)
 {
     struct peers *peers = context;
     if (obstacle != OBSTACLE_NOT_LIVE ||
@@ -135,19 +100,27 @@ static void add(pid_t pid, int socket, void *context)
     ARRAY_ADD(peers->list, peer);
 }
 
-bool peers_look(struct peers *peers)
+/* Connects to the wanted processes of a family. Returns the index of the first new peer. */
+static size_t scan(struct peers *peers, struct root root, bool (*is_wanted)(pid_t, void *))
 {
-    size_t count = peers->list.count;
-    sockets_find(peers->root, &(struct finder){is_unknown, add, miss, peers});
-    return peers->list.count > count;
+    size_t first_new = peers->list.count;
+    sockets_find(root, &(struct finder){is_wanted, add, handle_missed, peers});
+    return first_new;
 }
 
-static void look_again(struct peers *peers, pid_t pid, void (*found)(pid_t, int, void *))
+bool peers_scan(struct peers *peers)
+{
+    size_t first_new = scan(peers, peers->root, is_unknown);
+    return peers->list.count > first_new;
+}
+
+/* Scans one running process and its descendants, and returns as scan() does. */
+static size_t rescan(struct peers *peers, pid_t pid)
 {
     struct member member;
-    if (family_read(pid, &member) && !member.has_ended)
-        sockets_find((struct root){pid, family_identity(&member), 0},
-                     &(struct finder){is_unknown, found, miss, peers});
+    if (!family_read(pid, &member) || member.has_ended)
+        return peers->list.count;
+    return scan(peers, (struct root){pid, family_identity(&member), 0}, is_unknown);
 }
 
 static bool runs_as(pid_t pid, uid_t user)
@@ -156,72 +129,77 @@ static bool runs_as(pid_t pid, uid_t user)
     return family_read(pid, &member) && member.users[1] == user;
 }
 
-/* A short-lived process may be gone by now, and a daemon's parent too. Then only its user speaks
- * for it: one that could as well have changed what we or one of the family do. */
-static bool is_welcome(const struct peers *peers, struct ucred newcomer)
+/* Descent cannot be checked if the caller has exited, or is a daemon whose parent has. So we also
+ * trust root, our own user and the users of the family, who could falsify the data anyway. */
+static bool is_trusted_caller(const struct peers *peers, struct ucred caller)
 {
-    bool is_known = newcomer.uid == 0 || newcomer.uid == geteuid() ||
-                    family_includes(peers->target.pid, newcomer.pid);
+    bool is_known = caller.uid == 0 || caller.uid == geteuid() ||
+                    family_includes(peers->target.pid, caller.pid);
     for (size_t i = 0; i < peers->listeners.count && !is_known; i++)
-        is_known = runs_as(peers->listeners.items[i].pid, newcomer.uid);
-    return is_known && newcomer.pid > 0;
+        is_known = runs_as(peers->listeners.items[i].pid, caller.uid);
+    return is_known && caller.pid > 0;
 }
 
-/* A process listens before it comes to a listener, so a look may have found it just then. It
- * answers that only afterwards, and would leave out what it has recorded by then. */
-static void add_newcomer(struct peers *peers, pid_t pid, int socket)
+/* A new process listens before it connects to us, so a scan may just have connected to it too. That
+ * connection is closed: it is answered later, and would lack what was recorded until then. */
+static void add_caller(struct peers *peers, pid_t pid, int socket)
 {
     for (size_t i = 0; i < peers->list.count; i++) {
         struct peer *peer = &peers->list.items[i];
         if (peer->pid == pid && peer->is_late && !peer->has_begun)
             channel_close(&peer->channel);
     }
-    for (size_t i = peers->outsiders.count; i-- > 0;)
-        if (peers->outsiders.items[i].pid == pid) /* it has called exec */
-            peers->outsiders.items[i] = peers->outsiders.items[--peers->outsiders.count];
+    for (size_t i = peers->omissions.count; i-- > 0;)
+        if (peers->omissions.items[i].pid == pid) /* it has called exec */
+            peers->omissions.items[i] = peers->omissions.items[--peers->omissions.count];
     add(pid, socket, peers);
 }
 
-/* It may be of any family. Unless it waits, it has seen for itself that it is not of ours. */
-static void judge_asker(struct peers *peers, pid_t pid, int socket)
+/* A caller of LIVE_EVERYONE may be of any family. One that sent LIVE_WAITING and has ended can no
+ * longer be checked, so it is a possible loss. Without that message, it knew that it is not
+ * ours. */
+static void accept_if_descendant(struct peers *peers, pid_t pid, int socket)
 {
     struct channel channel = {.socket = socket};
     struct message message = {0};
     if (family_includes(peers->target.pid, pid) && !channel_is_hung_up(&channel)) {
-        add_newcomer(peers, pid, socket);
+        add_caller(peers, pid, socket);
         return;
     }
     if (pid > 0 && channel_receive(&channel, &message) == CHANNEL_MESSAGE &&
         !family_is_running(pid))
-        lose(peers, LOSS_UNNAMED_PROCESS, "in a namespace, perhaps descendants",
-             "they ended while mcount was stopped or busy");
+        peers_add_loss(peers, LOSS_UNNAMED_PROCESS, "in a namespace, perhaps descendants",
+                       "they ended while mcount was stopped or busy");
     free(message.data);
     channel_close(&channel);
 }
 
-static void admit(struct listener listener, void *context)
+void peers_accept(struct peers *peers, struct listener listener)
 {
-    struct peers *peers = context;
-    struct ucred newcomer;
-    for (int socket; (socket = sockets_accept(listener.socket, &newcomer)) >= 0;) {
+    struct ucred caller;
+    for (int socket; (socket = sockets_accept(listener.socket, &caller)) >= 0;) {
         if (listener.pid == LISTENER_OF_EVERYONE) {
-            judge_asker(peers, newcomer.pid, socket);
-        } else if (!is_welcome(peers, newcomer)) {
+            accept_if_descendant(peers, caller.pid, socket);
+        } else if (!is_trusted_caller(peers, caller)) {
             close(socket);
-            peers->strangers += listener.pid != LISTENER_OF_ORPHANS;
-        } else if (listener.pid == LISTENER_OF_ORPHANS) { /* it is heard, but not asked to begin */
-            ARRAY_ADD(peers->list, (struct peer){.pid = newcomer.pid, .channel.socket = socket});
+            peers->rejected += listener.pid != LISTENER_OF_ORPHANS;
+        } else if (listener.pid == LISTENER_OF_ORPHANS) { /* read it, but send no LIVE_BEGIN */
+            ARRAY_ADD(peers->list, (struct peer){.pid = caller.pid, .channel.socket = socket});
         } else {
-            add_newcomer(peers, newcomer.pid, socket);
+            add_caller(peers, caller.pid, socket);
         }
     }
 }
 
-/* The target's listener stays, since its orphans' children still know it. */
+/* The target's listener stays open, because its orphans' children still connect to it. */
 static void close_listener(struct peers *peers, pid_t pid)
 {
-    if (pid != peers->target.pid && pid > 0)
-        listeners_close(&peers->listeners, pid, admit, peers);
+    struct listener listener;
+    if (pid != peers->target.pid && pid > 0 &&
+        listeners_withdraw(&peers->listeners, pid, &listener)) {
+        peers_accept(peers, listener);
+        close(listener.socket);
+    }
 }
 
 static bool is_of_another_user(pid_t pid)
@@ -233,19 +211,19 @@ static bool is_of_another_user(pid_t pid)
     return differs && geteuid() != 0;
 }
 
-/* One that still owes the last window's answer is not waited for again. */
-static void ask_for_answer(struct peer *peer)
+/* A peer that has not answered for the previous window is not waited for again. */
+void peer_ask_for_answer(struct peer *peer)
 {
     if (peer->is_awaited)
         return;
-    peer->is_awaited = !peer->owes_answer;
-    channel_ask(&peer->channel, peer->owes_answer ? LIVE_DELTA : LIVE_PROFILE);
-    peer->owes_answer = true;
+    peer->is_awaited = !peer->is_answer_pending;
+    channel_ask(&peer->channel, peer->is_answer_pending ? LIVE_DELTA : LIVE_PROFILE);
+    peer->is_answer_pending = true;
 }
 
-/* One that gave no notice was killed, or has let go of us. Only in the second case does it answer
- * again. */
-static void part_from(struct peers *peers, size_t number)
+/* A peer that hangs up without LIVE_LAST or LIVE_EXEC was killed, or has dropped us because our
+ * lease ran out. We try to connect again, which succeeds only in the second case. */
+void peers_handle_hang_up(struct peers *peers, size_t number)
 {
     struct peer gone = peers->list.items[number];
     channel_close(&peers->list.items[number].channel);
@@ -254,56 +232,44 @@ static void part_from(struct peers *peers, size_t number)
         peers->last_gone_ns = peers_now();
     }
     bool broke_off =
-        gone.has_begun && !gone.is_execing && peers_now() - gone.parting_ns > PATIENCE_NS;
-    if (gone.has_begun && !broke_off && !gone.is_execing)
-        close_listener(peers, gone.pid);
+        gone.has_begun && !gone.is_execing && peers_now() - gone.exit_notice_ns > EXIT_TIMEOUT_NS;
     if (broke_off)
-        look_again(peers, gone.pid, add);
+        rescan(peers, gone.pid);
+    else if (gone.has_begun && !gone.is_execing)
+        close_listener(peers, gone.pid);
     struct peer *successor = broke_off ? find(peers, gone.pid, false) : NULL;
     if (successor && gone.is_awaited)
-        ask_for_answer(successor);
+        peer_ask_for_answer(successor);
     if (successor && !successor->has_begun)
         successor->replaces_another = true;
     else if (broke_off || gone.replaces_another)
-        lose(peers, LOSS_ENDING, gone.name,
-             "cut short: killed, or ended by a bare system call; included up to its last report");
+        peers_add_loss(
+            peers, LOSS_ENDING, gone.name,
+            "cut short: killed, or ended by a bare system call; included up to its last report");
     else if (!gone.has_begun && is_unknown(gone.pid, peers) &&
              (gone.is_full || is_of_another_user(gone.pid)))
         leave_out(peers, gone.pid, gone.name, gone.is_full ? OBSTACLE_FULL : OBSTACLE_USER);
 }
 
-static void add_arrival(struct peers *peers, struct arrival arrival)
-{
-    ARRAY_ADD(peers->arrivals, arrival);
-    peers->arrived_bytes += arrival.message.header.size;
-}
-
-void peers_take_remains(struct peers *peers)
-{
-    forget_remains_before(peers, peers->last_gone_ns - TOGETHER_NS);
-    for (size_t i = 0; i < peers->remains.count; i++)
-        add_arrival(peers, peers->remains.items[i]);
-    peers->remains.count = 0;
-}
-
-/* We and a new process may have found each other at once. */
-static void note_beginning(struct peers *peers, struct peer *peer)
+/* We and a new process may have connected to each other at once. Only one connection is kept. */
+void peers_handle_begun(struct peers *peers, struct peer *peer)
 {
     if (!peer->has_begun && find(peers, peer->pid, true)) {
         channel_close(&peer->channel);
         return;
     }
     if (peer->replaces_another)
-        lose(peers, LOSS_GAP, peer->name, "mcount was stopped or busy, and lost touch with it");
+        peers_add_loss(peers, LOSS_GAP, peer->name,
+                       "mcount was stopped or busy, and lost touch with it");
     else if (peer->is_late)
-        lose(peers, LOSS_GAP, peer->name,
-             "it could not reach mcount when it started, and was found later");
+        peers_add_loss(peers, LOSS_GAP, peer->name,
+                       "it could not reach mcount when it started, and was found later");
     peer->has_begun = true;
     peer->replaces_another = peer->is_late = peer->is_execing = false;
     peers->target_was_live |= peer->pid == peers->target.pid;
 }
 
-static void note_orphan(struct peers *peers, struct peer *peer, struct message message)
+void peers_handle_orphan(struct peers *peers, struct peer *peer, struct message message)
 {
     channel_close(&peer->channel);
     struct live_orphan orphan;
@@ -314,75 +280,17 @@ static void note_orphan(struct peers *peers, struct peer *peer, struct message m
         leave_out(peers, peer->pid, orphan.name, OBSTACLE_ORPHAN);
 }
 
-/* An answer that comes too late tells of a moment that is no window's end. */
-static void take_in(struct peers *peers, struct peer *peer, struct message message)
-{
-    uint32_t kind = message.header.kind;
-    struct arrival arrival = {peer->pid, message, peers_now()};
-    if (kind == LIVE_BEGUN)
-        note_beginning(peers, peer);
-    if (kind == LIVE_ORPHAN && message.header.size == sizeof(struct live_orphan))
-        note_orphan(peers, peer, message);
-    peer->is_full |= kind == LIVE_FULL;
-    peer->is_execing |= kind == LIVE_EXEC;
-    peer->has_answered |= kind == LIVE_ANSWER && peer->is_awaited;
-    peer->owes_answer &= kind != LIVE_ANSWER;
-    if (kind == LIVE_LAST) {
-        peer->parting_ns = arrival.time_ns;
-        forget_remains_before(peers, arrival.time_ns - TOGETHER_NS);
-    }
-    if (message.header.size > 0 && kind == LIVE_LAST)
-        ARRAY_ADD(peers->remains, arrival);
-    else if (message.header.size > 0 &&
-             (kind == LIVE_MORE || (kind == LIVE_ANSWER && peer->is_awaited)))
-        add_arrival(peers, arrival);
-    else
-        free(message.data);
-}
-
-/* What follows an answer belongs to the next window. One process may not keep us from the others.
- */
-static void receive(struct peers *peers, size_t number)
-{
-    enum { MOST_AT_ONCE = 64 };
-    struct peer *peer = &peers->list.items[number];
-    enum channel_result result = CHANNEL_MESSAGE;
-    for (int i = 0; i < MOST_AT_ONCE && result == CHANNEL_MESSAGE && !peer->has_answered; i++) {
-        struct message message;
-        result = channel_receive(&peer->channel, &message);
-        if (result == CHANNEL_MESSAGE)
-            take_in(peers, peer, message);
-        if (peer->channel.socket < 0)
-            return;
-    }
-    if (result == CHANNEL_ENDED)
-        part_from(peers, number);
-}
-
-static void keep_leases(struct peers *peers)
-{
-    peers->asked_ns = peers_now();
-    for (size_t i = 0; i < peers->list.count; i++)
-        channel_ask(&peers->list.items[i].channel, peers->is_sated ? LIVE_BEGIN : LIVE_DELTA);
-}
-
-static void add_after_gap(pid_t pid, int socket, void *context)
-{
-    struct peers *peers = context;
-    add(pid, socket, peers);
-    peers->list.items[peers->list.count - 1].replaces_another = true;
-}
-
-/* After exec, one that has left the family can find only its own listener, which may have come too
- * late. */
-static void find_stray(struct peers *peers, pid_t pid)
+/* A process that has left the family and calls exec can find us only by the listener for its own
+ * pid. If we opened that too late, we have to connect to the process. */
+static void reconnect_after_exec(struct peers *peers, pid_t pid)
 {
     if (is_unknown(pid, peers) && !family_includes(peers->target.pid, pid))
-        look_again(peers, pid, add_after_gap);
+        for (size_t i = rescan(peers, pid); i < peers->list.count; i++)
+            peers->list.items[i].replaces_another = true;
 }
 
-/* One whose connection has ended is dealt with when we have read that to its end. */
-static bool is_unmet(pid_t pid, void *context)
+/* Also skips a peer that has hung up, which peers_handle_hang_up will reconnect. */
+static bool is_unlisted(pid_t pid, void *context)
 {
     const struct peers *peers = context;
     for (size_t i = 0; i < peers->list.count; i++)
@@ -391,40 +299,36 @@ static bool is_unmet(pid_t pid, void *context)
     return is_unknown(pid, context);
 }
 
-static void add_late(pid_t pid, int socket, void *context)
+/* Finds the processes that did not connect by themselves. Reading all of /proc can be slow, so an
+ * expensive scan is followed by a pause in proportion. */
+void peers_scan_for_late(struct peers *peers)
 {
-    struct peers *peers = context;
-    add(pid, socket, peers);
-    peers->list.items[peers->list.count - 1].is_late = true;
-}
-
-/* For those that no listener has brought. It reads all of /proc, which may be large. */
-static void look_for_latecomers(struct peers *peers)
-{
-    enum { THRIFT = 20 };
-    int64_t start_ns = cpu_ns();
-    if (peers_now() < peers->next_look_ns)
+    enum { PAUSE_FACTOR = 20 };
+    if (peers_now() < peers->next_scan_ns)
         return;
-    sockets_find(peers->root, &(struct finder){is_unmet, add_late, miss, peers});
-    int64_t rest_ns = THRIFT * (cpu_ns() - start_ns);
-    peers->next_look_ns = rest_ns > ASKING_NS / 2 ? peers_now() + rest_ns : 0;
+    int64_t start = clock();
+    for (size_t i = scan(peers, peers->root, is_unlisted); i < peers->list.count; i++)
+        peers->list.items[i].is_late = true;
+    int64_t pause_ns = PAUSE_FACTOR * (clock() - start) * (1000 * NS_PER_MS / CLOCKS_PER_SEC);
+    peers->next_scan_ns = pause_ns > REQUEST_INTERVAL_NS / 2 ? peers_now() + pause_ns : 0;
 }
 
-/* Returns whether some must go on waiting, since we have no descriptor left. */
-static bool meet_newcomers(struct peers *peers)
+/* Returns whether connections are still pending because we have run out of descriptors. */
+bool peers_accept_all(struct peers *peers)
 {
-    bool is_crowded = false;
+    bool lacks_descriptors = false;
     for (size_t i = 0; i < peers->listeners.count; i++) {
         int listener = peers->listeners.items[i].socket;
-        admit(peers->listeners.items[i], peers);
-        is_crowded |= errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
+        peers_accept(peers, peers->listeners.items[i]);
+        lacks_descriptors |=
+            errno == EMFILE && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0) > 0;
     }
     for (size_t i = 0; i < peers->listeners.count; i++)
-        find_stray(peers, peers->listeners.items[i].pid);
-    return is_crowded;
+        reconnect_after_exec(peers, peers->listeners.items[i].pid);
+    return lacks_descriptors;
 }
 
-static void tend_listeners(struct peers *peers)
+void peers_update_listeners(struct peers *peers)
 {
     for (size_t i = peers->listeners.count; i-- > 0;) {
         pid_t pid = peers->listeners.items[i].pid;
@@ -432,94 +336,6 @@ static void tend_listeners(struct peers *peers)
             close_listener(peers, pid);
     }
     open_first_listeners(peers);
-}
-
-int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask)
-{
-    if (peers_now() >= peers->asked_ns + ASKING_NS) {
-        keep_leases(peers);
-        if (!meet_newcomers(peers))
-            look_for_latecomers(peers);
-        tend_listeners(peers);
-    }
-    size_t count = peers->list.count;
-    size_t all = count + peers->listeners.count;
-    struct pollfd *wanted = allocate(all + 1, sizeof *wanted);
-    for (size_t i = 0; i < count; i++) {
-        const struct peer *peer = &peers->list.items[i];
-        wanted[i] = (struct pollfd){peer->has_answered ? -1 : peer->channel.socket, POLLIN, 0};
-    }
-    for (size_t i = count; i < all; i++)
-        wanted[i] = (struct pollfd){peers->listeners.items[i - count].socket, POLLIN, 0};
-    wanted[all] = (struct pollfd){descriptor, POLLIN, 0};
-
-    int64_t end_ns =
-        until_ns < peers->asked_ns + ASKING_NS ? until_ns : peers->asked_ns + ASKING_NS;
-    int64_t ns = end_ns - peers_now();
-    ns = ns > 0 ? ns : 0;
-    struct timespec patience = {ns / (1000 * NS_PER_MS), ns % (1000 * NS_PER_MS)};
-    bool is_interrupted = ppoll(wanted, all + 1, &patience, mask) < 0 && errno == EINTR;
-    for (size_t i = count; i < all; i++)
-        if (wanted[i].revents)
-            admit(peers->listeners.items[i - count], peers);
-    for (size_t i = 0; i < count; i++) {
-        if (wanted[i].revents && peers->list.items[i].is_awaited)
-            peers->heard_ns = peers_now();
-        if (wanted[i].revents && peers->list.items[i].channel.socket >= 0)
-            receive(peers, i);
-    }
-    forget_gone(peers);
-    int result = is_interrupted ? -1 : wanted[all].revents != 0;
-    free(wanted);
-    return result;
-}
-
-static bool awaits_some(const struct peers *peers)
-{
-    for (size_t i = 0; i < peers->list.count; i++)
-        if (peers->list.items[i].is_awaited && !peers->list.items[i].has_answered)
-            return true;
-    return false;
-}
-
-/* Those that have connected belong to this window, even if we have not met them yet. Returns
- * whether more are waiting for a descriptor to come free. */
-static bool ask_everyone(struct peers *peers)
-{
-    bool is_crowded = meet_newcomers(peers);
-    forget_gone(peers);
-    for (size_t i = 0; i < peers->list.count; i++)
-        ask_for_answer(&peers->list.items[i]);
-    return is_crowded;
-}
-
-void peers_end_window(struct peers *peers, bool is_last)
-{
-    if (is_last)
-        peers->next_look_ns = 0;
-    bool is_crowded = ask_everyone(peers);
-    if (!is_crowded) {
-        look_for_latecomers(peers);
-        is_crowded = ask_everyone(peers);
-    }
-    peers->asked_ns = peers->heard_ns = peers_now();
-    int64_t last_ns = peers->asked_ns + 10 * PATIENCE_NS;
-    while (awaits_some(peers) && peers_now() < peers->heard_ns + PATIENCE_NS &&
-           peers_now() < last_ns) {
-        peers_gather(peers, peers->heard_ns + PATIENCE_NS, -1, NULL);
-        is_crowded = is_crowded && ask_everyone(peers);
-    }
-    if (is_crowded)
-        lose(peers, LOSS_QUEUE, "new processes",
-             "mcount ran out of descriptors; raise 'ulimit -Hn'");
-    for (size_t i = 0; i < peers->list.count; i++) {
-        struct peer *peer = &peers->list.items[i];
-        if (peer->owes_answer)
-            lose(peers, LOSS_LAST_SECOND, peer->name,
-                 "it did not answer in time; it may be stopped");
-        peer->is_awaited = peer->has_answered = false;
-    }
-    tend_listeners(peers);
 }
 
 size_t peers_attached(const struct peers *peers)

@@ -1,4 +1,4 @@
-/* The live processes of one family, as they come and go, and what they have sent. */
+/* The live processes of one family, as they come and go. gather.h reads what they send. */
 #ifndef TOOL_LIVE_PEERS_H
 #define TOOL_LIVE_PEERS_H
 
@@ -7,22 +7,27 @@
 #include "tool/live/listeners.h"
 #include "tool/live/sockets.h"
 
-#include <signal.h>
+#define NS_PER_MS INT64_C(1000000)
+
+/* Each request renews our lease, and limits the data that is lost if a process is killed. This is a
+ * little over top's usual interval, so that top needs no extra requests. */
+#define REQUEST_INTERVAL_NS (1200 * NS_PER_MS)
 
 struct peer {
     pid_t pid;
-    struct channel channel; /* its socket is -1 once it has gone */
+    struct channel channel; /* the socket is -1 once it is closed */
     char name[sizeof((struct member){0}).name];
     bool is_execing;
     bool has_begun, is_full;
-    bool replaces_another; /* connection, which broke off or was not renewed after exec */
-    bool is_late;          /* it did not come to a listener, and we found it by looking */
-    bool owes_answer;
+    bool replaces_another;         /* an earlier connection broke off, or was not renewed at exec */
+    bool is_late;                  /* found by a scan, after it failed to connect at its start */
+    bool is_answer_pending;        /* LIVE_PROFILE is sent, and LIVE_ANSWER has not come */
     bool is_awaited, has_answered; /* at the end of this window */
-    int64_t parting_ns;            /* when it last said that it was about to end, or 0 */
+    int64_t exit_notice_ns;        /* when its latest LIVE_LAST came, or 0 */
 };
 
-struct outsider {
+/* A process that is left out of the profile. */
+struct omission {
     pid_t pid;
     enum obstacle obstacle;
     char name[sizeof((struct member){0}).name];
@@ -46,19 +51,19 @@ struct peers {
     struct root root; /* the same process */
     listeners listeners;
     ARRAY(struct peer) list;
-    ARRAY(struct outsider) outsiders;
+    ARRAY(struct omission) omissions;
     bool target_was_live;
     pid_t last_gone;
-    int64_t last_gone_ns, asked_ns, heard_ns, next_look_ns;
+    int64_t last_gone_ns, asked_ns, heard_ns, next_scan_ns;
 
-    bool is_sated; /* set it, and changes wait in the processes until the window ends */
+    bool defers_deltas; /* while set, the processes keep their deltas until the window ends */
 
     /* The session takes these out. */
     ARRAY(struct arrival) arrivals;
     size_t arrived_bytes;
-    ARRAY(struct arrival) remains;  /* the memory in use of those that ended last */
-    ARRAY(struct peer_loss) losses; /* each counts 1 */
-    int64_t strangers;              /* that connected, and were turned away */
+    ARRAY(struct arrival) final_heaps; /* the memory in use of the last processes to end */
+    ARRAY(struct peer_loss) losses;    /* each counts 1 */
+    int64_t rejected;                  /* connections from users that we do not trust */
 };
 
 /* Nanoseconds by CLOCK_MONOTONIC. */
@@ -66,23 +71,25 @@ int64_t peers_now(void);
 
 void peers_open(struct peers *peers, const struct member *target);
 
-/* Lets them all go. What has arrived stays. */
+/* Disconnects from all processes. The queued messages are kept. */
 void peers_close(struct peers *peers);
 
-/* Connects to those that are not known yet. Returns whether there were any. */
-bool peers_look(struct peers *peers);
+/* Scans /proc, and connects to new processes of the family. Returns whether there were any. */
+bool peers_scan(struct peers *peers);
 
-/* Waits until something arrives, or a little while, and at most until `until_ns`. Returns -1 if a
- * signal's handler has run, 1 if `descriptor` is ready, or else 0. `mask` is as for ppoll. */
-int peers_gather(struct peers *peers, int64_t until_ns, int descriptor, const sigset_t *mask);
-
-/* Asks each for all that it has, and gathers until they have answered or seem not to. */
-void peers_end_window(struct peers *peers, bool is_last);
-
-/* Counts the remains among the arrivals, for a window that ends because the processes have. */
-void peers_take_remains(struct peers *peers);
-
-/* Those that have begun to record for us. */
+/* How many processes have begun to record for us. */
 size_t peers_attached(const struct peers *peers);
+
+/* The rest is for gather.c. */
+void peers_add_loss(struct peers *peers, enum loss_kind kind, const char *subject,
+                    const char *cause);
+void peers_accept(struct peers *peers, struct listener listener);
+bool peers_accept_all(struct peers *peers);
+void peers_scan_for_late(struct peers *peers);
+void peers_update_listeners(struct peers *peers);
+void peer_ask_for_answer(struct peer *peer);
+void peers_handle_begun(struct peers *peers, struct peer *peer);
+void peers_handle_orphan(struct peers *peers, struct peer *peer, struct message message);
+void peers_handle_hang_up(struct peers *peers, size_t number);
 
 #endif

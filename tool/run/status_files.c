@@ -19,7 +19,7 @@ enum { MOST_PROGRAMS_NAMED = 3 };
 struct status {
     unsigned long long number; /* from its name */
     char *program;
-    const char *text; /* within the same memory */
+    const char *text; /* points into the allocation of `program` */
 };
 
 typedef ARRAY(struct status) status_list;
@@ -31,8 +31,9 @@ static int by_text_and_program(const void *left, const void *right)
     return strcmp(a->text, b->text) ? strcmp(a->text, b->text) : strcmp(a->program, b->program);
 }
 
-static void read_statuses(status_list *list, const char *folder, const char *kind)
+static status_list read_statuses(const char *folder, const char *kind)
 {
+    status_list list = {0};
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         char target[PATH_MAX] = "";
@@ -43,12 +44,13 @@ static void read_statuses(status_list *list, const char *folder, const char *kin
         char *end = strchrnul(program, '\n');
         const char *text = *end ? end + 1 : end;
         *end = '\0';
-        ARRAY_ADD(*list,
+        ARRAY_ADD(list,
                   (struct status){strtoull(entry->d_name + strlen(kind), NULL, 10), program, text});
     }
     if (listing)
         closedir(listing);
-    sort(list->items, list->count, sizeof *list->items, by_text_and_program);
+    sort(list.items, list.count, sizeof *list.items, by_text_and_program);
+    return list;
 }
 
 static void free_statuses(status_list *list)
@@ -58,14 +60,13 @@ static void free_statuses(status_list *list)
     free(list->items);
 }
 
-/* Messages that differ only in their numbers have one name, in the folder of any run. */
+/* Reads each message once. Those that differ only in their numbers have the same file name. */
 static status_list read_messages(const struct run *runs, size_t count)
 {
     status_list all = {0};
     struct keys names = {0};
     for (size_t run = 0; run < count; run++) {
-        status_list list = {0};
-        read_statuses(&list, runs[run].folder, RUN_STATUS_MESSAGE);
+        status_list list = read_statuses(runs[run].folder, RUN_STATUS_MESSAGE);
         for (size_t i = 0; i < list.count; i++) {
             if (keys_add(&names, &list.items[i].number, sizeof list.items[i].number) == all.count)
                 ARRAY_ADD(all, list.items[i]);
@@ -128,8 +129,7 @@ static const char *cause_of_absence(const struct status *status, const char *uns
 
 const char *status_files_explain_absence(const char *folder, pid_t pid)
 {
-    status_list list = {0};
-    read_statuses(&list, folder, RUN_STATUS_PENDING);
+    status_list list = read_statuses(folder, RUN_STATUS_PENDING);
     const char *cause = NOT_LOADED;
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].number == (unsigned)pid)
@@ -155,9 +155,8 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
                                 struct profile *profile)
 {
     bool some_still_run = false;
-    status_list list = {0};
-    read_statuses(&list, folder, kind);
-    const char *cause = NULL; /* finding it reads the program, so equal files share it */
+    status_list list = read_statuses(folder, kind);
+    const char *cause = NULL; /* cached for equal files, as finding it reads the program */
     for (size_t i = 0; i < list.count; i++) {
         cause =
             i > 0 && by_text_and_program(&list.items[i - 1], &list.items[i]) == 0 ? cause : NULL;
@@ -167,7 +166,7 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
             continue;
         if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
             some_still_run = true;
-        } else if (!folder_had_checkpoint((pid_t)pid)) { /* which says itself if it is cut short */
+        } else if (!folder_had_checkpoint((pid_t)pid)) { /* a checkpoint has its own loss */
             cause = cause ? cause
                           : cause_of_absence(&list.items[i],
                                              "it was killed, or ended by a bare system call");
@@ -179,10 +178,10 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
     return some_still_run;
 }
 
-bool status_files_add_missing(const char *folder, pid_t excused, struct profile *profile)
+bool status_files_add_missing(const char *folder, pid_t ignored, struct profile *profile)
 {
     struct keys known = {0};
-    keys_add(&known, &(int64_t){excused}, sizeof(int64_t));
+    keys_add(&known, &(int64_t){ignored}, sizeof(int64_t));
     bool some_still_run = add_missing_of_kind(folder, RUN_STATUS_PENDING, &known, profile);
     for (size_t i = 0; i < profile->processes.count; i++)
         keys_add(&known, &profile->processes.items[i].pid, sizeof(int64_t));

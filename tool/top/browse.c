@@ -8,7 +8,7 @@ struct browser browse_begin(struct monitor *monitor)
 {
     return (struct browser){
         .monitor = monitor,
-        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION),
+        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION, false),
         .order = ORDER_SELF,
         .place = {.subject = NO_FUNCTION, .function = NO_FUNCTION},
         .page = 1,
@@ -32,8 +32,8 @@ static void put_cursor(struct browser *browser, size_t number)
     place->relation = view->rows.items[place->cursor].relation;
 }
 
-/* Light rows trade places in every interval. To follow one off the page would make the screen jump,
- * so then the cursor stays on its line. */
+/* The cursor follows its function. Rows with little weight change places in every interval, so if
+ * the function has left the page, the cursor stays on its line and the screen does not jump. */
 static void find_cursor(struct browser *browser)
 {
     const struct view *view = &browser->listing.view;
@@ -54,8 +54,7 @@ static void find_cursor(struct browser *browser)
 void browse_update(struct browser *browser)
 {
     listing_free(&browser->listing);
-    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject);
-    listing_mark_inlining(&browser->listing);
+    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject, true);
     find_cursor(browser);
 }
 

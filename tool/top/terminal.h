@@ -9,11 +9,11 @@
  * only TERM stands in the way. */
 bool terminal_is_usable(void);
 
-/* Takes the screen, and gives it back. Call the above and restore_install() first. */
+/* Enter and leave full-screen mode. Call terminal_is_usable() and restore_install() first. */
 void terminal_open(void);
 void terminal_close(void);
 
-/* session_wait(), which also ends for a key, a new size and Ctrl-Z. It sees to the last two. */
+/* Like session_wait(), but also returns for a key, and after handling a resize or Ctrl-Z. */
 enum session_event terminal_wait(struct session *session, int64_t until_ns);
 
 /* A key is one of these, or else a character. */
@@ -37,10 +37,8 @@ int terminal_key(void);
 /* Begins a new picture, which is empty, and returns its size. */
 struct screen terminal_begin(void);
 
-enum emphasis { EMPHASIS_NONE, EMPHASIS_UNDERLINE };
-
 /* Draws as much of printable text as fits on the line. Returns the column after the whole text. */
-size_t terminal_put(size_t line, size_t column, enum style style, enum emphasis emphasis,
+size_t terminal_put(size_t line, size_t column, enum style style, bool is_underlined,
                     const char *printable);
 
 /* Reverses a whole line, whose text is drawn. */

@@ -25,7 +25,7 @@ function trendOf(type, pair) {
   return growth(pair) > 0 ? GREW : SHRANK;
 }
 
-/** The larger the change against the weight, the more vivid. */
+/** The larger the change is relative to the weight, the more vivid its colour. */
 export function colourOfChange(type, pair) {
   const trend = trendOf(type, pair);
   if (trend === STEADY) return trend;
@@ -38,7 +38,7 @@ function signed(pair, size) {
   return (growth(pair) > 0 ? "+" : "−") + size(Math.abs(growth(pair)));
 }
 
-export function formatChange(type, pair) {
+function formatChange(type, pair) {
   return signed(pair, (size) => formatWeight(size, type.unit));
 }
 

@@ -56,13 +56,18 @@ export function formatShare(part, total) {
   return percent >= 99.95 ? `${formatCount(percent)}%` : `${fixed(percent, 1)}%`;
 }
 
-/** One of the command's messages, which does not begin with a name. */
+/** Capitalizes one of the command's messages, which never begin with a name, and ends it. */
 export function sentence(text) {
   return text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 }
 
 export function clipped(text, letters) {
   return text.length > letters ? `${text.slice(0, letters)}…` : text;
+}
+
+/** Joins those of the parts that are not false, null, 0 or "". */
+export function joinPresent(separator, parts) {
+  return parts.filter(Boolean).join(separator);
 }
 
 export function baseName(path) {

@@ -3,7 +3,7 @@
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
 import { hasTimeline, runEnd } from "./events.js";
-import { formatDuration, formatWeight, plural } from "./format.js";
+import { formatDuration, formatWeight, joinPresent, plural } from "./format.js";
 import { comparison, processOf, profile, sum } from "./profile.js";
 import { threadChoices } from "./threads.js";
 
@@ -33,13 +33,13 @@ function describeSides() {
   );
 }
 
-function changesOf(type) {
+function comparedFiguresOf(type) {
   const { weight, thread } = type.samples;
   const pair = [0, 1].map((side) => sum(weight.filter((_, i) => thread[i] === side)));
   return [[type.title, changeFigure(type, pair)]];
 }
 
-/** The heap's peak has the resident memory beside it, so that what the log misses is noticed. */
+/** Resident memory is shown beside the heap's peak, to reveal memory that the log misses. */
 function figuresOf(type) {
   const total = formatWeight(sum(type.samples.weight), type.unit);
   if (!type.isPeak) return [[type.title, total]];
@@ -55,13 +55,11 @@ export function startSummary() {
   document.title = `${profile.title} · ${brand}`;
   byId("brand").textContent = brand;
   byId("title").textContent = profile.title;
-  byId("subtitle").textContent = [
+  byId("subtitle").textContent = joinPresent(" · ", [
     ...(comparison ? describeSides() : describeRun()),
     profile.filters && `filtered by ${profile.filters}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  fillFigures(byId("figures"), profile.types.flatMap(comparison ? changesOf : figuresOf));
+  ]);
+  fillFigures(byId("figures"), profile.types.flatMap(comparison ? comparedFiguresOf : figuresOf));
   // Lines move between versions, so a comparison has none.
   byId("by-line").hidden = Boolean(comparison);
 }
