@@ -1,5 +1,5 @@
 /* <mcount.h>: writing and pausing. */
-#include "crt/next.h"
+#include "crt/libc.h"
 #include "crt/start.h"
 #include "libmcount/mcount.h"
 

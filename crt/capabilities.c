@@ -1,6 +1,7 @@
 #include "crt/capabilities.h"
 
 #include "crt/libc.h"
+#include "libmcount/base/arithmetic.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/helper_thread.h"
 #include "libmcount/base/mask.h"
@@ -134,8 +135,7 @@ static void review(void)
 {
     if (review_gap_ns)
         SYS(timer_delete, review_timer);
-    uint64_t gap_ns = review_gap_ns ? 2 * review_gap_ns : NS_PER_MS;
-    gap_ns = gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
+    uint64_t gap_ns = review_gap_ns ? least(2 * review_gap_ns, LONGEST_GAP_NS) : NS_PER_MS;
     struct capabilities own = capabilities_of(0);
     uint32_t kept = own.low.permitted & capabilities_of(sys_pid()).low.permitted & ID_CAPABILITIES;
     review_timer = kept ? timer_send_later(ID_SIGNAL, gap_ns) : -1;
@@ -194,10 +194,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
  * signal, so the program never sees ours. */
 static void precede_libc(void)
 {
-    struct {
-        void (*handler)(int, siginfo_t *, void *);
-        unsigned long flags, rest[3];
-    } action = {0};
+    struct kernel_sigaction action = {0};
     SYS(rt_sigaction, ID_SIGNAL, NULL, &action, sizeof(signal_mask));
     if (!(action.flags & SA_SIGINFO))
         return;

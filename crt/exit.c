@@ -76,12 +76,7 @@ __attribute__((section(".fini_array.00000"), used)) static void (*destructor)(vo
 static bool returns_from_signal(const void *caller)
 {
     for (int number = 1; number <= SIGNAL_LAST; number++) {
-        struct {
-            void *handler;
-            unsigned long flags;
-            const void *restorer; /* where the CPU has none, a part of the mask */
-            signal_mask mask;
-        } action = {0};
+        struct kernel_sigaction action = {0};
         SYS(rt_sigaction, number, NULL, &action, sizeof(signal_mask));
         if (action.restorer == caller)
             return true;

@@ -1,5 +1,6 @@
 #include "crt/foreign.h"
 
+#include "crt/libc.h"
 #include "crt/safe_read.h"
 #include "gmon/loadable.h"
 #include "libmcount/base/own_stack.h"
@@ -30,26 +31,13 @@ static long read_start(const char *path, void *data, size_t size)
     return result;
 }
 
-static int item_length(const char *list, bool ends_at_space)
-{
-    int length = 0;
-    while (list[length] && list[length] != ':' && !(ends_at_space && list[length] == ' '))
-        length++;
-    return length;
-}
-
 /* `file` has been read once, so it is no bad pointer. */
 static void search(struct text *path, const char *file)
 {
     const char *folders = settings_variable(environ, "PATH");
-    for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
-        int length = item_length(folders, false);
-        *path = text_in(path->data, path->size);
-        text_add(path, "%.*s%s%s", length, folders, length ? "/" : "", file);
-        folders += length;
-        if (!*folders || is_program(path->data))
-            return;
-    }
+    do
+        folders = libc_search_step(path, folders ? folders : "/bin:/usr/bin", file);
+    while (folders && !is_program(path->data));
 }
 
 struct question {
@@ -106,7 +94,9 @@ static bool add_other_libraries(struct text *variable, const char *list)
 {
     bool has_any = false;
     for (int length = 0; *list; list += length + (list[length] != '\0')) {
-        length = item_length(list, true);
+        length = 0;
+        while (list[length] && list[length] != ':' && list[length] != ' ')
+            length++;
         if (length == 0 || is_our_library(list, length))
             continue;
         text_add(variable, "%s%.*s", has_any ? ":" : PRELOAD "=", length, list);

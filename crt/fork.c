@@ -1,7 +1,7 @@
 #include "crt/fork.h"
 
 #include "crt/background/background.h"
-#include "crt/next.h"
+#include "crt/libc.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/stack/context.h"

@@ -101,6 +101,26 @@ struct next {
     int (*wordexp)(const char *, wordexp_t *, int);
 };
 
+/* The argument of the rt_sigaction system call, which is not the C library's struct sigaction. */
+struct kernel_sigaction {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+    const void *restorer; /* where the CPU has none, a part of the mask */
+    unsigned long mask[2];
+};
+
+/* One step of execvp's search: sets `path` to `file` in the first of `folders`, a list like PATH.
+ * Returns the rest of the list, or NULL after the last folder. */
+static inline const char *libc_search_step(struct text *path, const char *folders, const char *file)
+{
+    int length = 0;
+    while (folders[length] && folders[length] != ':')
+        length++;
+    *path = text_in(path->data, path->size);
+    text_add(path, "%.*s%s%s", length, folders, length ? "/" : "", file);
+    return folders[length] ? folders + length + 1 : NULL;
+}
+
 /* Returns a result or a negative error number as the C library would: -1, with errno set. */
 static inline int libc_result(long result)
 {

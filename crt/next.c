@@ -10,7 +10,8 @@
 
 #include <dlfcn.h>
 
-static struct next table, direct;
+static struct next table;
+static __typeof__(sigaction) *direct_sigaction;
 static bool resolved;
 static THREAD_LOCAL bool is_direct;
 
@@ -55,13 +56,6 @@ static bool has_bare_fork(void)
     return !LIBC_IS_GLIBC || closefrom != NULL;
 }
 
-/* A sanitizer after us keeps its place. One before us would only call us again. */
-static void *direct_or(const char *name, void *following)
-{
-    void *function = files_c_function(name);
-    return function && following != imports_find(name) ? function : following;
-}
-
 static void *others_wrapper(const char *name)
 {
     void *function = next_named(name);
@@ -71,11 +65,10 @@ static void *others_wrapper(const char *name)
 const struct next *next(void)
 {
     if (LOAD(resolved))
-        return is_direct ? &direct : &table;
+        return &table;
     imports_bind();
     if (next_is_linked_statically()) {
         static_libc_fill(&table);
-        direct = table;
     } else {
         table.sigaction = next_named("sigaction");
         table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
@@ -98,11 +91,19 @@ const struct next *next(void)
         table.own_pthread_join = files_c_function("pthread_join");
         table.others_mlockall = others_wrapper("mlockall");
         table.others_prctl = others_wrapper("prctl");
-        direct = table;
-        direct.sigaction = direct_or("sigaction", table.sigaction);
+        /* A sanitizer that follows us is not bypassed, since it works before its constructor. */
+        if (table.sigaction != imports_find("sigaction"))
+            direct_sigaction = files_c_function("sigaction");
     }
     STORE(resolved, true);
     return &table;
+}
+
+int next_sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+    if (is_direct && direct_sigaction)
+        return direct_sigaction(number, action, old);
+    return next()->sigaction(number, action, old);
 }
 
 void next_set_direct(bool is_on)

@@ -15,8 +15,9 @@ void *next_named(const char *name);
 
 bool next_is_linked_statically(void);
 
-/* While this is on, the calling thread's `next` passes over other libraries' wrappers. It is for
- * the start, when their constructors have yet to run. */
+/* Calls the next sigaction. A thread that has called next_set_direct(true) bypasses other
+ * libraries' wrappers. That is for the start, when their constructors have yet to run. */
+int next_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 void next_set_direct(bool is_on);
 
 #endif

@@ -88,23 +88,18 @@ static int exec_searching(const char *file, char *const arguments[], char *const
         if (text_after(*variable, "PATH="))
             folders = text_after(*variable, "PATH=");
     bool denied = false;
-    for (;;) {
-        int length = 0;
-        while (folders[length] && folders[length] != ':')
-            length++;
-        char buffer[PATH_MAX];
-        struct text path = text_in(buffer, sizeof buffer);
-        text_add(&path, "%.*s%s%s", length, folders, length ? "/" : "", file);
+    char buffer[PATH_MAX];
+    struct text path = text_in(buffer, sizeof buffer);
+    while (folders) {
+        folders = libc_search_step(&path, folders, file);
         if (path.cut)
             return libc_result(-ENAMETOOLONG);
         exec_path_or_script(buffer, arguments, environment);
         if (!means_try_elsewhere(errno))
             return -1;
         denied |= errno == EACCES;
-        if (!folders[length])
-            return denied ? libc_result(-EACCES) : -1;
-        folders += length + 1;
     }
+    return denied ? libc_result(-EACCES) : -1;
 }
 
 void static_libc_fill(struct next *table)

@@ -62,24 +62,13 @@ static void note_offset(const char *line, void *offset_ns)
         *(uint64_t *)offset_ns = (is_negative ? -seconds : seconds) * NS_PER_SECOND + ns;
 }
 
-static bool includes(const struct ancestry *list, struct live_identity identity)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->members[i].pid == identity.pid && list->members[i].start == identity.start)
-            return true;
-    return false;
-}
-
 static void add(struct live_identity identity)
 {
-    if (identity.pid && ancestry.count < MOST_GENERATIONS && !includes(&ancestry, identity))
+    for (size_t i = 0; i < ancestry.count; i++)
+        if (ancestry.members[i].pid == identity.pid && ancestry.members[i].start == identity.start)
+            return;
+    if (identity.pid && ancestry.count < MOST_GENERATIONS)
         ancestry.members[ancestry.count++] = identity;
-}
-
-static void add_all(const struct ancestry *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        add(list->members[i]);
 }
 
 const struct ancestry *ancestry_learn(void)
@@ -111,6 +100,7 @@ const struct ancestry *ancestry_learn(void)
             ancestry.orphan_group = stat->group;
         }
     }
-    add_all(&inherited);
+    for (size_t i = 0; i < inherited.count; i++)
+        add(inherited.members[i]);
     return &ancestry;
 }

@@ -4,6 +4,7 @@
 #include "crt/live/search.h"
 #include "crt/live/socket.h"
 #include "crt/live/socket_file.h"
+#include "libmcount/base/arithmetic.h"
 #include "libmcount/base/event.h"
 #include "libmcount/base/mask.h"
 #include "libmcount/base/own_stack.h"
@@ -77,13 +78,6 @@ void live_after_fork(void)
     readers_after_fork();
 }
 
-static void invite(int socket)
-{
-    snapshot_lock();
-    readers_admit(socket, true);
-    snapshot_unlock();
-}
-
 /* It listens first, and so does a reader. So one of the two finds the other. */
 int live_open(void)
 {
@@ -96,13 +90,8 @@ int live_open(void)
         return listener;
     STORE(serving_thread, sys_tid());
     if (looks_for_readers)
-        search_for_readers(ancestry, invite);
+        search_for_readers(ancestry);
     return 0;
-}
-
-static uint64_t sooner(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
 }
 
 /* Fills in what to wait for, and returns until when. Nobody is heard during a rest, nor is a reader
@@ -117,7 +106,7 @@ static uint64_t plan_wait(struct pollfd *wanted, bool is_resting)
         short events = (short)(reader_is_behind(reader) ? POLLOUT : is_resting ? 0 : POLLIN);
         wanted[FIRST_READER + i] = (struct pollfd){reader->socket ? reader->socket : -1, events, 0};
         if (reader->socket && !is_resting)
-            until = sooner(until, reader->lease_end_ns);
+            until = least(until, reader->lease_end_ns);
     }
     return until;
 }
@@ -148,8 +137,7 @@ static void hear(const struct pollfd *wanted)
     if (wanted[LISTENER].revents)
         admit_newcomers();
     uint64_t rest_ns = (THRIFT - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
-    rest_end_ns =
-        sys_clock_ns(CLOCK_MONOTONIC) + (rest_ns > LEAST_REST_NS ? rest_ns : LEAST_REST_NS);
+    rest_end_ns = sys_clock_ns(CLOCK_MONOTONIC) + greatest(rest_ns, LEAST_REST_NS);
 }
 
 /* `listened_ns` is when we began to listen for requests, or 0. It is no reader's fault if the
@@ -186,14 +174,14 @@ void live_serve(uint64_t most_ns)
     uint64_t until = plan_wait(wanted, is_resting);
     snapshot_unlock();
 
-    uint64_t ns = sooner(most_ns, until == UINT64_MAX ? until : until > now ? until - now : 0);
+    uint64_t ns = until == UINT64_MAX ? most_ns : least(most_ns, excess(until, now));
     struct sys_time patience = sys_time_from_ns(ns);
     size_t used = COUNT_OF(wanted); /* ppoll takes no more than the limit on descriptors */
     while (used > 1 && wanted[used - 1].fd < 0)
         used--;
     long count = SYS(ppoll, wanted, used, ns == UINT64_MAX ? NULL : &patience, NULL, 0);
     if (count < 0 && count != -EINTR) /* a sandbox, or a very low limit */
-        sys_sleep_ns(sooner(most_ns, PARTING_NS));
+        sys_sleep_ns(least(most_ns, PARTING_NS));
     if (count <= 0 && until == UINT64_MAX)
         return;
     snapshot_lock();

@@ -34,11 +34,6 @@ static inline bool reader_is_behind(const struct reader *reader)
     return reader->sent < reader->length && !reader->is_lost;
 }
 
-static inline bool reader_has_asked(const struct reader *reader)
-{
-    return reader->wants_to_begin || reader->wants_delta || reader->wants_answer;
-}
-
 /* Each does what it can without waiting. */
 void reader_receive(struct reader *reader);
 void reader_send(struct reader *reader);

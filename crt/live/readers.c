@@ -104,7 +104,8 @@ void readers_answer(void)
 {
     bool is_asked = false;
     for (const struct reader *reader = readers; reader < readers + MOST_READERS; reader++)
-        is_asked |= reader_has_asked(reader) && !reader->is_lost;
+        if (!reader->is_lost)
+            is_asked |= reader->wants_to_begin || reader->wants_delta || reader->wants_answer;
     if (!is_asked)
         return;
     const struct snapshot *snapshot = snapshot_take(PURPOSE_COPY);

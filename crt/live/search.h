@@ -6,6 +6,6 @@
 #include "crt/live/ancestry.h"
 
 /* Connects to those who read this process or an ancestor. In a namespace it may wait a moment. */
-void search_for_readers(const struct ancestry *ancestry, void (*found)(int socket));
+void search_for_readers(const struct ancestry *ancestry);
 
 #endif

@@ -1,5 +1,6 @@
 #include "crt/output/file.h"
 
+#include "libmcount/base/arithmetic.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/helper_thread.h"
 #include "libmcount/base/sys.h"
@@ -113,9 +114,7 @@ static int make_room(uint64_t old_size, uint64_t size)
     int result = 0;
     SYS(lseek, output, 0, SEEK_END);
     for (uint64_t done = old_size; done < size && result == 0; done += sizeof zeros)
-        result =
-            sys_write_all(output, zeros, size - done < sizeof zeros ? size - done : sizeof zeros,
-                          READER_PATIENCE_NS);
+        result = sys_write_all(output, zeros, least(size - done, sizeof zeros), READER_PATIENCE_NS);
     if (result < 0)
         SYS(ftruncate, output, old_size);
     SYS(lseek, output, 0, SEEK_SET);

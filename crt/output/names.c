@@ -3,7 +3,6 @@
 #include "crt/safe_read.h"
 #include "libmcount/base/run_status.h"
 #include "libmcount/base/settings.h"
-#include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 
 #include <errno.h>
@@ -170,13 +169,18 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
     return !folder || !buffer[0] ? -ENOENT : !names->name[0] ? -EISDIR : 0;
 }
 
+struct text names_in_folder(char path[PATH_MAX], const struct names *names, const char *name)
+{
+    struct text text = text_in(path, PATH_MAX);
+    text_add(&text, "%.*s%s", (int)(names->name - names->base), names->base, name);
+    return text;
+}
+
 static struct sys_file folder_of(const struct names *names)
 {
     static char path[PATH_MAX];
     struct sys_file folder;
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "%.*s.", (int)(names->name - names->base), names->base);
-    sys_describe(path, 0, &folder);
+    sys_describe(names_in_folder(path, names, ".").data, 0, &folder);
     return folder;
 }
 
@@ -203,8 +207,7 @@ static const char *ordinal_ending(unsigned number)
 int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,
                   unsigned exec_number)
 {
-    struct text text = text_in(path, PATH_MAX);
-    text_add(&text, "%.*s", (int)(names->name - names->base), names->base);
+    struct text text = names_in_folder(path, names, "");
     if (module != modules_executable())
         text_add(&text, "%s.", module->name);
     if (module->ordinal > 1)

@@ -3,6 +3,7 @@
 #ifndef CRT_OUTPUT_NAMES_H
 #define CRT_OUTPUT_NAMES_H
 
+#include "libmcount/base/text.h"
 #include "libmcount/module/module.h"
 
 #include <limits.h>
@@ -37,6 +38,9 @@ bool names_is_child(void);
 /* `path` is the program's. If it is NULL, `pattern` decides; an empty one means gmon.out's usual
  * name. */
 int names_resolve(struct names *names, const char *path, const char *pattern);
+
+/* Sets `path` to that of `name` in the folder of these files. More can be added to the result. */
+struct text names_in_folder(char path[PATH_MAX], const struct names *names, const char *name);
 
 /* Whether the two would give the executable the same file. */
 bool names_clash(const struct names *a, const struct names *b);

@@ -13,7 +13,6 @@
 #include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/profile/gmon_file.h"
-#include "libmcount/stack/context.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -185,10 +184,10 @@ static int put_in_place(struct request *request)
     return has_reached_run ? 0 : error;
 }
 
-/* Writes the request's module, and leaves the file's name in `path`. `was_written` says that this
- * process has written the file before. */
-static bool write_file(struct request *request, bool was_written)
+/* Writes the request's module, and leaves the file's name in `path`. */
+static bool write_file(struct request *request)
 {
+    bool was_written = request->module ? request->module->was_written : pprof_was_written;
     const struct module *module = request->module ? request->module : modules_executable();
     int error = names_of_file(path, &names, module, 0);
     if (!error && request->kind == FILE_STREAM && !text_equal(path, names.base)) {
@@ -257,7 +256,7 @@ static void write_modules(struct request *request)
         const struct module *first =
             module->is_profiled && !module->was_written ? number_namesake(module) : module;
         request->module = module;
-        if (!needs_file(request, module) || !write_file(request, module->was_written)) {
+        if (!needs_file(request, module) || !write_file(request)) {
             if (!request->error || !is_all_or_none)
                 continue;
             take_back(request);
@@ -293,7 +292,7 @@ static void write_pprof(struct request *request)
                     "in %s",
                     names.base);
     }
-    if (write_file(request, pprof_was_written))
+    if (write_file(request))
         pprof_was_written = true;
 }
 

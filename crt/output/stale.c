@@ -29,13 +29,6 @@ static bool is_lasting_suffix(const char *suffix)
     return rest && !*rest && (pid > 0 || (rank > job.rank && rank >= job.size));
 }
 
-static const char *path_in_folder(const struct names *names, const char *name)
-{
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "%.*s%s", (int)(names->name - names->base), names->base, name);
-    return path;
-}
-
 /* Leaves the first one in `path`. */
 static bool find_stale(const struct names *names, int folder)
 {
@@ -44,7 +37,7 @@ static bool find_stale(const struct names *names, int folder)
     for (const char *name; (name = sys_next_name(folder, &listing));) {
         const char *suffix = text_after(name, names->name);
         if (suffix && is_lasting_suffix(suffix) &&
-            stamp_author(path_in_folder(names, name), false) == AUTHOR_EARLIER)
+            stamp_author(names_in_folder(path, names, name).data, false) == AUTHOR_EARLIER)
             return true;
     }
     return false;
@@ -56,7 +49,7 @@ void stale_warn(const struct names *names)
     bool is_our_turn = job.rank == (job.size > 1 || job.rank > 0 ? 1 : 0);
     if (!is_our_turn || !has_looked || EXCHANGE(*has_looked, true))
         return;
-    int folder = sys_open(path_in_folder(names, "."), O_RDONLY | O_DIRECTORY);
+    int folder = sys_open(names_in_folder(path, names, ".").data, O_RDONLY | O_DIRECTORY);
     if (folder < 0)
         return;
     if (find_stale(names, folder))

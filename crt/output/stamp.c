@@ -58,11 +58,11 @@ enum author stamp_author(const char *path, bool any_is_former)
     bool is_relative = found.program == ours->program;
     if (found.pid == ours->pid && found.birth != 0 && ours->birth != 0) {
         if (found.birth == ours->birth)
-            return is_relative ? AUTHOR_SELF : AUTHOR_PREDECESSOR;
+            return is_relative ? AUTHOR_RELATIVE : AUTHOR_PREDECESSOR;
         if (is_relative || any_is_former)
             return AUTHOR_FORMER;
     }
     if (is_relative)
-        return found.pid == ours->pid ? AUTHOR_SELF : AUTHOR_RELATIVE;
+        return AUTHOR_RELATIVE;
     return file.modified_ns > start_ns ? AUTHOR_CONTEMPORARY : AUTHOR_EARLIER;
 }

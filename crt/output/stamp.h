@@ -7,10 +7,9 @@
 #include <stdbool.h>
 
 enum author {
-    AUTHOR_NONE, /* there is no such regular file */
-    AUTHOR_SELF,
+    AUTHOR_NONE,         /* there is no such regular file */
+    AUTHOR_RELATIVE,     /* the same program, in this process or another of its forked ones */
     AUTHOR_PREDECESSOR,  /* this process, before an exec */
-    AUTHOR_RELATIVE,     /* the same program, in another of its forked processes */
     AUTHOR_FORMER,       /* a relative that has ended, and whose pid this process has now */
     AUTHOR_CONTEMPORARY, /* some other run, since this one started */
     AUTHOR_EARLIER,      /* an earlier run, or not libmcount */

@@ -12,7 +12,6 @@
 #include "libmcount/base/timer.h"
 #include "libmcount/code/trampolines.h"
 #include "libmcount/entry/pause.h"
-#include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 
 static struct disposition_plan plan;
@@ -71,9 +70,9 @@ static void end_process(void *argument)
     dispatch_set_selector(NULL);
     if (plan.fatal)
         profile_end(ENDING_SIGNAL);
-    bool will_strike =
-        disposition_surrender(number) && (will_recur(number, arrival->info, arrival->context) ||
-                                          resend(number, arrival->info, true));
+    bool will_strike = disposition_set_real(number, SIG_DFL) &&
+                       (will_recur(number, arrival->info, arrival->context) ||
+                        resend(number, arrival->info, true));
     bool comes_again = is_fault(number, arrival->info) && number != SIGTRAP && number != SIGSYS;
     if (!will_strike && !comes_again)
         SYS(exit_group, 128 + number);

@@ -112,7 +112,7 @@ static int install(int number, const struct sigaction *action)
     }
     if (is_ours)
         real.sa_sigaction = arch_signal_entry;
-    if (next()->sigaction(number, &real, NULL) != 0)
+    if (next_sigaction(number, &real, NULL) != 0)
         return -1;
     remember(number, action);
     set_kept_open(number, is_handler);
@@ -125,7 +125,7 @@ static int install(int number, const struct sigaction *action)
 /* The kernel has the last word: there are ways to change an action that we do not wrap. */
 static int read_action(int number, struct sigaction *action)
 {
-    if (next()->sigaction(number, NULL, action) != 0)
+    if (next_sigaction(number, NULL, action) != 0)
         return -1;
     if (is_our_handler(action))
         *action = program[number];
@@ -138,7 +138,7 @@ static void cover(signal_mask signals)
     is_init_process = recorder_pid() == 1;
     for (int number = 1; number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
-        if (!(signals & mask_of(number)) || next()->sigaction(number, NULL, &action) != 0)
+        if (!(signals & mask_of(number)) || next_sigaction(number, NULL, &action) != 0)
             continue;
         if (is_our_handler(&action))
             install(number, &program[number]);
@@ -224,7 +224,7 @@ static void normalise(int number)
 {
     struct sigaction action = program[number];
     struct sigaction real = {0};
-    next()->sigaction(number, NULL, &real);
+    next_sigaction(number, NULL, &real);
     action.sa_flags = (int)(((unsigned)action.sa_flags & FLAGS_ALWAYS_KEPT) |
                             ((unsigned)real.sa_flags & ~FLAGS_ALWAYS_KEPT));
     action.sa_restorer = real.sa_restorer;
@@ -235,7 +235,7 @@ static void normalise(int number)
 int disposition_change(int number, const struct sigaction *action, struct sigaction *old)
 {
     if (!(intercepted & mask_of(number)))
-        return next()->sigaction(number, action, old);
+        return next_sigaction(number, action, old);
 
     /* The program's memory is touched outside the lock, where a bad pointer faults as it should. */
     struct sigaction wanted = action ? *action : (struct sigaction){0};
@@ -244,7 +244,7 @@ int disposition_change(int number, const struct sigaction *action, struct sigact
     lock_take(&lock);
     int result = read_action(number, &before);
     if (result == 0 && action && !is_here) {
-        result = next()->sigaction(number, &wanted, NULL);
+        result = next_sigaction(number, &wanted, NULL);
     } else if (result == 0 && action) {
         if (is_our_handler(&wanted)) /* read by some other way, and now put back */
             wanted = program[number];
@@ -285,7 +285,7 @@ static void read_locked(void *argument)
         struct sigaction reset = program[reading->number];
         reset.sa_handler = SIG_DFL;
         if (!is_here)
-            next()->sigaction(reading->number, &reset, NULL);
+            next_sigaction(reading->number, &reset, NULL);
         else if (install(reading->number, &reset) == 0)
             keep_sampling(reading->number);
     }
@@ -319,14 +319,9 @@ void disposition_note_awaited(int number)
     lock_release(&lock);
 }
 
-static bool set_plainly(int number, void (*handler)(int))
+bool disposition_set_real(int number, void (*handler)(int))
 {
-    return next()->sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL) == 0;
-}
-
-bool disposition_surrender(int number)
-{
-    return set_plainly(number, SIG_DFL);
+    return next_sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL) == 0;
 }
 
 /* A child of vfork has actions of its own, but shares our memory. */
@@ -341,7 +336,7 @@ void disposition_before_program(void)
         struct sigaction action = {0};
         if ((pretended & mask_of(number)) && read_action(number, &action) == 0 &&
             action.sa_handler == SIG_IGN)
-            set_plainly(number, SIG_IGN);
+            disposition_set_real(number, SIG_IGN);
     }
     lock_release(&lock);
 }

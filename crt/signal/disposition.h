@@ -59,9 +59,8 @@ signal_mask disposition_kept_open(void);
 /* The program waits for this signal, with sigwait or signalfd. */
 void disposition_note_awaited(int number);
 
-/* Gives the signal its real default action, so that it can end the process. False if a sandbox
- * forbids that. */
-bool disposition_surrender(int number);
+/* Gives the kernel SIG_DFL or SIG_IGN in place of our handler. False if a sandbox forbids that. */
+bool disposition_set_real(int number, void (*handler)(int));
 
 /* Around the start of a program, by exec or in a child. It inherits ignored signals, so those that
  * we only pretend to ignore must really be. Calls may overlap. */

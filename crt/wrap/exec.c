@@ -70,12 +70,6 @@ static int exec_at(enum way way, int folder, const char *file, char *const argum
     return after_failure(pass_on(way, target, arguments, environment, flags));
 }
 
-static int exec_array(enum way way, const char *file, char *const arguments[],
-                      char *const environment[])
-{
-    return exec_at(way, AT_FDCWD, file, arguments, environment, 0);
-}
-
 static int exec_list(enum way way, const char *file, const char *first, va_list rest,
                      bool environment_follows)
 {
@@ -90,28 +84,28 @@ static int exec_list(enum way way, const char *file, const char *first, va_list 
     arguments[0] = first;
     for (size_t i = 1; i <= count; i++)
         arguments[i] = va_arg(rest, const char *);
-    return exec_array(way, file, (char *const *)arguments,
-                      environment_follows ? va_arg(rest, char *const *) : environ);
+    return exec_at(way, AT_FDCWD, file, (char *const *)arguments,
+                   environment_follows ? va_arg(rest, char *const *) : environ, 0);
 }
 
 WRAPPER int execve(const char *path, char *const arguments[], char *const environment[])
 {
-    return exec_array(BY_PATH, path, arguments, environment);
+    return exec_at(BY_PATH, AT_FDCWD, path, arguments, environment, 0);
 }
 
 WRAPPER int execv(const char *path, char *const arguments[])
 {
-    return exec_array(BY_PATH, path, arguments, environ);
+    return exec_at(BY_PATH, AT_FDCWD, path, arguments, environ, 0);
 }
 
 WRAPPER int execvpe(const char *file, char *const arguments[], char *const environment[])
 {
-    return exec_array(BY_SEARCH, file, arguments, environment);
+    return exec_at(BY_SEARCH, AT_FDCWD, file, arguments, environment, 0);
 }
 
 WRAPPER int execvp(const char *file, char *const arguments[])
 {
-    return exec_array(BY_SEARCH, file, arguments, environ);
+    return exec_at(BY_SEARCH, AT_FDCWD, file, arguments, environ, 0);
 }
 
 #define LIST_WRAPPER(name, way, environment_follows)                         \
