@@ -5,7 +5,7 @@
 
 #define SITE() ((uintptr_t)__builtin_return_address(0))
 
-/* Nothing is recorded that annotations would add to. */
+/* Set once it is known that no stacks are recorded, so that annotations have no effect. */
 static bool are_idle;
 
 static __attribute__((noinline)) const struct annotations *find_annotations(void)
@@ -24,8 +24,8 @@ static __attribute__((noinline)) const struct annotations *find_annotations(void
             active->call;                                                              \
     } while (0)
 
-/* An interpreter uses labels at every call of a script, so the usual cases are inline, and call
- * nothing. These three are for the rest. */
+/* An interpreter uses labels at every call of a script, so the usual cases are inline and call
+ * nothing. These three functions are the slow paths. */
 
 static __attribute__((noinline)) size_t push(const char *name, uintptr_t frame, uintptr_t caller,
                                              uintptr_t site, bool is_scoped)
@@ -44,12 +44,13 @@ static __attribute__((noinline)) void cut(size_t depth)
     ANNOTATE(cut_labels(depth));
 }
 
-/* Without a frame, the pusher is whichever one holds the caller's stack pointer. */
+/* If no frame is given, the label belongs to the frame that contains the caller's stack pointer. */
 #define PUSHER(frame, caller)                                                    \
     ((struct pusher){(frame) ? (uintptr_t)(frame) : CALLERS_STACK_POINTER() + 1, \
                      (uintptr_t)(caller)})
 
-/* A scoped label with no live frame above it may have dead ones to clear away first. */
+/* A scoped label takes the slow path unless the top label belongs to an outer frame. That label's
+ * function may have been left, as by longjmp, and the label must then be removed first. */
 static inline __attribute__((always_inline)) size_t
 push_inline(const char *name, struct pusher pusher, uintptr_t site, enum label_kind kind)
 {

@@ -1,4 +1,4 @@
-/* What only libmcount.a holds. */
+/* This file is linked into libmcount.a only. */
 #include "libmcount/abi/note.h"
 
 #include <sched.h>
@@ -11,8 +11,9 @@ NOTE(NOTE_RUNTIME_API, ".long own_api - .");
 /* libmcount/archive.ld defines these two. */
 NOTE(NOTE_PROFILER_CODE, ".long runtime_code_start - .; .long runtime_code_end - .");
 
-/* These pull out of libc.a the inner names that crt/static_libc.c needs. A dynamic link must find
- * them too, so an inner name itself is here only if libc.so exports it. */
+/* These references make the linker take from libc.a the internal functions that crt/static_libc.c
+ * needs. They must resolve in a dynamic link too, so a function that libc.so does not export is
+ * pulled in by a public one that uses it. */
 extern __typeof__(sigaction) __sigaction;
 extern __typeof__(clone) __clone;
 __attribute__((used)) static const void *const pull_in[] = {
@@ -31,8 +32,9 @@ __asm__(".pushsection .gnu.warning._gmonparam, \"\", %progbits\n"
         ".string \"this is the C library's profiler: in a static link, put -lmcount before -lc\"\n"
         ".popsection");
 
-/* Inside a shared library the archive's hook would silently lose to the C library's. Every linker
- * refuses one of these there: this kind of variable, whose name it prints, or a preinit array. */
+/* In a shared library, the archive's hook would silently lose to the C library's. So we make that
+ * link fail. Every linker refuses either a local-exec variable or a preinit array there, and the
+ * variable's name serves as the error message. */
 __attribute__((tls_model("local-exec"), used)) static _Thread_local volatile char
     libmcount_a_is_for_executables__link_libraries_with_libmcount_so;
 

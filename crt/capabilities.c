@@ -10,8 +10,8 @@
 
 #include <sys/prctl.h>
 
-/* glibc sends it to every other thread, waits until each has made the call, and then makes its own.
- * Its handler ignores the signal unless it comes from tgkill, so we can use it too. */
+/* glibc's SIGSETXID. A thread that changes ids sends it to all others, and waits until each has
+ * made the same call. glibc ignores it unless it comes from tgkill, so we can use it too. */
 enum { ID_SIGNAL = 33 };
 
 /* musl comes without the kernel's headers. */
@@ -21,7 +21,7 @@ enum {
     KEEPING_SECUREBITS = 1 << 2 | 1 << 4 /* SECBIT_NO_SETUID_FIXUP and SECBIT_KEEP_CAPS */
 };
 
-enum { PATIENCE_MS = 1000 };
+enum { TIMEOUT_MS = 1000 };
 #define LONGEST_GAP_NS (250 * NS_PER_MS)
 
 struct capability_word {
@@ -33,7 +33,7 @@ struct capabilities {
 };
 
 struct status {
-    bool is_busy, hears_us;
+    bool is_busy, is_unblocked;
     uint64_t filters; /* grows with each seccomp filter */
 };
 
@@ -45,10 +45,10 @@ static uint64_t first_filters;
 static long securebits;
 static flag is_answered;
 
-static int review_timer;
-static uint64_t review_gap_ns; /* 0 while there is no timer */
+static int drop_timer;
+static uint64_t drop_gap_ns; /* 0 while there is no timer */
 
-/* `tid` is 0 for the calling thread. A thread that cannot be asked has none. */
+/* `tid` is 0 for the calling thread. The result is empty if capget fails. */
 static struct capabilities capabilities_of(int tid)
 {
     struct capabilities capabilities = {0};
@@ -63,9 +63,8 @@ static void set_capabilities(const struct capabilities *capabilities)
 
 enum { REAL = 1, EFFECTIVE = 2, SAVED = 4 };
 
-/* Which of the calling thread's users are root. Where ids have 16 bits here, a larger one is 65534.
- */
-static int roots(void)
+/* Which of the calling thread's uids are 0. A 16-bit getresuid gives 65534 for a larger uid. */
+static int root_uids(void)
 {
     uint32_t real = 0, effective = 0, saved = 0;
     SYS(getresuid, &real, &effective, &saved);
@@ -87,14 +86,14 @@ static void read_status_line(const char *line, void *context)
     if ((value = text_after(line, "State:\t")))
         status->is_busy = *value != 'S';
     else if ((value = text_after(line, "SigBlk:\t")))
-        status->hears_us = is_even_digit(value[DIGIT_OF_ID_SIGNAL]);
+        status->is_unblocked = is_even_digit(value[DIGIT_OF_ID_SIGNAL]);
     else if ((value = text_after(line, "Seccomp:\t")) ||
              (value = text_after(line, "Seccomp_filters:\t")))
         text_read_number(value, &number);
     status->filters += number;
 }
 
-/* The main thread's. */
+/* /proc/self/status describes the main thread. */
 static struct status read_status(void)
 {
     struct status status = {0};
@@ -102,10 +101,11 @@ static struct status read_status(void)
     return status;
 }
 
-/* A main thread that is the program's only one is making the call and waiting for us. So a question
- * interrupts no wait of the program's, and nobody sees our descriptor. It must also be able to hear
- * the question, once out of our sample handler, and have no new filter that could kill it for
- * answering. The folder has two links of its own, and one for each thread. */
+/* Whether the main thread may be sent a signal that asks for its securebits. It must be the
+ * program's only thread: it is then the one that is changing ids and waiting for us, so the signal
+ * interrupts no wait of the program's, and no thread sees the descriptor that we open. It must not
+ * block the signal, as it does for a moment in our sample handler, nor have a new seccomp filter
+ * that could kill it for answering. /proc/self/task has two links, plus one for each thread. */
 static bool may_ask_main(void)
 {
     struct sys_file tasks;
@@ -113,11 +113,11 @@ static bool may_ask_main(void)
     if (sys_describe("/proc/self/task", 0, &tasks) != 0 || tasks.links != 4)
         return false;
     struct status status = read_status();
-    for (int waited = 0; !status.hears_us && status.is_busy && waited < PATIENCE_MS; waited++) {
+    for (int waited = 0; !status.is_unblocked && status.is_busy && waited < TIMEOUT_MS; waited++) {
         sys_sleep_ns(NS_PER_MS);
         status = read_status();
     }
-    return status.hears_us && status.filters == first_filters;
+    return status.is_unblocked && status.filters == first_filters;
 }
 
 static bool ask_main(void)
@@ -125,34 +125,35 @@ static bool ask_main(void)
     siginfo_t question = {.si_signo = ID_SIGNAL, .si_code = SI_QUEUE};
     STORE(is_answered, false);
     if (SYS(rt_tgsigqueueinfo, sys_pid(), sys_pid(), ID_SIGNAL, &question) == 0)
-        event_await(&is_answered, PATIENCE_MS * NS_PER_MS);
+        event_await(&is_answered, TIMEOUT_MS * NS_PER_MS);
     return LOAD(is_answered);
 }
 
-/* A program that leaves root with its capabilities will drop most of them, and we are not told. So
- * we keep only the two for ids, and look again, ever less often, until it has dropped those. */
-static void review(void)
+/* A program that keeps its capabilities when it leaves root will soon drop most of them, and we are
+ * not told. So our thread keeps only CAP_SETUID and CAP_SETGID, and a timer calls this again, at
+ * growing intervals, until the main thread has dropped those too. */
+static void drop_capabilities(void)
 {
-    if (review_gap_ns)
-        SYS(timer_delete, review_timer);
-    uint64_t gap_ns = review_gap_ns ? least(2 * review_gap_ns, LONGEST_GAP_NS) : NS_PER_MS;
+    if (drop_gap_ns)
+        SYS(timer_delete, drop_timer);
+    uint64_t gap_ns = drop_gap_ns ? least(2 * drop_gap_ns, LONGEST_GAP_NS) : NS_PER_MS;
     struct capabilities own = capabilities_of(0);
     uint32_t kept = own.low.permitted & capabilities_of(sys_pid()).low.permitted & ID_CAPABILITIES;
-    review_timer = kept ? timer_send_later(ID_SIGNAL, gap_ns) : -1;
-    review_gap_ns = review_timer >= 0 ? gap_ns : 0;
-    own.low.permitted = review_timer >= 0 ? kept : 0;
+    drop_timer = kept ? timer_send_later(ID_SIGNAL, gap_ns) : -1;
+    drop_gap_ns = drop_timer >= 0 ? gap_ns : 0;
+    own.low.permitted = drop_timer >= 0 ? kept : 0;
     own.low.effective &= own.low.permitted;
     own.high.effective = own.high.permitted = 0;
     set_capabilities(&own);
 }
 
-/* What is taken on for the call is given back after it, since the program may then start threads
- * and we could not ask again. */
+/* Runs glibc's handler with the main thread's capabilities, and then restores our own. The program
+ * may start threads later, and we could then no longer ask the main thread. */
 static void call_as_main(siginfo_t *info, void *context)
 {
     struct capabilities before = capabilities_of(0), own = before;
     struct capability_word theirs = capabilities_of(sys_pid()).low;
-    int roots_before = roots();
+    int roots_before = root_uids();
     own.low.permitted &= theirs.permitted | ~ID_CAPABILITIES;
     own.low.effective &= ~ID_CAPABILITIES;
     own.low.effective |= theirs.effective & own.low.permitted & ID_CAPABILITIES;
@@ -165,10 +166,10 @@ static void call_as_main(siginfo_t *info, void *context)
     libc_handler(ID_SIGNAL, info, context);
 
     SYS(prctl, PR_SET_KEEPCAPS, 0, 0, 0, 0);
-    int roots_after = roots();
+    int roots_after = root_uids();
     if (roots_before && !roots_after) {
         if (securebits & KEEPING_SECUREBITS)
-            review();
+            drop_capabilities();
     } else if (differs && !((roots_before ^ roots_after) & EFFECTIVE)) {
         own.low.effective = before.low.effective & own.low.permitted;
         set_capabilities(&own);
@@ -182,7 +183,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
         securebits = SYS(prctl, PR_GET_SECUREBITS, 0, 0, 0, 0);
         event_announce(&is_answered);
     } else if (is_ours && info->si_code == SI_TIMER) {
-        review();
+        drop_capabilities();
     } else if (is_ours && may_ask_main() && ask_main()) {
         call_as_main(info, context);
     } else {
@@ -190,8 +191,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
     }
 }
 
-/* glibc has set its handler by the time that it has started a thread. Its sigaction refuses this
- * signal, so the program never sees ours. */
+/* Puts our handler in front of glibc's, which is installed by the time that a thread has started.
+ * glibc's sigaction refuses this signal, so the program never sees ours. */
 static void precede_libc(void)
 {
     struct kernel_sigaction action = {0};
@@ -207,7 +208,7 @@ void capabilities_share_with(pthread_t thread)
 {
     static bool has_begun;
     our_thread = thread;
-    review_gap_ns = 0; /* a forked child has no timers */
+    drop_gap_ns = 0; /* a forked child has no timers */
     if (LIBC_IS_GLIBC && !has_begun && (capabilities_of(0).low.permitted & ID_CAPABILITIES)) {
         first_filters = read_status().filters;
         precede_libc();

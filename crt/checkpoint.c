@@ -13,9 +13,9 @@
 
 #include <sys/prctl.h>
 
-/* The gaps double from the first to the usual, as long as writing takes one part in COST_FACTOR of
- * the time at most. A large profile is written less often, but never loses more than MOST_LOST_NS
- * unless that would take one part in LEAST_COST_FACTOR. */
+/* The gap between checkpoints doubles from FIRST_GAP_NS to USUAL_GAP_NS. A large profile is written
+ * less often, so that writing takes at most 1/COST_FACTOR of the time. But a kill must not lose
+ * more than MOST_LOST_NS, and for that writing may take up to 1/LEAST_COST_FACTOR. */
 #define FIRST_GAP_NS (250 * NS_PER_MS)
 #define USUAL_GAP_NS (800 * NS_PER_MS)
 #define MOST_LOST_NS (1800 * NS_PER_MS)
@@ -35,9 +35,9 @@ static struct {
 
 static long first_sandbox_state;
 
-/* 0 if there is no seccomp filter. One that the program has installed since its start may kill it
- * for a call that sampling does not make. Where there was a filter already, as in a container, the
- * sign of a new one is that the program has given up gaining privileges. */
+/* A number that changes when the program installs a seccomp filter, which may kill it for the
+ * system calls of a checkpoint. It is 0 without a filter. If there was one from the start, as in a
+ * container, the only sign of another is that no_new_privs has been set. */
 static long sandbox_state(void)
 {
     long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
@@ -88,7 +88,7 @@ void checkpoints_after_failed_exec(void)
     snapshot_unlock();
 }
 
-/* With `counts_waits`, time that passes is worth keeping even if it is not CPU time. */
+/* With `counts_waits`, real time justifies the cost of a checkpoint just as CPU time does. */
 static bool is_due(bool counts_waits)
 {
     if (!LOAD(is_on))
@@ -99,7 +99,7 @@ static bool is_due(bool counts_waits)
     if (longer_ns >= LOAD(last.gap_ns) &&
         (counts_waits ? longer_ns : cpu_ns) >= COST_FACTOR * cost_ns)
         return true;
-    /* Other threads have gone on during the last one, and will during the next. */
+    /* Other threads run while a checkpoint is written, so a kill can lose two writing times too. */
     return real_ns + 2 * cost_ns >= MOST_LOST_NS &&
            cpu_ns >= greatest((LEAST_COST_FACTOR - 1) * cost_ns, LEAST_WORTH_WRITING_NS);
 }

@@ -1,5 +1,5 @@
-/* Under `mcount run`, a process writes its profile now and then, in case it is killed. It needs no
- * thread for that: CPU time that could be lost brings samples with it. */
+/* Under `mcount run`, a process writes its profile now and then, in case it is killed. That needs
+ * no thread: whenever the process uses CPU time, the sample handler runs and can do the writing. */
 #ifndef CRT_CHECKPOINT_H
 #define CRT_CHECKPOINT_H
 
@@ -14,7 +14,7 @@ void checkpoints_after_failed_exec(void);
 /* Writes one if it is due. Context: the handler of a sample, on the runtime's stack. */
 void checkpoint_after_sample(void);
 
-/* The same for a process that waits, which brings no samples. Context: the runtime's thread. */
+/* The same for a process that only waits, and so gets no samples. Context: the runtime's thread. */
 void checkpoint_after_look(void);
 
 #endif

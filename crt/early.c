@@ -1,7 +1,6 @@
-/* Libraries' constructors come before those of a preloaded one. But on most CPUs each library first
- * calls this name, if anything defines it. In a program linked with -pg, gcrt1.o does, and so
- * starts the runtime as early. libmcount.a does without this file, which would collide with that.
- */
+/* Starts the runtime before other libraries' constructors, which run before a preloaded library's.
+ * On most CPUs, each library's _init calls __gmon_start__ if anything defines it. In a program
+ * linked with -pg, gcrt1.o defines it to the same effect, so libmcount.a leaves this file out. */
 #include "crt/start.h"
 
 #include <unistd.h>

@@ -14,12 +14,12 @@
 
 #include <stdlib.h>
 
-/* With no module handle, unlike atexit, so that it does not run among our own destructors. */
+/* atexit would tie the handler to our module, and so run it among our own destructors. */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
 static bool handler_is_due, exit_has_begun, destructor_has_run;
-/* When the handler runs. It cannot just wait to see our destructor, which may never run: a
- * constructor or another destructor can call exit. */
+/* When our exit handler runs. It cannot simply leave the writing to our destructor, which never
+ * runs if a constructor or another destructor calls exit. */
 static enum { BEFORE_DESTRUCTORS, AFTER_DESTRUCTORS, EITHER } handler_turn;
 
 static void on_exit_handler(void *unused)
@@ -68,11 +68,11 @@ static void destruct(void)
         profile_end(ENDING_NORMAL);
 }
 
-/* Ahead of every priority that a program may use, and so behind it at the end. */
+/* Priority 0 is below any that a program may use: our constructor is first, our destructor last. */
 __attribute__((section(".init_array.00000"), used)) static void (*constructor)(void) = construct;
 __attribute__((section(".fini_array.00000"), used)) static void (*destructor)(void) = destruct;
 
-/* A signal handler that ends in a tail call returns to the C library too. */
+/* A function that a signal handler tail-calls also returns into the C library, to the restorer. */
 static bool returns_from_signal(const void *caller)
 {
     for (int number = 1; number <= SIGNAL_LAST; number++) {

@@ -1,5 +1,4 @@
-/* The runtime's constructor, and a normal exit: the profile is written after the last destructor.
- */
+/* The runtime's constructor, and a normal exit, which writes after the last destructor. */
 #ifndef CRT_EXIT_H
 #define CRT_EXIT_H
 

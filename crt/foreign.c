@@ -31,7 +31,7 @@ static long read_start(const char *path, void *data, size_t size)
     return result;
 }
 
-/* `file` has been read once, so it is no bad pointer. */
+/* Finds `file` in PATH. The caller has read `file` safely, so the pointer is valid. */
 static void search(struct text *path, const char *file)
 {
     const char *folders = settings_variable(environ, "PATH");
@@ -77,7 +77,8 @@ size_t foreign_room(struct target target, char *const environment[])
     return words;
 }
 
-/* One that is not preloaded here may be a build for that very program. */
+/* Only the files that this process has preloaded count. Another libmcount in the list may have been
+ * built for the new program's CPU or C library. */
 static bool is_our_library(const char *item, int length)
 {
     for (const struct link_map *file = files_executable(); file && !files_is_c_library(file);

@@ -1,5 +1,5 @@
 /* Under `mcount run`, takes our libraries out of LD_PRELOAD for a program that cannot load them.
- * The caller lends the memory, on its stack. Context: anywhere, also in a child of vfork. */
+ * The caller provides the memory, on its stack. Context: anywhere, also in a child of vfork. */
 #ifndef CRT_FOREIGN_H
 #define CRT_FOREIGN_H
 

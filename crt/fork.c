@@ -8,7 +8,7 @@
 
 static THREAD_LOCAL signal_mask blocked_for_fork;
 
-/* Older kernels start a fork over when a signal arrives during it: a slow one would never end. */
+/* Blocks sampling. Older kernels restart a fork when a signal arrives, so a slow one never ends. */
 static void before(void)
 {
     recorder_notice_fork();
@@ -17,7 +17,7 @@ static void before(void)
     blocked_for_fork = sampling & ~mask_change(SIG_BLOCK, sampling);
 }
 
-/* A sample that comes now stands for the fork, and not for us. */
+/* A sample that arrives on unblocking was due during the fork, and is not charged to us. */
 static void in_parent(void)
 {
     if (stack_context_own)

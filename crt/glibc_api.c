@@ -11,7 +11,7 @@ EXPORT void monstartup(unsigned long low, unsigned long high);
 EXPORT void moncontrol(int mode);
 EXPORT void _mcleanup(void);
 
-/* Each module has hidden copies of two of them, which jump here; arch/linkage.inc says why. */
+/* The stub's hidden __monstartup and _mcleanup jump to these; arch/linkage.inc says why. */
 EXPORT __typeof__(__monstartup) __mcount_monstartup_v1 __attribute__((alias("__monstartup")));
 EXPORT __typeof__(_mcleanup) __mcount_mcleanup_v1 __attribute__((alias("_mcleanup")));
 
@@ -34,8 +34,8 @@ static void begin_if_called_early(void)
 __attribute__((section(".init_array.00001"),
                used)) static void (*constructor)(void) = begin_if_called_early;
 
-/* gcrt1.o calls this one, on some CPUs before the C library has its environment. The range is
- * always the executable's code, and we record every module's. */
+/* gcrt1.o calls this, on some CPUs before the C library has set `environ`. The range is ignored: it
+ * is always the executable's code, and we record every module's. */
 void __monstartup(unsigned long low, unsigned long high)
 {
     (void)low;

@@ -19,8 +19,8 @@
 #define LIBC_IS_GLIBC 0
 #endif
 
-/* A weak reference to the other name would not do: libpthread.a declares it, which makes the
- * reference strong, and does not define it. */
+/* libc.a's internal name for pthread_create. Weak references to both names would not work: the old
+ * libpthread.a refers to __pthread_create, which makes ours strong, and does not define it. */
 #if defined __GLIBC__ && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
 #define LIBC_INNER_PTHREAD_CREATE __pthread_create_2_1
 #else
@@ -48,7 +48,7 @@ enum {
     LIBC_EXECVP_RUNS_SCRIPTS = LIBC_IS_GLIBC,
 };
 
-/* That of the running glibc: 36 for 2.36. It is 0 for musl. */
+/* The minor version of the running glibc: 36 for 2.36. It is 0 for musl. */
 static inline unsigned libc_minor_version(void)
 {
     uint64_t number = 0;
@@ -83,10 +83,9 @@ struct next {
     int (*fexecve)(int, char *const[], char *const[]);
     void (*exit_now)(int);
     int (*clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
-    /* The same for our own use, past ThreadSanitizer, which would take it for a fork. */
+    /* clone for our helper threads. It bypasses ThreadSanitizer, which would take it for a fork. */
     int (*own_clone)(int (*)(void *), void *, int, void *, pid_t *, void *, pid_t *);
-    /* For the runtime's thread, past any sanitizer, which would then take the program for one with
-     * threads. */
+    /* For the runtime's thread. They bypass sanitizers, which must not count that thread. */
     __typeof__(pthread_create) *own_pthread_create;
     __typeof__(pthread_join) *own_pthread_join;
     /* NULL unless another library wraps them too. */

@@ -12,12 +12,12 @@
 #include "libmcount/thread/thread.h"
 
 static bool hook_is_doubted;
-static const struct r_debug *last_early_list; /* those up to it are for LD_AUDIT */
+static const struct r_debug *last_early_list; /* the namespaces up to it are LD_AUDIT's */
 
 enum kind { CALLS = 1, ALLOCATIONS };
 
-/* A file that finds no room here is named again. */
-static bool is_news(const struct link_map *file, enum kind kind)
+/* Once the table is full, further files are reported every time. */
+static bool is_first_report(const struct link_map *file, enum kind kind)
 {
     static uintptr_t told[64];
     uintptr_t hash = (uintptr_t)hash_bytes(kind, file->l_name, text_length(file->l_name)) | 1;
@@ -44,7 +44,7 @@ static void check_hook(const struct reference *reference, void *unused)
     (void)unused;
     const struct link_map *provider =
         symbols_is_hook(reference->name) ? provider_of(reference) : NULL;
-    if (provider && files_is_c_library(provider) && is_news(reference->file, CALLS))
+    if (provider && files_is_c_library(provider) && is_first_report(reference->file, CALLS))
         message("not recorded: the calls in %s, which is bound to the C library's hook; link it "
                 "with -lmcount",
                 reference->file->l_name);
@@ -55,7 +55,7 @@ static bool is_allocating(const char *name)
     return text_equal(name, "malloc") || text_equal(name, "calloc") || text_equal(name, "realloc");
 }
 
-/* An allocator that comes first of all is missed as a whole, and not file by file. */
+/* An allocator that is first in the search order is reported once, by missed_allocator. */
 static void check_allocator(const struct reference *reference, void *unused)
 {
     (void)unused;
@@ -63,7 +63,7 @@ static void check_allocator(const struct reference *reference, void *unused)
         is_allocating(reference->name) ? provider_of(reference) : NULL;
     if (provider && !text_ends_with(provider->l_name, ALLOCATION_LOG_FILE) &&
         provider != files_defining(files_executable(), reference->name) &&
-        is_news(reference->file, ALLOCATIONS))
+        is_first_report(reference->file, ALLOCATIONS))
         message("not recorded: the allocations of %s, which is bound straight to the allocator in "
                 "%s; open it without RTLD_DEEPBIND",
                 reference->file->l_name, provider->l_name);
@@ -75,7 +75,7 @@ static void check_from(const struct link_map *file, const struct r_debug *list)
     const struct link_map *head = files_head(file);
     bool in_other_namespace = head != files_executable();
     bool logs_heap = heap_mean_bytes() > 0;
-    if (in_other_namespace && logs_heap && is_news(head, ALLOCATIONS))
+    if (in_other_namespace && logs_heap && is_first_report(head, ALLOCATIONS))
         message("not recorded: the allocations of %s, which has a C library of its own; open it "
                 "with dlopen and not dlmopen",
                 head->l_name);
@@ -97,7 +97,7 @@ void missed_start(bool doubts_hook)
         last_early_list = list;
 }
 
-/* The loader changes no list while it runs this. */
+/* A callback of dl_iterate_phdr, used only to hold the loader's lock during the check. */
 static int check_handle(struct dl_phdr_info *info, size_t size, void *handle)
 {
     (void)info;
@@ -135,7 +135,7 @@ static int check_lists(struct dl_phdr_info *info, size_t size, void *unused)
     return 1;
 }
 
-/* Any other thread may be unloading a file, as dlopen does when it fails. */
+/* With other threads, the lists need the loader's lock: even a failing dlopen unloads files. */
 static bool has_had_one_thread(void)
 {
     return !threads_first() || (threads_first() == thread_current() && !threads_first()->next);
@@ -147,8 +147,7 @@ void missed_at_exit(void)
         dl_iterate_phdr(check_lists, NULL);
 }
 
-/* The loader's lock cannot be taken: this may be a signal handler, or a child whose parent had it.
- */
+/* Takes no loader lock: this may be a signal handler, or a child forked while it was held. */
 void missed_at_end(void)
 {
     if (has_had_one_thread() && recording_pin_libraries()) {

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-/* Newer than some C libraries. */
+/* MCL_ONFAULT and MLOCK_ONFAULT, which some C libraries do not define. */
 enum { ALL_ON_FAULT = 4, RANGE_ON_FAULT = 1 };
 
 /* One pass over the program's mappings. */
@@ -25,8 +25,8 @@ static uintptr_t read_address(const char **text)
     return address;
 }
 
-/* The kernel joins mappings that touch, so a line may hold some of ours. Like mlockall, this passes
- * over what cannot be locked. */
+/* The kernel merges adjacent mappings, so a line may include memory of ours, which is skipped. Like
+ * mlockall, this ignores what cannot be locked. */
 static void take_mapping(const char *line, void *context)
 {
     struct pass *pass = context;
@@ -49,6 +49,7 @@ static uint64_t make_pass(struct pass pass)
     return pass.bytes;
 }
 
+/* Counts the segments of libmcount.so as the runtime's memory, so that they are not locked. */
 static void adopt_own_file(void)
 {
     static flag is_done;
@@ -65,7 +66,7 @@ static void adopt_own_file(void)
     }
 }
 
-/* Beyond the limit, the kernel says whether the process may pass it. */
+/* If the program's memory exceeds the limit, a trial mlockall shows whether that is allowed. */
 static int lock_current(int flags)
 {
     adopt_own_file();

@@ -1,5 +1,5 @@
 /* mlockall for the program's memory alone. Most of the runtime's is never touched, but the kernel
- * would count all of it against the program's limit, and fill it. Context: ordinary. */
+ * would count all of it against RLIMIT_MEMLOCK, and make it resident. Context: ordinary. */
 #ifndef CRT_MLOCK_H
 #define CRT_MLOCK_H
 

@@ -26,14 +26,14 @@ void *next_named(const char *name)
     void *function = rebind_original(name);
     if (function || (function = dlsym(RTLD_NEXT, name)))
         return function;
-    dlerror(); /* nothing follows us: the message is not the program's to read */
+    dlerror(); /* clears the error, which the program must not see */
     const struct link_map *first = files_defining(files_executable(), name);
     return first && first != files_own() ? symbols_address(first, name) : NULL;
 }
 
-/* Before glibc 2.36, the search for the next function finds its oldest version. That of these
- * behaves otherwise: pthread_create ignores the size of the stack, and posix_spawn gives the shell
- * what the kernel cannot run. `version` is NULL where the C library has no older one. */
+/* Before glibc 2.36, dlsym(RTLD_NEXT) finds a function's oldest version, which may behave
+ * differently: the old pthread_create ignores the stack size, and the old posix_spawn passes a file
+ * of unknown format to the shell. `version` is NULL where the C library has only one. */
 static void *next_of_version(const char *name, const char *version)
 {
     void *function = next_named(name);
@@ -49,7 +49,7 @@ static void *next_of_version(const char *name, const char *version)
     return function;
 }
 
-/* A search that fails would call the program's malloc. glibc got _Fork together with closefrom. */
+/* A failing dlsym would call the program's malloc, so test for closefrom, which came with _Fork. */
 static bool has_bare_fork(void)
 {
     extern void closefrom(int first) __attribute__((weak));

@@ -9,8 +9,8 @@
 /* Context: ordinary the first time, which is at the start at the latest; then anywhere. */
 const struct next *next(void);
 
-/* Looks up one more, in a dynamically linked program; NULL if only we have it. Context: ordinary.
- */
+/* Looks up a function that is not in the table; NULL if only we define it. It needs a dynamic link.
+ * Context: ordinary. */
 void *next_named(const char *name);
 
 bool next_is_linked_statically(void);

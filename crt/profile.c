@@ -20,7 +20,7 @@
 #include <errno.h>
 
 /* How long a thread waits for another to end the process or to exec. A debugger may undo either. */
-enum { PATIENCE_MS = 2000 };
+enum { TIMEOUT_MS = 2000 };
 
 static bool ended;            /* guarded by the snapshot lock */
 static unsigned last_options; /* for the last writing */
@@ -34,7 +34,7 @@ static bool is_another(int tid)
 
 static void wait_for(const int *tid)
 {
-    for (int waited = 0; is_another(LOAD(*tid)) && waited < PATIENCE_MS; waited++)
+    for (int waited = 0; is_another(LOAD(*tid)) && waited < TIMEOUT_MS; waited++)
         sys_sleep_ns(NS_PER_MS);
 }
 
@@ -43,8 +43,9 @@ static bool is_stopped(void)
     return recording_state() & RECORDING_STOPPED;
 }
 
-/* Takes the lock, once no exec is about to cut the writing short and leave its temporary file. */
-static void take_turn(void)
+/* Also waits for another thread's exec, which would cut the writing short and leave a temporary
+ * file behind. */
+static void lock_for_writing(void)
 {
     snapshot_lock();
     wait_for(&execing_thread);
@@ -64,7 +65,7 @@ static int write_on_request(const char *path, enum purpose purpose)
 {
     if (!recorder_is_here())
         return -ENOTSUP;
-    take_turn();
+    lock_for_writing();
     int result = ended ? -ECANCELED : write_and_go_on(path, purpose, OUTPUT_REQUESTED);
     snapshot_unlock();
     return result;
@@ -115,7 +116,7 @@ void profile_write(bool is_concurrent)
 {
     if (!recorder_is_here())
         return;
-    take_turn();
+    lock_for_writing();
     if (!is_stopped())
         write_and_go_on(NULL, PURPOSE_COPY, is_concurrent ? OUTPUT_CONCURRENT : 0);
     snapshot_unlock();
@@ -140,7 +141,7 @@ void profile_before_unseen_end(void)
     if (!recorder_is_here())
         return;
     snapshot_lock();
-    live_take_leave(LEAVING_PERHAPS);
+    live_report_end(LIVE_END_POSSIBLE);
     snapshot_unlock();
     live_await_sending();
 }
@@ -166,8 +167,8 @@ void profile_begin(bool afresh)
     snapshot_unlock();
 }
 
-/* Losses are told when there may be no later chance, and only by a process that has a profile.
- * `mcount run` reads them in the profile. */
+/* Writes, and reports the losses because there may be no later chance. A process without a profile
+ * reports none, and `mcount run` reads them from the profile instead. */
 static void write_with_losses(enum purpose purpose)
 {
     message_catch_up();
@@ -202,7 +203,7 @@ void profile_stop(void)
 {
     if (!recorder_is_here())
         return;
-    take_turn();
+    lock_for_writing();
     stop(false);
     snapshot_unlock();
 }
@@ -216,14 +217,14 @@ void profile_end(enum ending ending)
     else
         SWAP_IF(dying_thread, 0, sys_tid());
     snapshot_lock();
-    if (!ended && is_stopped()) /* nothing is recorded, though a fork or exec has made it pending */
+    if (!ended && is_stopped()) /* a fork or exec may have marked it as pending */
         run_status_written();
-    /* An exec that succeeded meanwhile would swallow the signal. It has only just written. */
+    /* Another thread's exec would lose the signal, so do not wait. That thread has just written. */
     if (ending == ENDING_SIGNAL && is_another(LOAD(execing_thread))) {
         message("not recorded: the calls since another thread began to exec");
     } else {
         wait_for(&execing_thread);
-        live_take_leave(LEAVING_FOR_GOOD);
+        live_report_end(LIVE_END_CERTAIN);
         stop(true);
     }
     checkpoint_file_remove_if_empty();
@@ -237,8 +238,8 @@ void profile_before_exec(void)
 {
     if (!recorder_is_here())
         return;
-    take_turn();
-    live_take_leave(LEAVING_BY_EXEC);
+    lock_for_writing();
+    live_report_end(LIVE_END_EXEC);
     if (!is_stopped()) {
         sampler_settle();
         write_with_losses(PURPOSE_EXEC);
@@ -260,7 +261,7 @@ void profile_after_failed_exec(void)
     if (!recorder_is_here())
         return;
     SWAP_IF(execing_thread, sys_tid(), 0);
-    live_stay();
+    live_after_failed_exec();
     sampler_resume_own();
 }
 

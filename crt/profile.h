@@ -16,8 +16,7 @@ void profile_resume(void);
  * other threads may be opening and closing descriptors meanwhile. */
 void profile_write(bool is_concurrent);
 
-/* Writes a checkpoint, unless the process is on its way to an end.
- * Context: under the snapshot lock. */
+/* Writes a checkpoint, unless the process is ending. Context: under the snapshot lock. */
 void profile_checkpoint(void);
 
 /* The executable gets a file even if its hook never runs. Recording starts afresh if it was
@@ -29,15 +28,15 @@ void profile_stop(void);
 
 enum ending { ENDING_NORMAL, ENDING_ABRUPT, ENDING_SIGNAL };
 
-/* Writes for the last time. All but a normal ending would have been immediate: the first thread to
- * call for one decides how the process ends, and the others wait here for it. */
+/* Writes for the last time. Unprofiled, all but a normal ending would be immediate. So the first
+ * thread to begin one decides how the process ends, and other threads wait here until it has. */
 void profile_end(enum ending ending);
 
-/* Writes at exit, in case the destructors that are still to come never finish. The last writing
- * then passes over each gmon.out that they have added nothing to. */
+/* Writes at exit, in case the remaining destructors never finish. The last writing then skips each
+ * gmon.out that they have added nothing to. */
 void profile_before_destructors(void);
 
-/* The parent in daemon ends where we cannot see it, and so does abort once a handler returns. */
+/* Writes before an end that no wrapper sees: daemon's parent, or abort once a handler returns. */
 void profile_before_unseen_end(void);
 
 void profile_before_exec(void);

@@ -19,14 +19,14 @@ static bool needs_runtime(const struct link_map *file)
     return false;
 }
 
-/* A sanitizer or the program may come before us too, and is left there. */
+/* Only the C library is overridden. A sanitizer or the program that comes before us stays first. */
 static bool is_shadowed(const char *name)
 {
     const struct link_map *first = files_defining(files_executable(), name);
     return first && files_is_c_library(first);
 }
 
-/* An executable has its own copy of each library's variable that it uses. */
+/* Rebinds function pointers in a variable that a copy relocation has put in the executable. */
 static void rebind_copy(const struct image *image, uintptr_t *words, size_t count)
 {
     for (uintptr_t *word = words; word < words + count; word++)
@@ -69,7 +69,7 @@ struct rebinding rebind_start(void)
 {
     const struct link_map *own = files_own();
     bool is_linked = own && needs_runtime(files_executable());
-    /* Sanitizers and other preloaded libraries are unlikely to have this wrapper too. */
+    /* __sysv_signal stands for all wrappers, since other preloaded libraries rarely define it. */
     if (!own || (is_shadowed("__sysv_signal") && !is_linked))
         return (struct rebinding){.is_guest = true};
 

@@ -1,5 +1,5 @@
-/* Reads text of the program's that may not be there. A signal can come halfway through setenv, when
- * the environment has been freed; and exec answers a bad pointer with EFAULT. Context: anywhere. */
+/* Reads the program's strings through pointers that may be invalid. A signal can arrive halfway
+ * through setenv, and exec must answer a bad pointer with EFAULT. Context: anywhere. */
 #ifndef CRT_SAFE_READ_H
 #define CRT_SAFE_READ_H
 

@@ -40,19 +40,19 @@ static const struct runtime_api *active;
 static struct settings settings;
 static bool is_active, is_guest, is_done;
 
-/* A guest cannot hide these changes from its host, so it does not make them. */
+/* A guest's wrappers are not called, so it could not hide these changes from the host program. */
 static void attached(struct thread *thread, signal_mask *mask)
 {
     if (is_guest)
         return;
-    thread_exit_expect();
+    thread_exit_register();
     signal_stack_install(thread);
     *mask = virtual_mask_review(*mask, MASK_ALL);
 }
 
 static void forked(void)
 {
-    dispatch_set_selector(NULL); /* the kernel does not pass it on */
+    dispatch_set_selector(NULL); /* a child does not inherit syscall user dispatch */
     thread_exit_after_fork();
     message_after_fork();
     profile_after_fork();
@@ -93,8 +93,8 @@ static void start(void)
      * SIGPROF ends the process, and that of SIGURG does nothing. */
     if ((is_guest || rebinding.is_late) && !settings_variable(environment, "MCOUNT_SAMPLE_SIGNAL"))
         settings.sample_signal = SIGURG;
-    /* valgrind ends a program that starts a thread like ours. When the stack pointer moves to
-     * another stack, it takes all the memory in between for stack. */
+    /* valgrind aborts on a clone like that of our helper threads. And when the stack pointer moves
+     * to another stack, it treats all the memory in between as stack. */
     if (settings.is_under_valgrind) {
         own_stack_forgo();
         signal_stack_keep_frames();
@@ -117,7 +117,7 @@ static void start(void)
         recorder_attach();
     fork_start();
 
-    /* Under a preload most programs are not profiled: gcrt1.o speaks up for those that are. */
+    /* Most programs under a preload are not profiled. For those that are, __monstartup checks. */
     if (!settings_variable(environ, "LD_PRELOAD"))
         output_check();
     background_start(&settings);

@@ -1,6 +1,5 @@
 /* Starts the runtime, at the first of: gcrt1.o's or crt/early.c's call, our constructor, and a call
- * from another library's constructor that needs it. Until then calls are counted, but no time is.
- */
+ * from another library's constructor. Until then calls are counted, but no time is. */
 #ifndef CRT_START_H
 #define CRT_START_H
 
@@ -13,7 +12,7 @@ INTERNAL const struct runtime_api own_api;
 /* Returns the process's active runtime. Context: ordinary the first time, then anywhere. */
 const struct runtime_api *start_runtime(void);
 
-/* Starts it too. False if another runtime is the active one. */
+/* Calls start_runtime. False if another runtime is the active one. */
 bool start_is_active(void);
 
 /* Whether this runtime is the active one and has wholly started. It does not start it. */

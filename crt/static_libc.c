@@ -9,8 +9,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-/* Weak, since libc.so does not export them all. A weak reference pulls nothing out of libc.a:
- * crt/archive.c sees to that. */
+/* Weak, since libc.so does not export them all. A weak reference pulls nothing out of libc.a, so
+ * crt/archive.c does that. */
 extern __typeof__(sigaction) __sigaction __attribute__((weak));
 extern __typeof__(pthread_create) LIBC_INNER_PTHREAD_CREATE __attribute__((weak));
 extern int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...)

@@ -3,22 +3,22 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/entry/recorder.h"
 
-/* glibc allocates for a key above these. */
+/* glibc's pthread_setspecific calls malloc for any key but the first 32. */
 enum { KEYS_WITHOUT_MALLOC = 32, LOWEST_OWN_KEY = KEYS_WITHOUT_MALLOC - 2 };
 
 static pthread_key_t key;
 static bool has_key;
-static unsigned expected;
+static unsigned registered_threads;
 
-/* The key's values. The program's destructors are timed, so ours waits for the next round. */
+/* The key's values. Our destructor acts in the second round, so that the program's are timed. */
 static const char first_round, second_round;
 
-/* If main has called pthread_exit, the last thread goes on to run the exit handlers. */
+/* The last thread keeps its clocks: after pthread_exit in main, it runs the exit handlers. */
 static void on_thread_exit(void *round)
 {
     if (round == &first_round)
         pthread_setspecific(key, &second_round);
-    else if (FETCH_ADD(expected, -1) > 1)
+    else if (FETCH_ADD(registered_threads, -1) > 1)
         recorder_end_thread();
 }
 
@@ -43,16 +43,16 @@ void thread_exit_init(void)
 static void set_key(void *unused)
 {
     (void)unused;
-    FETCH_ADD(expected, pthread_setspecific(key, &first_round) == 0);
+    FETCH_ADD(registered_threads, pthread_setspecific(key, &first_round) == 0);
 }
 
-/* Saving the vector registers takes more room than a small thread has. */
+/* Runs on our own stack, since a small one has no room to save the vector registers. */
 static void call_out(void *unused)
 {
     arch_call_out(set_key, unused);
 }
 
-void thread_exit_expect(void)
+void thread_exit_register(void)
 {
     if (has_key)
         own_stack_call(call_out, NULL);
@@ -60,5 +60,5 @@ void thread_exit_expect(void)
 
 void thread_exit_after_fork(void)
 {
-    expected = thread_current() != NULL;
+    registered_threads = thread_current() != NULL;
 }

@@ -7,8 +7,8 @@
 /* Context: ordinary. */
 void thread_exit_init(void);
 
-/* The calling thread has been taken in. Context: hook, with signals blocked. */
-void thread_exit_expect(void);
+/* Arranges to be told when the calling thread ends. Context: hook, with signals blocked. */
+void thread_exit_register(void);
 
 void thread_exit_after_fork(void);
 

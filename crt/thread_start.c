@@ -24,14 +24,14 @@ struct thread_start *thread_start_prepare(any_function *function, void *argument
     return start;
 }
 
-void thread_start_conclude(struct thread_start *start, int error)
+void thread_start_finish(struct thread_start *start, int error)
 {
     virtual_mask_renew();
     if (error && start)
         STORE(start->function, NULL);
 }
 
-struct thread_start thread_start_arrive(struct thread_start *start)
+struct thread_start thread_start_enter(struct thread_start *start)
 {
     struct thread_start copy = *start;
     STORE(start->function, NULL);

@@ -1,4 +1,4 @@
-/* Takes in a new thread from its start, so that it is timed even if it never reaches the hook.
+/* Attaches a new thread as it starts, so that it is timed even if it never reaches the hook.
  * Context: ordinary. */
 #ifndef CRT_THREAD_START_H
 #define CRT_THREAD_START_H
@@ -10,12 +10,12 @@ struct thread_start {
     void *argument;
 };
 
-/* Around the call that creates the thread. Without a launch, which is NULL, the thread must be
- * given its function directly; it is then taken in at its first profiled call. */
+/* Call these around the creation of the thread. If the first returns NULL, the thread must be given
+ * its function directly, and is attached at its first profiled call. */
 struct thread_start *thread_start_prepare(any_function *function, void *argument);
-void thread_start_conclude(struct thread_start *start, int error);
+void thread_start_finish(struct thread_start *start, int error);
 
-/* In the new thread, before its function. It frees the launch and returns a copy. */
-struct thread_start thread_start_arrive(struct thread_start *start);
+/* In the new thread, before its function. It frees `start` and returns a copy. */
+struct thread_start thread_start_enter(struct thread_start *start);
 
 #endif

@@ -17,8 +17,8 @@ enum { STACK_BYTES = 512 << 10 };
 
 static struct worker worker;
 static pthread_t worker_thread;
-static int worker_pid; /* of the process that has it; a child that ran no fork handlers does not */
-static pthread_key_t starter_key; /* its destructor runs when the thread that started it ends */
+static int worker_pid; /* the worker's process; a child that ran no fork handlers has no worker */
+static pthread_key_t starter_key; /* its destructor runs when the worker's creator ends */
 static bool has_key;
 
 /* The stack is small, because the program may lock all memory. If the program's thread-local data

@@ -26,8 +26,8 @@ int descriptors_unshare(void)
     return folder < 0 ? folder : (int)SYS(close, folder);
 }
 
-/* The seccomp filters of service managers kill a process that calls pidfd_getfd. The kernel gives
- * out the lowest free number, so the two calls before it take 0 and 1. */
+/* Service managers' seccomp filters kill a process for pidfd_getfd, so it is not tried under any
+ * filter. The pidfd and its duplicate take descriptors 0 and 1, so that the copy becomes 2. */
 bool descriptors_borrow_stderr(void)
 {
     if (SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)

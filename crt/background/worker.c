@@ -22,8 +22,8 @@ struct loop {
     uint64_t used_ns;                     /* of this thread's CPU time, so far as it is recorded */
 };
 
-/* If the writing fails, the user needs the message. Where standard error cannot be borrowed,
- * another thread prints it later. valgrind would warn of the attempt. */
+/* Borrows the program's standard error, for the message if the writing fails. Where that is not
+ * possible, another thread prints the message later. valgrind would warn of the attempt. */
 static void write_profile(const struct loop *loop)
 {
     bool borrows = loop->has_own_descriptors && !loop->worker->settings->is_under_valgrind;
@@ -58,9 +58,9 @@ static uint64_t next_due(const struct loop *loop)
 static void do_what_is_due(struct loop *loop, uint64_t now)
 {
     if (now >= loop->look_ns) {
-        uint64_t nap = watcher_look();
+        uint64_t sleep_ns = watcher_look();
         checkpoint_after_look();
-        loop->look_ns = sys_clock_ns(CLOCK_MONOTONIC) + nap;
+        loop->look_ns = sys_clock_ns(CLOCK_MONOTONIC) + sleep_ns;
     }
     if (now >= loop->write_ns && !LOAD(loop->worker->must_stop)) {
         write_profile(loop);
@@ -91,11 +91,11 @@ void *worker_run(void *argument)
     struct loop loop = begin(worker);
     for (uint64_t due;
          !LOAD(worker->must_stop) && ((due = next_due(&loop)) != NEVER || loop.is_serving);) {
-        uint64_t nap = excess(due, sys_clock_ns(CLOCK_MONOTONIC));
+        uint64_t sleep_ns = excess(due, sys_clock_ns(CLOCK_MONOTONIC));
         if (loop.is_serving)
-            serve(&loop, due == NEVER ? NEVER : nap);
+            serve(&loop, due == NEVER ? NEVER : sleep_ns);
         else
-            event_await(&worker->must_stop, nap);
+            event_await(&worker->must_stop, sleep_ns);
         do_what_is_due(&loop, loop.is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due);
     }
     if (loop.is_serving)

@@ -8,9 +8,9 @@
 
 struct worker {
     const struct settings *settings;
-    flag must_stop; /* announce it, and call live_wake */
+    flag must_stop; /* set it with event_announce, and then call live_wake */
 
-    /* The thread sets these, and then announces the last. */
+    /* The thread sets `tid` and `live_error`, and then announces `is_ready`. */
     int tid;
     int live_error; /* negative; the thread has no standard error to report it on */
     flag is_ready;

@@ -8,7 +8,7 @@
 
 static struct ancestry ancestry;
 
-/* Those that /proc shows now. */
+/* This process and its line of ancestors, as /proc shows them now. */
 struct line {
     struct proc_stat members[MOST_GENERATIONS];
     size_t count;
@@ -47,8 +47,8 @@ static const char *after_spaces(const char *text)
     return text;
 }
 
-/* The line has seconds, which may be negative, and nanoseconds. */
-static void note_offset(const char *line, void *offset_ns)
+/* Parses a line of timens_offsets: a clock, seconds that may be negative, and nanoseconds. */
+static void read_offset(const char *line, void *offset_ns)
 {
     const char *rest = text_after(line, "boottime");
     if (!rest)
@@ -83,7 +83,7 @@ const struct ancestry *ancestry_learn(void)
         follow(&line, line.members[0].parent);
     const struct proc_stat *orphan = follow_orphan(&line);
     uint64_t offset_ns = 0;
-    sys_read_lines("/proc/self/timens_offsets", note_offset, &offset_ns);
+    sys_read_lines("/proc/self/timens_offsets", read_offset, &offset_ns);
     struct sys_file pids;
     sys_describe("/proc/self/ns/pid", 0, &pids);
 

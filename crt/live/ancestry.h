@@ -1,5 +1,5 @@
-/* Who this process and its ancestors are. A forked child has its parent's ancestors too, though
- * they may have ended. */
+/* The identities of this process and its ancestors. A forked child inherits its parent's list, so
+ * it also knows ancestors that have ended. */
 #ifndef CRT_LIVE_ANCESTRY_H
 #define CRT_LIVE_ANCESTRY_H
 

@@ -19,29 +19,31 @@
  * choice, so blocking it here takes nothing from the program. */
 enum { WAKING_SIGNAL = 32 };
 
-/* However fast readers ask, answering takes at most one part in this many of a core. */
-enum { THRIFT = 8 };
+/* However fast readers ask, answering takes at most 1/COST_FACTOR of a core: after each answer the
+ * thread rests, and reads no requests meanwhile. */
+enum { COST_FACTOR = 8 };
 
 #define LEAST_REST_NS (2 * NS_PER_MS)
-#define PARTING_NS (250 * NS_PER_MS) /* that an ending process gives its readers */
+#define FLUSH_TIMEOUT_NS (250 * NS_PER_MS) /* for an ending process to send its data */
 
-enum { DOORBELL, LISTENER, FIRST_READER };
+enum { WAKE_FD, LISTENER, FIRST_READER };
 
 static bool is_on;
-static bool looks_for_readers = true; /* a forked child can have only those that its parent had */
+static bool looks_for_readers = true; /* false in a child whose parent had no readers */
 static const struct ancestry *ancestry;
-static int doorbell, listener;
+static int wake_fd, listener;
 static int serving_thread; /* or 0 */
 static uint64_t rest_end_ns;
-static bool has_ended, has_stayed; /* guarded by the snapshot lock */
-static flag is_rung, is_all_sent = true;
+static bool has_ended, exec_has_failed; /* guarded by the snapshot lock */
+static flag wake_is_pending, is_all_sent = true;
 
 bool live_wake(void)
 {
     int thread = LOAD(serving_thread);
-    if (!thread || EXCHANGE(is_rung, true) || SYS(tgkill, sys_pid(), thread, WAKING_SIGNAL) == 0)
+    if (!thread || EXCHANGE(wake_is_pending, true) ||
+        SYS(tgkill, sys_pid(), thread, WAKING_SIGNAL) == 0)
         return true;
-    STORE(is_rung, false);
+    STORE(wake_is_pending, false);
     return false;
 }
 
@@ -72,20 +74,20 @@ void live_after_fork(void)
     looks_for_readers = readers_exist() || !serving_thread;
     serving_thread = 0;
     rest_end_ns = 0;
-    has_ended = has_stayed = false;
-    is_rung = false;
+    has_ended = exec_has_failed = false;
+    wake_is_pending = false;
     is_all_sent = true;
     readers_after_fork();
 }
 
-/* It listens first, and so does a reader. So one of the two finds the other. */
+/* The process listens before it searches, and so does a reader. So one always finds the other. */
 int live_open(void)
 {
     signal_mask waking = mask_of(WAKING_SIGNAL);
     mask_change(SIG_BLOCK, waking);
-    doorbell = socket_raise(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
+    wake_fd = socket_move_up(SYS(signalfd4, -1, &waking, sizeof waking, O_NONBLOCK | O_CLOEXEC));
     ancestry = ancestry_learn();
-    listener = doorbell < 0 ? doorbell : socket_listen(ancestry);
+    listener = wake_fd < 0 ? wake_fd : socket_listen(ancestry);
     if (listener < 0)
         return listener;
     STORE(serving_thread, sys_tid());
@@ -94,12 +96,12 @@ int live_open(void)
     return 0;
 }
 
-/* Fills in what to wait for, and returns until when. Nobody is heard during a rest, nor is a reader
- * that is behind. */
+/* Fills in what to poll for, and returns the deadline. No requests are read during a rest, nor from
+ * a reader that has data still to be sent to it. */
 static uint64_t plan_wait(struct pollfd *wanted, bool is_resting)
 {
     uint64_t until = is_resting ? rest_end_ns : UINT64_MAX;
-    wanted[DOORBELL] = (struct pollfd){doorbell, POLLIN, 0};
+    wanted[WAKE_FD] = (struct pollfd){wake_fd, POLLIN, 0};
     wanted[LISTENER] = (struct pollfd){is_resting || has_ended ? -1 : listener, POLLIN, 0};
     for (size_t i = 0; i < MOST_READERS; i++) {
         const struct reader *reader = &readers[i];
@@ -111,7 +113,7 @@ static uint64_t plan_wait(struct pollfd *wanted, bool is_resting)
     return until;
 }
 
-static void admit_newcomers(void)
+static void accept_readers(void)
 {
     int socket = 0;
     for (int i = 0; i < 2 * MOST_READERS && (socket >= 0 || socket == -EPERM); i++)
@@ -119,40 +121,40 @@ static void admit_newcomers(void)
             readers_admit(socket, false);
 }
 
-static void hear(const struct pollfd *wanted)
+static void receive_requests(const struct pollfd *wanted)
 {
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    bool is_heard = wanted[LISTENER].revents;
+    bool has_input = wanted[LISTENER].revents;
     for (size_t i = 0; i < MOST_READERS; i++) {
         short events = wanted[FIRST_READER + i].revents;
-        is_heard |= events & POLLIN;
+        has_input |= events & POLLIN;
         if (events & (POLLHUP | POLLERR))
             readers[i].is_lost = true;
         else if (events & POLLIN)
             reader_receive(&readers[i]);
     }
-    if (!is_heard || has_ended)
+    if (!has_input || has_ended)
         return;
     readers_answer();
     if (wanted[LISTENER].revents)
-        admit_newcomers();
-    uint64_t rest_ns = (THRIFT - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
+        accept_readers();
+    uint64_t rest_ns = (COST_FACTOR - 1) * (sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns);
     rest_end_ns = sys_clock_ns(CLOCK_MONOTONIC) + greatest(rest_ns, LEAST_REST_NS);
 }
 
-/* `listened_ns` is when we began to listen for requests, or 0. It is no reader's fault if the
- * process has been stopped since. */
-static void attend(const struct pollfd *wanted, uint64_t listened_ns)
+/* `listened_ns` is when the poll for requests began, or 0 during a rest. Leases are compared with
+ * that and not with the present time, so that none runs out because this process was stopped. */
+static void handle_events(const struct pollfd *wanted, uint64_t listened_ns)
 {
     char signal_details[128];
-    if (wanted[DOORBELL].revents) {
-        SYS(read, doorbell, signal_details, sizeof signal_details);
-        (void)EXCHANGE(is_rung, false);
+    if (wanted[WAKE_FD].revents) {
+        SYS(read, wake_fd, signal_details, sizeof signal_details);
+        (void)EXCHANGE(wake_is_pending, false);
     }
-    hear(wanted);
-    if (has_stayed && !has_ended)
+    receive_requests(wanted);
+    if (exec_has_failed && !has_ended)
         listener = socket_renew(listener, ancestry);
-    has_stayed = false;
+    exec_has_failed = false;
     bool is_behind = false;
     for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++) {
         reader_send(reader);
@@ -175,46 +177,45 @@ void live_serve(uint64_t most_ns)
     snapshot_unlock();
 
     uint64_t ns = until == UINT64_MAX ? most_ns : least(most_ns, excess(until, now));
-    struct sys_time patience = sys_time_from_ns(ns);
+    struct sys_time timeout = sys_time_from_ns(ns);
     size_t used = COUNT_OF(wanted); /* ppoll takes no more than the limit on descriptors */
     while (used > 1 && wanted[used - 1].fd < 0)
         used--;
-    long count = SYS(ppoll, wanted, used, ns == UINT64_MAX ? NULL : &patience, NULL, 0);
+    long count = SYS(ppoll, wanted, used, ns == UINT64_MAX ? NULL : &timeout, NULL, 0);
     if (count < 0 && count != -EINTR) /* a sandbox, or a very low limit */
-        sys_sleep_ns(least(most_ns, PARTING_NS));
+        sys_sleep_ns(least(most_ns, FLUSH_TIMEOUT_NS));
     if (count <= 0 && until == UINT64_MAX)
         return;
     snapshot_lock();
-    attend(wanted, is_resting ? 0 : now);
+    handle_events(wanted, is_resting ? 0 : now);
     snapshot_unlock();
 }
 
-static void take_leave(void *kind)
+static void report_end(void *kind)
 {
-    readers_take_leave(*(enum live_kind *)kind);
+    readers_report_end(*(enum live_kind *)kind);
 }
 
-void live_take_leave(enum leaving leaving)
+void live_report_end(enum live_end end)
 {
     if (is_on && !has_ended && readers_exist()) {
-        own_stack_call(take_leave,
-                       &(enum live_kind){leaving == LEAVING_BY_EXEC ? LIVE_EXEC : LIVE_LAST});
+        own_stack_call(report_end, &(enum live_kind){end == LIVE_END_EXEC ? LIVE_EXEC : LIVE_LAST});
         STORE(is_all_sent, false);
     }
-    if (leaving != LEAVING_PERHAPS) {
-        has_stayed = false;
+    if (end != LIVE_END_POSSIBLE) {
+        exec_has_failed = false;
         socket_file_remove();
     }
-    has_ended |= leaving == LEAVING_FOR_GOOD;
+    has_ended |= end == LIVE_END_CERTAIN;
 }
 
-void live_stay(void)
+void live_after_failed_exec(void)
 {
     if (!is_on)
         return;
     snapshot_lock();
-    readers_stay();
-    has_stayed = true;
+    readers_after_failed_exec();
+    exec_has_failed = true;
     live_wake();
     snapshot_unlock();
 }
@@ -222,15 +223,15 @@ void live_stay(void)
 void live_await_sending(void)
 {
     if (!LOAD(is_all_sent) && live_wake())
-        event_await(&is_all_sent, PARTING_NS);
+        event_await(&is_all_sent, FLUSH_TIMEOUT_NS);
 }
 
 void live_close(void)
 {
     snapshot_lock();
-    live_take_leave(LEAVING_FOR_GOOD);
+    live_report_end(LIVE_END_CERTAIN);
     snapshot_unlock();
-    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + PARTING_NS;
+    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + FLUSH_TIMEOUT_NS;
     for (uint64_t now; !LOAD(is_all_sent) && (now = sys_clock_ns(CLOCK_MONOTONIC)) < end_ns;)
         live_serve(end_ns - now);
     snapshot_lock();

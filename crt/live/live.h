@@ -23,7 +23,7 @@ int live_open(void);
 /* Waits until there is something to do, or for `most_ns`, and does it. */
 void live_serve(uint64_t most_ns);
 
-/* Gives the readers the rest, and lets them go. */
+/* Sends the readers the remaining data, and disconnects them. */
 void live_close(void);
 
 /* Context of the rest: anywhere. */
@@ -31,14 +31,13 @@ void live_close(void);
 /* Makes live_serve return. False if that cannot be done. */
 bool live_wake(void);
 
-enum leaving { LEAVING_FOR_GOOD, LEAVING_PERHAPS, LEAVING_BY_EXEC };
+enum live_end { LIVE_END_CERTAIN, LIVE_END_POSSIBLE, LIVE_END_EXEC };
 
-/* The program is about to end. The first, under the snapshot lock, queues the rest of the data. The
- * second, without the lock, waits a moment for it to be sent. */
-void live_take_leave(enum leaving leaving);
+/* The program is about to end. Under the snapshot lock, live_report_end queues the remaining data.
+ * Then, without the lock, live_await_sending waits a moment for it to be sent. */
+void live_report_end(enum live_end end);
 void live_await_sending(void);
 
-/* The exec has failed. */
-void live_stay(void);
+void live_after_failed_exec(void);
 
 #endif

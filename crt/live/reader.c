@@ -91,7 +91,7 @@ void reader_send(struct reader *reader)
             reader->is_lost = count != -EAGAIN && count != -EINTR;
             return;
         }
-        /* The socket takes the start of a message whether anybody reads or not. */
+        /* The first bytes fit in the socket's buffer anyway. Only later ones show a live reader. */
         if (reader->sent > 0)
             renew_lease(reader);
         reader->sent += (size_t)count;

@@ -9,11 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Zero is no reader. */
+/* An unused entry is all zero. */
 struct reader {
     int socket;
     bool has_begun;
-    bool is_lost; /* it must be let go */
+    bool is_lost; /* it is to be disconnected */
     bool wants_to_begin, wants_delta, wants_answer;
     uint64_t lease_end_ns; /* by CLOCK_MONOTONIC */
 
@@ -25,7 +25,8 @@ struct reader {
 void reader_open(struct reader *reader, int socket);
 void reader_close(struct reader *reader);
 
-/* Starts a message in the queue, and adds to it. A reader that is far behind is lost instead. */
+/* The first starts a message in the queue, and the second adds to it. A reader that is far behind
+ * is marked as lost instead. */
 void reader_queue(struct reader *reader, enum live_kind kind);
 void reader_queue_more(struct reader *reader, const void *data, size_t size);
 

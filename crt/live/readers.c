@@ -46,7 +46,7 @@ static void queue(enum live_kind kind, const struct snapshot *content)
             readers[i].is_lost |= chosen >> i & 1;
 }
 
-/* With no memory for the changes, the readers are let go. They then tell of the gap. */
+/* With no memory for the delta, the readers are disconnected. They then report the gap. */
 static void queue_delta(const struct snapshot *snapshot, bool closes_spans)
 {
     const struct snapshot *delta = delta_since_last(snapshot, closes_spans);
@@ -62,14 +62,14 @@ void readers_before_commit(const struct snapshot *snapshot, bool forgets_losses)
     delta_follow_commit(forgets_losses);
 }
 
-void readers_take_leave(enum live_kind kind)
+void readers_report_end(enum live_kind kind)
 {
     const struct snapshot *snapshot = snapshot_take(PURPOSE_COPY);
     queue_delta(snapshot, true);
     queue(kind, kind == LIVE_LAST ? delta_levels(snapshot) : NULL);
 }
 
-void readers_stay(void)
+void readers_after_failed_exec(void)
 {
     queue(LIVE_BEGUN, NULL);
 }
@@ -96,7 +96,7 @@ void readers_admit(int socket, bool is_invited)
     reader_open(reader, socket);
     if (is_invited) {
         begin(reader);
-        reader_send(reader); /* now, so that the reader misses us if we are killed at once */
+        reader_send(reader); /* now, so that the reader knows of us even if we are killed */
     }
 }
 
@@ -120,13 +120,13 @@ void readers_answer(void)
 
 void readers_prune(void)
 {
-    bool some_left = false;
+    bool has_closed = false;
     for (struct reader *reader = readers; reader < readers + MOST_READERS; reader++) {
-        some_left |= reader->is_lost;
+        has_closed |= reader->is_lost;
         if (reader->is_lost)
             reader_close(reader);
     }
-    if (some_left && !readers_exist()) {
+    if (has_closed && !readers_exist()) {
         pause_set_read(false);
         delta_stop();
     }

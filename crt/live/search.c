@@ -8,13 +8,13 @@
 
 #include <poll.h>
 
-#define ASKING_NS (250 * NS_PER_MS) /* for all readers to say whether we are of their family */
+#define ANSWER_TIMEOUT_NS (250 * NS_PER_MS) /* for readers to say whether they want us */
 
 struct search {
     const struct ancestry *ancestry;
     int spare;
-    pid_t met[2 * LIVE_READER_SLOTS];
-    size_t met_count;
+    pid_t pids[2 * LIVE_READER_SLOTS]; /* of the readers found so far */
+    size_t pid_count;
 };
 
 static void invite(int socket)
@@ -37,19 +37,21 @@ static void say_orphan(int socket, struct live_identity adopted)
     SYS(close, socket);
 }
 
-/* Readers outside our container all have pid 0. So only those of a nearer ancestor count as met. */
+/* Connects to the readers that listen for `identity`, and invites the new ones or tells them of our
+ * orphan. Readers outside our container all have pid 0, so a pid counts as a repeat only if an
+ * earlier call found it. */
 static void try_slots(struct search *search, struct live_identity identity, bool invites)
 {
-    size_t met_before = search->met_count;
-    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->met_count < COUNT_OF(search->met);
+    size_t count_before = search->pid_count;
+    for (unsigned slot = 0; slot < LIVE_READER_SLOTS && search->pid_count < COUNT_OF(search->pids);
          slot++) {
         pid_t reader = 0;
         int socket = socket_call(&search->spare, identity, slot, &reader);
         bool is_new = socket >= 0;
-        for (size_t i = 0; i < met_before; i++)
-            is_new &= search->met[i] != reader;
+        for (size_t i = 0; i < count_before; i++)
+            is_new &= search->pids[i] != reader;
         if (is_new) {
-            search->met[search->met_count++] = reader;
+            search->pids[search->pid_count++] = reader;
             if (invites)
                 invite(socket);
             else
@@ -62,15 +64,16 @@ static void try_slots(struct search *search, struct live_identity identity, bool
 
 static bool says_begin(int socket, uint64_t end_ns)
 {
-    struct sys_time patience = sys_time_from_ns(excess(end_ns, sys_clock_ns(CLOCK_MONOTONIC)));
+    struct sys_time timeout = sys_time_from_ns(excess(end_ns, sys_clock_ns(CLOCK_MONOTONIC)));
     struct pollfd wanted = {socket, POLLIN, 0};
-    SYS(ppoll, &wanted, 1, &patience, NULL, 0);
+    SYS(ppoll, &wanted, 1, &timeout, NULL, 0);
     char request = 0;
     return SYS(read, socket, &request, 1) == 1 && request == LIVE_BEGIN;
 }
 
-/* A reader in our own pid namespace sees no more ancestors than we do. All are called before any is
- * waited for, so that one that has stalled takes no time from the others. */
+/* Asks the readers that may see ancestors which are hidden from us. One in our own pid namespace
+ * sees no more than we do. All are asked before any is waited for, so that a stalled one takes no
+ * time from the others. */
 static void ask_everyone(struct search *search)
 {
     const struct ancestry *ancestry = search->ancestry;
@@ -86,7 +89,7 @@ static void ask_everyone(struct search *search)
             SYS(close, socket);
         sockets[slot] = may_know ? socket : -1;
     }
-    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + ASKING_NS;
+    uint64_t end_ns = sys_clock_ns(CLOCK_MONOTONIC) + ANSWER_TIMEOUT_NS;
     for (unsigned slot = 0; slot < LIVE_READER_SLOTS; slot++) {
         if (sockets[slot] >= 0 && says_begin(sockets[slot], end_ns))
             invite(sockets[slot]);
@@ -100,7 +103,7 @@ void search_for_readers(const struct ancestry *ancestry)
     struct search search = {.ancestry = ancestry, .spare = -1};
     for (size_t i = 0; i < ancestry->count; i++)
         try_slots(&search, ancestry->members[i], true);
-    if (search.met_count == 0 && (ancestry->is_in_pid_namespace || ancestry->is_in_time_namespace))
+    if (search.pid_count == 0 && (ancestry->is_in_pid_namespace || ancestry->is_in_time_namespace))
         ask_everyone(&search);
     if (ancestry->orphan_group && !ancestry->is_forked)
         try_slots(&search, LIVE_ORPHANS_OF(ancestry->orphan_group), false);

@@ -50,7 +50,8 @@ static struct users own_users(void)
     return users;
 }
 
-/* A process that can still return to another user does not belong to the one that it acts for. */
+/* Trusts root, and our own user if all three uids agree. A process that can switch back to another
+ * user must not be readable by the user that it acts for at the moment. */
 static bool is_trusted(uid_t user)
 {
     struct users own = own_users();
@@ -58,7 +59,7 @@ static bool is_trusted(uid_t user)
            (user == 0 || (user == own.real && user == own.effective && user == own.saved));
 }
 
-int socket_raise(long fd)
+int socket_move_up(long fd)
 {
     if (fd < 0 || fd > STDERR_FILENO)
         return (int)fd;
@@ -69,7 +70,7 @@ int socket_raise(long fd)
 
 static int new_socket(void)
 {
-    return socket_raise(SYS(socket, AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    return socket_move_up(SYS(socket, AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
 }
 
 /* Returns the address's size. */
@@ -85,7 +86,7 @@ make_address(struct sockaddr_un *address, bool is_file, const char *format, ...)
     return live_address(address, name, is_file);
 }
 
-/* Anyone may take a name, so one that could be guessed could be taken from us. */
+/* Any user can bind any abstract name, so ours must not be guessable. */
 static unsigned long long random_word(void)
 {
     unsigned long long word = sys_clock_ns(CLOCK_REALTIME);
@@ -131,7 +132,7 @@ int socket_renew(int listener, const struct ancestry *ancestry)
 
 int socket_accept(int listener)
 {
-    int socket = socket_raise(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    int socket = socket_move_up(SYS(accept4, listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (socket < 0 || is_trusted(uses_files ? file_owner : credentials_of(socket).uid))
         return socket;
     SYS(close, socket);

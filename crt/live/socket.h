@@ -19,6 +19,6 @@ int socket_accept(int listener);
 int socket_call(int *spare, struct live_identity identity, unsigned slot, pid_t *pid);
 
 /* Moves a descriptor out of the numbers that the thread keeps free for standard error. */
-int socket_raise(long fd);
+int socket_move_up(long fd);
 
 #endif

@@ -30,7 +30,8 @@ void socket_file_remove(void)
     own_pid = 0;
 }
 
-/* Anyone may link a name to another user's socket, or take a name that has just come free. */
+/* The file's owner identifies the reader. Anyone may make a link to another user's socket, or take
+ * a name that has just come free, so the file must have one link and stay the same. */
 int socket_file_connect(int socket, const struct sockaddr_un *address, struct ucred *reader)
 {
     struct sys_file before;

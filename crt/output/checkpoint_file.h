@@ -5,17 +5,17 @@
 
 #include "crt/output/file.h"
 
-/* Makes it beside the whole profile, which is to be at `profile_path`. This alone takes a
+/* Makes the file beside `profile_path`, where the whole profile will be. Only this function needs a
  * descriptor. If it fails, there are no checkpoints. */
 void checkpoint_file_make(const char *profile_path);
 
 bool checkpoint_file_exists(void);
 
-/* On failure, the checkpoint before stands. On success, the file at `profile_path` is out of date,
- * and is removed. */
+/* On failure, the previous checkpoint stays valid. On success, the file at `profile_path` is out of
+ * date, and is removed. */
 bool checkpoint_file_write(const struct file_contents *contents);
 
-/* Leaves it without a profile. */
+/* Marks the file as having no checkpoint. */
 void checkpoint_file_clear(void);
 
 void checkpoint_file_remove_if_empty(void);

@@ -13,10 +13,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define READER_PATIENCE_NS (3 * NS_PER_SECOND)
+#define WRITE_TIMEOUT_NS (3 * NS_PER_SECOND)
 
-/* Out of the way of a program that expects the lowest free number, or closes all and starts over;
- * and low enough that the kernel need not enlarge the table. */
+/* The output moves to this descriptor or above, away from a program that expects the lowest free
+ * number or closes all and starts over. It is low enough that the kernel's table need not grow. */
 enum { HIGH_DESCRIPTOR = 60 };
 
 enum { EXCHANGE_NAMES = 2 };
@@ -63,7 +63,7 @@ static int count_bytes(void *context, const void *data, size_t size)
 static int write_bytes(void *context, const void *data, size_t size)
 {
     count_bytes(context, data, size);
-    return sys_write_all(output, data, size, READER_PATIENCE_NS);
+    return sys_write_all(output, data, size, WRITE_TIMEOUT_NS);
 }
 
 static int write_contents(const struct file_contents *contents, uint64_t *size)
@@ -114,7 +114,7 @@ static int make_room(uint64_t old_size, uint64_t size)
     int result = 0;
     SYS(lseek, output, 0, SEEK_END);
     for (uint64_t done = old_size; done < size && result == 0; done += sizeof zeros)
-        result = sys_write_all(output, zeros, least(size - done, sizeof zeros), READER_PATIENCE_NS);
+        result = sys_write_all(output, zeros, least(size - done, sizeof zeros), WRITE_TIMEOUT_NS);
     if (result < 0)
         SYS(ftruncate, output, old_size);
     SYS(lseek, output, 0, SEEK_SET);

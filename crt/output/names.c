@@ -27,8 +27,7 @@ static bool read_number(const char *name, uint64_t *number)
     return rest && !*rest && *number <= UINT32_MAX;
 }
 
-/* The launcher's own variables come first: under Slurm, all of mpirun's ranks may share one task.
- */
+/* mpirun's variables come before Slurm's, because all of its ranks may share one Slurm task. */
 static struct mpi_job find_job(void)
 {
     static const struct {
@@ -115,7 +114,7 @@ static unsigned choose_name(struct text *text, const char *path, const char *pat
 {
     if (!path && pattern[0])
         return expand(text, pattern);
-    /* As under glibc, a program may set it for itself. */
+    /* Read at each writing, because under glibc a program may set the variable for itself. */
     const char *prefix =
         !path && trusts_environment ? safe_read_variable(environ, "GMON_OUT_PREFIX") : NULL;
     if (prefix) {

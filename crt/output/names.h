@@ -11,11 +11,11 @@
 /* What all the files of one writing share. */
 struct names {
     char base[PATH_MAX]; /* the executable's file, before any suffix */
-    const char *name;    /* the end of it */
+    const char *name;    /* the file name within `base` */
     char suffix[64];     /* for the MPI rank and for a forked child */
     bool has_pid;        /* in either part */
-    /* It is in the folder of `mcount run`, which processes of several users share. They cannot read
-     * each other's files, so the suffix ends in a time that makes the name this program's alone. */
+    /* The file is in the folder of `mcount run`. Processes of several users share that folder and
+     * cannot read each other's stamps, so the suffix ends in a time that makes the name unique. */
     bool is_for_run;
 };
 
@@ -35,8 +35,8 @@ struct mpi_job names_job(void);
 /* Whether this process is a forked child of the one that started. */
 bool names_is_child(void);
 
-/* `path` is the program's. If it is NULL, `pattern` decides; an empty one means gmon.out's usual
- * name. */
+/* `path` is the one that the program asked for. If it is NULL, `pattern` decides; an empty pattern
+ * means gmon.out's usual name. */
 int names_resolve(struct names *names, const char *path, const char *pattern);
 
 /* Sets `path` to that of `name` in the folder of these files. More can be added to the result. */

@@ -20,7 +20,7 @@
 /* Where one of the two formats goes. */
 static struct destination {
     const char *setting, *pattern;
-    /* Why its usual files failed last time. The same cause is not told twice running. */
+    /* Why its usual files failed last time. The same error is not reported twice in a row. */
     int told_error;
 } gmon = {.setting = "MCOUNT_OUT"}, pprof = {.setting = "MCOUNT_PPROF"};
 
@@ -28,7 +28,7 @@ static struct destination {
 static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
 static bool pprof_was_written; /* by this process */
-static bool has_reached_run;   /* the last whole-process profile has, perhaps as a checkpoint */
+static bool has_reached_run;   /* see output_has_reached_run; a checkpoint counts too */
 
 struct request {
     const char *path; /* or NULL for the usual files */
@@ -198,7 +198,7 @@ static bool write_file(struct request *request)
         return true;
     if (request->kind == FILE_ORDINARY && names.suffix[0] && !names.is_for_run)
         stale_warn(&names);
-    /* A long build uses each pid many times, and a script may need the files of them all. */
+    /* A long build reuses each pid many times, so an earlier process's file is kept. */
     enum author author =
         error ? AUTHOR_NONE : stamp_author(path, names.has_pid && !request->module);
     if (author == AUTHOR_PREDECESSOR)

@@ -5,15 +5,15 @@
 #include "libmcount/profile/pprof_file.h"
 
 enum {
-    OUTPUT_REQUESTED = 1,  /* by the program, which gets a file, or a message every time */
-    OUTPUT_CONCURRENT = 2, /* while threads that know nothing of it use descriptors */
-    OUTPUT_IF_CHANGED = 4, /* a gmon.out that has just been written may stand */
+    OUTPUT_REQUESTED = 1,  /* the program asked: it always gets a file or a message */
+    OUTPUT_CONCURRENT = 2, /* other threads may be opening and closing descriptors */
+    OUTPUT_IF_CHANGED = 4, /* skip each gmon.out that is still up to date */
 };
 
 /* `settings` must last. Context: ordinary. */
 void output_start(const struct settings *settings, bool trusts_environment);
 
-/* Says now, the first time, if a usual file will not be writable. Context: ordinary. */
+/* Warns if a usual file will not be writable. Only the first call checks. Context: ordinary. */
 void output_check(void);
 
 /* Takes a snapshot and writes it. A rotation then commits it, if every file is in place. `path` is

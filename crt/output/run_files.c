@@ -22,7 +22,7 @@ void run_files_after_fork(void)
     checkpoint_file_after_fork();
 }
 
-/* That of the usual whole-process profile; NULL if `mcount run` will not read it. */
+/* The path of the usual whole-process profile; NULL if `mcount run` will not read it. */
 static const char *profile_path(void)
 {
     static struct names names;

@@ -1,6 +1,5 @@
-/* This process's files in the folder of `mcount run`, which adds up all that it finds there. If the
- * whole-process profile goes elsewhere, there are none. Context: anywhere, under the snapshot lock.
- */
+/* This process's files in the folder of `mcount run`, which adds up all that it finds there. There
+ * are none if MCOUNT_PPROF points elsewhere. Context: anywhere, under the snapshot lock. */
 #ifndef CRT_OUTPUT_RUN_FILES_H
 #define CRT_OUTPUT_RUN_FILES_H
 
@@ -16,7 +15,7 @@ void run_files_prepare_checkpoints(void);
  * or a negative error number. */
 int run_files_keep_part(void);
 
-/* Takes out the profile and the checkpoint, whose data the process has forgotten. */
+/* Removes the profile and the checkpoint, after the process has discarded their data. */
 void run_files_withdraw(void);
 
 #endif

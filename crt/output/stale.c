@@ -29,7 +29,7 @@ static bool is_lasting_suffix(const char *suffix)
     return rest && !*rest && (pid > 0 || (rank > job.rank && rank >= job.size));
 }
 
-/* Leaves the first one in `path`. */
+/* Leaves the name of the first stale file in `path`. */
 static bool find_stale(const struct names *names, int folder)
 {
     static struct sys_listing listing;

@@ -1,5 +1,4 @@
-/* The warning about suffixed files of an earlier run, which `gprof a.out gmon.out*` would add in.
- */
+/* Warns of suffixed files from an earlier run, which `gprof a.out gmon.out*` would add in. */
 #ifndef CRT_OUTPUT_STALE_H
 #define CRT_OUTPUT_STALE_H
 

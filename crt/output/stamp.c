@@ -19,7 +19,7 @@ void stamp_start(void)
     own.program = (uint32_t)start_ns;
 }
 
-/* A pid alone would not do: in a container, each run may get the same one. */
+/* Tells apart processes with the same pid. In a container, each run may get the same one. */
 static uint32_t read_birth(void)
 {
     struct proc_stat stat;

@@ -15,19 +15,19 @@
 #include "libmcount/entry/sampler.h"
 
 static struct disposition_plan plan;
-static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last one that the program was given */
+static THREAD_LOCAL uintptr_t handled_fault_pc; /* of the last fault that the program handled */
 
 static THREAD_LOCAL unsigned handlers_called;
 
 static struct code_range runtime_code;
 
-/* The signals that were sent back because a frame was on its way, and the mask that its handler is
- * to have. Until then all signals are blocked. */
+/* The signals that were resent because they interrupted the move of another signal's frame, and the
+ * mask that the other signal's handler is to have. All signals are blocked until it has moved. */
 static THREAD_LOCAL struct {
     signal_mask signals, mask;
 } sent_back;
 
-/* The kernel sends a few of these signals like any other, and not for the present instruction. */
+/* Whether the present instruction raised the signal. The three codes below are asynchronous. */
 static bool is_fault(int number, const siginfo_t *info)
 {
     enum { MEMORY_ERROR_ELSEWHERE = 5, PERF_EVENT = 6, EARLIER_TAG_ERROR = 8 };
@@ -38,9 +38,9 @@ static bool is_fault(int number, const siginfo_t *info)
     return (mask_of(number) & mask_of_faults()) && info->si_code > 0 && info->si_code != unforced;
 }
 
-/* A bad access is left to happen again, so that the kernel logs it as usual, and an emulator is not
- * sent a fault that it cannot place. The timer is in case the address has become good meanwhile.
- * A handler of the program's may have sent the details again itself, from another instruction. */
+/* A bad access is left to fault again, so that the kernel logs it as usual and an emulator is not
+ * sent a fault that it cannot place. The timer ends the process if the address has become valid.
+ * Nothing recurs if the program's handler has resent the signal from another instruction. */
 static bool will_recur(int number, const siginfo_t *info, const ucontext_t *context)
 {
     bool is_bad_access =
@@ -57,11 +57,11 @@ struct arrival {
     ucontext_t *context;
 };
 
-/* The signal strikes again as the handler returns, so that a core dump shows the program where it
- * was. No other signal may come first.
+/* Arranges for the signal to arrive again as the handler returns, before any other, so that a core
+ * dump shows the program where it was.
  *
- * A sandbox may forbid that. A fault that comes again while it is blocked still ends the process.
- * For any other signal, the nearest that we can do is the status that a shell would report. */
+ * A sandbox may forbid that. A fault is then blocked, which ends the process when it recurs. For
+ * any other signal we exit with the status that a shell would report. */
 static void end_process(void *argument)
 {
     const struct arrival *arrival = argument;
@@ -70,28 +70,29 @@ static void end_process(void *argument)
     dispatch_set_selector(NULL);
     if (plan.fatal)
         profile_end(ENDING_SIGNAL);
-    bool will_strike = disposition_set_real(number, SIG_DFL) &&
+    bool will_arrive = disposition_set_real(number, SIG_DFL) &&
                        (will_recur(number, arrival->info, arrival->context) ||
                         resend(number, arrival->info, true));
     bool comes_again = is_fault(number, arrival->info) && number != SIGTRAP && number != SIGSYS;
-    if (!will_strike && !comes_again)
+    if (!will_arrive && !comes_again)
         SYS(exit_group, 128 + number);
-    mask_to_set(will_strike ? ~mask_of(number) : MASK_ALL, &arrival->context->uc_sigmask);
+    mask_to_set(will_arrive ? ~mask_of(number) : MASK_ALL, &arrival->context->uc_sigmask);
 }
 
-/* The thread believes that it blocks the signal: make that true, and leave the signal pending. */
+/* The signal is virtually blocked: really block it, and leave it pending. */
 static void postpone(void *argument)
 {
     const struct arrival *arrival = argument;
     sigset_t *mask = &arrival->context->uc_sigmask;
     virtual_mask_forget(arrival->number);
-    disposition_note_awaited(arrival->number);
+    disposition_mark_awaited(arrival->number);
     mask_to_set(virtual_mask_review(mask_from_set(mask) | mask_of(arrival->number), 0), mask);
     resend(arrival->number, arrival->info, arrival->info->si_code == SI_TKILL);
 }
 
-/* The kernel puts a signal on our stack if it interrupts code there. Its handler must not run
- * there, and its frame cannot go ahead of the one that is about to move. */
+/* Whether the signal interrupted our handler before that had moved its frame off our alternate
+ * stack. The new frame is then on that stack too, where the program's handler must not run, and it
+ * cannot be moved before the first. */
 static bool interrupts_move(const ucontext_t *context)
 {
     return signal_stack_was_in_use(context) &&
@@ -107,8 +108,8 @@ static void send_back(void *argument)
     mask_to_set(MASK_ALL, &arrival->context->uc_sigmask);
 }
 
-/* They arrive now, on top of the frame that has moved. If `number` is one of them, the code that
- * they interrupted has gone another way. */
+/* Unblocks the resent signals, now that the frame has moved. If `number` is one of them, the
+ * handler that they interrupted never got here, and the saved mask no longer applies. */
 static void receive_sent_back(int number)
 {
     signal_mask signals = sent_back.signals;
@@ -165,7 +166,7 @@ static void call_program(const struct disposition *action, const struct arrival 
     virtual_mask_leave_handler(before);
 }
 
-/* If the signal does not end the process, abort goes on to do it without us. */
+/* If abort's signal does not end the process, abort ends it in a way that we cannot see. */
 static bool may_be_abort(int number, const siginfo_t *info)
 {
     return number == SIGABRT && info->si_code == SI_TKILL && info->si_pid == sys_pid();
@@ -209,7 +210,7 @@ static void deliver(struct arrival *arrival)
     }
     bool is_abort = may_be_abort(number, arrival->info);
     if (is_abort && is_handled && !is_virtually_blocked &&
-        plan.holds_abort) /* the handler may abort again */
+        plan.keeps_abort_open) /* the handler may abort again */
         profile_write(false);
     if (is_virtually_blocked)
         finish_with(postpone, arrival);
@@ -221,7 +222,7 @@ static void deliver(struct arrival *arrival)
 
 void signal_handle(int number, siginfo_t *info, void *context)
 {
-    if (!info || !context) /* a host's handler that passes the signal on, with less than it got */
+    if (!info || !context) /* a host program's handler has chained to ours without them */
         return;
     trampolines_leave(context);
     struct arrival arrival = {number, info, context};
@@ -234,7 +235,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
             finish_with(take_sample, &arrival);
     } else if (signal_stack_has_overflowed()) {
         finish_with(end_process, &arrival);
-    } else if (interrupts_move(context)) { /* a fault then says that the frame has no room */
+    } else if (interrupts_move(context)) { /* a fault here means no room for the frame */
         finish_with(is_fault(number, info) ? end_process : send_back, &arrival);
     } else {
         receive_sent_back(number);
@@ -251,7 +252,7 @@ void delivery_start(const struct settings *settings, bool is_guest)
         .dump_signal = settings->dump_signal,
         .fatal = settings->catch_signals && !is_guest ? mask_of_fatal() : 0,
         .is_guest = is_guest,
-        .holds_abort = !libc_abort_unblocks_first(),
+        .keeps_abort_open = !libc_abort_unblocks_first(),
     };
     struct image image;
     const struct module *own = modules_find((uintptr_t)signal_handle, &image);

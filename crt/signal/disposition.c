@@ -24,7 +24,7 @@ static bool is_init_process, has_no_sample_signal;
 
 static struct lock lock;
 static struct sigaction program[SIGNAL_LAST + 1];
-static unsigned changes; /* of `program`; odd during one */
+static unsigned sequence; /* a seqlock for `program`: odd during a change */
 
 bool disposition_is_for_sampling(int number)
 {
@@ -36,21 +36,21 @@ static bool is_our_handler(const struct sigaction *action)
     return action->sa_sigaction == arch_signal_entry;
 }
 
-/* A fault that is blocked or ignored ends the process with no handler run, and so may abort. */
+/* A blocked fault ends the process with no handler run. So does abort, in some C libraries. */
 static signal_mask never_blocked(void)
 {
-    return plan.fatal & (mask_of_faults() | (plan.holds_abort ? mask_of(SIGABRT) : 0));
+    return plan.fatal & (mask_of_faults() | (plan.keeps_abort_open ? mask_of(SIGABRT) : 0));
 }
 
-/* Those of a handler's mask that are held instead. Some other signal must stay blocked, to show for
- * how long that lasts. */
-static signal_mask signals_to_hold(int number, const struct sigaction *action)
+/* The signals in a handler's mask that are only blocked virtually. That needs another signal that
+ * is really blocked, as a marker: when it is unblocked, the handler is known to have been left. */
+static signal_mask virtual_part_of_mask(int number, const struct sigaction *action)
 {
     signal_mask mask = mask_from_set(&action->sa_mask) & ~mask_of(number);
     signal_mask sampling = kept_open & mask_of(plan.sample_signal);
     signal_mask itself = action->sa_flags & SA_NODEFER ? 0 : mask_of(number);
-    bool has_sign = (mask | itself) & mask_of_classic() & ~(sampling | never_blocked());
-    return mask & ((itself ? never_blocked() : 0) | (has_sign ? sampling : 0));
+    bool has_marker = (mask | itself) & mask_of_classic() & ~(sampling | never_blocked());
+    return mask & ((itself ? never_blocked() : 0) | (has_marker ? sampling : 0));
 }
 
 static bool needs_our_handler(int number, const struct sigaction *action)
@@ -59,8 +59,8 @@ static bool needs_our_handler(int number, const struct sigaction *action)
     if (disposition_is_handler(action->sa_handler) || (ours & mask_of(number)))
         return true;
     bool is_fatal = mask_of(number) & plan.fatal;
-    /* The kernel drops what is sent to process 1 unless it has a handler. If SIGABRT is ignored,
-     * the default comes back unseen inside abort. */
+    /* The kernel drops signals to process 1 that have no handler, so we add none there. An ignored
+     * SIGABRT needs ours, because abort then restores the default action where we cannot see it. */
     return is_fatal && (action->sa_handler == SIG_DFL ? !is_init_process : number == SIGABRT);
 }
 
@@ -75,14 +75,14 @@ static void set_kept_open(int number, bool is_handler)
 
 static void remember(int number, const struct sigaction *action)
 {
-    FETCH_ADD(changes, 1);
+    FETCH_ADD(sequence, 1);
     program[number] = *action;
-    FETCH_ADD(changes, 1);
+    FETCH_ADD(sequence, 1);
 }
 
-/* Go's runtime finds our alternate stack by a bare system call, and must then be called on it. It
- * has one handler for these three signals, which blocks all others. A crash handler has no use for
- * SIGURG. */
+/* Go's runtime finds our alternate stack by a bare system call, and its handler must then run
+ * there. Go is recognised by one handler for these three signals, with all others blocked. A mere
+ * crash handler would not take SIGURG. */
 static bool is_like_go(void)
 {
     const struct sigaction *fault = &program[SIGSEGV];
@@ -103,7 +103,7 @@ static int install(int number, const struct sigaction *action)
         unsigned dropped = (unsigned)SA_RESETHAND |
                            (disposition_defers_at_entry(number, action->sa_flags) ? SA_NODEFER : 0);
         real.sa_flags = (int)((unsigned)(action->sa_flags | SA_SIGINFO) & ~dropped);
-        mask_to_set(mask_from_set(&action->sa_mask) & ~signals_to_hold(number, action),
+        mask_to_set(mask_from_set(&action->sa_mask) & ~virtual_part_of_mask(number, action),
                     &real.sa_mask);
     } else if (is_ours) {
         real.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK |
@@ -122,7 +122,7 @@ static int install(int number, const struct sigaction *action)
     return 0;
 }
 
-/* The kernel has the last word: there are ways to change an action that we do not wrap. */
+/* Asks the kernel first, since there are ways to change an action that we do not wrap. */
 static int read_action(int number, struct sigaction *action)
 {
     if (next_sigaction(number, NULL, action) != 0)
@@ -133,7 +133,7 @@ static int read_action(int number, struct sigaction *action)
 }
 
 /* Brings the kernel's actions into line with what is needed now. Locked. */
-static void cover(signal_mask signals)
+static void update_actions(signal_mask signals)
 {
     is_init_process = recorder_pid() == 1;
     for (int number = 1; number <= SIGNAL_LAST; number++) {
@@ -147,7 +147,7 @@ static void cover(signal_mask signals)
     }
 }
 
-/* Makes it the sampling signal, unless the program has a use for it. Locked. */
+/* Makes `number` the sampling signal, unless the program has a use for it. Locked. */
 static bool sample_with(int number)
 {
     struct sigaction action = {0};
@@ -160,9 +160,9 @@ static bool sample_with(int number)
     return install(number, &action) == 0;
 }
 
-/* Keeps `wanted` as the sampling signal, or finds another. The kernel never sends SIGSTKFLT, and
- * the task clock can use no real-time signal. Programs take those from the bottom, and emulators
- * and debuggers from the very top. Locked. */
+/* Keeps `wanted` as the sampling signal, or finds another. SIGSTKFLT is tried first, since the
+ * kernel never sends it and the task clock cannot use a real-time signal. Of those, programs take
+ * the lowest, and emulators and debuggers the very highest. Locked. */
 static void choose_sample_signal(int wanted)
 {
     static bool has_told;
@@ -172,7 +172,7 @@ static void choose_sample_signal(int wanted)
         is_found = sample_with(number);
     has_no_sample_signal = !is_found;
     if (plan.sample_signal != before) /* the masks of handlers depend on it */
-        cover(intercepted);
+        update_actions(intercepted);
     if (is_found) {
         clocks_use_signal(plan.sample_signal);
         sampler_resume(SAMPLER_NO_HANDLER);
@@ -202,21 +202,21 @@ void disposition_start(const struct disposition_plan *new_plan)
         plan.is_guest ? mask_of(plan.dump_signal) : ~(mask_of_unblockable() | mask_of_reserved());
     if (plan.sample_signal)
         choose_sample_signal(plan.sample_signal);
-    cover(intercepted);
+    update_actions(intercepted);
     lock_release(&lock);
 }
 
-static void cover_in_child(void *unused)
+static void update_in_child(void *unused)
 {
     (void)unused;
-    cover(intercepted);
+    update_actions(intercepted);
 }
 
 void disposition_after_fork(void)
 {
     if (EXCHANGE(starting_programs, starting_here) != starting_here ||
         is_init_process != (recorder_pid() == 1))
-        arch_call_out(cover_in_child, NULL);
+        arch_call_out(update_in_child, NULL);
 }
 
 /* Makes the action read back as it would from the kernel. */
@@ -246,7 +246,7 @@ int disposition_change(int number, const struct sigaction *action, struct sigact
     if (result == 0 && action && !is_here) {
         result = next_sigaction(number, &wanted, NULL);
     } else if (result == 0 && action) {
-        if (is_our_handler(&wanted)) /* read by some other way, and now put back */
+        if (is_our_handler(&wanted)) /* the program read it past our wrapper */
             wanted = program[number];
         result = install(number, &wanted);
         normalise(number);
@@ -295,10 +295,10 @@ static void read_locked(void *argument)
 /* The usual case takes no lock, and so adds no system call to a handler of the program's. */
 struct disposition disposition_read(int number, bool delivering)
 {
-    unsigned before = LOAD(changes);
+    unsigned before = LOAD(sequence);
     struct reading reading = {number, delivering, copy_of(&program[number])};
     FULL_FENCE();
-    if (before % 2 || LOAD(changes) != before || (delivering && is_one_time(&reading.action)))
+    if (before % 2 || LOAD(sequence) != before || (delivering && is_one_time(&reading.action)))
         own_stack_run(read_locked, &reading);
     return reading.action;
 }
@@ -308,7 +308,7 @@ signal_mask disposition_kept_open(void)
     return LOAD(kept_open);
 }
 
-void disposition_note_awaited(int number)
+void disposition_mark_awaited(int number)
 {
     lock_take(&lock);
     awaited |= mask_of(number);
@@ -331,7 +331,7 @@ void disposition_before_program(void)
     lock_take(&lock);
     starting_here += is_here;
     if (is_here && starting_programs++ == 0)
-        cover(pretended);
+        update_actions(pretended);
     for (int number = 1; !is_here && number <= SIGNAL_LAST; number++) {
         struct sigaction action = {0};
         if ((pretended & mask_of(number)) && read_action(number, &action) == 0 &&
@@ -349,7 +349,7 @@ void disposition_after_program(void)
     lock_take(&lock);
     starting_here--;
     if (--starting_programs == 0) {
-        cover(pretended);
+        update_actions(pretended);
         if (pretended & mask_of(plan.sample_signal) && !has_no_sample_signal) {
             sampler_suspend(SAMPLER_NO_HANDLER);
             sampler_resume(SAMPLER_NO_HANDLER);

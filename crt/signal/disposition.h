@@ -1,7 +1,7 @@
 /* What the program believes each signal's action to be, and what the kernel is really told.
  *
- * Our handler stands in for the default action of the signals that we intercept. It also stands
- * before every handler of the program's: it is installed with the program's flags, and calls that.
+ * Our handler takes the place of the default action of the signals that we intercept. It also wraps
+ * each handler of the program's: it is installed with the program's flags, and calls that handler.
  *
  * If the program takes the sampling signal for itself, sampling moves to a free one.
  * Context: anywhere, but for disposition_start. */
@@ -16,7 +16,7 @@ struct disposition_plan {
     int sample_signal, dump_signal; /* or 0 */
     signal_mask fatal;              /* intercepted only in order to write the profile first */
     bool is_guest;
-    bool holds_abort; /* SIGABRT must not really be blocked */
+    bool keeps_abort_open; /* SIGABRT must not really be blocked */
 };
 
 void disposition_start(const struct disposition_plan *plan);
@@ -57,17 +57,17 @@ bool disposition_is_for_sampling(int number);
 signal_mask disposition_kept_open(void);
 
 /* The program waits for this signal, with sigwait or signalfd. */
-void disposition_note_awaited(int number);
+void disposition_mark_awaited(int number);
 
 /* Gives the kernel SIG_DFL or SIG_IGN in place of our handler. False if a sandbox forbids that. */
 bool disposition_set_real(int number, void (*handler)(int));
 
-/* Around the start of a program, by exec or in a child. It inherits ignored signals, so those that
- * we only pretend to ignore must really be. Calls may overlap. */
+/* Call these around the start of a program, by exec or in a child. It inherits ignored signals, so
+ * those that we only pretend to ignore are really ignored meanwhile. Calls may overlap. */
 void disposition_before_program(void);
 void disposition_after_program(void);
 
-/* Whether there are any such signals. */
+/* Whether we pretend to ignore any signal. */
 bool disposition_pretends(void);
 
 #endif

@@ -3,15 +3,16 @@
 #include "crt/signal/disposition.h"
 #include "libmcount/base/sys.h"
 
-/* The kernel takes such details only from a thread that names itself. */
+/* The kernel accepts an arbitrary siginfo only if the target is the caller's own thread id. */
 bool resend(int number, siginfo_t *info, bool to_thread)
 {
-    /* It would be merged into a pending one of our clocks', and then be dropped along with that. */
+    /* Standard signals do not queue: this one would be merged into a pending sample, and be
+     * lost. */
     if (to_thread && disposition_is_for_sampling(number) && number < SIGRTMIN)
         mask_take(mask_of(number), NULL);
     long result = to_thread ? SYS(rt_tgsigqueueinfo, sys_pid(), sys_tid(), number, info)
                             : SYS(rt_sigqueueinfo, sys_tid(), number, info);
-    /* Not if a sandbox keeps the pid from us: to kill, -1 means every process. */
+    /* A sandbox may make getpid fail, and kill(-1) would signal every process. */
     return result == 0 || (sys_pid() > 0 && SYS(kill, sys_pid(), number) == 0);
 }
 

@@ -9,7 +9,7 @@
 /* To this thread or to the process. False if a sandbox forbids it. */
 bool resend(int number, siginfo_t *info, bool to_thread);
 
-/* To this thread, ahead of those of its number that are pending. */
+/* To this thread, ahead of any pending signals with the same number. */
 void resend_first(int number, siginfo_t *info);
 
 #endif

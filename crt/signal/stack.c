@@ -44,7 +44,7 @@ bool signal_stack_is_programs(uintptr_t address)
     return holds(programs, address);
 }
 
-static void take_place(void)
+static void install_own(void)
 {
     stack_t now = {0};
     stack_t ours = own_stack();
@@ -57,16 +57,16 @@ void signal_stack_install(struct thread *thread)
 {
     if (!thread->signal_stack)
         thread->signal_stack = pages_get_for_stack(STACK_BYTES);
-    take_place();
+    install_own();
 }
 
-/* As the kernel judges it. */
+/* Whether the kernel would say that `sp` is on the program's alternate stack. */
 static bool is_on_programs(uintptr_t sp)
 {
     return holds(programs, sp) && !(programs.ss_flags & DISARMS);
 }
 
-/* A signal may come at any moment of this. */
+/* Records the program's stack. The stores are ordered so that a handler may come at any moment. */
 static void believe(stack_t stack)
 {
     size_t size = stack.ss_flags & SS_DISABLE ? 0 : stack.ss_size;
@@ -84,7 +84,7 @@ static stack_t believed(void)
     return programs.ss_size ? programs : (stack_t){.ss_flags = SS_DISABLE};
 }
 
-/* The kernel is given the program's stack for a moment, so that it is the one to judge it. */
+/* The kernel is given the program's stack for a moment, so that it validates the arguments. */
 static int change(const stack_t *stack, stack_t *old, bool is_vfork_child)
 {
     bool is_on_it = is_on_programs((uintptr_t)__builtin_frame_address(0));
@@ -97,7 +97,7 @@ static int change(const stack_t *stack, stack_t *old, bool is_vfork_child)
     }
     if (stack && !is_vfork_child) {
         believe(*stack);
-        take_place();
+        install_own();
     }
     return 0;
 }
@@ -133,7 +133,7 @@ static bool is_mapped(uintptr_t low, uintptr_t high)
     return low < high;
 }
 
-/* Not memcpy: while a frame is on its way, only the runtime's own code may run. */
+/* Not memcpy: delivery.c recognises an interrupted move by a program counter in our own code. */
 static void copy_words(uintptr_t to, uintptr_t from, size_t size)
 {
     for (size_t i = 0; i < size / sizeof(uintptr_t); i++)
@@ -187,8 +187,8 @@ bool signal_stack_enter_handler(ucontext_t *context)
     return true;
 }
 
-/* The kernel sets the thread's stack from the context. If a fiber has come here from another
- * thread, that must not give us both the same. */
+/* On return, the kernel sets the thread's alternate stack from the context. A fiber may have moved
+ * the handler to another thread, so this puts in the present thread's stack. */
 void signal_stack_leave_handler(ucontext_t *context)
 {
     stack_t ours = own_stack();

@@ -17,10 +17,10 @@ int signal_stack_change(const stack_t *stack, stack_t *old);
 /* Whether an address lies in the stack that the calling thread believes it has set. */
 bool signal_stack_is_programs(uintptr_t address);
 
-/* The program has asked the kernel itself, and relies on our stack as if it were its own. */
+/* The program has learnt of our stack from the kernel, and uses it as if it were its own. */
 void signal_stack_lend(void);
 
-/* No frame is to be moved. Context: ordinary, at the start. */
+/* Turns off the moving of frames. Context: ordinary, at the start. */
 void signal_stack_keep_frames(void);
 
 /* Copies a signal's frame from our stack, and returns how far it has moved; or 0, if it stays. `sp`

@@ -4,13 +4,13 @@
 #include "libmcount/entry/recorder.h"
 #include "libmcount/entry/sampler.h"
 
-/* The kernel's mask also changes behind our back: when a handler returns, and in siglongjmp and
- * swapcontext. So signals count as held only while the others that were blocked along with them
- * still are. That is right whenever a program blocks ours as part of a larger set. */
+/* The kernel's mask also changes where we cannot see it: when a handler returns, and in siglongjmp
+ * and swapcontext. So `signals` count as virtually blocked only while those in `along_with` are
+ * still really blocked. That is right whenever a program blocks ours as part of a larger set. */
 static THREAD_LOCAL struct virtual_mask virtual_mask;
 
-/* A child of vfork shares the above with its parent, so it only notes that it has left it behind.
- */
+/* The pid of a child of vfork that now uses its real mask. It must not change `virtual_mask`, which
+ * it shares with its parent. */
 static THREAD_LOCAL int exposed_by_child;
 
 signal_mask virtual_mask_under(signal_mask real)
@@ -69,8 +69,8 @@ signal_mask virtual_mask_change(int how, const signal_mask *mask)
     if (!concerns_us)
         return believed;
     signal_mask now = apply(how, real, asked & ~open);
-    /* A fault wrongly thought held would end the process, so there must be another signal whose
-     * unblocking will give the change away. */
+    /* A fault that is wrongly taken for virtually blocked would end the process. So it is really
+     * blocked, unless this call also blocks another signal, whose unblocking we can detect. */
     signal_mask new_faults = open & mask_of_faults() & ~believed;
     if (new_faults && !(now & ~real & mask_of_classic())) {
         mask_change(SIG_BLOCK, new_faults);
@@ -89,7 +89,7 @@ void virtual_mask_expose(void)
 struct virtual_mask virtual_mask_enter_handler(signal_mask mask, signal_mask interrupted)
 {
     struct virtual_mask before = virtual_mask;
-    if (!virtual_mask_under(interrupted)) /* the handler's mask would bring them back */
+    if (!virtual_mask_under(interrupted)) /* or the handler's mask would revive them */
         virtual_mask.signals = 0;
     mask &= mask_of_faults() | mask_of(SIGABRT) | mask_of(clocks_signal());
     if (mask) {
@@ -104,7 +104,7 @@ void virtual_mask_leave_handler(struct virtual_mask before)
     virtual_mask = before;
 }
 
-/* A sample that was blocked here would end the wait. */
+/* The sampling signal stays open: if it became pending here, it would end the wait at once. */
 struct virtual_mask virtual_mask_begin_wait(void)
 {
     struct virtual_mask before = virtual_mask;

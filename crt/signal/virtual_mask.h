@@ -1,7 +1,6 @@
-/* Signals that the calling thread believes it has blocked, but that are open so that we get them:
- * the sampling signal, the dump signal, and faults, which end a process at once if blocked. Where
- * abort does so too, SIGABRT is one of them.
- * Context: anywhere. */
+/* A signal is virtually blocked if the calling thread believes it has blocked it, but we keep it
+ * open in order to get it. That applies to the sampling signal, the dump signal and faults, which
+ * end a process at once if blocked; and to SIGABRT where abort does the same. Context: anywhere. */
 #ifndef CRT_SIGNAL_VIRTUAL_MASK_H
 #define CRT_SIGNAL_VIRTUAL_MASK_H
 
@@ -15,19 +14,19 @@ struct virtual_mask {
  * Returns the mask as it was. */
 signal_mask virtual_mask_change(int how, const signal_mask *mask);
 
-/* The held signals, while the kernel has the mask `real`. */
+/* The virtually blocked signals, while the kernel has the mask `real`. */
 signal_mask virtual_mask_under(signal_mask real);
 
-/* Returns what the kernel's mask, now `real`, must become. Signals that are held or in `to_open`
- * stay open if we still need them, and are really blocked if not. If sampling has moved to another
- * signal, the thread's clocks follow here, because only the thread itself can open that signal.
- * Call it with signals blocked. */
+/* Returns what the kernel's mask, now `real`, must become. Signals that are virtually blocked or in
+ * `to_open` stay open if we still need them, and are really blocked if not. If sampling has moved
+ * to another signal, the thread's clocks switch to it here, because only the thread itself can
+ * unblock it. Call it with signals blocked. */
 signal_mask virtual_mask_review(signal_mask real, signal_mask to_open);
 
-/* Does that to the calling thread's mask. */
+/* Applies virtual_mask_review to the calling thread's mask. */
 void virtual_mask_renew(void);
 
-/* Really blocks the held signals, for a new thread or program to inherit. */
+/* Really blocks the virtually blocked signals, for a new thread or program to inherit. */
 void virtual_mask_expose(void);
 
 /* Around a handler of the program's that we call, whose action has `mask`. The kernel's mask
@@ -35,11 +34,11 @@ void virtual_mask_expose(void);
 struct virtual_mask virtual_mask_enter_handler(signal_mask mask, signal_mask interrupted);
 void virtual_mask_leave_handler(struct virtual_mask before);
 
-/* Around a wait that has a mask of its own, under which nothing is held. */
+/* Around a wait that has a mask of its own, under which nothing is virtually blocked. */
 struct virtual_mask virtual_mask_begin_wait(void);
 void virtual_mask_end_wait(struct virtual_mask before);
 
-/* The signal is no longer held: the caller is about to block it really. */
+/* The signal is no longer virtually blocked: the caller is about to block it really. */
 void virtual_mask_forget(int number);
 
 #endif

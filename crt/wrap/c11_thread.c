@@ -1,5 +1,5 @@
 /* thrd_create does not go through pthread_create's public name. A static link needs the C library's
- * own, so libmcount.a does without this file. */
+ * own, so libmcount.a leaves this file out. */
 #include "crt/thread_start.h"
 #include "crt/wrap/wrap.h"
 
@@ -7,7 +7,7 @@
 
 static int begin_thread(void *entry)
 {
-    struct thread_start start = thread_start_arrive(entry);
+    struct thread_start start = thread_start_enter(entry);
     return ((thrd_start_t)start.function)(start.argument);
 }
 
@@ -19,6 +19,6 @@ WRAPPER int thrd_create(thrd_t *thread, thrd_start_t function, void *argument)
     struct thread_start *start = thread_start_prepare((any_function *)function, argument);
     int result =
         start ? next_create(thread, begin_thread, start) : next_create(thread, function, argument);
-    thread_start_conclude(start, result != thrd_success);
+    thread_start_finish(start, result != thrd_success);
     return result;
 }

@@ -1,4 +1,4 @@
-/* dlclose. dlopen is left alone: it finds libraries by who calls it. */
+/* dlclose. dlopen is not wrapped, because its search path depends on which file calls it. */
 #include "crt/missed.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/entry/libraries.h"

@@ -17,19 +17,19 @@ int execveat(int folder, const char *path, char *const arguments[], char *const 
 
 enum way { BY_PATH, BY_SEARCH, BY_DESCRIPTOR, BY_FOLDER };
 
-struct successor {
+struct new_program {
     const char *file;
     char *const *environment;
 };
 
-/* The new program owes a profile too, which is how one that the runtime cannot enter is noticed. */
-static void owe_next(void *argument)
+/* Marks the new program's profile as pending, so that `mcount run` notices if it writes none. */
+static void mark_pending(void *argument)
 {
-    const struct successor *successor = argument;
+    const struct new_program *new_program = argument;
     char copy[PATH_MAX];
     struct text name = text_in(copy, sizeof copy);
-    safe_read_string(&name, successor->file);
-    run_status_before_exec(copy[0] ? copy : NULL, wrap_keeps_variables(successor->environment));
+    safe_read_string(&name, new_program->file);
+    run_status_before_exec(copy[0] ? copy : NULL, wrap_keeps_variables(new_program->environment));
 }
 
 static int after_failure(int result)
@@ -62,7 +62,7 @@ static int exec_at(enum way way, int folder, const char *file, char *const argum
 {
     profile_before_exec();
     if (run_status_program())
-        own_stack_borrow(owe_next, &(struct successor){file, environment});
+        own_stack_borrow(mark_pending, &(struct new_program){file, environment});
     struct target target = {folder, file, way == BY_SEARCH};
     char *room[foreign_room(target, environment)];
     environment = foreign_environment(environment, room, COUNT_OF(room));

@@ -17,7 +17,7 @@ static _Noreturn void exit_now(int status)
 WRAPPER void _exit(int status) __attribute__((alias("exit_now")));
 WRAPPER void _Exit(int status) __attribute__((alias("exit_now")));
 
-/* Every program has this function, and hardly any defines it. */
+/* _Exit stands for all wrappers: every program links it in, and hardly any defines it. */
 bool wrap_is_displaced(void)
 {
     void (*volatile linked)(int) = _Exit;

@@ -1,5 +1,5 @@
-/* Functions that a static C library needs for itself, or that reach our other wrappers there.
- * libmcount.a does without this file. */
+/* Wrappers that libmcount.a leaves out. A static C library either needs its own versions of these
+ * functions, or has versions that call our other wrappers anyway. */
 #include "crt/fork.h"
 #include "crt/profile.h"
 #include "crt/wrap/wrap.h"
@@ -25,7 +25,7 @@ WRAPPER pid_t _Fork(void)
     return child;
 }
 
-/* daemon ends the parent with a call of _exit that never leaves the shared C library. */
+/* daemon ends the parent by an internal call of _exit, which our wrapper does not see. */
 WRAPPER int daemon(int keeps_folder, int keeps_descriptors)
 {
     int (*next_daemon)(int, int) = next_named("daemon");

@@ -1,5 +1,6 @@
-/* What _FORTIFY_SOURCE turns longjmp into. glibc's ends the process over a jump to a lower address,
- * unless the kernel says that it leaves the alternate stack; and the kernel knows only ours. */
+/* What _FORTIFY_SOURCE turns longjmp into. glibc's aborts on a jump to a lower address, unless the
+ * kernel says that the thread is on its alternate stack. The kernel knows only our alternate stack,
+ * so the check is skipped on the program's. */
 #include "crt/signal/stack.h"
 #include "crt/wrap/wrap.h"
 

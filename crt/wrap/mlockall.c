@@ -1,4 +1,3 @@
-/* mlockall. */
 #include "crt/mlock.h"
 #include "crt/wrap/wrap.h"
 

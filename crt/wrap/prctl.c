@@ -8,9 +8,8 @@
 
 enum { SET_DISPATCH = 59, DISPATCH_OFF = 0 }; /* newer than some C libraries */
 
-/* A sample's handler could not return, since that is a system call too. So the thread has no clocks
- * meanwhile. With no selector every call is dispatched, which is the same as one that stays at 1.
- */
+/* Sets syscall user dispatch. While it is on, the thread's clocks stop, because a sample handler's
+ * sigreturn would be dispatched too. A NULL selector means the same as one that is always 1. */
 static long set_dispatch(unsigned long mode, unsigned long start, unsigned long length,
                          volatile char *selector)
 {
@@ -25,8 +24,8 @@ static long set_dispatch(unsigned long mode, unsigned long start, unsigned long 
     return result;
 }
 
-/* A seccomp filter may forbid the very call that would tell us of it, so we hear of it first. A
- * program without privileges must give up gaining them before it can install one. */
+/* The sampler is told before a seccomp filter is installed, since the filter may forbid the call
+ * that would detect it. A program without privileges must set no_new_privs first. */
 WRAPPER int prctl(int option, ...)
 {
     unsigned long arguments[4];

@@ -1,5 +1,5 @@
 /* The functions whose child calls exec where we cannot see it. A static C library has them under no
- * other name, so libmcount.a does without this file. */
+ * other name, so libmcount.a leaves this file out. */
 #include "crt/foreign.h"
 #include "crt/wrap/wrap.h"
 #include "libmcount/base/run_status.h"

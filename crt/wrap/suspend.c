@@ -1,5 +1,5 @@
-/* sigsuspend. If a sample is due as a signal ends the wait, the kernel delivers the sample and then
- * puts the usual mask back, which leaves that signal pending. */
+/* sigsuspend. If a sample is due just as a signal ends the wait, the kernel delivers the sample and
+ * restores the usual mask, which leaves that signal pending. The wait is then repeated. */
 #include "crt/signal/delivery.h"
 #include "crt/signal/virtual_mask.h"
 #include "crt/wrap/wrap.h"

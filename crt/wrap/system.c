@@ -1,6 +1,6 @@
-/* system. The C library's gives no sign when its child has started, so our signals would have to
- * stay ignored until the command ends. Where that matters, or it cannot be reached, we do its work.
- */
+/* system. If the program ignores a signal that we use, it must really be ignored while the child
+ * starts. The C library's system does not tell when that is over, so we would miss the signal until
+ * the command ends. In that case, and in a static link, this file implements system itself. */
 #include "crt/signal/disposition.h"
 #include "crt/signal/virtual_mask.h"
 #include "crt/wrap/wrap.h"
@@ -21,23 +21,23 @@ struct command {
     signal_mask mask_before;
 };
 
-/* Returns those that the child must not ignore. */
+/* Returns the signals whose default action the child must get back. */
 static __attribute__((noinline)) signal_mask ignore_terminal(void)
 {
-    signal_mask heeded = 0;
+    signal_mask to_default = 0;
     lock_take(&lock);
     for (size_t i = 0; i < COUNT_OF(from_terminal); i++) {
         if (commands == 0)
             disposition_change(from_terminal[i], &(struct sigaction){.sa_handler = SIG_IGN},
                                &actions_before[i]);
-        heeded |= actions_before[i].sa_handler == SIG_IGN ? 0 : mask_of(from_terminal[i]);
+        to_default |= actions_before[i].sa_handler == SIG_IGN ? 0 : mask_of(from_terminal[i]);
     }
     commands++;
     lock_release(&lock);
-    return heeded;
+    return to_default;
 }
 
-/* The command still runs if the thread is cancelled. */
+/* Also runs when the thread is cancelled, and then kills the command. */
 static void finish(void *argument)
 {
     const struct command *command = argument;
@@ -52,12 +52,12 @@ static void finish(void *argument)
     virtual_mask_change(SIG_SETMASK, &command->mask_before);
 }
 
-static int start_shell(struct command *command, const char *line, signal_mask heeded)
+static int start_shell(struct command *command, const char *line, signal_mask to_default)
 {
     posix_spawnattr_t attributes;
     sigset_t signals = {0};
     posix_spawnattr_init(&attributes);
-    mask_to_set(heeded, &signals);
+    mask_to_set(to_default, &signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
     mask_to_set(command->mask_before, &signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
@@ -74,9 +74,9 @@ static int start_shell(struct command *command, const char *line, signal_mask he
     return error;
 }
 
-static int run(struct command *command, const char *line, signal_mask heeded)
+static int run(struct command *command, const char *line, signal_mask to_default)
 {
-    int status = -1, error = start_shell(command, line, heeded);
+    int status = -1, error = start_shell(command, line, to_default);
     if (error) {
         errno = error;
         status = LIBC_IS_GLIBC ? 127 << 8 : -1;
@@ -96,10 +96,10 @@ WRAPPER int system(const char *line)
         virtual_mask_renew();
         return status;
     }
-    signal_mask heeded = ignore_terminal(), child_signal = mask_of(SIGCHLD);
+    signal_mask to_default = ignore_terminal(), child_signal = mask_of(SIGCHLD);
     struct command command = {0, virtual_mask_change(SIG_BLOCK, &child_signal)};
     pthread_cleanup_push(finish, &command);
-    status = run(&command, line ? line : "exit 0", heeded);
+    status = run(&command, line ? line : "exit 0", to_default);
     pthread_cleanup_pop(true);
     return line ? status : status == 0;
 }

@@ -1,4 +1,3 @@
-/* pthread_create. */
 #include "crt/thread_start.h"
 #include "crt/wrap/wrap.h"
 
@@ -6,7 +5,7 @@ typedef void *thread_function(void *);
 
 static void *begin_thread(void *entry)
 {
-    struct thread_start start = thread_start_arrive(entry);
+    struct thread_start start = thread_start_enter(entry);
     return ((thread_function *)start.function)(start.argument);
 }
 
@@ -16,6 +15,6 @@ WRAPPER int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     struct thread_start *start = thread_start_prepare((any_function *)function, argument);
     int error = start ? next()->pthread_create(thread, attributes, begin_thread, start)
                       : next()->pthread_create(thread, attributes, function, argument);
-    thread_start_conclude(start, error);
+    thread_start_finish(start, error);
     return error;
 }

@@ -18,8 +18,8 @@ static inline bool wrap_keeps_variables(char *const *environment)
            safe_read_variable(environment, "LD_PRELOAD");
 }
 
-/* Around the start of a program, by exec or in a child. It must inherit the ignored and blocked
- * signals that the caller believes in. The second can be a cleanup handler, and keeps errno. */
+/* Call these around the start of a program, by exec or in a child, so that it inherits the signals
+ * that the caller believes ignored or blocked. The second is a cleanup handler, and keeps errno. */
 void wrap_expose_signals(void);
 void wrap_hide_signals(void *unused);
 
