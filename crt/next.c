@@ -10,7 +10,8 @@
 
 #include <dlfcn.h>
 
-static struct next table, direct;
+static struct next table;
+static __typeof__(sigaction) *direct_sigaction;
 static bool resolved;
 static THREAD_LOCAL bool is_direct;
 
@@ -25,14 +26,14 @@ void *next_named(const char *name)
     void *function = rebind_original(name);
     if (function || (function = dlsym(RTLD_NEXT, name)))
         return function;
-    dlerror(); /* nothing follows us: the message is not the program's to read */
+    dlerror(); /* clears the error, which the program must not see */
     const struct link_map *first = files_defining(files_executable(), name);
     return first && first != files_own() ? symbols_address(first, name) : NULL;
 }
 
-/* Before glibc 2.36, the search for the next function finds its oldest version. That of these
- * behaves otherwise: pthread_create ignores the size of the stack, and posix_spawn gives the shell
- * what the kernel cannot run. `version` is NULL where the C library has no older one. */
+/* Before glibc 2.36, dlsym(RTLD_NEXT) finds a function's oldest version, which may behave
+ * differently: the old pthread_create ignores the stack size, and the old posix_spawn passes a file
+ * of unknown format to the shell. `version` is NULL where the C library has only one. */
 static void *next_of_version(const char *name, const char *version)
 {
     void *function = next_named(name);
@@ -48,18 +49,11 @@ static void *next_of_version(const char *name, const char *version)
     return function;
 }
 
-/* A search that fails would call the program's malloc. glibc got _Fork together with closefrom. */
+/* A failing dlsym would call the program's malloc, so test for closefrom, which came with _Fork. */
 static bool has_bare_fork(void)
 {
     extern void closefrom(int first) __attribute__((weak));
     return !LIBC_IS_GLIBC || closefrom != NULL;
-}
-
-/* A sanitizer after us keeps its place. One before us would only call us again. */
-static void *direct_or(const char *name, void *following)
-{
-    void *function = files_c_function(name);
-    return function && following != imports_find(name) ? function : following;
 }
 
 static void *others_wrapper(const char *name)
@@ -71,11 +65,10 @@ static void *others_wrapper(const char *name)
 const struct next *next(void)
 {
     if (LOAD(resolved))
-        return is_direct ? &direct : &table;
+        return &table;
     imports_bind();
     if (next_is_linked_statically()) {
         static_libc_fill(&table);
-        direct = table;
     } else {
         table.sigaction = next_named("sigaction");
         table.pthread_create = next_of_version("pthread_create", LIBC_PTHREAD_CREATE_VERSION);
@@ -98,11 +91,19 @@ const struct next *next(void)
         table.own_pthread_join = files_c_function("pthread_join");
         table.others_mlockall = others_wrapper("mlockall");
         table.others_prctl = others_wrapper("prctl");
-        direct = table;
-        direct.sigaction = direct_or("sigaction", table.sigaction);
+        /* A sanitizer that follows us is not bypassed, since it works before its constructor. */
+        if (table.sigaction != imports_find("sigaction"))
+            direct_sigaction = files_c_function("sigaction");
     }
     STORE(resolved, true);
     return &table;
+}
+
+int next_sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+    if (is_direct && direct_sigaction)
+        return direct_sigaction(number, action, old);
+    return next()->sigaction(number, action, old);
 }
 
 void next_set_direct(bool is_on)

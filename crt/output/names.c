@@ -3,7 +3,6 @@
 #include "crt/safe_read.h"
 #include "libmcount/base/run_status.h"
 #include "libmcount/base/settings.h"
-#include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 
 #include <errno.h>
@@ -28,8 +27,7 @@ static bool read_number(const char *name, uint64_t *number)
     return rest && !*rest && *number <= UINT32_MAX;
 }
 
-/* The launcher's own variables come first: under Slurm, all of mpirun's ranks may share one task.
- */
+/* mpirun's variables come before Slurm's, because all of its ranks may share one Slurm task. */
 static struct mpi_job find_job(void)
 {
     static const struct {
@@ -116,7 +114,7 @@ static unsigned choose_name(struct text *text, const char *path, const char *pat
 {
     if (!path && pattern[0])
         return expand(text, pattern);
-    /* As under glibc, a program may set it for itself. */
+    /* Read at each writing, because under glibc a program may set the variable for itself. */
     const char *prefix =
         !path && trusts_environment ? safe_read_variable(environ, "GMON_OUT_PREFIX") : NULL;
     if (prefix) {
@@ -170,13 +168,18 @@ int names_resolve(struct names *names, const char *path, const char *pattern)
     return !folder || !buffer[0] ? -ENOENT : !names->name[0] ? -EISDIR : 0;
 }
 
+struct text names_in_folder(char path[PATH_MAX], const struct names *names, const char *name)
+{
+    struct text text = text_in(path, PATH_MAX);
+    text_add(&text, "%.*s%s", (int)(names->name - names->base), names->base, name);
+    return text;
+}
+
 static struct sys_file folder_of(const struct names *names)
 {
     static char path[PATH_MAX];
     struct sys_file folder;
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "%.*s.", (int)(names->name - names->base), names->base);
-    sys_describe(path, 0, &folder);
+    sys_describe(names_in_folder(path, names, ".").data, 0, &folder);
     return folder;
 }
 
@@ -203,8 +206,7 @@ static const char *ordinal_ending(unsigned number)
 int names_of_file(char path[PATH_MAX], const struct names *names, const struct module *module,
                   unsigned exec_number)
 {
-    struct text text = text_in(path, PATH_MAX);
-    text_add(&text, "%.*s", (int)(names->name - names->base), names->base);
+    struct text text = names_in_folder(path, names, "");
     if (module != modules_executable())
         text_add(&text, "%s.", module->name);
     if (module->ordinal > 1)

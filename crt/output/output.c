@@ -13,7 +13,6 @@
 #include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/profile/gmon_file.h"
-#include "libmcount/stack/context.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +20,7 @@
 /* Where one of the two formats goes. */
 static struct destination {
     const char *setting, *pattern;
-    /* Why its usual files failed last time. The same cause is not told twice running. */
+    /* Why its usual files failed last time. The same error is not reported twice in a row. */
     int told_error;
 } gmon = {.setting = "MCOUNT_OUT"}, pprof = {.setting = "MCOUNT_PPROF"};
 
@@ -29,7 +28,7 @@ static struct destination {
 static struct names names;
 static char path[PATH_MAX], other_path[PATH_MAX];
 static bool pprof_was_written; /* by this process */
-static bool has_reached_run;   /* the last whole-process profile has, perhaps as a checkpoint */
+static bool has_reached_run;   /* see output_has_reached_run; a checkpoint counts too */
 
 struct request {
     const char *path; /* or NULL for the usual files */
@@ -185,10 +184,10 @@ static int put_in_place(struct request *request)
     return has_reached_run ? 0 : error;
 }
 
-/* Writes the request's module, and leaves the file's name in `path`. `was_written` says that this
- * process has written the file before. */
-static bool write_file(struct request *request, bool was_written)
+/* Writes the request's module, and leaves the file's name in `path`. */
+static bool write_file(struct request *request)
 {
+    bool was_written = request->module ? request->module->was_written : pprof_was_written;
     const struct module *module = request->module ? request->module : modules_executable();
     int error = names_of_file(path, &names, module, 0);
     if (!error && request->kind == FILE_STREAM && !text_equal(path, names.base)) {
@@ -199,7 +198,7 @@ static bool write_file(struct request *request, bool was_written)
         return true;
     if (request->kind == FILE_ORDINARY && names.suffix[0] && !names.is_for_run)
         stale_warn(&names);
-    /* A long build uses each pid many times, and a script may need the files of them all. */
+    /* A long build reuses each pid many times, so an earlier process's file is kept. */
     enum author author =
         error ? AUTHOR_NONE : stamp_author(path, names.has_pid && !request->module);
     if (author == AUTHOR_PREDECESSOR)
@@ -257,7 +256,7 @@ static void write_modules(struct request *request)
         const struct module *first =
             module->is_profiled && !module->was_written ? number_namesake(module) : module;
         request->module = module;
-        if (!needs_file(request, module) || !write_file(request, module->was_written)) {
+        if (!needs_file(request, module) || !write_file(request)) {
             if (!request->error || !is_all_or_none)
                 continue;
             take_back(request);
@@ -293,7 +292,7 @@ static void write_pprof(struct request *request)
                     "in %s",
                     names.base);
     }
-    if (write_file(request, pprof_was_written))
+    if (write_file(request))
         pprof_was_written = true;
 }
 
