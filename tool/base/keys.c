@@ -1,7 +1,7 @@
 #include "tool/base/keys.h"
 
 #include "tool/base/iberty.h"
-#include "tool/base/message.h"
+#include "tool/base/status.h"
 
 #include <string.h>
 
@@ -101,6 +101,13 @@ size_t keys_size(const struct keys *keys, uint32_t number)
 const char *keys_intern(struct keys *keys, const char *text)
 {
     return keys_get(keys, keys_add(keys, text, strlen(text)));
+}
+
+const char *keys_intern_and_free(struct keys *keys, char *text)
+{
+    const char *kept = keys_intern(keys, text);
+    free(text);
+    return kept;
 }
 
 void keys_free(struct keys *keys)

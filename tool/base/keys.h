@@ -30,6 +30,9 @@ size_t keys_size(const struct keys *keys, uint32_t number);
 /* Returns the set's copy of `text`, adding it if need be. */
 const char *keys_intern(struct keys *keys, const char *text) __attribute__((returns_nonnull));
 
+/* The same, and frees `text`. */
+const char *keys_intern_and_free(struct keys *keys, char *text) __attribute__((returns_nonnull));
+
 void keys_free(struct keys *keys);
 
 #endif

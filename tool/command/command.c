@@ -6,7 +6,6 @@
 
 #include <getopt.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <string.h>
 
 enum { MOST_OPTIONS = 24, FIRST_LONG_OPTION = 256 };

@@ -43,25 +43,25 @@ static const struct sample_type *checked_type(const struct profile *profile, con
     return type;
 }
 
-struct counted {
-    bool anywhere, in_executable;
-};
+/* Where a profile has counted calls, from least to most. */
+enum counted { COUNTED_NOWHERE, COUNTED_IN_LIBRARIES, COUNTED_IN_EXECUTABLE };
 
-static struct counted calls_in(const struct profile *profile)
+static enum counted calls_in(const struct profile *profile)
 {
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
-    struct counted counted = {calls && calls->total > 0, false};
-    for (size_t i = 0; counted.anywhere && i < profile->samples.count; i++) {
+    if (!calls || calls->total == 0)
+        return COUNTED_NOWHERE;
+    for (size_t i = 0; i < profile->samples.count; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
-        if (calls->values[i] > 0)
-            counted.in_executable |=
-                profile_function_of(profile, stack.frames[0])->module == profile->executable;
+        if (calls->values[i] > 0 &&
+            profile_function_of(profile, stack.frames[0])->module == profile->executable)
+            return COUNTED_IN_EXECUTABLE;
     }
-    return counted;
+    return COUNTED_IN_LIBRARIES;
 }
 
 /* A gate must not pass for want of data. Without one, a warning will do. */
-static void check_data(const struct diff *diff, const char *const paths[SIDES])
+static void check_data(const struct diff *diff)
 {
     bool is_gate = diff->limits.function >= 0 || diff->limits.total >= 0;
     bool is_calls = diff->types[NEW]->is_arcs;
@@ -69,15 +69,13 @@ static void check_data(const struct diff *diff, const char *const paths[SIDES])
     for (enum side side = OLD; side < SIDES; side++)
         if (diff->types[side]->total == 0)
             (is_gate && is_work && side == NEW ? fatal : warn)(
-                "%s: it has no weight in '%s'%s", paths[side], diff->types[side]->name,
+                "%s: it has no weight in '%s'%s", diff->paths[side], diff->types[side]->name,
                 is_calls ? "; compile and link the program with -pg to count them" : "");
-    struct counted old = calls_in(diff->profiles[OLD]);
-    struct counted new = calls_in(diff->profiles[NEW]);
     if (is_work && diff->types[NEW]->total > 0 &&
-        (old.anywhere > new.anywhere || old.in_executable > new.in_executable))
+        calls_in(diff->profiles[OLD]) > calls_in(diff->profiles[NEW]))
         (is_gate ? fatal : warn)("%s: its program counted no calls, but that of %s did; compile "
                                  "and link both with -pg",
-                                 paths[NEW], paths[OLD]);
+                                 diff->paths[NEW], diff->paths[OLD]);
 }
 
 static int run_diff(int count, char **arguments)
@@ -134,7 +132,7 @@ static int run_diff(int count, char **arguments)
                         .limits = limits,
                         .paths = paths.items,
                         .filters = filters};
-    check_data(&diff, paths.items);
+    check_data(&diff);
     filter_apply_all(&filter, (struct profile *[]){old, new}, diff.types, 2);
     runs_average(old);
     runs_average(new);

@@ -64,6 +64,23 @@ struct profile *input_load(const words *paths, const words *binaries)
     return profile;
 }
 
+/* Returns, for free(), how to record a type that the profile lacks; NULL if that is not known. */
+static char *advice_for_missing(const struct profile *profile, enum type_id id)
+{
+    const struct type_descriptor *wanted = &type_descriptors[id];
+    const char *option = need_option(wanted->need);
+    if (wanted->need == NEEDS_WAITS)
+        return format_string("record waits with 'mcount run %s'", option);
+    if (wanted->need == NEEDS_ALLOCATIONS && !profile_find_type(profile, TYPE_ALLOC_SPACE)) {
+        char *cause = allocator_explain(profile);
+        return cause ? cause : format_string("record memory with 'mcount run %s'", option);
+    }
+    if (id == TYPE_KERNEL || id == TYPE_PEAK_SPACE) /* earlier releases did not record these */
+        return format_string("record it again with this release's 'mcount run%s%s'",
+                             option ? " " : "", option ? option : "");
+    return NULL;
+}
+
 const struct sample_type *input_type(const struct profile *profile, const char *name)
 {
     if (!name)
@@ -73,31 +90,14 @@ const struct sample_type *input_type(const struct profile *profile, const char *
         return type;
     char list[512];
     profile_list_types(profile, list, sizeof list);
-    enum type_id id = type_id_typed(name);
-    enum need need = type_descriptors[id].need;
-    if (need == NEEDS_WAITS)
-        fatal("--sample %s: the profile has only %s; record waits with 'mcount run --wall'", name,
-              list);
-    bool lacks_memory = need == NEEDS_ALLOCATIONS && !profile_find_type(profile, TYPE_ALLOC_SPACE);
-    if (id == TYPE_KERNEL)
-        fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
-              "run'",
-              name, list);
-    if (!lacks_memory && id == TYPE_PEAK_SPACE)
-        fatal("--sample %s: the profile has only %s; record it again with this release's 'mcount "
-              "run --alloc'",
-              name, list);
-    if (!lacks_memory)
-        fatal("--sample %s: the profile has only %s", name, list);
-    const char *cause = allocator_explain(profile);
-    fatal("--sample %s: the profile has only %s; %s", name, list,
-          cause ? cause : "record memory with 'mcount run --alloc'");
+    const char *advice = advice_for_missing(profile, type_id_typed(name));
+    fatal("--sample %s: the profile has only %s%s%s", name, list, advice ? "; " : "",
+          advice ? advice : "");
 }
 
-bool input_explain_empty(const struct profile *profile, const struct sample_type *type)
+void input_explain_empty(const struct profile *profile, const struct sample_type *type)
 {
     remarks list = {0};
     remarks_add_absence(&list, &(struct remark_subject){profile, .type = type});
     remarks_print(&list);
-    return type->total == 0;
 }

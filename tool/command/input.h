@@ -16,7 +16,7 @@ struct profile *input_load(const words *paths, const words *binaries)
 const struct sample_type *input_type(const struct profile *profile, const char *name)
     __attribute__((returns_nonnull));
 
-/* If the type has no weight at all, says so and what to try, and returns true. */
-bool input_explain_empty(const struct profile *profile, const struct sample_type *type);
+/* If the type has no weight or lacks some, says why and what to try. */
+void input_explain_empty(const struct profile *profile, const struct sample_type *type);
 
 #endif

@@ -70,7 +70,7 @@ struct matcher *matcher_new(void)
         .clock_ns = cpu_ns(),
     };
     if (!matcher->context || !matcher->data)
-        fatal("out of memory");
+        out_of_memory();
     pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
     pcre2_set_heap_limit(matcher->context, MOST_STACK_BYTES >> 10);
     pcre2_set_match_limit(matcher->context, UINT32_MAX);

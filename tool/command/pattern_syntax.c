@@ -2,6 +2,7 @@
 
 #include "tool/base/memory.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,21 +23,21 @@ struct translation {
 /* What a repetition would apply to. */
 enum piece { PIECE_ANCHOR, PIECE_BYTE, PIECE_OTHER };
 
-static void put(struct translation *t, const char *text)
+__attribute__((format(printf, 2, 3))) static void put(struct translation *t, const char *format,
+                                                      ...)
 {
-    size_t length = strlen(text);
-    t->is_too_large |= length > MOST_BYTES - t->length;
-    if (t->is_too_large)
-        return;
-    memcpy(t->text + t->length, text, length + 1);
-    t->length += length;
+    size_t room = MOST_BYTES - t->length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(t->text + t->length, room + 1, format, arguments);
+    va_end(arguments);
+    t->is_too_large |= length > room;
+    t->length += MIN(length, room);
 }
 
 static void put_byte(struct translation *t, char byte)
 {
-    char text[8];
-    snprintf(text, sizeof text, "\\x%02x", (unsigned char)byte);
-    put(t, text);
+    put(t, "\\x%02x", (unsigned char)byte);
 }
 
 static bool skip(struct translation *t, const char *text)
@@ -54,7 +55,7 @@ static bool translate_class(struct translation *t)
     };
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (skip(t, classes[i])) {
-            put(t, classes[i]);
+            put(t, "%s", classes[i]);
             return true;
         }
     }
@@ -115,10 +116,10 @@ static bool translate_escape(struct translation *t, enum piece *piece)
     if (sign >= '1' && sign <= '9') {
         if (!(t->closed_groups >> (sign - '0') & 1))
             return INVALID(t, "a back-reference has no group before it");
-        put(t, (char[]){'\\', 'g', '{', sign, '}', 0});
+        put(t, "\\g{%c}", sign);
         *piece = PIECE_OTHER;
     } else if (strchr("wWsS", sign)) {
-        put(t, (char[]){'\\', sign, 0});
+        put(t, "\\%c", sign);
     } else {
         put_byte(t, sign);
     }
@@ -156,7 +157,7 @@ static bool translate_atom(struct translation *t, int depth, enum piece *piece)
         return true;
     for (size_t i = 0; i < COUNT_OF(anchors); i++) {
         if (skip(t, anchors[i][0])) {
-            put(t, anchors[i][1]);
+            put(t, "%s", anchors[i][1]);
             return true;
         }
     }
@@ -198,42 +199,32 @@ static bool read_repetition(struct translation *t, long *least, long *most)
     return (*least <= MOST_COUNT && *most <= MOST_COUNT) || INVALID(t, "a count is over 32767");
 }
 
-static void put_between(struct translation *t, const char *before, const char *atom,
-                        const char *after)
-{
-    put(t, before);
-    put(t, atom);
-    put(t, after);
-}
-
 /* Repeats what was put from `start` on. Counted copies are written out, so that each has callouts
  * of its own; but not those of a group that captures, which would take more numbers. */
 static void repeat(struct translation *t, size_t start, enum piece piece, long least, long most)
 {
     char *atom = copy_string(t->text + start);
-    const char *loop_end = ")*?";
-    char count[64];
+    char loop = '*';
     t->text[t->length = start] = 0;
     if (t->captures) {
-        snprintf(count, sizeof count, most == ENDLESS ? "){%ld,}" : "){%ld,%ld}", least, most);
-        put_between(t, "(?:" PATTERN_CALLOUT, atom, count);
+        put(t, "(?:" PATTERN_CALLOUT "%s)", atom);
+        put(t, most == ENDLESS ? "{%ld,}" : "{%ld,%ld}", least, most);
         put(t, PATTERN_CALLOUT);
     } else if (piece == PIECE_BYTE && (least > 1 || most > 1)) {
-        snprintf(count, sizeof count, "{%ld,%ld}?", least, most == ENDLESS ? least : most);
-        put_between(t, PATTERN_CALLOUT, atom, count);
-        put(t, PATTERN_CALLOUT);
+        put(t, PATTERN_CALLOUT "%s{%ld,%ld}?" PATTERN_CALLOUT, atom, least,
+            most == ENDLESS ? least : most);
     } else {
         if (most == ENDLESS && least > 0) {
             least--;
-            loop_end = ")+?";
+            loop = '+';
         }
         for (long i = 0; i < least && *atom && !t->is_too_large; i++)
-            put(t, atom);
+            put(t, "%s", atom);
         for (long i = least; i < most && !t->is_too_large; i++)
-            put_between(t, "(?:", atom, ")?" PATTERN_CALLOUT);
+            put(t, "(?:%s)?" PATTERN_CALLOUT, atom);
     }
     if (most == ENDLESS && !t->captures)
-        put_between(t, "(?:" PATTERN_CALLOUT, atom, loop_end);
+        put(t, "(?:" PATTERN_CALLOUT "%s)%c?", atom, loop);
     free(atom);
 }
 

@@ -36,9 +36,9 @@ static char *name_for_rank(const char *path)
     return copy_string(path);
 }
 
-static void set(const char *variable, const char *value)
+static void set_if(bool is_wanted, const char *variable, const char *value)
 {
-    if (setenv(variable, value, 1) < 0)
+    if (is_wanted && setenv(variable, value, 1) < 0)
         out_of_memory();
 }
 
@@ -92,18 +92,12 @@ static int run(int count, char **arguments)
     const char *outer = folder_make_outer();
     if (!preload_is_refused(command[0]))
         preload_runtime(outer, with_allocations);
-    if (clock)
-        set("MCOUNT_CLOCK", clock);
-    if (hz)
-        set("MCOUNT_HZ", hz);
-    if (with_patching)
-        set("MCOUNT_PATCH", "on");
-    if (with_timeline)
-        set("MCOUNT_TIMELINE", "on");
-    if (with_waits)
-        set("MCOUNT_WALL", "on");
-    if (is_live)
-        set("MCOUNT_LIVE", "on");
+    set_if(clock != NULL, "MCOUNT_CLOCK", clock);
+    set_if(hz != NULL, "MCOUNT_HZ", hz);
+    set_if(with_patching, "MCOUNT_PATCH", "on");
+    set_if(with_timeline, "MCOUNT_TIMELINE", "on");
+    set_if(with_waits, "MCOUNT_WALL", "on");
+    set_if(is_live, "MCOUNT_LIVE", "on");
     bool is_explained = elf && preload_explain_obstacle(elf, command[0], with_allocations);
 
     struct runs runs = repeat_run(command, elf, times);

@@ -51,8 +51,7 @@ static void put_function(FILE *out, struct source_map *map, const struct symbol 
     struct keys callees = {0};
     for (struct extent part = {.high = symbol->extent.low}; part.high < symbol->extent.high;) {
         struct source_range range = source_map_range(map, part.low = part.high);
-        part.high =
-            range.extent.high < symbol->extent.high ? range.extent.high : symbol->extent.high;
+        part.high = MIN(range.extent.high, symbol->extent.high);
         if (range.chain == UNKNOWN_CHAIN)
             continue;
         source_map_callees(map, part, &callees);

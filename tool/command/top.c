@@ -1,5 +1,4 @@
 #include "tool/base/message.h"
-#include "tool/base/text.h"
 #include "tool/command/filter.h"
 #include "tool/top/interactive.h"
 #include "tool/top/plain.h"
@@ -17,8 +16,7 @@ static void narrow(struct profile *profile, remarks *list, const void *context)
     else if (has_calls &&
              (filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count))
         REMARK(list, "filtered_calls", 0,
-               "Calls have no stacks, so they are filtered by caller and "
-               "callee alone.");
+               "Calls have no stacks, so they are filtered by caller and callee alone.");
 }
 
 static int top(int count, char **arguments)

@@ -125,7 +125,7 @@ const char *file_type_advice(const void *data, size_t size)
         if (size >= magic->offset + magic->length &&
             memcmp(bytes + magic->offset, magic->bytes, magic->length) == 0)
             return magic->message;
-    size_t length = size < HEAD_BYTES ? size : HEAD_BYTES;
+    size_t length = MIN(size, HEAD_BYTES);
     if (length == 0 || !is_text(bytes, length))
         return elf_kind(bytes, size);
     bool lacks_ending = length == size && bytes[size - 1] != '\n';

@@ -56,10 +56,7 @@ static bool read_histogram(struct cursor *cursor, struct gmon_data *gmon, struct
         return FAIL(error, "corrupt gmon.out: a histogram ends before it starts");
     if (!has(cursor, 2 * bins, error))
         return false;
-    if (gmon->high == 0 || low < gmon->low)
-        gmon->low = low;
-    if (high > gmon->high)
-        gmon->high = high;
+    gmon->high = MAX(gmon->high, high);
     if (gmon->rate == 0)
         gmon->rate = (uint32_t)rate;
 

@@ -21,9 +21,9 @@ struct gmon_arc {
 struct gmon_data {
     ARRAY(struct gmon_time) times;
     ARRAY(struct gmon_arc) arcs;
-    uint64_t low, high; /* what the histograms span; both 0 if there is none */
-    uint32_t rate;      /* the first histogram's */
-    uint32_t pid;       /* 0 unless libmcount wrote it */
+    uint64_t high; /* the highest end of any histogram; 0 if there is none */
+    uint32_t rate; /* the first histogram's */
+    uint32_t pid;  /* 0 unless libmcount wrote it */
     bool is_big_endian;
     bool is_unsampled; /* it says that sampling was off */
 };

@@ -26,8 +26,7 @@ static bool expand(z_stream *zlib, size_t most_mib, struct bytes *plain, struct 
     size_t most = most_mib << 20;
     for (size_t capacity = 0;;) {
         if (plain->size == capacity) {
-            capacity = 2 * capacity + BUFFER_BYTES;
-            capacity = capacity > most ? most + 1 : capacity;
+            capacity = MIN(2 * capacity + BUFFER_BYTES, most + 1);
             plain->data = reallocate(plain->data, capacity, 1);
         }
         zlib->next_out = plain->data + plain->size;
@@ -57,10 +56,6 @@ bool gzip_expand(const void *data, size_t size, size_t most_mib, struct bytes *p
     *plain = (struct bytes){0};
     bool is_whole = expand(&zlib, most_mib, plain, error);
     inflateEnd(&zlib);
-    if (!is_whole) {
-        free(plain->data);
-        *plain = (struct bytes){0};
-    }
     return is_whole;
 }
 
@@ -93,7 +88,7 @@ void gzip_write(struct gzip_writer *writer, const void *data, size_t size)
 {
     for (const unsigned char *next = data; size > 0;) {
         size_t room = sizeof writer->pending - writer->length;
-        size_t part = size < room ? size : room;
+        size_t part = MIN(size, room);
         memcpy(writer->pending + writer->length, next, part);
         writer->length += part;
         next += part;

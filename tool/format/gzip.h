@@ -13,7 +13,8 @@ struct bytes {
 
 bool gzip_has_magic(const void *data, size_t size);
 
-/* Sets `*plain`, for free(), to what all the members hold. Fails once that passes `most_mib`. */
+/* Sets `*plain` to what all the members hold. Fails once that passes `most_mib`. Its data is for
+ * free() whatever this returns. */
 bool gzip_expand(const void *data, size_t size, size_t most_mib, struct bytes *plain,
                  struct error *error);
 

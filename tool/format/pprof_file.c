@@ -62,20 +62,17 @@ static bool order_by_id(void *table, size_t count)
     return true;
 }
 
+static int compare_id(const void *id, const void *entry)
+{
+    return COMPARE(*(const uint64_t *)id, id_at(entry, 0));
+}
+
 static size_t find(const void *table, size_t count, uint64_t id)
 {
     if (id > 0 && id <= count && id_at(table, id - 1) == id)
         return id - 1;
-    for (size_t low = 0, high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (id_at(table, middle) == id)
-            return middle;
-        if (id_at(table, middle) < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return PPROF_NO_SUCH_ID;
+    void *const *entry = count ? bsearch(&id, table, count, sizeof(void *), compare_id) : NULL;
+    return entry ? (size_t)(entry - (void *const *)table) : PPROF_NO_SUCH_ID;
 }
 
 size_t pprof_find_mapping(const struct pprof_file *file, uint64_t id)
@@ -93,26 +90,21 @@ size_t pprof_find_function(const struct pprof_file *file, uint64_t id)
     return find(file->message->functions, file->message->n_functions, id);
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint64_t last_string_used(const Pprof__Profile *message)
 {
     uint64_t last = message->default_type;
     if (message->period_type)
-        last = larger(last, larger(message->period_type->name, message->period_type->unit));
+        last = MAX(last, MAX(message->period_type->name, message->period_type->unit));
     for (size_t i = 0; i < message->n_types; i++)
-        last = larger(last, larger(message->types[i]->name, message->types[i]->unit));
+        last = MAX(last, MAX(message->types[i]->name, message->types[i]->unit));
     for (size_t i = 0; i < message->n_mappings; i++)
-        last = larger(last, larger(message->mappings[i]->path, message->mappings[i]->build_id));
+        last = MAX(last, MAX(message->mappings[i]->path, message->mappings[i]->build_id));
     for (size_t i = 0; i < message->n_functions; i++) {
         const Pprof__Function *function = message->functions[i];
-        last = larger(larger(last, function->name), larger(function->system_name, function->file));
+        last = MAX(MAX(last, function->name), MAX(function->system_name, function->file));
     }
     for (size_t i = 0; i < message->n_comments; i++)
-        last = larger(last, message->comments[i]);
+        last = MAX(last, message->comments[i]);
     return last;
 }
 
@@ -153,7 +145,7 @@ bool pprof_file_open(struct pprof_file *file, const void *data, size_t size, str
     *file = (struct pprof_file){
         .allocator = {take_memory, keep_memory, file},
         .memory = objalloc_create(),
-        .memory_left = budget < most_budget ? budget : most_budget,
+        .memory_left = MIN(budget, most_budget),
     };
     if (!file->memory)
         out_of_memory();
@@ -183,7 +175,7 @@ static bool check_sample(const struct pprof_file *file, const Pprof__Sample *sam
         return FAIL(error, "too large: a sample has over %d labels", MOST_SAMPLE_LABELS);
     for (size_t i = 0; i < sample->n_labels; i++) {
         const Pprof__Label *label = sample->labels[i];
-        if (larger(label->key, larger(label->text, label->unit)) >= file->message->n_strings)
+        if (MAX(label->key, MAX(label->text, label->unit)) >= file->message->n_strings)
             return FAIL(error, "cut off or corrupt: a string is missing");
     }
     return true;

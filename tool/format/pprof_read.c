@@ -136,7 +136,7 @@ static bool read_memory_comment(struct profile *profile, const char *comment)
     if (rest && after_number(rest, "", &bytes))
         footprint_add_resident(profile, pid, bytes);
     else if (after_number(comment, COMMENT_ALLOC_BYTES, &bytes))
-        profile->alloc_bytes = bytes > profile->alloc_bytes ? bytes : profile->alloc_bytes;
+        profile->alloc_bytes = MAX(profile->alloc_bytes, bytes);
     else
         return false;
     return true;
@@ -181,7 +181,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     if (after_number(comment, COMMENT_THREADS, &number))
         amount_add(&profile->new_threads, number);
     else if (after_number(comment, COMMENT_RUNS, &number))
-        reader->runs = number < MOST_RUNS - profile->runs ? number : MOST_RUNS - profile->runs;
+        reader->runs = MIN(number, MOST_RUNS - profile->runs);
     else if (path)
         reader->process = profile_add_process(profile, number, path);
     else if (command && reader->process != SIZE_MAX &&
@@ -245,16 +245,6 @@ static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
     return tags;
 }
 
-/* False if the tags are not those of a heap's size. */
-static bool read_heap_size(struct profile *profile, const struct tags *tags)
-{
-    const struct tag *size = tags_find(tags, KEY_HEAP);
-    if (tags->time == ABSENT || !size || size->number < 0)
-        return false;
-    footprint_add_size(profile, tags, size->number);
-    return true;
-}
-
 static bool read_sample(struct reader *reader, const Pprof__Sample *sample, struct error *error)
 {
     struct profile *profile = reader->profile;
@@ -265,11 +255,15 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
         *has |= sample->values[i] > 0;
     }
     struct tag others[MOST_SAMPLE_LABELS];
-    struct tags labels = read_tags(reader, sample, others);
-    if (!has_calls && !has_weight && !labels.is_marker && read_heap_size(profile, &labels))
+    struct tags tags = read_tags(reader, sample, others);
+    bool is_empty = !has_calls && !has_weight && !tags.is_marker;
+    const struct tag *heap = is_empty ? tags_find(&tags, KEY_HEAP) : NULL;
+    if (heap && heap->number >= 0 && tags.time != ABSENT) {
+        footprint_add_size(profile, &tags, heap->number);
         return true;
-    uint32_t tags = profile_add_tags(profile, &labels);
-    if (!has_calls && !has_weight && !profile_tags(profile, tags)->is_marker)
+    }
+    uint32_t tags_number = profile_add_tags(profile, &tags);
+    if (is_empty)
         return true;
 
     uint32_t stack;
@@ -278,9 +272,9 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
     if (stack == EMPTY_STACK && (has_calls || has_weight))
         stack =
             profile_add_stack(profile, &(uint32_t){profile_add_label(profile, NAME_UNKNOWN)}, 1);
-    size_t number = profile_add_sample(profile, stack, tags);
+    size_t number = profile_add_sample(profile, stack, tags_number);
     for (size_t i = 0; i < sample->n_values; i++)
-        if (reader->levels[i] && sample->values[i] >= 0)
+        if (reader->levels[i])
             ARRAY_ADD(*reader->levels[i],
                       (struct memory_part){number, reader->types[i], sample->values[i]});
         else
@@ -298,8 +292,8 @@ static bool read_content(struct reader *reader, struct error *error)
     reader->profile->runs += reader->runs;
     if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
-    int64_t start_ns = message->time_nanos > 0 ? message->time_nanos : 0;
-    int64_t duration_ns = message->duration_nanos > 0 ? message->duration_nanos : 0;
+    int64_t start_ns = MAX(message->time_nanos, 0);
+    int64_t duration_ns = MAX(message->duration_nanos, 0);
     profile_add_recording(reader->profile, start_ns, duration_ns);
     for (size_t i = 0; i < message->n_samples; i++) {
         Pprof__Sample *sample = pprof_file_sample(reader->file, i, error);

@@ -274,8 +274,7 @@ static bool may_be_too_large(const Pprof__Profile *message)
         bytes += message->samples[i].len;
     for (size_t i = 0; i < message->n_locations; i++) {
         size_t lines = message->locations[i]->n_lines;
-        size_t depth = lines ? lines : USUAL_MOST_INLINED;
-        deepest = depth > deepest ? depth : deepest;
+        deepest = MAX(deepest, lines ? lines : USUAL_MOST_INLINED);
     }
     return bytes * deepest > MOST_FILE_FRAMES;
 }

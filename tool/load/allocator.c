@@ -82,8 +82,7 @@ char *allocator_explain(const struct profile *profile)
     for (size_t i = 0; i < profile->processes.count && !text; i++) {
         const char *path = profile->processes.items[i].path;
         size_t count = seen.list.count;
-        keys_add(&seen, &path, sizeof path);
-        if (seen.list.count > count)
+        if (keys_add(&seen, &path, sizeof path) == count)
             text = explain_program(path, allocated);
     }
     keys_free(&seen);

@@ -22,7 +22,7 @@ static bool read_all(int descriptor, struct bytes *content, struct error *error)
          status.st_size <= MOST_FILE_BYTES && content->size <= MOST_FILE_BYTES;) {
         if (content->size == capacity) {
             capacity = capacity ? 2 * capacity : (size_t)status.st_size + 4096;
-            capacity = capacity > MOST_FILE_BYTES ? MOST_FILE_BYTES + 1 : capacity;
+            capacity = MIN(capacity, MOST_FILE_BYTES + 1);
             content->data = reallocate(content->data, capacity, 1);
         }
         ssize_t got = read(descriptor, content->data + content->size, capacity - content->size);

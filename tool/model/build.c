@@ -78,8 +78,7 @@ static void widen(struct module *module, const struct module *mapping)
         module->start = start;
         module->offset = mapping->offset;
     }
-    if (limit > module->limit)
-        module->limit = limit;
+    module->limit = MAX(module->limit, limit);
 }
 
 uint32_t profile_add_module(struct profile *profile, const struct module *mapping)
@@ -244,7 +243,7 @@ void profile_clip_spans(struct profile *profile)
         if (tags->duration == ABSENT || tags->time == ABSENT || tags->time >= profile->start_ns)
             continue;
         int64_t early = profile->start_ns - tags->time;
-        tags->duration = tags->duration > early ? tags->duration - early : 0;
+        tags->duration = MAX(tags->duration - early, 0);
         tags->time = profile->start_ns;
     }
 }
@@ -275,8 +274,7 @@ void profile_date_modules(struct profile *profile, int64_t written_ns)
         module->is_undated = false;
         if (run_ns && (!module->first_run_ns || run_ns < module->first_run_ns))
             module->first_run_ns = run_ns;
-        if (written_ns > module->last_written_ns)
-            module->last_written_ns = written_ns;
+        module->last_written_ns = MAX(module->last_written_ns, written_ns);
     }
 }
 

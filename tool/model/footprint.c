@@ -3,34 +3,31 @@
 #include "tool/base/amount.h"
 #include "tool/model/build.h"
 
-static uint32_t number_of(struct profile *profile, int64_t pid, int64_t rank)
+static struct footprint *footprint_of(struct profile *profile, int64_t pid, int64_t rank)
 {
     uint32_t number = keys_add(&profile->footprint_keys, (int64_t[]){pid, rank}, 2 * sizeof pid);
     if (number == profile->footprints.count)
         ARRAY_ADD(profile->footprints,
                   (struct footprint){.pid = pid, .rank = rank, .peak_resident = ABSENT});
-    return number;
+    return &profile->footprints.items[number];
 }
 
 void footprint_add_resident(struct profile *profile, int64_t pid, int64_t bytes)
 {
-    uint32_t number = number_of(profile, pid, ABSENT);
-    struct footprint *footprint = &profile->footprints.items[number];
-    if (bytes > footprint->peak_resident)
-        footprint->peak_resident = bytes;
+    struct footprint *footprint = footprint_of(profile, pid, ABSENT);
+    footprint->peak_resident = MAX(footprint->peak_resident, bytes);
 }
 
 void footprint_add_size(struct profile *profile, const struct tags *tags, int64_t bytes)
 {
-    uint32_t number = number_of(profile, tags->pid, tags->rank);
-    ARRAY_ADD(profile->footprints.items[number].sizes, (struct heap_size){tags->time, bytes});
+    struct footprint *footprint = footprint_of(profile, tags->pid, tags->rank);
+    ARRAY_ADD(footprint->sizes, (struct heap_size){tags->time, bytes});
 }
 
 static struct footprint *owner_of(struct profile *profile, size_t sample)
 {
     const struct tags *tags = profile_tags(profile, profile->samples.items[sample].tags);
-    uint32_t number = number_of(profile, tags->pid, tags->rank);
-    return &profile->footprints.items[number];
+    return footprint_of(profile, tags->pid, tags->rank);
 }
 
 static void give(struct profile *profile, memory_parts *given, struct memory_part part)
@@ -45,8 +42,8 @@ static void take_back(struct profile *profile, memory_parts *given)
     for (size_t i = 0; i < given->count; i++) {
         struct sample_type *type = &profile->types.items[given->items[i].type];
         int64_t *value = &type->values[given->items[i].sample];
-        int64_t amount = given->items[i].amount < *value ? given->items[i].amount : *value;
-        type->total -= amount < type->total ? amount : type->total;
+        int64_t amount = MIN(given->items[i].amount, *value);
+        type->total -= MIN(amount, type->total);
         *value -= amount;
     }
     given->count = 0;
@@ -121,10 +118,8 @@ struct peaks footprint_peaks(const struct profile *profile)
     for (size_t i = 0; i < shown.count; i++) {
         const struct footprint *footprint = shown.items[i];
         peaks.heap_count += footprint->peak_heap > 0;
-        if (footprint->peak_heap > peaks.heap)
-            peaks.heap = footprint->peak_heap;
-        if (footprint->peak_resident > peaks.resident)
-            peaks.resident = footprint->peak_resident;
+        peaks.heap = MAX(peaks.heap, footprint->peak_heap);
+        peaks.resident = MAX(peaks.resident, footprint->peak_resident);
     }
     free(shown.items);
     return peaks;

@@ -12,8 +12,8 @@ int64_t periods_add(periods *set, struct period period)
     for (; first > 0 && set->items[first - 1].to >= period.from; first--) {
         struct period other = set->items[first - 1];
         known += other.to - other.from;
-        period.from = other.from < period.from ? other.from : period.from;
-        period.to = other.to > period.to ? other.to : period.to;
+        period.from = MIN(period.from, other.from);
+        period.to = MAX(period.to, other.to);
     }
     size_t later = set->count - end;
     ARRAY_ADD(*set, period);

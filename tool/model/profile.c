@@ -11,7 +11,7 @@ void profile_free(struct profile *profile)
         &profile->strings,      &profile->stacks,       &profile->tags,
         &profile->other_tags,   &profile->module_keys,  &profile->function_keys,
         &profile->frame_keys,   &profile->sample_keys,  &profile->loss_keys,
-        &profile->process_keys, &profile->comment_keys,
+        &profile->process_keys, &profile->comment_keys, &profile->footprint_keys,
     };
     for (size_t i = 0; i < sizeof sets / sizeof(struct keys *); i++)
         keys_free(sets[i]);
@@ -32,7 +32,6 @@ void profile_free(struct profile *profile)
         free(profile->footprints.items[i].in_use_parts.items);
     }
     free(profile->footprints.items);
-    keys_free(&profile->footprint_keys);
     free(profile->comments.items);
     free(profile->recordings.items);
     free(profile->tag_list.items);

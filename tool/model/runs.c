@@ -6,8 +6,7 @@
 
 int64_t runs_count(const struct profile *profile)
 {
-    int64_t count = profile->runs + profile->has_samples_of_no_run;
-    return count > 1 ? count : 1;
+    return MAX(profile->runs + profile->has_samples_of_no_run, 1);
 }
 
 /* One function's weight in one run. */

@@ -69,15 +69,11 @@ bool sampling_is_on_tick(const struct profile *profile)
              sampling->statistics[STAT_TICK_SAMPLES] >= sampling->count - sampling->count / 2));
 }
 
-bool sampling_shows_pacing(const struct profile *profile)
-{
-    return statistics_show_pacing((uint64_t)profile->sampling.statistics[STAT_PACED_SAMPLES],
-                                  (uint64_t)profile->sampling.count);
-}
-
 bool sampling_is_doubtful(const struct profile *profile)
 {
-    return sampling_is_in_step(profile) || sampling_shows_pacing(profile);
+    return sampling_is_in_step(profile) ||
+           statistics_show_pacing((uint64_t)profile->sampling.statistics[STAT_PACED_SAMPLES],
+                                  (uint64_t)profile->sampling.count);
 }
 
 /* By chance, a count strays from what is expected by about its square root. */

@@ -24,10 +24,7 @@ bool sampling_is_on_tick(const struct profile *profile);
 /* Whether the ticks met the program far more or less often than its CPU time would have it. */
 bool sampling_is_in_step(const struct profile *profile);
 
-/* Whether they often found a thread that never sleeps watching a clock. */
-bool sampling_shows_pacing(const struct profile *profile);
-
-/* Either of those two. */
+/* Whether that is so, or the ticks often found a thread that never sleeps watching a clock. */
 bool sampling_is_doubtful(const struct profile *profile);
 
 /* What one sample weighs in `type`; 0 if that is not a sampled time. */

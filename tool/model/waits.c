@@ -80,8 +80,8 @@ static void mark_idle(struct thread_waits *threads, size_t count)
     int64_t most_cpu = 0;
     int64_t most_wait = 0;
     for (size_t i = 0; i < count; i++) {
-        most_cpu = threads[i].cpu > most_cpu ? threads[i].cpu : most_cpu;
-        most_wait = threads[i].wait > most_wait ? threads[i].wait : most_wait;
+        most_cpu = MAX(most_cpu, threads[i].cpu);
+        most_wait = MAX(most_wait, threads[i].wait);
     }
     bool some_are_busy = false;
     for (struct thread_waits *thread = threads; thread < threads + count; thread++) {

@@ -95,8 +95,8 @@ static void find_callers(struct graph *graph)
         if (along(link->figures.total, whole->total) >
             (callee->by_total ? along(callee->by_total->figures.total, whole->total) : 0))
             callee->by_total = link;
-        if (along(link->figures.total, caller->figures.total) > caller->most_in_a_callee)
-            caller->most_in_a_callee = along(link->figures.total, caller->figures.total);
+        int64_t in_callee = along(link->figures.total, caller->figures.total);
+        caller->most_in_a_callee = MAX(caller->most_in_a_callee, in_callee);
     }
 }
 
@@ -209,7 +209,6 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
                        const struct namesake *names, int64_t least)
 {
     struct change change = {.function = own->function,
-                            .name = own->function->name,
                             .module = own->module,
                             .label = keys_intern(&diff->labels, own->label)};
     memcpy(change.self, node->figures.self, sizeof change.self);
@@ -245,8 +244,7 @@ void diff_find(struct diff *diff)
     for (size_t i = 0; i < found.count; i++) {
         names[i] =
             (struct namesake){.function = found.items[i].function, .module = found.items[i].module};
-        if (llabs(growth_of(found.items[i].weights)) > largest)
-            largest = llabs(growth_of(found.items[i].weights));
+        largest = MAX(largest, llabs(growth_of(found.items[i].weights)));
     }
     namesakes_label(names, found.count, false);
 

@@ -14,7 +14,7 @@ struct limits {
 
 struct change {
     const struct function *function; /* as in struct match; NULL for the whole profile */
-    const char *name, *module;
+    const char *module;
     const char *label; /* the name, with its place if other functions have the name too */
     /* The caller that accounts for most of the change, or "". */
     const char *caller, *caller_label;

@@ -23,7 +23,7 @@ static char *shorten_marked(const char *printable, size_t width)
     char *name = copy_string(printable);
     name[length - strlen(OVER)] = '\0';
     size_t room = width - strlen(mark);
-    char *shortened = shorten_name(name, room > LEAST_CUT ? room : LEAST_CUT);
+    char *shortened = shorten_name(name, MAX(room, LEAST_CUT));
     char *marked = format_string("%s%s", shortened, mark);
     free(shortened);
     free(name);
@@ -90,7 +90,7 @@ void diff_json(const struct diff *diff, size_t top, FILE *out)
         const struct change *change = &diff->list.items[i];
         json_array_append_new(
             functions,
-            json_pack("{sososIsIsIsIso}", "name", json_text(change->name), "module",
+            json_pack("{sososIsIsIsIso}", "name", json_text(change->function->name), "module",
                       json_text(change->module), "old", (json_int_t)change->self[OLD], "new",
                       (json_int_t)change->self[NEW], "old_total", (json_int_t)change->total[OLD],
                       "new_total", (json_int_t)change->total[NEW], "caller",

@@ -52,8 +52,7 @@ struct census census_of(const struct profile *profile)
     struct census census = {(int64_t)processes.list.count, (int64_t)processes.list.count};
     /* Samples name only the threads that a tick has met, and only so many of those. */
     amount_add(&census.threads, profile->new_threads);
-    if (census.threads < (int64_t)threads.list.count)
-        census.threads = (int64_t)threads.list.count;
+    census.threads = MAX(census.threads, (int64_t)threads.list.count);
     keys_free(&processes);
     keys_free(&threads);
     return census;

@@ -85,7 +85,7 @@ static char *without_unwind_data(const struct profile *profile, const struct fla
     size_t heaviest = NO_MODULE;
     for (size_t i = 0; i < profile->modules.count; i++)
         heaviest = flaws->by_module[i] > flaws->by_module[heaviest] ? i : heaviest;
-    return format_string("the walk ended in code with no unwind data%s%s",
+    return format_string(NAME_TRUNCATED ": the walk ended in code with no unwind data%s%s",
                          heaviest == NO_MODULE ? ""
                          : flaws->by_module[heaviest] < flaws->weights[FLAW_NO_UNWIND_DATA]
                              ? ", most often in "
@@ -169,12 +169,8 @@ static char *describe(enum flaw flaw, const struct profile *profile, const struc
     case FLAW_ENTRY_POINT:
         return copy_string("in _start: that is loading, exit and other time with no profiled "
                            "function on its stack; 'mcount run' tells them apart");
-    default: break;
+    default: return without_unwind_data(profile, flaws);
     }
-    char *cause = without_unwind_data(profile, flaws);
-    char *text = format_string(NAME_TRUNCATED ": %s", cause);
-    free(cause);
-    return text;
 }
 
 /* The share of the time that needs no remark. Every run has a few milliseconds that no sample saw.

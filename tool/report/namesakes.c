@@ -59,8 +59,6 @@ static void try_detail(struct namesake *list, size_t count, bool shows_modules, 
 
 void namesakes_label(struct namesake *list, size_t count, bool shows_modules)
 {
-    for (size_t i = 0; i < count; i++)
-        list[i].label = NULL;
     for (enum detail detail = NAME_ALONE; detail <= EVERYTHING; detail++)
         try_detail(list, count, shows_modules, detail);
 }

@@ -10,8 +10,9 @@ struct namesake {
     char *label;        /* namesakes_free() frees it, with the list */
 };
 
-/* Sets each label: the name, and if another in the list has it too, the least that tells them
- * apart, as in "step (a.c:7)". With `shows_modules`, being in different modules is enough. */
+/* Sets each label, which starts as NULL: the name, and if another in the list has it too, the least
+ * that tells them apart, as in "step (a.c:7)". With `shows_modules`, being in different modules is
+ * enough. */
 void namesakes_label(struct namesake *list, size_t count, bool shows_modules);
 
 /* Returns the same for all the functions of a profile, by number. */

@@ -17,14 +17,13 @@ static void add_doubts(remarks *list, const struct profile *profile)
     struct peaks peaks = footprint_peaks(profile);
     if (peaks.heap_count > 1)
         REMARK(list, "several_peaks", REMARK_NAMES_OPTIONS,
-               "The processes may have peaked at different times. The "
-               "largest heap was %s; --by process lists each.",
+               "The processes may have peaked at different times. The largest heap was %s; --by "
+               "process lists each.",
                BYTES(peaks.heap));
     if ((peaks.resident - USUAL_OTHER_BYTES) / 2 > peaks.heap)
         REMARK(list, "other_memory", 0,
-               "%s of the resident memory is not in this peak. It may be "
-               "from mmap, static data or the allocator's overhead, or "
-               "from before a fork, rotation or reset.",
+               "%s of the resident memory is not in this peak. It may be from mmap, static data or "
+               "the allocator's overhead, or from before a fork, rotation or reset.",
                BYTES(peaks.resident - peaks.heap));
     if (profile->alloc_bytes > 1 && peaks.heap > 0 &&
         peaks.heap / ENOUGH_SAMPLES < profile->alloc_bytes) {
@@ -50,7 +49,7 @@ void remarks_add_peak(remarks *list, const struct remark_subject *subject)
     else if (peak && in_use && type_about(type)->measure == MEASURE_LEVEL && type->total > 0 &&
              in_use->total < peak->total / 2)
         REMARK(list, "peak_was_higher", REMARK_NAMES_OPTIONS,
-               "This is what was left at the end. --sample peak_space "
-               "shows the %s in use at the peak.",
+               "This is what was left at the end. --sample peak_space shows the %s in use at the "
+               "peak.",
                BYTES(peak->total));
 }

@@ -30,8 +30,7 @@ struct screen screen_of(FILE *stream)
     const char *columns = getenv("COLUMNS");
     if (columns && strtol(columns, NULL, 10) > 0)
         screen.columns = (size_t)strtol(columns, NULL, 10);
-    if (screen.columns < FEWEST_COLUMNS)
-        screen.columns = FEWEST_COLUMNS;
+    screen.columns = MAX(screen.columns, FEWEST_COLUMNS);
     screen.has_colour = status_is_terminal(stream) && screen_allows_colour();
     return screen;
 }
@@ -87,21 +86,22 @@ void table_add_gap(struct table *table)
     table->cells.items[table->cells.count - 1].ends_group = true;
 }
 
-static size_t room_for_name(const struct table *table, const size_t *widths, size_t columns)
+static size_t room_for_name(const struct table *table, size_t columns)
 {
     size_t used = 0;
     for (size_t i = 0; i + 1 < table->column_count; i++)
-        used += widths[i] ? widths[i] + TABLE_GAP : 0;
+        used += table->widths[i] ? table->widths[i] + TABLE_GAP : 0;
     return used < columns ? columns - used : 0;
 }
 
 /* A column that is left out gets the width 0. The first to go does so for any name that would be
  * cut; the others only to keep the names readable. */
-static void fit(const struct table *table, size_t *widths, size_t columns)
+static void fit(struct table *table, size_t columns)
 {
+    size_t *widths = table->widths;
     size_t *name = &widths[table->column_count - 1];
     for (unsigned order = 1; order <= TABLE_MOST_COLUMNS; order++) {
-        size_t room = room_for_name(table, widths, columns);
+        size_t room = room_for_name(table, columns);
         if (room >= *name || (order > 2 && room >= NARROW_NAME))
             break;
         for (size_t i = 0; i + 1 < table->column_count; i++) {
@@ -111,9 +111,9 @@ static void fit(const struct table *table, size_t *widths, size_t columns)
                 widths[i] = 0;
         }
     }
-    size_t room = room_for_name(table, widths, columns);
+    size_t room = room_for_name(table, columns);
     if (*name > room)
-        *name = room > NARROWEST_NAME ? room : NARROWEST_NAME;
+        *name = MAX(room, NARROWEST_NAME);
 }
 
 void table_lay_out(struct table *table, size_t screen_columns)
@@ -122,9 +122,8 @@ void table_lay_out(struct table *table, size_t screen_columns)
     if (table->is_laid_out)
         return;
     for (size_t i = 0; i < table->cells.count; i++)
-        if (table->cells.items[i].width > table->widths[i % count])
-            table->widths[i % count] = table->cells.items[i].width;
-    fit(table, table->widths, screen_columns);
+        table->widths[i % count] = MAX(table->widths[i % count], table->cells.items[i].width);
+    fit(table, screen_columns);
     table->is_laid_out = true;
 }
 

@@ -38,7 +38,6 @@ enum column {
 struct layout {
     const struct view *view;
     bool has[COLUMNS];
-    bool has_stacks;
     bool marks_inlining;     /* not in a pipe, where scripts take the name from the line's end */
     bool has_commands;       /* which take the place of the programs' names */
     struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
@@ -49,7 +48,8 @@ static void choose_columns(struct layout *layout)
 {
     const struct view *view = layout->view;
     bool *has = layout->has;
-    bool is_of_code = view->kind->shape == VIEW_OF_FRAMES;
+    bool has_totals =
+        view->kind->shape == VIEW_OF_FRAMES && summary_has_stacks(view->profile, view->type);
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct row *row = &view->rows.items[i];
         has[CALLS] |= row->cost.calls > 0 && !view->type->is_arcs;
@@ -63,7 +63,7 @@ static void choose_columns(struct layout *layout)
     has[PROCESSES] = view->kind->has & HAS_PROCESS_COUNT;
     has[NAME] = true;
     has[CPU] = has[WAITS_IN] = view->kind->has & HAS_THREAD && waits_are_in(view->type);
-    has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || (is_of_code && layout->has_stacks);
+    has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || has_totals;
     has[SELF] = view_is_flat(view->kind) || !view->type->is_arcs;
     has[SELF_SHARE] = view_is_flat(view->kind);
     has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
@@ -217,11 +217,10 @@ static void widen_for_any_row(struct table *table, const struct layout *layout)
     size_t widest = text_width(amount_format((double)view->type->total, view->type->unit).text);
     size_t name = table->column_count - 1;
     for (size_t i = 0; i < name; i++)
-        table->widths[i] = widest > WIDEST_FIGURE ? widest : WIDEST_FIGURE;
+        table->widths[i] = MAX(widest, WIDEST_FIGURE);
     for (size_t i = 0; layout->has[MODULE] && i < view->profile->modules.count; i++) {
         char *module = text_printable(view->profile->modules.items[i].name);
-        if (text_width(module) > table->widths[name - 1])
-            table->widths[name - 1] = text_width(module);
+        table->widths[name - 1] = MAX(table->widths[name - 1], text_width(module));
         free(module);
     }
     table->widths[name] = SIZE_MAX / 2;
@@ -286,8 +285,7 @@ void report_text(const struct view *view, FILE *stream)
 {
     const struct sample_type *type = view->type;
     struct screen screen = screen_of(stream);
-    struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type),
-                            .marks_inlining = screen.columns != SIZE_MAX};
+    struct layout layout = {view, .marks_inlining = screen.columns != SIZE_MAX};
     choose_columns(&layout);
     if (view->kind->has & HAS_FUNCTION)
         layout.labels = namesakes_of(view->profile);

@@ -102,34 +102,23 @@ static int heaviest_first(const void *left, const void *right)
     return order ? order : COMPARE(a->tid, b->tid);
 }
 
-static int by_self(const void *left, const void *right)
+static int in_order(const void *left, const void *right, void *context)
 {
-    int order =
-        COMPARE(((const struct row *)right)->cost.self, ((const struct row *)left)->cost.self);
-    return order ? order : heaviest_first(left, right);
-}
-
-static int by_total(const void *left, const void *right)
-{
-    int order =
-        COMPARE(((const struct row *)right)->cost.total, ((const struct row *)left)->cost.total);
-    return order ? order : heaviest_first(left, right);
-}
-
-static int by_calls(const void *left, const void *right)
-{
-    int order =
-        COMPARE(((const struct row *)right)->cost.calls, ((const struct row *)left)->cost.calls);
+    const struct view *view = context;
+    const struct cost *a = &((const struct row *)left)->cost;
+    const struct cost *b = &((const struct row *)right)->cost;
+    int order = view->order == ORDER_SELF    ? COMPARE(b->self, a->self)
+                : view->order == ORDER_TOTAL ? COMPARE(b->total, a->total)
+                : view->order == ORDER_CALLS ? COMPARE(b->calls, a->calls)
+                                             : 0;
     return order ? order : heaviest_first(left, right);
 }
 
 void view_arrange(struct view *view, size_t first)
 {
-    static int (*const orders[])(const void *, const void *) = {heaviest_first, by_self, by_total,
-                                                                by_calls};
     size_t count = view->rows.count - first;
     if (count > 0)
-        sort(view->rows.items + first, count, sizeof(struct row), orders[view->order]);
+        qsort_r(view->rows.items + first, count, sizeof(struct row), in_order, view);
     if (count > view->top)
         view->rows.count = first + view->top;
 }

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, struct error *error)

@@ -8,13 +8,6 @@
 
 enum { MOST_REFERENCES = 16, MOST_QUALIFIERS = 64 };
 
-static const char *keep(struct debug_names *names, char *text)
-{
-    const char *kept = keys_intern(&names->strings, text);
-    free(text);
-    return kept;
-}
-
 static const char *string_attribute(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
@@ -53,7 +46,7 @@ const char *debug_path(struct debug_names *names, Dwarf_Die *unit, const char *f
         const char *folder = string_attribute(unit, DW_AT_comp_dir);
         bool is_whole = file[0] == '/' || !folder || text_starts_with(file, folder);
         char *path = is_whole ? copy_string(file) : format_string("%s/%s", folder, file);
-        ARRAY_ADD(names->files, keep(names, tidy(path)));
+        ARRAY_ADD(names->files, keys_intern_and_free(&names->strings, tidy(path)));
     }
     return names->files.items[number];
 }
@@ -216,7 +209,7 @@ static const char *qualified_name(struct debug_names *names, Dwarf_Die *declarat
         }
         free(qualifier);
     }
-    return keep(names, whole);
+    return keys_intern_and_free(&names->strings, whole);
 }
 
 static bool is_c_plus_plus(Dwarf_Die *entry)
@@ -247,7 +240,7 @@ static const char *name_of(struct debug_names *names, Dwarf_Die *function, int d
     const char *linkage = linkage_name(function);
     char *demangled = linkage ? demangle_if_readable(linkage) : NULL;
     if (demangled)
-        return keep(names, demangled);
+        return keys_intern_and_free(&names->strings, demangled);
     const char *name = string_attribute(function, DW_AT_name);
     if (!name)
         return linkage ? linkage : "?";

@@ -3,7 +3,6 @@
 #include "tool/symbol/debug_file.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 enum { MOST_NESTING = 1024 };
 
@@ -172,7 +171,7 @@ static ranges flatten(ranges nested)
         uint64_t next = i < nested.count ? nested.items[i].extent.low : UINT64_MAX;
         while (open > 0 && reached < next) {
             const struct source_range *inner = &nested.items[open - 1];
-            uint64_t end = inner->extent.high < next ? inner->extent.high : next;
+            uint64_t end = MIN(inner->extent.high, next);
             if (end > reached) {
                 append_range(&flat, (struct extent){reached, end}, inner->chain);
                 reached = end;

@@ -20,13 +20,6 @@ static bool is_hook(const char *name)
            !strcmp(name, "__gnu_mcount_nc");
 }
 
-static const char *keep_name(struct symbols *symbols, char *name)
-{
-    const char *kept = keys_intern(&symbols->names, name);
-    free(name);
-    return kept;
-}
-
 static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry, const char *name,
                        const char *file, bool is_arm)
 {
@@ -41,7 +34,8 @@ static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry,
         !(section.sh_flags & SHF_EXECINSTR))
         return;
     if (strchr(name, '@'))
-        name = keep_name(symbols, format_string("%.*s", (int)strcspn(name, "@"), name));
+        name = keys_intern_and_free(&symbols->names,
+                                    format_string("%.*s", (int)strcspn(name, "@"), name));
     bool is_thumb = is_arm && is_function && (entry->st_value & 1);
     uint64_t low = entry->st_value - is_thumb;
     uint64_t high = entry->st_size ? low + entry->st_size : section.sh_addr + section.sh_size;
@@ -212,7 +206,8 @@ static void read_plt(struct symbols *symbols, const struct binary *binary, const
         uint64_t low = code.address - (is_x86 ? (code.address - header.sh_addr) % entry_bytes : 0);
         if (is_hook(slot->name))
             ARRAY_ADD(symbols->hooks, low);
-        const char *name = keep_name(symbols, format_string("%s@plt", slot->name));
+        const char *name =
+            keys_intern_and_free(&symbols->names, format_string("%s@plt", slot->name));
         ARRAY_ADD(
             symbols->list,
             (struct symbol){{low, low + entry_bytes}, name, "", .is_plt = true, .has_size = true});
