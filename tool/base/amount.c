@@ -23,7 +23,7 @@ double amount_seconds_in(const char *unit)
     return 0;
 }
 
-/* Three digits, in the largest of `names` that leaves one before the point. */
+/* Formats three significant digits. Each unit in `names` is 1000 times the one before it. */
 static struct amount_text scaled(double value, const char *const *names)
 {
     for (; value >= 999.5 && names[1]; names++)
@@ -63,7 +63,7 @@ struct amount_text amount_format_count(int64_t count)
 
 struct amount_text amount_format_share(int64_t part, int64_t whole)
 {
-    struct amount_text result = {"0.0%"}; /* most rows of a long report, and printf is slow */
+    struct amount_text result = {"0.0%"}; /* most rows of a long report are 0; printf is slow */
     if (part != 0 && whole != 0)
         snprintf(result.text, sizeof result.text, "%.1f%%", 100 * (double)part / (double)whole);
     return result;

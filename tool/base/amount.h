@@ -1,4 +1,4 @@
-/* Weights: never negative, in a sample type's unit. */
+/* Adding and formatting weights. A weight is in its sample type's unit, and is never negative. */
 #ifndef TOOL_BASE_AMOUNT_H
 #define TOOL_BASE_AMOUNT_H
 

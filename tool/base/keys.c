@@ -12,8 +12,8 @@ struct key {
     _Alignas(8) char bytes[];
 };
 
-/* With the hash in the slot, probing and growing touch no key. libiberty's table follows a pointer
- * for each, and took two fifths of the time of a large report. */
+/* The slot holds the hash, so probing and growing need not read the keys. libiberty's table follows
+ * a pointer for each probe, which takes two fifths of the time of a large report. */
 struct key_slot {
     uint32_t hash;
     uint32_t number; /* plus 1; 0 if the slot is free */

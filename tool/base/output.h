@@ -14,7 +14,7 @@ FILE *output_open(const char *path) __attribute__((returns_nonnull));
 /* Finishes the output. Failure, of any earlier write too, is fatal. */
 void output_close(FILE *stream);
 
-/* The same two, for a caller that has something to save: they return NULL or false. */
+/* Like the two above, but on failure they return NULL or false, so the caller can save its data. */
 FILE *output_try_open(const char *path, struct error *error);
 bool output_try_close(FILE *stream, struct error *error);
 

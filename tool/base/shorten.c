@@ -8,7 +8,7 @@
 /* Below NARROW columns, both ends of a name would be too short to read. */
 enum { DEEPEST_TEMPLATE = 2, NARROW = 16 };
 
-/* Passes one character; or several, if their angle brackets are signs of an operator. */
+/* Skips one character, or a whole "operator<<", "->" or the like, whose < or > is no bracket. */
 static const char *next_token(const char *at)
 {
     static const char *const signs[] = {"<=>", "<<=", ">>=", "->*", "<<", ">>",
@@ -76,8 +76,8 @@ static bool drop_scope(char *text)
     return false;
 }
 
-/* Removes a remark at the end, such as " [inlined]" or " (a.c:7)", if a name is before it. */
-static bool drop_remark(char *text)
+/* Removes a suffix in brackets, such as " [inlined]" or " (a.c:7)", if a name is before it. */
+static bool drop_suffix(char *text)
 {
     size_t length = strlen(text);
     if (length == 0 || !strchr(")]", text[length - 1]))
@@ -120,7 +120,7 @@ char *shorten_name(const char *printable, size_t width)
         free(text);
         text = drop_templates(printable, 0, "");
     }
-    while (text_width(text) > width && (drop_scope(text) || drop_remark(text)))
+    while (text_width(text) > width && (drop_scope(text) || drop_suffix(text)))
         continue;
     return cut(text, width, width >= NARROW);
 }

@@ -1,4 +1,4 @@
-/* Names are the profiled program's bytes. These make them fit for an output. */
+/* Names from the profiled program may hold any bytes. These functions make them safe to print. */
 #ifndef TOOL_BASE_TEXT_H
 #define TOOL_BASE_TEXT_H
 
@@ -13,7 +13,7 @@ char *text_utf8(const char *bytes) __attribute__((returns_nonnull));
  * bytes and the bytes of control characters, those for text direction too, are spelt \xNN. */
 char *text_printable(const char *bytes) __attribute__((returns_nonnull));
 
-/* The length of the first character if it can turn the text after it around, or else 0. */
+/* The length of the first character if it is a Unicode control of text direction, or else 0. */
 size_t text_direction_control(const char *bytes);
 
 /* Prints text_printable(bytes). */

@@ -60,7 +60,7 @@ static enum counted calls_in(const struct profile *profile)
     return COUNTED_IN_LIBRARIES;
 }
 
-/* A gate must not pass for want of data. Without one, a warning will do. */
+/* Missing data must not let a gate pass, so it is fatal there. With no gate it is a warning. */
 static void check_data(const struct diff *diff)
 {
     bool is_gate = diff->limits.function >= 0 || diff->limits.total >= 0;

@@ -23,7 +23,8 @@ static const struct {
     [FILTER_HIDE] = {"--hide", "no function, file or module matches (" EXACT ")"},
 };
 
-struct wish {
+/* One pattern that the user gave to an option. */
+struct term {
     const char *text;
     char *shown; /* short enough to leave room in a message */
     struct pattern *pattern;
@@ -32,13 +33,13 @@ struct wish {
 };
 
 /* One option, with all its patterns. */
-struct sieve {
+struct selector {
     enum filter_kind kind;
     struct matcher *matcher;
-    struct wish *wishes;
+    struct term *terms;
     size_t count;
-    struct keys asked; /* the addresses of names, and ids: most come many times */
-    ARRAY(bool) answers;
+    struct keys cache_keys; /* names (by address) and ids already tried; most recur */
+    ARRAY(bool) cache;
 };
 
 /* As an expression, "[profiler]" would match every name that has one of those letters. */
@@ -48,114 +49,114 @@ static bool is_special_name(const char *text)
     return letters > 3 && strcmp(text + 1 + letters, "]") == 0;
 }
 
-static void wish_init(struct wish *wish, struct matcher *matcher, enum filter_kind kind,
+static void term_init(struct term *term, struct matcher *matcher, enum filter_kind kind,
                       const char *text)
 {
     struct error error;
     if (text_is_word(text, ""))
         fatal("%s: the pattern is empty", kinds[kind].option);
     char *printable = text_printable(text);
-    wish->shown = text_shorten(printable, 100);
+    term->shown = text_shorten(printable, 100);
     free(printable);
-    wish->text = text;
-    wish->is_literal = is_special_name(text);
-    /* The 12 of an id means neither thread 3125 nor a command line that has 12 in it. */
-    wish->is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
-    wish->pattern = pattern_new(matcher, text, &error);
-    if (!wish->pattern)
-        fatal("%s %s: %s", kinds[kind].option, wish->shown, error.cause);
+    term->text = text;
+    term->is_literal = is_special_name(text);
+    /* An id must match as a whole: 12 is not thread 3125, or a command line with 12 in it. */
+    term->is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
+    term->pattern = pattern_new(matcher, text, &error);
+    if (!term->pattern)
+        fatal("%s %s: %s", kinds[kind].option, term->shown, error.cause);
 }
 
-static struct sieve sieve_new(const struct filter *filter, enum filter_kind kind,
-                              struct matcher *matcher)
+static struct selector selector_new(const struct filter *filter, enum filter_kind kind,
+                                    struct matcher *matcher)
 {
     const words *texts = &filter->patterns[kind];
-    struct sieve sieve = {.kind = kind, .matcher = matcher, .count = texts->count};
-    sieve.wishes = allocate(sieve.count, sizeof *sieve.wishes);
+    struct selector selector = {.kind = kind, .matcher = matcher, .count = texts->count};
+    selector.terms = allocate(selector.count, sizeof *selector.terms);
     matcher_resume(matcher, 0);
-    for (size_t i = 0; i < sieve.count; i++)
-        wish_init(&sieve.wishes[i], matcher, kind, texts->items[i]);
-    return sieve;
+    for (size_t i = 0; i < selector.count; i++)
+        term_init(&selector.terms[i], matcher, kind, texts->items[i]);
+    return selector;
 }
 
-static void sieve_free(struct sieve *sieve)
+static void selector_free(struct selector *selector)
 {
-    for (size_t i = 0; i < sieve->count; i++) {
-        pattern_free(sieve->wishes[i].pattern);
-        free(sieve->wishes[i].shown);
+    for (size_t i = 0; i < selector->count; i++) {
+        pattern_free(selector->terms[i].pattern);
+        free(selector->terms[i].shown);
     }
-    free(sieve->wishes);
-    keys_free(&sieve->asked);
-    free(sieve->answers.items);
+    free(selector->terms);
+    keys_free(&selector->cache_keys);
+    free(selector->cache.items);
 }
 
 /* A name that is pasted from a report matches itself, whatever signs it has. */
-static bool any_matches(struct sieve *sieve, const char *text, bool as_whole)
+static bool any_matches(struct selector *selector, const char *text, bool as_whole)
 {
     bool found = false;
-    matcher_allow_for(sieve->matcher, text);
-    for (struct wish *wish = sieve->wishes; wish < sieve->wishes + sieve->count; wish++) {
+    matcher_allow_for(selector->matcher, text);
+    for (struct term *term = selector->terms; term < selector->terms + selector->count; term++) {
         struct error error;
-        bool is_found = strcmp(text, wish->text) == 0;
-        if (!is_found && text[0] && !wish->is_literal &&
-            !pattern_find(wish->pattern, text, as_whole || wish->is_number, &is_found, &error))
-            fatal("%s %s: %s", kinds[sieve->kind].option, wish->shown, error.cause);
-        wish->has_matched |= is_found;
+        bool is_found = strcmp(text, term->text) == 0;
+        if (!is_found && text[0] && !term->is_literal &&
+            !pattern_find(term->pattern, text, as_whole || term->is_number, &is_found, &error))
+            fatal("%s %s: %s", kinds[selector->kind].option, term->shown, error.cause);
+        term->has_matched |= is_found;
         found |= is_found;
     }
     return found;
 }
 
 /* `name` is one of a profile's strings, or NULL to ask about `id`. */
-static bool answer(struct sieve *sieve, const char *name, int64_t id)
+static bool matches_cached(struct selector *selector, const char *name, int64_t id)
 {
     uint64_t key[] = {(uintptr_t)name, (uint64_t)id};
-    uint32_t number = keys_add(&sieve->asked, key, sizeof key);
-    if (number < sieve->answers.count)
-        return sieve->answers.items[number];
+    uint32_t number = keys_add(&selector->cache_keys, key, sizeof key);
+    if (number < selector->cache.count)
+        return selector->cache.items[number];
     char digits[24];
     if (!name)
         snprintf(digits, sizeof digits, "%" PRId64, id);
-    bool found = any_matches(sieve, name ? name : digits, !name);
-    ARRAY_ADD(sieve->answers, found);
+    bool found = any_matches(selector, name ? name : digits, !name);
+    ARRAY_ADD(selector->cache, found);
     return found;
 }
 
-static bool matches(struct sieve *sieve, const char *name)
+static bool matches(struct selector *selector, const char *name)
 {
-    return answer(sieve, name, 0);
+    return matches_cached(selector, name, 0);
 }
 
-static bool matches_id(struct sieve *sieve, int64_t id)
+static bool matches_id(struct selector *selector, int64_t id)
 {
-    return id != ABSENT && answer(sieve, NULL, id);
+    return id != ABSENT && matches_cached(selector, NULL, id);
 }
 
-/* Each of these returns, for free(), which of its things match. */
+/* Each match_ function returns, for free(), whether each frame or each sample matches. */
 
-static bool *match_frames(struct sieve *sieve, const struct profile *profile)
+static bool *match_frames(struct selector *selector, const struct profile *profile)
 {
     bool *functions = allocate(profile->functions.count, sizeof *functions);
     bool *frames = allocate(profile->frames.count, sizeof *frames);
-    matcher_resume(sieve->matcher, profile->functions.count + profile->frames.count);
+    matcher_resume(selector->matcher, profile->functions.count + profile->frames.count);
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
-        functions[i] = matches(sieve, function->name);
-        functions[i] |= matches(sieve, function->file);
-        functions[i] |= matches(sieve, profile_module_name(profile, function));
+        functions[i] = matches(selector, function->name);
+        functions[i] |= matches(selector, function->file);
+        functions[i] |= matches(selector, profile_module_name(profile, function));
     }
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         bool is_elsewhere = frame->file != profile_function_of(profile, i)->file;
-        frames[i] = (is_elsewhere && matches(sieve, frame->file)) || functions[frame->function];
+        frames[i] = (is_elsewhere && matches(selector, frame->file)) || functions[frame->function];
     }
     free(functions);
     return frames;
 }
 
-static bool *match_samples_by_stack(struct sieve *sieve, const struct profile *profile)
+static bool *match_samples_by_stack(struct selector *selector, const struct profile *profile)
 {
-    bool *frames = match_frames(sieve, profile);
+    bool *frames = match_frames(selector, profile);
     bool *samples = allocate(profile->samples.count, sizeof *samples);
     for (size_t i = 0; i < profile->samples.count; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
@@ -166,70 +167,72 @@ static bool *match_samples_by_stack(struct sieve *sieve, const struct profile *p
     return samples;
 }
 
-static bool *match_samples_by_thread(struct sieve *sieve, const struct profile *profile)
+static bool *match_samples_by_thread(struct selector *selector, const struct profile *profile)
 {
     bool *samples = allocate(profile->samples.count, sizeof *samples);
-    matcher_resume(sieve->matcher, profile->samples.count);
+    matcher_resume(selector->matcher, profile->samples.count);
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
-        samples[i] = matches(sieve, tags->thread) || matches_id(sieve, tags->tid);
+        samples[i] = matches(selector, tags->thread) || matches_id(selector, tags->tid);
     }
     return samples;
 }
 
-static bool *match_samples_by_process(struct sieve *sieve, const struct profile *profile)
+static bool *match_samples_by_process(struct selector *selector, const struct profile *profile)
 {
     struct processes processes = processes_of(profile);
     bool *programs = allocate(processes.count, sizeof *programs);
     bool *samples = allocate(profile->samples.count, sizeof *samples);
-    matcher_resume(sieve->matcher, profile->samples.count);
+    matcher_resume(selector->matcher, profile->samples.count);
     for (size_t i = 0; i < processes.count; i++)
-        programs[i] = matches(sieve, text_file_name(processes.list[i].path)) ||
-                      matches(sieve, processes.list[i].command);
+        programs[i] = matches(selector, text_file_name(processes.list[i].path)) ||
+                      matches(selector, processes.list[i].command);
     for (size_t i = 0; i < profile->samples.count; i++)
-        samples[i] = programs[processes.of_sample[i]] ||
-                     matches_id(sieve, profile_tags(profile, profile->samples.items[i].tags)->pid);
+        samples[i] =
+            programs[processes.of_sample[i]] ||
+            matches_id(selector, profile_tags(profile, profile->samples.items[i].tags)->pid);
     free(programs);
     processes_free(&processes);
     return samples;
 }
 
-static void sift(struct sieve *sieve, struct profile *profile)
+static void apply_selector(struct selector *selector, struct profile *profile)
 {
-    if (sieve->kind == FILTER_HIDE) {
-        bool *is_hidden = match_frames(sieve, profile);
+    if (selector->kind == FILTER_HIDE) {
+        bool *is_hidden = match_frames(selector, profile);
         profile_narrow(profile, NULL, is_hidden);
         free(is_hidden);
         return;
     }
-    bool *is_kept = sieve->kind == FILTER_PROCESS  ? match_samples_by_process(sieve, profile)
-                    : sieve->kind == FILTER_THREAD ? match_samples_by_thread(sieve, profile)
-                                                   : match_samples_by_stack(sieve, profile);
-    for (size_t i = 0; sieve->kind == FILTER_IGNORE && i < profile->samples.count; i++)
+    bool *is_kept = selector->kind == FILTER_PROCESS  ? match_samples_by_process(selector, profile)
+                    : selector->kind == FILTER_THREAD ? match_samples_by_thread(selector, profile)
+                                                      : match_samples_by_stack(selector, profile);
+    for (size_t i = 0; selector->kind == FILTER_IGNORE && i < profile->samples.count; i++)
         is_kept[i] = !is_kept[i];
     profile_narrow(profile, is_kept, NULL);
     free(is_kept);
 }
 
-/* A pattern that matches nothing is likely a slip, but is fatal only if nothing is left. */
-static void judge(const struct sieve *sieve, const struct sample_type *type, bool has_emptied)
+/* A pattern that matches nothing is likely a typo, but is fatal only if nothing is left. */
+static void check_matches(const struct selector *selector, const struct sample_type *type,
+                          bool has_emptied)
 {
-    const char *option = kinds[sieve->kind].option;
-    const struct wish *useful = NULL;
-    for (size_t i = 0; i < sieve->count; i++) {
-        const struct wish *wish = &sieve->wishes[i];
-        if (wish->has_matched)
-            useful = wish;
-        else if (has_emptied && !useful && i + 1 == sieve->count)
-            fatal("%s %s: %s", option, wish->shown, kinds[sieve->kind].no_match);
+    const char *option = kinds[selector->kind].option;
+    const struct term *matched = NULL;
+    for (size_t i = 0; i < selector->count; i++) {
+        const struct term *term = &selector->terms[i];
+        if (term->has_matched)
+            matched = term;
+        else if (has_emptied && !matched && i + 1 == selector->count)
+            fatal("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
         else
-            warn("%s %s: %s", option, wish->shown, kinds[sieve->kind].no_match);
+            warn("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
     }
-    if (useful && has_emptied && sieve->kind == FILTER_IGNORE)
-        fatal("%s %s: every stack has such a function, file or module", option, useful->shown);
-    if (useful && has_emptied)
+    if (matched && has_emptied && selector->kind == FILTER_IGNORE)
+        fatal("%s %s: every stack has such a function, file or module", option, matched->shown);
+    if (matched && has_emptied)
         fatal("%s %s: it matches, but leaves no weight in '%s'; try another --sample", option,
-              useful->shown, type->name);
+              matched->shown, type->name);
 }
 
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
@@ -242,16 +245,16 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
             continue;
         if (kind == FILTER_THREAD && types[0]->is_arcs)
             fatal("--thread %s: calls are not kept by thread", texts->items[0]);
-        struct sieve sieve = sieve_new(filter, kind, matcher);
+        struct selector selector = selector_new(filter, kind, matcher);
         bool had_weight = false;
         bool has_weight = false;
         for (size_t i = 0; i < count; i++) {
             had_weight |= types[i]->total > 0;
-            sift(&sieve, profiles[i]);
+            apply_selector(&selector, profiles[i]);
             has_weight |= types[i]->total > 0;
         }
-        judge(&sieve, types[0], had_weight && !has_weight);
-        sieve_free(&sieve);
+        check_matches(&selector, types[0], had_weight && !has_weight);
+        selector_free(&selector);
     }
     matcher_free(matcher);
 }
@@ -266,8 +269,8 @@ void filter_check(const struct filter *filter)
 {
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
-        struct sieve sieve = sieve_new(filter, kind, matcher);
-        sieve_free(&sieve);
+        struct selector selector = selector_new(filter, kind, matcher);
+        selector_free(&selector);
     }
     matcher_free(matcher);
 }
@@ -278,13 +281,13 @@ void filter_window(const struct filter *filter, struct profile *profile, remarks
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         if (filter->patterns[kind].count == 0 || profile->samples.count == 0)
             continue;
-        struct sieve sieve = sieve_new(filter, kind, matcher);
-        sift(&sieve, profile);
-        for (size_t i = 0; i < sieve.count; i++)
-            if (!sieve.wishes[i].has_matched)
+        struct selector selector = selector_new(filter, kind, matcher);
+        apply_selector(&selector, profile);
+        for (size_t i = 0; i < selector.count; i++)
+            if (!selector.terms[i].has_matched)
                 REMARK(list, "no_match", 0, "%s %s: no match in this interval (" EXACT ")",
-                       kinds[kind].option, sieve.wishes[i].shown);
-        sieve_free(&sieve);
+                       kinds[kind].option, selector.terms[i].shown);
+        selector_free(&selector);
     }
     matcher_free(matcher);
 }

@@ -11,11 +11,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A gmon.out has a record for each 32 bits of a count, and a histogram for each 16 of a bin. */
+/* These bound the gmon.out's size: it repeats an arc or a histogram when a count overflows it. */
 static const int64_t most_calls = INT64_C(1) << 54;
 static const double most_seconds = UINT32_MAX;
 
-/* These read the program's code or lines, and the combined program has none. */
+/* Whether this option of gprof reads code or source lines, which the made-up program lacks. */
 static bool needs_the_binary(const char *word)
 {
     if (text_starts_with(word, "--"))
@@ -77,7 +77,7 @@ static int gprof(int count, char **arguments)
     if (fflush(symbols) != 0 || fflush(gmon) != 0 || ferror(symbols) || ferror(gmon))
         fatal("cannot write a file for gprof: %s", strerror(errno));
 
-    /* gprof takes the CPU from an ELF file, and with -S nothing else. */
+    /* With -S, gprof needs an ELF file only to learn the architecture, so our own will do. */
     char *self = realpath("/proc/self/exe", NULL);
     words line = {0};
     ARRAY_ADD(line, "gprof");

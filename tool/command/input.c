@@ -44,8 +44,8 @@ struct profile *input_load(const words *paths, const words *binaries)
         const char *path = paths->count ? paths->items[i] : default_profile();
         int64_t runs_before = profile->runs;
         progress("reading files", i, count);
-        bool is_only_hope = i + 1 == count && profile->types.count == 0;
-        if (!is_only_hope && adds_nothing(path, paths))
+        bool is_last_and_none_read = i + 1 == count && profile->types.count == 0;
+        if (!is_last_and_none_read && adds_nothing(path, paths))
             continue;
         if (!loader_add_file(loader, path, &error))
             fatal("%s: %s", path, error.cause);

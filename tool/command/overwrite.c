@@ -11,7 +11,7 @@ static bool is_standard(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
-/* Only a regular file loses anything: a terminal or a socket may well be read and written. */
+/* Only a regular file can be overwritten. A terminal or a socket may be both input and output. */
 static bool find_file(const char *path, int standard, struct stat *status)
 {
     return (is_standard(path) ? fstat(standard, status) : stat(path, status)) == 0 &&

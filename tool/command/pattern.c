@@ -1,6 +1,6 @@
 /* PCRE2 backtracks, which by itself takes exponential time for (a*)*b and cubic time for a.*b.*c.
- * So its callouts end any way that comes to a place in the pattern and the text for a second time.
- * That makes the work linear in the text. They also watch the clock. */
+ * So our callouts fail any attempt that reaches the same place in both the pattern and the text a
+ * second time. That makes the work linear in the text. They also enforce the time limit. */
 #include "tool/command/pattern.h"
 
 #include "tool/base/memory.h"
@@ -37,7 +37,7 @@ struct pattern {
     pcre2_code *code;
     bool has_references;
     uint32_t callouts;
-    uint32_t *callout_at; /* its number, by where in the translation it ends */
+    uint32_t *callout_at; /* each callout's number, by its end's offset in the translation */
     uint8_t *visited;     /* during a match: a bit for each place in the text and each callout */
 };
 

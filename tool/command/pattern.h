@@ -11,12 +11,12 @@
 struct matcher *matcher_new(void) __attribute__((returns_nonnull));
 void matcher_free(struct matcher *matcher);
 
-/* Call it before a loop over `count` things. The time since the last match is not charged, and the
- * loop itself is allowed for. */
+/* Call it before a loop over `count` things. The time since the last match is not charged to the
+ * time limit, and the limit grows by what the loop itself costs. */
 void matcher_resume(struct matcher *matcher, size_t count);
 
-/* Call it once for each text, however many patterns it is matched against. Many megabytes of them
- * earn more than that second, so that an ordinary pattern works on a profile of any size. */
+/* Call it once for each text, however many patterns it is matched against. The time limit grows
+ * with the texts' length, so that an ordinary pattern works on a profile of any size. */
 void matcher_allow_for(struct matcher *matcher, const char *text);
 
 /* Returns NULL with the cause if it is not valid, or too large. */

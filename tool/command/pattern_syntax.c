@@ -16,7 +16,8 @@ struct translation {
     size_t length;
     bool is_too_large;
     bool captures;
-    unsigned groups, closed_groups; /* how many have begun; a bit for each of 1 to 9 */
+    unsigned groups;        /* how many have begun */
+    unsigned closed_groups; /* a bit for each of the groups 1 to 9 that has ended */
     struct error *error;
 };
 
@@ -200,7 +201,7 @@ static bool read_repetition(struct translation *t, long *least, long *most)
 }
 
 /* Repeats what was put from `start` on. Counted copies are written out, so that each has callouts
- * of its own; but not those of a group that captures, which would take more numbers. */
+ * of its own; but not if groups capture, since copies would renumber the groups. */
 static void repeat(struct translation *t, size_t start, enum piece piece, long least, long most)
 {
     char *atom = copy_string(t->text + start);
@@ -259,7 +260,7 @@ static bool translate_choices(struct translation *t, int depth)
     return true;
 }
 
-/* It may be wrong about one in brackets, which only costs time. */
+/* This also takes a \1 in brackets for a back-reference, which only makes matching slower. */
 static bool may_have_references(const char *posix)
 {
     for (; (posix = strchr(posix, '\\')) && posix[1]; posix += 2)

@@ -14,8 +14,9 @@ static void do_nothing(int number)
     (void)number;
 }
 
-/* From here on these end the window, and only while it is waited for. Returns the mask for that. A
- * script's background job has SIGINT ignored, and can still be sent it; nohup is obeyed. */
+/* Blocks the signals that end the recording, and returns a mask that lets them in while we wait.
+ * SIGINT is caught even if it was ignored, as in a script's background job. An ignored SIGHUP stays
+ * ignored, for nohup. */
 static sigset_t catch_endings(void)
 {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};

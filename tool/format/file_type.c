@@ -56,7 +56,7 @@ static const struct magic magics[] = {
     {AT(0, "\t\t\tCall graph"), gprof},
 };
 
-static const char *elf_kind(const unsigned char *bytes, size_t size)
+static const char *elf_advice(const unsigned char *bytes, size_t size)
 {
     if (size < ELF_TYPE_AT + 2 || memcmp(bytes, ELFMAG, SELFMAG) != 0)
         return NULL;
@@ -98,7 +98,7 @@ static bool is_json(const char *text)
     return (text[0] == '{' || text[0] == '[') && next[0] && strchr("\"{[]}", next[0]);
 }
 
-static const char *text_kind(const char *text)
+static const char *text_advice(const char *text)
 {
     text += strspn(text, " \t\r\n");
     if (!text[0])
@@ -127,11 +127,11 @@ const char *file_type_advice(const void *data, size_t size)
             return magic->message;
     size_t length = MIN(size, HEAD_BYTES);
     if (length == 0 || !is_text(bytes, length))
-        return elf_kind(bytes, size);
+        return elf_advice(bytes, size);
     bool lacks_ending = length == size && bytes[size - 1] != '\n';
     char *head = memcpy(allocate(length + 2, 1), data, length);
     head[length] = lacks_ending ? '\n' : '\0';
-    const char *message = text_kind(head);
+    const char *message = text_advice(head);
     free(head);
     return message;
 }

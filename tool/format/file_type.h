@@ -1,4 +1,4 @@
-/* Recognises the files that people take for a profile that the command reads. */
+/* Recognises files that the command cannot read but is often given, such as a perf.data. */
 #ifndef TOOL_FORMAT_FILE_TYPE_H
 #define TOOL_FORMAT_FILE_TYPE_H
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { MAGIC_BYTES = 4, FORMAT_VERSION = 1, DIMENSION_BYTES = 16 };
-enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
+enum { RECORD_HISTOGRAM, RECORD_ARC, RECORD_BLOCKS };
 
 struct cursor {
     const unsigned char *next, *end;
@@ -114,12 +114,12 @@ static bool read_header(struct cursor *cursor, struct gmon_data *gmon, struct er
 
 static bool read_record(struct cursor *cursor, struct gmon_data *gmon, struct error *error)
 {
-    unsigned tag = (unsigned)take(cursor, 1);
-    switch (tag) {
-    case TAG_HISTOGRAM: return read_histogram(cursor, gmon, error);
-    case TAG_ARC: return read_arc(cursor, gmon, error);
-    case TAG_BLOCKS: return skip_blocks(cursor, error);
-    default: return FAIL(error, "corrupt gmon.out: a record of the unknown kind %u", tag);
+    unsigned kind = (unsigned)take(cursor, 1);
+    switch (kind) {
+    case RECORD_HISTOGRAM: return read_histogram(cursor, gmon, error);
+    case RECORD_ARC: return read_arc(cursor, gmon, error);
+    case RECORD_BLOCKS: return skip_blocks(cursor, error);
+    default: return FAIL(error, "corrupt gmon.out: a record of the unknown kind %u", kind);
     }
 }
 

@@ -25,7 +25,7 @@ struct gmon_data {
     uint32_t rate; /* the first histogram's */
     uint32_t pid;  /* 0 unless libmcount wrote it */
     bool is_big_endian;
-    bool is_unsampled; /* it says that sampling was off */
+    bool is_unsampled; /* the file says that sampling was off */
 };
 
 bool gmon_has_magic(const void *data, size_t size);

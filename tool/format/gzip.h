@@ -18,7 +18,7 @@ bool gzip_has_magic(const void *data, size_t size);
 bool gzip_expand(const void *data, size_t size, size_t most_mib, struct bytes *plain,
                  struct error *error);
 
-/* Errors in writing are left in the stream. The end returns how many bytes were put in. */
+/* Write errors are left in the stream. gzip_end() returns the size before compression. */
 struct gzip_writer *gzip_begin(FILE *stream) __attribute__((returns_nonnull));
 void gzip_write(struct gzip_writer *writer, const void *data, size_t size);
 size_t gzip_end(struct gzip_writer *writer);

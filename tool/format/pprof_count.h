@@ -1,4 +1,4 @@
-/* A look at a packed profile.proto that takes no memory and little time. */
+/* Measures a profile.proto without unpacking it, so that one too large is refused quickly. */
 #ifndef TOOL_FORMAT_PPROF_COUNT_H
 #define TOOL_FORMAT_PPROF_COUNT_H
 

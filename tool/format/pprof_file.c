@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* A record of two bytes can unpack into a hundred, so memory has a budget that no real file nears.
- */
+/* Two bytes of a file can unpack into a hundred, so memory is limited, far above real needs. */
 enum { BUDGET_BASE_BYTES = 16 << 20, BUDGET_PER_BYTE = 32, MOST_SAMPLE_BYTES = 1 << 20 };
 static const uint64_t most_budget = UINT64_C(4) << 30;
 
@@ -171,11 +170,11 @@ static bool check_sample(const struct pprof_file *file, const Pprof__Sample *sam
     for (size_t i = 0; i < sample->n_values; i++)
         if (sample->values[i] < 0)
             return FAIL(error, "a sample has a negative value, as in a difference of profiles");
-    if (sample->n_labels > MOST_SAMPLE_LABELS)
-        return FAIL(error, "too large: a sample has over %d labels", MOST_SAMPLE_LABELS);
+    if (sample->n_labels > MOST_SAMPLE_TAGS)
+        return FAIL(error, "too large: a sample has over %d labels", MOST_SAMPLE_TAGS);
     for (size_t i = 0; i < sample->n_labels; i++) {
-        const Pprof__Label *label = sample->labels[i];
-        if (MAX(label->key, MAX(label->text, label->unit)) >= file->message->n_strings)
+        const Pprof__Label *tag = sample->labels[i];
+        if (MAX(tag->key, MAX(tag->text, tag->unit)) >= file->message->n_strings)
             return FAIL(error, "cut off or corrupt: a string is missing");
     }
     return true;

@@ -21,7 +21,7 @@ struct reader {
     const char **strings;             /* the profile's copies, made when first needed */
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
     memory_parts peaks, in_use;
-    memory_parts *levels[PROFILE_MOST_TYPES]; /* for each of the file's: one of those, or NULL */
+    memory_parts *levels[PROFILE_MOST_TYPES]; /* by the file's type: one of the two, or NULL */
     size_t process;        /* the number of the last one that a comment named, or SIZE_MAX */
     const char *loss_code; /* of the next loss, or NULL */
     bool is_partial;
@@ -111,7 +111,7 @@ static bool read_statistic(struct reader *reader, const char *comment)
     return true;
 }
 
-/* It follows the file's statistics. */
+/* This comment comes after the file's statistics, so `tick_samples` is known by now. */
 static bool read_tick_cause(struct reader *reader, const char *comment)
 {
     struct sampling *sampling = &reader->profile->sampling;
@@ -127,7 +127,7 @@ static bool read_tick_cause(struct reader *reader, const char *comment)
     return true;
 }
 
-/* False if it is not one about memory. */
+/* Returns false if the comment is not about memory. */
 static bool read_memory_comment(struct profile *profile, const char *comment)
 {
     int64_t pid;
@@ -142,8 +142,7 @@ static bool read_memory_comment(struct profile *profile, const char *comment)
     return true;
 }
 
-/* A file from before there were codes has only the words. These are all that the command acts on.
- */
+/* Losses in old files have no code. The kinds that the command acts on are known by their text. */
 static const struct {
     const char *start;
     enum loss_kind kind;
@@ -198,7 +197,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     return true;
 }
 
-/* False for a label that has no field, or is of another kind than its field. */
+/* Returns false if the tag has no field in `tags`, or its value does not suit that field. */
 static bool read_own_tag(struct tags *tags, const struct tag *tag)
 {
     const struct {
@@ -226,7 +225,7 @@ static bool read_own_tag(struct tags *tags, const struct tag *tag)
     return false;
 }
 
-/* `others` has room for MOST_SAMPLE_LABELS. */
+/* `others` has room for MOST_SAMPLE_TAGS. */
 static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample, struct tag *others)
 {
     struct tags tags = profile_no_tags(reader->profile);
@@ -254,7 +253,7 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
         bool *has = profile->types.items[reader->types[i]].is_arcs ? &has_calls : &has_weight;
         *has |= sample->values[i] > 0;
     }
-    struct tag others[MOST_SAMPLE_LABELS];
+    struct tag others[MOST_SAMPLE_TAGS];
     struct tags tags = read_tags(reader, sample, others);
     bool is_empty = !has_calls && !has_weight && !tags.is_marker;
     const struct tag *heap = is_empty ? tags_find(&tags, KEY_HEAP) : NULL;
@@ -332,9 +331,9 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         free(reader.in_use.items);
         pprof_stacks_free(reader.stacks);
     } else {
-        const char *mistake = file_type_advice(data, size);
-        if (mistake)
-            error_set(error, "%s", mistake);
+        const char *advice = file_type_advice(data, size);
+        if (advice)
+            error_set(error, "%s", advice);
     }
     pprof_file_close(&file);
     return is_good;

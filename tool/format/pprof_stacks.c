@@ -179,8 +179,7 @@ static uint32_t native_frame(const struct pprof_stacks *stacks, size_t from_outs
     return stacks->pool.items[chain.first + chain.depth - 1 - from_outside];
 }
 
-/* How many frames of the native location, from the outside, were running when a label was pushed.
- */
+/* How many of the native location's frames, from the outside, were running at a label's push. */
 static size_t frames_above_label(const struct pprof_stacks *stacks, const Pprof__Location *label)
 {
     size_t depth = stacks->native_chain.depth;
@@ -209,7 +208,7 @@ static void place_native(struct pprof_stacks *stacks, size_t count)
 {
     for (size_t first = stacks->placed; stacks->placed < count; stacks->placed++) {
         uint32_t number = native_frame(stacks, stacks->placed);
-        if (stacks->placed == first && first > 0) { /* a label now parts it from its host */
+        if (stacks->placed == first && first > 0) { /* a label now separates it from its caller */
             struct frame frame = stacks->profile->frames.items[number];
             frame.is_inlined = false;
             number = profile_add_frame(stacks->profile, &frame);
@@ -264,7 +263,7 @@ bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, 
     return true;
 }
 
-/* A location takes a byte or more in a sample. */
+/* A quick bound: each location takes at least a byte of a sample, and is at most `deepest` deep. */
 static bool may_be_too_large(const Pprof__Profile *message)
 {
     enum { USUAL_MOST_INLINED = 16 }; /* at an address that has no names yet */

@@ -14,8 +14,8 @@ void pprof_stacks_free(struct pprof_stacks *stacks);
  * find out here than by adding stacks until pprof_stacks_add() fails. */
 bool pprof_stacks_check_size(struct pprof_stacks *stacks, struct error *error);
 
-/* Sets `*stack` to a sample's, with inlined frames and with labels in their places. The callee of
- * an arc is the emitted function alone. */
+/* Sets `*stack` to a sample's, with inlined frames and with labels in their places. With `is_arc`,
+ * the leaf is only the function that was called, without what is inlined in it. */
 bool pprof_stacks_add(struct pprof_stacks *stacks, const Pprof__Sample *sample, bool is_arc,
                       uint32_t *stack, struct error *error);
 

@@ -1,4 +1,4 @@
-/* Messages that follow each other are read as one, so each record is packed as a Profile of its
+/* Protobuf merges messages that follow each other, so each record is packed as a Profile of its
  * own and the whole is never in memory. */
 #include "tool/format/pprof_write.h"
 
@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { OWN_LABELS = 9 };
+enum { OWN_TAGS = 9 };
 
 /* A Function of the file: there is one for each source file that a function has lines in. */
 struct record {
@@ -25,7 +25,7 @@ struct writer {
     struct gzip_writer *gzip;
     const struct profile *profile;
     struct keys strings;
-    struct keys locations; /* each is a run of frames that were inlined into its last */
+    struct keys locations; /* each is a chain of frames, all inlined into the last one */
     uint64_t *record_ids;  /* by frame */
     uint64_t location_ids[MOST_STACK_FRAMES];
 };
@@ -175,8 +175,9 @@ static void put_function(struct writer *writer, uint64_t id, const struct functi
     PUT_ONE(writer, functions, &record);
 }
 
-/* A function's other files follow its own record, with no start line: the reader joins them. So
- * that it joins nothing else, the functions that have no start line come first. */
+/* A function with lines in other files gets one more record for each. Those follow its own record
+ * and have no start line, which is how the reader knows to join them. Functions with no start line
+ * are written first, so that the reader does not join them to an earlier one of the same name. */
 static void put_functions(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -202,20 +203,20 @@ static void put_functions(struct writer *writer)
     free(records);
 }
 
-static void put_location(struct writer *writer, uint64_t id, struct stack run)
+static void put_location(struct writer *writer, uint64_t id, struct stack chain)
 {
     const struct profile *profile = writer->profile;
-    Pprof__Line *lines = allocate(run.depth, sizeof *lines);
+    Pprof__Line *lines = allocate(chain.depth, sizeof *lines);
     Pprof__Location location = PPROF__LOCATION__INIT;
     location.id = id;
-    location.mapping = profile_function_of(profile, run.frames[0])->module;
-    location.address = profile->frames.items[run.frames[0]].address;
-    location.n_lines = run.depth;
-    location.lines = allocate(run.depth, sizeof(Pprof__Line *));
-    for (size_t i = 0; i < run.depth; i++) {
+    location.mapping = profile_function_of(profile, chain.frames[0])->module;
+    location.address = profile->frames.items[chain.frames[0]].address;
+    location.n_lines = chain.depth;
+    location.lines = allocate(chain.depth, sizeof(Pprof__Line *));
+    for (size_t i = 0; i < chain.depth; i++) {
         pprof__line__init(&lines[i]);
-        lines[i].function = writer->record_ids[run.frames[i]];
-        lines[i].line = profile->frames.items[run.frames[i]].line;
+        lines[i].function = writer->record_ids[chain.frames[i]];
+        lines[i].line = profile->frames.items[chain.frames[i]].line;
         location.lines[i] = &lines[i];
     }
     PUT_ONE(writer, locations, &location);
@@ -230,11 +231,12 @@ static size_t locate(struct writer *writer, struct stack stack)
     for (size_t first = 0, i = 0; i < stack.depth && count < MOST_STACK_FRAMES; i++) {
         if (writer->profile->frames.items[stack.frames[i]].is_inlined && i + 1 < stack.depth)
             continue;
-        struct stack run = {stack.frames + first, i + 1 - first};
+        struct stack chain = {stack.frames + first, i + 1 - first};
         size_t known = writer->locations.list.count;
-        uint64_t id = 1 + keys_add(&writer->locations, run.frames, run.depth * sizeof(uint32_t));
+        uint64_t id =
+            1 + keys_add(&writer->locations, chain.frames, chain.depth * sizeof(uint32_t));
         if (id > known)
-            put_location(writer, id, run);
+            put_location(writer, id, chain);
         writer->location_ids[count++] = id;
         first = i + 1;
     }
@@ -243,7 +245,7 @@ static size_t locate(struct writer *writer, struct stack stack)
 
 static size_t list_tags(const struct tags *tags, struct tag *list)
 {
-    const struct tag own[OWN_LABELS] = {
+    const struct tag own[OWN_TAGS] = {
         {KEY_PID, "", "", tags->pid},
         {KEY_TID, "", "", tags->tid},
         {KEY_RANK, "", KEY_RANK, tags->rank},
@@ -255,10 +257,10 @@ static size_t list_tags(const struct tags *tags, struct tag *list)
         {KEY_TEXT, tags->text, "", tags->text[0] ? 0 : ABSENT},
     };
     size_t count = 0;
-    for (size_t i = 0; i < OWN_LABELS; i++)
+    for (size_t i = 0; i < OWN_TAGS; i++)
         if (own[i].number != ABSENT)
             list[count++] = own[i];
-    for (size_t i = 0; i < tags->other_count && i < MOST_SAMPLE_LABELS; i++)
+    for (size_t i = 0; i < tags->other_count && i < MOST_SAMPLE_TAGS; i++)
         list[count++] = tags->others[i];
     return count;
 }
@@ -266,7 +268,7 @@ static size_t list_tags(const struct tags *tags, struct tag *list)
 static void put_values(struct writer *writer, struct stack stack, const struct tags *own,
                        int64_t *values)
 {
-    struct tag tags[OWN_LABELS + MOST_SAMPLE_LABELS];
+    struct tag tags[OWN_TAGS + MOST_SAMPLE_TAGS];
     Pprof__Label labels[COUNT_OF(tags)];
     Pprof__Label *label_list[COUNT_OF(tags)];
 

@@ -11,7 +11,7 @@ struct allocator {
 
 #define REBUILD "build it with the C library's allocator, or with one in a shared library"
 
-/* Each is known by a name that it has when it is built into a program. */
+/* Each allocator is recognised by a symbol that a program defines if it has it built in. */
 static const struct allocator allocators[] = {
     {"je_malloc", REBUILD " (for Redis, 'make distclean; make MALLOC=libc')"},
     {"_rjem_malloc", "build it without its #[global_allocator]"},

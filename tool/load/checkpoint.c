@@ -24,7 +24,7 @@ bool checkpoint_is_open_as(int descriptor)
     return read_head(descriptor, &(struct checkpoint_head){0});
 }
 
-/* A FIFO is not opened, since its writer would take that for its reader. */
+/* A FIFO is not opened: its writer would start to write, and fail when we close it. */
 enum checkpoint_state checkpoint_state(const char *path)
 {
     struct stat status;
@@ -73,7 +73,7 @@ static bool read_slot(int descriptor, uint64_t latest, struct bytes *content, st
     return true;
 }
 
-/* A slot is written over only after the head has changed. */
+/* The process changes the head before it reuses a slot, so a read is good if the head stayed. */
 bool checkpoint_read(int descriptor, struct bytes *content, struct error *error)
 {
     struct checkpoint_head before, after;

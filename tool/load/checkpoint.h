@@ -6,7 +6,7 @@
 
 enum checkpoint_state { CHECKPOINT_NONE, CHECKPOINT_EMPTY, CHECKPOINT_FILLED };
 
-/* The first is for any other file, and for one that cannot be read. */
+/* Returns CHECKPOINT_NONE for a file that is no checkpoint, or cannot be read. */
 enum checkpoint_state checkpoint_state(const char *path);
 
 /* Returns, for free(), the path of a checkpoint that is newer than this whole profile; or NULL. */

@@ -4,8 +4,7 @@
 
 #define DEFAULT_PROFILE "mcount.pprof"
 
-/* Returns DEFAULT_PROFILE, or gmon.out if that is from a later run. It is fatal if neither exists.
- */
+/* Returns DEFAULT_PROFILE, or gmon.out if that is from a later run. Fatal if neither exists. */
 const char *default_profile(void);
 
 #endif

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* It may be a pipe, so its size is only a first guess. */
+/* The file may be a pipe, so the size from fstat is only a first guess. */
 static bool read_all(int descriptor, struct bytes *content, struct error *error)
 {
     struct stat status;

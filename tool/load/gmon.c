@@ -9,7 +9,7 @@
 
 /* glibc rounds the end of the histogram up, and its bins may begin before the code does. */
 enum { PAGE_BYTES = 4096, END_ROUNDING_BYTES = 4, SLACK_BYTES = 16 };
-enum { MOST_BIN_BYTES = 64 }; /* of a wider bin, only these count */
+enum { MOST_BIN_BYTES = 64 }; /* only this much of a wider bin is searched for functions */
 
 /* From worst to best. FIT_NAMED is exact, and the file's name agrees. */
 enum fit { FIT_NONE, FIT_LOOSE, FIT_EXACT, FIT_NAMED };

@@ -11,7 +11,7 @@
 
 #define SYSTEM_FOLDERS "/usr/local/lib:/usr/local/lib64:/usr/lib:/usr/lib64"
 
-/* False unless it is a regular file that libmcount wrote. */
+/* Reads the header's spare bytes, which identify the process. False unless libmcount wrote them. */
 static bool read_stamp(const char *path, char stamp[GMON_SPARE_BYTES])
 {
     char header[GMON_HEADER_BYTES] = {0};
@@ -111,27 +111,27 @@ static char *find_in(const char *name, const char *folders, const char *owner)
 }
 
 /* Its DT_RPATH or DT_RUNPATH, or NULL. */
-static const char *own_folders(const struct binary *binary, GElf_Sxword tag)
+static const char *run_path(const struct binary *binary, GElf_Sxword kind)
 {
     GElf_Shdr header;
     Elf_Scn *section = binary_section(binary, ".dynamic", &header);
     Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
     GElf_Dyn entry;
     for (int i = 0; data && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
-        if (entry.d_tag == tag)
+        if (entry.d_tag == kind)
             return elf_strptr(binary->elf, header.sh_link, entry.d_un.d_val);
     return NULL;
 }
 
-static char *find_by_tag(const char *name, const binary_list *known, GElf_Sxword tag)
+static char *find_in_run_paths(const char *name, const binary_list *known, GElf_Sxword kind)
 {
     char *path = NULL;
     for (size_t i = 0; !path && i < known->count; i++)
-        path = find_in(name, own_folders(known->items[i], tag), known->items[i]->path);
+        path = find_in(name, run_path(known->items[i], kind), known->items[i]->path);
     return path;
 }
 
-/* For a plugin, which the program opens by a path of its own. Of several we cannot choose. */
+/* Searches three levels of subfolders, for a plugin. Returns NULL unless just one file matches. */
 static char *find_below(const char *name)
 {
     glob_t folders = {0};
@@ -154,9 +154,9 @@ static char *find_below(const char *name)
 
 char *library_find(const char *name, const binary_list *known)
 {
-    char *path = find_by_tag(name, known, DT_RPATH);
+    char *path = find_in_run_paths(name, known, DT_RPATH);
     path = path ? path : find_in(name, getenv("LD_LIBRARY_PATH"), "");
-    path = path ? path : find_by_tag(name, known, DT_RUNPATH);
+    path = path ? path : find_in_run_paths(name, known, DT_RUNPATH);
     path = path ? path : find_in(name, "$ORIGIN:.", known->items[0]->path);
     path = path ? path : find_below(name);
     return path ? path : find_in(name, SYSTEM_FOLDERS, "");

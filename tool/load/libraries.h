@@ -1,6 +1,4 @@
-/* The files that a process's libraries have beside its gmon.out, and the libraries that they are
- * of.
- */
+/* Finds the gmon.out files of a process's libraries, and the libraries that they belong to. */
 #ifndef TOOL_LOAD_LIBRARIES_H
 #define TOOL_LOAD_LIBRARIES_H
 
@@ -15,7 +13,7 @@ struct library_file {
 
 typedef ARRAY(struct library_file) library_files;
 
-/* Those that the same process wrote as the file at `path`, in order of name. */
+/* Returns the libraries' files from the process that wrote the gmon.out at `path`, by name. */
 library_files library_files_beside(const char *path);
 void library_files_free(library_files *files);
 

@@ -90,7 +90,7 @@ void loader_add_libraries(struct loader *loader, const char *path)
         return;
     library_files files = library_files_beside(path);
     bool *is_done = allocate(files.count, sizeof *is_done);
-    /* One library may say where another is. */
+    /* Repeat while libraries are found, since the run path of one may lead to another. */
     for (size_t known = 0; known < loader->binaries.count;) {
         known = loader->binaries.count;
         for (size_t i = 0; i < files.count; i++)

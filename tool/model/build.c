@@ -157,7 +157,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
     struct tags copy = *tags;
     copy.others = NULL;
     if (tags->other_count > 0) {
-        /* A copy of the fields alone, since some CPUs pad this struct. */
+        /* Copy field by field: on some CPUs the struct has padding, which must be 0 in a key. */
         struct tag *others = allocate(tags->other_count, sizeof *others);
         for (size_t i = 0; i < tags->other_count; i++) {
             others[i].key = tags->others[i].key;
@@ -283,7 +283,7 @@ uint32_t profile_add_unnamed(struct profile *profile, uint32_t module, uint64_t 
 {
     const char *place = profile->modules.items[module].name;
     char *name = format_string("%s+0x%" PRIx64, module == NO_MODULE ? "?" : place, offset);
-    /* Without a module, only a system name tells it from a label in a file. */
+    /* In a profile.proto, a frame with no module and no system name would be read as a label. */
     struct function unnamed = {.name = name,
                                .system_name = module == NO_MODULE ? name : "",
                                .file = "",

@@ -9,8 +9,7 @@
 /* Returns a profile with no types and no samples. */
 struct profile *profile_new(void) __attribute__((returns_nonnull));
 
-/* Empties the profile, but for its strings, modules, functions and frames. They keep their numbers.
- */
+/* Empties the profile. Its strings, modules, functions and frames stay, with the same numbers. */
 void profile_clear(struct profile *profile);
 
 const char *profile_string(struct profile *profile, const char *text)
@@ -48,7 +47,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags);
 size_t profile_add_sample(struct profile *profile, uint32_t stack, uint32_t tags);
 void profile_add_weight(struct profile *profile, size_t sample, size_t type, int64_t weight);
 
-/* The second is for losses that the command itself finds. */
+/* The first adds a loss that a file records; the second, one that the command itself finds. */
 void profile_add_loss(struct profile *profile, struct loss loss);
 void profile_add_new_loss(struct profile *profile, enum loss_kind kind, int64_t count,
                           const char *subject, const char *cause);
@@ -61,7 +60,7 @@ uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *p
 /* Cuts off the part of each span that lies before the profile's start. Add no file afterwards. */
 void profile_clip_spans(struct profile *profile);
 
-/* Takes in when one file was recorded. Time in which several recordings ran counts once. */
+/* Adds the period in which one file was recorded. Time in which recordings overlap counts once. */
 void profile_add_recording(struct profile *profile, int64_t start_ns, int64_t duration_ns);
 
 /* Call this after each file, with the time of its last change or 0. Dates the modules it named. */

@@ -30,45 +30,45 @@ static struct footprint *owner_of(struct profile *profile, size_t sample)
     return footprint_of(profile, tags->pid, tags->rank);
 }
 
-static void give(struct profile *profile, memory_parts *given, struct memory_part part)
+static void add_part(struct profile *profile, memory_parts *added, struct memory_part part)
 {
     profile_add_weight(profile, part.sample, part.type, part.amount);
     if (part.amount > 0)
-        ARRAY_ADD(*given, part);
+        ARRAY_ADD(*added, part);
 }
 
-static void take_back(struct profile *profile, memory_parts *given)
+static void remove_parts(struct profile *profile, memory_parts *added)
 {
-    for (size_t i = 0; i < given->count; i++) {
-        struct sample_type *type = &profile->types.items[given->items[i].type];
-        int64_t *value = &type->values[given->items[i].sample];
-        int64_t amount = MIN(given->items[i].amount, *value);
+    for (size_t i = 0; i < added->count; i++) {
+        struct sample_type *type = &profile->types.items[added->items[i].type];
+        int64_t *value = &type->values[added->items[i].sample];
+        int64_t amount = MIN(added->items[i].amount, *value);
         type->total -= MIN(amount, type->total);
         *value -= amount;
     }
-    given->count = 0;
+    added->count = 0;
 }
 
 void footprint_add_peaks(struct profile *profile, const memory_parts *parts)
 {
     for (size_t i = 0; i < parts->count; i++)
-        amount_add(&owner_of(profile, parts->items[i].sample)->offered, parts->items[i].amount);
+        amount_add(&owner_of(profile, parts->items[i].sample)->new_peak, parts->items[i].amount);
     for (size_t i = 0; i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
-        if (owner->offered > owner->peak_heap && owner->pid != ABSENT) {
-            take_back(profile, &owner->peak_parts);
+        if (owner->new_peak > owner->peak_heap && owner->pid != ABSENT) {
+            remove_parts(profile, &owner->peak_parts);
             owner->peak_heap = 0;
         }
     }
     for (size_t i = 0; i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
-        if (owner->offered <= owner->peak_heap && owner->pid != ABSENT)
+        if (owner->new_peak <= owner->peak_heap && owner->pid != ABSENT)
             continue;
-        give(profile, &owner->peak_parts, parts->items[i]);
+        add_part(profile, &owner->peak_parts, parts->items[i]);
         amount_add(&owner->peak_heap, parts->items[i].amount);
     }
     for (size_t i = 0; i < parts->count; i++)
-        owner_of(profile, parts->items[i].sample)->offered = 0;
+        owner_of(profile, parts->items[i].sample)->new_peak = 0;
 }
 
 void footprint_add_in_use(struct profile *profile, const memory_parts *parts, int64_t end_ns,
@@ -78,7 +78,7 @@ void footprint_add_in_use(struct profile *profile, const memory_parts *parts, in
     for (size_t i = 0; can_replace && i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
         if (owner->pid != ABSENT && end_ns >= owner->in_use_ns) {
-            take_back(profile, &owner->in_use_parts);
+            remove_parts(profile, &owner->in_use_parts);
             owner->in_use_ns = end_ns;
         }
     }
@@ -88,7 +88,7 @@ void footprint_add_in_use(struct profile *profile, const memory_parts *parts, in
         if (!can_replace || !is_partial)
             profile_add_weight(profile, part.sample, part.type, part.amount);
         else if (end_ns >= owner->in_use_ns)
-            give(profile, &owner->in_use_parts, part);
+            add_part(profile, &owner->in_use_parts, part);
     }
 }
 

@@ -13,17 +13,17 @@ void footprint_add_size(struct profile *profile, const struct tags *tags, int64_
  * the process too, the higher of the two stays. */
 void footprint_add_peaks(struct profile *profile, const memory_parts *parts);
 
-/* Takes in all the memory in use of one file, with the amounts that are 0. A block is in every file
- * of its process until it is freed, so with `has_windows` a file that covers only a part of the run
- * gives way to one that ends later. Whole runs are added up, since a pid can be used again.
- * `end_ns` is 0 if it is unknown. */
+/* Adds all the memory in use of one file, including the amounts that are 0. A block appears in
+ * every file of its process until it is freed. So with `has_windows`, a file that covers only a
+ * part of the run is replaced by one that ends later. Whole runs are added up, since a pid can be
+ * used again. `end_ns` is 0 if it is unknown. */
 void footprint_add_in_use(struct profile *profile, const memory_parts *parts, int64_t end_ns,
                           bool is_partial);
 
 typedef ARRAY(const struct footprint *) footprints;
 
-/* Those of the processes that have samples, so a filter applies to them too; or all, if none has.
- * The items are for free(). */
+/* Returns the footprints of the processes that have samples, so that filters apply to footprints
+ * too. If no process has samples, returns all. The items are for free(). */
 footprints footprints_shown(const struct profile *profile);
 
 /* The highest of each figure among those processes. */

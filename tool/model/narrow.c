@@ -12,9 +12,9 @@ static uint32_t add_visible(struct profile *profile, struct stack stack, const b
             frames[depth++] = stack.frames[i];
         } else if (depth > 0 && !profile->frames.items[stack.frames[i]].is_inlined) {
             /* What was inlined into the hidden function takes its place. */
-            struct frame guest = profile->frames.items[frames[depth - 1]];
-            guest.is_inlined = false;
-            frames[depth - 1] = profile_add_frame(profile, &guest);
+            struct frame inlined = profile->frames.items[frames[depth - 1]];
+            inlined.is_inlined = false;
+            frames[depth - 1] = profile_add_frame(profile, &inlined);
         }
     }
     if (depth == 0 && stack.depth > 0)
@@ -24,7 +24,7 @@ static uint32_t add_visible(struct profile *profile, struct stack stack, const b
     return number;
 }
 
-/* Returns what has the samples, stacks and tags, and leaves `profile` with none. */
+/* Moves the samples, stacks and tags out of `profile` into a new profile, and returns that. */
 static struct profile *take_samples(struct profile *profile)
 {
     struct profile *old = allocate(1, sizeof *old);

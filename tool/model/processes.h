@@ -1,4 +1,4 @@
-/* Which program each sample is from. A sample has only a pid, and exec keeps that. */
+/* Which program each sample is from. A sample has only a pid, which stays the same across exec. */
 #ifndef TOOL_MODEL_PROCESSES_H
 #define TOOL_MODEL_PROCESSES_H
 
@@ -8,8 +8,7 @@ struct processes {
     /* The profile's processes, and then its executable, for the samples of no known process. */
     struct process *list;
     size_t count;
-    /* Of the programs that its pid ran: the last one that has code in its stack, or else the last.
-     */
+    /* Index in `list`: the pid's last program with code in the sample's stack, or else its last. */
     uint32_t *of_sample;
     uint32_t *of_tags; /* the last program that the pid ran */
 };

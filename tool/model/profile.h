@@ -26,11 +26,10 @@ struct module {
     const char *path;
     const char *name;     /* the path's last part */
     const char *build_id; /* in hexadecimal */
-    /* Its code, at the addresses where it was first seen. `offset` is that of `start` in the file.
-     */
+    /* The extent of its code where it was first seen, and the offset of `start` in the file. */
     uint64_t start, limit, offset;
-    /* Of the files that name it: when the first began to record, or else was written, and when the
-     * last was written. Both are since 1970, or 0 if unknown. */
+    /* Of the profile files that name the module: when the earliest began to record (or was written,
+     * if it does not say), and when the latest was written. Since 1970, or 0 if unknown. */
     int64_t first_run_ns, last_written_ns;
     bool is_undated; /* belongs to tool/model */
 };
@@ -66,14 +65,14 @@ struct stack {
     size_t depth;
 };
 
-/* Any label of a sample in profile.proto. It has `text`, or else `number` and `unit`. */
+/* What profile.proto calls a Label of a sample. It has `text`, or else `number` and `unit`. */
 struct tag {
     const char *key, *text, *unit;
     int64_t number;
 };
 
-/* All of a sample's labels. Those that say whose it is and when have fields. Any other is in
- * `others`, and so is merged and written with no code of its own. */
+/* All of a sample's tags. Those for its process, thread and time have fields. Any other is in
+ * `others`, and is merged and written without being interpreted. */
 struct tags {
     int64_t pid, tid, rank; /* each may be ABSENT */
     int64_t time;           /* nanoseconds since 1970, or ABSENT when not on the timeline */
@@ -106,7 +105,7 @@ struct sample_type {
     /* True for "calls": a stack is a callee and then, if known, its caller's frames. Only the leaf
      * has the weight. */
     bool is_arcs;
-    /* After runs_average(): for each function, and for the total. Or else none, and 0. */
+    /* runs_average() sets these, for each function and for the total. Until then they are empty. */
     ARRAY(struct spread) spreads;
     double total_spread;
 };
@@ -140,17 +139,17 @@ typedef ARRAY(struct memory_part) memory_parts;
 /* A process's memory; see tool/model/footprint.h. */
 struct footprint {
     int64_t pid, rank;             /* each may be ABSENT */
-    int64_t peak_resident;         /* or ABSENT; files give it by pid, so it is under no rank */
+    int64_t peak_resident;         /* or ABSENT; kept under no rank, as files give only a pid */
     int64_t peak_heap;             /* its peak_space, before any filter */
     ARRAY(struct heap_size) sizes; /* in no order */
 
     /* The rest belongs to tool/model. */
     memory_parts peak_parts, in_use_parts;
-    int64_t offered;   /* the peak in the file that is being added */
+    int64_t new_peak;  /* the peak in the file that is being added */
     int64_t in_use_ns; /* when the file ended that `in_use_parts` are from */
 };
 
-/* What the CPU time rests on, summed over the files that say so. */
+/* Statistics of the samples behind the CPU time, summed over the files that have them. */
 struct sampling {
     bool is_known;
     int64_t count;       /* of samples */
@@ -237,7 +236,7 @@ enum type_id type_id_typed(const char *typed);
 const struct sample_type *profile_find_type(const struct profile *profile, enum type_id id);
 const struct sample_type *profile_find_named_type(const struct profile *profile, const char *name);
 
-/* The same for a name that a user typed: if no type has just that, text_is_word() decides. */
+/* For a name that a user typed: an exact match wins, or else case and outer spaces are ignored. */
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);
 
 /* Puts the names of the types in `list`, with commas between them, for a message. */
@@ -246,10 +245,10 @@ void profile_list_types(const struct profile *profile, char *list, size_t size);
 /* What follows `start` in the first comment that begins so, or NULL. */
 const char *profile_comment(const struct profile *profile, const char *start);
 
-/* The sum of the counts of the losses of that. */
+/* Sums the counts of all the losses in which this thing was lost. */
 int64_t profile_lost(const struct profile *profile, enum lost lost);
 
-/* The path of the last program that a process ran, or "". Takes time for each process. */
+/* The path of the last program that a process ran, or "". It searches all the processes. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);
 
 /* Returns, for free(), each stack's weight summed over all tags, by the stack's number. */

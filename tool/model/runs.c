@@ -51,7 +51,8 @@ static struct parts parts_of(const struct profile *profile, const struct sample_
     return parts;
 }
 
-/* A function has no part in a run where its weight was 0. Equal runs give exactly 0. */
+/* A run in which a function had no weight has no `part`, and is added at the end. The mean is
+ * subtracted before squaring, so that equal runs give a variance of exactly 0. */
 static void find_spreads(const struct profile *profile, struct sample_type *type, double runs)
 {
     size_t count = profile->functions.count + 1;
@@ -84,8 +85,8 @@ static void find_spreads(const struct profile *profile, struct sample_type *type
     free(parts.list.items);
 }
 
-/* What a sample has beyond a whole number goes to the next of its stack, so that runs with the same
- * counts give just those counts. */
+/* The remainder of each division is carried to the next sample with the same stack, so that the
+ * mean of runs with equal counts is exactly those counts. */
 static void divide(const struct profile *profile, struct sample_type *type, int64_t runs)
 {
     int64_t *carried = allocate(profile_stack_count(profile), sizeof *carried);

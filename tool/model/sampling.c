@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Time that no sample saw and most of the runtime's own come from clocks. */
+/* The time in rows such as [unknown] and [profiler] is mostly read from clocks, not sampled. */
 static bool is_sampled(const struct profile *profile, struct stack stack)
 {
     if (stack.depth != 1)
@@ -45,7 +45,7 @@ struct usage sampling_usage(const struct profile *profile)
                                                : profile->sampling.statistics[STAT_PAGE_FAULTS]};
 }
 
-/* Samples of unequal weights say as much as fewer equal ones would. */
+/* The effective sample size as a share of the count: unequal weights make samples less precise. */
 static double efficiency(const struct sampling *sampling)
 {
     double squares = (double)sampling->statistics[STAT_SQUARED_WEIGHT] * 1e6;
@@ -108,7 +108,7 @@ double sampling_whole(const struct profile *profile, const struct sample_type *t
                         (double)profile->sampling.ns / fmax(1, (double)profile->averaged)));
 }
 
-/* Binomial, since the total is measured; and any figure may be off by one sample. */
+/* The total is measured, so the variance is binomial. Any figure may also be off by one sample. */
 double sampling_variance(const struct profile *profile, const struct sample_type *type,
                          int64_t weight)
 {

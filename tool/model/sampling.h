@@ -12,7 +12,7 @@ struct usage {
     int64_t user_ns, system_ns, page_faults; /* each may be ABSENT */
 };
 
-/* A filter applies to the times. It is not known which page faults it leaves. */
+/* After a filter, the times are of the samples that are left, and the page faults are ABSENT. */
 struct usage sampling_usage(const struct profile *profile);
 
 /* By how many points a function's share may be off, 19 times in 20. There must be samples. */
@@ -21,10 +21,10 @@ double sampling_margin(const struct profile *profile);
 /* Whether the tick alone took most of the samples. */
 bool sampling_is_on_tick(const struct profile *profile);
 
-/* Whether the ticks met the program far more or less often than its CPU time would have it. */
+/* Whether the program ran in step with the tick, and so got far too many or too few samples. */
 bool sampling_is_in_step(const struct profile *profile);
 
-/* Whether that is so, or the ticks often found a thread that never sleeps watching a clock. */
+/* Whether it ran in step, or the ticks often found a thread that never sleeps polling a clock. */
 bool sampling_is_doubtful(const struct profile *profile);
 
 /* What one sample weighs in `type`; 0 if that is not a sampled time. */

@@ -91,7 +91,7 @@ bool summary_has_stacks(const struct profile *profile, const struct sample_type 
 {
     for (size_t i = 0; i < profile->samples.count && !type->is_arcs; i++) {
         struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
-        /* Only a sampler of stacks makes rows such as [unknown], and a short run has no others. */
+        /* A row such as [unknown] shows that stacks were sampled. A short run may have no other. */
         const struct function *leaf =
             type->values[i] ? profile_function_of(profile, stack.frames[0]) : NULL;
         if (leaf && leaf->kind == FUNCTION_SPECIAL && strcmp(leaf->name, NAME_HIDDEN) != 0)

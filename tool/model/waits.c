@@ -76,7 +76,7 @@ static uint32_t number_thread(struct keys *threads, const struct tags *tags)
 
 static void mark_idle(struct thread_waits *threads, size_t count)
 {
-    enum { HARDLY = 50, NEARLY_ALL = 20 };
+    enum { WAIT_TO_CPU = 50, NEGLIGIBLE = 20 };
     int64_t most_cpu = 0;
     int64_t most_wait = 0;
     for (size_t i = 0; i < count; i++) {
@@ -86,9 +86,9 @@ static void mark_idle(struct thread_waits *threads, size_t count)
     bool some_are_busy = false;
     for (struct thread_waits *thread = threads; thread < threads + count; thread++) {
         thread->is_idle = thread->wait > most_wait - most_wait / 4 &&
-                          thread->cpu <= thread->wait / HARDLY &&
-                          thread->cpu <= most_cpu / NEARLY_ALL &&
-                          thread->wait - thread->in_caller <= thread->wait / NEARLY_ALL;
+                          thread->cpu <= thread->wait / WAIT_TO_CPU &&
+                          thread->cpu <= most_cpu / NEGLIGIBLE &&
+                          thread->wait - thread->in_caller <= thread->wait / NEGLIGIBLE;
         some_are_busy |= thread->wait > 0 && !thread->is_idle;
     }
     for (size_t i = 0; i < count; i++)

@@ -7,13 +7,13 @@
 /* Whether the type has time off the CPU in it. */
 bool waits_are_in(const struct sample_type *type);
 
-/* A shorter run is mostly its start. */
+/* A run that is shorter than this is mostly start-up, so its waiting says little. */
 enum { WAITS_SHORT_RUN_NS = 100000000 };
 
 /* Whether the threads of a run that is not short were often ready, but had no CPU. */
 bool waits_were_for_cpu(const struct profile *profile);
 
-/* Whether such a run used a CPU for less than half of its time, for any other cause. */
+/* Whether a run that is not short was off the CPU for over half of its time, for another cause. */
 bool waits_took_most(const struct profile *profile);
 
 /* The function that asked for a wait: the innermost one that is not the C or C++ library's. */
@@ -27,12 +27,11 @@ const char *waits_cause(const struct profile *profile, size_t sample);
 struct thread_waits {
     int64_t cpu, wait;
     uint32_t caller;   /* the waits_caller that has the most of `wait` */
-    int64_t in_caller; /* that part */
+    int64_t in_caller; /* how much of `wait` that function has */
     bool is_idle;      /* it hardly ran, and waited in one function for most of the run */
 };
 
-/* Returns, for free(), the figures of the thread of each set of tags; NULL if there are no waits.
- */
+/* Returns, for free(), the thread's figures for each set of tags; NULL if there are no waits. */
 struct thread_waits *waits_by_tags(const struct profile *profile);
 
 #endif

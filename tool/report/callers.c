@@ -7,15 +7,16 @@
 
 #include <string.h>
 
-char *callers_label(const struct function *function, const char *label)
+char *callers_display_name(const struct function *function, const char *display_name)
 {
     size_t length = strlen(function->name);
     if (!text_starts_with(function->system_name, "_Z") ||
-        !text_starts_with(label, function->name) || label[length] != ' ')
-        return copy_string(label);
+        !text_starts_with(display_name, function->name) || display_name[length] != ' ')
+        return copy_string(display_name);
     char *signature = demangle_with_parameters(function->system_name);
     bool adds_to_name = text_starts_with(signature, function->name);
-    char *longer = format_string("%s%s", adds_to_name ? signature : function->name, label + length);
+    char *longer =
+        format_string("%s%s", adds_to_name ? signature : function->name, display_name + length);
     free(signature);
     return longer;
 }
@@ -28,12 +29,12 @@ static bool is_called(const struct namesake *namesake, const char *name)
         return true;
     if (!text_starts_with(name, function->name))
         return false;
-    char *label = callers_label(function, namesake->label);
+    char *display_name = callers_display_name(function, namesake->label);
     char *signature = demangle_with_parameters(function->system_name);
     bool is_same =
-        !strcmp(name, namesake->label) || !strcmp(name, label) || !strcmp(name, signature);
+        !strcmp(name, namesake->label) || !strcmp(name, display_name) || !strcmp(name, signature);
     free(signature);
-    free(label);
+    free(display_name);
     return is_same;
 }
 

@@ -11,7 +11,7 @@
 
 enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 
-/* JSON needs UTF-8. CSV keeps the program's bytes until it spells them out. */
+/* Makes a string value: valid UTF-8 for JSON, or raw bytes for CSV, which escapes them later. */
 typedef json_t *text_maker(const char *bytes);
 
 /* All the rows of a view have the same fields, in the same order. */
@@ -132,8 +132,7 @@ void report_json(const struct view *view, FILE *stream)
     fputs("}\n", stream);
 }
 
-/* A spreadsheet takes some beginnings for a formula, quoted or not, unless an apostrophe is first.
- */
+/* Spreadsheets run text that starts with =, +, - or @ as a formula, unless a ' comes before it. */
 static void put_csv_text(FILE *stream, const char *text)
 {
     char *printable = text_printable(text);

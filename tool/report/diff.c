@@ -8,13 +8,13 @@
 #include <string.h>
 
 /* However long the run, a function's time varies against that of the rest, above all when it shares
- * caches with other programs. This is the standard deviation that bench/gate calls for. */
+ * caches with other programs. This relative standard deviation comes from bench/gate. */
 static const double MACHINE_NOISE = 0.13;
 
 enum { MOST_INDEPENDENT_RUNS = 4 };
 
 /* A change is folded away if the largest is this many times its size. */
-enum { DWARFED = 50 };
+enum { FOLD_RATIO = 50 };
 
 struct figures {
     int64_t self[SIDES], total[SIDES];
@@ -32,7 +32,7 @@ struct node {
     double self_spread[SIDES], total_spread[SIDES];
     uint32_t last_stack[SIDES];
     const struct link *by_self, *by_total; /* to the callers that account for the most */
-    int64_t most_in_a_callee;              /* of the change in total, in its direction */
+    int64_t most_in_a_callee; /* the most of its change in total that is in one callee */
 };
 
 struct graph {
@@ -49,8 +49,8 @@ static struct link *link_of(struct graph *graph, uint32_t caller, uint32_t calle
     return &graph->links.items[number];
 }
 
-/* Recursion counts once. A function that calls itself is not its own caller, except in an arc,
- * which knows no other. */
+/* Recursion counts once. In a stack, direct recursion is skipped to find the real caller. An arc
+ * has only one caller, so there a function may be its own. */
 static void add_stack(struct graph *graph, const struct diff *diff, enum side side, uint32_t number,
                       int64_t weight)
 {
@@ -77,7 +77,7 @@ static void add_stack(struct graph *graph, const struct diff *diff, enum side si
 }
 
 /* The growth of `part`, counted as positive if it goes the way that `whole` does. */
-static int64_t along(const int64_t part[SIDES], const int64_t whole[SIDES])
+static int64_t growth_along(const int64_t part[SIDES], const int64_t whole[SIDES])
 {
     return growth_of(part) * COMPARE(growth_of(whole), 0);
 }
@@ -89,13 +89,13 @@ static void find_callers(struct graph *graph)
         struct node *callee = &graph->nodes[link->callee];
         struct node *caller = &graph->nodes[link->caller];
         const struct figures *whole = &callee->figures;
-        if (along(link->figures.self, whole->self) >
-            (callee->by_self ? along(callee->by_self->figures.self, whole->self) : 0))
+        if (growth_along(link->figures.self, whole->self) >
+            (callee->by_self ? growth_along(callee->by_self->figures.self, whole->self) : 0))
             callee->by_self = link;
-        if (along(link->figures.total, whole->total) >
-            (callee->by_total ? along(callee->by_total->figures.total, whole->total) : 0))
+        if (growth_along(link->figures.total, whole->total) >
+            (callee->by_total ? growth_along(callee->by_total->figures.total, whole->total) : 0))
             callee->by_total = link;
-        int64_t in_callee = along(link->figures.total, caller->figures.total);
+        int64_t in_callee = growth_along(link->figures.total, caller->figures.total);
         caller->most_in_a_callee = MAX(caller->most_in_a_callee, in_callee);
     }
 }
@@ -132,9 +132,9 @@ double diff_margin(const struct diff *diff, const int64_t weights[SIDES])
     return DIFF_DEVIATIONS * sqrt(variance);
 }
 
-/* The variance of the mean of a side's runs, beyond what sampling explains. Runs that follow each
- * other share the state of the machine, so many say little more than a few. And the spread of a few
- * may be too low by chance. */
+/* The variance of the mean of a side's runs, beyond what sampling explains. Consecutive runs share
+ * the state of the machine, so at most MOST_INDEPENDENT_RUNS count. The last factor allows for the
+ * spread of a few runs being too low by chance. */
 static double variance_between_runs(const struct diff *diff, enum side side, int64_t weight,
                                     double spread)
 {
@@ -172,7 +172,7 @@ static double gate_margin(const struct diff *diff, const int64_t weights[SIDES],
     return sampling > 0 ? hypot(sampling, DIFF_DEVIATIONS * MACHINE_NOISE * against_rest) : 0;
 }
 
-/* In whole millionths of a percent, so that growth of exactly the limit passes. */
+/* The limit is rounded to millionths of a percent, so that growth of exactly the limit passes. */
 static bool exceeds(const struct diff *diff, int64_t growth, double limit)
 {
     return limit >= 0 &&
@@ -202,7 +202,7 @@ static int largest_first(const void *left, const void *right)
     const struct change *b = right;
     int order = COMPARE(llabs(growth_of(b->self)), llabs(growth_of(a->self)));
     order = order ? order : COMPARE(llabs(growth_of(b->total)), llabs(growth_of(a->total)));
-    return order ? order : strcmp(a->label, b->label);
+    return order ? order : strcmp(a->display_name, b->display_name);
 }
 
 static void add_change(struct diff *diff, const struct node *node, const struct namesake *own,
@@ -210,7 +210,7 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
 {
     struct change change = {.function = own->function,
                             .module = own->module,
-                            .label = keys_intern(&diff->labels, own->label)};
+                            .display_name = keys_intern(&diff->display_names, own->label)};
     memcpy(change.self, node->figures.self, sizeof change.self);
     memcpy(change.total, node->figures.total, sizeof change.total);
     if (own->function->kind != FUNCTION_SPECIAL)
@@ -218,19 +218,21 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
     bool in_self = change.is_over || change.is_doubtful ||
                    stands_out(diff, change.self, node->self_spread, least);
     bool in_total = stands_out(diff, change.total, node->total_spread, least);
-    bool is_echo = (double)node->most_in_a_callee >= 0.8 * (double)llabs(growth_of(change.total));
-    change.is_notable = in_self || (in_total && !is_echo);
+    bool is_from_one_callee =
+        (double)node->most_in_a_callee >= 0.8 * (double)llabs(growth_of(change.total));
+    change.is_notable = in_self || (in_total && !is_from_one_callee);
 
     const struct link *link = in_self || !node->by_total ? node->by_self : node->by_total;
     change.caller = link ? names[link->caller].function->name : "";
-    change.caller_label = keys_intern(&diff->labels, link ? names[link->caller].label : "");
+    change.caller_display_name =
+        keys_intern(&diff->display_names, link ? names[link->caller].label : "");
     diff->over_count += change.is_over;
     ARRAY_ADD(diff->list, change);
 }
 
 void diff_find(struct diff *diff)
 {
-    diff->all = (struct change){.label = "[all]", .caller_label = ""};
+    diff->all = (struct change){.display_name = "[all]", .caller_display_name = ""};
     for (enum side side = OLD; side < SIDES; side++)
         diff->all.self[side] = diff->all.total[side] = diff->types[side]->total;
     judge(diff, &diff->all,
@@ -246,12 +248,12 @@ void diff_find(struct diff *diff)
             (struct namesake){.function = found.items[i].function, .module = found.items[i].module};
         largest = MAX(largest, llabs(growth_of(found.items[i].weights)));
     }
-    namesakes_label(names, found.count, false);
+    namesakes_distinguish(names, found.count, false);
 
     struct graph graph = graph_of(diff);
     for (size_t i = 0; i < found.count; i++)
         if (growth_of(graph.nodes[i].figures.self) || growth_of(graph.nodes[i].figures.total))
-            add_change(diff, &graph.nodes[i], &names[i], names, largest / DWARFED);
+            add_change(diff, &graph.nodes[i], &names[i], names, largest / FOLD_RATIO);
     sort(diff->list.items, diff->list.count, sizeof(struct change), largest_first);
     free(graph.links.items);
     free(graph.nodes);
@@ -264,5 +266,5 @@ void diff_free(struct diff *diff)
     free(diff->numbers[OLD]);
     free(diff->numbers[NEW]);
     free(diff->functions.items);
-    keys_free(&diff->labels);
+    keys_free(&diff->display_names);
 }

@@ -4,7 +4,7 @@
 
 #include "tool/report/matching.h"
 
-/* Chance goes beyond this many standard deviations in one direction once in 200 times. */
+/* Noise exceeds this many standard deviations, in a given direction, once in 200 times. */
 #define DIFF_DEVIATIONS 2.6
 
 /* In percent of the old total; negative for none. */
@@ -15,12 +15,12 @@ struct limits {
 struct change {
     const struct function *function; /* as in struct match; NULL for the whole profile */
     const char *module;
-    const char *label; /* the name, with its place if other functions have the name too */
+    const char *display_name; /* the name, with its place if other functions have the name too */
     /* The caller that accounts for most of the change, or "". */
-    const char *caller, *caller_label;
+    const char *caller, *caller_display_name;
     int64_t self[SIDES], total[SIDES];
-    bool is_notable;  /* it is no noise, and no mere echo of one callee's change */
-    bool is_over;     /* the limit, and so fails the gate */
+    bool is_notable;  /* more than noise, and not just the result of one callee's change */
+    bool is_over;     /* it grew past the limit, and so fails the gate */
     bool is_doubtful; /* over the limit, but within the margin */
 };
 
@@ -31,11 +31,11 @@ struct diff {
     const char *const *paths; /* of the two files */
     const char *filters;      /* the options that narrowed both, or NULL */
     struct change all;
-    ARRAY(struct change) list; /* largest first, either way */
+    ARRAY(struct change) list; /* largest first, whether it grew or shrank */
     size_t over_count;         /* in the list */
     uint32_t *numbers[SIDES];  /* as matching_functions() gives them */
     matches functions;
-    struct keys labels;
+    struct keys display_names;
 };
 
 /* Fills in the rest, given the profiles, types and limits. */

@@ -12,7 +12,7 @@ enum { OTHER_LINES = 13, FEWEST_ROWS = 5, CALLER_WIDTH = 40, MARKDOWN_NAME_WIDTH
 
 static const char OVER[] = "  <- over the limit";
 
-/* Shortens the name by itself, so that the cut falls neither on the mark nor on the name's end. */
+/* Shortens a name without its OVER mark, so that neither the mark nor the name's end is cut off. */
 static char *shorten_marked(const char *printable, size_t width)
 {
     enum { LEAST_FOR_NAME = 12, LEAST_CUT = 3 };
@@ -40,13 +40,13 @@ static void add_text_row(struct table *table, const struct diff_table *shown,
     }
     const struct change *change = row->change;
     if (shown->has_callers) {
-        char *printable = text_printable(change->caller_label);
+        char *printable = text_printable(change->caller_display_name);
         char *caller = shorten_name(printable, CALLER_WIDTH);
         table_add_cell(table, STYLE_FAINT, caller);
         free(caller);
         free(printable);
     }
-    char *name = format_string("%s%s", change->label, change->is_over ? OVER : "");
+    char *name = format_string("%s%s", change->display_name, change->is_over ? OVER : "");
     table_add_cell(table, change->is_over ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);
 }
@@ -105,9 +105,9 @@ void diff_json(const struct diff *diff, size_t top, FILE *out)
     json_decref(all);
 }
 
-/* In a code span nothing is markup, a link or a mention. It ends at a run of backticks as long as
- * its first, and a table's cell ends at a bar, even there. Readers disagree on what a backslash
- * before an escaped bar means. */
+/* Prints Markdown inline code, in which nothing is markup, a link or a mention. The fence must be
+ * longer than any run of backticks in the text. A bar ends a table's cell even in code, so it is
+ * escaped. Renderers disagree about a backslash before an escaped bar, so that is spelt \x5c. */
 static void put_code(FILE *out, const char *bytes)
 {
     char *printable = text_printable(bytes);
@@ -134,13 +134,13 @@ static void put_markdown_row(FILE *out, const struct diff_table *shown,
                              const struct diff_table_row *row)
 {
     fputs("| ", out);
-    put_code(out, row->change->label);
+    put_code(out, row->change->display_name);
     fputs(row->change->is_over ? " **over the limit** |" : " |", out);
     for (size_t i = 0; i < shown->figure_count; i++)
         fprintf(out, " %s |", row->figures[i].text);
     if (shown->has_callers) {
         fputc(' ', out);
-        put_code(out, row->change->caller_label);
+        put_code(out, row->change->caller_display_name);
         fputs(" |", out);
     }
     fputc('\n', out);

@@ -38,7 +38,7 @@ static void add_row(struct diff_table *table, const struct diff *diff, const str
                : (struct amount_text){""},
          amount_format((double)change->total[NEW], unit), diff_growth(change->total, unit)}};
     ARRAY_ADD(table->rows, row);
-    table->has_callers |= change->caller_label[0] != 0;
+    table->has_callers |= change->caller_display_name[0] != 0;
 }
 
 static const char *plural(size_t count)

@@ -1,5 +1,5 @@
-/* The changes as people read them: the rows worth showing and the sentences around them, which
- * text and Markdown each set in their own way. */
+/* A diff as people read it: the rows worth showing and the sentences around them. diff_print.c
+ * prints it as text or Markdown. */
 #ifndef TOOL_REPORT_DIFF_TABLE_H
 #define TOOL_REPORT_DIFF_TABLE_H
 

@@ -11,7 +11,7 @@
 
 enum { FIRST_ADDRESS = 0x1000, FUNCTION_BYTES = 8, USUAL_RATE = 1000 };
 enum { MOST_NAME_BYTES = 900 };        /* gprof reads lines of 1,024 */
-enum { MOST_UNITS = 64 * UINT16_MAX }; /* each 16 bits of the fullest bin repeat the histogram */
+enum { MOST_UNITS = 64 * UINT16_MAX }; /* a bin has 16 bits; more needs further histograms */
 
 /* gprof drops an arc whose caller has no symbol. */
 #define UNKNOWN_CALLER UINT32_MAX
@@ -29,7 +29,7 @@ static uintptr_t address_of(size_t number)
 }
 
 /* Returns the number of the function that the frames from `first` on were running in. */
-static size_t place(struct program *program, struct stack stack, size_t first)
+static size_t function_number(struct program *program, struct stack stack, size_t first)
 {
     const struct profile *profile = program->profile;
     uint32_t function = UNKNOWN_CALLER;
@@ -52,9 +52,9 @@ static void add_weights(struct program *program, const struct sample_type *type)
     for (uint32_t i = 0; i < profile_stack_count(profile); i++) {
         if (weights[i] == 0)
             continue;
-        size_t leaf = place(program, profile_stack(profile, i), 0);
+        size_t leaf = function_number(program, profile_stack(profile, i), 0);
         if (type->is_arcs) {
-            size_t caller = place(program, profile_stack(profile, i), 1);
+            size_t caller = function_number(program, profile_stack(profile, i), 1);
             ARRAY_ADD(program->arcs, (struct gmon_count){address_of(caller), address_of(leaf),
                                                          (uint64_t)weights[i]});
         } else {

@@ -14,8 +14,8 @@ json_t *json_text(const char *bytes);
 /* An integer, or null for a negative one. */
 json_t *json_optional(int64_t number);
 
-/* A table as both viewers want it: an array for each of the `columns`, which end with NULL, and
- * their "length". */
+/* A table for the HTML report or Firefox: an array for each of the `columns`, which end with NULL,
+ * and their "length". */
 json_t *json_table(const char *const *columns);
 #define JSON_TABLE(...) json_table((const char *const[]){__VA_ARGS__, NULL})
 

@@ -33,7 +33,7 @@ static bool is_special(const struct function *function, const char *name)
     return function->kind == FUNCTION_SPECIAL && strcmp(function->name, name) == 0;
 }
 
-/* Labels go on below the frame where the walk ended. */
+/* Returns the function where a truncated stack's walk ended. Labels may lie outside it. */
 static const struct function *outermost_code(const struct profile *profile, struct stack stack)
 {
     size_t i = stack.depth > 1 ? stack.depth - 2 : 0;
@@ -173,8 +173,7 @@ static char *describe(enum flaw flaw, const struct profile *profile, const struc
     }
 }
 
-/* The share of the time that needs no remark. Every run has a few milliseconds that no sample saw.
- */
+/* The share that is too small for a remark. Every run has a few ms that no sample saw. */
 static double usual_share(enum flaw flaw, const struct sample_type *type)
 {
     const double few_seconds = 0.02;

@@ -19,7 +19,7 @@ static char *with_place(const char *name, const char *module, const char *file, 
     return format_string("%s (%s%s%s:%" PRIu32 ")", name, module, comma, file, line);
 }
 
-static char *label_of(const struct namesake *namesake, enum detail detail)
+static char *display_name_of(const struct namesake *namesake, enum detail detail)
 {
     const struct function *function = namesake->function;
     bool has_parameters = (detail == PARAMETERS || detail == EVERYTHING) && function->line == 0 &&
@@ -27,13 +27,14 @@ static char *label_of(const struct namesake *namesake, enum detail detail)
     char *name = has_parameters ? demangle_with_parameters(function->system_name)
                                 : copy_string(function->name);
     const char *file = detail >= WHOLE_PATH ? function->file : text_file_name(function->file);
-    char *label = with_place(name, detail == MODULE || detail == EVERYTHING ? namesake->module : "",
-                             detail == NAME_ALONE ? "" : file, function->line);
+    char *display_name =
+        with_place(name, detail == MODULE || detail == EVERYTHING ? namesake->module : "",
+                   detail == NAME_ALONE ? "" : file, function->line);
     free(name);
-    return label;
+    return display_name;
 }
 
-/* Keeps those of the labels with this much detail that no other function has. */
+/* Gives a display name to each remaining function for which this much detail makes it unique. */
 static void try_detail(struct namesake *list, size_t count, bool shows_modules, enum detail detail)
 {
     struct keys seen = {0};
@@ -42,22 +43,22 @@ static void try_detail(struct namesake *list, size_t count, bool shows_modules, 
     for (size_t i = 0; i < count; i++) {
         if (list[i].label)
             continue;
-        char *label = label_of(&list[i], detail);
-        char *key = format_string("%s\n%s", shows_modules ? list[i].module : "", label);
+        char *display_name = display_name_of(&list[i], detail);
+        char *key = format_string("%s\n%s", shows_modules ? list[i].module : "", display_name);
         numbers[i] = keys_add(&seen, key, strlen(key));
         uses[numbers[i]]++;
         free(key);
-        free(label);
+        free(display_name);
     }
     for (size_t i = 0; i < count; i++)
         if (!list[i].label && (uses[numbers[i]] == 1 || detail == EVERYTHING))
-            list[i].label = label_of(&list[i], detail);
+            list[i].label = display_name_of(&list[i], detail);
     free(numbers);
     free(uses);
     keys_free(&seen);
 }
 
-void namesakes_label(struct namesake *list, size_t count, bool shows_modules)
+void namesakes_distinguish(struct namesake *list, size_t count, bool shows_modules)
 {
     for (enum detail detail = NAME_ALONE; detail <= EVERYTHING; detail++)
         try_detail(list, count, shows_modules, detail);
@@ -70,7 +71,7 @@ struct namesake *namesakes_apart(const struct profile *profile, bool shows_modul
         list[i].function = &profile->functions.items[i];
         list[i].module = profile_module_name(profile, list[i].function);
     }
-    namesakes_label(list, profile->functions.count, shows_modules);
+    namesakes_distinguish(list, profile->functions.count, shows_modules);
     return list;
 }
 

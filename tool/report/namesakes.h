@@ -1,4 +1,4 @@
-/* Labels that tell functions of one name apart: static ones, overloads, those of other modules. */
+/* Display names that tell apart functions of one name, such as static ones and overloads. */
 #ifndef TOOL_REPORT_NAMESAKES_H
 #define TOOL_REPORT_NAMESAKES_H
 
@@ -7,19 +7,19 @@
 struct namesake {
     const struct function *function;
     const char *module; /* its file name */
-    char *label;        /* namesakes_free() frees it, with the list */
+    char *label;        /* the display name; namesakes_free() frees it */
 };
 
-/* Sets each label, which starts as NULL: the name, and if another in the list has it too, the least
- * that tells them apart, as in "step (a.c:7)". With `shows_modules`, being in different modules is
- * enough. */
-void namesakes_label(struct namesake *list, size_t count, bool shows_modules);
+/* Sets each display name, which starts as NULL. It is the function's name, with the least that
+ * tells it from any others of that name in the list, as in "step (a.c:7)". With `shows_modules`,
+ * being in different modules is enough. */
+void namesakes_distinguish(struct namesake *list, size_t count, bool shows_modules);
 
 /* Returns the same for all the functions of a profile, by number. */
 struct namesake *namesakes_apart(const struct profile *profile, bool shows_modules)
     __attribute__((returns_nonnull));
 
-/* That, for an output that shows modules. */
+/* namesakes_apart() for an output that shows modules. */
 struct namesake *namesakes_of(const struct profile *profile) __attribute__((returns_nonnull));
 void namesakes_free(struct namesake *list, size_t count);
 

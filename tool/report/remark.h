@@ -6,7 +6,7 @@
 
 enum {
     REMARK_WARNS = 1,        /* something is missing or cannot be trusted */
-    REMARK_NAMES_OPTIONS = 2 /* its advice has options of the command, which the page lacks */
+    REMARK_NAMES_OPTIONS = 2 /* it advises options, which the HTML report does not have */
 };
 
 struct remark {

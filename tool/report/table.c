@@ -94,8 +94,8 @@ static size_t room_for_name(const struct table *table, size_t columns)
     return used < columns ? columns - used : 0;
 }
 
-/* A column that is left out gets the width 0. The first to go does so for any name that would be
- * cut; the others only to keep the names readable. */
+/* Makes room for the names. If any would be cut, it narrows the text columns and then drops those
+ * of drop_order 1. It drops more only to give names NARROW_NAME. A dropped column has width 0. */
 static void fit(struct table *table, size_t columns)
 {
     size_t *widths = table->widths;

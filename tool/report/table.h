@@ -28,7 +28,7 @@ enum { TABLE_MOST_COLUMNS = 10, TABLE_GAP = 2 };
 struct table_column {
     const char *title;
     bool is_text; /* to the left, and may be shortened */
-    /* When the screen is narrow, columns go in the order of this; those with 0 stay. */
+    /* On a narrow screen, columns are dropped from the lowest number up. Those with 0 stay. */
     unsigned drop_order;
 };
 

@@ -38,10 +38,10 @@ enum column {
 struct layout {
     const struct view *view;
     bool has[COLUMNS];
-    bool marks_inlining;     /* not in a pipe, where scripts take the name from the line's end */
-    bool has_commands;       /* which take the place of the programs' names */
-    struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
-    struct namesake *labels; /* by function; NULL if the rows are of other things */
+    bool marks_inlining; /* not in a pipe, where scripts take the name from the line's end */
+    bool has_commands;   /* which take the place of the programs' names */
+    struct cost *copies; /* two for each function: its emitted code, and its inlined copies */
+    struct namesake *namesakes; /* by function; NULL if the rows are of other things */
 };
 
 static void choose_columns(struct layout *layout)
@@ -71,8 +71,8 @@ static void choose_columns(struct layout *layout)
                     (view->kind->has & (HAS_FUNCTION | HAS_LINE)) == HAS_FUNCTION;
 }
 
-/* Inlined copies take time and make no calls, so they are left out. A pair's weight cannot be split
- * that way. */
+/* Calls of inlined copies are not counted, so their time is left out. The weight between a caller
+ * and a callee cannot be split that way, so it gets no figure if the callee has inlined copies. */
 static struct amount_text per_call(const struct layout *layout, const struct row *row)
 {
     const struct cost *copies = &layout->copies[2 * row->callee];
@@ -138,15 +138,15 @@ static char *name_of(const struct layout *layout, const struct row *row)
         return format_string("%s (idle)", row->name);
     if (row->command[0])
         return copy_string(without_folder(row->command));
-    const char *name = layout->labels ? layout->labels[row->function].label : row->name;
+    const char *name = layout->namesakes ? layout->namesakes[row->function].label : row->name;
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s%s", DEEPEST_INDENT, "", row->depth, name,
                              inlining);
     if (view->kind->shape != VIEW_CALLERS)
         return format_string("%*s%s%s", (int)row->depth, "", name, inlining);
-    char *label = callers_label(&view->profile->functions.items[row->function], name);
-    char *text = format_string("%s%s%s", marks[row->relation], label, inlining);
-    free(label);
+    char *display_name = callers_display_name(&view->profile->functions.items[row->function], name);
+    char *text = format_string("%s%s%s", marks[row->relation], display_name, inlining);
+    free(display_name);
     return text;
 }
 
@@ -157,7 +157,7 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     const struct amount_text none = {""};
     const struct cost *cost = &row->cost;
     const char *unit = view->type->unit;
-    int64_t tag = column == RANK ? row->rank : column == PID ? row->pid : row->tid;
+    int64_t id = column == RANK ? row->rank : column == PID ? row->pid : row->tid;
     struct amount_text number = none;
     switch (column) {
     case SELF:
@@ -170,8 +170,8 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     case PROCESSES: return amount_format_count((int64_t)row->processes);
     case PER_CALL: return per_call(layout, row);
     default:
-        if (tag != ABSENT)
-            snprintf(number.text, sizeof number.text, "%" PRId64, tag);
+        if (id != ABSENT)
+            snprintf(number.text, sizeof number.text, "%" PRId64, id);
         return number;
     }
 }
@@ -209,8 +209,7 @@ struct printer {
     enum relation last_relation;
 };
 
-/* A long tree is printed as it is walked, so its columns need room for rows that are yet to come.
- */
+/* A long tree is printed as it is walked, so its columns need room for rows yet to come. */
 static void widen_for_any_row(struct table *table, const struct layout *layout)
 {
     const struct view *view = layout->view;
@@ -241,7 +240,7 @@ static void put_row(const struct row *row, void *context)
         printer->left_out++;
         return;
     }
-    /* An empty line parts the namesakes, each with its callers and callees. */
+    /* An empty line separates the namesakes, each with its callers and callees. */
     if (view->kind->shape == VIEW_CALLERS && printer->last_relation != RELATION_CALLER &&
         row->relation != RELATION_CALLEE)
         table_add_gap(&printer->table);
@@ -288,8 +287,8 @@ void report_text(const struct view *view, FILE *stream)
     struct layout layout = {view, .marks_inlining = screen.columns != SIZE_MAX};
     choose_columns(&layout);
     if (view->kind->has & HAS_FUNCTION)
-        layout.labels = namesakes_of(view->profile);
-    if (layout.labels && view->kind->shape != VIEW_TREE)
+        layout.namesakes = namesakes_of(view->profile);
+    if (layout.namesakes && view->kind->shape != VIEW_TREE)
         layout.copies = view_costs_by_copy(view);
     remarks list = {0};
     remarks_add_all(&list, &(struct remark_subject){view->profile, type, view->whole_total,
@@ -315,6 +314,6 @@ void report_text(const struct view *view, FILE *stream)
         screen_say(stream, &screen, list.items[i].flags & REMARK_WARNS ? STYLE_YELLOW : STYLE_FAINT,
                    list.items[i].text);
     remarks_free(&list);
-    namesakes_free(layout.labels, layout.labels ? view->profile->functions.count : 0);
+    namesakes_free(layout.namesakes, layout.namesakes ? view->profile->functions.count : 0);
     free(layout.copies);
 }

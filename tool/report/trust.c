@@ -43,7 +43,7 @@ static void add_margin(remarks *list, const struct profile *profile)
            count < FEW_SAMPLES ? advice_for_few(profile) : "");
 }
 
-/* Where the user or the runtime has chosen the tick, that matters only if it went wrong. */
+/* If the user or the runtime chose the tick on purpose, mention it only if sampling went wrong. */
 static void add_clock(remarks *list, const struct profile *profile)
 {
     enum tick_cause cause = profile->sampling.tick_cause;

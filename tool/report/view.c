@@ -178,8 +178,7 @@ struct row *view_add_function(struct view *view, uint32_t function, struct cost 
     return &view->rows.items[view->rows.count - 1];
 }
 
-/* The top of a tree is its heaviest nodes. None is heavier than its parent, so they hang together.
- */
+/* --top shows a tree's heaviest nodes. They are connected, as no node outweighs its parent. */
 struct tree_visit {
     const struct view *view;
     ARRAY(int64_t) totals; /* of the heaviest nodes so far */

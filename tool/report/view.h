@@ -14,7 +14,7 @@ enum {
     HAS_PROCESS = 1 << 1, /* a rank and a pid */
     HAS_PROCESS_COUNT = 1 << 2,
     HAS_FUNCTION = 1 << 3, /* with its module, file and line */
-    HAS_LINE = 1 << 4,     /* which is any of the function's, and is shown before its name */
+    HAS_LINE = 1 << 4,     /* any line of the function, shown before its name */
     HAS_THREAD = 1 << 5,   /* a tid, and what it waited for */
     HAS_CALLS = 1 << 6,
     HAS_COMMAND = 1 << 7,
@@ -39,8 +39,7 @@ enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 
 enum view_order { ORDER_USUAL, ORDER_SELF, ORDER_TOTAL, ORDER_CALLS };
 
-/* Each kind of view fills in the fields that apply to it. Strings are the profile's, or literals.
- */
+/* Each kind of view fills in the fields that apply to it. Strings are the profile's or literals. */
 struct row {
     const char *name;
     const char *module;  /* its file name */
@@ -73,7 +72,7 @@ struct view {
 
     /* What filters did to the profile. */
     int64_t whole_total; /* the type's total before them */
-    bool has_cut_stacks; /* so that weight and calls no longer belong together */
+    bool has_cut_stacks; /* see filter_cuts_stacks(); then weight per call is meaningless */
 };
 
 /* Whether the view is one list, and not a tree or the callers. */

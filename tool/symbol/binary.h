@@ -28,16 +28,15 @@ struct binary {
     /* NULL until debug_file_read(), and after it if there is none. */
     Elf *debug_elf;
     Dwarf *dwarf;
-    int descriptor;             /* open until then */
-    bool has_unread_debug_data; /* and that has been said */
+    int descriptor;             /* open until debug_file_read() */
+    bool has_unread_debug_data; /* it has some that is unreadable, and the user was warned */
 };
 
 /* Returns NULL for anything but a regular ELF file with code. */
 struct binary *binary_open(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
-/* Opens any ELF file. Its path may come from a profile, so a FIFO or a device is not even opened.
- */
+/* Opens any ELF file. The path may come from a profile, so a FIFO or a device is never opened. */
 Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, struct error *error);
 
 /* Returns, for free(), the build id in hexadecimal, or "". */

@@ -15,10 +15,10 @@ static const char *string_attribute(Dwarf_Die *entry, unsigned name)
 }
 
 /* Takes out "." and "folder/..", so that a header has one name in all the units that use it. */
-static char *tidy(char *path)
+static char *normalize_path(char *path)
 {
     char *start = path + (path[0] == '/');
-    char *floor = start; /* what is before this cannot be taken back */
+    char *floor = start; /* a ".." removes nothing before this */
     char *end = start;
     for (const char *part = start; *part;) {
         size_t length = strcspn(part, "/");
@@ -46,7 +46,7 @@ const char *debug_path(struct debug_names *names, Dwarf_Die *unit, const char *f
         const char *folder = string_attribute(unit, DW_AT_comp_dir);
         bool is_whole = file[0] == '/' || !folder || text_starts_with(file, folder);
         char *path = is_whole ? copy_string(file) : format_string("%s/%s", folder, file);
-        ARRAY_ADD(names->files, keys_intern_and_free(&names->strings, tidy(path)));
+        ARRAY_ADD(names->files, keys_intern_and_free(&names->strings, normalize_path(path)));
     }
     return names->files.items[number];
 }
@@ -58,8 +58,7 @@ const char *debug_file_attribute(struct debug_names *names, Dwarf_Die *entry, un
     Dwarf_Die unit;
     Dwarf_Half version;
     Dwarf_Files *files;
-    /* The number is in the table of the unit that has the attribute, which may not be the entry's.
-     */
+    /* The number indexes the files of the attribute's unit, which may not be the entry's unit. */
     if (dwarf_formudata(dwarf_attr_integrate(entry, attribute, &value), &number) != 0 ||
         !dwarf_cu_die(value.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
         (number == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
@@ -112,7 +111,7 @@ static bool is_call_of_lambda(Dwarf_Die *function)
            dwarf_hasattr(function, DW_AT_artificial);
 }
 
-/* gcc makes a lambda a type without a name, whose members it marks as its own work. */
+/* gcc describes a lambda as an unnamed type with an artificial operator() or a ~<lambda>. */
 static bool is_lambda(Dwarf_Die *type)
 {
     Dwarf_Die member;
@@ -225,7 +224,7 @@ static const char *linkage_name(Dwarf_Die *entry)
     const char *linkage = string_attribute(entry, DW_AT_linkage_name);
     if (!linkage)
         linkage = string_attribute(entry, DW_AT_MIPS_linkage_name);
-    bool is_inner_alias = /* of glibc's */
+    bool is_inner_alias = /* glibc calls its own functions by such aliases */
         linkage && text_starts_with(linkage, "__GI_") && string_attribute(entry, DW_AT_name);
     return is_inner_alias ? NULL : linkage;
 }
@@ -251,7 +250,7 @@ static const char *name_of(struct debug_names *names, Dwarf_Die *function, int d
     return has_scope ? qualified_name(names, &declaration, name, depth) : name;
 }
 
-/* gcc gives a lambda's place to its type alone. */
+/* Returns the entry with the function's file and line. For a lambda, gcc puts those on its type. */
 static Dwarf_Die placed_entry(Dwarf_Die *function)
 {
     Dwarf_Die declaration = declaration_of(function);

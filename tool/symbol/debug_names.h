@@ -26,7 +26,7 @@ struct source_function debug_function(struct debug_names *names, Dwarf_Die *entr
 /* The full path of a file that libdw named for a unit; "" for NULL. */
 const char *debug_path(struct debug_names *names, Dwarf_Die *unit, const char *file);
 
-/* The same for the file that an entry's attribute gives by number, and that for a line. */
+/* The full path, or the line, in an attribute such as DW_AT_decl_file or DW_AT_decl_line. */
 const char *debug_file_attribute(struct debug_names *names, Dwarf_Die *entry, unsigned attribute);
 uint32_t debug_line_attribute(Dwarf_Die *entry, unsigned attribute);
 

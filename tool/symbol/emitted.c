@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The symbol comes first, since the debug data calls a clone by its original's name. */
+/* Prefer the symbol's name, since the debug data gives a clone the name of its original. */
 static char *name_of(const struct symbol *symbol, const char *described)
 {
     char *name = demangle_if_readable(symbol->name);
@@ -23,8 +23,9 @@ struct emitted emitted_function(struct source_map *map, const struct symbol *sym
                               described->name
                                   ? (struct source_place){described->file, described->line}
                                   : source_map_place(map, symbol->extent.low)};
-    /* A described function has to stay equal to its inlined copies, unless that would also make it
-     * equal to another function. */
+    /* A function with debug data keeps its place from there, so that it equals its inlined copies.
+     * But with no line it could equal a namesake too, so then the symbol's file and a number are
+     * used. */
     if (emitted.place.line || (described->name && !symbol->has_namesake))
         return emitted;
     emitted.place.file = symbol->file;

@@ -37,13 +37,13 @@ struct source_map {
     ARRAY(struct unit_range) unit_ranges;
     ARRAY(struct scope) scopes;
     struct debug_names names;
-    bool lacks_split_unit; /* and that has been said */
+    bool lacks_split_unit; /* and the user was warned */
 };
 
-/* Gives the entry's ranges in turn; `*position` starts at 0. The linker leaves those of the code
- * that it has dropped, at addresses near 0. */
-static bool next_span(const struct source_map *map, Dwarf_Die *entry, ptrdiff_t *position,
-                      Dwarf_Addr *base, struct extent *extent)
+/* Gives the entry's ranges in turn; `*position` starts at 0. Skips the ranges of code that the
+ * linker dropped, which it leaves at addresses near 0. */
+static bool next_extent(const struct source_map *map, Dwarf_Die *entry, ptrdiff_t *position,
+                        Dwarf_Addr *base, struct extent *extent)
 {
     while ((*position = dwarf_ranges(entry, *position, base, &extent->low, &extent->high)) > 0)
         if (extent->low > 1 && extent->low < extent->high &&
@@ -64,7 +64,7 @@ struct source_map *source_map_new(const struct binary *binary)
         Dwarf_Addr base = 0;
         struct extent extent;
         for (ptrdiff_t position = 0;
-             entry.addr && next_span(map, &entry, &position, &base, &extent);)
+             entry.addr && next_extent(map, &entry, &position, &base, &extent);)
             ARRAY_ADD(map->unit_ranges, (struct unit_range){extent, map->units.count});
         ARRAY_ADD(map->units, (struct unit){.entry = entry});
     }
@@ -93,7 +93,7 @@ static uint32_t add_scope(struct source_map *map, struct unit *unit, Dwarf_Die *
     size_t known = unit->ranges.count;
     Dwarf_Addr base = 0;
     struct extent extent;
-    for (ptrdiff_t position = 0; next_span(map, entry, &position, &base, &extent);)
+    for (ptrdiff_t position = 0; next_extent(map, entry, &position, &base, &extent);)
         ARRAY_ADD(unit->ranges, (struct source_range){extent, chain});
     if (unit->ranges.count == known)
         return UNKNOWN_CHAIN;
@@ -165,7 +165,7 @@ static ranges flatten(ranges nested)
 {
     sort(nested.items, nested.count, sizeof *nested.items, outermost_first);
     ranges flat = {0};
-    size_t open = 0; /* those that have begun are a stack, at the front of the same array */
+    size_t open = 0; /* the ranges that have begun form a stack at the front of `nested` */
     uint64_t reached = 0;
     for (size_t i = 0; i <= nested.count; i++) {
         uint64_t next = i < nested.count ? nested.items[i].extent.low : UINT64_MAX;
@@ -224,17 +224,17 @@ struct source_range source_map_range(struct source_map *map, uint64_t address)
     const struct source_range *found = unit ? EXTENTS_FIND(unit->ranges, address) : NULL;
     if (found)
         return *found;
-    struct source_range gap = {{address, UINT64_MAX}, UNKNOWN_CHAIN};
+    struct source_range unknown = {{address, UINT64_MAX}, UNKNOWN_CHAIN};
     size_t next = extents_up_to(map->unit_ranges.items, map->unit_ranges.count,
                                 sizeof(struct unit_range), address);
     if (next < map->unit_ranges.count)
-        gap.extent.high = map->unit_ranges.items[next].extent.low;
+        unknown.extent.high = map->unit_ranges.items[next].extent.low;
     if (!unit)
-        return gap;
-    next = extents_up_to(unit->ranges.items, unit->ranges.count, sizeof gap, address);
-    if (next < unit->ranges.count && unit->ranges.items[next].extent.low < gap.extent.high)
-        gap.extent.high = unit->ranges.items[next].extent.low;
-    return gap;
+        return unknown;
+    next = extents_up_to(unit->ranges.items, unit->ranges.count, sizeof unknown, address);
+    if (next < unit->ranges.count && unit->ranges.items[next].extent.low < unknown.extent.high)
+        unknown.extent.high = unit->ranges.items[next].extent.low;
+    return unknown;
 }
 
 struct source_link source_map_link(struct source_map *map, uint32_t chain)

@@ -19,7 +19,7 @@ struct source_place {
 struct source_link {
     struct source_function function;
     uint32_t outer;           /* the chain that it was inlined into, or UNKNOWN_CHAIN */
-    struct source_place call; /* where, in that */
+    struct source_place call; /* where `outer` calls this function */
 };
 
 struct source_range {
@@ -31,8 +31,8 @@ struct source_range {
 struct source_map *source_map_new(const struct binary *binary) __attribute__((returns_nonnull));
 void source_map_free(struct source_map *map);
 
-/* Returns the chain at an address, and where it goes on to: neighbours with the same chain are one
- * range. For UNKNOWN_CHAIN the range reaches to where something may be known again. */
+/* Returns the chain at an address, and the extent that has the same chain. For UNKNOWN_CHAIN the
+ * extent ends at the next address that may have debug data. */
 struct source_range source_map_range(struct source_map *map, uint64_t address);
 
 struct source_link source_map_link(struct source_map *map, uint32_t chain);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* A binary, and what is read from it at the first address. */
+/* A binary, with the symbols and source map that are read when an address in it is first named. */
 struct source {
     struct binary *binary;
     const char *debug_path; /* of a separate debug file that the user named, or NULL */
@@ -16,17 +16,18 @@ struct source {
     struct source_map *map;
 };
 
-/* The function that a symbol last stood for. Its addresses nearly always share one. */
+/* Caches the function last found for a symbol, since nearly all its addresses give the same. */
 struct known_function {
     const char *file; /* NULL until it is known */
     uint32_t line;
     uint32_t number;
 };
 
+/* The result of looking for one module's binary. */
 struct attempt {
     bool is_made;
     struct source *source;            /* NULL if it failed */
-    char *complaint;                  /* until it has been made */
+    char *warning;                    /* NULL once it has been printed */
     struct known_function *functions; /* by symbol */
 };
 
@@ -62,7 +63,7 @@ void symbolizer_free(struct symbolizer *symbolizer)
         free(source);
     }
     for (size_t i = 0; i < symbolizer->attempts.count; i++) {
-        free(symbolizer->attempts.items[i].complaint);
+        free(symbolizer->attempts.items[i].warning);
         free(symbolizer->attempts.items[i].functions);
     }
     free(symbolizer->sources.items);
@@ -120,13 +121,13 @@ static struct attempt find_binary(struct symbolizer *symbolizer, uint32_t number
         binary = NULL;
     }
     if (!binary) {
-        attempt.complaint = format_string(
+        attempt.warning = format_string(
             "%s: %s; its functions have no names unless --exe gives the build that ran",
             module->path, error.cause);
         return attempt;
     }
     if (!module->build_id[0] && profile->start_ns && binary->modified_ns > profile->end_ns)
-        attempt.complaint = format_string(
+        attempt.warning = format_string(
             "%s: newer than the profile, which has no build id for it; its names may be wrong",
             module->path);
     attempt.source = add_source(symbolizer, binary);
@@ -141,10 +142,10 @@ static struct source *source_of(struct symbolizer *symbolizer, uint32_t module, 
     struct attempt *attempt = &symbolizer->attempts.items[module];
     if (!attempt->is_made)
         *attempt = find_binary(symbolizer, module);
-    if (attempt->complaint && !is_quiet) {
-        warn("%s", attempt->complaint);
-        free(attempt->complaint);
-        attempt->complaint = NULL;
+    if (attempt->warning && !is_quiet) {
+        warn("%s", attempt->warning);
+        free(attempt->warning);
+        attempt->warning = NULL;
     }
     struct source *source = attempt->source;
     if (source && !source->map) {
@@ -249,7 +250,7 @@ bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, u
         return false;
     uint64_t linked = linked_address(symbolizer, source, module, address);
     const struct symbol *symbol = symbols_find(&source->symbols, linked);
-    if (!symbol || !symbol->has_size) /* one without a size takes in the padding after it */
+    if (!symbol || !symbol->has_size) /* an unsized symbol includes the padding after it */
         return unwind_function_start(source->binary, linked, start);
     *start = symbol->extent.low;
     return true;
@@ -258,8 +259,7 @@ bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, u
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
                                bool is_quiet)
 {
-    /* A mapping such as [vdso] has no file, and so is one function. Its callers say what it does.
-     */
+    /* A mapping such as [vdso] has no file to read, so all of it counts as one function. */
     const char *path = symbolizer->profile->modules.items[module].path;
     struct source *source = path[0] == '[' ? NULL : source_of(symbolizer, module, is_quiet);
     if (!source && path[0] != '[')

@@ -16,8 +16,8 @@ void symbolizer_free(struct symbolizer *symbolizer);
 void symbolizer_offer(struct symbolizer *symbolizer, struct binary *binary);
 
 /* Returns the frames at an address in a module, innermost first; they last as long as the
- * symbolizer. There are none if the binary is missing or is another build, and unless `is_quiet`
- * that is said, once. */
+ * symbolizer. There are none if the binary is missing or is another build. Unless `is_quiet`, the
+ * user is warned of that, once. */
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
                                bool is_quiet);
 

@@ -62,12 +62,12 @@ static bool read_table(struct symbols *symbols, Elf *elf, GElf_Word kind, bool i
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
         GElf_Sym entry;
-        const char *file = ""; /* each is followed by its local symbols */
+        const char *file = ""; /* an STT_FILE symbol precedes that file's local symbols */
         for (int i = 0; gelf_getsym(data, i, &entry); i++) {
             const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
             if (name && GELF_ST_TYPE(entry.st_info) == STT_FILE)
                 file = name;
-            /* One with no size reaches to the next, which only the full table is sure to have. */
+            /* An unsized symbol ends at the next symbol, and .dynsym may lack that one. */
             if (name && name[0] && (entry.st_size > 0 || kind == SHT_SYMTAB))
                 add_symbol(symbols, elf, &entry, name, file, is_arm);
         }
@@ -95,7 +95,7 @@ static int best_name_first(const void *left, const void *right)
 }
 
 /* Leaves the list in order, with no symbol inside another. */
-static void settle(struct symbols *symbols)
+static void sort_and_trim(struct symbols *symbols)
 {
     struct symbol *list = symbols->list.items;
     sort(list, symbols->list.count, sizeof *list, best_name_first);
@@ -236,9 +236,9 @@ void symbols_read(struct symbols *symbols, const struct binary *binary)
     if (!read_table(symbols, binary->debug_elf, SHT_SYMTAB, is_arm) &&
         !read_table(symbols, binary->elf, SHT_SYMTAB, is_arm))
         read_table(symbols, binary->elf, SHT_DYNSYM, is_arm);
-    settle(symbols);
+    sort_and_trim(symbols);
     read_plts(symbols, binary);
-    settle(symbols);
+    sort_and_trim(symbols);
     find_namesakes(symbols);
 }
 
