@@ -1,7 +1,7 @@
 #include "tool/base/keys.h"
 
 #include "tool/base/iberty.h"
-#include "tool/base/message.h"
+#include "tool/base/status.h"
 
 #include <string.h>
 
@@ -12,8 +12,8 @@ struct key {
     _Alignas(8) char bytes[];
 };
 
-/* With the hash in the slot, probing and growing touch no key. libiberty's table follows a pointer
- * for each, and took two fifths of the time of a large report. */
+/* The slot holds the hash, so probing and growing need not read the keys. libiberty's table follows
+ * a pointer for each probe, which takes two fifths of the time of a large report. */
 struct key_slot {
     uint32_t hash;
     uint32_t number; /* plus 1; 0 if the slot is free */
@@ -101,6 +101,13 @@ size_t keys_size(const struct keys *keys, uint32_t number)
 const char *keys_intern(struct keys *keys, const char *text)
 {
     return keys_get(keys, keys_add(keys, text, strlen(text)));
+}
+
+const char *keys_intern_and_free(struct keys *keys, char *text)
+{
+    const char *kept = keys_intern(keys, text);
+    free(text);
+    return kept;
 }
 
 void keys_free(struct keys *keys)

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* A record of two bytes can unpack into a hundred, so memory has a budget that no real file nears.
- */
+/* Two bytes of a file can unpack into a hundred, so memory is limited, far above real needs. */
 enum { BUDGET_BASE_BYTES = 16 << 20, BUDGET_PER_BYTE = 32, MOST_SAMPLE_BYTES = 1 << 20 };
 static const uint64_t most_budget = UINT64_C(4) << 30;
 
@@ -62,20 +61,17 @@ static bool order_by_id(void *table, size_t count)
     return true;
 }
 
+static int compare_id(const void *id, const void *entry)
+{
+    return COMPARE(*(const uint64_t *)id, id_at(entry, 0));
+}
+
 static size_t find(const void *table, size_t count, uint64_t id)
 {
     if (id > 0 && id <= count && id_at(table, id - 1) == id)
         return id - 1;
-    for (size_t low = 0, high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (id_at(table, middle) == id)
-            return middle;
-        if (id_at(table, middle) < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return PPROF_NO_SUCH_ID;
+    void *const *entry = count ? bsearch(&id, table, count, sizeof(void *), compare_id) : NULL;
+    return entry ? (size_t)(entry - (void *const *)table) : PPROF_NO_SUCH_ID;
 }
 
 size_t pprof_find_mapping(const struct pprof_file *file, uint64_t id)
@@ -93,26 +89,21 @@ size_t pprof_find_function(const struct pprof_file *file, uint64_t id)
     return find(file->message->functions, file->message->n_functions, id);
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint64_t last_string_used(const Pprof__Profile *message)
 {
     uint64_t last = message->default_type;
     if (message->period_type)
-        last = larger(last, larger(message->period_type->name, message->period_type->unit));
+        last = MAX(last, MAX(message->period_type->name, message->period_type->unit));
     for (size_t i = 0; i < message->n_types; i++)
-        last = larger(last, larger(message->types[i]->name, message->types[i]->unit));
+        last = MAX(last, MAX(message->types[i]->name, message->types[i]->unit));
     for (size_t i = 0; i < message->n_mappings; i++)
-        last = larger(last, larger(message->mappings[i]->path, message->mappings[i]->build_id));
+        last = MAX(last, MAX(message->mappings[i]->path, message->mappings[i]->build_id));
     for (size_t i = 0; i < message->n_functions; i++) {
         const Pprof__Function *function = message->functions[i];
-        last = larger(larger(last, function->name), larger(function->system_name, function->file));
+        last = MAX(MAX(last, function->name), MAX(function->system_name, function->file));
     }
     for (size_t i = 0; i < message->n_comments; i++)
-        last = larger(last, message->comments[i]);
+        last = MAX(last, message->comments[i]);
     return last;
 }
 
@@ -153,7 +144,7 @@ bool pprof_file_open(struct pprof_file *file, const void *data, size_t size, str
     *file = (struct pprof_file){
         .allocator = {take_memory, keep_memory, file},
         .memory = objalloc_create(),
-        .memory_left = budget < most_budget ? budget : most_budget,
+        .memory_left = MIN(budget, most_budget),
     };
     if (!file->memory)
         out_of_memory();
@@ -179,11 +170,11 @@ static bool check_sample(const struct pprof_file *file, const Pprof__Sample *sam
     for (size_t i = 0; i < sample->n_values; i++)
         if (sample->values[i] < 0)
             return FAIL(error, "a sample has a negative value, as in a difference of profiles");
-    if (sample->n_labels > MOST_SAMPLE_LABELS)
-        return FAIL(error, "too large: a sample has over %d labels", MOST_SAMPLE_LABELS);
+    if (sample->n_labels > MOST_SAMPLE_TAGS)
+        return FAIL(error, "too large: a sample has over %d labels", MOST_SAMPLE_TAGS);
     for (size_t i = 0; i < sample->n_labels; i++) {
-        const Pprof__Label *label = sample->labels[i];
-        if (larger(label->key, larger(label->text, label->unit)) >= file->message->n_strings)
+        const Pprof__Label *tag = sample->labels[i];
+        if (MAX(tag->key, MAX(tag->text, tag->unit)) >= file->message->n_strings)
             return FAIL(error, "cut off or corrupt: a string is missing");
     }
     return true;

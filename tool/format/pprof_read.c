@@ -21,7 +21,7 @@ struct reader {
     const char **strings;             /* the profile's copies, made when first needed */
     size_t types[PROFILE_MOST_TYPES]; /* the profile's number for each of the file's */
     memory_parts peaks, in_use;
-    memory_parts *levels[PROFILE_MOST_TYPES]; /* for each of the file's: one of those, or NULL */
+    memory_parts *levels[PROFILE_MOST_TYPES]; /* by the file's type: one of the two, or NULL */
     size_t process;        /* the number of the last one that a comment named, or SIZE_MAX */
     const char *loss_code; /* of the next loss, or NULL */
     bool is_partial;
@@ -111,7 +111,7 @@ static bool read_statistic(struct reader *reader, const char *comment)
     return true;
 }
 
-/* It follows the file's statistics. */
+/* This comment comes after the file's statistics, so `tick_samples` is known by now. */
 static bool read_tick_cause(struct reader *reader, const char *comment)
 {
     struct sampling *sampling = &reader->profile->sampling;
@@ -127,7 +127,7 @@ static bool read_tick_cause(struct reader *reader, const char *comment)
     return true;
 }
 
-/* False if it is not one about memory. */
+/* Returns false if the comment is not about memory. */
 static bool read_memory_comment(struct profile *profile, const char *comment)
 {
     int64_t pid;
@@ -136,14 +136,13 @@ static bool read_memory_comment(struct profile *profile, const char *comment)
     if (rest && after_number(rest, "", &bytes))
         footprint_add_resident(profile, pid, bytes);
     else if (after_number(comment, COMMENT_ALLOC_BYTES, &bytes))
-        profile->alloc_bytes = bytes > profile->alloc_bytes ? bytes : profile->alloc_bytes;
+        profile->alloc_bytes = MAX(profile->alloc_bytes, bytes);
     else
         return false;
     return true;
 }
 
-/* A file from before there were codes has only the words. These are all that the command acts on.
- */
+/* Losses in old files have no code. The kinds that the command acts on are known by their text. */
 static const struct {
     const char *start;
     enum loss_kind kind;
@@ -181,7 +180,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     if (after_number(comment, COMMENT_THREADS, &number))
         amount_add(&profile->new_threads, number);
     else if (after_number(comment, COMMENT_RUNS, &number))
-        reader->runs = number < MOST_RUNS - profile->runs ? number : MOST_RUNS - profile->runs;
+        reader->runs = MIN(number, MOST_RUNS - profile->runs);
     else if (path)
         reader->process = profile_add_process(profile, number, path);
     else if (command && reader->process != SIZE_MAX &&
@@ -198,7 +197,7 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     return true;
 }
 
-/* False for a label that has no field, or is of another kind than its field. */
+/* Returns false if the tag has no field in `tags`, or its value does not suit that field. */
 static bool read_own_tag(struct tags *tags, const struct tag *tag)
 {
     const struct {
@@ -226,7 +225,7 @@ static bool read_own_tag(struct tags *tags, const struct tag *tag)
     return false;
 }
 
-/* `others` has room for MOST_SAMPLE_LABELS. */
+/* `others` has room for MOST_SAMPLE_TAGS. */
 static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample, struct tag *others)
 {
     struct tags tags = profile_no_tags(reader->profile);
@@ -245,16 +244,6 @@ static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
     return tags;
 }
 
-/* False if the tags are not those of a heap's size. */
-static bool read_heap_size(struct profile *profile, const struct tags *tags)
-{
-    const struct tag *size = tags_find(tags, KEY_HEAP);
-    if (tags->time == ABSENT || !size || size->number < 0)
-        return false;
-    footprint_add_size(profile, tags, size->number);
-    return true;
-}
-
 static bool read_sample(struct reader *reader, const Pprof__Sample *sample, struct error *error)
 {
     struct profile *profile = reader->profile;
@@ -264,12 +253,16 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
         bool *has = profile->types.items[reader->types[i]].is_arcs ? &has_calls : &has_weight;
         *has |= sample->values[i] > 0;
     }
-    struct tag others[MOST_SAMPLE_LABELS];
-    struct tags labels = read_tags(reader, sample, others);
-    if (!has_calls && !has_weight && !labels.is_marker && read_heap_size(profile, &labels))
+    struct tag others[MOST_SAMPLE_TAGS];
+    struct tags tags = read_tags(reader, sample, others);
+    bool is_empty = !has_calls && !has_weight && !tags.is_marker;
+    const struct tag *heap = is_empty ? tags_find(&tags, KEY_HEAP) : NULL;
+    if (heap && heap->number >= 0 && tags.time != ABSENT) {
+        footprint_add_size(profile, &tags, heap->number);
         return true;
-    uint32_t tags = profile_add_tags(profile, &labels);
-    if (!has_calls && !has_weight && !profile_tags(profile, tags)->is_marker)
+    }
+    uint32_t tags_number = profile_add_tags(profile, &tags);
+    if (is_empty)
         return true;
 
     uint32_t stack;
@@ -278,9 +271,9 @@ static bool read_sample(struct reader *reader, const Pprof__Sample *sample, stru
     if (stack == EMPTY_STACK && (has_calls || has_weight))
         stack =
             profile_add_stack(profile, &(uint32_t){profile_add_label(profile, NAME_UNKNOWN)}, 1);
-    size_t number = profile_add_sample(profile, stack, tags);
+    size_t number = profile_add_sample(profile, stack, tags_number);
     for (size_t i = 0; i < sample->n_values; i++)
-        if (reader->levels[i] && sample->values[i] >= 0)
+        if (reader->levels[i])
             ARRAY_ADD(*reader->levels[i],
                       (struct memory_part){number, reader->types[i], sample->values[i]});
         else
@@ -298,8 +291,8 @@ static bool read_content(struct reader *reader, struct error *error)
     reader->profile->runs += reader->runs;
     if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
-    int64_t start_ns = message->time_nanos > 0 ? message->time_nanos : 0;
-    int64_t duration_ns = message->duration_nanos > 0 ? message->duration_nanos : 0;
+    int64_t start_ns = MAX(message->time_nanos, 0);
+    int64_t duration_ns = MAX(message->duration_nanos, 0);
     profile_add_recording(reader->profile, start_ns, duration_ns);
     for (size_t i = 0; i < message->n_samples; i++) {
         Pprof__Sample *sample = pprof_file_sample(reader->file, i, error);
@@ -338,9 +331,9 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         free(reader.in_use.items);
         pprof_stacks_free(reader.stacks);
     } else {
-        const char *mistake = file_type_advice(data, size);
-        if (mistake)
-            error_set(error, "%s", mistake);
+        const char *advice = file_type_advice(data, size);
+        if (advice)
+            error_set(error, "%s", advice);
     }
     pprof_file_close(&file);
     return is_good;

@@ -78,8 +78,7 @@ static void widen(struct module *module, const struct module *mapping)
         module->start = start;
         module->offset = mapping->offset;
     }
-    if (limit > module->limit)
-        module->limit = limit;
+    module->limit = MAX(module->limit, limit);
 }
 
 uint32_t profile_add_module(struct profile *profile, const struct module *mapping)
@@ -158,7 +157,7 @@ uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)
     struct tags copy = *tags;
     copy.others = NULL;
     if (tags->other_count > 0) {
-        /* A copy of the fields alone, since some CPUs pad this struct. */
+        /* Copy field by field: on some CPUs the struct has padding, which must be 0 in a key. */
         struct tag *others = allocate(tags->other_count, sizeof *others);
         for (size_t i = 0; i < tags->other_count; i++) {
             others[i].key = tags->others[i].key;
@@ -244,7 +243,7 @@ void profile_clip_spans(struct profile *profile)
         if (tags->duration == ABSENT || tags->time == ABSENT || tags->time >= profile->start_ns)
             continue;
         int64_t early = profile->start_ns - tags->time;
-        tags->duration = tags->duration > early ? tags->duration - early : 0;
+        tags->duration = MAX(tags->duration - early, 0);
         tags->time = profile->start_ns;
     }
 }
@@ -275,8 +274,7 @@ void profile_date_modules(struct profile *profile, int64_t written_ns)
         module->is_undated = false;
         if (run_ns && (!module->first_run_ns || run_ns < module->first_run_ns))
             module->first_run_ns = run_ns;
-        if (written_ns > module->last_written_ns)
-            module->last_written_ns = written_ns;
+        module->last_written_ns = MAX(module->last_written_ns, written_ns);
     }
 }
 
@@ -285,7 +283,7 @@ uint32_t profile_add_unnamed(struct profile *profile, uint32_t module, uint64_t 
 {
     const char *place = profile->modules.items[module].name;
     char *name = format_string("%s+0x%" PRIx64, module == NO_MODULE ? "?" : place, offset);
-    /* Without a module, only a system name tells it from a label in a file. */
+    /* In a profile.proto, a frame with no module and no system name would be read as a label. */
     struct function unnamed = {.name = name,
                                .system_name = module == NO_MODULE ? name : "",
                                .file = "",

@@ -3,75 +3,72 @@
 #include "tool/base/amount.h"
 #include "tool/model/build.h"
 
-static uint32_t number_of(struct profile *profile, int64_t pid, int64_t rank)
+static struct footprint *footprint_of(struct profile *profile, int64_t pid, int64_t rank)
 {
     uint32_t number = keys_add(&profile->footprint_keys, (int64_t[]){pid, rank}, 2 * sizeof pid);
     if (number == profile->footprints.count)
         ARRAY_ADD(profile->footprints,
                   (struct footprint){.pid = pid, .rank = rank, .peak_resident = ABSENT});
-    return number;
+    return &profile->footprints.items[number];
 }
 
 void footprint_add_resident(struct profile *profile, int64_t pid, int64_t bytes)
 {
-    uint32_t number = number_of(profile, pid, ABSENT);
-    struct footprint *footprint = &profile->footprints.items[number];
-    if (bytes > footprint->peak_resident)
-        footprint->peak_resident = bytes;
+    struct footprint *footprint = footprint_of(profile, pid, ABSENT);
+    footprint->peak_resident = MAX(footprint->peak_resident, bytes);
 }
 
 void footprint_add_size(struct profile *profile, const struct tags *tags, int64_t bytes)
 {
-    uint32_t number = number_of(profile, tags->pid, tags->rank);
-    ARRAY_ADD(profile->footprints.items[number].sizes, (struct heap_size){tags->time, bytes});
+    struct footprint *footprint = footprint_of(profile, tags->pid, tags->rank);
+    ARRAY_ADD(footprint->sizes, (struct heap_size){tags->time, bytes});
 }
 
 static struct footprint *owner_of(struct profile *profile, size_t sample)
 {
     const struct tags *tags = profile_tags(profile, profile->samples.items[sample].tags);
-    uint32_t number = number_of(profile, tags->pid, tags->rank);
-    return &profile->footprints.items[number];
+    return footprint_of(profile, tags->pid, tags->rank);
 }
 
-static void give(struct profile *profile, memory_parts *given, struct memory_part part)
+static void add_part(struct profile *profile, memory_parts *added, struct memory_part part)
 {
     profile_add_weight(profile, part.sample, part.type, part.amount);
     if (part.amount > 0)
-        ARRAY_ADD(*given, part);
+        ARRAY_ADD(*added, part);
 }
 
-static void take_back(struct profile *profile, memory_parts *given)
+static void remove_parts(struct profile *profile, memory_parts *added)
 {
-    for (size_t i = 0; i < given->count; i++) {
-        struct sample_type *type = &profile->types.items[given->items[i].type];
-        int64_t *value = &type->values[given->items[i].sample];
-        int64_t amount = given->items[i].amount < *value ? given->items[i].amount : *value;
-        type->total -= amount < type->total ? amount : type->total;
+    for (size_t i = 0; i < added->count; i++) {
+        struct sample_type *type = &profile->types.items[added->items[i].type];
+        int64_t *value = &type->values[added->items[i].sample];
+        int64_t amount = MIN(added->items[i].amount, *value);
+        type->total -= MIN(amount, type->total);
         *value -= amount;
     }
-    given->count = 0;
+    added->count = 0;
 }
 
 void footprint_add_peaks(struct profile *profile, const memory_parts *parts)
 {
     for (size_t i = 0; i < parts->count; i++)
-        amount_add(&owner_of(profile, parts->items[i].sample)->offered, parts->items[i].amount);
+        amount_add(&owner_of(profile, parts->items[i].sample)->new_peak, parts->items[i].amount);
     for (size_t i = 0; i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
-        if (owner->offered > owner->peak_heap && owner->pid != ABSENT) {
-            take_back(profile, &owner->peak_parts);
+        if (owner->new_peak > owner->peak_heap && owner->pid != ABSENT) {
+            remove_parts(profile, &owner->peak_parts);
             owner->peak_heap = 0;
         }
     }
     for (size_t i = 0; i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
-        if (owner->offered <= owner->peak_heap && owner->pid != ABSENT)
+        if (owner->new_peak <= owner->peak_heap && owner->pid != ABSENT)
             continue;
-        give(profile, &owner->peak_parts, parts->items[i]);
+        add_part(profile, &owner->peak_parts, parts->items[i]);
         amount_add(&owner->peak_heap, parts->items[i].amount);
     }
     for (size_t i = 0; i < parts->count; i++)
-        owner_of(profile, parts->items[i].sample)->offered = 0;
+        owner_of(profile, parts->items[i].sample)->new_peak = 0;
 }
 
 void footprint_add_in_use(struct profile *profile, const memory_parts *parts, int64_t end_ns,
@@ -81,7 +78,7 @@ void footprint_add_in_use(struct profile *profile, const memory_parts *parts, in
     for (size_t i = 0; can_replace && i < parts->count; i++) {
         struct footprint *owner = owner_of(profile, parts->items[i].sample);
         if (owner->pid != ABSENT && end_ns >= owner->in_use_ns) {
-            take_back(profile, &owner->in_use_parts);
+            remove_parts(profile, &owner->in_use_parts);
             owner->in_use_ns = end_ns;
         }
     }
@@ -91,7 +88,7 @@ void footprint_add_in_use(struct profile *profile, const memory_parts *parts, in
         if (!can_replace || !is_partial)
             profile_add_weight(profile, part.sample, part.type, part.amount);
         else if (end_ns >= owner->in_use_ns)
-            give(profile, &owner->in_use_parts, part);
+            add_part(profile, &owner->in_use_parts, part);
     }
 }
 
@@ -121,10 +118,8 @@ struct peaks footprint_peaks(const struct profile *profile)
     for (size_t i = 0; i < shown.count; i++) {
         const struct footprint *footprint = shown.items[i];
         peaks.heap_count += footprint->peak_heap > 0;
-        if (footprint->peak_heap > peaks.heap)
-            peaks.heap = footprint->peak_heap;
-        if (footprint->peak_resident > peaks.resident)
-            peaks.resident = footprint->peak_resident;
+        peaks.heap = MAX(peaks.heap, footprint->peak_heap);
+        peaks.resident = MAX(peaks.resident, footprint->peak_resident);
     }
     free(shown.items);
     return peaks;

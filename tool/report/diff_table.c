@@ -38,7 +38,7 @@ static void add_row(struct diff_table *table, const struct diff *diff, const str
                : (struct amount_text){""},
          amount_format((double)change->total[NEW], unit), diff_growth(change->total, unit)}};
     ARRAY_ADD(table->rows, row);
-    table->has_callers |= change->caller_label[0] != 0;
+    table->has_callers |= change->caller_display_name[0] != 0;
 }
 
 static const char *plural(size_t count)
@@ -51,8 +51,8 @@ static void add_margin(struct diff_table *table, const struct diff *diff)
     int64_t whole = diff->all.self[OLD];
     double margin = diff_margin(diff, (int64_t[]){whole / 2, diff->all.self[NEW] / 2});
     if (margin >= (double)whole && whole > 0)
-        remarks_put(&table->remarks, "margin", 0,
-                    copy_string("Time is sampled, and these runs are too short to compare."));
+        REMARK(&table->remarks, "margin", 0,
+               "Time is sampled, and these runs are too short to compare.");
     else if (margin > 0 && whole > 0)
         REMARK(&table->remarks, "margin", 0,
                "Time is sampled: by chance, a large function may change by %.1f%% "

@@ -38,18 +38,18 @@ enum column {
 struct layout {
     const struct view *view;
     bool has[COLUMNS];
-    bool has_stacks;
-    bool marks_inlining;     /* not in a pipe, where scripts take the name from the line's end */
-    bool has_commands;       /* which take the place of the programs' names */
-    struct cost *copies;     /* two for each function: its emitted code, and its inlined copies */
-    struct namesake *labels; /* by function; NULL if the rows are of other things */
+    bool marks_inlining; /* not in a pipe, where scripts take the name from the line's end */
+    bool has_commands;   /* which take the place of the programs' names */
+    struct cost *copies; /* two for each function: its emitted code, and its inlined copies */
+    struct namesake *namesakes; /* by function; NULL if the rows are of other things */
 };
 
 static void choose_columns(struct layout *layout)
 {
     const struct view *view = layout->view;
     bool *has = layout->has;
-    bool is_of_code = view->kind->shape == VIEW_OF_FRAMES;
+    bool has_totals =
+        view->kind->shape == VIEW_OF_FRAMES && summary_has_stacks(view->profile, view->type);
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct row *row = &view->rows.items[i];
         has[CALLS] |= row->cost.calls > 0 && !view->type->is_arcs;
@@ -63,7 +63,7 @@ static void choose_columns(struct layout *layout)
     has[PROCESSES] = view->kind->has & HAS_PROCESS_COUNT;
     has[NAME] = true;
     has[CPU] = has[WAITS_IN] = view->kind->has & HAS_THREAD && waits_are_in(view->type);
-    has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || (is_of_code && layout->has_stacks);
+    has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || has_totals;
     has[SELF] = view_is_flat(view->kind) || !view->type->is_arcs;
     has[SELF_SHARE] = view_is_flat(view->kind);
     has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
@@ -71,8 +71,8 @@ static void choose_columns(struct layout *layout)
                     (view->kind->has & (HAS_FUNCTION | HAS_LINE)) == HAS_FUNCTION;
 }
 
-/* Inlined copies take time and make no calls, so they are left out. A pair's weight cannot be split
- * that way. */
+/* Calls of inlined copies are not counted, so their time is left out. The weight between a caller
+ * and a callee cannot be split that way, so it gets no figure if the callee has inlined copies. */
 static struct amount_text per_call(const struct layout *layout, const struct row *row)
 {
     const struct cost *copies = &layout->copies[2 * row->callee];
@@ -138,15 +138,15 @@ static char *name_of(const struct layout *layout, const struct row *row)
         return format_string("%s (idle)", row->name);
     if (row->command[0])
         return copy_string(without_folder(row->command));
-    const char *name = layout->labels ? layout->labels[row->function].label : row->name;
+    const char *name = layout->namesakes ? layout->namesakes[row->function].label : row->name;
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s%s", DEEPEST_INDENT, "", row->depth, name,
                              inlining);
     if (view->kind->shape != VIEW_CALLERS)
         return format_string("%*s%s%s", (int)row->depth, "", name, inlining);
-    char *label = callers_label(&view->profile->functions.items[row->function], name);
-    char *text = format_string("%s%s%s", marks[row->relation], label, inlining);
-    free(label);
+    char *display_name = callers_display_name(&view->profile->functions.items[row->function], name);
+    char *text = format_string("%s%s%s", marks[row->relation], display_name, inlining);
+    free(display_name);
     return text;
 }
 
@@ -157,7 +157,7 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     const struct amount_text none = {""};
     const struct cost *cost = &row->cost;
     const char *unit = view->type->unit;
-    int64_t tag = column == RANK ? row->rank : column == PID ? row->pid : row->tid;
+    int64_t id = column == RANK ? row->rank : column == PID ? row->pid : row->tid;
     struct amount_text number = none;
     switch (column) {
     case SELF:
@@ -170,8 +170,8 @@ static struct amount_text figure_of(const struct layout *layout, const struct ro
     case PROCESSES: return amount_format_count((int64_t)row->processes);
     case PER_CALL: return per_call(layout, row);
     default:
-        if (tag != ABSENT)
-            snprintf(number.text, sizeof number.text, "%" PRId64, tag);
+        if (id != ABSENT)
+            snprintf(number.text, sizeof number.text, "%" PRId64, id);
         return number;
     }
 }
@@ -209,19 +209,17 @@ struct printer {
     enum relation last_relation;
 };
 
-/* A long tree is printed as it is walked, so its columns need room for rows that are yet to come.
- */
+/* A long tree is printed as it is walked, so its columns need room for rows yet to come. */
 static void widen_for_any_row(struct table *table, const struct layout *layout)
 {
     const struct view *view = layout->view;
     size_t widest = text_width(amount_format((double)view->type->total, view->type->unit).text);
     size_t name = table->column_count - 1;
     for (size_t i = 0; i < name; i++)
-        table->widths[i] = widest > WIDEST_FIGURE ? widest : WIDEST_FIGURE;
+        table->widths[i] = MAX(widest, WIDEST_FIGURE);
     for (size_t i = 0; layout->has[MODULE] && i < view->profile->modules.count; i++) {
         char *module = text_printable(view->profile->modules.items[i].name);
-        if (text_width(module) > table->widths[name - 1])
-            table->widths[name - 1] = text_width(module);
+        table->widths[name - 1] = MAX(table->widths[name - 1], text_width(module));
         free(module);
     }
     table->widths[name] = SIZE_MAX / 2;
@@ -242,7 +240,7 @@ static void put_row(const struct row *row, void *context)
         printer->left_out++;
         return;
     }
-    /* An empty line parts the namesakes, each with its callers and callees. */
+    /* An empty line separates the namesakes, each with its callers and callees. */
     if (view->kind->shape == VIEW_CALLERS && printer->last_relation != RELATION_CALLER &&
         row->relation != RELATION_CALLEE)
         table_add_gap(&printer->table);
@@ -286,12 +284,11 @@ void report_text(const struct view *view, FILE *stream)
 {
     const struct sample_type *type = view->type;
     struct screen screen = screen_of(stream);
-    struct layout layout = {view, .has_stacks = summary_has_stacks(view->profile, type),
-                            .marks_inlining = screen.columns != SIZE_MAX};
+    struct layout layout = {view, .marks_inlining = screen.columns != SIZE_MAX};
     choose_columns(&layout);
     if (view->kind->has & HAS_FUNCTION)
-        layout.labels = namesakes_of(view->profile);
-    if (layout.labels && view->kind->shape != VIEW_TREE)
+        layout.namesakes = namesakes_of(view->profile);
+    if (layout.namesakes && view->kind->shape != VIEW_TREE)
         layout.copies = view_costs_by_copy(view);
     remarks list = {0};
     remarks_add_all(&list, &(struct remark_subject){view->profile, type, view->whole_total,
@@ -317,6 +314,6 @@ void report_text(const struct view *view, FILE *stream)
         screen_say(stream, &screen, list.items[i].flags & REMARK_WARNS ? STYLE_YELLOW : STYLE_FAINT,
                    list.items[i].text);
     remarks_free(&list);
-    namesakes_free(layout.labels, layout.labels ? view->profile->functions.count : 0);
+    namesakes_free(layout.namesakes, layout.namesakes ? view->profile->functions.count : 0);
     free(layout.copies);
 }

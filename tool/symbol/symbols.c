@@ -20,13 +20,6 @@ static bool is_hook(const char *name)
            !strcmp(name, "__gnu_mcount_nc");
 }
 
-static const char *keep_name(struct symbols *symbols, char *name)
-{
-    const char *kept = keys_intern(&symbols->names, name);
-    free(name);
-    return kept;
-}
-
 static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry, const char *name,
                        const char *file, bool is_arm)
 {
@@ -41,7 +34,8 @@ static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry,
         !(section.sh_flags & SHF_EXECINSTR))
         return;
     if (strchr(name, '@'))
-        name = keep_name(symbols, format_string("%.*s", (int)strcspn(name, "@"), name));
+        name = keys_intern_and_free(&symbols->names,
+                                    format_string("%.*s", (int)strcspn(name, "@"), name));
     bool is_thumb = is_arm && is_function && (entry->st_value & 1);
     uint64_t low = entry->st_value - is_thumb;
     uint64_t high = entry->st_size ? low + entry->st_size : section.sh_addr + section.sh_size;
@@ -68,12 +62,12 @@ static bool read_table(struct symbols *symbols, Elf *elf, GElf_Word kind, bool i
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
         GElf_Sym entry;
-        const char *file = ""; /* each is followed by its local symbols */
+        const char *file = ""; /* an STT_FILE symbol precedes that file's local symbols */
         for (int i = 0; gelf_getsym(data, i, &entry); i++) {
             const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
             if (name && GELF_ST_TYPE(entry.st_info) == STT_FILE)
                 file = name;
-            /* One with no size reaches to the next, which only the full table is sure to have. */
+            /* An unsized symbol ends at the next symbol, and .dynsym may lack that one. */
             if (name && name[0] && (entry.st_size > 0 || kind == SHT_SYMTAB))
                 add_symbol(symbols, elf, &entry, name, file, is_arm);
         }
@@ -101,7 +95,7 @@ static int best_name_first(const void *left, const void *right)
 }
 
 /* Leaves the list in order, with no symbol inside another. */
-static void settle(struct symbols *symbols)
+static void sort_and_trim(struct symbols *symbols)
 {
     struct symbol *list = symbols->list.items;
     sort(list, symbols->list.count, sizeof *list, best_name_first);
@@ -212,7 +206,8 @@ static void read_plt(struct symbols *symbols, const struct binary *binary, const
         uint64_t low = code.address - (is_x86 ? (code.address - header.sh_addr) % entry_bytes : 0);
         if (is_hook(slot->name))
             ARRAY_ADD(symbols->hooks, low);
-        const char *name = keep_name(symbols, format_string("%s@plt", slot->name));
+        const char *name =
+            keys_intern_and_free(&symbols->names, format_string("%s@plt", slot->name));
         ARRAY_ADD(
             symbols->list,
             (struct symbol){{low, low + entry_bytes}, name, "", .is_plt = true, .has_size = true});
@@ -241,9 +236,9 @@ void symbols_read(struct symbols *symbols, const struct binary *binary)
     if (!read_table(symbols, binary->debug_elf, SHT_SYMTAB, is_arm) &&
         !read_table(symbols, binary->elf, SHT_SYMTAB, is_arm))
         read_table(symbols, binary->elf, SHT_DYNSYM, is_arm);
-    settle(symbols);
+    sort_and_trim(symbols);
     read_plts(symbols, binary);
-    settle(symbols);
+    sort_and_trim(symbols);
     find_namesakes(symbols);
 }
 
