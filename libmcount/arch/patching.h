@@ -5,8 +5,6 @@
 
 #include "libmcount/arch/decoding.h"
 
-#include <stdbool.h>
-
 #if __has_include("trampoline.c")
 #define ARCH_CAN_PATCH true
 #else

@@ -5,7 +5,6 @@
 #define LIBMCOUNT_BASE_HELPER_THREAD_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 /* clone, as the C library has it, but leaving errno alone. */

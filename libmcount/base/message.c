@@ -5,7 +5,6 @@
 #include "libmcount/base/run_status.h"
 #include "libmcount/base/text.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <unistd.h>
 

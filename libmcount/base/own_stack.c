@@ -4,8 +4,6 @@
 #include "libmcount/base/mask.h"
 #include "libmcount/base/pages.h"
 
-#include <stdbool.h>
-
 static THREAD_LOCAL char *threads_top;
 static THREAD_LOCAL bool is_in_use;
 static bool stays;

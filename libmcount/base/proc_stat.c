@@ -15,10 +15,8 @@ static bool read_field(const char *name_end, int field, uint64_t *number)
 
 bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
 {
-    char path[32];
-    char line[1024];
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "/proc/%u/stat", pid);
+    char path[32], line[1024];
+    text_format(path, sizeof path, "/proc/%u/stat", pid);
     /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
     long length = sys_read_file(pid ? path : "/proc/self/./stat", line, sizeof line - 1);
     if (length <= 0)
@@ -28,10 +26,7 @@ bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
     const char *name_end = line + length;
     while (name_end > line && *name_end != ')') /* the name may hold spaces and brackets */
         name_end--;
-    uint64_t own = 0;
-    uint64_t parent = 0;
-    uint64_t group = 0;
-    uint64_t session = 0;
+    uint64_t own = 0, parent = 0, group = 0, session = 0;
     bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
                    read_field(name_end, FLAGS_FIELD, &stat->flags) &&
                    read_field(name_end, START_FIELD, &stat->start_ticks);
@@ -57,8 +52,7 @@ static void note_id(const char *line, void *id)
 uint32_t proc_own_id(const char *folder, uint32_t number)
 {
     char path[48];
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "%s/%u/status", folder, number);
+    text_format(path, sizeof path, "%s/%u/status", folder, number);
     uint64_t id = 0;
     sys_read_lines(path, note_id, &id);
     return (uint32_t)id;

@@ -5,7 +5,6 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 
@@ -22,8 +21,7 @@ void run_status_start(const char *new_folder, const char *program)
     text_add(&text, "%s/", new_folder ? new_folder : "");
     if (!new_folder || text.cut)
         folder[0] = '\0';
-    text = text_in(own_name, sizeof own_name);
-    text_add(&text, "%s", program && program[0] ? program : "?");
+    text_format(own_name, sizeof own_name, "%s", program && program[0] ? program : "?");
     run_status_pending();
 }
 
@@ -39,9 +37,8 @@ const char *run_status_program(void)
 
 static const char *status_path(char path[STATUS_PATH_BYTES], const char *kind, uint64_t number)
 {
-    struct text text = text_in(path, STATUS_PATH_BYTES);
-    text_add(&text, "%s%s%llu", folder, kind, (unsigned long long)number);
-    return path;
+    return text_format(path, STATUS_PATH_BYTES, "%s%s%llu", folder, kind,
+                       (unsigned long long)number);
 }
 
 static void set_status(const char *kind, const char *target)
@@ -62,10 +59,9 @@ void run_status_pending(void)
 static const char *describe_start(char target[START_BYTES], const char *program,
                                   bool keeps_variables)
 {
-    struct text text = text_in(target, START_BYTES);
-    text_add(&text, "%s\n%s", text_length(program) < NAME_MAX ? program : text_file_name(program),
-             keeps_variables ? RUN_PENDING_START : RUN_PENDING_CLEARED);
-    return target;
+    return text_format(target, START_BYTES, "%s\n%s",
+                       text_length(program) < NAME_MAX ? program : text_file_name(program),
+                       keeps_variables ? RUN_PENDING_START : RUN_PENDING_CLEARED);
 }
 
 void run_status_before_exec(const char *program, bool keeps_variables)
@@ -79,9 +75,7 @@ void run_status_before_exec(const char *program, bool keeps_variables)
 void run_status_leave_used(uint64_t ns)
 {
     char target[24];
-    struct text text = text_in(target, sizeof target);
-    text_add(&text, "%llu", (unsigned long long)ns);
-    set_status(RUN_STATUS_USED, target);
+    set_status(RUN_STATUS_USED, text_format(target, sizeof target, "%llu", (unsigned long long)ns));
 }
 
 uint64_t run_status_take_used(void)
@@ -111,8 +105,7 @@ void run_status_partly_written(void)
     if (!folder[0])
         return;
     char target[sizeof own_name + sizeof RUN_PENDING_REST];
-    struct text text = text_in(target, sizeof target);
-    text_add(&text, "%s\n" RUN_PENDING_REST, own_name);
+    text_format(target, sizeof target, "%s\n" RUN_PENDING_REST, own_name);
     char path[STATUS_PATH_BYTES];
     status_path(path, RUN_STATUS_PENDING, (unsigned)sys_pid());
     if (SYS(unlinkat, AT_FDCWD, path, 0) == 0)
@@ -132,8 +125,7 @@ bool run_status_message(const char *line)
     static char target[1024]; /* every file system takes a link of this length */
     if (!folder[0])
         return false;
-    struct text text = text_in(target, sizeof target);
-    text_add(&text, "%s\n%s", own_name, line);
+    text_format(target, sizeof target, "%s\n%s", own_name, line);
     uint64_t hash = 1;
     for (const char *c = target; *c; c++)
         if (*c < '0' || *c > '9' || c < target + text_length(own_name))

@@ -243,8 +243,9 @@ static void point_out_unused(const struct settings *settings)
         message("ignoring %s: it needs stacks; set MCOUNT_PPROF=FILE too, or use mcount run", name);
 }
 
-static const char *or_empty(const char *value)
+static const char *value_of(char *const *environment, const char *name)
 {
+    const char *value = settings_variable(environment, name);
     return value ? value : "";
 }
 
@@ -256,16 +257,13 @@ void settings_read(struct settings *settings, char *const *environment)
                                   .stacks = DEFAULT_STACKS,
                                   .depth = DEFAULT_DEPTH,
                                   .alloc_bytes = DEFAULT_ALLOC_BYTES};
-    read_out(settings, or_empty(settings_variable(environment, "MCOUNT_OUT")));
-    read_pprof(settings, or_empty(settings_variable(environment, "MCOUNT_PPROF")));
-    for (size_t i = 0; i < COUNT_OF(word_settings); i++) {
-        const char *value = settings_variable(environment, word_settings[i].name);
-        if (value)
-            read_word(settings, &word_settings[i], value);
-    }
+    read_out(settings, value_of(environment, "MCOUNT_OUT"));
+    read_pprof(settings, value_of(environment, "MCOUNT_PPROF"));
+    for (size_t i = 0; i < COUNT_OF(word_settings); i++)
+        read_word(settings, &word_settings[i], value_of(environment, word_settings[i].name));
     settings->is_rate_chosen = settings->hz != UINT32_MAX;
     settings->hz = settings->is_rate_chosen ? settings->hz : DEFAULT_HZ;
-    for (const char *at = or_empty(settings_variable(environment, "LD_PRELOAD")); *at; at++)
+    for (const char *at = value_of(environment, "LD_PRELOAD"); *at; at++)
         settings->is_under_valgrind |= text_after(at, "/vgpreload_") != NULL;
     point_out_unused(settings);
 }

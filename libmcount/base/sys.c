@@ -2,7 +2,6 @@
 
 #include "libmcount/base/mask.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>

@@ -63,6 +63,16 @@ void text_add(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+char *text_format(char *buffer, size_t size, const char *format, ...)
+{
+    struct text text = text_in(buffer, size);
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&text, format, arguments);
+    va_end(arguments);
+    return buffer;
+}
+
 size_t text_length_within(const char *string, size_t most)
 {
     size_t length = 0;

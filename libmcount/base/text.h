@@ -20,6 +20,9 @@ void text_add_char(struct text *text, char c);
 /* Knows %s, %.*s, %u, %llu, %llx and %%. */
 void text_add(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_add_list(struct text *text, const char *format, va_list arguments);
+/* Like snprintf, with those formats. Returns `buffer`. */
+char *text_format(char *buffer, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 size_t text_length(const char *string);
 bool text_equal(const char *a, const char *b);

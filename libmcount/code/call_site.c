@@ -2,7 +2,6 @@
 
 #include "libmcount/arch/patching.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 
 enum { MEMBARRIER_SYNC_CORES = 1 << 5, MEMBARRIER_REGISTER_SYNC_CORES = 1 << 6 };
@@ -21,12 +20,6 @@ bool call_sites_start(void)
     return SYS(membarrier, MEMBARRIER_REGISTER_SYNC_CORES) == 0;
 }
 
-bool code_can_read(const struct image *image, uintptr_t address, size_t size)
-{
-    struct code_range readable = image_readable_around(image, address - image->bias);
-    return code_range_holds(readable, address - image->bias + size - 1);
-}
-
 static bool is_hook(const struct module *module, const struct image *image, uintptr_t address)
 {
     return code_range_holds(module->profiler_code, address - image->bias) ||
@@ -35,10 +28,10 @@ static bool is_hook(const struct module *module, const struct image *image, uint
 
 uintptr_t code_slot_of(const struct image *image, uintptr_t address)
 {
-    uintptr_t slot = code_can_read(image, address, LINKAGE_BYTES)
+    uintptr_t slot = image_can_read(image, address, LINKAGE_BYTES)
                          ? arch_linkage_slot((const unsigned char *)address)
                          : 0;
-    return slot % sizeof slot == 0 && code_can_read(image, slot, sizeof slot) ? slot : 0;
+    return slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot) ? slot : 0;
 }
 
 /* Code cannot be decoded backwards: the bytes may end some other call, or a call of a function that
@@ -46,13 +39,13 @@ uintptr_t code_slot_of(const struct image *image, uintptr_t address)
 static bool read_hook_call(uintptr_t site, struct image *image, struct arch_call *call)
 {
     const struct module *module = modules_find(site - 1, image);
-    if (!module || !code_can_read(image, site - BRANCH_BYTES, BRANCH_BYTES) ||
+    if (!module || !image_can_read(image, site - BRANCH_BYTES, BRANCH_BYTES) ||
         !arch_read_call((unsigned char *)site, call))
         return false;
     if (!call->is_indirect && is_hook(module, image, call->target))
         return true;
     uintptr_t slot = call->is_indirect ? call->target : code_slot_of(image, call->target);
-    return slot != 0 && slot % sizeof slot == 0 && code_can_read(image, slot, sizeof slot) &&
+    return slot != 0 && slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot) &&
            is_hook(module, image, *(const uintptr_t *)slot);
 }
 

@@ -8,8 +8,6 @@
 /* Returns whether this CPU and kernel can do it. Context: ordinary, after modules_start. */
 bool call_sites_start(void);
 
-bool code_can_read(const struct image *image, uintptr_t address, size_t size);
-
 /* The slot that the PLT entry at `address` jumps through; 0 if it is no such entry. */
 uintptr_t code_slot_of(const struct image *image, uintptr_t address);
 

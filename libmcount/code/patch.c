@@ -9,8 +9,6 @@
 #include "libmcount/code/trampolines.h"
 #include "libmcount/thread/recording.h"
 
-#include <errno.h>
-
 /* Taking a call out and putting it back costs as much as some hundreds of paused calls. So only one
  * call in this many has its site taken out: busy sites go at once, and a short pause stays cheap.
  */
@@ -86,20 +84,13 @@ static bool may_unwind_anywhere(uintptr_t address)
     return image_names(&image, "pthread_setcanceltype") && image_names(&image, "_personality_v0");
 }
 
-static bool is_any(const struct module *module, const void *unused)
-{
-    (void)module;
-    (void)unused;
-    return true;
-}
-
 /* Returns whether the arc has gone to a trampoline. It is then closed, so that it is not looked at
  * again unless the hook gets more of its calls. */
 static bool make_trampoline(struct arc *arc)
 {
     if (may_unwind_anywhere(arc->caller - 1)) {
         STORE(patch_makes_trampolines, false);
-        trampolines_undo(is_any, NULL, &sites_undone);
+        trampolines_undo(NULL, NULL, &sites_undone);
         message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
                 "cancel its threads asynchronously");
         return false;
@@ -216,7 +207,8 @@ void patch_resume(void)
 static void undo_every_trampoline(void *unused)
 {
     static bool has_told;
-    int refusal = trampolines_undo(is_any, unused, &sites_undone);
+    (void)unused;
+    int refusal = trampolines_undo(NULL, NULL, &sites_undone);
     if (refusal && !has_told)
         message("calls that MCOUNT_PATCH has redirected are counted during pauses too: cannot make "
                 "code writable: %s",

@@ -68,15 +68,15 @@ static bool read_site(struct site *site, struct image *image)
     site->ends[0] = still_at(trampoline->site - 1, image);
     site->ends[1] = still_at(trampoline->hook_return - 1, &callees);
     if (!site->ends[0] || !site->ends[1] || !LOAD(site->ends[0]->is_profiled) ||
-        !code_can_read(image, trampoline->site - BRANCH_BYTES, BRANCH_BYTES) ||
+        !image_can_read(image, trampoline->site - BRANCH_BYTES, BRANCH_BYTES) ||
         !(trampoline->target = arch_read_direct_call(trampoline->site)))
         return false;
     trampoline->slot = code_slot_of(image, trampoline->target);
     trampoline->callee =
         trampoline->slot ? *(const uintptr_t *)trampoline->slot : trampoline->target;
     return trampoline->callee < trampoline->hook_return &&
-           code_can_read(&callees, trampoline->callee,
-                         trampoline->hook_return - trampoline->callee) &&
+           image_can_read(&callees, trampoline->callee,
+                          trampoline->hook_return - trampoline->callee) &&
            arch_read_prologue(trampoline) && call_site_is_hooks(trampoline->hook_return);
 }
 
@@ -233,13 +233,14 @@ int trampolines_undo(bool (*is_meant)(const struct module *module, const void *c
     for (size_t i = FIRST_SITE; i < site_count; i++) {
         struct site *site = &sites[i];
         if (!site->is_redirected ||
-            !(is_meant(site->ends[0], context) || is_meant(site->ends[1], context)))
+            (is_meant && !is_meant(site->ends[0], context) && !is_meant(site->ends[1], context)))
             continue;
         /* Its library may have left without notice. */
         struct image image;
-        bool is_there = modules_find(site->trampoline.site - 1, &image) == site->ends[0] &&
-                        code_can_read(&image, site->trampoline.site - BRANCH_BYTES, BRANCH_BYTES) &&
-                        leads_to_trampoline(site);
+        bool is_there =
+            modules_find(site->trampoline.site - 1, &image) == site->ends[0] &&
+            image_can_read(&image, site->trampoline.site - BRANCH_BYTES, BRANCH_BYTES) &&
+            leads_to_trampoline(site);
         int result = is_there ? point(site, &image, site->trampoline.target) : 0;
         site->is_redirected = result < 0;
         refusal = result < 0 ? result : refusal;

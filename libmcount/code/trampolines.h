@@ -26,8 +26,8 @@ void trampolines_forget(struct thread *thread);
  * refusal to make code writable. */
 int trampolines_redirect(uintptr_t site, uintptr_t hook_return);
 
-/* Sends calls straight to their callees again: those that have an end in a module for which
- * `is_meant` is true. Adds their number to `*count`. Returns 0, or the kernel's last refusal. */
+/* Sends calls straight to their callees again: those with an end in a module for which `is_meant`
+ * is true, or all if it is NULL. Adds their number to `*count`. Returns 0, or the last error. */
 int trampolines_undo(bool (*is_meant)(const struct module *module, const void *context),
                      const void *context, size_t *count);
 

@@ -1,6 +1,5 @@
 #include "libmcount/entry/libraries.h"
 
-#include "libmcount/base/mask.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/code/patch.h"

@@ -249,8 +249,7 @@ uint64_t sampler_accounted_ns(void)
 static uint64_t take_unaccounted_ns(void)
 {
     uint64_t used = sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    uint64_t accounted = EXCHANGE(accounted_ns, used);
-    return used > accounted ? used - accounted : 0;
+    return excess(used, EXCHANGE(accounted_ns, used));
 }
 
 /* With stacks this time is [unknown]. gmon.out has no such name, so we say if it is much. */

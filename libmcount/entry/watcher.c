@@ -6,7 +6,6 @@
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
-#include "libmcount/thread/recording.h"
 
 #include <sys/prctl.h>
 
@@ -166,10 +165,9 @@ static void take_turn(void)
     turn.began_ns = events_now();
     if (!this_round.next) {
         uint64_t ns = turn.began_ns - this_round.began_ns;
-        this_round =
-            (struct round){threads_first(), turn.began_ns,
-                           average(this_round.mean_ns, ns < NS_PER_SECOND ? ns : NS_PER_SECOND), 0,
-                           this_round.threads_passed};
+        this_round = (struct round){threads_first(), turn.began_ns,
+                                    average(this_round.mean_ns, least(ns, NS_PER_SECOND)), 0,
+                                    this_round.threads_passed};
         waits_set_look_interval(this_round.mean_ns);
     }
     if (!this_round.next)
@@ -188,10 +186,10 @@ uint64_t watcher_look(void)
     turn.used_ns += cost_ns;
     sampler_record_own(cost_ns);
     /* More than this was the writing of a profile, or the first look at many threads. */
-    turn.mean_ns = average(turn.mean_ns, cost_ns < COSTLIEST_TURN_NS ? cost_ns : COSTLIEST_TURN_NS);
+    turn.mean_ns = average(turn.mean_ns, least(cost_ns, COSTLIEST_TURN_NS));
     uint64_t nap =
         turn.mean_ns * (this_round.thread_count > MANY_THREADS ? NAP_FACTOR_WITH_MANY : NAP_FACTOR);
-    nap = nap > WAITS_SHORTEST_INTERVAL_NS ? nap : WAITS_SHORTEST_INTERVAL_NS;
+    nap = greatest(nap, WAITS_SHORTEST_INTERVAL_NS);
     /* At random, so that no rhythm of the program's can keep in step. */
     return nap / 2 + (hash_mix(turn.began_ns, cost_ns) >> 16) % nap;
 }

@@ -112,6 +112,12 @@ struct code_range image_readable_around(const struct image *image, uintptr_t add
     return segment ? range_of(segment) : (struct code_range){0, 0};
 }
 
+bool image_can_read(const struct image *image, uintptr_t address, size_t size)
+{
+    struct code_range readable = image_readable_around(image, address - image->bias);
+    return code_range_holds(readable, address - image->bias + size - 1);
+}
+
 static bool is_readable(const struct image *image, const ElfW(Phdr) *part)
 {
     return part->p_vaddr + part->p_memsz <= image_readable_around(image, part->p_vaddr).high;

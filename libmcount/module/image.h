@@ -51,6 +51,8 @@ bool image_names(const struct image *image, const char *symbol);
 /* The readable segment that holds a link-time address; NULL or an empty range if there is none. */
 const ElfW(Phdr) *image_readable_segment(const struct image *image, uintptr_t address);
 struct code_range image_readable_around(const struct image *image, uintptr_t address);
+/* Whether `size` bytes at a run-time address lie in one such segment. */
+bool image_can_read(const struct image *image, uintptr_t address, size_t size);
 
 /* NULL if it has none. */
 const unsigned char *image_build_id(const struct image *image, size_t *size);

@@ -9,8 +9,6 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/module/loader.h"
 
-#include <errno.h>
-
 enum { SMALLEST_PAGE = 4096, MOST_TRIES = 100, MOST_PAGES_SEARCHED = 1 << 18 };
 
 static bool is_unreadable(uintptr_t address)

@@ -24,11 +24,10 @@ static bool ask_kernel(struct text *path, struct code_range pages)
 {
     char thread[48] = "";
     SYS(readlinkat, AT_FDCWD, "/proc/thread-self", thread, sizeof thread - 1);
-    char buffer[96];
-    struct text link = text_in(buffer, sizeof buffer);
-    text_add(&link, "/proc/%s/map_files/%llx-%llx", text_file_name(thread),
-             (unsigned long long)pages.low, (unsigned long long)pages.high);
-    return read_link(path, buffer);
+    char link[96];
+    text_format(link, sizeof link, "/proc/%s/map_files/%llx-%llx", text_file_name(thread),
+                (unsigned long long)pages.low, (unsigned long long)pages.high);
+    return read_link(path, link);
 }
 
 void path_of_image(struct text *path, const struct image *image, struct code_range pages)

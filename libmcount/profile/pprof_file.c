@@ -165,8 +165,7 @@ static void add_event(struct labels *labels, const struct event *event)
     add_string(labels, TEXT, string(event_text(event)));
     if (event->kind != EVENT_SPAN)
         return;
-    uint64_t end = LOAD(event->amount_ns);
-    end = end < work->snapshot->window.end_ns ? end : work->snapshot->window.end_ns;
+    uint64_t end = least(LOAD(event->amount_ns), work->snapshot->window.end_ns);
     add_number(labels, DURATION, end - event->time_ns, work->words[NANOSECONDS]);
 }
 

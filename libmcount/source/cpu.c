@@ -1,7 +1,6 @@
 #include "libmcount/source/cpu.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/message.h"
 #include "libmcount/clock/settlement.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
@@ -38,8 +37,8 @@ static bool is_child;
 static bool start(const struct settings *settings)
 {
     bool has_table = shared_stacks_open(&tables[0]);
-    if (has_table && settings->timeline && !shared_events_start(&timed))
-        message("ignoring MCOUNT_TIMELINE for samples: out of memory");
+    if (has_table && settings->timeline)
+        shared_events_start(&timed, "samples");
     return has_table;
 }
 

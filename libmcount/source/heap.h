@@ -5,7 +5,6 @@
 #define LIBMCOUNT_SOURCE_HEAP_H
 
 #include "libmcount/abi/heap_log.h"
-#include "libmcount/base/compiler.h"
 #include "libmcount/source/source.h"
 
 /* Turns the log on, and returns the mean of the bytes between samples. Returns 0 if stacks are not

@@ -1,7 +1,6 @@
 #include "libmcount/source/timeline.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/message.h"
 #include "libmcount/base/text.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
@@ -22,8 +21,8 @@ static struct shared_events markers;
 
 static bool start(const struct settings *settings)
 {
-    if (settings->timeline && !shared_events_start(&markers))
-        message("ignoring MCOUNT_TIMELINE for markers: out of memory");
+    if (settings->timeline)
+        shared_events_start(&markers, "markers");
     return true;
 }
 

@@ -3,7 +3,6 @@
 #ifndef LIBMCOUNT_SOURCE_TIMELINE_H
 #define LIBMCOUNT_SOURCE_TIMELINE_H
 
-#include "libmcount/base/compiler.h"
 #include "libmcount/source/source.h"
 
 bool timeline_is_on(void);

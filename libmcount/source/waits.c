@@ -1,6 +1,5 @@
 #include "libmcount/source/waits.h"
 
-#include "libmcount/base/message.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/names.h"
@@ -33,8 +32,8 @@ static bool start(const struct settings *settings)
         return true;
     if (!shared_stacks_open(&stacks))
         return false;
-    if (settings->timeline && !shared_events_start(&timed))
-        message("ignoring MCOUNT_TIMELINE for waits: out of memory");
+    if (settings->timeline)
+        shared_events_start(&timed, "waits");
     most_frames = settings->depth;
     return true;
 }

@@ -8,7 +8,6 @@
 #include "libmcount/source/source.h"
 #include "libmcount/table/wait_account.h"
 #include "libmcount/thread/task.h"
-#include "libmcount/thread/thread.h"
 
 #define NO_LOSS LOSS_KINDS
 

@@ -104,11 +104,6 @@ static void share_floors(struct label *labels, size_t count)
             labels[i].rise = labels[i - 1].rise;
 }
 
-static bool is_in(const struct walk_frame *frame, struct code_range code)
-{
-    return code_range_holds(code, module_address(frame->module, frame->id));
-}
-
 static enum walk_result add_frames(struct builder *builder)
 {
     enum walk_result result = WALK_ON;
@@ -118,7 +113,8 @@ static enum walk_result add_frames(struct builder *builder)
         struct walk *walk = &builder->context->walk;
         bool is_guess = walk->has_guessed;
         result = (walk_is_from_outside(walk) ? scan_next : walk_next)(walk, &frame);
-        if (!frame.module || !is_in(&frame, frame.module->profiler_code)) {
+        if (!frame.module || !code_range_holds(frame.module->profiler_code,
+                                               module_address(frame.module, frame.id))) {
             add_labels_inside(builder, &frame);
             /* A guess that is in no file and leads nowhere is more likely a stray value than code.
              */

@@ -107,8 +107,8 @@ uint32_t stack_context_thread_number(struct stack_context *context)
 
 void stack_context_set_name(struct stack_context *context, const char *name)
 {
-    struct text text = text_in(context->name, sizeof context->name);
-    text_add(&text, "%.*s", (int)text_length_within(name, sizeof context->name - 1), name);
+    text_format(context->name, sizeof context->name, "%.*s",
+                (int)text_length_within(name, sizeof context->name - 1), name);
 }
 
 void stack_contexts_after_fork(void)

@@ -2,14 +2,16 @@
 
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/losses.h"
+#include "libmcount/base/message.h"
 #include "libmcount/base/pages.h"
 
 enum { BUFFER_BYTES = 16 << 20 };
 
-bool shared_events_start(struct shared_events *events)
+void shared_events_start(struct shared_events *events, const char *what)
 {
     events->buffer = (struct event_buffer){pages_get_wiped(BUFFER_BYTES), BUFFER_BYTES, 0, 0};
-    return events->buffer.bytes;
+    if (!events->buffer.bytes)
+        message("ignoring MCOUNT_TIMELINE for %s: out of memory", what);
 }
 
 uint64_t events_now(void)

@@ -12,8 +12,8 @@ struct shared_events {
     uint64_t copied_end;
 };
 
-/* False if there is no memory for it. Context: ordinary. */
-bool shared_events_start(struct shared_events *events);
+/* Without memory it tells the user that `what` gets no timeline. Context: ordinary. */
+void shared_events_start(struct shared_events *events, const char *what);
 
 /* Nanoseconds since 1970, by a clock that is not set back. */
 uint64_t events_now(void);

@@ -6,8 +6,6 @@
 
 #include "gmon/gmon.h"
 
-#include <stdbool.h>
-
 /* Zero is an empty tally. */
 struct tally {
     struct gmon_count *entries;

@@ -26,10 +26,8 @@ void task_become(struct task *task, int tid)
 /* It is asked each time, since a process in a new pid namespace may mount its own at any time. */
 static bool is_proc_of_outer_namespace(void)
 {
-    char there[48] = "";
-    char here[48];
-    struct text text = text_in(here, sizeof here);
-    text_add(&text, "%u/task/%u", (unsigned)sys_pid(), (unsigned)sys_tid());
+    char there[48] = "", here[48];
+    text_format(here, sizeof here, "%u/task/%u", (unsigned)sys_pid(), (unsigned)sys_tid());
     return SYS(readlinkat, AT_FDCWD, "/proc/thread-self", there, sizeof there - 1) > 0 &&
            !text_equal(there, here);
 }
@@ -71,10 +69,9 @@ static __attribute__((nonnull(1))) long read_text(struct task *task, const char 
     int fd = kept ? *kept : 0;
     bool is_new = fd == 0;
     if (is_new) {
-        char buffer[48];
-        struct text path = text_in(buffer, sizeof buffer);
-        text_add(&path, TASKS "/%u/%s", number_of(task), name);
-        if ((fd = sys_open(buffer, O_RDONLY)) < 0)
+        char path[48];
+        text_format(path, sizeof path, TASKS "/%u/%s", number_of(task), name);
+        if ((fd = sys_open(path, O_RDONLY)) < 0)
             return fd;
     }
     long length = SYS(pread64, fd, text, size - 1);

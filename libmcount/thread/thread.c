@@ -4,8 +4,6 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/sys.h"
 
-#include <errno.h>
-
 /* Each new thread tries this many records, in turn, before it makes one. So records outnumber the
  * most threads alive at once by about a third at most. */
 enum { PROBES = 4 };

@@ -12,10 +12,8 @@ static struct slots shared = {states + FIRST_SHARED, THREAD_NAMES_SHARED, 0, 0};
 /* The last byte is never written, so a reader that meets a change still finds a terminator. */
 static void set_name(struct thread_name *entry, const char *name)
 {
-    if (text_equal(entry->name, name))
-        return;
-    struct text text = text_in(entry->name, sizeof entry->name);
-    text_add(&text, "%s", name);
+    if (!text_equal(entry->name, name))
+        text_format(entry->name, sizeof entry->name, "%s", name);
 }
 
 void thread_names_keep(uint32_t number)

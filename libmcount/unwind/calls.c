@@ -5,12 +5,6 @@
 #include "libmcount/module/module.h"
 #include "libmcount/unwind/walk.h"
 
-static bool is_readable(const struct image *image, uintptr_t address, size_t size)
-{
-    struct code_range readable = image_readable_around(image, address - image->bias);
-    return code_range_holds(readable, address - image->bias + size - 1);
-}
-
 /* A segment is mapped in whole pages, so a margin may lie past its end but within its last page. */
 static bool has_margins(const struct image *image, struct code_range code)
 {
@@ -18,7 +12,7 @@ static bool has_margins(const struct image *image, struct code_range code)
     uintptr_t last = (code.high + LINKAGE_BYTES - 1) & -PROBE_PAGE_BYTES;
     first = first < code.low ? first : code.low;
     last = last > code.high - 1 ? last : code.high - 1;
-    return is_readable(image, first, last + 1 - first);
+    return image_can_read(image, first, last + 1 - first);
 }
 
 struct code_range calls_function_at(uintptr_t address)
@@ -50,7 +44,7 @@ static uintptr_t destination(const struct image *image, struct branch branch)
     } else if (branch.kind != BRANCH_BY_SLOT) {
         return 0;
     }
-    return slot % sizeof slot == 0 && is_readable(image, slot, sizeof slot)
+    return slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot)
                ? *(const volatile uintptr_t *)slot
                : 0;
 }
