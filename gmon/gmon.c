@@ -56,8 +56,7 @@ static uint64_t take_units(const struct gmon_histogram *range, size_t i, uint64_
     return amount / range->per_unit;
 }
 
-/* Writes one record with what each bin holds beyond `written`; true if some bin holds more still.
- */
+/* Writes one record with what each bin holds beyond `written`. True if some bin has more left. */
 static bool put_layer(struct gmon_writer *writer, const struct gmon_histogram *range,
                       uint64_t written, uint64_t *carried)
 {

@@ -51,7 +51,7 @@ static inline unsigned long long live_mark(struct live_identity identity)
  * reader, which can see them, sends LIVE_BEGIN or hangs up.
  *
  * And it listens as LIVE_ORPHANS_OF its target's group. A program that starts as an orphan connects
- * there last, sends LIVE_ORPHAN unless it has met that reader, and hangs up. */
+ * there last, sends LIVE_ORPHAN unless it knows that reader, and hangs up. */
 #define LIVE_READER_FORMAT "libmcount/reader/%u.%llu/%u"
 #define LIVE_EVERYONE ((struct live_identity){0, 0})
 enum { LIVE_READER_SLOTS = 8 };
@@ -106,8 +106,7 @@ enum live_kind {
 };
 
 struct live_orphan {
-    uint64_t
-        start; /* with `pid`, the identity of the one that was adopted: itself or an ancestor */
+    uint64_t start; /* with `pid`, identifies the orphan: this process or an ancestor */
     uint32_t pid;
     char name[20]; /* its own */
 };

@@ -47,8 +47,7 @@ struct pprof_summary {
 void pprof_begin(struct pprof_writer *writer, gmon_sink *sink, void *context,
                  const void *spare_bytes);
 
-/* These three return the number of what they wrote. Writing the same again is wasteful, but valid.
- */
+/* These three return the number of what they wrote. Duplicates are wasteful, but valid. */
 uint64_t pprof_string(struct pprof_writer *writer, const char *string);
 uint64_t pprof_code_location(struct pprof_writer *writer, uint64_t mapping, uint64_t address);
 uint64_t pprof_named_location(struct pprof_writer *writer, uint64_t name, uint64_t address);

@@ -14,7 +14,7 @@ enum statistic {
     STAT_UNHEARD_NS, /* that threads used with the sampling signal blocked, up to the end */
     STAT_FORKS,
     STAT_TICK_SAMPLES,   /* taken while the thread had only the tick */
-    STAT_PACED_SAMPLES,  /* those of them that found a thread that never sleeps watching a clock */
+    STAT_PACED_SAMPLES,  /* those of them that found a thread that busy-waits on a clock */
     STAT_SQUARED_WEIGHT, /* of all samples, in square microseconds */
     STATISTICS
 };
@@ -26,7 +26,7 @@ struct statistics {
 /* Files of every release have these names, so none may change. */
 extern const char *const statistic_names[STATISTICS];
 
-/* Whether the samples of a thread that watches a clock are too many to be passed over. */
+/* Whether the samples of a thread that polls a clock are too many to be passed over. */
 static inline bool statistics_show_pacing(uint64_t paced_samples, uint64_t samples)
 {
     return paced_samples >= 20 && paced_samples >= samples / 4;

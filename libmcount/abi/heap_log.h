@@ -1,5 +1,4 @@
-/* Between libmcount-alloc.so, which picks the blocks to sample, and the runtime, which keeps them.
- */
+/* The interface between libmcount-alloc.so, which picks the blocks to sample, and the runtime. */
 #ifndef LIBMCOUNT_ABI_HEAP_LOG_H
 #define LIBMCOUNT_ABI_HEAP_LOG_H
 
@@ -8,8 +7,7 @@
 #include <stdint.h>
 
 /* Lets free pass over nearly every block without a call: a block was not sampled if its byte is 0.
- * Neighbouring blocks have neighbouring bytes, so the filter is as kind to caches as the heap is.
- */
+ * Neighbouring blocks have neighbouring bytes, so the filter has the heap's cache locality. */
 struct heap_filter {
     uint8_t counts[1 << 20];
 };

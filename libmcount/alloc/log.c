@@ -17,7 +17,7 @@ bool log_realloc_is_plain;
 static const struct heap_log *runtime;
 static bool has_asked;
 
-/* Or all the children of a server would pick the same blocks. */
+/* Without a new seed, all the children of a server would pick the same blocks. */
 static void reseed_child(void)
 {
     log_thread.picker = (struct picker){0};

@@ -56,8 +56,7 @@ static inline uintptr_t arch_code_address(uintptr_t pointer)
 #define arch_interrupted_pc(context) ((uintptr_t)(context)->uc_mcontext.ARCH_CONTEXT_PC)
 #define arch_interrupted_sp(context) ((uintptr_t)(context)->uc_mcontext.ARCH_CONTEXT_SP)
 
-/* Where the kernel's frame around `context` begins: the stack pointer that a handler starts with.
- */
+/* The start of the kernel's frame around `context`: a handler's first stack pointer. */
 #define arch_signal_frame(context) ((uintptr_t)(context)-ARCH_BYTES_BEFORE_CONTEXT)
 
 /* Corrects the pointers into the frame, in a copy of it that lies `distance` bytes further on
@@ -82,9 +81,8 @@ void arch_call_out(void (*function)(void *), void *argument);
 /* Calls a function on the stack that ends at `top`, which is aligned to 16 bytes. */
 void arch_call_on_stack(void (*function)(void *), void *argument, void *top);
 
-/* The handler that the kernel is given. It calls signal_move_frame with its own stack pointer, adds
- * the result to that and to its two pointers, and jumps to signal_handle. crt/signal/ defines both.
- */
+/* The handler that the kernel is given. It calls signal_move_frame with its stack pointer, adds the
+ * result to that and to its two pointers, and jumps to signal_handle. Both are in crt/signal/. */
 void arch_signal_entry(int number, siginfo_t *info, void *context);
 uintptr_t signal_move_frame(int number, const siginfo_t *info, ucontext_t *context, uintptr_t sp);
 void signal_handle(int number, siginfo_t *info, void *context);

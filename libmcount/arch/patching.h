@@ -59,7 +59,7 @@ void arch_make_trampoline(struct arch_trampoline *trampoline, uintptr_t at,
                           uint64_t *const *counters, size_t number,
                           unsigned char code[ARCH_TRAMPOLINE_BYTES]);
 
-/* Whether the call can be changed from its target to `to`, and back, so that no thread ever meets a
+/* Whether the call can be changed from its target to `to`, and back, so that no thread ever runs a
  * mixture of the two. */
 bool arch_can_redirect(const struct arch_trampoline *trampoline, uintptr_t to);
 

@@ -13,8 +13,8 @@
 
 #define RARE __attribute__((cold, noinline))
 
-/* Of the function that this stands in. On RISC-V the two are the same, and clang 14 has only one.
- */
+/* The stack pointer of the current function's caller. On RISC-V it equals the frame address, and
+ * clang 14 lacks __builtin_dwarf_cfa there. */
 #ifdef __riscv
 #define CALLERS_STACK_POINTER() ((uintptr_t)__builtin_frame_address(0))
 #else

@@ -9,7 +9,7 @@
 static helper_thread_cloner *cloner;
 static int last_helper; /* its thread id, or not above 0 */
 
-struct trip {
+struct helper {
     struct helper_job *job;
     bool shares_descriptors; /* at first; or else it starts with a copy of them all */
     bool is_done;
@@ -20,45 +20,45 @@ void helper_threads_start(helper_thread_cloner *new_cloner)
     cloner = new_cloner;
 }
 
-static int help(void *argument)
+static int helper_main(void *argument)
 {
-    struct trip *trip = argument;
-    if (trip->shares_descriptors && sys_leave_descriptors_from(STDERR_FILENO + 1) != 0)
+    struct helper *helper = argument;
+    if (helper->shares_descriptors && sys_leave_descriptors_from(STDERR_FILENO + 1) != 0)
         return 0;
     SYS(close, STDIN_FILENO);
     SYS(close, STDOUT_FILENO);
-    trip->job->work(trip->job->argument);
-    trip->job->cpu_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    trip->is_done = true;
+    helper->job->work(helper->job->argument);
+    helper->job->cpu_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    helper->is_done = true;
     return 0;
 }
 
-/* A copy of the table keeps the program's files open, and their locks held. So where the kernel
- * can (Linux 5.9), the helper makes none.
+/* A copy of the descriptor table would keep the program's files open, and their locks held. So with
+ * close_range (Linux 5.9) the helper shares the table at first, and then unshares it.
  *
- * CLONE_VFORK would do the waiting too. But a thread cannot be stopped in that, so the parent of a
- * process that got SIGSTOP would never hear of it. */
+ * The wait is on a futex because a thread that waits in CLONE_VFORK cannot be stopped. After a
+ * SIGSTOP, the parent would never be told that the process has stopped. */
 bool helper_thread_run(struct helper_job *job)
 {
     enum { FUTEX_WAIT = 0 };
     if (!cloner)
         return false;
-    struct trip trip = {job, SYS_NUMBERED(SYS_CLOSE_RANGE, -1, -1) == 0, false};
+    struct helper helper = {job, SYS_NUMBERED(SYS_CLOSE_RANGE, -1, -1) == 0, false};
     int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_CHILD_CLEARTID |
-                (trip.shares_descriptors ? CLONE_FILES : 0) |
+                (helper.shares_descriptors ? CLONE_FILES : 0) |
                 (job->is_untraced ? CLONE_UNTRACED : 0);
-    flag is_away = true;
-    int helper = cloner(help, job->stack_top, flags, &trip, &is_away);
-    while (helper > 0 && LOAD(is_away))
-        SYS(futex, &is_away, FUTEX_WAIT, true, NULL);
-    STORE(last_helper, helper);
-    return trip.is_done;
+    flag is_running = true;
+    int tid = cloner(helper_main, job->stack_top, flags, &helper, &is_running);
+    while (tid > 0 && LOAD(is_running))
+        SYS(futex, &is_running, FUTEX_WAIT, true, NULL);
+    STORE(last_helper, tid);
+    return helper.is_done;
 }
 
 void helper_thread_await_end(void)
 {
-    enum { PATIENCE_MS = 1000 };
+    enum { TIMEOUT_MS = 1000 };
     int helper = EXCHANGE(last_helper, 0);
-    for (int ms = 0; helper > 0 && ms < PATIENCE_MS && SYS(tgkill, sys_pid(), helper, 0) == 0; ms++)
+    for (int ms = 0; helper > 0 && ms < TIMEOUT_MS && SYS(tgkill, sys_pid(), helper, 0) == 0; ms++)
         sys_sleep_ns(NS_PER_MS);
 }

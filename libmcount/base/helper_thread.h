@@ -26,8 +26,7 @@ struct helper_job {
  * its thread-local data. False if there can be no helper: the work has then not been done. */
 bool helper_thread_run(struct helper_job *job);
 
-/* The last helper may still be among the process's threads for a moment. This waits until it is
- * not. */
+/* Waits until the kernel has removed the last helper from the process's threads. */
 void helper_thread_await_end(void);
 
 #endif

@@ -1,6 +1,6 @@
-/* A lock that is held with all signals blocked, so a handler never meets its own thread's lock.
- * A holder may wait for the kernel, never for the program or for a lock of the C library.
- * Context: anywhere. */
+/* A lock that is held with all signals blocked, so a handler never waits for its own thread. A
+ * holder may wait for the kernel, never for the program or for a lock of the C library. Context:
+ * anywhere. */
 #ifndef LIBMCOUNT_BASE_LOCK_H
 #define LIBMCOUNT_BASE_LOCK_H
 

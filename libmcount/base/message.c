@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#define PATIENCE_NS (200 * NS_PER_MS)
+#define TIMEOUT_NS (200 * NS_PER_MS)
 
 static struct sys_file standard_error;
 static struct lock line_lock;
@@ -23,8 +23,8 @@ void message_start(void)
     sys_describe_fd(STDERR_FILENO, &standard_error);
 }
 
-/* Where a sandbox forbids the question, the message is worth the risk: it may be all that says why
- * there is no profile. */
+/* If a sandbox forbids statx, the message is printed anyway: it may be the only explanation of a
+ * missing profile. */
 static bool standard_error_is_unchanged(void)
 {
     struct sys_file now;
@@ -35,7 +35,7 @@ static bool standard_error_is_unchanged(void)
 static void print(const char *lines, size_t length)
 {
     if (!is_postponing && standard_error_is_unchanged()) {
-        sys_write_all(STDERR_FILENO, lines, length, PATIENCE_NS);
+        sys_write_all(STDERR_FILENO, lines, length, TIMEOUT_NS);
     } else if (is_postponing && length <= sizeof postponed - postponed_length) {
         __builtin_memcpy(postponed + postponed_length, lines, length);
         STORE(postponed_length, postponed_length + length);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Notes which file standard error is. Lines go only there: once a program has closed it,
+/* Records which file standard error is. Lines go only there: once a program has closed it,
  * descriptor 2 may be one of its data files. Context: ordinary. */
 void message_start(void);
 

@@ -28,7 +28,7 @@ void own_stack_call(void (*work)(void *), void *argument)
         return;
     }
     is_in_use = true;
-    char selector = dispatch_open(); /* for an errand, which shares this thread's variables */
+    char selector = dispatch_open(); /* a helper thread shares this thread's selector */
     arch_call_on_stack(work, argument, top);
     dispatch_close(selector);
     is_in_use = false;

@@ -66,8 +66,8 @@ static bool holds(const struct mapping *mapping, const void *pages)
     return start > BEING_FILLED && (uintptr_t)pages - start < mapping->size;
 }
 
-/* It comes before the mapping changes, so that a fork never finds an entry that is out of date.
- * Returns false for carved memory. */
+/* Call it before changing the mapping, so that a forked child never finds a stale entry. Returns
+ * false for carved memory. */
 static bool unlist(const void *pages)
 {
     for (struct mapping *mapping = mappings; mapping < mappings + LOAD(mappings_used); mapping++) {
@@ -86,7 +86,7 @@ static void *remap(void *pages, size_t size, size_t new_size)
     return sys_address_or_null(SYS(mremap, pages, size, new_size, MREMAP_MAYMOVE));
 }
 
-/* A mapping that has been unlocked stays so as it grows. */
+/* After mlockall, maps one page, unlocks it and grows it, so that the rest is never locked. */
 static void *map_unlocked(size_t size, int flags, int fd)
 {
     void *first = sys_map(NULL, 1, PROT_READ | PROT_WRITE, flags, fd);
@@ -256,7 +256,8 @@ void pages_drop(void *pages, size_t size)
         SYS(madvise, pages, size, MADV_DONTNEED);
 }
 
-/* A new mapping is the surest way, since an emulator may ignore advice. But it splits a pool. */
+/* Mapping anew is the surest way, since an emulator may ignore madvise. But it splits a pool's
+ * mapping, so small memory is zeroed by hand. */
 void pages_clear(void *pages, size_t size)
 {
     if (size <= LEAST_POOL_BYTES || holds(aside, pages))

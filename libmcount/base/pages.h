@@ -13,8 +13,8 @@
 /* Until this, pages are taken to be the largest that there are. Context: ordinary. */
 void pages_start(size_t page_bytes);
 
-/* Memory for measurements, which a forked child must forget: pages_after_fork unmaps it. Until then
- * the child finds it zeroed, where the kernel can do that (Linux 4.14). The second is carved. */
+/* Memory for measurements, which pages_after_fork unmaps in a forked child. Until then the child
+ * finds it zeroed, where the kernel can do that (Linux 4.14). pages_get_for_arcs carves it. */
 void *pages_get(size_t size);
 void *pages_get_for_arcs(size_t size);
 
@@ -33,7 +33,7 @@ void *pages_get_near(uintptr_t address, size_t size);
 /* Memory that stays common to the process and its forked children. */
 void *pages_get_shared(size_t size);
 
-/* The start of a file. A forked child must forget it, as it does what pages_get gave. */
+/* Maps the start of a file. pages_after_fork unmaps it. */
 void *pages_get_of_file(int fd, size_t size);
 
 /* Sets memory aside, so that pages_get_for_arcs and pages_get_wiped need no system call while that

@@ -17,7 +17,7 @@ bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
 {
     char path[32], line[1024];
     text_format(path, sizeof path, "/proc/%u/stat", pid);
-    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
+    /* The "./" bypasses qemu's emulation, which crashes once the main thread has ended. */
     long length = sys_read_file(pid ? path : "/proc/self/./stat", line, sizeof line - 1);
     if (length <= 0)
         return false;
@@ -40,7 +40,7 @@ bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
 }
 
 /* NSpid comes later, where there is one, and ends with the innermost id. */
-static void note_id(const char *line, void *id)
+static void read_id(const char *line, void *id)
 {
     if (!text_after(line, "Pid:") && !text_after(line, "NSpid:"))
         return;
@@ -54,6 +54,6 @@ uint32_t proc_own_id(const char *folder, uint32_t number)
     char path[48];
     text_format(path, sizeof path, "%s/%u/status", folder, number);
     uint64_t id = 0;
-    sys_read_lines(path, note_id, &id);
+    sys_read_lines(path, read_id, &id);
     return (uint32_t)id;
 }

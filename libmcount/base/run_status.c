@@ -8,8 +8,7 @@
 #include <fcntl.h>
 #include <limits.h>
 
-/* A status file's path is built on the stack, because a child of vfork must leave our memory alone.
- */
+/* Paths are built on the stack, because a child of vfork must leave our memory alone. */
 enum { FOLDER_BYTES = 400, STATUS_PATH_BYTES = FOLDER_BYTES + 32, START_BYTES = NAME_MAX + 16 };
 
 static char folder[FOLDER_BYTES]; /* empty outside a run */

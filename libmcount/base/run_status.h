@@ -15,9 +15,8 @@ bool run_status_is_in_folder(const char *path);
 /* The program's name; NULL outside a run. */
 const char *run_status_program(void);
 
-/* The calling process has yet to write the profile of its program; or of the one that it is about
- * to exec, whose name may be NULL. `keeps_variables` says that its environment lets the runtime in.
- */
+/* Says that the process has yet to write the profile of its program, or of the one that it is about
+ * to exec, whose name may be NULL. `keeps_variables`: the new environment still has ours. */
 void run_status_pending(void);
 void run_status_before_exec(const char *program, bool keeps_variables);
 
@@ -29,9 +28,7 @@ void run_status_failed(void);
 /* The process has started a child that runs this program. */
 void run_status_spawned(int pid, const char *program, bool keeps_variables);
 
-/* Before an exec, and after it: the CPU time that the process's earlier programs have accounted
- * for.
- */
+/* Passes the CPU time that is already accounted for across an exec, to the next program. */
 void run_status_leave_used(uint64_t ns);
 uint64_t run_status_take_used(void);
 

@@ -211,7 +211,7 @@ static void read_pattern(char pattern[PATH_MAX], const char *name, const char *v
     }
 }
 
-/* A number stays a name here, as in a loop that numbers its runs. */
+/* "on" and "off" are refused, but 0 and 1 are file names, since a script may number its runs. */
 static void read_out(struct settings *settings, const char *value)
 {
     char word[WORD_BYTES];

@@ -137,21 +137,21 @@ void sys_read_lines(const char *path, void (*take)(const char *line, void *conte
     SYS(close, fd);
 }
 
-static long write_when_ready(int fd, const void *data, size_t size, uint64_t patience_ns)
+static long write_when_ready(int fd, const void *data, size_t size, uint64_t timeout_ns)
 {
     struct pollfd wanted = {.fd = fd, .events = POLLOUT};
-    struct sys_time patience = sys_time_from_ns(patience_ns);
-    if (SYS(ppoll, &wanted, 1, &patience, NULL, 0) == 0)
+    struct sys_time timeout = sys_time_from_ns(timeout_ns);
+    if (SYS(ppoll, &wanted, 1, &timeout, NULL, 0) == 0)
         return -ETIMEDOUT;
     long written = SYS(write, fd, data, size);
     return written == 0 ? -EIO : written;
 }
 
-int sys_write_all(int fd, const void *data, size_t size, uint64_t patience_ns)
+int sys_write_all(int fd, const void *data, size_t size, uint64_t timeout_ns)
 {
     signal_mask pending_before = mask_pending();
     for (const char *next = data; size > 0;) {
-        long written = write_when_ready(fd, next, size, patience_ns);
+        long written = write_when_ready(fd, next, size, timeout_ns);
         if (written == -EINTR || written == -EAGAIN)
             continue;
         if (written == -EPIPE)

@@ -56,13 +56,13 @@ static inline clockid_t sys_thread_clock(int tid)
     return (clockid_t)(~(unsigned)tid << 3 | 6);
 }
 
-/* The same thread's clock that goes forward only when a tick meets the thread, by a whole tick. */
+/* The same thread's clock that advances by a whole tick whenever a tick finds it running. */
 static inline clockid_t sys_tick_clock(clockid_t thread_clock)
 {
     return thread_clock & ~3;
 }
 
-/* The same for the ticks that meet it in user code. */
+/* The same for the ticks that find it in user code. */
 static inline clockid_t sys_user_tick_clock(clockid_t thread_clock)
 {
     return sys_tick_clock(thread_clock) | 1;
@@ -93,8 +93,8 @@ static inline uint64_t sys_limit(int resource)
     return soft_and_hard[0];
 }
 
-/* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. The kernel reads the
- * word and then moves no waiter. Emulators and nearly all sandboxes allow futexes. */
+/* 0 if the aligned word at `address` can be read, and -EFAULT if it cannot. A futex requeue of no
+ * waiters only reads the word. Emulators and nearly all sandboxes allow futexes. */
 static inline int sys_try_address(uintptr_t address)
 {
     enum { FUTEX_COMPARE_AND_REQUEUE_IN_PROCESS = 132 };
@@ -145,8 +145,8 @@ struct sys_listing {
 /* The next name in an open folder; NULL after the last, or on an error. */
 const char *sys_next_name(int folder, struct sys_listing *listing);
 
-/* Writes all of `data`, or gives ETIMEDOUT once `fd` has taken nothing for `patience_ns`. The
- * SIGPIPE or SIGXFSZ that a failure raises is taken back. Call it with signals blocked. */
-int sys_write_all(int fd, const void *data, size_t size, uint64_t patience_ns);
+/* Writes all of `data`, or gives ETIMEDOUT once `fd` has taken nothing for `timeout_ns`. The
+ * SIGPIPE or SIGXFSZ that a failure raises is discarded. Call it with signals blocked. */
+int sys_write_all(int fd, const void *data, size_t size, uint64_t timeout_ns);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "libmcount/base/sys.h"
 
-enum { NOTIFY_THREAD = 4 };
+enum { NOTIFY_THREAD = 4 }; /* SIGEV_THREAD_ID */
 
 struct kernel_sigevent {
     const void *value;

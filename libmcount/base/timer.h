@@ -8,7 +8,7 @@
 /* Returns the id of a timer that is not yet running, or -1. `value` comes with its signals. */
 int timer_new(clockid_t clock, int signal_number, const void *value);
 
-/* With 0 for `first_ns`, it stops. */
+/* Starts the timer, or stops it if `first_ns` is 0. */
 void timer_set(int id, uint64_t first_ns, uint64_t interval_ns);
 
 /* Sends one signal after `ns` of real time. Returns the timer's id, or -1. */

@@ -9,10 +9,10 @@
 #include <signal.h>
 #include <stdbool.h>
 
-/* One clock's part of one thread. Zero is none. */
+/* The state of one clock for one thread. All zeros means that there is none. */
 struct alarm {
     int tid, signal_number;
-    uintptr_t handle;               /* the clock's own; 0 if it has nothing from the kernel */
+    uintptr_t handle;               /* for the kernel's timer or event; 0 if there is none */
     _Alignas(8) uint64_t period_ns; /* of the task clock, while that runs */
     int process;                    /* that the handle belongs to; 0 if it never had one */
     int late_signal;                /* a former signal, of which one may still be pending */

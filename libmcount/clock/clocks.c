@@ -53,7 +53,8 @@ enum tick_cause clocks_tick_cause(void)
     return permission_refusal() ? permission_refusal() : LOAD(latest_cause);
 }
 
-/* The kernel numbers a process's timers from 0, and goes on counting after exec. */
+/* The kernel numbers a process's timers from 0 and goes on counting after exec. So if ours is not
+ * the first, an earlier program has made one. */
 bool clocks_had_predecessor(const struct clocks *clocks)
 {
     return clocks->alarms[CLOCK_KIND_TICK].handle > 1;
@@ -79,7 +80,7 @@ static bool has_running_task_clock(const struct clocks *clocks)
     return task_period_ns(clocks) > 0;
 }
 
-/* Time that the host of a virtual machine takes is left out of a tick. */
+/* Rounds up, because the kernel subtracts a virtual machine's steal time from each tick. */
 static uint32_t ticks_between(uint64_t before_ns, uint64_t after_ns)
 {
     uint64_t tick_ns = plan.grain.tick_ns;
@@ -109,7 +110,7 @@ bool clocks_attach(struct clocks *clocks, int tid)
     for (size_t kind = 0; kind < CLOCK_KINDS; kind++)
         is_whole &= kinds[kind]->attach(&clocks->alarms[kind], tid, clocks_signal());
     STORE(clocks->is_running, false);
-    STORE(clocks->account.debt_ns, 0);
+    STORE(clocks->account.pending_kernel_ns, 0);
     clocks_skip(clocks);
     return is_whole;
 }
@@ -128,10 +129,10 @@ bool clocks_have_old_signal(const struct clocks *clocks)
 
 /* Returns the CPU time that it took. */
 static uint64_t start_task_clock(struct clocks *clocks, uint64_t process_cpu_ns,
-                                 const struct conduct *conduct, bool is_busy)
+                                 const struct activity *activity, bool is_busy)
 {
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t mean_ns = pace_mean_ns(plan.is_rate_chosen ? plan.hz : 0, process_cpu_ns, conduct);
+    uint64_t mean_ns = pace_mean_ns(plan.is_rate_chosen ? plan.hz : 0, process_cpu_ns, activity);
     uint32_t random = (uint32_t)(hash_mix(process_cpu_ns, before_ns) >> 24);
     struct start_result result = permission_start_clock(&clocks->alarms[CLOCK_KIND_TASK],
                                                         pace_draw_ns(mean_ns, random), is_busy);
@@ -149,7 +150,7 @@ static uint64_t run(struct clocks *clocks, bool is_fresh)
     /* Once a thread has ended, its id may be another process's. */
     if (!permission_refusal() &&
         SYS(tgkill, sys_pid(), clocks->alarms[CLOCK_KIND_TASK].tid, 0) == 0)
-        cost_ns = start_task_clock(clocks, 0, &(struct conduct){0}, false);
+        cost_ns = start_task_clock(clocks, 0, &(struct activity){0}, false);
     if (is_fresh) {
         read_cpu(clocks, &clocks->last);
         STORE(clocks->is_fresh, true);
@@ -168,11 +169,11 @@ void clocks_before_exec(struct clocks *clocks)
 {
     const struct alarm *task = &clocks->alarms[CLOCK_KIND_TASK];
     clocks_stop(clocks);
-    if (task->process) /* it has run, though perhaps not of late */
+    if (task->process) /* it has run, so a signal may be pending */
         mask_take(mask_of(task->signal_number), NULL);
 }
 
-/* The task clock's period has begun again, so the tick takes over until that ends. */
+/* The task clock starts a new period, so the thread is sampled on the tick until that ends. */
 void clocks_after_failed_exec(struct clocks *clocks)
 {
     clocks->account.follows_task_clock = false;
@@ -191,16 +192,16 @@ void clocks_stop_task_clock(struct clocks *clocks)
     task_clock.stop(&clocks->alarms[CLOCK_KIND_TASK]);
 }
 
-struct silence clocks_silence(const struct clocks *clocks)
+struct backlog clocks_backlog(const struct clocks *clocks)
 {
     uint64_t cpu_ns = exist(clocks) ? sys_clock_ns(cpu_clock(clocks)) : 0;
     if (cpu_ns == 0)
-        return (struct silence){0};
+        return (struct backlog){0};
     uint64_t ticks_ns = sys_clock_ns(sys_tick_clock(cpu_clock(clocks)));
-    struct silence silence = weigh_silence(plan.grain, excess(cpu_ns, LOAD(clocks->last.cpu_ns)),
+    struct backlog backlog = weigh_backlog(plan.grain, excess(cpu_ns, LOAD(clocks->last.cpu_ns)),
                                            ticks_between(LOAD(clocks->last.ticks_ns), ticks_ns));
-    silence.tail_ns += LOAD(clocks->is_fresh) ? 0 : LOAD(clocks->account.open_ns);
-    return silence;
+    backlog.tail_ns += LOAD(clocks->is_fresh) ? 0 : LOAD(clocks->account.open_ns);
+    return backlog;
 }
 
 enum clock_kind clocks_sender(const struct clocks *clocks, const siginfo_t *info)
@@ -212,7 +213,8 @@ enum clock_kind clocks_sender(const struct clocks *clocks, const siginfo_t *info
     return (enum clock_kind)kind;
 }
 
-/* Successive answers cover 0 to `limit` - 1 evenly, so that rounding favours no thread. */
+/* Successive results cover 0 to `limit` - 1 evenly. A thread starts its count of ticks there, so
+ * that short threads get their fair share of samples. */
 static uint32_t spread(uint32_t limit)
 {
     static uint32_t sequence;
@@ -228,31 +230,32 @@ static void begin_review_span(struct clocks *clocks, unsigned long all_switches)
     clocks->signals_since_review = 0;
 }
 
-/* Returns the CPU time that it took. A new period begins only where the last one has ended. */
+/* When a review is due, stops the task clock or gives it a new period. A thread that follows the
+ * task clock waits for its signal, so that no period is cut short. Returns the CPU time taken. */
 static uint64_t review(struct clocks *clocks, enum clock_kind sender)
 {
     const struct clock_reading *then = &clocks->at_review, *now = &clocks->last;
-    struct conduct conduct = {now->cpu_ns - then->cpu_ns, now->real_ns - then->real_ns,
-                              now->usage.sleeps - then->usage.sleeps,
-                              now->usage.switches - then->usage.switches};
+    struct activity activity = {now->cpu_ns - then->cpu_ns, now->real_ns - then->real_ns,
+                                now->usage.sleeps - then->usage.sleeps,
+                                now->usage.switches - then->usage.switches};
     bool has_task_clock = has_running_task_clock(clocks);
     if (permission_refusal() == TICK_FILTER)
         clocks_stop_task_clock(clocks);
     if (!LOAD(clocks->is_running) || (permission_refusal() && !has_task_clock) ||
-        !pace_wants_review(clocks->signals, clocks->signals_since_review, conduct.switches,
+        !pace_wants_review(clocks->signals, clocks->signals_since_review, activity.switches,
                            has_task_clock))
         return 0;
     unsigned long all_switches = usage_of(RUSAGE_SELF).switches;
-    bool is_too_dear = pace_switches_too_often(
-        &conduct, all_switches - clocks->all_switches_at_review, has_task_clock);
-    if (!is_too_dear && clocks->account.follows_task_clock && sender != CLOCK_KIND_TASK)
+    bool is_too_costly = pace_switches_too_often(
+        &activity, all_switches - clocks->all_switches_at_review, has_task_clock);
+    if (!is_too_costly && clocks->account.follows_task_clock && sender != CLOCK_KIND_TASK)
         return 0;
     uint64_t cost_ns = 0;
-    if (is_too_dear) {
+    if (is_too_costly) {
         clocks_stop_task_clock(clocks);
         STORE(latest_cause, TICK_SWITCHES);
     } else if (!permission_refusal()) {
-        cost_ns = start_task_clock(clocks, sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), &conduct, true);
+        cost_ns = start_task_clock(clocks, sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), &activity, true);
         STORE(clocks->last.cpu_ns, sys_clock_ns(cpu_clock(clocks)));
     }
     begin_review_span(clocks, all_switches);
@@ -274,7 +277,7 @@ static struct interval interval_until(const struct clocks *clocks, const struct 
         .has_slept = now->usage.sleeps != last->usage.sleeps || !now->usage.is_known,
         .ends_period = sender == CLOCK_KIND_TASK,
         .period_ns = task_period_ns(clocks),
-        .has_kind = clocks->balance_ns,
+        .has_balance = clocks->balance_ns,
         .balance_ns = clocks->balance_ns ? LOAD(*clocks->balance_ns) : 0,
     };
 }
@@ -287,7 +290,7 @@ struct signal_report clocks_take(struct clocks *clocks, enum clock_kind sender)
     struct interval interval = interval_until(clocks, &now, sender);
     bool is_fresh = EXCHANGE(clocks->is_fresh, false);
     if (is_fresh)
-        clocks->account = (struct account){.debt_ns = clocks->account.debt_ns,
+        clocks->account = (struct account){.pending_kernel_ns = clocks->account.pending_kernel_ns,
                                            .ticks = spread(plan.grain.ticks_per_sample)};
     struct signal_report report = {.weight = weigh(plan.grain, &clocks->account, &interval),
                                    .has_slept = interval.has_slept};

@@ -22,7 +22,7 @@ struct clocks {
     struct alarm alarms[CLOCK_KINDS];
     flag is_running;
     flag is_fresh;       /* it has been started since its last signal */
-    int64_t *balance_ns; /* of the threads of this kind, or NULL; see struct interval */
+    int64_t *balance_ns; /* see struct interval; or NULL */
     struct account account;
     struct clock_reading last, at_review;
     unsigned long all_switches_at_review;
@@ -43,7 +43,7 @@ struct grain clocks_grain(void);
 void clocks_use_signal(int signal_number);
 int clocks_signal(void);
 
-/* Why a thread has most lately had to do without the task clock, or TICK_NO_CAUSE. */
+/* The latest reason why a thread had no task clock, or TICK_NO_CAUSE. */
 enum tick_cause clocks_tick_cause(void);
 
 /* Whether an earlier program of this process has had clocks, and has so counted its own time. */
@@ -54,15 +54,14 @@ bool clocks_had_predecessor(const struct clocks *clocks);
 bool clocks_attach(struct clocks *clocks, int tid);
 void clocks_detach(struct clocks *clocks);
 
-/* Whether they send a signal that sampling has since moved away from. */
+/* Whether the clocks still send a signal that sampling no longer uses. */
 bool clocks_have_old_signal(const struct clocks *clocks);
 
-/* Any thread may call these. Starting needs signals blocked, and returns the CPU time that it took.
- */
+/* Any thread may call these. Starting needs signals blocked, and returns its cost in CPU time. */
 uint64_t clocks_start(struct clocks *clocks);
 void clocks_stop(struct clocks *clocks);
 void clocks_stop_task_clock(struct clocks *clocks);
-struct silence clocks_silence(const struct clocks *clocks);
+struct backlog clocks_backlog(const struct clocks *clocks);
 
 /* The rest are for the thread itself. */
 
@@ -87,7 +86,7 @@ void clocks_after_failed_exec(struct clocks *clocks);
 /* The next signal will not stand for the time until now. */
 void clocks_skip(struct clocks *clocks);
 
-/* The thread is about to end: adds what its samples lack to the balance. */
+/* For a thread that is about to end: adds its unsampled CPU time to the shared balance. */
 void clocks_finish(struct clocks *clocks);
 
 #endif

@@ -7,12 +7,12 @@
 #include <sys/prctl.h>
 #include <sys/utsname.h>
 
-/* So many threads may have a task clock from their start, and so many once they have been busy. */
+/* A new thread, or a busy one, gets a task clock only while fewer than this many are running. */
 enum { MOST_FOR_NEW_THREADS = 64, MOST_FOR_BUSY_THREADS = 512 };
 
 static struct lock lock;
 static enum tick_cause refusal;
-static uint64_t paid_until_ns;
+static uint64_t full_at_ns;
 
 static void read_status_line(const char *line, void *cause)
 {
@@ -23,7 +23,7 @@ static void read_status_line(const char *line, void *cause)
         *(enum tick_cause *)cause = TICK_NO_CAUSE;
 }
 
-/* Such a kernel sends the signal from a thread of its own, so late that it can end a wait. */
+/* PREEMPT_RT sends the signal from a kernel thread, so late that it can interrupt a wait. */
 static bool is_real_time_kernel(void)
 {
     struct utsname names = {0};
@@ -34,7 +34,7 @@ static bool is_real_time_kernel(void)
     return *at;
 }
 
-/* Asking prctl would be a call that the filter may forbid. The loader has just opened files. */
+/* Reads /proc, since a filter may forbid prctl. Opening files is safe: the loader just did so. */
 void permission_start(bool is_wanted)
 {
     refusal = is_wanted ? TICK_NO_PROC : TICK_CHOSEN;
@@ -49,8 +49,7 @@ enum tick_cause permission_refusal(void)
     return LOAD(refusal);
 }
 
-/* A program may have installed its filter by a bare system call, which permission_withdraw misses.
- */
+/* Checks again for a filter: permission_withdraw misses one installed by a bare system call. */
 static struct start_result start_clock(struct alarm *alarm, uint64_t period_ns, bool is_busy)
 {
     if (!refusal && SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0) != 0)
@@ -60,7 +59,7 @@ static struct start_result start_clock(struct alarm *alarm, uint64_t period_ns, 
     if (!LOAD(alarm->handle) &&
         LOAD(task_clocks_running) >= (is_busy ? MOST_FOR_BUSY_THREADS : MOST_FOR_NEW_THREADS))
         return (struct start_result){TICK_CROWD, 0};
-    if (!LOAD(alarm->handle) && !pace_take_ration(&paid_until_ns, sys_clock_ns(CLOCK_MONOTONIC)))
+    if (!LOAD(alarm->handle) && !pace_take_token(&full_at_ns, sys_clock_ns(CLOCK_MONOTONIC)))
         return (struct start_result){TICK_SHORT_LIVES, 0};
     struct start_result result = task_clock.start(alarm, period_ns);
     if (result.refusal != TICK_RESOURCES)
@@ -93,7 +92,7 @@ void permission_withdraw(void)
 void permission_before_fork(void)
 {
     lock_take(&lock);
-    pace_take_ration(&paid_until_ns, sys_clock_ns(CLOCK_MONOTONIC));
+    pace_take_token(&full_at_ns, sys_clock_ns(CLOCK_MONOTONIC));
     lock_release(&lock);
 }
 

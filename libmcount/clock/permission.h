@@ -1,5 +1,5 @@
 /* Whether the process may start a task clock. Some seccomp filters kill a process that tries, so
- * under any filter it never does. Context: anywhere, but for the first. */
+ * under any filter it never does. Context: anywhere, but for permission_start. */
 #ifndef LIBMCOUNT_CLOCK_PERMISSION_H
 #define LIBMCOUNT_CLOCK_PERMISSION_H
 
@@ -18,7 +18,7 @@ struct start_result permission_start_clock(struct alarm *alarm, uint64_t period_
 /* The program is about to install a filter. Once this returns, no task clock is being started. */
 void permission_withdraw(void);
 
-/* A child that is about to be forked counts as a new thread. Context: ordinary. */
+/* Each fork takes a token, as a new thread's clock does; see pace.h. Context: ordinary. */
 void permission_before_fork(void);
 void permission_after_fork(void);
 

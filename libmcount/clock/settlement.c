@@ -1,10 +1,10 @@
 #include "libmcount/clock/settlement.h"
 
-/* How many steps the samples may be behind the process's clock, or ahead of it. Each thread adds
- * one, and on a busy machine a thread can miss several ticks in a row. */
+/* The largest gap between the samples and the clock, in steps, that a rotation carries over. Each
+ * thread adds up to one, and on a busy machine a thread can miss several ticks in a row. */
 enum { MOST_STEPS_CARRIED = 32 };
 
-/* A gap of this many steps, or this part of the samples, is chance and not a loss. */
+/* A gap of up to this many steps, or 1/100 of the sampled time, is sampling error and no loss. */
 enum { STEPS_OF_CHANCE = 2, PART_OF_CHANCE = 100 };
 
 static int64_t gap_of(const struct ledger *ledger)
@@ -14,19 +14,19 @@ static int64_t gap_of(const struct ledger *ledger)
 
 uint64_t settle_unknown_so_far(const struct ledger *ledger)
 {
-    return excess(positive_part(gap_of(ledger)), positive_part(ledger->debt_ns) + ledger->tails_ns +
+    return excess(positive_part(gap_of(ledger)), positive_part(ledger->pending_kernel_ns) +
+                                                     ledger->tails_ns +
                                                      STEPS_OF_CHANCE * ledger->step_ns);
 }
 
-/* The kernel's samples take up the debt, but may not more than double by it. Returns their weight.
- */
-static uint64_t settle_debt(const struct ledger *ledger, struct settlement *settlement)
+/* Adds pending kernel time to the kernel samples, at most doubling them. Returns their total. */
+static uint64_t settle_pending_kernel(const struct ledger *ledger, struct settlement *settlement)
 {
-    if (ledger->debt_ns < 0)
-        return excess(ledger->kernel_ns, (uint64_t)-ledger->debt_ns);
-    uint64_t debt = least((uint64_t)ledger->debt_ns, positive_part(gap_of(ledger)));
-    settlement->missed_kernel_ns = excess(debt, ledger->kernel_ns);
-    return ledger->kernel_ns + debt - settlement->missed_kernel_ns;
+    if (ledger->pending_kernel_ns < 0)
+        return excess(ledger->kernel_ns, (uint64_t)-ledger->pending_kernel_ns);
+    uint64_t pending = least((uint64_t)ledger->pending_kernel_ns, positive_part(gap_of(ledger)));
+    settlement->missed_kernel_ns = excess(pending, ledger->kernel_ns);
+    return ledger->kernel_ns + pending - settlement->missed_kernel_ns;
 }
 
 /* A rotation leaves a small gap to the next file, whose samples will make up for it. Other files
@@ -43,7 +43,8 @@ struct settlement settle(const struct ledger *ledger)
     if (ledger->stands_for_others && gap <= (int64_t)ledger->step_ns)
         return settlement;
 
-    uint64_t kernel = settle_debt(ledger, &settlement), sampled = ledger->user_ns + kernel;
+    uint64_t kernel = settle_pending_kernel(ledger, &settlement),
+             sampled = ledger->user_ns + kernel;
     uint64_t rest = excess(positive_part(ledger->used_ns), settlement.missed_kernel_ns);
     settlement.exit_ns = ledger->is_end ? least(excess(rest, sampled), ledger->tails_ns) : 0;
     rest -= settlement.exit_ns;

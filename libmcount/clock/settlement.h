@@ -9,13 +9,14 @@
 #include <stdint.h>
 
 struct ledger {
-    int64_t used_ns;             /* by the clock, less what was measured and not sampled */
+    int64_t used_ns;             /* by the process's clock, less the runtime's measured work */
     uint64_t user_ns, kernel_ns; /* the weight of the samples */
-    int64_t debt_ns;             /* of all threads; see struct account */
+    int64_t pending_kernel_ns;   /* of all threads; see struct account */
     uint64_t tails_ns;           /* that threads have used since their last samples */
-    uint64_t step_ns;
+    uint64_t step_ns;            /* from one sample of the tick to the next */
     bool is_rotation, is_end;
-    /* A child that has a file only because a tick met it also stands for those that none met. */
+    /* This child writes a file only because a tick happened to sample it. Its samples also stand
+     * for the children that no tick sampled, so they are not scaled down. */
     bool stands_for_others;
 };
 

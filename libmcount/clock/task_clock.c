@@ -58,7 +58,7 @@ static void open_event(void *argument)
         opening->refusal = cause_of(fd);
         return;
     }
-    /* In this order, or the first signal could be a SIGIO. */
+    /* O_ASYNC comes last, or the first signal could be a SIGIO. */
     struct f_owner_ex owner = {F_OWNER_TID, opening->alarm->tid};
     bool is_set = SYS(fcntl, fd, F_SETOWN_EX, &owner) == 0 &&
                   SYS(fcntl, fd, F_SETSIG, opening->alarm->signal_number) == 0 &&
@@ -88,8 +88,9 @@ static struct start_result start(struct alarm *alarm, uint64_t period_ns)
     static _Alignas(16) char stack[4 << 10];
     struct opening opening = {alarm, period_ns, 0, TICK_RESOURCES};
     struct helper_job job = {open_event, &opening, stack + sizeof stack, true, 0};
-    /* The folder has two links of its own, and one for each thread. Without it we cannot know
-     * whether the program counts on having only one. */
+    /* With other threads, a helper opens the event so that they cannot see its descriptor. The
+     * folder has two links, plus one for each thread. Without /proc no clock is started, since the
+     * program may rely on having only one thread. */
     struct sys_file tasks;
     if (sys_describe("/proc/self/task", 0, &tasks) != 0)
         opening.refusal = TICK_NO_PROC;
@@ -121,7 +122,7 @@ static bool attach(struct alarm *alarm, int tid, int signal_number)
     return true;
 }
 
-/* These signals carry no mark of ours, and the program may have descriptors that send the like. */
+/* Nothing marks these signals as ours, and the program's O_ASYNC descriptors send the same. */
 static bool sent(const struct alarm *alarm, const siginfo_t *info, bool is_current)
 {
     return info->si_code == POLL_IN &&

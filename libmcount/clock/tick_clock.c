@@ -29,7 +29,7 @@ static void set(const struct alarm *alarm, uint64_t first_ns, uint64_t interval_
         timer_set((int)handle - 1, first_ns, interval_ns);
 }
 
-/* The timer is due at once and then well within each tick, so every tick that meets the thread
+/* The timer expires at once and then four times a tick, so every tick that finds the thread running
  * sends a signal. */
 static struct start_result start(struct alarm *alarm, uint64_t period_ns)
 {

@@ -10,8 +10,7 @@
 #include "libmcount/thread/recording.h"
 
 /* Taking a call out and putting it back costs as much as some hundreds of paused calls. So only one
- * call in this many has its site taken out: busy sites go at once, and a short pause stays cheap.
- */
+ * call in this many has its site taken out: busy sites go soon, and short pauses stay cheap. */
 enum { CALLS_PER_REWRITE = 251 };
 
 /* A trampoline takes some microseconds to make, and saves about a nanosecond on each call. */
@@ -34,20 +33,20 @@ static THREAD_LOCAL unsigned char calls_passed;
 
 bool patch_makes_trampolines;
 
-static size_t sites_undone; /* and not yet waited for */
+static size_t sites_undone; /* each delays the next review a little */
 
-static void note_tracer(const char *line, void *has_tracer)
+static void read_tracer(const char *line, void *has_tracer)
 {
     const char *pid = text_after(line, "TracerPid:\t");
     if (pid)
         *(bool *)has_tracer = *pid != '0';
 }
 
-/* A debugger's breakpoints in a prologue would be passed by. */
+/* A trampoline would skip a debugger's breakpoints in a prologue. */
 static bool is_traced(void)
 {
     bool has_tracer = false;
-    sys_read_lines("/proc/self/status", note_tracer, &has_tracer);
+    sys_read_lines("/proc/self/status", read_tracer, &has_tracer);
     return has_tracer;
 }
 
@@ -70,8 +69,8 @@ static void give_up(int error)
             message_for_error(-error));
 }
 
-/* The C library's own handler cancels such a thread at any instruction. It cannot unwind from a
- * trampoline, and so would pass over the thread's destructors. */
+/* Whether the file may use asynchronous cancellation and destructors. The C library's handler
+ * cannot unwind from a trampoline, so it would skip the cancelled thread's destructors. */
 static bool may_unwind_anywhere(uintptr_t address)
 {
     static const struct module *checked[2];
@@ -146,7 +145,7 @@ static bool list(uintptr_t site)
 static void take_out(void *argument)
 {
     uintptr_t site = (uintptr_t)argument;
-    static bool has_met_unknown_call;
+    static bool has_told;
     if (!list(site))
         return;
     int result = call_site_switch(site, false);
@@ -154,15 +153,15 @@ static void take_out(void *argument)
         return;
     newest->count--;
     if (result == -ENOENT) {
-        if (!has_met_unknown_call)
+        if (!has_told)
             message("MCOUNT_PATCH leaves in calls of the hook that have an unusual form");
-        has_met_unknown_call = true;
+        has_told = true;
     } else if (result != -EALREADY) {
         give_up(result);
     }
 }
 
-void patch_note_call(uintptr_t site)
+void patch_record_paused_call(uintptr_t site)
 {
     if (!LOAD(is_started) || LOAD(is_refused) || ++calls_passed < CALLS_PER_REWRITE)
         return;
@@ -193,8 +192,8 @@ static void put_hook_calls_back(void *unused)
                 message_for_error(-refusal));
 }
 
-/* The gate changes last, so that no child is forked with code that does not suit it; and under the
- * lock, so that no code is changed in between. */
+/* The recording state changes last, so that no child is forked with code that does not suit it. It
+ * changes under the lock, so that no code is patched in between. */
 void patch_resume(void)
 {
     lock_take(&lock);

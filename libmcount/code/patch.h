@@ -9,8 +9,7 @@
 #include "libmcount/module/module.h"
 #include "libmcount/thread/thread.h"
 
-/* Without it the rest changes no code. It says so if that cannot be done here. Context: ordinary.
- */
+/* No code is changed without this. It tells the user if patching cannot work. Context: ordinary. */
 void patch_start(void);
 
 /* Whether calls may be sent to trampolines. */
@@ -21,9 +20,9 @@ INTERNAL bool patch_makes_trampolines;
 void patch_review(struct thread *thread);
 
 /* A call from `site`, the hook's return address, was left uncounted. */
-void patch_note_call(uintptr_t site);
+void patch_record_paused_call(uintptr_t site);
 
-/* These close and lift RECORDING_PAUSED, with the code as it must be in all threads' eyes. */
+/* These set and clear RECORDING_PAUSED, after changing the code to suit for all threads. */
 void patch_pause(void);
 void patch_resume(void);
 

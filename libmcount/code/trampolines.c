@@ -4,7 +4,7 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/code/call_site.h"
 
-/* Counter 0 is 1, until the kernel wipes the counters in a forked child. */
+/* Counter 0 is always 1, so a 0 there shows that the kernel has wiped them in a forked child. */
 enum { FIRST_SITE = 1, MOST_SITES = 8000, COUNTERS_BYTES = MOST_SITES * sizeof(uint64_t) };
 enum { AREA_BYTES = 64 << 10, SMALL_AREA_BYTES = 8 << 10, MOST_AREAS = 256 };
 
@@ -50,7 +50,7 @@ void trampolines_forget(struct thread *thread)
     thread->counters[0] = 1;
 }
 
-/* NULL unless the file that the hook has met at this address is still there. */
+/* NULL unless the file that the hook identified at this address is still there. */
 static const struct module *still_at(uintptr_t address, struct image *image)
 {
     const struct module *module = modules_at(address);

@@ -6,10 +6,10 @@
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/thread/recording.h"
 
-/* longjmp runs no cleanup, so it leaves scoped labels behind. Those of the frame `now` are dead if
- * another call pushed them, or this site is being passed again. Those of lower frames are dead too,
- * unless `now` is on a handler's or a coroutine's stack that lies within an outer frame. Samples
- * pass over them in any case, so they go only when they are `in_the_way`. */
+/* Drops the scoped labels that a longjmp has left behind. A label in the frame `now` is dead if
+ * another call of the function pushed it, or if `site` is pushing it again. A label in a deeper
+ * frame is dead too, unless `now` is on a handler's or coroutine's stack that lies within an outer
+ * frame. Samples skip those anyway, so they are dropped only if they are `in_the_way`. */
 static void drop_dead_scopes(struct label_stack *labels, struct pusher now, uintptr_t site,
                              bool in_the_way)
 {

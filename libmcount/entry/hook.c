@@ -35,13 +35,13 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
     struct arc *cached = arc_cache_intern(&thread->cache, caller, callee);
     struct arc *arc = cached;
     if (!arc && (arc = arc_table_find(&thread->calls, caller, callee)))
-        arc_cache_note_miss(&thread->cache);
+        arc_cache_add_miss(&thread->cache);
     if (!arc && !(arc = arc_table_add(&thread->calls, caller, callee))) {
         losses_add(LOSS_CALLS_NO_MEMORY, 1);
         return;
     }
-    if (LOAD(arc->taken) < ARC_BOTH_MET)
-        libraries_meet(arc);
+    if (LOAD(arc->taken) < ARC_BOTH_KNOWN)
+        libraries_identify(arc);
     ARCH_INCREMENT(&arc->count);
     if (cached && may_open)
         recording_open_arc(thread, cached);
@@ -56,7 +56,7 @@ static void leave_uncounted(uintptr_t callee)
     if (recording_take_abandoned())
         message("not recorded: calls made after the profile was written at exit; if they are a "
                 "library's destructors, link it with -lmcount");
-    patch_note_call(callee);
+    patch_record_paused_call(callee);
 }
 
 static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
@@ -83,7 +83,7 @@ static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
     if (!thread) {
         struct arc *arc = count_in_common(caller, callee);
         if (arc)
-            libraries_meet(arc);
+            libraries_identify(arc);
         return;
     }
     if (arc_cache_needs_review(&thread->cache))
@@ -128,7 +128,7 @@ static void catch_up(struct arc *arc, void *context)
             count_when_ready(arc->caller, arc_callee(arc));
         return;
     }
-    libraries_meet(arc);
+    libraries_identify(arc);
     if (recording_state() & RECORDING_OFF) /* the process starts paused */
         FETCH_ADD(arc->taken, arc_untaken(arc));
 }

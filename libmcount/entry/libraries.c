@@ -83,19 +83,20 @@ static void enlist(struct arc *arc, struct module *module, uint64_t ends)
     __atomic_fetch_or(&arc->taken, ends, __ATOMIC_SEQ_CST);
 }
 
-void libraries_meet(struct arc *arc)
+void libraries_identify(struct arc *arc)
 {
     uintptr_t caller = arc->caller - 1;
-    if (!(LOAD(arc->taken) & ARC_CALLEE_MET)) {
+    if (!(LOAD(arc->taken) & ARC_CALLEE_KNOWN)) {
         struct module *module = module_now_at(arc_callee(arc), true);
         if (module && !LOAD(module->is_profiled)) {
             STORE(module->reports_unloading, true);
             STORE(module->is_profiled, true);
         }
-        enlist(arc, module, module && module_holds(module, caller) ? ARC_BOTH_MET : ARC_CALLEE_MET);
+        enlist(arc, module,
+               module && module_holds(module, caller) ? ARC_BOTH_KNOWN : ARC_CALLEE_KNOWN);
     }
-    if (!(LOAD(arc->taken) & ARC_CALLER_MET))
-        enlist(arc, module_now_at(caller, true), ARC_CALLER_MET);
+    if (!(LOAD(arc->taken) & ARC_CALLER_KNOWN))
+        enlist(arc, module_now_at(caller, true), ARC_CALLER_KNOWN);
 }
 
 void libraries_verify(uintptr_t caller, uintptr_t callee)
@@ -146,8 +147,9 @@ static int is_placed_there(struct dl_phdr_info *info, size_t size, void *argumen
     return image.bias == LOAD(module->bias) && module_is(module, &image);
 }
 
-/* The loader's lock is not taken under ours: its holder may want ours, in a signal handler. So the
- * library may be loaded again after the loader has answered. A call in it then clears the tid. */
+/* The loader's lock must not be taken under ours, since its holder may want ours in a signal
+ * handler. So a library can be loaded again between the loader's answer and our lock. A call into
+ * it then clears `checking_tid`, which keeps it from being retired. */
 void libraries_after_dlclose(void)
 {
     int tid = sys_tid();

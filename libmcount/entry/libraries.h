@@ -3,7 +3,7 @@
  * Arcs are counted by run-time address, and get their module when they are collected. So they must
  * be collected after a library's last call, and before the first call of another at its address.
  * For that, each library keeps a list of the arcs that have an end in it. When it goes, those ends
- * are no longer met, and the next call along such an arc comes here again. */
+ * become unknown, and the next call along such an arc comes here again. */
 #ifndef LIBMCOUNT_ENTRY_LIBRARIES_H
 #define LIBMCOUNT_ENTRY_LIBRARIES_H
 
@@ -13,9 +13,9 @@
  * for a runtime that sees dlclose. Context: ordinary. */
 void libraries_meet_all(void);
 
-/* Before an arc is counted: identifies the files at those of its ends that are not met.
+/* Before an arc is counted: identifies the files at those of its ends that are not known.
  * Context: hook. */
-void libraries_meet(struct arc *arc);
+void libraries_identify(struct arc *arc);
 
 /* Before any call is counted while a dlclose is under way. Another thread may already have loaded
  * a new library where the old one was. Context: hook. */

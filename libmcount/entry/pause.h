@@ -11,8 +11,8 @@ void pause_start(const struct settings *settings);
 void pause_set_wanted(bool is_wanted);
 void pause_set_read(bool is_read);
 
-/* A timer has fired. A live process spends its life paused, and the signals would cost it 1%, so
- * once a pause has lasted a while its timers stop. */
+/* Call it at each tick. A live process is paused for most of its life, and the signals would cost
+ * it 1%, so its timers stop once a pause has lasted a while. */
 void pause_note_tick(void);
 
 #endif

@@ -36,8 +36,8 @@ int recorder_pid(void);
 bool recorder_is_here(void);
 
 /* How many of the hook's slow paths the calling thread is in, since a signal handler that has
- * interrupted one may fork. If a handler never returns it stays too high, which only wastes memory.
- */
+ * interrupted one may fork. A handler that never returns leaves it too high, which wastes
+ * memory. */
 INTERNAL THREAD_LOCAL unsigned recorder_slow_paths;
 
 /* Starts afresh if this is a child and that has not happened yet. `is_late` says that the child

@@ -19,18 +19,18 @@ static unsigned suspensions = SAMPLER_NO_HANDLER;
 static bool writes_stacks;
 static bool may_search_stack; /* valgrind would report the reading of stale words */
 
-/* A thread that had no timer, or could not hear it, may be gone by the time anyone asks. What it
- * used is then the process's CPU time less all that is accounted for. */
+/* A thread that had no timer, or blocked its signal, may have ended before the profile is written.
+ * Its time is then found as the process's CPU time less `accounted_ns`. */
 static _Alignas(8) uint64_t accounted_ns;
-static bool some_had_no_timer, some_could_not_hear, some_have_dispatched;
+static bool some_had_no_timer, some_blocked_signal, some_have_dispatched;
 static THREAD_LOCAL bool is_dispatching;
 
-/* That threads used between the ticks, beyond what their samples stand for. */
+/* CPU time that threads used between the ticks, and that no sample stands for. */
 static _Alignas(8) uint64_t missed_ns;
 
 static _Alignas(8) int64_t balances_ns[251];
 
-/* For the warning that a gmon.out has no place for. */
+/* For sampler_warn, since a gmon.out cannot store these counts. */
 static _Alignas(8) uint64_t samples, paced_samples;
 
 static struct spending at_start;
@@ -73,7 +73,7 @@ void sampler_attach(struct thread *thread, signal_mask mask)
     if (!clocks_attach(&thread->clocks, thread->tid))
         STORE(some_had_no_timer, true);
     if (mask & mask_of(clocks_signal()))
-        STORE(some_could_not_hear, true);
+        STORE(some_blocked_signal, true);
     FULL_FENCE();
     if (LOAD(suspensions) == 0)
         sampler_record_own(clocks_start(&thread->clocks));
@@ -105,10 +105,10 @@ static void add_missed(uint64_t ns)
 
 static void settle_own_thread(struct clocks *clocks)
 {
-    struct silence rest = clocks_silence(clocks);
+    struct backlog rest = clocks_backlog(clocks);
     cpu_add_statistic(STAT_UNHEARD_NS, rest.overdue_ns);
     if (rest.overdue_ns > 0)
-        STORE(some_could_not_hear, true);
+        STORE(some_blocked_signal, true);
     else if (rest.missed_ns > 0)
         add_missed(rest.missed_ns);
     else
@@ -193,7 +193,8 @@ enum clock_kind sampler_sender(const siginfo_t *info)
     return clocks_sender(thread_current() ? &thread_current()->clocks : NULL, info);
 }
 
-/* Sleeping takes a paced thread out of the ticks' sight, which shows in the number of samples. */
+/* Counts the samples of a thread that busy-waits on a clock, and so may run in step with the tick.
+ * A thread that sleeps needs no such check: if it runs in step, it has too few samples. */
 static void look_for_pacing(const ucontext_t *context, const struct signal_report *report)
 {
     static THREAD_LOCAL struct clock_polling polling;
@@ -211,7 +212,7 @@ void sampler_record(const ucontext_t *context, enum clock_kind sender)
     struct thread *thread = thread_current();
     if (!thread || !LOAD(has_started))
         return;
-    if (LOAD(suspensions) != 0) { /* it may have been starting a task clock as all were stopped */
+    if (LOAD(suspensions) != 0) { /* a task clock can start just after all were stopped */
         clocks_stop_task_clock(&thread->clocks);
         return;
     }
@@ -252,12 +253,12 @@ static uint64_t take_unaccounted_ns(void)
     return excess(used, EXCHANGE(accounted_ns, used));
 }
 
-/* With stacks this time is [unknown]. gmon.out has no such name, so we say if it is much. */
+/* A profile.proto shows missed time as [unknown]. gmon.out cannot, so a large amount is a loss. */
 static void settle_missed(void)
 {
     uint64_t ns = EXCHANGE(missed_ns, 0);
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
-        ns += clocks_silence(&thread->clocks).missed_ns;
+        ns += clocks_backlog(&thread->clocks).missed_ns;
     if (!(writes_stacks && stacks_are_on()) && ns > NEGLIGIBLE_NS &&
         ns > recording_usage().cpu_ns / 2)
         losses_add(LOSS_NS_BETWEEN_TICKS, ns);
@@ -273,11 +274,11 @@ void sampler_settle(void)
         losses_add(LOSS_NS_NO_TIMER, unaccounted);
     } else if (LOAD(some_have_dispatched) && unaccounted > NEGLIGIBLE_NS) {
         losses_add(LOSS_NS_DISPATCHING, unaccounted);
-    } else if (LOAD(some_could_not_hear) && unaccounted > NEGLIGIBLE_NS) {
+    } else if (LOAD(some_blocked_signal) && unaccounted > NEGLIGIBLE_NS) {
         losses_add(LOSS_NS_SIGNAL_BLOCKED, unaccounted);
     } else {
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
-            losses_add(LOSS_NS_SIGNAL_BLOCKED, clocks_silence(&thread->clocks).overdue_ns);
+            losses_add(LOSS_NS_SIGNAL_BLOCKED, clocks_backlog(&thread->clocks).overdue_ns);
     }
 }
 
@@ -312,5 +313,5 @@ void sampler_after_fork(bool is_late)
     for (size_t i = 0; i < COUNT_OF(balances_ns); i++)
         balances_ns[i] = 0;
     missed_ns = samples = paced_samples = 0;
-    some_had_no_timer = some_could_not_hear = some_have_dispatched = is_dispatching = false;
+    some_had_no_timer = some_blocked_signal = some_have_dispatched = is_dispatching = false;
 }

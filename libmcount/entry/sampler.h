@@ -1,5 +1,5 @@
-/* Runs the threads' clocks, and passes their signals on to source/cpu.c.
- * Context: anywhere, but for the first. */
+/* Runs the threads' clocks, and passes their signals on to source/cpu.c. Context: anywhere, but for
+ * sampler_start. */
 #ifndef LIBMCOUNT_ENTRY_SAMPLER_H
 #define LIBMCOUNT_ENTRY_SAMPLER_H
 
@@ -14,15 +14,15 @@ enum { SAMPLER_NO_HANDLER = 1, SAMPLER_STOPPED = 2, SAMPLER_LONG_PAUSE = 4 };
  * for SAMPLER_NO_HANDLER. */
 void sampler_start(const struct settings *settings);
 
-/* The runtime has started, in the calling thread. Accounts for the time until now, unless it is a
- * guest in a program that may have run for long. Context: ordinary. */
+/* Called once the runtime has started. Records the CPU time so far as loading and as our own work,
+ * unless the runtime is a guest in a program that may have run for long. Context: ordinary. */
 void sampler_end_start(bool is_guest);
 
 /* Starts timing the calling thread, whose signal mask will be `mask`. Signals must be blocked. */
 void sampler_attach(struct thread *thread, signal_mask mask);
 
-/* Whether the calling thread's clocks send a signal that sampling has since moved away from; and
- * the cure, for which signals must be blocked. */
+/* The first says whether the calling thread's clocks send a signal that sampling no longer uses.
+ * The second moves them to the current one, and needs signals blocked. */
 bool sampler_has_old_signal(void);
 void sampler_renew_clocks(void);
 
@@ -61,19 +61,19 @@ enum clock_kind sampler_sender(const siginfo_t *info);
 /* Handles a clock's signal, with all signals blocked and on the runtime's own stack. */
 void sampler_record(const ucontext_t *context, enum clock_kind sender);
 
-/* The same for CPU time of the runtime's own thread, which has no clocks. */
+/* Records CPU time that the runtime has measured for its own work, such as that of its thread. */
 void sampler_record_own(uint64_t ns);
 
-/* The runtime has worked for this long since the calling thread's sample, within its handler. */
+/* The same for work that the calling thread has just done, so its next sample must leave it out. */
 void sampler_record_detour(uint64_t ns);
 
-/* About the process's CPU time, for no system call. */
+/* Approximates the process's CPU time without a system call. */
 uint64_t sampler_accounted_ns(void);
 
 /* Adds the CPU time that no clock saw to the losses. */
 void sampler_settle(void);
 
-/* Says if the times cannot be trusted, unless a profile.proto will. */
+/* Warns if the times cannot be trusted, unless a profile.proto will carry that warning. */
 void sampler_warn(void);
 
 /* Context: ordinary. */

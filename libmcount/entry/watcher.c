@@ -17,11 +17,10 @@ enum { MOST_TRIES = 3, LONGEST_TURN_NS = 60000, COSTLIEST_TURN_NS = 4000000 };
 #define NAMING_NS (100 * NS_PER_MS)
 
 static struct stack_context *context; /* room to walk in */
-static enum loss_kind obstacle;       /* to seeing any thread, or NO_LOSS */
+static enum loss_kind obstacle;       /* why no thread's stack can be read, or NO_LOSS */
 
 /* A round looks at each thread once, in one turn or several. Turns are short because we may be on
- * the program's CPU: a busy thread that wakes meanwhile cannot run, and its wait would be missed.
- */
+ * the program's CPU: a thread that wakes meanwhile cannot run, and its wait would be missed. */
 static struct round {
     const struct thread *next;
     uint64_t began_ns, mean_ns;
@@ -125,7 +124,7 @@ static void look_at(struct watch *watch)
     update_name(watch, true);
 }
 
-/* A watch that is in use is passed over. */
+/* Skips a watch whose lock is held. */
 static void with_watch(const struct thread *thread, void (*use)(struct watch *))
 {
     struct watch *watch = LOAD(thread->watch);
@@ -185,11 +184,11 @@ uint64_t watcher_look(void)
     uint64_t cost_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID) - turn.used_ns;
     turn.used_ns += cost_ns;
     sampler_record_own(cost_ns);
-    /* More than this was the writing of a profile, or the first look at many threads. */
+    /* A longer turn included writing a profile or a first look at many threads, so it is capped. */
     turn.mean_ns = average(turn.mean_ns, least(cost_ns, COSTLIEST_TURN_NS));
     uint64_t nap =
         turn.mean_ns * (this_round.thread_count > MANY_THREADS ? NAP_FACTOR_WITH_MANY : NAP_FACTOR);
     nap = greatest(nap, WAITS_SHORTEST_INTERVAL_NS);
-    /* At random, so that no rhythm of the program's can keep in step. */
+    /* The length is random, so that the looks cannot fall in step with the program. */
     return nap / 2 + (hash_mix(turn.began_ns, cost_ns) >> 16) % nap;
 }

@@ -67,10 +67,9 @@ static bool is_header_of(const struct link_map *map, uintptr_t page, struct imag
     return dynamic && map->l_addr + dynamic->p_vaddr == (uintptr_t)map->l_ld;
 }
 
-/* A file that does not hold the address may be unmapped between our asking the kernel and our
- * reading. So where files can go, one is read only if the address lies between its bias and its
- * dynamic section. Code behind that section is lld's -z rodynamic, which such a glibc cannot load.
- */
+/* A file that does not hold the address may be unmapped between the check and the read. So on glibc
+ * a file is read only if the address lies between its bias and its dynamic section. Only lld's -z
+ * rodynamic puts code behind that section, and such an old glibc cannot load it. */
 static bool may_read(const struct link_map *map, uintptr_t address)
 {
 #ifdef __GLIBC__

@@ -18,7 +18,8 @@ static struct module *recent[251]; /* by fingerprint */
 static size_t units_used = FIRST_UNIT;
 static size_t page_bytes;
 
-/* The loader need not know the first two. The others are in most stacks, and asking takes time. */
+/* Files that are never unloaded. The loader may not list the first two. The others are in most
+ * stacks, and asking the loader takes time. */
 enum { EXECUTABLE, VDSO, LIBC, RUNTIME, LASTING_FILES };
 
 static struct lasting_file {

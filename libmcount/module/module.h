@@ -30,7 +30,7 @@ struct module {
     uintptr_t bias;
     bool is_placed;
     bool is_lasting;        /* it is never unloaded */
-    bool reports_unloading; /* we will hear when it is */
+    bool reports_unloading; /* the runtime is told when it is unloaded */
     int checking_tid;       /* a thread that is asking the loader whether it is still there */
     struct arc_list arcs;
 

@@ -24,9 +24,8 @@ struct redirections {
 /* Lists the functions that both `own` and the C library define, or only the hooks among them. */
 void redirect_list(struct redirections *list, const struct link_map *own, bool only_hooks);
 
-/* Whether another library's function of such a name lies on the way from `own` to the C library's.
- * It could then find ours when it looks for the next, and the two would call each other for ever.
- */
+/* Whether another library's function of such a name lies between `own` and the C library's. It
+ * could then find ours when it looks for the next, and the two would call each other for ever. */
 bool redirect_would_loop(const struct redirections *list, const struct link_map *own);
 
 /* From here on, dlsym too gives ours for these names. False if the system refuses. */

@@ -52,8 +52,7 @@ static uint32_t follow_plain(const struct plain_hash *table, const char *name, u
     return table->bucket_count ? table->buckets[hash % table->bucket_count] : 0;
 }
 
-/* The newer kind of table has no count, but the chain that starts last ends with the last symbol.
- */
+/* DT_GNU_HASH has no count, but the chain that starts last ends with the last symbol. */
 static size_t count_symbols(const struct link_map *file)
 {
     const struct plain_hash *plain = table_in(file, DT_HASH);

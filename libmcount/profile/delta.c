@@ -4,7 +4,7 @@
 #include "libmcount/source/timeline.h"
 #include "libmcount/table/sums.h"
 
-/* What one snapshot held. */
+/* What is remembered of one snapshot. */
 struct memory {
     struct sums sums; /* by sample and type; an ended marker is there with no value */
     uint64_t totals[OWN_TYPES];
@@ -163,7 +163,7 @@ const struct snapshot *delta_since_last(const struct snapshot *snapshot, bool cl
         now.sampling = cpu_sampling(&whole.window);
 
     for (int kind = 0; kind < LOSS_KINDS; kind++)
-        if (kind != LOSS_NS_ROTATED) /* that is what the files lack */
+        if (kind != LOSS_NS_ROTATED) /* only the files lack those stacks; readers got them */
             part.losses.amounts[kind] =
                 excess(now.losses.amounts[kind], before.losses.amounts[kind]);
     part.sampling = (struct sampling){excess(now.sampling.count, before.sampling.count),

@@ -6,13 +6,12 @@
 
 #include "libmcount/profile/snapshot.h"
 
-/* Returns the changes, as a snapshot of their own that can be visited once. At first they are all
- * that there is. NULL when memory is exhausted. A span is in it once it has ended, or if
- * `closes_spans` is set. */
+/* Returns the delta, as a snapshot that can be visited once. The first delta has everything. NULL
+ * when memory is exhausted. A span is in it once it has ended, or if `closes_spans` is set. */
 const struct snapshot *delta_since_last(const struct snapshot *snapshot, bool closes_spans);
 
-/* What the changes just made have left out: the memory in use, and the spans that are open. NULL if
- * neither is recorded. */
+/* What the last delta left out: the memory in use, and the spans that are open. NULL if neither is
+ * recorded. */
 const struct snapshot *delta_levels(const struct snapshot *snapshot);
 
 /* The snapshot that was last compared is about to be committed. */

@@ -250,8 +250,8 @@ static void write_memory_comments(void)
         write_comment(COMMENT_ALLOC_BYTES "%u", heap_mean_bytes());
 }
 
-/* Samples see a wait for a CPU only between two of them. The kernel knows all that the process's
- * first thread has had, but only since it began. */
+/* The time that threads were runnable without a CPU. Samples see only what lies between two of
+ * them. The kernel has the exact figure, but only for the main thread and for its whole life. */
 static uint64_t ready_ns(const struct snapshot *snapshot)
 {
     char text[80] = "";

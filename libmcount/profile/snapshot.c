@@ -34,7 +34,7 @@ void snapshots_after_fork(void)
 {
     latest.window.start_ns = events_now();
     committed = (struct spending){0};
-    committed_threads = threads_met();
+    committed_threads = threads_claimed();
     losses_clear();
     stack_names_after_fork();
     stack_contexts_after_fork();
@@ -100,7 +100,7 @@ const struct snapshot *snapshot_take(enum purpose purpose)
         for (size_t type = 0; type < source->type_count; type++)
             latest.has_type[source->types[type]] = !source->is_on || source->is_on();
     }
-    window->new_threads = (unsigned)excess(threads_met(), committed_threads);
+    window->new_threads = (unsigned)excess(threads_claimed(), committed_threads);
     latest.is_partial |= recording_has_paused();
     losses_copy(&latest.losses);
     latest.sampling = clocks_hz() > 0 ? cpu_sampling(window) : (struct sampling){0};

@@ -49,7 +49,7 @@ static struct calls new_calls(struct pass *pass, const struct arc *arc)
     uintptr_t callee = arch_code_address(arc_callee(arc));
     if (!pass->recent || !module_holds(pass->recent, callee))
         pass->recent = modules_at(callee);
-    /* At exit, a thread may go on calling in a library that has given notice. */
+    /* At exit, a thread may still make calls in a library that has reported its unloading. */
     struct image image = {.bias = pass->recent ? pass->recent->bias : 0};
     calls.module = pass->recent ? pass->recent : modules_find(callee, &image);
     calls.has_file = calls.module || image.segments;
@@ -109,8 +109,7 @@ static void read_what_stayed(struct arc *arc, void *context)
         pass->read(calls.module, &calls.arc, calls.is_entry, pass->context);
 }
 
-/* A checkpoint may name an arc twice, which is cheaper than to sort many arcs for the sake of few.
- */
+/* Sorting merges duplicates. A checkpoint may have some, so it sorts only if many arcs are new. */
 static const struct tally *in_order(struct tally *tally, const struct window *window)
 {
     if (window->purpose != PURPOSE_CHECKPOINT || tally->length > tally->sorted / 2 * 3)
@@ -127,7 +126,7 @@ void calls_read(const struct window *window, struct module *module, calls_reader
     const struct tally *entries = in_order(&module->entries, window);
     for (size_t i = 0; i < entries->length; i++)
         read(module, &entries->entries[i], true, context);
-    /* A commit could not forget these, so a rotation leaves them for a later file. */
+    /* A commit cannot forget arcs that are in no tally, so a rotation leaves them for later. */
     if (some_stayed_behind && module->is_profiled && window->purpose != PURPOSE_ROTATE)
         visit_every_arc(&(struct pass){.wanted = module, .read = read, .context = context},
                         read_what_stayed);
@@ -189,14 +188,14 @@ static void after_fork(void)
 static void retire(struct arc *arc, void *context)
 {
     const struct pass *pass = context;
-    uint64_t ends = (module_holds(pass->wanted, arc_callee(arc)) ? ARC_CALLEE_MET : 0) |
-                    (module_holds(pass->wanted, arc->caller - 1) ? ARC_CALLER_MET : 0);
+    uint64_t ends = (module_holds(pass->wanted, arc_callee(arc)) ? ARC_CALLEE_KNOWN : 0) |
+                    (module_holds(pass->wanted, arc->caller - 1) ? ARC_CALLER_KNOWN : 0);
     if (!ends)
         return;
     __atomic_fetch_and(&arc->taken, ~(ends | ARC_NEEDS_HOOK), __ATOMIC_SEQ_CST);
     arc_close(arc);
     take(arc, context);
-    if ((ends & ARC_CALLEE_MET) && some_stayed_behind)
+    if ((ends & ARC_CALLEE_KNOWN) && some_stayed_behind)
         losses_add(LOSS_CALLS_NO_MEMORY, skip(arc));
 }
 
@@ -206,7 +205,7 @@ void calls_retire(struct module *module)
     trampolines_visit(module, &pass.visitor);
     if (!arc_list_empty(&module->arcs, &pass.visitor))
         visit_every_arc(&pass, retire);
-    /* Or a plugin that is loaded again and again would pile up copies of its arcs. */
+    /* Merges duplicates, which would pile up for a plugin that is loaded again and again. */
     tally_sort(&module->calls);
     tally_sort(&module->entries);
 }

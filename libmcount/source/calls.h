@@ -18,8 +18,8 @@ typedef void calls_reader(const struct module *module, const struct gmon_count *
 void calls_read(const struct window *window, struct module *module, calls_reader *read,
                 void *context);
 
-/* Collects the arcs that have an end in a library which is leaving its place, and has the hook meet
- * those ends again. */
+/* Collects the arcs that have an end in a library which is being unloaded, and marks those ends as
+ * unknown, so that the hook identifies them again. */
 void calls_retire(struct module *module);
 
 #endif

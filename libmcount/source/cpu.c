@@ -6,12 +6,12 @@
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 
-/* What the kernel needs to start and end a thread, and the runtime to take it in. */
+/* What a thread costs outside its samples: the kernel's start and end of it, and our attaching. */
 #define THREAD_COST_NS (200 * NS_PER_US)
 
 enum { WEIGHT_USER, WEIGHT_KERNEL, CPU_WEIGHTS };
 
-/* Threads are dealt out over these, so that many threads do not crowd one. */
+/* Threads are spread over several tables, to keep contention for their locks low. */
 static struct shared_stacks tables[8];
 static struct shared_events timed;
 
@@ -26,8 +26,8 @@ static struct spending loading; /* until the first commit */
 /* At the last collecting. */
 static struct cpu_time sampled;
 static struct unplaced unplaced;
-static struct silence silence; /* of all threads */
-static int64_t debt_ns;
+static struct backlog backlog; /* of all threads */
+static int64_t pending_kernel_ns;
 static bool has_clock; /* a sandbox may forbid it, and then the samples are all that we know */
 
 static int64_t carried_ns;     /* that earlier files lack; negative if they have too much */
@@ -42,8 +42,8 @@ static bool start(const struct settings *settings)
     return has_table;
 }
 
-/* A table that is busy is passed over for the next. All CPUs tick at once, so on a large machine
- * every table can be busy; but each holder has signals blocked and waits for nothing. */
+/* Takes the first free table. All CPUs tick at once, so on a large machine every table can be
+ * locked. Waiting is then safe, since each holder has signals blocked and waits for nothing. */
 static struct shared_stacks *enter_table(uint32_t thread)
 {
     for (uint32_t i = 0; i < COUNT_OF(tables); i++)
@@ -176,14 +176,14 @@ static void add_up(const struct sample *sample, void *unused)
 
 static void collect_threads(void)
 {
-    silence = (struct silence){0};
-    debt_ns = 0;
+    backlog = (struct backlog){0};
+    pending_kernel_ns = 0;
     for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
-        struct silence own = clocks_silence(&thread->clocks);
-        silence.tail_ns += own.tail_ns;
-        silence.missed_ns += own.missed_ns;
-        silence.overdue_ns += own.overdue_ns;
-        debt_ns += LOAD(thread->clocks.account.debt_ns);
+        struct backlog own = clocks_backlog(&thread->clocks);
+        backlog.tail_ns += own.tail_ns;
+        backlog.missed_ns += own.missed_ns;
+        backlog.overdue_ns += own.overdue_ns;
+        pending_kernel_ns += LOAD(thread->clocks.account.pending_kernel_ns);
     }
 }
 
@@ -217,8 +217,8 @@ static struct settlement settlement_of(const struct window *window)
         .used_ns = (int64_t)window->spent.cpu_ns + carried_ns - (int64_t)collected.own_ns,
         .user_ns = sampled.user_ns,
         .kernel_ns = sampled.kernel_ns,
-        .debt_ns = debt_ns,
-        .tails_ns = silence.tail_ns + (window->new_threads + 1) * THREAD_COST_NS,
+        .pending_kernel_ns = pending_kernel_ns,
+        .tails_ns = backlog.tail_ns + (window->new_threads + 1) * THREAD_COST_NS,
         .step_ns = grain_step_ns(clocks_grain()),
         .is_rotation = window->purpose == PURPOSE_ROTATE,
         .is_end = window->purpose == PURPOSE_EXEC || window->purpose == PURPOSE_LAST,
@@ -231,8 +231,8 @@ static struct settlement settlement_of(const struct window *window)
     return settlement;
 }
 
-/* Splits time that no sample saw as the kernel has split all of the window's. That may change, so
- * it will not do for a live window. */
+/* Splits unsampled time into user and kernel time, in the proportion of the whole window. A live
+ * window is not split, because that proportion changes and its figures may never go down. */
 static struct cpu_time unsampled(uint64_t ns, const struct window *window)
 {
     uint64_t share =
@@ -267,8 +267,8 @@ struct sampling cpu_sampling(const struct window *window)
                                 collected.statistics};
     uint64_t *statistics = sampling.statistics.of;
     /* A paused thread's clocks are off, and what it has used since was not to be sampled. */
-    statistics[STAT_MISSED_NS] += least(silence.missed_ns, window->spent.cpu_ns);
-    statistics[STAT_UNHEARD_NS] += least(silence.overdue_ns, window->spent.cpu_ns);
+    statistics[STAT_MISSED_NS] += least(backlog.missed_ns, window->spent.cpu_ns);
+    statistics[STAT_UNHEARD_NS] += least(backlog.overdue_ns, window->spent.cpu_ns);
     uint64_t step = grain_step_ns(clocks_grain());
     sampling.expected = (collected.expected_ns + statistics[STAT_MISSED_NS] + step / 2) / step;
 

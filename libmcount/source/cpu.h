@@ -22,7 +22,7 @@ void cpu_add_own(uint64_t ns);
 /* Adds what the process used before the runtime started. */
 void cpu_add_loading(struct spending loading);
 
-/* What the collected time rests on. */
+/* How many samples the collected time is based on, and their statistics. */
 struct sampling {
     uint64_t count;    /* of samples */
     uint64_t expected; /* from the CPU time of the threads that have clocks */
@@ -34,8 +34,7 @@ struct sampling {
 
 struct sampling cpu_sampling(const struct window *window);
 
-/* What a gmon.out is to make of the tallies: the factor for each kind of bin, and all the time that
- * is in none. */
+/* For a gmon.out: the factor for each kind of bin, and the total of the time that is in no bin. */
 struct bin_weights {
     uint64_t user_scale, kernel_scale, rest_ns;
 };

@@ -11,14 +11,14 @@
 
 _Static_assert(sizeof(struct block) <= sizeof(struct heap_receipt), "a receipt holds a block");
 
-/* Later ones are summed by name, or a stream of short threads would fill the one table. */
+/* Threads beyond this many are summed by name, or many short threads would fill the table. */
 enum { THREADS_APART = 128 };
 
 /* The weights of a stack, in the order of the types. */
 enum { HEAP_OBJECTS, HEAP_BYTES, HEAP_LIVE_OBJECTS, HEAP_LIVE_BYTES, HEAP_PEAK_BYTES };
 
 _Static_assert(+HEAP_LIVE_BYTES == +WEIGHT_LEVEL && +HEAP_PEAK_BYTES == +WEIGHT_MARKED,
-               "marking the table notes a peak");
+               "marking the table records a peak");
 
 static uint32_t mean_bytes;
 
@@ -45,7 +45,7 @@ static void mark_peak(void)
         stack_table_mark(stacks.table);
 }
 
-/* Call it once the table has the change. */
+/* Call it after updating the table, since a new peak marks the table's current weights. */
 static void resize(uint64_t bytes)
 {
     sizes.now = bytes;
@@ -82,7 +82,7 @@ static bool take_block(uintptr_t address, struct block *block)
 
 static void put_block(const struct block *block)
 {
-    /* An allocator's own functions can free a block behind the wrappers' backs. */
+    /* The address may still be in the map, if the allocator freed it without calling a wrapper. */
     take_block(block->address, &(struct block){0});
     struct weights weights = live_weights(block);
     block_map_add(&live, block);
@@ -266,7 +266,7 @@ static void reset(void)
     lock_leave(&stacks.lock);
 }
 
-/* A child answers only for the blocks that it allocates itself. The map is not unmapped: another
+/* A child records only the blocks that it allocates itself. The map is not unmapped, since another
  * thread may have been moving it. The counts that stay in the filter only cost a lookup. */
 static void after_fork(void)
 {

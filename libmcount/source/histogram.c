@@ -5,8 +5,8 @@
 
 static struct unplaced unplaced;
 
-/* A thread's histogram is a table of arcs to link-time addresses. Each comes from its module's
- * address plus its kind. */
+/* A thread's histogram reuses the arc table. An arc's callee is the link-time address, and its
+ * caller is the pointer to the module plus the kind of bin. */
 static void add_to_bin(struct thread *thread, struct code_place place, enum bin_kind kind,
                        uint64_t ns)
 {

@@ -1,5 +1,5 @@
 /* CPU time by address, for gmon.out. Time in a file that gets no gmon.out counts for the nearest
- * profiled call on the stack. source/cpu.c feeds it, and follows source.h with it. */
+ * profiled call on the stack. It is a part of the source in source/cpu.c. */
 #ifndef LIBMCOUNT_SOURCE_HISTOGRAM_H
 #define LIBMCOUNT_SOURCE_HISTOGRAM_H
 
@@ -11,8 +11,7 @@
 enum bin_kind {
     BIN_USER,
     BIN_KERNEL,
-    BIN_REST, /* at the executable's entry point, for all that has no address; its count is unused
-               */
+    BIN_REST, /* at the entry point, for all time with no address; its count is unused */
 };
 
 struct cpu_time {

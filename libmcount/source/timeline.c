@@ -16,7 +16,8 @@ _Static_assert(sizeof(struct event) + SETTINGS_MOST_DEPTH * sizeof(frame_id) + M
 
 static struct shared_events markers;
 
-/* An open span has this for its end, plus the address where its thread keeps its position. */
+/* The end time of an open span is this flag plus the address of its entry in its thread's
+ * `spans`. */
 #define SPAN_IS_OPEN (UINT64_C(1) << 63)
 
 static bool start(const struct settings *settings)
@@ -33,7 +34,7 @@ bool timeline_is_on(void)
 
 struct marker {
     const char *name, *text;
-    uint64_t *span; /* where a span's thread keeps its position, plus 1; NULL for an instant */
+    uint64_t *span; /* gets a span's position in the buffer, plus 1; NULL for an instant */
 };
 
 static void add_marker(const struct stack *stack, void *argument)

@@ -10,8 +10,9 @@
 /* TAG_SYSCALL is this plus the call's number, so that no call has the value 0. */
 enum { FIRST_CALL = 1 - TASK_NO_CALL };
 
-/* These are numbers of looks. A balance of up to SLACK can be chance. A wait is recent for RECENT
- * after it was seen, and waits that are seen less than FREQUENT apart are frequent. */
+/* In units of the interval between looks. A balance of up to SLACK can be sampling error. A wait
+ * counts as recent for RECENT after it was seen, and as frequent if seen less than FREQUENT
+ * apart. */
 enum { SLACK = 16, RECENT = 3, FREQUENT = 64 };
 
 /* A thread that has used less CPU time than this since a wait may have had no sample. */
@@ -97,7 +98,8 @@ static bool was_just_seen(const struct watch *watch)
     return watch->account.clock_ns - watch->seen_ns <= RECENT * LOAD(look_interval_ns);
 }
 
-/* The balance goes to the last wait if that is recent. That of a short thread is shared. */
+/* Gives the ended thread's balance to its last wait, if that is recent. A short thread instead uses
+ * the balance that it shares with others of its start function. */
 void watch_see_end(struct watch *watch)
 {
     struct wait_account *account = &watch->account;
@@ -178,8 +180,8 @@ void watch_see_nothing(struct watch *watch, enum loss_kind reason)
     watch->account.is_waiting = true;
 }
 
-/* The kernel does not say where a thread stands that is ready to run. It is put where it was last
- * seen: at work, or in the wait that it is waking from. */
+/* Adds time that the thread was runnable without a CPU. The kernel gives no stack for that, so it
+ * goes to the last one seen: that of the last CPU sample, or of the wait that has just ended. */
 static void add_ready(struct watch *watch, uint64_t ns)
 {
     bool is_waking = !watch->has_new_run && watch->unknown_cause == NO_LOSS &&
@@ -285,7 +287,7 @@ static void update(const struct thread *thread, void (*use)(struct watch *))
     lock_leave(&watch->lock);
 }
 
-/* Its name and its CPU clock cannot be read once it has ended. */
+/* Reads the thread's name and CPU clock now, since that is impossible once it has ended. */
 static void end_thread(struct thread *thread)
 {
     if (thread->watch)
@@ -326,8 +328,7 @@ static void recording_changed(void)
         update_all(NULL);
 }
 
-/* The thread goes on, so its balance stays for later looks, and the names in its places are kept.
- */
+/* For a thread that lives on: leaves it a small balance, and keeps its names from being swept. */
 static void add_so_far(struct watch *watch)
 {
     const struct stack_context *context = watch->thread->stack_context;

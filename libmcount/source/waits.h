@@ -37,7 +37,7 @@ struct watch {
     bool knows_ready;
     uint64_t ready_ns; /* by task_ready_ns, at the last look */
 
-    /* The watcher's own. */
+    /* Only entry/watcher.c uses these. */
     struct task task;
     uint64_t busy_looks;         /* in a row, that found that the thread had run */
     uint64_t named_ns, found_ns; /* when it last asked for the name, and for the place */
@@ -61,11 +61,10 @@ void waits_set_look_interval(uint64_t ns);
 /* Reads the thread's clocks. False if it has ended. */
 bool watch_catch_up(struct watch *watch);
 
-/* Whether the thread has not run since then. */
+/* Whether the thread has not run since the last watch_catch_up. */
 bool watch_is_current(const struct watch *watch);
 
-/* A look has found a new wait; or has failed for this reason; or has found that the thread ended.
- */
+/* The three results of a look: a new wait, a failure with its reason, or the thread's end. */
 void watch_see_wait(struct watch *watch, const struct stack *stack, int call);
 void watch_see_nothing(struct watch *watch, enum loss_kind reason);
 void watch_see_end(struct watch *watch);

@@ -116,8 +116,7 @@ static enum walk_result add_frames(struct builder *builder)
         if (!frame.module || !code_range_holds(frame.module->profiler_code,
                                                module_address(frame.module, frame.id))) {
             add_labels_inside(builder, &frame);
-            /* A guess that is in no file and leads nowhere is more likely a stray value than code.
-             */
+            /* A guess that is in no file and has no caller is probably a stray value. */
             if (frame.module || result == WALK_ON || !is_guess)
                 add(builder, frame.id);
         } else if (builder->leaf_counts && step == 0) {

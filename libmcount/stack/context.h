@@ -16,7 +16,7 @@ struct stack_context {
     struct label *label_memory;
     uint32_t number;              /* in thread/thread_names.h, or 0 */
     char name[THREAD_NAME_BYTES]; /* from the program, or empty */
-    volatile bool sample_is_late; /* it was held back until the runtime let it in */
+    volatile bool sample_is_late; /* the runtime had blocked the signal, so it is not our time */
     size_t open_spans;
     _Alignas(8) uint64_t spans[MOST_SPANS]; /* see source/timeline.c */
 
@@ -26,11 +26,10 @@ struct stack_context {
     frame_id *frames;
 };
 
-/* The calling thread's; NULL if stacks are not recorded, or it has not been taken in. */
+/* The calling thread's; NULL if stacks are not recorded, or the thread is not attached. */
 INTERNAL THREAD_LOCAL struct stack_context *stack_context_own;
 
-/* Its labels, which are reached more often than all the rest. Without a context they have no
- * room. */
+/* The calling thread's labels, kept apart for speed. Without a context their capacity is 0. */
 INTERNAL THREAD_LOCAL struct label_stack own_labels;
 
 /* The executable's constant strings, which need no copying, at run time. */

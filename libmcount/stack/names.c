@@ -6,7 +6,7 @@
 
 static struct name_table *table;
 
-/* A thread that wants the names to itself takes the lock, says so, and waits for the users. */
+/* A sweep needs the names to itself. It takes the lock, sets `is_wanted` and waits for 0 users. */
 static struct lock lock;
 static flag is_wanted;
 static unsigned users;
@@ -63,8 +63,8 @@ bool stack_names_begin_sweep(void)
                    thread_names_taken() < THREADS_NUMBERED / 64))
         return false;
     exclude_users();
-    slots_doubt_all(&table->slots);
-    thread_names_doubt_all();
+    slots_unmark_all(&table->slots);
+    thread_names_unmark_all();
     admit_users();
     return true;
 }
@@ -92,6 +92,6 @@ void stack_names_after_fork(void)
     is_wanted = false;
     if (!table)
         return;
-    thread_names_doubt_all();
+    thread_names_unmark_all();
     thread_names_sweep();
 }

@@ -18,7 +18,7 @@ void shared_stacks_configure(uint32_t stacks, uint32_t depth);
 /* The table, new if need be; NULL when memory is exhausted. Hold the lock. */
 struct stack_table *shared_stacks_open(struct shared_stacks *stacks);
 
-/* Adds to the stack's weights, or notes the loss if there is no memory. Hold the lock. */
+/* Adds to the stack's weights, or adds a loss if there is no memory. Hold the lock. */
 void shared_stacks_add_locked(struct shared_stacks *stacks, const struct stack *stack,
                               const struct weights *weights);
 

@@ -20,9 +20,9 @@ struct arc {
 };
 
 /* Set while the file at that end of the arc is known; entry/libraries.h says why. */
-#define ARC_CALLER_MET (UINT64_C(1) << 62)
-#define ARC_CALLEE_MET (UINT64_C(1) << 63)
-#define ARC_BOTH_MET (ARC_CALLER_MET | ARC_CALLEE_MET)
+#define ARC_CALLER_KNOWN (UINT64_C(1) << 62)
+#define ARC_CALLEE_KNOWN (UINT64_C(1) << 63)
+#define ARC_BOTH_KNOWN (ARC_CALLER_KNOWN | ARC_CALLEE_KNOWN)
 
 /* Set once it is known that the arc's calls cannot be counted where they are made. */
 #define ARC_NEEDS_HOOK (UINT64_C(1) << 61)

@@ -52,8 +52,8 @@ struct arc *arc_cache_intern(struct arc_cache *cache, uintptr_t caller, uintptr_
 /* Lets the hit path find an arc of this cache. It is a full fence. */
 void arc_cache_open(struct arc_cache *cache, struct arc *arc);
 
-/* Notes a repeated call that had no slot. */
-static inline void arc_cache_note_miss(struct arc_cache *cache)
+/* Counts a repeated call that had no slot. */
+static inline void arc_cache_add_miss(struct arc_cache *cache)
 {
     cache->misses++;
 }

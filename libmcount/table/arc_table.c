@@ -106,7 +106,7 @@ static struct arc *add_if_there_is_room(struct arc_table *table, uintptr_t calle
     return arc;
 }
 
-/* This and the next make way for an interruption that has done the same meanwhile. */
+/* If a signal handler has done the same meanwhile, this and replace_index keep its result. */
 static bool add_block(struct arc_table *table, struct arc_block *newest)
 {
     size_t bytes = newest ? 2 * block_bytes(newest) : 0;

@@ -1,4 +1,4 @@
-/* The labels and buckets that samples have met, each kept once, in bounded memory. Any thread may
+/* The labels and buckets that occur in samples, each kept once, in bounded memory. Any thread may
  * add and read with no lock, but not during a sweep. Context: anywhere. */
 #ifndef LIBMCOUNT_TABLE_NAME_TABLE_H
 #define LIBMCOUNT_TABLE_NAME_TABLE_H

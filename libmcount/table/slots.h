@@ -1,5 +1,5 @@
-/* Hands out the numbers of an array's entries, and takes back those that nothing uses any more.
- * Context: anywhere. Threads may take and keep at once, but not during the other two. */
+/* Hands out the numbers of an array's entries, and frees unused ones by mark and sweep. Context:
+ * anywhere. Threads may take and keep at once, but not while one unmarks or sweeps. */
 #ifndef LIBMCOUNT_TABLE_SLOTS_H
 #define LIBMCOUNT_TABLE_SLOTS_H
 
@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { SLOT_FREE, SLOT_USED, SLOT_DOUBTED };
+enum { SLOT_FREE, SLOT_USED, SLOT_UNMARKED };
 
 struct slots {
     uint8_t *states; /* zeroed at first */
@@ -33,22 +33,22 @@ static inline uint32_t slots_take(struct slots *slots)
 /* Says that a slot is still in use. */
 static inline void slots_keep(struct slots *slots, uint32_t slot)
 {
-    if (LOAD(slots->states[slot]) == SLOT_DOUBTED)
+    if (LOAD(slots->states[slot]) == SLOT_UNMARKED)
         STORE(slots->states[slot], SLOT_USED);
 }
 
-static inline void slots_doubt_all(struct slots *slots)
+static inline void slots_unmark_all(struct slots *slots)
 {
     for (uint32_t slot = 0; slot < slots->count; slot++)
         if (slots->states[slot] == SLOT_USED)
-            slots->states[slot] = SLOT_DOUBTED;
+            slots->states[slot] = SLOT_UNMARKED;
 }
 
-/* Frees those that have not been kept since they were doubted. */
+/* Frees those that have not been kept since they were unmarked. */
 static inline void slots_sweep(struct slots *slots)
 {
     for (uint32_t slot = 0; slot < slots->count; slot++)
-        if (slots->states[slot] == SLOT_DOUBTED)
+        if (slots->states[slot] == SLOT_UNMARKED)
             slots->states[slot] = SLOT_FREE;
     slots->next = slots->taken = 0;
 }

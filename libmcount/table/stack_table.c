@@ -35,7 +35,8 @@ size_t stack_table_bytes(uint32_t capacity, uint32_t depth)
     return bytes <= PTRDIFF_MAX ? (size_t)bytes : 0;
 }
 
-/* Nothing reaches an entry but through here, so its level is still what it was at the last mark. */
+/* Applies stack_table_mark lazily. Every access comes through here, so the level of an entry that
+ * is behind has not changed since the mark. */
 static struct stack_entry *entry_at(const struct stack_table *table, uint32_t slot)
 {
     struct stack_entry *entry = (struct stack_entry *)(table->slots + slot * table->stride);

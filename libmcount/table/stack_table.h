@@ -14,8 +14,7 @@ struct weights {
     uint64_t of[WEIGHTS];
 };
 
-/* Where weights were added. It stays good when the stack is evicted: then it means the discarded.
- */
+/* Refers to a stack's entry. Once the stack is evicted, it refers to the discarded weights. */
 struct stack_handle {
     uint32_t slot, generation;
 };

@@ -13,8 +13,7 @@ struct sums {
     size_t count, capacity;
 };
 
-/* Keys are hashes already, and are never 0. The place that is returned lasts until a key is added.
- */
+/* Keys are hashes already, and are never 0. A returned pointer is valid until a key is added. */
 
 /* NULL if the key is not there. */
 uint64_t *sums_find(const struct sums *sums, uint64_t key);

@@ -72,8 +72,7 @@ static void distribute(struct gmon_count *entries, size_t length, struct digit d
     }
 }
 
-/* A radix sort in place, as qsort may allocate. It recurses once for each byte of a pair at most.
- */
+/* An in-place radix sort, as qsort may allocate. It recurses at most once per byte of a pair. */
 static void sort(struct gmon_count *entries, size_t length)
 {
     struct digit digit;

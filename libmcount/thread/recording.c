@@ -26,8 +26,8 @@ struct spending recording_usage(void)
     return spending;
 }
 
-/* A closer adds its reason and then closes; an opener opens and then looks for reasons. With a
- * fence in each, one of them sees the other. */
+/* This sets the reason and then closes the arcs. recording_open_arc opens an arc and then reads the
+ * reasons. Both have a fence in between, so no arc stays open in a race. */
 static void add_reason(unsigned reason, bool closes_caches)
 {
     lock_take(&lock);

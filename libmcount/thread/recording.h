@@ -8,7 +8,7 @@ enum {
     RECORDING_PAUSED = 1,
     RECORDING_STOPPED = 2,
     RECORDING_OFF = RECORDING_PAUSED | RECORDING_STOPPED,
-    RECORDING_UNLOADING = 4, /* times the dlclose calls under way: count, but in the slow path */
+    RECORDING_UNLOADING = 4, /* added for each dlclose under way; calls take the slow path */
 };
 
 INTERNAL unsigned recording_reasons;
@@ -30,7 +30,7 @@ bool recording_has_paused(void);
 /* What the process has used while it was neither paused nor stopped. */
 struct spending recording_usage(void);
 
-/* RECORDING_STOPPED, at the end of the process: hit paths are left counting, for nobody to read. */
+/* Sets RECORDING_STOPPED at exit. The arcs stay open, since nobody reads their counts again. */
 void recording_abandon(void);
 
 /* True once, in the thread that called recording_abandon. */
@@ -47,8 +47,7 @@ void recording_unpin_libraries(void);
 /* A forked child's clock starts at 0, and other threads' dlclose calls will never end there. */
 void recording_after_fork(void);
 
-/* Lets the calling thread's hit path count one of its cached arcs, unless there is a reason not to.
- */
+/* Lets the calling thread's hit path count a cached arc, unless the recording state forbids it. */
 void recording_open_arc(struct thread *thread, struct arc *arc);
 
 #endif

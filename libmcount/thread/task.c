@@ -9,7 +9,7 @@
 
 #define TASKS "/proc/self/task"
 
-/* Those below stay free for brief uses, however many threads there are. */
+/* Lower descriptors stay free for brief uses, however many threads there are. */
 enum { FIRST_KEPT_DESCRIPTOR = 8 };
 
 void task_become(struct task *task, int tid)
@@ -23,7 +23,7 @@ void task_become(struct task *task, int tid)
         task_find(task, &(struct task_place){0});
 }
 
-/* It is asked each time, since a process in a new pid namespace may mount its own at any time. */
+/* Not cached, since a process in a new pid namespace may mount its own /proc at any time. */
 static bool is_proc_of_outer_namespace(void)
 {
     char there[48] = "", here[48];
@@ -47,8 +47,8 @@ static uint32_t search_for(uint32_t tid)
     return name ? (uint32_t)number : 0;
 }
 
-/* Its name in /proc, or 0. Two namespaces count in step while no process starts outside the inner
- * one, so a search is rare. */
+/* The thread's id in /proc, or 0. Ids in two pid namespaces keep the same distance while no process
+ * starts outside the inner one, so a search is rare. */
 static uint32_t number_of(struct task *task)
 {
     static uint32_t distance;

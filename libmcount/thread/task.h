@@ -8,19 +8,18 @@
 
 enum { TASK_NAME_BYTES = 17, TASK_NO_CALL = -1 };
 
-/* Zero is none. Its files stay open, since a process that changes its user cannot open them again.
- */
+/* All zeros means no thread. The files stay open, since after setuid they cannot be reopened. */
 struct task {
     int tid;
-    uint32_t number; /* that an outer namespace's /proc last had for it */
+    uint32_t number; /* its last known id in the /proc of an outer pid namespace */
     int call_file, times_file;
 };
 
-/* Closes the files of the thread that it was before, and opens the new one's. `tid` may be 0. */
+/* Closes the previous thread's files, and opens those of `tid` unless that is 0. */
 void task_become(struct task *task, int tid);
 
 struct task_place {
-    enum { TASK_RUNS, TASK_WAITS, TASK_HAS_ENDED } state; /* the first also if it is ready to */
+    enum { TASK_RUNS, TASK_WAITS, TASK_HAS_ENDED } state; /* TASK_RUNS includes runnable */
     int call; /* the system call's number, or TASK_NO_CALL */
     uintptr_t sp, pc;
 };

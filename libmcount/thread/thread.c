@@ -70,7 +70,7 @@ struct thread *thread_claim(void (*forget)(struct thread *))
     return thread_own;
 }
 
-unsigned threads_met(void)
+unsigned threads_claimed(void)
 {
     return LOAD(claims);
 }

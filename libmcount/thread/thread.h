@@ -35,7 +35,7 @@ static inline struct thread *thread_current(void)
 struct thread *thread_claim(void (*forget)(struct thread *));
 
 /* How many threads have claimed one. */
-unsigned threads_met(void);
+unsigned threads_claimed(void);
 
 /* The list only grows, at its head. */
 struct thread *threads_first(void);

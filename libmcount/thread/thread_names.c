@@ -9,7 +9,7 @@ static uint8_t states[ALL_OTHERS];
 static struct slots own = {states + 1, THREADS_NUMBERED, 0, 0};
 static struct slots shared = {states + FIRST_SHARED, THREAD_NAMES_SHARED, 0, 0};
 
-/* The last byte is never written, so a reader that meets a change still finds a terminator. */
+/* The last byte is always 0, so a concurrent reader still finds a terminator. */
 static void set_name(struct thread_name *entry, const char *name)
 {
     if (!text_equal(entry->name, name))
@@ -62,17 +62,17 @@ uint32_t thread_names_taken(void)
     return LOAD(own.taken) + LOAD(shared.taken);
 }
 
-void thread_names_doubt_all(void)
+void thread_names_unmark_all(void)
 {
-    slots_doubt_all(&own);
-    slots_doubt_all(&shared);
+    slots_unmark_all(&own);
+    slots_unmark_all(&shared);
 }
 
 /* A freed name is wiped, or it could be matched while its entry is being taken again. */
 void thread_names_sweep(void)
 {
     for (uint32_t number = FIRST_SHARED; number < ALL_OTHERS; number++)
-        if (states[number] == SLOT_DOUBTED)
+        if (states[number] == SLOT_UNMARKED)
             entries[number].name[0] = '\0';
     slots_sweep(&own);
     slots_sweep(&shared);

@@ -26,7 +26,7 @@ const struct thread_name *thread_names_at(uint32_t number);
 
 /* The steps of table/slots.h, for these numbers. */
 uint32_t thread_names_taken(void);
-void thread_names_doubt_all(void);
+void thread_names_unmark_all(void);
 void thread_names_keep(uint32_t number);
 void thread_names_sweep(void);
 

@@ -65,8 +65,7 @@ struct code_range calls_target(uintptr_t return_address)
     return target ? calls_function_at(target) : (struct code_range){0, 0};
 }
 
-/* A function is left by a jump for a tail call, and for the part of it that was moved away as cold.
- */
+/* A function may jump to another for a tail call, or to its own cold part. */
 static enum call_match match_jumps(struct code_range from, struct code_range function)
 {
     struct image image;

@@ -1,6 +1,6 @@
-/* The last time that the thread has read, or the deadline that it made of it, is still in a
- * register or on its stack. The ticks may meet the thread as it reads the clock again. Or they all
- * meet its work, and then that time has moved on by whole ticks at each. */
+/* The last time that the thread has read, or a deadline computed from it, is still in a register or
+ * on its stack. The thread counts as polling if the tick finds it reading the clock again, or if
+ * that time keeps advancing by whole ticks from one tick to the next. */
 #include "libmcount/unwind/clock_polling.h"
 
 #include "libmcount/arch/unwinding.h"
@@ -43,8 +43,7 @@ static uint64_t ns_of_seconds(uint64_t bits)
     return scaled(fixed << (SCALE_BITS - KEPT_BITS), NS_PER_SECOND);
 }
 
-/* Two words may be a timespec or a timeval. 64 bits may count nanoseconds, microseconds or seconds.
- */
+/* Two words may be a timespec or a timeval. 64 bits may be in ns, in us, or a double of seconds. */
 static void consider_words(struct search *search, uintptr_t first, uintptr_t second)
 {
     uint64_t whole = sizeof second == 8 ? second : (uint64_t)second << 32 | first;

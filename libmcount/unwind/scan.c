@@ -52,7 +52,7 @@ static bool find_frame_pointer(struct walk *walk, const struct rules *rules)
     size_t least = bytes_saved_below_record(rules);
     bool is_fixed = arch_measure_frame((const unsigned char *)function.low,
                                        (const unsigned char *)function.high, &least);
-    /* One that makes the system call itself need not align the stack as `least` takes it to. */
+    /* A function that makes the system call itself may not align the stack as `least` assumes. */
     uintptr_t first = walk->at.registers[ARCH_SP] + least - (walk->at.was_interrupted ? WORD : 0);
     size_t most = is_fixed ? MOST_ARGUMENT_BYTES : MOST_SEARCHED_BYTES;
     for (size_t beyond = 0; beyond <= most; beyond += WORD) {

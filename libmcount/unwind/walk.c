@@ -244,8 +244,7 @@ static const struct rules *rules_by_code(struct walk *walk)
 }
 #endif
 
-/* A signal handler and a coroutine each return to the very start of a function that called nothing.
- */
+/* Signal handlers and coroutines return to the very start of a function, with no call before it. */
 static bool returns_to_start(struct walk *walk)
 {
     struct frame_entry entry;

@@ -25,7 +25,7 @@ struct walk_place {
     bool follows_records;                    /* the last step was by the frame pointer */
 };
 
-/* Zero is ready for use. Keep it from one walk to the next: it remembers the rules it has met. */
+/* Zero is ready for use. Keep it from one walk to the next: it caches the rules it has found. */
 struct walk {
     struct walk_place at;
     uintptr_t callers_registers[ARCH_REGISTERS];

@@ -42,7 +42,7 @@ START_TEST(sweep_frees_the_names_that_are_not_kept)
         while (name_table_intern(&table, site, "passing", 7))
             site++;
         ck_assert_uint_eq(site - first, NAME_TABLE_NAMES - 2);
-        slots_doubt_all(&table.slots);
+        slots_unmark_all(&table.slots);
         slots_keep(&table.slots, kept - FRAME_FIRST_NAME);
         ck_assert_uint_eq(name_table_intern(&table, 0, "met again", 9), met);
         name_table_sweep(&table);
@@ -144,7 +144,7 @@ START_TEST(threads_are_summed_once_numbers_run_out)
     ck_assert_uint_eq(last, THREAD_NUMBERS - 1);
     ck_assert_str_eq(thread_names_at(last)->name, "[other threads]");
 
-    thread_names_doubt_all();
+    thread_names_unmark_all();
     thread_names_keep(5);
     thread_names_sweep();
     ck_assert_uint_eq(thread_names_update(5, 5, "renamed"), 5);

@@ -36,7 +36,7 @@ static size_t make_calls(size_t calls, uint64_t side)
             arc->count++;
             ++*model_count(&model, caller, callee);
         } else {
-            arc_cache_note_miss(&cache);
+            arc_cache_add_miss(&cache);
         }
     }
     return hits;

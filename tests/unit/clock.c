@@ -150,7 +150,7 @@ START_TEST(short_threads_make_up_for_each_other)
         struct account account = {0};
         bool is_met = i % 12 == 0;
         struct interval interval = {
-            .ns = MS / 2, .ticks = 1, .has_kind = true, .balance_ns = balance};
+            .ns = MS / 2, .ticks = 1, .has_balance = true, .balance_ns = balance};
         struct weight weight = is_met ? weigh(every_tick, &account, &interval) : (struct weight){0};
         given += weight.ns;
         balance += weigh_end(&account, is_met ? MS / 2 : MS) - weight.drawn_ns;
@@ -192,7 +192,7 @@ START_TEST(kernel_time_that_no_tick_meets_is_not_given_to_user_code)
         missed += weight.missed_kernel_ns;
     }
     ck_assert_uint_eq(given, 1000 * MS);
-    ck_assert_uint_eq(missed + (uint64_t)account.debt_ns, 2000 * MS);
+    ck_assert_uint_eq(missed + (uint64_t)account.pending_kernel_ns, 2000 * MS);
     ck_assert_uint_ge(missed, 1950 * MS);
 }
 END_TEST
@@ -208,11 +208,11 @@ START_TEST(tick_takes_over_from_a_silent_task_clock)
 }
 END_TEST
 
-START_TEST(silence_has_its_cause)
+START_TEST(backlog_has_its_cause)
 {
-    ck_assert_uint_eq(weigh_silence(every_tick, 10 * MS, 0).tail_ns, 10 * MS);
-    ck_assert_uint_eq(weigh_silence(every_tick, 200 * MS, 1).missed_ns, 200 * MS);
-    ck_assert_uint_eq(weigh_silence(every_tick, 200 * MS, 50).overdue_ns, 200 * MS);
+    ck_assert_uint_eq(weigh_backlog(every_tick, 10 * MS, 0).tail_ns, 10 * MS);
+    ck_assert_uint_eq(weigh_backlog(every_tick, 200 * MS, 1).missed_ns, 200 * MS);
+    ck_assert_uint_eq(weigh_backlog(every_tick, 200 * MS, 50).overdue_ns, 200 * MS);
 }
 END_TEST
 
@@ -254,7 +254,7 @@ START_TEST(each_gap_gets_its_name)
     ck_assert_uint_eq(settle(&ledger).exit_ns, 3 * MS);
     ledger.used_ns = 200 * MS;
     ck_assert_uint_eq(settle(&ledger).unknown_ns, 97 * MS);
-    ledger.debt_ns = 20 * MS;
+    ledger.pending_kernel_ns = 20 * MS;
     ck_assert_uint_eq(settle(&ledger).missed_kernel_ns, 20 * MS);
     ck_assert_uint_eq(settle_unknown_so_far(&ledger), 77 * MS - 2 * TICK);
     ledger.kernel_ns = 40 * MS;
@@ -271,8 +271,8 @@ END_TEST
 
 START_TEST(period_is_never_under_a_millisecond)
 {
-    const struct conduct busy = {NS_PER_SECOND, NS_PER_SECOND, 0, 0};
-    const struct conduct quiet = {10 * MS, NS_PER_SECOND, 100, 100};
+    const struct activity busy = {NS_PER_SECOND, NS_PER_SECOND, 0, 0};
+    const struct activity quiet = {10 * MS, NS_PER_SECOND, 100, 100};
     ck_assert_uint_eq(pace_draw_ns(pace_mean_ns(100000, 0, &busy), 0), MS);
     ck_assert_uint_eq(pace_draw_ns(pace_mean_ns(0, 0, &busy), 0), MS);
     ck_assert_uint_gt(pace_draw_ns(pace_mean_ns(0, 0, &busy), UINT32_MAX), 1499 * US);
@@ -285,10 +285,10 @@ END_TEST
 
 START_TEST(only_many_cheap_switches_lose_the_task_clock)
 {
-    const struct conduct handing_over = {50 * MS, 100 * MS, 10000, 10000};
-    const struct conduct quiet_server = {2 * MS, 100 * MS, 100, 100};
-    const struct conduct worker = {100 * MS, 100 * MS, 10, 10};
-    const struct conduct borderline = {10 * MS, 100 * MS, 300, 300};
+    const struct activity handing_over = {50 * MS, 100 * MS, 10000, 10000};
+    const struct activity quiet_server = {2 * MS, 100 * MS, 100, 100};
+    const struct activity worker = {100 * MS, 100 * MS, 10, 10};
+    const struct activity borderline = {10 * MS, 100 * MS, 300, 300};
     ck_assert(pace_switches_too_often(&handing_over, 20000, true));
     ck_assert(!pace_switches_too_often(&quiet_server, 100, false));
     ck_assert(!pace_switches_too_often(&worker, 20000, false));
@@ -325,10 +325,10 @@ END_TEST
 
 START_TEST(new_clocks_are_rationed)
 {
-    uint64_t paid_until_ns = 0;
+    uint64_t full_at_ns = 0;
     int granted = 0;
     for (uint64_t now = NS_PER_SECOND; now < 3 * NS_PER_SECOND; now += 100 * US)
-        granted += pace_take_ration(&paid_until_ns, now);
+        granted += pace_take_token(&full_at_ns, now);
     ck_assert_int_eq(granted, 64 + 99);
 }
 END_TEST
@@ -344,7 +344,7 @@ TCase *clock_tests(void)
     tcase_add_loop_test(tests, blocked_signals_are_not_taken_for_the_kernel, 0, 2);
     tcase_add_test(tests, kernel_time_that_no_tick_meets_is_not_given_to_user_code);
     tcase_add_test(tests, tick_takes_over_from_a_silent_task_clock);
-    tcase_add_test(tests, silence_has_its_cause);
+    tcase_add_test(tests, backlog_has_its_cause);
     tcase_add_test(tests, any_window_adds_up_to_its_clock);
     tcase_add_test(tests, each_gap_gets_its_name);
     tcase_add_test(tests, period_is_never_under_a_millisecond);

@@ -24,7 +24,7 @@ static inline uintptr_t arch_vector_length(void)
     return x0;
 }
 
-/* Code in streaming mode has another length than its signal handler. The kernel notes it in one of
+/* Code in streaming mode has another length than its signal handler. The kernel saves it in one of
  * the records that follow the general registers. */
 static inline uintptr_t arch_interrupted_vector_length(const ucontext_t *context)
 {
