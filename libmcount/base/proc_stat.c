@@ -15,11 +15,9 @@ static bool read_field(const char *name_end, int field, uint64_t *number)
 
 bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
 {
-    char path[32];
-    char line[1024];
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "/proc/%u/stat", pid);
-    /* Spelt so that qemu passes it on: its own answer crashes once the main thread has ended. */
+    char path[32], line[1024];
+    text_format(path, sizeof path, "/proc/%u/stat", pid);
+    /* The "./" bypasses qemu's emulation, which crashes once the main thread has ended. */
     long length = sys_read_file(pid ? path : "/proc/self/./stat", line, sizeof line - 1);
     if (length <= 0)
         return false;
@@ -28,10 +26,7 @@ bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
     const char *name_end = line + length;
     while (name_end > line && *name_end != ')') /* the name may hold spaces and brackets */
         name_end--;
-    uint64_t own = 0;
-    uint64_t parent = 0;
-    uint64_t group = 0;
-    uint64_t session = 0;
+    uint64_t own = 0, parent = 0, group = 0, session = 0;
     bool is_read = text_read_number(line, &own) && read_field(name_end, PARENT_FIELD, &parent) &&
                    read_field(name_end, FLAGS_FIELD, &stat->flags) &&
                    read_field(name_end, START_FIELD, &stat->start_ticks);
@@ -45,7 +40,7 @@ bool proc_stat_read(uint32_t pid, struct proc_stat *stat)
 }
 
 /* NSpid comes later, where there is one, and ends with the innermost id. */
-static void note_id(const char *line, void *id)
+static void read_id(const char *line, void *id)
 {
     if (!text_after(line, "Pid:") && !text_after(line, "NSpid:"))
         return;
@@ -57,9 +52,8 @@ static void note_id(const char *line, void *id)
 uint32_t proc_own_id(const char *folder, uint32_t number)
 {
     char path[48];
-    struct text text = text_in(path, sizeof path);
-    text_add(&text, "%s/%u/status", folder, number);
+    text_format(path, sizeof path, "%s/%u/status", folder, number);
     uint64_t id = 0;
-    sys_read_lines(path, note_id, &id);
+    sys_read_lines(path, read_id, &id);
     return (uint32_t)id;
 }

@@ -1,7 +1,6 @@
 #include "libmcount/source/timeline.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/message.h"
 #include "libmcount/base/text.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/shared_events.h"
@@ -17,13 +16,14 @@ _Static_assert(sizeof(struct event) + SETTINGS_MOST_DEPTH * sizeof(frame_id) + M
 
 static struct shared_events markers;
 
-/* An open span has this for its end, plus the address where its thread keeps its position. */
+/* The end time of an open span is this flag plus the address of its entry in its thread's
+ * `spans`. */
 #define SPAN_IS_OPEN (UINT64_C(1) << 63)
 
 static bool start(const struct settings *settings)
 {
-    if (settings->timeline && !shared_events_start(&markers))
-        message("ignoring MCOUNT_TIMELINE for markers: out of memory");
+    if (settings->timeline)
+        shared_events_start(&markers, "markers");
     return true;
 }
 
@@ -34,7 +34,7 @@ bool timeline_is_on(void)
 
 struct marker {
     const char *name, *text;
-    uint64_t *span; /* where a span's thread keeps its position, plus 1; NULL for an instant */
+    uint64_t *span; /* gets a span's position in the buffer, plus 1; NULL for an instant */
 };
 
 static void add_marker(const struct stack *stack, void *argument)

@@ -9,7 +9,7 @@
 
 #define TASKS "/proc/self/task"
 
-/* Those below stay free for brief uses, however many threads there are. */
+/* Lower descriptors stay free for brief uses, however many threads there are. */
 enum { FIRST_KEPT_DESCRIPTOR = 8 };
 
 void task_become(struct task *task, int tid)
@@ -23,13 +23,11 @@ void task_become(struct task *task, int tid)
         task_find(task, &(struct task_place){0});
 }
 
-/* It is asked each time, since a process in a new pid namespace may mount its own at any time. */
+/* Not cached, since a process in a new pid namespace may mount its own /proc at any time. */
 static bool is_proc_of_outer_namespace(void)
 {
-    char there[48] = "";
-    char here[48];
-    struct text text = text_in(here, sizeof here);
-    text_add(&text, "%u/task/%u", (unsigned)sys_pid(), (unsigned)sys_tid());
+    char there[48] = "", here[48];
+    text_format(here, sizeof here, "%u/task/%u", (unsigned)sys_pid(), (unsigned)sys_tid());
     return SYS(readlinkat, AT_FDCWD, "/proc/thread-self", there, sizeof there - 1) > 0 &&
            !text_equal(there, here);
 }
@@ -49,8 +47,8 @@ static uint32_t search_for(uint32_t tid)
     return name ? (uint32_t)number : 0;
 }
 
-/* Its name in /proc, or 0. Two namespaces count in step while no process starts outside the inner
- * one, so a search is rare. */
+/* The thread's id in /proc, or 0. Ids in two pid namespaces keep the same distance while no process
+ * starts outside the inner one, so a search is rare. */
 static uint32_t number_of(struct task *task)
 {
     static uint32_t distance;
@@ -71,10 +69,9 @@ static __attribute__((nonnull(1))) long read_text(struct task *task, const char 
     int fd = kept ? *kept : 0;
     bool is_new = fd == 0;
     if (is_new) {
-        char buffer[48];
-        struct text path = text_in(buffer, sizeof buffer);
-        text_add(&path, TASKS "/%u/%s", number_of(task), name);
-        if ((fd = sys_open(buffer, O_RDONLY)) < 0)
+        char path[48];
+        text_format(path, sizeof path, TASKS "/%u/%s", number_of(task), name);
+        if ((fd = sys_open(path, O_RDONLY)) < 0)
             return fd;
     }
     long length = SYS(pread64, fd, text, size - 1);
