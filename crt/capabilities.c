@@ -181,7 +181,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     bool is_ours = pthread_equal(pthread_self(), our_thread);
     if (info->si_code == SI_QUEUE) {
         securebits = SYS(prctl, PR_GET_SECUREBITS, 0, 0, 0, 0);
-        event_announce(&is_answered);
+        event_set(&is_answered);
     } else if (is_ours && info->si_code == SI_TIMER) {
         drop_capabilities();
     } else if (is_ours && may_ask_main() && ask_main()) {

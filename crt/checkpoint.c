@@ -114,7 +114,7 @@ static void write_one(bool is_in_sample)
     last.recorded_ns = recorded_ns;
     uint64_t cost_ns = excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns);
     if (is_in_sample)
-        sampler_record_detour(cost_ns);
+        sampler_record_overhead(cost_ns);
     remember_checkpoint(cost_ns, least(2 * last.gap_ns, USUAL_GAP_NS));
 }
 

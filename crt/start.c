@@ -82,9 +82,6 @@ static void start(void)
     is_guest = rebinding.is_guest;
     missed_start(!is_guest && !rebinding.covers_hook);
 
-    run_status_start(settings_variable(environment, RUN_FOLDER_VARIABLE),
-                     program_invocation_short_name);
-    message_start();
     if (is_static && rebinding.is_late)
         message("the C library is linked first, so the runtime sees neither _exit nor what the "
                 "program does to signals; put -lmcount before -lc");
@@ -96,7 +93,7 @@ static void start(void)
     /* valgrind aborts on a clone like that of our helper threads. And when the stack pointer moves
      * to another stack, it treats all the memory in between as stack. */
     if (settings.is_under_valgrind) {
-        own_stack_forgo();
+        own_stack_disable();
         signal_stack_keep_frames();
     } else {
         helper_threads_start(clone_helper);
@@ -107,7 +104,7 @@ static void start(void)
     live_start(settings.live);
     if (settings.hz == 0 && !is_guest) { /* then counting needs no system call, as in a sandbox */
         pages_set_aside();
-        libraries_meet_all();
+        libraries_identify_all();
     }
     delivery_start(&settings, is_guest);
     if (!is_guest)
@@ -176,6 +173,12 @@ const struct runtime_api *start_runtime(void)
     /* Beside a runtime of another version this one never starts, so its functions do nothing. */
     STORE(active, chosen->version == RUNTIME_API_VERSION ? chosen : &own_api);
     next();
+    if (active == &own_api) {
+        run_status_start(getauxval(AT_SECURE) ? NULL
+                                              : settings_variable(environ, RUN_FOLDER_VARIABLE),
+                         program_invocation_short_name);
+        message_start();
+    }
     if (is_active) {
         next_set_direct(true);
         start();
@@ -184,10 +187,10 @@ const struct runtime_api *start_runtime(void)
     } else if (active == chosen) {
         hook_start(active->count);
     } else {
-        message_start();
         message("%s holds the libmcount.a of another release, so what reaches libmcount.so.1 is "
                 "not recorded; link it again",
                 program_invocation_name);
+        run_status_written(); /* that runtime writes the profile */
     }
     errno = errno_before;
     return active;

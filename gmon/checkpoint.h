@@ -38,7 +38,7 @@ static inline uint32_t checkpoint_size(uint64_t latest)
     return (uint32_t)latest;
 }
 
-/* A stretch of a profile that lies in one block. */
+/* A part of a profile that lies in one block. */
 struct checkpoint_piece {
     uint64_t offset; /* in the file */
     uint32_t size;

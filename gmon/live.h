@@ -1,5 +1,5 @@
-/* What a live process and a reader, such as `mcount top`, agree on. Either may be of an older
- * release, so none of it may change. docs/architecture.md tells the whole story.
+/* What a live process and a reader, such as `mcount top`, agree on. docs/architecture.md has the
+ * steps.
  *
  * They talk over a Unix stream socket with an abstract name. Either side may connect, and each
  * checks the other's credentials. For a kernel that does not tell them, see LIVE_FOLDER. */

@@ -6,16 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Each of these adds up over processes and over windows. */
 enum statistic {
-    STAT_PAGE_FAULTS,
-    STAT_READY_NS,   /* that threads could have run, but had no CPU */
-    STAT_MISSED_NS,  /* that threads used between the ticks, and that no sample stands for */
-    STAT_UNHEARD_NS, /* that threads used with the sampling signal blocked, up to the end */
-    STAT_FORKS,
-    STAT_TICK_SAMPLES,   /* taken while the thread had only the tick */
-    STAT_PACED_SAMPLES,  /* those of them that found a thread that busy-waits on a clock */
-    STAT_SQUARED_WEIGHT, /* of all samples, in square microseconds */
+#define STATISTIC(id, name) id,
+#include "gmon/statistics.def"
+#undef STATISTIC
     STATISTICS
 };
 
@@ -38,18 +32,9 @@ static inline bool statistics_show_pacing(uint64_t paced_samples, uint64_t sampl
 
 /* Why a thread is sampled on the tick, and not on the task clock. */
 enum tick_cause {
-    TICK_NO_CAUSE,
-    TICK_CHOSEN,
-    TICK_FILTER,
-    TICK_PARANOID,
-    TICK_POLICY,
-    TICK_MISSING,
-    TICK_NO_PROC,
-    TICK_SIGNAL,
-    TICK_RESOURCES,
-    TICK_SWITCHES,
-    TICK_SHORT_LIVES,
-    TICK_CROWD,
+#define TICK_CAUSE(id, ...) id,
+#include "gmon/tick_causes.def"
+#undef TICK_CAUSE
     TICK_CAUSES
 };
 

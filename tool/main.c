@@ -2,7 +2,7 @@
 #include "tool/base/message.h"
 #include "tool/base/output.h"
 #include "tool/command/command.h"
-#include "tool/report/views.h"
+#include "tool/report/view.h"
 
 #include <string.h>
 

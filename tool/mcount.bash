@@ -3,7 +3,7 @@
 
 _mcount() {
     local current=$2 previous=$3 command=${COMP_WORDS[1]} choices='' i
-    local filters='--focus --ignore --hide --thread --process'
+    local program=${1/#\~/$HOME}
     COMPREPLY=()
     # The shell splits --by=line into three words.
     if [[ $previous == = ]]; then
@@ -24,7 +24,7 @@ _mcount() {
     report:--format) choices="text json csv" ;;
     export:--format) choices="folded callgrind pprof svg html firefox" ;;
     diff:--format) choices="text json markdown svg html" ;;
-    *:--sample | *:--by) choices=$("${1/#\~/$HOME}" --complete "$previous" 2>/dev/null) ;;
+    *:--sample | *:--by) choices=$("$program" --complete "$previous" 2>/dev/null) ;;
     run:--clock) choices="auto tick" ;;
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
@@ -34,17 +34,7 @@ _mcount() {
     if ((COMP_CWORD == 1)); then
         choices="run record report gprof export merge diff sources top --help --version"
     elif [[ -z $choices && $current == -* ]]; then
-        case $command in
-        run) choices="--output --repeat --hz --clock --alloc --wall --timeline --patch --live" ;;
-        record) choices="--seconds --output --exe" ;;
-        report) choices="--format --sample --by --tree --callers --sort --top --depth $filters --exe" ;;
-        gprof) choices="--exe" ;;
-        export) choices="--format --sample --output --no-source $filters --exe" ;;
-        merge) choices="--output --exe" ;;
-        diff) choices="--format --top --sample --fail-over --fail-over-total $filters --exe" ;;
-        top) choices="--sample --interval --count $filters --exe" ;;
-        esac
-        choices+=" --help"
+        choices=$("$program" "$command" --help 2>/dev/null | sed -nE 's/^  (-., |    )(--[a-z-]+) .*/\2/p')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")
 }

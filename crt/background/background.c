@@ -67,7 +67,7 @@ static bool program_has_threads(void)
 /* Waking a worker that serves readers takes a signal. False if none can be queued. */
 static bool stop_worker(void)
 {
-    event_announce(&worker.must_stop);
+    event_set(&worker.must_stop);
     return live_wake() && next()->own_pthread_join(worker_thread, NULL) == 0;
 }
 

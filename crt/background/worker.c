@@ -81,7 +81,7 @@ static struct loop begin(struct worker *worker)
     if (live_is_on())
         STORE(worker->live_error, error ? error : live_open());
     loop.is_serving = live_is_on() && !worker->live_error;
-    event_announce(&worker->is_ready);
+    event_set(&worker->is_ready);
     return loop;
 }
 

@@ -8,9 +8,9 @@
 
 struct worker {
     const struct settings *settings;
-    flag must_stop; /* set it with event_announce, and then call live_wake */
+    flag must_stop; /* set it with event_set, and then call live_wake */
 
-    /* The thread sets `tid` and `live_error`, and then announces `is_ready`. */
+    /* The thread sets `tid` and `live_error`, and then `is_ready`. */
     int tid;
     int live_error; /* negative; the thread has no standard error to report it on */
     flag is_ready;

@@ -164,7 +164,7 @@ static void handle_events(const struct pollfd *wanted, uint64_t listened_ns)
     }
     readers_prune();
     if (!is_behind && !LOAD(is_all_sent))
-        event_announce(&is_all_sent);
+        event_set(&is_all_sent);
 }
 
 void live_serve(uint64_t most_ns)

@@ -126,7 +126,7 @@ static void take_sample(void *argument)
     checkpoint_after_sample();
     message_catch_up();
     if (sender == CLOCK_KIND_TICK)
-        pause_note_tick();
+        pause_count_tick();
 }
 
 static void leave_old_signal(void *argument)

@@ -16,7 +16,7 @@ static inline void event_await(flag *event, uint64_t most_ns)
         continue;
 }
 
-static inline void event_announce(flag *event)
+static inline void event_set(flag *event)
 {
     enum { FUTEX_WAKE_IN_PROCESS = 129 };
     STORE(*event, true);

@@ -8,7 +8,7 @@ static THREAD_LOCAL char *threads_top;
 static THREAD_LOCAL bool is_in_use;
 static bool stays;
 
-void own_stack_forgo(void)
+void own_stack_disable(void)
 {
     stays = true;
 }

@@ -10,7 +10,7 @@ enum { OWN_STACK_BYTES = 48 << 10 };
 void own_stack_give(char *top);
 
 /* Has all work done on the stack that its caller is on. Context: ordinary, at the start. */
-void own_stack_forgo(void);
+void own_stack_disable(void);
 
 /* The caller has all signals blocked. Calls may nest. */
 void own_stack_call(void (*work)(void *), void *argument);

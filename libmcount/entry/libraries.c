@@ -71,7 +71,7 @@ static int place_loaded_file(struct dl_phdr_info *info, size_t size, void *unuse
     return 0;
 }
 
-void libraries_meet_all(void)
+void libraries_identify_all(void)
 {
     dl_iterate_phdr(place_loaded_file, NULL);
 }

@@ -11,7 +11,7 @@
 
 /* Identifies every loaded file now, so that the hook need not ask the kernel about one later. Only
  * for a runtime that sees dlclose. Context: ordinary. */
-void libraries_meet_all(void);
+void libraries_identify_all(void);
 
 /* Before an arc is counted: identifies the files at those of its ends that are not known.
  * Context: hook. */

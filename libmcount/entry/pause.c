@@ -35,7 +35,7 @@ static void change(bool *reason, bool value)
     lock_release(&lock);
 }
 
-void pause_note_tick(void)
+void pause_count_tick(void)
 {
     if (!is_live || !(recording_state() & RECORDING_PAUSED) || !lock_try(&lock))
         return;

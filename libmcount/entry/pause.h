@@ -13,6 +13,6 @@ void pause_set_read(bool is_read);
 
 /* Call it at each tick. A live process is paused for most of its life, and the signals would cost
  * it 1%, so its timers stop once a pause has lasted a while. */
-void pause_note_tick(void);
+void pause_count_tick(void);
 
 #endif

@@ -60,7 +60,7 @@ void sampler_end_start(bool is_guest)
     STORE(has_started, true);
     if (thread && !is_guest && is_recording()) {
         cpu_add_loading(loading_part(at_start, clocks_had_predecessor(&thread->clocks)));
-        sampler_record_detour(excess(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), LOAD(accounted_ns)));
+        sampler_record_overhead(excess(sys_clock_ns(CLOCK_PROCESS_CPUTIME_ID), LOAD(accounted_ns)));
     }
     mask_restore(mask);
 }
@@ -106,7 +106,7 @@ static void add_missed(uint64_t ns)
 static void settle_own_thread(struct clocks *clocks)
 {
     struct backlog rest = clocks_backlog(clocks);
-    cpu_add_statistic(STAT_UNHEARD_NS, rest.overdue_ns);
+    cpu_add_statistic(STAT_BLOCKED_NS, rest.overdue_ns);
     if (rest.overdue_ns > 0)
         STORE(some_blocked_signal, true);
     else if (rest.missed_ns > 0)
@@ -152,7 +152,7 @@ void sampler_resume(unsigned reason)
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         cost_ns += clocks_start(&thread->clocks);
     if (thread_current())
-        sampler_record_detour(cost_ns);
+        sampler_record_overhead(cost_ns);
 }
 
 void sampler_suspend_own(void)
@@ -236,7 +236,7 @@ void sampler_record_own(uint64_t ns)
         cpu_add_own(ns);
 }
 
-void sampler_record_detour(uint64_t ns)
+void sampler_record_overhead(uint64_t ns)
 {
     clocks_skip(&thread_current()->clocks);
     sampler_record_own(ns);

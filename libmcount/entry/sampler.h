@@ -65,7 +65,7 @@ void sampler_record(const ucontext_t *context, enum clock_kind sender);
 void sampler_record_own(uint64_t ns);
 
 /* The same for work that the calling thread has just done, so its next sample must leave it out. */
-void sampler_record_detour(uint64_t ns);
+void sampler_record_overhead(uint64_t ns);
 
 /* Approximates the process's CPU time without a system call. */
 uint64_t sampler_accounted_ns(void);

@@ -268,7 +268,7 @@ struct sampling cpu_sampling(const struct window *window)
     uint64_t *statistics = sampling.statistics.of;
     /* A paused thread's clocks are off, and what it has used since was not to be sampled. */
     statistics[STAT_MISSED_NS] += least(backlog.missed_ns, window->spent.cpu_ns);
-    statistics[STAT_UNHEARD_NS] += least(backlog.overdue_ns, window->spent.cpu_ns);
+    statistics[STAT_BLOCKED_NS] += least(backlog.overdue_ns, window->spent.cpu_ns);
     uint64_t step = grain_step_ns(clocks_grain());
     sampling.expected = (collected.expected_ns + statistics[STAT_MISSED_NS] + step / 2) / step;
 

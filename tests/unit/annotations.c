@@ -100,7 +100,7 @@ START_TEST(events_come_out_as_they_went_in)
         uint64_t position = 0;
         for (uint64_t left = 1 + random_below(10); left > 0; left--) {
             struct new_event event = {
-                EVENT_INSTANT, added,      0, {frames, added % 7, 9}, letters, letters + 1,
+                EVENT_INSTANT, added,      0, {frames, added % 7, 9, {{0}}}, letters, letters + 1,
                 added % 5,     added % 23, 0};
             bool fits = event_buffer_add(&buffer, &event, &position);
             added += fits;

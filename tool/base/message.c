@@ -7,9 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef void listener_function(const char *warning);
-
-static listener_function *warning_listener;
+static struct keys kept;
+static bool keeps_warnings;
 
 void error_set(struct error *error, const char *format, ...)
 {
@@ -19,16 +18,15 @@ void error_set(struct error *error, const char *format, ...)
     va_end(arguments);
 }
 
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments,
-                                                      listener_function *listener)
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
 {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, arguments);
     char *safe = text_printable(line);
     progress_end();
     fprintf(stderr, "mcount: %s\n", safe);
-    if (listener)
-        listener(safe);
+    if (keeps_warnings)
+        keys_intern(&kept, safe);
     free(safe);
 }
 
@@ -36,7 +34,7 @@ void warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments, warning_listener);
+    say(format, arguments);
     va_end(arguments);
 }
 
@@ -44,12 +42,17 @@ void fatal(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments, NULL);
+    say(format, arguments);
     va_end(arguments);
     status_fail();
 }
 
-void warn_also(listener_function *listener)
+void warnings_start_keeping(void)
 {
-    warning_listener = listener;
+    keeps_warnings = true;
+}
+
+const struct keys *warnings_kept(void)
+{
+    return &kept;
 }

@@ -2,6 +2,7 @@
 #ifndef TOOL_BASE_MESSAGE_H
 #define TOOL_BASE_MESSAGE_H
 
+#include "tool/base/keys.h"
 #include "tool/base/status.h"
 
 /* Why a function that returned false did so: the cause alone, without the file's name. */
@@ -21,7 +22,8 @@ void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same, and exits with STATUS_TROUBLE or what fatal_status() chose. */
 _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* From now on, `listener` too gets the text of each warning. */
-void warn_also(void (*listener)(const char *warning));
+/* For the HTML report, which shows the warnings too: each distinct one since the first call. */
+void warnings_start_keeping(void);
+const struct keys *warnings_kept(void) __attribute__((returns_nonnull));
 
 #endif

@@ -137,7 +137,7 @@ bool output_check(const char *path, struct error *error)
     return cause ? FAIL(error, "%s", strerror(cause)) : true;
 }
 
-void output_insist_on_binary(const char *path)
+void output_require_binary(const char *path)
 {
     struct error error;
     bool is_standard_output = strcmp(path, "-") == 0;

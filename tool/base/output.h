@@ -22,6 +22,6 @@ bool output_try_close(FILE *stream, struct error *error);
 bool output_check(const char *path, struct error *error);
 
 /* Is fatal unless `path`, which may be "-", looks as if it can take a profile. */
-void output_insist_on_binary(const char *path);
+void output_require_binary(const char *path);
 
 #endif

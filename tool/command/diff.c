@@ -2,9 +2,7 @@
 #include "tool/base/text.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
-#include "tool/export/diff_html.h"
-#include "tool/export/diff_svg.h"
-#include "tool/export/warnings.h"
+#include "tool/export/export.h"
 #include "tool/model/runs.h"
 #include "tool/report/diff_print.h"
 

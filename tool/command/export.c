@@ -4,7 +4,6 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/command/overwrite.h"
-#include "tool/export/warnings.h"
 #include "tool/load/default.h"
 
 #include <unistd.h>

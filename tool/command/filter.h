@@ -4,7 +4,7 @@
 
 #include "tool/command/command.h"
 #include "tool/model/profile.h"
-#include "tool/report/remark.h"
+#include "tool/report/remarks.h"
 
 /* In the order that they are applied. */
 enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE };

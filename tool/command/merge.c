@@ -15,7 +15,7 @@ static int merge(int count, char **arguments)
     words paths = command_parse(&merge_command, options, count, arguments);
     if (!path || paths.count == 0)
         command_misused(&merge_command, path ? "no profile is named" : "-o FILE is missing");
-    output_insist_on_binary(path);
+    output_require_binary(path);
 
     struct profile *profile = input_load(&paths, &binaries);
     overwrite_refuse_binaries(path, &binaries, profile);

@@ -51,7 +51,7 @@ static int record(int count, char **arguments)
                                              ? "name one process; its descendants come with it"
                                              : "no process id is given");
     int64_t length_ns = seconds ? command_seconds("--seconds", seconds) : 0;
-    output_insist_on_binary(path);
+    output_require_binary(path);
 
     sigset_t mask = catch_endings();
     struct session *session = session_open(operands.items[0], binaries.items, binaries.count);
@@ -64,7 +64,7 @@ static int record(int count, char **arguments)
     if (session_wait(session, end_ns, -1, &mask) == SESSION_END)
         warn("process %d has ended, or is no longer live", session_pid(session));
 
-    const struct profile *profile = session_take(session, true);
+    const struct profile *profile = session_end_window(session, true);
     if (profile->types.count == 0)
         fatal(
             "%s was not written: nothing came from process %d; it was killed or stopped, or mcount "

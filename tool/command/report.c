@@ -1,10 +1,9 @@
+#include "tool/report/report.h"
 #include "tool/base/output.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/report/callers.h"
-#include "tool/report/data.h"
-#include "tool/report/text.h"
-#include "tool/report/views.h"
+#include "tool/report/view.h"
 
 static enum view_order choose_order(const char *typed, const struct view_kind *kind)
 {

@@ -108,7 +108,7 @@ static int run(int count, char **arguments)
     folder_remove();
     if (!is_saved && runs.last.status == 0)
         return STATUS_RUN_FAILED;
-    child_imitate(&runs.last);
+    child_exit_like(&runs.last);
 }
 
 const struct command run_command = {

@@ -19,8 +19,7 @@ mcount_SOURCES += \
 	tool/export/pprof.c \
 	tool/export/time_axis.c \
 	tool/export/svg.c \
-	tool/export/threads.c \
-	tool/export/warnings.c
+	tool/export/threads.c
 
 # The report's page, with its styles and scripts, as the bytes of a C array.
 html_folder = $(srcdir)/tool/export/html

@@ -128,7 +128,7 @@ static const struct function *function_at(const struct writer *writer, uint32_t 
 static void write_function(struct writer *writer, uint32_t number, bool is_callee)
 {
     const struct function *function = function_at(writer, number);
-    const char *name = number == NO_FUNCTION ? function->name : writer->labels[number].label;
+    const char *name = number == NO_FUNCTION ? function->name : writer->labels[number].display_name;
     const char *module = writer->profile->modules.items[function->module].path;
     write_name(writer->out, is_callee ? "cob" : "ob", &writer->spelt_modules, module);
     write_name(writer->out, is_callee ? "cfi" : "fl", &writer->spelt_files, function->file);

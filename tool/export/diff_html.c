@@ -1,14 +1,13 @@
 /* The page gets one joint profile, in which matching functions are merged, and OLD and NEW are two
  * processes. So every view of a profile also works for each side. */
-#include "tool/export/diff_html.h"
+#include "tool/export/export.h"
 
 #include "tool/export/html.h"
-#include "tool/export/html_data.h"
 #include "tool/model/build.h"
 #include "tool/model/sampling.h"
 #include "tool/report/diff_print.h"
 #include "tool/report/diff_table.h"
-#include "tool/report/missing_stacks.h"
+#include "tool/report/remarks.h"
 
 #include <string.h>
 
@@ -126,9 +125,9 @@ static void describe_type(json_t *entry, const struct diff *diff)
             REMARK(&table.remarks, own.items[i].code, own.items[i].flags, "In the %s run %s",
                    side == OLD ? "old" : "new", own.items[i].text);
         remarks_free(&own);
-        json_array_append_new(noise, json_pack("{sf sf}", "grain",
-                                               sampling_grain(profile, diff->types[side]), "whole",
-                                               sampling_whole(profile, diff->types[side])));
+        json_array_append_new(
+            noise, json_pack("{sf sf}", "grain", sampling_sample_weight(profile, diff->types[side]),
+                             "whole", sampling_unfiltered_total(profile, diff->types[side])));
     }
     json_object_set_new(entry, "remarks", html_remarks(&table.remarks));
     json_object_set_new(entry, "absence", json_array());

@@ -1,6 +1,6 @@
 /* Both profiles are drawn as one tree. Each stack is as wide as the larger of its two weights, so
  * what has gone takes room just as what is new does. */
-#include "tool/export/diff_svg.h"
+#include "tool/export/export.h"
 
 #include "tool/export/origin.h"
 #include "tool/export/svg.h"

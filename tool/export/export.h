@@ -4,7 +4,7 @@
 #ifndef TOOL_EXPORT_EXPORT_H
 #define TOOL_EXPORT_EXPORT_H
 
-#include "tool/model/profile.h"
+#include "tool/report/diff.h"
 
 #include <stdio.h>
 
@@ -25,5 +25,12 @@ void export_folded(const struct export_request *request, FILE *out);
 void export_html(const struct export_request *request, FILE *out);
 void export_pprof(const struct export_request *request, FILE *out);
 void export_svg(const struct export_request *request, FILE *out);
+
+/* For `mcount diff`. The flame graph has all functions, whatever `top` is. */
+void diff_svg(const struct diff *diff, size_t top, FILE *out);
+
+/* The page has every sample type that both profiles have, and no source code. Its table starts with
+ * `top` rows, unless that is 0. */
+void diff_html(const struct diff *diff, size_t top, FILE *out);
 
 #endif

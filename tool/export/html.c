@@ -1,7 +1,6 @@
-#include "tool/export/html.h"
 
+#include "tool/export/html.h"
 #include "tool/base/text.h"
-#include "tool/export/html_data.h"
 
 #include <string.h>
 

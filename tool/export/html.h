@@ -1,12 +1,47 @@
-/* The HTML report: the page that the build makes from html/, with a profile put into it. */
+/* The profile as the HTML report's scripts read it. A table is an object with an array for each
+ * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, along
+ * the axis of time_axis.h.
+ *
+ *   title, startMilliseconds, duration, periodEnds: [time], warnings: [text]
+ *   sampleCount  how many samples the CPU time rests on, or null
+ *   filters    the command's, as text; and hasCutStacks
+ *   modules    [{name, lacksDebugData}]
+ *   files      [{path, changed, lines: {NUMBER: text}}]
+ *   functions  table of name (told from its namesakes), plain (without that, or null if the same),
+ *              module, file, origin (an enum origin), inlined (anywhere), short: [name]
+ *   frames     table of function, file, line (or 0)
+ *   stacks     table of parent, which comes earlier, and frame
+ *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
+ *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
+ *              remarks: [remark], absence: [remark]}], and firstType
+ *   remark     {code, text, warns, namesOptions}
+ *   samples    table of stack, thread, weight, and time (or null) if any sample has one
+ *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
+ *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
+ *   idle       [thread]
+ *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
+ *
+ * In a comparison, thread 0 is the old profile and thread 1 the new. diff_html.c adds:
+ *
+ *   comparison {sides: [{path, startMilliseconds}], verdicts: [{text, fails}], over: [function],
+ *              top, deviations}; the verdicts are on firstType
+ *   noise      in each type: [{grain, whole}], as in tool/model/sampling.h */
 #ifndef TOOL_EXPORT_HTML_H
 #define TOOL_EXPORT_HTML_H
 
+#include "tool/export/export.h"
+#include "tool/export/paths.h"
 #include "tool/report/json.h"
+#include "tool/report/remarks.h"
 
-#include <stdio.h>
+json_t *html_data(const struct export_request *request);
+json_t *html_remarks(const remarks *list);
 
-/* `data` is as html_data.h describes. A browser that runs no scripts shows the text `fallback`. */
+/* Puts `data` into the page that the build makes from html/. A browser that runs no scripts shows
+ * the text `fallback`. */
 void html_write(const json_t *data, const char *fallback, FILE *out);
+
+/* Adds modules, files, functions, frames and stacks to `data`. `paths` has every stack by now. */
+void html_add_code(json_t *data, const struct export_request *request, const struct paths *paths);
 
 #endif

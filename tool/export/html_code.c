@@ -1,4 +1,5 @@
-#include "tool/export/html_code.h"
+/* The part of the page's data that is about code. */
+#include "tool/export/html.h"
 
 #include "tool/base/shorten.h"
 #include "tool/export/builds.h"
@@ -68,10 +69,10 @@ static json_t *function_table(const struct profile *profile, struct files *files
         inlined[profile->frames.items[i].function] |= profile->frames.items[i].is_inlined;
     enum origin *origins = origin_of_functions(profile);
     /* Functions of one name get distinct labels even across modules, which most views omit. */
-    struct namesake *labels = namesakes_apart(profile, false);
+    struct namesake *labels = namesakes_new(profile, false);
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
-        const char *label = labels[i].label;
+        const char *label = labels[i].display_name;
         JSON_ADD_ROW(table, json_text(label),
                      strcmp(label, function->name) ? json_text(function->name) : json_null(),
                      json_integer(function->module),

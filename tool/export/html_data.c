@@ -1,10 +1,9 @@
-#include "tool/export/html_data.h"
+#include "tool/export/html.h"
 
+#include "tool/base/message.h"
 #include "tool/export/heaps.h"
-#include "tool/export/html_code.h"
 #include "tool/export/origin.h"
 #include "tool/export/time_axis.h"
-#include "tool/export/warnings.h"
 #include "tool/model/footprint.h"
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
@@ -75,7 +74,7 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
     struct remark_subject subject = {request->profile, type, whole,
                                      .has_cut_stacks = request->has_cut_stacks};
     remarks list = {0};
-    remarks_add_all(&list, &subject);
+    remarks_add(&list, &subject);
     json_object_set_new(entry, "remarks", html_remarks(&list));
     remarks_free(&list);
     /* If the filters removed everything, a remark says so, and advice on recording would be
@@ -105,7 +104,7 @@ static json_t *type_list(struct writer *writer)
         json_t *entry =
             json_pack("{sb so so sf so}", "hasStacks", summary_has_stacks(profile, type), "name",
                       json_text(type->name), "unit", json_text(type->unit), "grain",
-                      sampling_grain(profile, type), "samples", sample_table(writer, type));
+                      sampling_sample_weight(profile, type), "samples", sample_table(writer, type));
         add_descriptor(entry, type);
         add_remarks(entry, writer->request, i);
         json_array_append_new(list, entry);

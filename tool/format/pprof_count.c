@@ -1,4 +1,5 @@
-#include "tool/format/pprof_count.h"
+/* Measures a profile.proto without unpacking it, so that one too large is refused quickly. */
+#include "tool/format/pprof_file.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -34,4 +34,7 @@ size_t pprof_find_mapping(const struct pprof_file *file, uint64_t id);
 size_t pprof_find_location(const struct pprof_file *file, uint64_t id);
 size_t pprof_find_function(const struct pprof_file *file, uint64_t id);
 
+/* The number of locations in all the samples' packed lists, up to the first damage. */
+size_t pprof_count_locations(const void *data, size_t size);
+
 #endif

@@ -5,7 +5,7 @@
 #include "tool/format/file_type.h"
 #include "tool/format/gzip.h"
 #include "tool/format/limits.h"
-#include "tool/format/pprof_count.h"
+#include "tool/format/pprof_file.h"
 #include "tool/format/pprof_stacks.h"
 #include "tool/model/build.h"
 #include "tool/model/footprint.h"

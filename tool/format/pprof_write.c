@@ -313,17 +313,12 @@ static void put_footprint(struct writer *writer, const struct footprint *footpri
     int64_t none[PROFILE_MOST_TYPES] = {0};
     for (size_t i = 0; i < footprint->sizes.count; i++) {
         const struct heap_size *size = &footprint->sizes.items[i];
-        struct tags tags = {.pid = footprint->pid,
-                            .tid = ABSENT,
-                            .rank = footprint->rank,
-                            .time = size->time,
-                            .duration = ABSENT,
-                            .run = ABSENT,
-                            .thread = "",
-                            .marker = "",
-                            .text = "",
-                            .others = &(struct tag){KEY_HEAP, "", UNIT_BYTES, size->bytes},
-                            .other_count = 1};
+        struct tags tags = NO_TAGS("");
+        tags.pid = footprint->pid;
+        tags.rank = footprint->rank;
+        tags.time = size->time;
+        tags.others = &(struct tag){KEY_HEAP, "", UNIT_BYTES, size->bytes};
+        tags.other_count = 1;
         put_values(writer, (struct stack){0}, &tags, none);
     }
 }

@@ -254,7 +254,7 @@ static void add_losses(struct peers *peers, struct profile *profile)
     peers->omissions.count = kept;
 }
 
-struct profile *session_take(struct session *session, bool is_last)
+struct profile *session_end_window(struct session *session, bool is_last)
 {
     struct peers *peers = &session->peers;
     struct profile *profile = session->profile;

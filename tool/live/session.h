@@ -25,8 +25,8 @@ enum session_event {
     SESSION_TIME,   /* the time has come */
     SESSION_INPUT,  /* `descriptor` can be read, or has hung up */
     SESSION_SIGNAL, /* a signal's handler has run */
-    SESSION_END,    /* no live process is left or expected; one more session_take() gives their last
-                       data */
+    SESSION_END, /* no live process is left or expected; one more session_end_window() gives their
+                    last data */
 };
 
 /* Gathers until one of those happens. `descriptor` may be -1. `mask` is as for ppoll. */
@@ -38,7 +38,7 @@ enum session_event session_wait(struct session *session, int64_t until_ns, int d
  * answered. The profile is the session's, lasts until the next call, and may be narrowed. A
  * function has the same number in every window. With `is_last`, it disconnects before the
  * names are looked up. */
-struct profile *session_take(struct session *session, bool is_last)
+struct profile *session_end_window(struct session *session, bool is_last)
     __attribute__((returns_nonnull));
 
 /* The process that the user named: its id and its command line. */

@@ -140,16 +140,9 @@ uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size
 
 struct tags profile_no_tags(struct profile *profile)
 {
-    const char *none = profile->modules.items[NO_MODULE].path;
-    return (struct tags){.pid = ABSENT,
-                         .tid = ABSENT,
-                         .rank = ABSENT,
-                         .time = ABSENT,
-                         .duration = ABSENT,
-                         .run = profile->adding_run ? profile->adding_run : ABSENT,
-                         .thread = none,
-                         .marker = none,
-                         .text = none};
+    struct tags tags = NO_TAGS(profile->modules.items[NO_MODULE].path);
+    tags.run = profile->adding_run ? profile->adding_run : ABSENT;
+    return tags;
 }
 
 uint32_t profile_add_tags(struct profile *profile, const struct tags *tags)

@@ -86,6 +86,10 @@ struct tags {
     bool is_marker;
 };
 
+#define NO_TAGS(empty)                                                                         \
+    ((struct tags){ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, .thread = (empty), (empty), \
+                   (empty)})
+
 /* No two have the same stack and tags, except markers. Their weights are in the types. */
 struct sample {
     uint32_t stack; /* for profile_stack(); empty only if the sample has no weight */

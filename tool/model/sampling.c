@@ -87,7 +87,7 @@ bool sampling_is_in_step(const struct profile *profile)
            fabs(count - expected) > deviations * sqrt(expected + 1);
 }
 
-double sampling_grain(const struct profile *profile, const struct sample_type *type)
+double sampling_sample_weight(const struct profile *profile, const struct sample_type *type)
 {
     const double usual_tick = 0.004; /* in seconds. A gmon.out gives only its histogram's unit. */
     const struct sampling *sampling = &profile->sampling;
@@ -102,7 +102,7 @@ double sampling_grain(const struct profile *profile, const struct sample_type *t
     return period > 0 ? fmax(period, usual_tick) / unit : 0;
 }
 
-double sampling_whole(const struct profile *profile, const struct sample_type *type)
+double sampling_unfiltered_total(const struct profile *profile, const struct sample_type *type)
 {
     return fmax(1, fmax((double)type->total,
                         (double)profile->sampling.ns / fmax(1, (double)profile->averaged)));
@@ -112,7 +112,7 @@ double sampling_whole(const struct profile *profile, const struct sample_type *t
 double sampling_variance(const struct profile *profile, const struct sample_type *type,
                          int64_t weight)
 {
-    double grain = sampling_grain(profile, type);
-    double whole = sampling_whole(profile, type);
+    double grain = sampling_sample_weight(profile, type);
+    double whole = sampling_unfiltered_total(profile, type);
     return grain * ((double)weight * (1 - (double)weight / whole) + grain);
 }

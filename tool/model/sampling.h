@@ -28,10 +28,10 @@ bool sampling_is_in_step(const struct profile *profile);
 bool sampling_is_doubtful(const struct profile *profile);
 
 /* What one sample weighs in `type`; 0 if that is not a sampled time. */
-double sampling_grain(const struct profile *profile, const struct sample_type *type);
+double sampling_sample_weight(const struct profile *profile, const struct sample_type *type);
 
 /* What all the samples weigh in `type`, also those that a filter took out. At least 1. */
-double sampling_whole(const struct profile *profile, const struct sample_type *type);
+double sampling_unfiltered_total(const struct profile *profile, const struct sample_type *type);
 
 /* How far `weight`, a part of the type's total, would vary between runs by sampling alone. */
 double sampling_variance(const struct profile *profile, const struct sample_type *type,

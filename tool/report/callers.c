@@ -29,10 +29,10 @@ static bool is_called(const struct namesake *namesake, const char *name)
         return true;
     if (!text_starts_with(name, function->name))
         return false;
-    char *display_name = callers_display_name(function, namesake->label);
+    char *display_name = callers_display_name(function, namesake->display_name);
     char *signature = demangle_with_parameters(function->system_name);
-    bool is_same =
-        !strcmp(name, namesake->label) || !strcmp(name, display_name) || !strcmp(name, signature);
+    bool is_same = !strcmp(name, namesake->display_name) || !strcmp(name, display_name) ||
+                   !strcmp(name, signature);
     free(signature);
     free(display_name);
     return is_same;

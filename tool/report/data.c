@@ -1,11 +1,11 @@
-#include "tool/report/data.h"
+#include "tool/report/report.h"
 
 #include "tool/base/text.h"
 #include "tool/model/footprint.h"
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/report/json.h"
-#include "tool/report/views.h"
+#include "tool/report/view.h"
 
 #include <string.h>
 

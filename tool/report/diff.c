@@ -210,7 +210,7 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
 {
     struct change change = {.function = own->function,
                             .module = own->module,
-                            .display_name = keys_intern(&diff->display_names, own->label)};
+                            .display_name = keys_intern(&diff->display_names, own->display_name)};
     memcpy(change.self, node->figures.self, sizeof change.self);
     memcpy(change.total, node->figures.total, sizeof change.total);
     if (own->function->kind != FUNCTION_SPECIAL)
@@ -225,7 +225,7 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
     const struct link *link = in_self || !node->by_total ? node->by_self : node->by_total;
     change.caller = link ? names[link->caller].function->name : "";
     change.caller_display_name =
-        keys_intern(&diff->display_names, link ? names[link->caller].label : "");
+        keys_intern(&diff->display_names, link ? names[link->caller].display_name : "");
     diff->over_count += change.is_over;
     ARRAY_ADD(diff->list, change);
 }

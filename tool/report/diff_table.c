@@ -2,7 +2,6 @@
 
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
-#include "tool/report/trust.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/report/diff.h"
-#include "tool/report/remark.h"
+#include "tool/report/remarks.h"
 
 enum { DIFF_USUAL_ROWS = 20 };
 

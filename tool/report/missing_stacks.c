@@ -1,4 +1,5 @@
-#include "tool/report/missing_stacks.h"
+/* Why some of a profile's weight has no stack, or only a part of one. */
+#include "tool/report/remarks.h"
 
 #include "tool/base/amount.h"
 #include "tool/model/sampling.h"
@@ -124,7 +125,7 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
         return "; it came after the last checkpoint of a process that was cut short";
     if (type->id != TYPE_CPU)
         return "";
-    if (statistics[STAT_UNHEARD_NS] > weight / 2)
+    if (statistics[STAT_BLOCKED_NS] > weight / 2)
         return "; the sampling signal was blocked or taken";
     if (statistics[STAT_MISSED_NS] > weight / 2 || sampling_is_in_step(profile))
         return "; the program ran between the kernel's ticks";

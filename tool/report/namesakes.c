@@ -41,7 +41,7 @@ static void try_detail(struct namesake *list, size_t count, bool shows_modules, 
     size_t *uses = allocate(count, sizeof *uses);
     uint32_t *numbers = allocate(count, sizeof *numbers);
     for (size_t i = 0; i < count; i++) {
-        if (list[i].label)
+        if (list[i].display_name)
             continue;
         char *display_name = display_name_of(&list[i], detail);
         char *key = format_string("%s\n%s", shows_modules ? list[i].module : "", display_name);
@@ -51,8 +51,8 @@ static void try_detail(struct namesake *list, size_t count, bool shows_modules, 
         free(display_name);
     }
     for (size_t i = 0; i < count; i++)
-        if (!list[i].label && (uses[numbers[i]] == 1 || detail == EVERYTHING))
-            list[i].label = display_name_of(&list[i], detail);
+        if (!list[i].display_name && (uses[numbers[i]] == 1 || detail == EVERYTHING))
+            list[i].display_name = display_name_of(&list[i], detail);
     free(numbers);
     free(uses);
     keys_free(&seen);
@@ -64,7 +64,7 @@ void namesakes_distinguish(struct namesake *list, size_t count, bool shows_modul
         try_detail(list, count, shows_modules, detail);
 }
 
-struct namesake *namesakes_apart(const struct profile *profile, bool shows_modules)
+struct namesake *namesakes_new(const struct profile *profile, bool shows_modules)
 {
     struct namesake *list = allocate(profile->functions.count, sizeof *list);
     for (size_t i = 0; i < profile->functions.count; i++) {
@@ -77,12 +77,12 @@ struct namesake *namesakes_apart(const struct profile *profile, bool shows_modul
 
 struct namesake *namesakes_of(const struct profile *profile)
 {
-    return namesakes_apart(profile, true);
+    return namesakes_new(profile, true);
 }
 
 void namesakes_free(struct namesake *list, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        free(list[i].label);
+        free(list[i].display_name);
     free(list);
 }

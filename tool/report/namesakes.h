@@ -7,7 +7,7 @@
 struct namesake {
     const struct function *function;
     const char *module; /* its file name */
-    char *label;        /* the display name; namesakes_free() frees it */
+    char *display_name; /* namesakes_free() frees it */
 };
 
 /* Sets each display name, which starts as NULL. It is the function's name, with the least that
@@ -16,10 +16,10 @@ struct namesake {
 void namesakes_distinguish(struct namesake *list, size_t count, bool shows_modules);
 
 /* Returns the same for all the functions of a profile, by number. */
-struct namesake *namesakes_apart(const struct profile *profile, bool shows_modules)
+struct namesake *namesakes_new(const struct profile *profile, bool shows_modules)
     __attribute__((returns_nonnull));
 
-/* namesakes_apart() for an output that shows modules. */
+/* namesakes_new() for an output that shows modules. */
 struct namesake *namesakes_of(const struct profile *profile) __attribute__((returns_nonnull));
 void namesakes_free(struct namesake *list, size_t count);
 

@@ -1,4 +1,5 @@
-#include "tool/report/peak.h"
+/* Remarks on the heap's peak. */
+#include "tool/report/remarks.h"
 
 #include "tool/base/amount.h"
 #include "tool/model/footprint.h"

@@ -4,9 +4,6 @@
 #include "tool/base/message.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
-#include "tool/report/missing_stacks.h"
-#include "tool/report/peak.h"
-#include "tool/report/trust.h"
 
 void remarks_add_losses(remarks *list, const struct remark_subject *subject)
 {
@@ -88,16 +85,10 @@ static const struct {
     {add_idle_threads, false},
 };
 
-void remarks_add_all(remarks *list, const struct remark_subject *subject)
+void remarks_add(remarks *list, const struct remark_subject *subject)
 {
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        all[i].add(list, subject);
-}
-
-void remarks_add_brief(remarks *list, const struct remark_subject *subject)
-{
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i].is_in_brief)
+        if (all[i].is_in_brief || !subject->is_brief)
             all[i].add(list, subject);
 }
 

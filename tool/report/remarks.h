@@ -1,14 +1,68 @@
-/* What reports say beside the figures of one sample type. */
+/* The lines that are said beside a profile's figures. remarks.c has the list of those in reports.
+ */
 #ifndef TOOL_REPORT_REMARKS_H
 #define TOOL_REPORT_REMARKS_H
 
-#include "tool/report/remark.h"
+#include "tool/model/profile.h"
 
-/* Adds those that apply, the warnings first. The second adds only those for the summary of a
- * recording and for `mcount top`, and the third only the losses. */
-void remarks_add_all(remarks *list, const struct remark_subject *subject);
-void remarks_add_brief(remarks *list, const struct remark_subject *subject);
+enum {
+    REMARK_WARNS = 1,        /* something is missing or cannot be trusted */
+    REMARK_NAMES_OPTIONS = 2 /* it advises options, which the HTML report does not have */
+};
+
+struct remark {
+    const char *code; /* for code that must tell remarks apart; the text is only to be shown */
+    unsigned flags;
+    char *text; /* it has the program's own bytes in it */
+};
+
+typedef ARRAY(struct remark) remarks;
+
+/* What the remarks of a report are about. */
+struct remark_subject {
+    const struct profile *profile;
+    const struct sample_type *type;
+    int64_t whole_total; /* the type's total before the filters */
+    bool has_cut_stacks; /* by --focus, --ignore or --hide */
+    bool shows_calls;
+    bool may_advise_threads; /* --by thread could be given, and was not */
+    bool is_brief;           /* for the summary of a recording, or for `mcount top` */
+};
+
+/* `text` is from format_string or the like, and is freed with the list. */
+static inline void remarks_put(remarks *list, const char *code, unsigned flags, char *text)
+{
+    ARRAY_ADD(*list, (struct remark){code, flags, text});
+}
+
+#define REMARK(list, code, flags, ...) \
+    remarks_put((list), (code), (flags), format_string(__VA_ARGS__))
+
+static inline void remarks_free(remarks *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].text);
+    free(list->items);
+    *list = (remarks){0};
+}
+
+/* Adds those that apply, the warnings first. The second adds only the losses. */
+void remarks_add(remarks *list, const struct remark_subject *subject);
 void remarks_add_losses(remarks *list, const struct remark_subject *subject);
+
+/* Adds a warning for each reason why some weight has no stack, or only a part of one. */
+void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subject);
+
+/* Returns, for free(), what to say of a profile for which sampling_is_doubtful() holds. */
+char *trust_warning(const struct profile *profile) __attribute__((returns_nonnull));
+
+/* For CPU time, adds that warning, or the number of samples and their margin. Then says why the
+ * clock was the tick, where that is worth knowing. */
+void remarks_add_sampling(remarks *list, const struct remark_subject *subject);
+
+/* For peak_space, adds a line for each reason not to take the figure as it stands. For the memory
+ * in use, adds one if the peak was far higher. */
+void remarks_add_peak(remarks *list, const struct remark_subject *subject);
 
 /* Adds why the type has no weight or lacks some, and what to try, if there is anything to say. */
 void remarks_add_absence(remarks *list, const struct remark_subject *subject);

@@ -1,4 +1,4 @@
-#include "tool/report/text.h"
+#include "tool/report/report.h"
 
 #include "tool/base/amount.h"
 #include "tool/base/shorten.h"
@@ -8,7 +8,7 @@
 #include "tool/report/namesakes.h"
 #include "tool/report/remarks.h"
 #include "tool/report/table.h"
-#include "tool/report/views.h"
+#include "tool/report/view.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -138,7 +138,8 @@ static char *name_of(const struct layout *layout, const struct row *row)
         return format_string("%s (idle)", row->name);
     if (row->command[0])
         return copy_string(without_folder(row->command));
-    const char *name = layout->namesakes ? layout->namesakes[row->function].label : row->name;
+    const char *name =
+        layout->namesakes ? layout->namesakes[row->function].display_name : row->name;
     if (row->depth > DEEPEST_INDENT)
         return format_string("%*s%" PRIu32 ": %s%s", DEEPEST_INDENT, "", row->depth, name,
                              inlining);
@@ -291,9 +292,10 @@ void report_text(const struct view *view, FILE *stream)
     if (layout.namesakes && view->kind->shape != VIEW_TREE)
         layout.copies = view_costs_by_copy(view);
     remarks list = {0};
-    remarks_add_all(&list, &(struct remark_subject){view->profile, type, view->whole_total,
-                                                    view->has_cut_stacks, layout.has[CALLS],
-                                                    !(view->kind->has & HAS_THREAD)});
+    remarks_add(&list,
+                &(struct remark_subject){view->profile, type, view->whole_total,
+                                         view->has_cut_stacks, layout.has[CALLS],
+                                         .may_advise_threads = !(view->kind->has & HAS_THREAD)});
 
     size_t taken = OTHER_LINES;
     for (size_t i = 0; i < list.count; i++)

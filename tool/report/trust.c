@@ -1,4 +1,5 @@
-#include "tool/report/trust.h"
+/* How far a profile's shares of CPU time can be trusted. */
+#include "tool/report/remarks.h"
 
 #include "tool/base/amount.h"
 #include "tool/model/runs.h"

@@ -35,6 +35,12 @@ struct view_kind {
     const char *(*choose_type)(const struct profile *profile, const char *typed);
 };
 
+/* Those of --by, the default first. The list ends with one that has no name. */
+extern const struct view_kind view_kinds[];
+#define VIEW_BY_FUNCTION (&view_kinds[0])
+
+extern const struct view_kind view_tree, view_callers;
+
 enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 
 enum view_order { ORDER_USUAL, ORDER_SELF, ORDER_TOTAL, ORDER_CALLS };

@@ -1,4 +1,5 @@
-#include "tool/report/views.h"
+/* The views of `mcount report`. */
+#include "tool/report/view.h"
 
 #include "tool/base/text.h"
 #include "tool/model/processes.h"

@@ -188,7 +188,7 @@ struct ending child_run(char *const *command, const char *elf)
     return ending;
 }
 
-void child_imitate(const struct ending *ending)
+void child_exit_like(const struct ending *ending)
 {
     if (!WIFSIGNALED(ending->status))
         exit(WEXITSTATUS(ending->status));

@@ -32,6 +32,6 @@ struct ending child_run(char *const *command, const char *elf);
 int child_interruption(void);
 
 /* Ends this process as the command ended: with its status, or by its signal. */
-_Noreturn void child_imitate(const struct ending *ending);
+_Noreturn void child_exit_like(const struct ending *ending);
 
 #endif

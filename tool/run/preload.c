@@ -179,12 +179,14 @@ char *preload_find_elf(const char *name)
     return find_program(name);
 }
 
-const char *preload_obstacle(const char *name)
+const char *preload_obstacle(const char *name, bool had_variables)
 {
     struct binary *binary = open_program(name);
     if (!binary)
         return NULL;
     const char *obstacle = obstacle_in(binary);
+    if (!obstacle && had_variables && is_static(binary))
+        obstacle = "its runtime did not report; if that is an earlier libmcount, link it again";
     binary_close(binary);
     return obstacle;
 }

@@ -17,9 +17,9 @@ bool preload_is_refused(const char *name);
 /* Returns, for free(), the path that execvp finds for `name`; NULL if that is no ELF program. */
 char *preload_find_elf(const char *name);
 
-/* For a program that execvp would find: why the loader will not preload into it, or NULL; and
- * whether it is written in Go. */
-const char *preload_obstacle(const char *name);
+/* For a program that execvp would find: why no runtime started in it, or NULL; and whether it is
+ * written in Go. `had_variables` says that its environment had ours. */
+const char *preload_obstacle(const char *name, bool had_variables);
 bool preload_is_go(const char *name);
 
 /* Says so if the loader will not preload into the program, which the user calls `name`. Returns

@@ -6,10 +6,8 @@
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
 #include "tool/report/headline.h"
-#include "tool/report/peak.h"
 #include "tool/report/remarks.h"
-#include "tool/report/views.h"
-#include "tool/run/waiting.h"
+#include "tool/report/view.h"
 
 #include <string.h>
 
@@ -98,7 +96,7 @@ void recap_print(const struct profile *profile, const char *output, bool is_of_r
         warn("%s", cause);
     free(cause);
     remarks list = {0};
-    remarks_add_brief(&list, &(struct remark_subject){profile, .type = type});
+    remarks_add(&list, &(struct remark_subject){profile, .type = type, .is_brief = true});
     remarks_print(&list);
     char *operand = shell_word(strcmp(output, DEFAULT_PROFILE) == 0 ? "" : output);
     summarise_peak(profile, operand);

@@ -8,4 +8,7 @@
  * `is_of_run` is set. */
 void recap_print(const struct profile *profile, const char *output, bool is_of_run);
 
+/* Prints the longest waits; or, if there are none and the run mostly waited, how to record them. */
+void waiting_summarise(const struct profile *profile);
+
 #endif

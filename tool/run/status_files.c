@@ -116,7 +116,7 @@ static const char *cause_of_absence(const struct status *status, const char *uns
 {
     bool is_cleared = strcmp(status->text, RUN_PENDING_CLEARED) == 0;
     if (is_cleared || strcmp(status->text, RUN_PENDING_START) == 0) {
-        const char *obstacle = preload_obstacle(status->program);
+        const char *obstacle = preload_obstacle(status->program, !is_cleared);
         return obstacle     ? obstacle
                : is_cleared ? "it was started with a cleared environment"
                             : NOT_LOADED;

@@ -1,4 +1,5 @@
-#include "tool/run/waiting.h"
+/* The part of a run's summary that is about time off the CPU. */
+#include "tool/run/recap.h"
 
 #include "tool/base/amount.h"
 #include "tool/base/message.h"

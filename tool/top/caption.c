@@ -58,10 +58,10 @@ static void add_remarks(remarks *list, const struct monitor *monitor,
 {
     struct remark_subject subject = {
         monitor->profile, type,
-        .whole_total = monitor->whole_totals[type - monitor->profile->types.items]};
+        .whole_total = monitor->whole_totals[type - monitor->profile->types.items],
+        .is_brief = true};
     /* Remarks on an idle interval's CPU time would only be noise. */
-    (monitor->is_idle && type->id == TYPE_CPU ? remarks_add_losses : remarks_add_brief)(list,
-                                                                                        &subject);
+    (monitor->is_idle && type->id == TYPE_CPU ? remarks_add_losses : remarks_add)(list, &subject);
     if (monitor->is_idle)
         REMARK(list, "idle", 0, "Idle: no samples of CPU time and no calls in this interval.");
     for (size_t i = 0; !monitor->is_idle && i < monitor->remarks.count; i++) {

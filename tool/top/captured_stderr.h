@@ -3,7 +3,7 @@
 #ifndef TOOL_TOP_CAPTURED_STDERR_H
 #define TOOL_TOP_CAPTURED_STDERR_H
 
-#include "tool/report/remark.h"
+#include "tool/report/remarks.h"
 
 /* Does nothing unless standard error is a terminal. */
 void captured_stderr_begin(void);

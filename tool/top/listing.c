@@ -2,7 +2,6 @@
 
 #include "tool/base/amount.h"
 #include "tool/report/callers.h"
-#include "tool/report/views.h"
 
 #include <math.h>
 
@@ -124,9 +123,9 @@ static void add_row(struct table *table, const struct listing *listing, const st
         if (listing->extras[i].type)
             add_figure(table, STYLE_PLAIN, extra_figure(listing, i, row->function));
     table_add_cell(table, STYLE_FAINT, row->module[0] ? row->module : none.text);
-    char *name =
-        format_string("%s%s%s", marks[row->relation], listing->monitor->labels[row->function].label,
-                      listing->copies ? view_inlining(listing->copies, row->function) : "");
+    char *name = format_string(
+        "%s%s%s", marks[row->relation], listing->monitor->labels[row->function].display_name,
+        listing->copies ? view_inlining(listing->copies, row->function) : "");
     bool is_subject = view->kind->shape == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);

@@ -75,7 +75,7 @@ bool monitor_advance(struct monitor *monitor, enum session_event event)
     bool is_last = ++monitor->count == options->count || monitor->has_ended;
     monitor->time = time(NULL);
     monitor->process_count = session_process_count(monitor->session);
-    struct profile *profile = session_take(monitor->session, is_last);
+    struct profile *profile = session_end_window(monitor->session, is_last);
     monitor->profile = profile;
     if (!monitor->type_name && profile->types.count > 0)
         monitor->type_name = copy_string(first_type(profile, options->sample)->name);

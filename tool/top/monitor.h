@@ -4,7 +4,7 @@
 
 #include "tool/live/session.h"
 #include "tool/report/namesakes.h"
-#include "tool/report/remark.h"
+#include "tool/report/remarks.h"
 
 #include <time.h>
 

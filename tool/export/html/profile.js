@@ -1,4 +1,4 @@
-// The profile that the page carries. html_data.h describes its layout.
+// The profile that the page carries. html.h describes its layout.
 
 import { byId } from "./dom.js";
 
