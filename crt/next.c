@@ -1,7 +1,6 @@
 #include "crt/next.h"
 
 #include "crt/rebind.h"
-#include "crt/static_libc.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/module/files.h"
 #include "libmcount/module/image.h"

@@ -20,4 +20,7 @@ bool next_is_linked_statically(void);
 int next_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 void next_set_direct(bool is_on);
 
+/* Fills in the C library's inner names where it has them, and system calls for the rest. */
+void static_libc_fill(struct next *table);
+
 #endif

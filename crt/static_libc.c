@@ -1,4 +1,5 @@
-#include "crt/static_libc.h"
+/* In a static link our wrappers replace the C library's functions instead of preceding them. */
+#include "crt/next.h"
 
 #include "libmcount/base/sys.h"
 #include "libmcount/base/text.h"

@@ -13,7 +13,7 @@ enum loss_kind {
 };
 
 /* What is missing, as far as the command acts on that. */
-enum lost { LOST_OTHER, LOST_CPU_TIME, LOST_RUN, LOST_ENDING, LOST_GAP };
+enum lost { LOST_OTHER, LOST_CPU_TIME, LOST_RUN, LOST_ENDING, LOST_GAP, LOST_OUTDATED_CALLS };
 
 struct loss_descriptor {
     const char *code; /* files have this, so it may not change */

@@ -30,7 +30,7 @@ void losses_report(void)
     struct text list = text_in(buffer, sizeof buffer);
     for (int kind = 0; kind < LOSS_KINDS; kind++) {
         uint64_t amount = EXCHANGE(unprinted.amounts[kind], 0);
-        if (amount > 0)
+        if (amount > 0 && kind != LOSS_CALLS_OUTDATED) /* its own message names the file */
             text_add(&list, "%s%llu %s", list.length ? ", " : "", losses_count(kind, amount),
                      loss_descriptors[kind].words);
     }

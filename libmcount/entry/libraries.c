@@ -108,6 +108,7 @@ void libraries_verify(uintptr_t caller, uintptr_t callee)
 
 void libraries_report_outdated(uintptr_t address)
 {
+    losses_add(LOSS_CALLS_OUTDATED, 1);
     struct module *module = modules_at(address);
     if (!module || !LOAD(module->is_outdated))
         module = module_now_at(address, false);

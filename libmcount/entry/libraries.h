@@ -21,7 +21,7 @@ void libraries_identify(struct arc *arc);
  * a new library where the old one was. Context: hook. */
 void libraries_verify(uintptr_t caller, uintptr_t callee);
 
-/* The module that holds `address` has a hit path that is not supported. Tells the user once.
+/* The module that holds `address` has a hit path that is not supported. Its call is a loss.
  * Context: hook. */
 void libraries_report_outdated(uintptr_t address);
 

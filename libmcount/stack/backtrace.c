@@ -9,7 +9,7 @@
 #include "libmcount/base/text.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/recording.h"
-#include "libmcount/unwind/scan.h"
+#include "libmcount/unwind/walk.h"
 
 /* Frames that are passed over do not count towards the depth, but must not go on for ever. */
 enum { MOST_HIDDEN_FRAMES = 1024 };

@@ -1,7 +1,11 @@
-/* Locals that were never written still hold the frames of earlier calls, and those lead to the root
+/* Walks the stack of a thread that waits in the kernel, which tells only its stack pointer and its
+ * program counter. Where a frame needs another register, its value is searched for on the stack,
+ * and is taken only if the code bears it out. Context: ordinary.
+ *
+ * Locals that were never written still hold the frames of earlier calls, and those lead to the root
  * as well as the true one does. So the search skips as much of the frame as the prologue shows, and
  * checks each return address against the call before it. */
-#include "libmcount/unwind/scan.h"
+#include "libmcount/unwind/walk.h"
 
 #include "libmcount/arch/decoding.h"
 #include "libmcount/unwind/calls.h"

@@ -79,4 +79,7 @@ void walk_open_tables(struct eh_frame *tables, const struct image *image);
 /* Describes the next frame outwards. With any result but WALK_ON it is the last. */
 enum walk_result walk_next(struct walk *walk, struct walk_frame *frame);
 
+/* walk_next, for a walk that walk_from_outside began; see scan.c. */
+enum walk_result scan_next(struct walk *walk, struct walk_frame *frame);
+
 #endif

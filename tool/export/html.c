@@ -1,4 +1,3 @@
-
 #include "tool/export/html.h"
 #include "tool/base/text.h"
 

@@ -41,6 +41,8 @@ static struct advice advice_for_time(const struct profile *profile, const struct
 
 static struct advice advice_for(const struct profile *profile, const struct sample_type *type)
 {
+    if (type->is_arcs && profile_lost(profile, LOST_OUTDATED_CALLS))
+        return (struct advice){"link the program again to count them", 0};
     if (type->is_arcs)
         return (struct advice){"compile and link the program with -pg to count them", 0};
     const struct sample_type *allocated = profile_find_type(profile, TYPE_ALLOC_SPACE);

@@ -1,7 +1,7 @@
 /* The hit path on 64-bit RISC-V. See abi/hook.h for what it computes.
  *
  * _mcount is an ordinary call, and the callee is in ra. gcc passes the caller in a0. clang leaves
- * anything there: its calls then miss, and miss.c finds the caller. It enters arcs under true
+ * anything there: its calls then miss, and caller.c finds the caller. It enters arcs under true
  * callers only, so a hit is right whoever compiled the function.
  *
  * Like the C library's hook, it changes only a0 to a7, t1 and t3.
