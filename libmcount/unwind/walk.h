@@ -57,7 +57,7 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context);
 void walk_from_caller(struct walk *walk, uintptr_t frame_pointer);
 
 /* Starts in another thread, of which only these two registers are known. Such a walk never guesses:
- * see unwind/scan.h. `page` is room for PROBE_PAGE_BYTES. */
+ * see unwind/scan.c. `page` is room for PROBE_PAGE_BYTES. */
 void walk_from_outside(struct walk *walk, uintptr_t sp, uintptr_t pc, uintptr_t *page);
 
 static inline bool walk_is_from_outside(const struct walk *walk)
