@@ -190,11 +190,12 @@ static void stop(bool for_good)
     if (is_stopped())
         return;
     sampler_settle();
-    if (for_good)
+    if (for_good) {
         recording_abandon();
-    else
+    } else {
         recording_turn_off(RECORDING_STOPPED);
-    SOURCES_CALL(recording_changed);
+        SOURCES_CALL(recording_changed);
+    }
     sampler_suspend(SAMPLER_STOPPED);
     write_with_losses(for_good ? PURPOSE_LAST : PURPOSE_COPY);
 }

@@ -31,7 +31,7 @@ uintptr_t code_slot_of(const struct image *image, uintptr_t address)
     uintptr_t slot = image_can_read(image, address, LINKAGE_BYTES)
                          ? arch_linkage_slot((const unsigned char *)address)
                          : 0;
-    return slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot) ? slot : 0;
+    return image_can_read_slot(image, slot) ? slot : 0;
 }
 
 /* Code cannot be decoded backwards: the bytes may end some other call, or a call of a function that
@@ -45,7 +45,7 @@ static bool read_hook_call(uintptr_t site, struct image *image, struct arch_call
     if (!call->is_indirect && is_hook(module, image, call->target))
         return true;
     uintptr_t slot = call->is_indirect ? call->target : code_slot_of(image, call->target);
-    return slot != 0 && slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot) &&
+    return slot != 0 && image_can_read_slot(image, slot) &&
            is_hook(module, image, *(const uintptr_t *)slot);
 }
 

@@ -47,12 +47,17 @@ static void count_in_thread(struct thread *thread, uintptr_t caller, uintptr_t c
         recording_open_arc(thread, cached);
 }
 
-static void leave_uncounted(uintptr_t callee)
+/* An executable with no counted call still gets its file, in place of an earlier run's. */
+static void mark_if_executable(uintptr_t callee)
 {
-    /* An executable that is paused from start to end still gets its file. */
     struct module *executable = modules_executable();
     if (!LOAD(executable->is_profiled) && module_holds(executable, callee))
         STORE(executable->is_profiled, true);
+}
+
+static void leave_uncounted(uintptr_t callee)
+{
+    mark_if_executable(callee);
     if (recording_take_abandoned())
         message("not recorded: calls made after the profile was written at exit; if they are a "
                 "library's destructors, link it with -lmcount");
@@ -66,6 +71,7 @@ static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
         return;
     }
     if (caller == (uintptr_t)HOOK_OUTDATED) {
+        mark_if_executable(callee);
         libraries_report_outdated(callee);
         return;
     }

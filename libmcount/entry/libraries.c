@@ -112,8 +112,6 @@ void libraries_report_outdated(uintptr_t address)
     struct module *module = modules_at(address);
     if (!module || !LOAD(module->is_outdated))
         module = module_now_at(address, false);
-    if (module == modules_executable()) /* its gmon.out must replace that of an earlier run */
-        STORE(module->is_profiled, true);
     if (module && !LOAD(module->is_outdated) && !EXCHANGE(module->is_outdated, true))
         message("not recorded: the calls in %s, which was linked against an earlier libmcount; "
                 "link it again",

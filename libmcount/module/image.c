@@ -118,6 +118,11 @@ bool image_can_read(const struct image *image, uintptr_t address, size_t size)
     return code_range_holds(readable, address - image->bias + size - 1);
 }
 
+bool image_can_read_slot(const struct image *image, uintptr_t slot)
+{
+    return slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot);
+}
+
 static bool is_readable(const struct image *image, const ElfW(Phdr) *part)
 {
     return part->p_vaddr + part->p_memsz <= image_readable_around(image, part->p_vaddr).high;

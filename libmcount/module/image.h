@@ -54,6 +54,9 @@ struct code_range image_readable_around(const struct image *image, uintptr_t add
 /* Whether `size` bytes at a run-time address lie in one such segment. */
 bool image_can_read(const struct image *image, uintptr_t address, size_t size);
 
+/* Whether such a segment has an aligned pointer at this run-time address, as in a GOT. */
+bool image_can_read_slot(const struct image *image, uintptr_t slot);
+
 /* NULL if it has none. */
 const unsigned char *image_build_id(const struct image *image, size_t *size);
 

@@ -44,9 +44,7 @@ static uintptr_t destination(const struct image *image, struct branch branch)
     } else if (branch.kind != BRANCH_BY_SLOT) {
         return 0;
     }
-    return slot % sizeof slot == 0 && image_can_read(image, slot, sizeof slot)
-               ? *(const volatile uintptr_t *)slot
-               : 0;
+    return image_can_read_slot(image, slot) ? *(const volatile uintptr_t *)slot : 0;
 }
 
 static struct branch call_before(uintptr_t return_address, struct image *image)

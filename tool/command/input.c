@@ -83,8 +83,6 @@ static char *advice_for_missing(const struct profile *profile, enum type_id id)
 
 const struct sample_type *input_type(const struct profile *profile, const char *name)
 {
-    if (!name)
-        return &profile->types.items[profile->default_type];
     const struct sample_type *type = profile_match_type(profile, name);
     if (type)
         return type;

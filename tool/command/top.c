@@ -15,8 +15,7 @@ static void narrow(struct profile *profile, remarks *list, const void *context)
                "Calls are not kept by thread, so --thread leaves none.");
     else if (has_calls &&
              (filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count))
-        REMARK(list, "filtered_calls", 0,
-               "Calls have no stacks, so they are filtered by caller and callee alone.");
+        REMARK(list, "filtered_calls", 0, FILTERED_CALLS_TEXT);
 }
 
 static int top(int count, char **arguments)

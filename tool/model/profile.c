@@ -90,6 +90,8 @@ const struct sample_type *profile_find_named_type(const struct profile *profile,
 
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed)
 {
+    if (!typed)
+        return &profile->types.items[profile->default_type];
     const struct sample_type *exact = profile_find_named_type(profile, typed);
     for (size_t i = 0; !exact && i < profile->types.count; i++)
         if (text_is_word(typed, profile->types.items[i].name))

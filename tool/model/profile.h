@@ -240,7 +240,8 @@ enum type_id type_id_typed(const char *typed);
 const struct sample_type *profile_find_type(const struct profile *profile, enum type_id id);
 const struct sample_type *profile_find_named_type(const struct profile *profile, const char *name);
 
-/* For a name that a user typed: an exact match wins, or else case and outer spaces are ignored. */
+/* For a name that a user typed: an exact match wins, or else case and outer spaces are ignored.
+ * NULL gives the default type. */
 const struct sample_type *profile_match_type(const struct profile *profile, const char *typed);
 
 /* Puts the names of the types in `list`, with commas between them, for a message. */

@@ -40,9 +40,7 @@ static void add_filters(remarks *list, const struct remark_subject *subject)
         REMARK(list, cuts_calls ? "filtered_calls" : "filtered", 0, "The filters keep %s of %s.%s",
                amount_format_share(type->total, subject->whole_total).text,
                amount_format((double)subject->whole_total, type->unit).text,
-               cuts_calls
-                   ? " Calls have no stacks, so they are filtered by caller and callee alone."
-                   : "");
+               cuts_calls ? " " FILTERED_CALLS_TEXT : "");
 }
 
 static void add_no_stacks(remarks *list, const struct remark_subject *subject)

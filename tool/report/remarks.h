@@ -29,6 +29,8 @@ struct remark_subject {
     bool is_brief;           /* for the summary of a recording, or for `mcount top` */
 };
 
+#define FILTERED_CALLS_TEXT "Calls have no stacks, so they are filtered by caller and callee alone."
+
 /* `text` is from format_string or the like, and is freed with the list. */
 static inline void remarks_put(remarks *list, const char *code, unsigned flags, char *text)
 {

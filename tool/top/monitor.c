@@ -22,8 +22,6 @@ void monitor_close(struct monitor *monitor)
 
 static const struct sample_type *first_type(const struct profile *profile, const char *typed)
 {
-    if (!typed)
-        return &profile->types.items[profile->default_type];
     const struct sample_type *type = profile_match_type(profile, typed);
     if (type)
         return type;
