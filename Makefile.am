@@ -108,9 +108,13 @@ libcommon_a_SOURCES = \
 	libmcount/clock/task_clock.c \
 	libmcount/clock/tick_clock.c \
 	libmcount/clock/weight.c \
+	libmcount/code/areas.c \
 	libmcount/code/call_site.c \
+	libmcount/code/counters.c \
 	libmcount/code/patch.c \
+	libmcount/code/review.c \
 	libmcount/code/trampolines.c \
+	libmcount/code/writing.c \
 	libmcount/entry/annotations.c \
 	libmcount/entry/hook.c \
 	libmcount/entry/libraries.c \

@@ -10,7 +10,7 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/trampolines.h"
+#include "libmcount/code/areas.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 
@@ -224,7 +224,7 @@ void signal_handle(int number, siginfo_t *info, void *context)
 {
     if (!info || !context) /* a host program's handler has chained to ours without them */
         return;
-    trampolines_leave(context);
+    areas_leave(info, context);
     struct arrival arrival = {number, info, context};
     if (is_sample(number, info)) {
         if (number != clocks_signal())

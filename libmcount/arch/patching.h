@@ -12,25 +12,59 @@
 #endif
 
 enum {
-    ARCH_PROLOGUE_BYTES = 96,    /* the most that a trampoline repeats */
-    ARCH_TRAMPOLINE_BYTES = 192, /* the most that a trampoline takes */
-    ARCH_TRAMPOLINE_ALIGNMENT = 64,
+    ARCH_MOST_CALLERS = 8,
+    ARCH_PROLOGUE_BYTES =
+        96, /* the most from a function's start to the end of its call of the hook */
+    ARCH_TRAMPOLINE_BYTES = 1024, /* the most that a trampoline takes */
+    ARCH_MOST_STEPS = 64,
+    ARCH_CACHE_LINE_BYTES = 64,
     ARCH_TRAMPOLINE_STRIDE = 1 << 24, /* any call can be redirected by a multiple of this */
     ARCH_REACH_BYTES = 0x7f000000,    /* from a call to its trampoline */
 };
 
-struct arch_trampoline {
-    uintptr_t site, hook_return; /* the return addresses of the call, and of the callee's hook */
-    uintptr_t target;            /* of the call as it was built: the callee, or its PLT entry */
-    uintptr_t slot;              /* that the PLT entry jumps through, or 0 */
+/* What a trampoline is to do. */
+struct arch_plan {
+    uintptr_t hook_return; /* where the callee's call of the hook returns */
+    uintptr_t code_end;    /* it may go on with a copy of the callee's code, up to here */
+
+    /* A thread-local pointer to the thread's counters. While it is NULL, the hook counts. */
+    uint64_t *const *counters;
+    size_t caller_count;
+    struct arch_caller {
+        uintptr_t address; /* where its call returns */
+        size_t counter;
+        uint64_t *fixed; /* a word to count in instead, if it is in reach; or NULL */
+    } callers[ARCH_MOST_CALLERS];
+
+    /* For a site trampoline, which has one caller. */
+    uintptr_t target; /* of the call as it was built: the callee, or its PLT entry */
+    uintptr_t slot;   /* that the PLT entry jumps through, or 0 */
     uintptr_t callee;
 
-    /* Set by arch_read_prologue. */
-    uintptr_t prologue, hook_call;
-    int32_t frame_bytes; /* from the stack pointer to the frame pointer at the hook; or -1 */
+    /* For an entry trampoline; otherwise 0. */
+    uintptr_t hook;
+};
 
-    /* Set by arch_make_trampoline: its size, and where its parts begin. */
-    uint8_t size, copy, save, saved, counted, leave, fall_back, fallen_back;
+/* A stretch of a trampoline, and how a thread gets from there to the program's own code. */
+struct arch_step {
+    uintptr_t resume; /* the instruction that is as far on */
+    uint32_t offset;  /* where the stretch begins */
+    bool is_copy;     /* of the code at `resume`, so that each instruction has its match there */
+    uint8_t repair;   /* the CPU's own note of which registers must be put right, and by what */
+    int32_t amount;
+};
+
+struct arch_trampoline {
+    size_t size, step_count;
+    unsigned char code[ARCH_TRAMPOLINE_BYTES];
+    struct arch_step steps[ARCH_MOST_STEPS];
+};
+
+/* One instruction of the program's, as it was built and as it leads to a trampoline. */
+struct arch_rewrite {
+    uintptr_t at;
+    uint8_t size;
+    unsigned char built[6], changed[6];
 };
 
 /* A call that one stored byte turns into a harmless instruction of the same length, so that no
@@ -48,27 +82,24 @@ bool arch_read_call(unsigned char *end, struct arch_call *call);
 /* Where the call that returns to `site` leads; 0 unless it is certain to be a direct call. */
 uintptr_t arch_read_direct_call(uintptr_t site);
 
-/* Decodes the callee from its start. True if it runs straight into a call that returns to
- * `hook_return`, and all before that would do the same at any other address. */
-bool arch_read_prologue(struct arch_trampoline *trampoline);
+/* Where the bytes before `end` lead, if they are a jump of the form that replaces a call of the
+ * hook; otherwise 0. */
+uintptr_t arch_read_entry_jump(uintptr_t end);
 
-/* Fills `code` with a trampoline that is to stand at `at`. `counters` is a thread-local pointer,
- * and the trampoline adds 1 to the word of this number behind it. If the pointer is NULL, the hook
- * counts. */
-void arch_make_trampoline(struct arch_trampoline *trampoline, uintptr_t at,
-                          uint64_t *const *counters, size_t number,
-                          unsigned char code[ARCH_TRAMPOLINE_BYTES]);
+/* Makes a trampoline that is to stand at `at`. False if the plan cannot be carried out. For a site
+ * trampoline, the callee must run straight into the call that returns to `hook_return`, and all
+ * before that must do the same at any other address. */
+bool arch_make_trampoline(const struct arch_plan *plan, uintptr_t at, struct arch_trampoline *made);
 
-/* Whether the call can be changed from its target to `to`, and back, so that no thread ever runs a
- * mixture of the two. */
-bool arch_can_redirect(const struct arch_trampoline *trampoline, uintptr_t to);
+/* Works out how to send the plan's call to a trampoline at `to`: the caller's call, or for an entry
+ * trampoline that of the hook. False if a thread could run a mixture of the old and the new. */
+bool arch_plan_rewrite(const struct arch_plan *plan, uintptr_t to, struct arch_rewrite *rewrite);
 
-/* Does so. The code is writable. */
-void arch_redirect(const struct arch_trampoline *trampoline, uintptr_t to);
+/* Makes the change, or takes it back. The code is writable. */
+void arch_rewrite(const struct arch_rewrite *rewrite, bool is_changed);
 
-/* Moves a context that is `offset` bytes into the trampoline to the place in the program's own code
- * that is as far on. The call is counted once, whether or not the trampoline has done that yet. */
-void arch_leave_trampoline(const struct arch_trampoline *trampoline, size_t offset,
-                           ucontext_t *context);
+/* Puts the registers right for the step's `resume`, and moves the context to `pc`. The call is
+ * counted once, whether or not the trampoline has done that yet. */
+void arch_leave_trampoline(const struct arch_step *step, uintptr_t pc, ucontext_t *context);
 
 #endif

@@ -13,11 +13,10 @@ bool arch_measure_frame(const unsigned char *code, const unsigned char *end, siz
 #if !ARCH_CAN_PATCH
 bool arch_read_call(unsigned char *end, struct arch_call *call) { return false; }
 uintptr_t arch_read_direct_call(uintptr_t site) { return 0; }
-bool arch_read_prologue(struct arch_trampoline *trampoline) { return false; }
-void arch_make_trampoline(struct arch_trampoline *trampoline, uintptr_t at, uint64_t *const *counters, size_t number,
-                    unsigned char code[ARCH_TRAMPOLINE_BYTES]) {}
-bool arch_can_redirect(const struct arch_trampoline *trampoline, uintptr_t to) { return false; }
-void arch_redirect(const struct arch_trampoline *trampoline, uintptr_t to) {}
-void arch_leave_trampoline(const struct arch_trampoline *trampoline, size_t offset, ucontext_t *context) {}
+uintptr_t arch_read_entry_jump(uintptr_t end) { return 0; }
+bool arch_make_trampoline(const struct arch_plan *plan, uintptr_t at, struct arch_trampoline *made) { return false; }
+bool arch_plan_rewrite(const struct arch_plan *plan, uintptr_t to, struct arch_rewrite *rewrite) { return false; }
+void arch_rewrite(const struct arch_rewrite *rewrite, bool is_changed) {}
+void arch_leave_trampoline(const struct arch_step *step, uintptr_t pc, ucontext_t *context) {}
 #endif
 /* clang-format on */

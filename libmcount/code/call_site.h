@@ -9,20 +9,13 @@
 bool call_sites_start(void);
 
 /* The slot that the PLT entry at `address` jumps through; 0 if it is no such entry. */
-uintptr_t code_slot_of(const struct image *image, uintptr_t address);
+uintptr_t call_site_slot_of(const struct image *image, uintptr_t address);
 
-/* Makes code writable, or no longer so. It stays executable, since threads may be running in it.
- * `image` is NULL for code of our own. */
-int code_allow_writing(const struct image *image, struct code_range range, bool allows);
-
-/* When this returns, no thread runs any code as it was before. */
-void code_publish(void);
-
-/* Whether it is certain that a call of the hook returns to `site`. */
-bool call_site_is_hooks(uintptr_t site);
+/* The hook, if it is certain that a call of it returns to `site`; otherwise 0. */
+uintptr_t call_site_hook(uintptr_t site);
 
 /* Switches such a call off or on. Gives -ENOENT if it is none, -EALREADY if it is so already, or
- * the kernel's refusal to make it writable. */
+ * the kernel's refusal to make it writable. Call writing_close afterwards. */
 int call_site_switch(uintptr_t site, bool on);
 
 #endif

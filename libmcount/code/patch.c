@@ -6,18 +6,17 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
 #include "libmcount/code/call_site.h"
+#include "libmcount/code/review.h"
 #include "libmcount/code/trampolines.h"
+#include "libmcount/code/writing.h"
 #include "libmcount/thread/recording.h"
 
 /* Taking a call out and putting it back costs as much as some hundreds of paused calls. So only one
  * call in this many has its site taken out: busy sites go soon, and short pauses stay cheap. */
 enum { CALLS_PER_REWRITE = 251 };
 
-/* A trampoline takes some microseconds to make, and saves about a nanosecond on each call. */
-enum { CALLS_BEFORE_TRAMPOLINE = 2048 };
-
 /* These keep the time spent on reviews, and on making trampolines again after pauses, below 1%. */
-enum { SLOTS_PER_TICK = 8 << 10, UNDONE_SITES_PER_TICK = 4, LONGEST_WAIT_TICKS = 15 };
+enum { SLOTS_PER_SIGNAL = 8 << 10, UNDONE_PER_SIGNAL = 8 };
 
 /* The sites that may be off. Another thread may fork at any point, and the child inherits the code
  * as it is. So a site is listed before it is switched off, and until it is on again. */
@@ -33,32 +32,62 @@ static THREAD_LOCAL unsigned char calls_passed;
 
 bool patch_makes_trampolines;
 
-static size_t sites_undone; /* each delays the next review a little */
+static size_t undone; /* trampolines; each delays the next review a little */
 
-static void read_tracer(const char *line, void *has_tracer)
+struct status {
+    bool is_traced, has_one_thread;
+};
+
+static void read_status(const char *line, void *argument)
 {
-    const char *pid = text_after(line, "TracerPid:\t");
-    if (pid)
-        *(bool *)has_tracer = *pid != '0';
+    struct status *status = argument;
+    const char *tracer = text_after(line, "TracerPid:\t"),
+               *threads = text_after(line, "Threads:\t");
+    uint64_t count = 0;
+    if (tracer)
+        status->is_traced = *tracer != '0';
+    if (threads)
+        status->has_one_thread = text_read_number(threads, &count) && count == 1;
 }
 
-/* A trampoline would skip a debugger's breakpoints in a prologue. */
-static bool is_traced(void)
+/* A trampoline would skip a debugger's breakpoints in the code that it copies. */
+void patch_start(bool sees_every_signal, function_finder *find_function)
 {
-    bool has_tracer = false;
-    sys_read_lines("/proc/self/status", read_tracer, &has_tracer);
-    return has_tracer;
-}
-
-void patch_start(void)
-{
+    struct status status = {0};
+    sys_read_lines("/proc/self/status", read_status, &status);
     STORE(is_started, call_sites_start());
     if (!is_started)
         message("ignoring MCOUNT_PATCH: it needs x86-64, and Linux 4.16 for membarrier");
-    else if (is_traced())
+    else if (status.is_traced)
         message("MCOUNT_PATCH stays off while recording: a debugger or tracer is attached");
-    else if (!(patch_makes_trampolines = trampolines_start()))
+    else if (!trampolines_start(sees_every_signal, find_function) || !review_start())
         message("MCOUNT_PATCH stays off while recording: out of memory");
+    else
+        patch_makes_trampolines = true;
+    trampolines_have_one_thread = patch_makes_trampolines && status.has_one_thread;
+}
+
+static void undo_for_threads(void *unused)
+{
+    (void)unused;
+    int refusal = trampolines_undo(NULL, NULL, &(size_t){0});
+    writing_close();
+    if (refusal)
+        message("not recorded: some calls that threads make at the same time, which MCOUNT_PATCH "
+                "counts for one thread: cannot make code writable: %s",
+                message_for_error(-refusal));
+}
+
+/* The flag changes last, so that no other thread goes on before the trampolines are gone. */
+void patch_expect_threads(void)
+{
+    if (!LOAD(trampolines_have_one_thread))
+        return;
+    lock_take(&lock);
+    if (trampolines_have_one_thread)
+        own_stack_call(undo_for_threads, NULL);
+    STORE(trampolines_have_one_thread, false);
+    lock_release(&lock);
 }
 
 static void give_up(int error)
@@ -69,62 +98,32 @@ static void give_up(int error)
             message_for_error(-error));
 }
 
-/* Whether the file may use asynchronous cancellation and destructors. The C library's handler
- * cannot unwind from a trampoline, so it would skip the cancelled thread's destructors. */
-static bool may_unwind_anywhere(uintptr_t address)
+static void review(struct thread *thread)
 {
-    static const struct module *checked[2];
-    struct image image;
-    const struct module *module = modules_find(address, &image);
-    if (!module || module == checked[0] || module == checked[1])
-        return false;
-    checked[1] = checked[0];
-    checked[0] = module;
-    return image_names(&image, "pthread_setcanceltype") && image_names(&image, "_personality_v0");
-}
-
-/* Returns whether the arc has gone to a trampoline. It is then closed, so that it is not looked at
- * again unless the hook gets more of its calls. */
-static bool make_trampoline(struct arc *arc)
-{
-    if (may_unwind_anywhere(arc->caller - 1)) {
+    int result = review_cache(&thread->cache);
+    if (result == -ECANCELED) {
         STORE(patch_makes_trampolines, false);
-        trampolines_undo(NULL, NULL, &sites_undone);
+        trampolines_undo(NULL, NULL, &undone);
         message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
                 "cancel its threads asynchronously");
-        return false;
-    }
-    int result = trampolines_redirect(arc->caller, arc_callee(arc));
-    if (result == 0)
-        arc_close(arc);
-    else if (result == -ENOENT)
-        __atomic_fetch_or(&arc->taken, ARC_NEEDS_HOOK, __ATOMIC_SEQ_CST);
-    else
+    } else if (result < 0) {
         give_up(result);
-    return result == 0;
+    }
+    writing_close();
 }
 
-/* The wait doubles for as long as nothing is found. */
 void patch_review(struct thread *thread)
 {
-    static THREAD_LOCAL unsigned char ticks, wait;
+    static THREAD_LOCAL unsigned char signals;
     unsigned generations = LOAD(thread->cache.generations);
-    size_t size = generations > 0 ? arc_cache_size(generations - 1) : 0;
-    if (!LOAD(patch_makes_trampolines) || size == 0 || ++ticks <= wait + size / SLOTS_PER_TICK ||
-        !lock_try(&lock))
+    if (!LOAD(patch_makes_trampolines) || generations == 0 ||
+        signals++ < arc_cache_size(generations - 1) / SLOTS_PER_SIGNAL || !lock_try(&lock))
         return;
-    ticks = 0;
-    if (sites_undone >= UNDONE_SITES_PER_TICK) {
-        sites_undone -= UNDONE_SITES_PER_TICK;
-    } else if (recording_state() == 0) {
-        bool has_found = false;
-        struct arc *slots = thread->cache.generation[generations - 1].slots;
-        for (struct arc *arc = slots; arc < slots + size; arc++)
-            if (arc->count >= CALLS_BEFORE_TRAMPOLINE && LOAD(arc->key) == arc_callee(arc) &&
-                !(LOAD(arc->taken) & ARC_NEEDS_HOOK) && patch_makes_trampolines)
-                has_found |= make_trampoline(arc);
-        wait = has_found ? 0 : wait < LONGEST_WAIT_TICKS ? 2 * wait + 1 : wait;
-    }
+    signals = 0;
+    if (undone >= UNDONE_PER_SIGNAL)
+        undone -= UNDONE_PER_SIGNAL;
+    else if (recording_state() == 0 && patch_makes_trampolines)
+        review(thread);
     lock_leave(&lock);
 }
 
@@ -149,6 +148,7 @@ static void take_out(void *argument)
     if (!list(site))
         return;
     int result = call_site_switch(site, false);
+    writing_close();
     if (result == 0)
         return;
     newest->count--;
@@ -186,16 +186,19 @@ static void put_hook_calls_back(void *unused)
         STORE(newest, block->older);
         pages_put(block, sizeof *block);
     }
-    code_publish();
+    writing_close();
+    writing_publish();
     if (refusal)
         message("not recorded: calls that MCOUNT_PATCH took out: cannot make code writable: %s",
                 message_for_error(-refusal));
 }
 
 /* The recording state changes last, so that no child is forked with code that does not suit it. It
- * changes under the lock, so that no code is patched in between. */
+ * changes under the lock, so that no code is patched in between. During the pause, a thread may
+ * have entered a profiled function unseen. */
 void patch_resume(void)
 {
+    patch_expect_threads();
     lock_take(&lock);
     if (newest)
         own_stack_call(put_hook_calls_back, NULL);
@@ -207,7 +210,8 @@ static void undo_every_trampoline(void *unused)
 {
     static bool has_told;
     (void)unused;
-    int refusal = trampolines_undo(NULL, NULL, &sites_undone);
+    int refusal = trampolines_undo(NULL, NULL, &undone);
+    writing_close();
     if (refusal && !has_told)
         message("calls that MCOUNT_PATCH has redirected are counted during pauses too: cannot make "
                 "code writable: %s",
@@ -234,7 +238,8 @@ static void undo_for_unloading(void *module)
 {
     if (newest)
         put_hook_calls_back(NULL);
-    trampolines_undo(may_be_leaving, module, &sites_undone);
+    trampolines_undo(may_be_leaving, module, &undone);
+    writing_close();
 }
 
 void patch_before_unloading(const struct module *module)
@@ -244,4 +249,12 @@ void patch_before_unloading(const struct module *module)
     lock_take(&lock);
     own_stack_call(undo_for_unloading, (void *)module);
     lock_release(&lock);
+}
+
+/* Another thread of the parent may have been changing code. */
+void patch_after_fork(void)
+{
+    writing_close();
+    counters_after_fork();
+    review_after_fork();
 }

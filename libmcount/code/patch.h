@@ -1,22 +1,27 @@
 /* MCOUNT_PATCH: decides when the program's code is changed, and when it is put back.
  *
- * While the process records, busy direct calls go to trampolines. During a pause they do not, and
+ * While the process records, busy calls go to trampolines. During a pause they do not, and
  * busy calls of the hook are taken out instead. No list of sites is needed for either: the hook has
  * the addresses. Context: anywhere, but for patch_start. */
 #ifndef LIBMCOUNT_CODE_PATCH_H
 #define LIBMCOUNT_CODE_PATCH_H
 
-#include "libmcount/module/module.h"
-#include "libmcount/thread/thread.h"
+#include "libmcount/code/trampolines.h"
 
-/* No code is changed without this. It tells the user if patching cannot work. Context: ordinary. */
-void patch_start(void);
+/* No code is changed without this. It tells the user if patching cannot work. `sees_every_signal`
+ * says that our handler comes before the program's, and before a fatal signal's default action.
+ * Context: ordinary. */
+void patch_start(bool sees_every_signal, function_finder *find_function);
 
 /* Whether calls may be sent to trampolines. */
 INTERNAL bool patch_makes_trampolines;
 
-/* Now and then, sends the calling thread's busy arcs to trampolines. Call it at each tick of the
- * thread's timer, on the runtime's stack. */
+/* From now on, trampolines suit any number of threads. A second thread must call this before it
+ * runs profiled code. So must a process that may soon lose the right to change its code. */
+void patch_expect_threads(void);
+
+/* Now and then, sends the calling thread's busy arcs to trampolines. Call it at each signal of
+ * the thread's clocks, on the runtime's stack. */
 void patch_review(struct thread *thread);
 
 /* A call from `site`, the hook's return address, was left uncounted. */
@@ -29,5 +34,7 @@ void patch_resume(void);
 /* Puts back what must not be left changed in a library that is about to be unmapped. NULL stands
  * for any library that will give no notice of that. */
 void patch_before_unloading(const struct module *module);
+
+void patch_after_fork(void);
 
 #endif

@@ -1,53 +1,45 @@
 #include "libmcount/code/trampolines.h"
 
-#include "libmcount/arch/patching.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/code/areas.h"
 #include "libmcount/code/call_site.h"
+#include "libmcount/code/writing.h"
 
-/* Counter 0 is always 1, so a 0 there shows that the kernel has wiped them in a forked child. */
-enum { FIRST_SITE = 1, MOST_SITES = 8000, COUNTERS_BYTES = MOST_SITES * sizeof(uint64_t) };
-enum { AREA_BYTES = 64 << 10, SMALL_AREA_BYTES = 8 << 10, MOST_AREAS = 256 };
+enum { MOST_TRAMPOLINES = 16000 };
 
-static struct site {
-    struct arc arc;
-    struct arch_trampoline trampoline;
-    uintptr_t at;                 /* of the trampoline */
-    const struct module *ends[2]; /* the caller's and the callee's */
-    bool is_redirected;           /* or may be, in a child forked meanwhile */
-} * sites;
-static size_t site_count = FIRST_SITE;
+static struct trampoline *trampolines;
+static size_t trampoline_count;
+static bool copies_callees;
+static function_finder *find_function;
 
-/* Memory for trampolines, which must be near their sites. */
-static struct area {
-    uintptr_t start, next, end;
-} areas[MOST_AREAS];
-static size_t area_count;
+bool trampolines_have_one_thread;
 
-static THREAD_LOCAL uint64_t *own_counters;
+/* A trampoline that is being made. */
+struct draft {
+    struct arch_plan plan;
+    struct trampoline trampoline;
+    struct image image; /* of the code that is rewritten */
+    struct arch_trampoline made;
+};
 
-bool trampolines_start(void)
+bool trampolines_start(bool may_copy, function_finder *finder)
 {
-    sites = pages_get_inherited(MOST_SITES * sizeof *sites);
-    return sites;
+    copies_callees = may_copy;
+    find_function = finder;
+    trampolines = pages_get_inherited(MOST_TRAMPOLINES * sizeof *trampolines);
+    return trampolines && counters_start();
 }
 
-void trampolines_attach(struct thread *thread)
+size_t trampolines_made(void)
 {
-    uint64_t *counters = sites && !thread->counters ? pages_get_wiped(COUNTERS_BYTES) : NULL;
-    if (counters) {
-        counters[0] = 1;
-        STORE(thread->counters, counters);
-    }
-    own_counters = thread->counters;
+    return trampoline_count;
 }
 
-void trampolines_forget(struct thread *thread)
+static bool are_equal(const void *a, const void *b, size_t size)
 {
-    if (!thread->counters)
-        return;
-    if (thread->counters[0] != 0)
-        pages_clear(thread->counters, COUNTERS_BYTES);
-    thread->counters[0] = 1;
+    while (size > 0 && ((const char *)a)[size - 1] == ((const char *)b)[size - 1])
+        size--;
+    return size == 0;
 }
 
 /* NULL unless the file that the hook identified at this address is still there. */
@@ -59,170 +51,190 @@ static const struct module *still_at(uintptr_t address, struct image *image)
     return is_there ? module : NULL;
 }
 
-/* Fills in all that can be read from the code. False unless the call is certain to lead straight to
- * that call of the hook. */
-static bool read_site(struct site *site, struct image *image)
+/* Whether a call of the hook returns here, or did until an entry trampoline took its place. */
+static bool is_hook_return(uintptr_t address)
 {
-    struct arch_trampoline *trampoline = &site->trampoline;
-    struct image callees;
-    site->ends[0] = still_at(trampoline->site - 1, image);
-    site->ends[1] = still_at(trampoline->hook_return - 1, &callees);
-    if (!site->ends[0] || !site->ends[1] || !LOAD(site->ends[0]->is_profiled) ||
-        !image_can_read(image, trampoline->site - BRANCH_BYTES, BRANCH_BYTES) ||
-        !(trampoline->target = arch_read_direct_call(trampoline->site)))
-        return false;
-    trampoline->slot = code_slot_of(image, trampoline->target);
-    trampoline->callee =
-        trampoline->slot ? *(const uintptr_t *)trampoline->slot : trampoline->target;
-    return trampoline->callee < trampoline->hook_return &&
-           image_can_read(&callees, trampoline->callee,
-                          trampoline->hook_return - trampoline->callee) &&
-           arch_read_prologue(trampoline) && call_site_is_hooks(trampoline->hook_return);
+    uintptr_t trampoline = arch_read_entry_jump(address);
+    return (trampoline && address - areas_original(trampoline) - 1 < BRANCH_BYTES) ||
+           call_site_hook(address);
 }
 
-/* The trampoline needs the module's PLT too, so all of the module must be in its reach. */
-static bool is_near(uintptr_t start, struct code_range module)
+/* Whether a thread must have passed the hook, or a trampoline, before it makes this call. */
+static bool is_in_profiled_function(uintptr_t caller)
 {
-    return start - module.low + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES &&
-           start - module.high + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES;
+    struct code_range function = find_function(caller - 1);
+    struct arch_call call;
+    for (uintptr_t end = function.low + 1;
+         function.low && end < caller && end <= function.low + ARCH_PROLOGUE_BYTES; end++)
+        if ((arch_read_call((unsigned char *)end, &call) || arch_read_entry_jump(end)) &&
+            is_hook_return(end))
+            return true;
+    return false;
 }
 
-/* At `wanted`; or with `may_move`, wherever the kernel has room that is near enough. */
-static struct area *add_area(uintptr_t wanted, size_t size, struct code_range module, bool may_move)
+/* Starts a plan. Returns the callee's module, or NULL. */
+static const struct module *read_callee(struct draft *draft, uintptr_t hook_return,
+                                        struct image *image)
 {
-    void *memory = area_count < MOST_AREAS ? pages_get_near(wanted, size) : NULL;
-    uintptr_t start = (uintptr_t)memory;
-    if (!memory || !is_near(start, module) || (start != wanted && !may_move)) {
-        pages_put(memory, size);
+    const struct module *module = still_at(hook_return - 1, image);
+    draft->plan = (struct arch_plan){hook_return, hook_return, .counters = &counters_own};
+    draft->trampoline = (struct trampoline){0};
+    if (!module || !image_can_read(image, hook_return, 2))
         return NULL;
-    }
-    areas[area_count] = (struct area){start, start, start + size};
-    STORE(area_count, area_count + 1);
-    return &areas[area_count - 1];
+    if (copies_callees)
+        draft->plan.code_end =
+            image->bias + image_readable_around(image, hook_return - image->bias).high;
+    return module;
 }
 
-/* A new area is asked for just below the module, since the heap grows above an executable. If that
- * place is taken the kernel chooses one, which is near enough for a library. */
-static struct area *usual_area(struct code_range module)
+static bool add_caller(struct draft *draft, uintptr_t caller, const struct module *callers,
+                       const struct module *callees)
 {
-    uintptr_t lowest = module.low;
-    for (struct area *area = areas; area < areas + area_count; area++) {
-        if (!is_near(area->start, module) || area->end - area->start != AREA_BYTES)
-            continue;
-        if (area->next + ARCH_TRAMPOLINE_BYTES <= area->end)
-            return area;
-        lowest = area->start < lowest ? area->start : lowest;
-    }
-    return add_area((lowest & -AREA_BYTES) - AREA_BYTES, AREA_BYTES, module, true);
+    struct counter *counter = counters_intern(caller, draft->plan.hook_return,
+                                              (const struct module *[]){callers, callees});
+    if (!counter)
+        return false;
+    size_t number = counter_number(counter);
+    struct code_range module = image_extent(&draft->image);
+    bool is_fixed = trampolines_have_one_thread && callers && LOAD(callers->is_profiled) &&
+                    is_in_profiled_function(caller) && areas_room_near(module);
+    draft->plan.callers[draft->plan.caller_count++] =
+        (struct arch_caller){caller, number, is_fixed ? areas_words_near(module) + number : NULL};
+    draft->trampoline.counters[draft->trampoline.counter_count++] = counter;
+    return true;
 }
 
-/* For a call that cannot be changed to lead just anywhere. An executable at a low address has no
- * room below it, so there the trampoline goes as far above as it can. */
-static struct area *area_of_its_own(const struct arch_trampoline *trampoline,
-                                    struct code_range module)
+/* Makes the draft's code for that address. */
+static bool place(struct draft *draft, uintptr_t at)
 {
-    bool is_low = trampoline->target < ARCH_REACH_BYTES;
-    for (uintptr_t step = 1; step <= 32; step++) {
-        uintptr_t at = is_low
-                           ? trampoline->target + ARCH_REACH_BYTES - step * ARCH_TRAMPOLINE_STRIDE
-                           : trampoline->target - step * ARCH_TRAMPOLINE_STRIDE;
-        struct area *area = add_area(at & -(SMALL_AREA_BYTES / 2), SMALL_AREA_BYTES, module, false);
-        if (area) {
-            area->next = at;
-            return area;
-        }
-    }
-    return NULL;
+    draft->trampoline.at = at;
+    return at && arch_plan_rewrite(&draft->plan, at, &draft->trampoline.rewrite) &&
+           arch_make_trampoline(&draft->plan, at, &draft->made);
 }
 
-/* A site that was redirected before has its trampoline still, unless its code has changed. */
-static struct site *find_earlier(struct site *site)
+/* What was rewritten before has its trampoline still, unless the code has changed. */
+static struct trampoline *find_earlier(struct draft *draft)
 {
-    for (struct site *old = sites + site_count - 1; old >= sites + FIRST_SITE; old--) {
-        if (old->trampoline.site != site->trampoline.site ||
-            old->trampoline.target != site->trampoline.target)
-            continue;
-        unsigned char code[ARCH_TRAMPOLINE_BYTES] = {0};
-        site->at = old->at;
-        arch_make_trampoline(&site->trampoline, site->at, &own_counters, (size_t)(old - sites),
-                             code);
-        size_t same = 0;
-        while (same < site->trampoline.size && code[same] == ((const unsigned char *)old->at)[same])
-            same++;
-        if (same == old->trampoline.size && site->ends[0] == old->ends[0] &&
-            site->ends[1] == old->ends[1])
+    const struct trampoline *wanted = &draft->trampoline;
+    for (struct trampoline *old = trampolines + trampoline_count; old-- > trampolines;)
+        if (old->counters[0] == wanted->counters[0] && old->rewritten == wanted->rewritten &&
+            are_equal(old->counters, wanted->counters, sizeof old->counters) &&
+            place(draft, old->at) && old->rewrite.at == wanted->rewrite.at &&
+            are_equal(old->rewrite.built, wanted->rewrite.built, sizeof old->rewrite.built) &&
+            are_equal((const void *)old->at, draft->made.code, draft->made.size))
             return old;
-    }
     return NULL;
 }
 
-static int add(struct site *site, const struct image *image)
+/* A direct call that lies across two cache lines can lead only to certain addresses. */
+static int add(struct draft *draft)
 {
-    struct area *area = site_count < MOST_SITES ? usual_area(image_extent(image)) : NULL;
-    if (area && !arch_can_redirect(&site->trampoline, area->next))
-        area = area_of_its_own(&site->trampoline, image_extent(image));
-    if (!area)
+    struct code_range module = image_extent(&draft->image);
+    uintptr_t near = trampoline_count < MOST_TRAMPOLINES ? areas_room_near(module) : 0;
+    if (!place(draft, near) &&
+        !(near && draft->plan.target && arch_make_trampoline(&draft->plan, near, &draft->made) &&
+          place(draft, areas_room_in_stride(draft->plan.target, module))))
         return -ENOENT;
-    site->at = area->next;
-    struct code_range room = {site->at, site->at + ARCH_TRAMPOLINE_BYTES};
-    int result = code_allow_writing(NULL, room, true);
+    int result = areas_store(draft->trampoline.at, &draft->made);
     if (result < 0)
         return result;
-    arch_make_trampoline(&site->trampoline, site->at, &own_counters, site_count,
-                         (unsigned char *)site->at);
-    code_allow_writing(NULL, room, false);
-    area->next = (site->at + site->trampoline.size + ARCH_TRAMPOLINE_ALIGNMENT - 1) &
-                 -ARCH_TRAMPOLINE_ALIGNMENT;
-    site->arc = (struct arc){site->trampoline.site, site->trampoline.hook_return, 0, 0};
-    sites[site_count] = *site;
-    STORE(site_count, site_count + 1);
+    trampolines[trampoline_count] = draft->trampoline;
+    STORE(trampoline_count, trampoline_count + 1);
     return 0;
 }
 
-static int point(struct site *site, const struct image *image, uintptr_t to)
+static int rewrite(struct trampoline *trampoline, const struct image *image, bool is_changed)
 {
-    struct code_range call = {site->trampoline.site - BRANCH_BYTES, site->trampoline.site};
-    int result = code_allow_writing(image, call, true);
+    int result = writing_open(image, trampoline->rewrite.at, trampoline->rewrite.size);
     if (result < 0)
         return result;
-    STORE(site->is_redirected, true);
-    arch_redirect(&site->trampoline, to);
-    STORE(site->is_redirected, to == site->at);
-    code_allow_writing(image, call, false);
+    STORE(trampoline->is_in_use, true);
+    arch_rewrite(&trampoline->rewrite, is_changed);
+    STORE(trampoline->is_in_use, is_changed);
     return 0;
 }
 
-static bool leads_to_trampoline(const struct site *site)
+static int install(struct draft *draft, struct trampoline **installed)
 {
-    struct branch call = arch_call_before((const unsigned char *)site->trampoline.site);
-    return call.kind == BRANCH_DIRECT && call.target == site->at;
+    struct trampoline *earlier = find_earlier(draft);
+    int result = earlier ? 0 : add(draft);
+    if (result < 0)
+        return result;
+    *installed = earlier ? earlier : &trampolines[trampoline_count - 1];
+    return rewrite(*installed, &draft->image, true);
 }
 
-/* The site whose trampoline holds this address, or NULL. */
-static const struct site *site_of_trampoline(uintptr_t address)
+/* False unless the call is direct, and its callee starts before that call of the hook. */
+static bool read_site(struct draft *draft, uintptr_t site, const struct image *callees)
 {
-    bool is_in_area = false;
-    for (size_t i = 0; i < LOAD(area_count); i++)
-        is_in_area |= address >= areas[i].start && address < areas[i].end;
-    for (size_t i = FIRST_SITE; is_in_area && i < LOAD(site_count); i++)
-        if (address - sites[i].at < sites[i].trampoline.size)
-            return &sites[i];
+    struct arch_plan *plan = &draft->plan;
+    if (!image_can_read(&draft->image, site - BRANCH_BYTES, BRANCH_BYTES) ||
+        !(plan->target = arch_read_direct_call(site)))
+        return false;
+    plan->slot = call_site_slot_of(&draft->image, plan->target);
+    plan->callee = plan->slot ? *(const uintptr_t *)plan->slot : plan->target;
+    return plan->callee < plan->hook_return &&
+           image_can_read(callees, plan->callee, plan->hook_return - plan->callee);
+}
+
+static const struct trampoline *starting_at(uintptr_t address)
+{
+    for (size_t i = areas_original(address) != address ? LOAD(trampoline_count) : 0; i-- > 0;)
+        if (trampolines[i].at == address)
+            return &trampolines[i];
     return NULL;
 }
 
-int trampolines_redirect(uintptr_t return_address, uintptr_t hook_return)
+uintptr_t trampolines_original_target(uintptr_t address)
 {
+    const struct trampoline *trampoline = starting_at(address);
+    return trampoline && trampoline->target ? trampoline->target : areas_original(address);
+}
+
+int trampolines_for_site(uintptr_t site, uintptr_t hook_return)
+{
+    struct draft draft;
     struct image image;
-    struct site found = {.trampoline = {.site = return_address, .hook_return = hook_return}};
-    if (!read_site(&found, &image)) {
-        const struct site *done =
-            site_of_trampoline(found.trampoline.target); /* by another thread */
-        return done && done->trampoline.hook_return == hook_return ? 0 : -ENOENT;
+    const struct module *callees = read_callee(&draft, hook_return, &image);
+    const struct module *callers = still_at(site - 1, &draft.image);
+    if (!callees || !callers || !LOAD(callers->is_profiled))
+        return -ENOENT;
+    draft.trampoline.rewritten = callers;
+    if (!read_site(&draft, site, &image)) {
+        const struct trampoline *done = starting_at(draft.plan.target); /* by another thread */
+        return done && arc_callee(&done->counters[0]->arc) == hook_return ? 0 : -ENOENT;
     }
-    struct site *site = find_earlier(&found);
-    int result = site ? 0 : add(&found, &image);
-    site = site ? site : &sites[site_count - 1];
-    return result < 0 ? result : point(site, &image, site->at);
+    draft.trampoline.target = draft.plan.target;
+    if (!is_hook_return(hook_return) || !add_caller(&draft, site, callers, callees))
+        return -ENOENT;
+    return install(&draft, &(struct trampoline *){NULL});
+}
+
+int trampolines_for_entry(uintptr_t hook_return, const uintptr_t *callers, size_t count,
+                          struct trampoline **entry)
+{
+    struct draft draft;
+    const struct module *callees = read_callee(&draft, hook_return, &draft.image);
+    if (!callees || !(draft.plan.hook = call_site_hook(hook_return)))
+        return -ENOENT;
+    draft.trampoline.rewritten = callees;
+    for (size_t i = 0; i < count; i++)
+        if (!add_caller(&draft, callers[i], modules_at(callers[i] - 1), callees))
+            return -ENOENT;
+    return install(&draft, entry);
+}
+
+/* Its library may have left without notice. */
+int trampoline_undo(struct trampoline *trampoline)
+{
+    const struct arch_rewrite *change = &trampoline->rewrite;
+    struct image image;
+    if (modules_find(change->at, &image) == trampoline->rewritten &&
+        image_can_read(&image, change->at, change->size) &&
+        are_equal((const void *)change->at, change->changed, change->size))
+        return rewrite(trampoline, &image, false);
+    trampoline->is_in_use = false;
+    return 0;
 }
 
 int trampolines_undo(bool (*is_meant)(const struct module *module, const void *context),
@@ -230,57 +242,20 @@ int trampolines_undo(bool (*is_meant)(const struct module *module, const void *c
 {
     int refusal = 0;
     size_t before = *count;
-    for (size_t i = FIRST_SITE; i < site_count; i++) {
-        struct site *site = &sites[i];
-        if (!site->is_redirected ||
-            (is_meant && !is_meant(site->ends[0], context) && !is_meant(site->ends[1], context)))
+    for (size_t i = 0; i < trampoline_count; i++) {
+        struct trampoline *trampoline = &trampolines[i];
+        bool goes = !is_meant;
+        for (size_t end = 0; trampoline->is_in_use && end < 2 * trampoline->counter_count; end++) {
+            const struct module *module = trampoline->counters[end / 2]->ends[end % 2];
+            goes = goes || (module && is_meant(module, context));
+        }
+        if (!goes || !trampoline->is_in_use)
             continue;
-        /* Its library may have left without notice. */
-        struct image image;
-        bool is_there =
-            modules_find(site->trampoline.site - 1, &image) == site->ends[0] &&
-            image_can_read(&image, site->trampoline.site - BRANCH_BYTES, BRANCH_BYTES) &&
-            leads_to_trampoline(site);
-        int result = is_there ? point(site, &image, site->trampoline.target) : 0;
-        site->is_redirected = result < 0;
+        int result = trampoline_undo(trampoline);
         refusal = result < 0 ? result : refusal;
         ++*count;
     }
     if (*count > before)
-        code_publish();
+        writing_publish();
     return refusal;
-}
-
-void trampolines_visit(const struct module *module, const struct arc_visitor *visitor)
-{
-    for (size_t i = FIRST_SITE; i < LOAD(site_count); i++) {
-        if (module && sites[i].ends[0] != module && sites[i].ends[1] != module)
-            continue;
-        sites[i].arc.count = 0;
-        for (const struct thread *thread = threads_first(); thread; thread = thread->next)
-            sites[i].arc.count += LOAD(thread->counters) ? LOAD(thread->counters[i]) : 0;
-        visitor->visit(&sites[i].arc, visitor->context);
-    }
-}
-
-uintptr_t trampolines_original_target(uintptr_t address)
-{
-    const struct site *site = site_of_trampoline(address);
-    return site && address == site->at ? site->trampoline.target : address;
-}
-
-void trampolines_leave(ucontext_t *context)
-{
-    const struct site *site = site_of_trampoline(arch_interrupted_pc(context));
-    if (site)
-        arch_leave_trampoline(&site->trampoline, arch_interrupted_pc(context) - site->at, context);
-}
-
-/* A child that ran no fork handlers may have counted for some time, in counters that were wiped. */
-void trampolines_after_fork(void)
-{
-    for (size_t i = FIRST_SITE; i < site_count; i++)
-        sites[i].arc.taken = 0;
-    if (thread_current())
-        trampolines_forget(thread_current());
 }

@@ -1,48 +1,66 @@
-/* Counts busy direct calls where they are made, so that they skip the hook.
+/* Counts busy calls in code that is made at run time, so that they skip the hook.
  *
- * A trampoline stands for one call site. It repeats the callee's prologue, adds 1 to the calling
- * thread's counter for the site, and jumps into the callee just behind its call of the hook. The
- * site is then redirected to the trampoline. A trampoline is never changed or freed, since a thread
- * may be in it. Failure is a negative error number. Context: anywhere, but for the first. */
+ * A site trampoline stands for one direct call, which is redirected to it. It repeats the callee's
+ * prologue and counts. An entry trampoline takes the place of a function's call of the hook. It
+ * counts the calls of a few callers, and passes the rest on to the hook. Either kind then goes on
+ * behind the callee's call of the hook.
+ *
+ * Failure is a negative error number: -ENOENT if the change is not safe or there is no room for it,
+ * or else the kernel's refusal to make code writable. Context: anywhere but for the first, one
+ * thread at a time, on the runtime's stack. Call writing_close afterwards. */
 #ifndef LIBMCOUNT_CODE_TRAMPOLINES_H
 #define LIBMCOUNT_CODE_TRAMPOLINES_H
 
-#include "libmcount/module/module.h"
-#include "libmcount/thread/thread.h"
+#include "libmcount/arch/patching.h"
+#include "libmcount/code/counters.h"
 
-/* Without it the rest does nothing. False if there is no memory. Context: ordinary. */
-bool trampolines_start(void);
+struct trampoline {
+    struct arch_rewrite rewrite;
+    uintptr_t at;
+    uintptr_t target; /* of a redirected call, as it was built */
+    const struct module *rewritten;
+    bool is_in_use; /* or may be, in a child forked meanwhile */
+    size_t counter_count;
+    struct counter *counters[ARCH_MOST_CALLERS];
+};
 
-/* Gives the calling thread its counters. Until then its calls reach the hook. */
-void trampolines_attach(struct thread *thread);
+/* The function at an address, by its unwind data; empty if it has none. Its code may be read, with
+ * the margins that arch/decoding.h asks for. */
+typedef struct code_range function_finder(uintptr_t address);
 
-/* In a forked child: empties the counters of a record that comes from the parent. */
-void trampolines_forget(struct thread *thread);
+/* While this is set, a count is one instruction: it adds 1 to a word at a fixed address, which only
+ * one thread may do. Calls from code without the hook still go to the thread's own counters. So any
+ * other thread reaches the slow path before it reaches such a count, and there all trampolines must
+ * be undone. */
+INTERNAL bool trampolines_have_one_thread;
 
-/* These two are for one thread at a time, on the runtime's stack. */
+/* With `copies_callees`, a trampoline may go on with a copy of the callee's first instructions.
+ * Those may fault, so every fatal signal must then reach our handler. False if there is no memory.
+ * Context: ordinary. */
+bool trampolines_start(bool copies_callees, function_finder *find_function);
 
 /* Redirects the call that returns to `site` and has reached the hook call that returns to
- * `hook_return`. Gives -ENOENT if that is not safe or there is no room for it, or else the kernel's
- * refusal to make code writable. */
-int trampolines_redirect(uintptr_t site, uintptr_t hook_return);
+ * `hook_return`. */
+int trampolines_for_site(uintptr_t site, uintptr_t hook_return);
 
-/* Sends calls straight to their callees again: those with an end in a module for which `is_meant`
- * is true, or all if it is NULL. Adds their number to `*count`. Returns 0, or the last error. */
+/* Replaces that call of the hook, which must be in place, and counts the calls that return to these
+ * callers. The busiest comes first. */
+int trampolines_for_entry(uintptr_t hook_return, const uintptr_t *callers, size_t count,
+                          struct trampoline **entry);
+
+/* Puts the program's instruction back. Threads may still enter the trampoline for a moment. */
+int trampoline_undo(struct trampoline *trampoline);
+
+/* Undoes, for all threads, those that count an arc with an end in a module for which `is_meant` is
+ * true, or all if it is NULL. Adds their number to `*count`. Returns 0, or the last error. */
 int trampolines_undo(bool (*is_meant)(const struct module *module, const void *context),
                      const void *context, size_t *count);
 
-/* Visits an arc for each site, with the sum of the threads' counters. If `module` is not NULL, only
- * those that have an end in it. Under the snapshot lock. */
-void trampolines_visit(const struct module *module, const struct arc_visitor *visitor);
-
-/* If this is the address of a trampoline, what its site called before. Otherwise the address
- * itself. */
+/* For the target of a call or a jump, the place in the program's own code that it stands for. Any
+ * thread may ask at any time. */
 uintptr_t trampolines_original_target(uintptr_t address);
 
-/* Nothing has unwind data for a trampoline, so a signal that finds the thread in one first moves it
- * to the program's own code. */
-void trampolines_leave(ucontext_t *context);
-
-void trampolines_after_fork(void);
+/* How many have been made. */
+size_t trampolines_made(void);
 
 #endif

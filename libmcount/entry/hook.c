@@ -87,6 +87,7 @@ static void count(uintptr_t caller, uintptr_t callee, struct hook_view *view)
 
     struct thread *thread = thread_current() ? thread_current() : recorder_attach();
     if (!thread) {
+        patch_expect_threads();
         struct arc *arc = count_in_common(caller, callee);
         if (arc)
             libraries_identify(arc);

@@ -4,12 +4,12 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/patch.h"
-#include "libmcount/code/trampolines.h"
 #include "libmcount/entry/pause.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/source/source.h"
 #include "libmcount/thread/recording.h"
+#include "libmcount/unwind/calls.h"
 
 #include <sys/auxv.h>
 
@@ -20,7 +20,8 @@ static bool *wiped_in_child;
 static const struct recorder_listener *listener;
 static int pid;
 
-void recorder_start(const struct settings *settings, const struct recorder_listener *new_listener)
+void recorder_start(const struct settings *settings, bool sees_every_signal,
+                    const struct recorder_listener *new_listener)
 {
     listener = new_listener;
     pages_start(getauxval(AT_PAGESZ));
@@ -31,7 +32,7 @@ void recorder_start(const struct settings *settings, const struct recorder_liste
     }
     modules_start();
     if (settings->patch)
-        patch_start();
+        patch_start(sees_every_signal, calls_function_at);
     sampler_start(settings);
     pause_start(settings);
     snapshots_start(settings);
@@ -58,6 +59,8 @@ struct thread *recorder_attach(void)
         SOURCES_CALL(attach_thread, thread);
         sampler_attach(thread, mask);
     }
+    if (threads_claimed() > 1)
+        patch_expect_threads();
     mask_restore(mask);
     return thread;
 }
@@ -111,7 +114,7 @@ static void start_again(void *is_late)
     pages_after_fork(recorder_slow_paths != 0);
     threads_after_fork();
     recording_after_fork();
-    trampolines_after_fork();
+    patch_after_fork();
     snapshots_after_fork();
     sampler_after_fork(*(bool *)is_late);
     listener->forked();

@@ -14,8 +14,9 @@ struct recorder_listener {
     void (*forked)(void);
 };
 
-/* Context: ordinary. */
-void recorder_start(const struct settings *settings, const struct recorder_listener *listener);
+/* code/patch.h explains `sees_every_signal`. Context: ordinary. */
+void recorder_start(const struct settings *settings, bool sees_every_signal,
+                    const struct recorder_listener *listener);
 
 /* The rest may be called anywhere, once it has started. */
 

@@ -220,8 +220,7 @@ void sampler_record(const ucontext_t *context, enum clock_kind sender)
     FETCH_ADD(accounted_ns, report.weight.ns + report.weight.missed_kernel_ns);
     add_missed(report.weight.missed_ns);
     sampler_record_own(report.own_ns);
-    if (sender == CLOCK_KIND_TICK)
-        patch_review(thread);
+    patch_review(thread);
     if (!is_recording() || arch_interrupted_pc(context) == 0)
         return;
     cpu_add_statistic(STAT_READY_NS, report.ready_ns);

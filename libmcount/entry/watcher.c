@@ -1,6 +1,7 @@
 #include "libmcount/entry/watcher.h"
 
 #include "libmcount/base/hash.h"
+#include "libmcount/code/areas.h"
 #include "libmcount/entry/sampler.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/stack/backtrace.h"
@@ -61,8 +62,8 @@ static bool find(struct watch *watch)
     else if (place.state == TASK_HAS_ENDED)
         watch_see_end(watch);
     else if (place.state == TASK_WAITS)
-        backtrace_of_other(context, watch->thread->stack_context, place.sp, place.pc, see,
-                           &sighting);
+        backtrace_of_other(context, watch->thread->stack_context, place.sp,
+                           areas_original(place.pc), see, &sighting);
     return !sighting.has_moved;
 }
 

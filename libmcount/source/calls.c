@@ -1,7 +1,7 @@
 #include "libmcount/source/calls.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/code/trampolines.h"
+#include "libmcount/code/counters.h"
 
 /* The tallies had no memory for some calls, which are still in the threads' tables. */
 static bool some_stayed_behind;
@@ -18,7 +18,7 @@ static void visit_every_arc(struct pass *pass, void (*visit)(struct arc *, void 
 {
     pass->visitor.visit = visit;
     pass->visitor.context = pass;
-    trampolines_visit(NULL, &pass->visitor);
+    counters_visit(NULL, &pass->visitor);
     arc_table_visit(threads_common_calls(), &pass->visitor);
     for (struct thread *thread = threads_first(); thread; thread = thread->next) {
         arc_table_visit(&thread->calls, &pass->visitor);
@@ -192,7 +192,7 @@ static void retire(struct arc *arc, void *context)
                     (module_holds(pass->wanted, arc->caller - 1) ? ARC_CALLER_KNOWN : 0);
     if (!ends)
         return;
-    __atomic_fetch_and(&arc->taken, ~(ends | ARC_NEEDS_HOOK), __ATOMIC_SEQ_CST);
+    __atomic_fetch_and(&arc->taken, ~(ends | ARC_NEEDS_ENTRY), __ATOMIC_SEQ_CST);
     arc_close(arc);
     take(arc, context);
     if ((ends & ARC_CALLEE_KNOWN) && some_stayed_behind)
@@ -202,7 +202,7 @@ static void retire(struct arc *arc, void *context)
 void calls_retire(struct module *module)
 {
     struct pass pass = {.visitor = {retire, &pass, false}, .wanted = module};
-    trampolines_visit(module, &pass.visitor);
+    counters_visit(module, &pass.visitor);
     if (!arc_list_empty(&module->arcs, &pass.visitor))
         visit_every_arc(&pass, retire);
     /* Merges duplicates, which would pile up for a plugin that is loaded again and again. */
@@ -217,7 +217,7 @@ const struct source calls_source = {
     .visit = visit,
     .commit = commit,
     .after_fork = after_fork,
-    .forget_thread = trampolines_forget,
-    .attach_thread = trampolines_attach,
+    .forget_thread = counters_forget,
+    .attach_thread = counters_attach,
     .reset = reset,
 };

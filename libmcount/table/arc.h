@@ -25,11 +25,11 @@ struct arc {
 #define ARC_BOTH_KNOWN (ARC_CALLER_KNOWN | ARC_CALLEE_KNOWN)
 
 /* Set once it is known that the arc's calls cannot be counted where they are made. */
-#define ARC_NEEDS_HOOK (UINT64_C(1) << 61)
+#define ARC_NEEDS_ENTRY (UINT64_C(1) << 61)
 
 static inline uint64_t arc_untaken(const struct arc *arc)
 {
-    return (LOAD(arc->count) - LOAD(arc->taken)) & (ARC_NEEDS_HOOK - 1);
+    return (LOAD(arc->count) - LOAD(arc->taken)) & (ARC_NEEDS_ENTRY - 1);
 }
 
 _Static_assert(offsetof(struct arc, caller) == HOOK_ARC_CALLER &&

@@ -66,8 +66,7 @@ void arc_cache_review(struct arc_cache *cache)
     struct arc *slots = pages_get_wiped(generation_bytes(next));
     if (!slots)
         return;
-    if (is_crowded)
-        pages_prepare(slots, generation_bytes(next));
+    pages_prepare(slots, generation_bytes(next));
     if (!SWAP_IF(cache->generation[next].slots, NULL, slots)) /* an interruption came first */
         pages_put(slots, generation_bytes(next));
     cache->hits_reviewed = 0;
@@ -140,8 +139,10 @@ void arc_cache_visit(const struct arc_cache *cache, const struct arc_visitor *vi
 
 void arc_cache_clear(struct arc_cache *cache)
 {
-    for (unsigned i = 0; i < cache->generations; i++)
+    for (unsigned i = 0; i < cache->generations; i++) {
         pages_clear(cache->generation[i].slots, generation_bytes(i));
+        cache->generation[i].reviewed = NULL;
+    }
     cache->claims = cache->misses = 0;
     cache->hits_reviewed = 0;
 }

@@ -21,6 +21,7 @@ enum {
 
 struct arc_generation {
     struct arc *slots;
+    uint32_t *reviewed; /* for code/review.c: each slot's count when it last used that */
     /* A bit for each group of slots that may hold an open arc, so that closing costs what was
      * opened, not what could be. */
     uint32_t open_groups[ARC_CACHE_MOST_GROUPS / 32];

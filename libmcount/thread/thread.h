@@ -17,7 +17,7 @@ struct thread {
     struct clocks clocks;
     void *signal_stack, *stack_context, *walk,
         *watch;         /* of higher layers, kept here to be reused */
-    uint64_t *counters; /* of code/trampolines.h */
+    uint64_t *counters; /* of code/counters.h */
     int tid;
     struct thread *next;
 };

@@ -16,6 +16,17 @@ enum { TOP_FUNCTIONS = 3, NAME_WIDTH = 60 };
 /* With more than this, the profiler's time went to something else, such as labels or markers. */
 enum { MOST_NS_PER_CALL = 50 };
 
+/* --patch is suggested where it may save a twentieth of the time. It saves 1 to 2.5 ns on a call,
+ * and it needs some calls to find the busy ones. bench/compare shows the advice beside the saving.
+ */
+enum { WORTHWHILE_PART = 20, SAVED_PS_PER_CALL = 2500, FEWEST_CALLS = 500000 };
+
+#ifdef __x86_64__
+#define CAN_PATCH true
+#else
+#define CAN_PATCH false
+#endif
+
 /* Quotes a path, so that the advice can be pasted into a shell. The result is for free(). */
 static char *shell_word(const char *path)
 {
@@ -29,25 +40,30 @@ static char *shell_word(const char *path)
     return word;
 }
 
+/* Whether --patch may save that part of the time. The hook's samples alone do not tell: a short run
+ * has few, and some of what a call of the hook costs shows in its caller. */
+static bool patching_may_pay(int64_t calls, int64_t ns, const struct view *view)
+{
+    int64_t saved_ns = calls / 1000 * SAVED_PS_PER_CALL;
+    for (size_t i = 0; i < view->rows.count; i++) {
+        int64_t own_ns = view->rows.items[i].cost.self;
+        if (strcmp(view->rows.items[i].name, NAME_PROFILER) == 0 && own_ns > saved_ns &&
+            calls > own_ns / MOST_NS_PER_CALL)
+            saved_ns = own_ns;
+    }
+    return saved_ns > ns / WORTHWHILE_PART;
+}
+
 /* Suggests --patch only where it can help, and if the user has not set MCOUNT_PATCH. */
 static void suggest_patching(const struct profile *profile, const struct sample_type *type,
                              const struct view *view)
 {
-#ifdef __x86_64__
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     const char *setting = getenv("MCOUNT_PATCH");
-    if (!calls || type->is_arcs || (setting && setting[0]))
-        return;
-    for (size_t i = 0; i < view->rows.count; i++) {
-        int64_t ns = view->rows.items[i].cost.self;
-        if (strcmp(view->rows.items[i].name, NAME_PROFILER) == 0 && ns > type->total / 10 &&
-            calls->total > ns / MOST_NS_PER_CALL)
-            warn("%s of the time went to counting calls; 'mcount run --patch' cuts that for "
-                 "direct calls",
-                 amount_format_share(ns, type->total).text);
-    }
-#endif
-    (void)profile, (void)type, (void)view;
+    if (CAN_PATCH && calls && !type->is_arcs && !(setting && setting[0]) &&
+        calls->total >= FEWEST_CALLS && patching_may_pay(calls->total, type->total, view))
+        warn("with so many calls, counting them slows the program; 'mcount run --patch' counts "
+             "them faster");
 }
 
 static void summarise_peak(const struct profile *profile, const char *operand)

@@ -34,27 +34,28 @@
 	.cfi_adjust_cfa_offset -8
 .endm
 
-#define CALLEE 16(%rsp)
+/* Where the callee is, with that many registers pushed. */
+#define CALLEE(pushed) 8 * pushed(%rsp)
 
-/* Counts the call and returns if the arc at %rcx is the one. */
+/* Counts the call and returns if the arc at %rcx + 2 * %rax is the one. The callee is in %rdx. */
 .macro try_slot caller, otherwise
-	mov	CALLEE, %rax
-	cmp	%rax, HOOK_ARC_CALLEE(%rcx)
+	cmp	%rdx, HOOK_ARC_CALLEE(%rcx,%rax,2)
 	jne	\otherwise
-	mov	\caller, %rax
-	cmp	%rax, HOOK_ARC_CALLER(%rcx)
+	mov	\caller, %rdx
+	cmp	%rdx, HOOK_ARC_CALLER(%rcx,%rax,2)
 	jne	\otherwise
-	incq	HOOK_ARC_COUNT(%rcx)		/* one instruction, so no signal can split it */
 	.cfi_remember_state
+	restore	%rdx
+	incq	HOOK_ARC_COUNT(%rcx,%rax,2)	/* one instruction, so no signal can split it */
 	restore	%rcx
 	restore	%rax
 	ret
 	.cfi_restore_state
 .endm
 
-/* Returns on a hit. On a miss it falls through, with the caller in %rax. The caller is at
- * `offset`(`base`), and each push moves it by `step`. The order of the first instructions is
- * measured: others cost up to 5%. */
+/* Returns on a hit. On a miss it falls through, with %rax and %rcx pushed and the caller in %rax.
+ * The caller is at `offset`(`base`), and each push moves it by `step`. The order of the
+ * instructions is measured: others cost up to 20%. */
 .macro hit_path offset, base, step
 	landing_pad
 	save	%rax
@@ -62,18 +63,21 @@
 	save	%rcx
 	.if HOOK_IN_RUNTIME
 	cmpb	$0, hook_ready(%rip)
-	je	2f
+	je	3f
 	.endif
 	mov	__mcount_view_v1@gottpoff(%rip), %rcx
-	add	CALLEE, %eax
+	save	%rdx
+	mov	CALLEE(3), %rdx
+	add	%edx, %eax
 	and	%fs:HOOK_VIEW_MASK(%rcx), %eax
 	jz	2f
 	mov	%fs:HOOK_VIEW_SLOTS(%rcx), %rcx
-	lea	(%rcx,%rax,2), %rcx
-	try_slot \offset+2*\step(\base), 1f
-1:	xor	$2 * HOOK_GRANULE, %rcx
-	try_slot \offset+2*\step(\base), 2f
-2:	mov	\offset+2*\step(\base), %rax
+	try_slot \offset+3*\step(\base), 1f
+1:	xor	$HOOK_GRANULE, %eax
+	mov	CALLEE(3), %rdx
+	try_slot \offset+3*\step(\base), 2f
+2:	restore	%rdx
+3:	mov	\offset+2*\step(\base), %rax
 .endm
 
 /* Never through the PLT: lazy binding destroys %r10 and %r11. */
@@ -105,7 +109,7 @@
 	hook_name __fentry__
 	.cfi_startproc
 	hit_path 8, %rsp, 8
-	mov	CALLEE, %rcx
+	mov	CALLEE(2), %rcx
 	cmpw	$0x5a41, (%rcx)			/* pop %r10 follows: a nested function */
 	cmove	32(%rsp), %rax
 	miss
