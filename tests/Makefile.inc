@@ -68,6 +68,7 @@ runtime_tests = \
 	tests/runtime/control.test \
 	tests/runtime/counts.test \
 	tests/runtime/endings.test \
+	tests/runtime/entries.test \
 	tests/runtime/files.test \
 	tests/runtime/flags.test \
 	tests/runtime/footprint.test \

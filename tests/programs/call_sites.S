@@ -28,7 +28,9 @@
 
 	.text
 
-/* Expects %r11 to be the caller's %rbp. */
+/* Expects %r11 to be the caller's %rbp. Its code has what a trampoline's copy must get right:
+ * operands that are relative to %rip, branches, and flags that live on. */
+	.balign	64
 	function checked_callee
 #ifdef WITH_FENTRY
 	call	__fentry__
@@ -43,13 +45,23 @@
 	sub	%rbp, %rax
 	sub	(%rbp), %r11
 	or	%r11, %rax
+#endif
+	cmpl	$1000, thousand(%rip)
+	jne	1f
+	mov	thousand(%rip), %ecx
+	{disp32} ja 1f
+	lea	-1000(%rax,%rcx), %rax
+	jz	2f
+1:	ud2
+2:
+#ifndef WITH_FENTRY
 	leave_frame
 #endif
 	end_function checked_callee
 
 /* site NAME, PADDING, CALLEE */
 .macro site name, padding, callee
-	.balign	64
+	.balign	128
 	function \name
 	enter_frame
 	mov	%rbp, %r11
@@ -57,9 +69,30 @@
 	call	\callee
 	leave_frame
 	end_function \name
+	.balign	128
 .endm
 
-	site	checked_call, 0, checked_callee@PLT
+/* With WITH_POINTER these call through a pointer. With WITH_HOOK they are profiled themselves. */
+.macro checked_site name
+	.balign	128
+	function \name
+	enter_frame
+#ifdef WITH_HOOK
+	call	mcount
+#endif
+	mov	%rbp, %r11
+#ifdef WITH_POINTER
+	call	*pointer_to_checked(%rip)
+#else
+	call	checked_callee@PLT
+#endif
+	leave_frame
+	end_function \name
+	.balign	128
+.endm
+
+	checked_site checked_call
+	checked_site other_call
 
 /* Calls that lie across two cache lines in every way, backwards and forwards. */
 	.irp padding, 52, 53, 54, 55, 56, 57
@@ -76,6 +109,10 @@ sites_across_lines:
 	.endr
 	.quad	0
 	.size	sites_across_lines, . - sites_across_lines
+thousand:
+	.quad	1000
+pointer_to_checked:
+	.quad	checked_callee
 pointer_to_callee:
 	.quad	.Llater_callee
 	.popsection
@@ -114,5 +151,16 @@ pointer_to_callee:
 	xor	%eax, %eax
 	leave_frame
 	end_function later_callee
+
+/* Its call of the hook lies across two cache lines. */
+	.balign	128
+	function hook_across_lines
+	enter_frame
+	.fill	58, 1, 0x90
+	call	mcount
+	xor	%eax, %eax
+	leave_frame
+	end_function hook_across_lines
+	.balign	128
 
 	.section .note.GNU-stack, "", %progbits

@@ -2,14 +2,12 @@
  * child is stepped through the call; the others run to a breakpoint, which is much faster. x86
  * only.
  *
- * The first argument is the state that the hook finds, the second what the handler does. Each child
+ * The first argument is the state that the call finds, the second what the handler does. Each child
  * makes the call, then nine more on the same arc. Prints the number of children. */
 #include "grid.h"
-#include "rewritten.h"
 #include "scenario.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <semaphore.h>
 #include <setjmp.h>
 #include <stdbool.h>
@@ -28,9 +26,11 @@
 enum { MOST_STEPS = 10000, BREAKPOINT = 0xcc };
 
 #ifdef WITH_TRAMPOLINE
+#include "past_the_hook.h"
+
 #include <execinfo.h>
 
-long checked_call(void); /* in call_sites.S */
+long checked_call(void), other_call(void); /* in call_sites.S */
 #endif
 
 static sigjmp_buf back;
@@ -44,7 +44,7 @@ static UNPROFILED bool is(int which, const char *word)
 }
 
 /* The last target is called by nothing else. */
-static UNPROFILED void the_call(void)
+static INTACT UNPROFILED void the_call(void)
 {
 #ifdef WITH_TRAMPOLINE
     CHECK(checked_call() == 0);
@@ -237,12 +237,23 @@ static UNPROFILED void run_to(pid_t tid, long pc)
     } while (blocks_signals(tid));
 }
 
+#ifdef WITH_TRAMPOLINE
+/* "behind_another" has a busier caller beside ours, and "stranger" has only that one. */
+static UNPROFILED void warm_up(void)
+{
+    bool has_other = is(0, "behind_another") || is(0, "stranger");
+    REPEAT (has_other ? 3 : 0)
+        CHECK(other_call() == 0);
+    if (!is(0, "stranger"))
+        the_call();
+}
+#endif
+
 SCENARIO(step)
 {
 #ifdef WITH_TRAMPOLINE
-    struct code code = code_of(dlsym(RTLD_DEFAULT, "checked_call"));
-    call_until_rewritten(&code, 20);
-    CHECK(is_rewritten(&code) && backtrace(&outer_frame, 1) == 1);
+    call_until_past_the_hook(warm_up);
+    CHECK(backtrace(&outer_frame, 1) == 1);
 #endif
     CHECK(pipe(pipe_ends) == 0);
     pid_t pid = 0;

@@ -89,33 +89,36 @@ SCENARIO(controlled)
 static atomic_bool is_over;
 static atomic_long calls_made;
 
-static struct code in_library;
+static long (*in_library)(void);
 
 static void *run_through(void *unused)
 {
     for (; !is_over; calls_made += 1000)
         REPEAT (1000)
-            CHECK(((long (*)(void))in_library.function)() == 0);
+            CHECK(in_library() == 0);
     return unused;
 }
 
 static UNPROFILED void call_in_handler(int number)
 {
     (void)number;
-    CHECK(((long (*)(void))in_library.function)() == 0);
+    CHECK(in_library() == 0);
     calls_made++;
 }
 
-/* Each dlclose puts the calls of a library without notice back, while threads run through them. */
+/* Each dlclose puts the calls of a library without notice back, while threads run through them.
+ * The second argument is the function that changes. */
 SCENARIO(rewritten_under_threads)
 {
-    in_library = code_of(dlsym(dlopen(arguments[0], RTLD_NOW), "checked_call"));
+    void *library = dlopen(arguments[0], RTLD_NOW);
+    struct code changing = code_of(dlsym(library, arguments[1]));
+    in_library = (long (*)(void))dlsym(library, "checked_call");
     pthread_t workers[WORKERS];
     set_handler(SIGUSR1, call_in_handler, 0);
     for (int i = 0; i < WORKERS; i++)
         workers[i] = start_thread(run_through, NULL);
     for (int round = 0; round < 40; round++) {
-        while (!is_rewritten(&in_library)) {
+        while (!is_rewritten(&changing)) {
             CHECK(pthread_kill(workers[round % WORKERS], SIGUSR1) == 0);
             usleep(200);
         }

@@ -5,6 +5,7 @@
 #include "tool/base/shorten.h"
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
+#include "tool/model/sampling.h"
 #include "tool/report/headline.h"
 #include "tool/report/remarks.h"
 #include "tool/report/view.h"
@@ -55,13 +56,15 @@ static bool patching_may_pay(int64_t calls, int64_t ns, const struct view *view)
 }
 
 /* Suggests --patch only where it can help, and if the user has not set MCOUNT_PATCH. */
-static void suggest_patching(const struct profile *profile, const struct sample_type *type,
-                             const struct view *view)
+static void suggest_patching(const struct profile *profile, const struct view *view)
 {
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    struct usage usage = sampling_usage(profile);
+    int64_t ns = cpu ? cpu->total : usage.user_ns == ABSENT ? 0 : usage.user_ns + usage.system_ns;
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     const char *setting = getenv("MCOUNT_PATCH");
-    if (CAN_PATCH && calls && !type->is_arcs && !(setting && setting[0]) &&
-        calls->total >= FEWEST_CALLS && patching_may_pay(calls->total, type->total, view))
+    if (CAN_PATCH && calls && ns > 0 && !(setting && setting[0]) && calls->total >= FEWEST_CALLS &&
+        patching_may_pay(calls->total, ns, view))
         warn("with so many calls, counting them slows the program; 'mcount run --patch' counts "
              "them faster");
 }
@@ -102,7 +105,7 @@ void recap_print(const struct profile *profile, const char *output, bool is_of_r
         free(name);
     }
     if (is_of_run)
-        suggest_patching(profile, type, &view);
+        suggest_patching(profile, &view);
     free(view.rows.items);
     if (is_of_run || profile_find_type(profile, TYPE_WAIT))
         waiting_summarise(profile);
