@@ -38,3 +38,15 @@ fetch_lua() {
     fetch_source lua5.4 lua
     rm -f lua/src/luac.c
 }
+
+# SQLite into sqlite/, where sqlite3.c is then all of it.
+fetch_sqlite() {
+    fetch_source sqlite3 sqlite
+    [[ -e sqlite/sqlite3.c ]] || (cd sqlite && ./configure && make sqlite3.c) >/dev/null
+}
+
+# Ratios differ much between CPUs. A virtual machine may hide the model's name, but not its numbers.
+name_cpu() {
+    awk -F '\t*: ' '!($1 in of) { of[$1] = $2 }
+        END { print of["model name"] ", family " of["cpu family"] ", model " of["model"] "\n" }' /proc/cpuinfo
+}

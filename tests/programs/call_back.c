@@ -1,8 +1,18 @@
-/* A library that calls whatever it is given. */
+/* A library that calls whatever it is given, from the function NAME. */
 #include "support.h"
 
-__attribute__((aligned(128))) void call_back(void (*function)(void))
+#ifndef NAME
+#define NAME inner
+#endif
+
+static INTACT void NAME(void (*function)(void))
 {
     function();
+    KEEP();
+}
+
+void call_back(void (*function)(void))
+{
+    NAME(function);
     KEEP();
 }

@@ -5,7 +5,6 @@
 #include "tool/base/shorten.h"
 #include "tool/load/allocator.h"
 #include "tool/load/default.h"
-#include "tool/model/sampling.h"
 #include "tool/report/headline.h"
 #include "tool/report/remarks.h"
 #include "tool/report/view.h"
@@ -59,11 +58,10 @@ static bool patching_may_pay(int64_t calls, int64_t ns, const struct view *view)
 static void suggest_patching(const struct profile *profile, const struct view *view)
 {
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
-    struct usage usage = sampling_usage(profile);
-    int64_t ns = cpu ? cpu->total : usage.user_ns == ABSENT ? 0 : usage.user_ns + usage.system_ns;
+    int64_t ns = cpu ? cpu->total : (int64_t)profile->duration_ns;
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     const char *setting = getenv("MCOUNT_PATCH");
-    if (CAN_PATCH && calls && ns > 0 && !(setting && setting[0]) && calls->total >= FEWEST_CALLS &&
+    if (CAN_PATCH && calls && !(setting && setting[0]) && calls->total >= FEWEST_CALLS &&
         patching_may_pay(calls->total, ns, view))
         warn("with so many calls, counting them slows the program; 'mcount run --patch' counts "
              "them faster");
