@@ -58,7 +58,7 @@ static bool patching_may_pay(int64_t calls, int64_t ns, const struct view *view)
 static void suggest_patching(const struct profile *profile, const struct view *view)
 {
     const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
-    int64_t ns = cpu ? cpu->total : (int64_t)profile->duration_ns;
+    int64_t ns = cpu && cpu->total > 0 ? cpu->total : (int64_t)profile->duration_ns;
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     const char *setting = getenv("MCOUNT_PATCH");
     if (CAN_PATCH && calls && !(setting && setting[0]) && calls->total >= FEWEST_CALLS &&
