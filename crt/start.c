@@ -99,7 +99,7 @@ static void start(void)
         helper_threads_start(clone_helper);
     }
     output_start(&settings, trusts_environment);
-    recorder_start(&settings, settings.catch_signals && !is_guest && !rebinding.is_late, &listener);
+    recorder_start(&settings, !is_guest && !rebinding.is_late, &listener);
     checkpoints_start();
     live_start(settings.live);
     if (settings.hz == 0 && !is_guest) { /* then counting needs no system call, as in a sandbox */

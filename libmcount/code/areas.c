@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 enum { AREA_BYTES = 256 << 10, SMALL_AREA_BYTES = 8 << 10, MOST_AREAS = 256 };
+enum { MOST_BEFORE_SMALL_AREA = 192 }; /* which leaves room for large ones */
 enum { MOST_BYTES = ARCH_TRAMPOLINE_BYTES + ARCH_MOST_STEPS * sizeof(struct arch_step) };
 
 /* Trampolines fill an area from its start, and their steps from its end. Each step's offset is from
@@ -66,7 +67,7 @@ uintptr_t areas_room_in_stride(uintptr_t target, struct code_range module)
 {
     _Static_assert(MOST_BYTES <= SMALL_AREA_BYTES / 2, "it must fit");
     uintptr_t top = target < ARCH_REACH_BYTES ? target + ARCH_REACH_BYTES : target;
-    for (uintptr_t step = 1; step <= 32; step++) {
+    for (uintptr_t step = 1; step <= 32 && area_count < MOST_BEFORE_SMALL_AREA; step++) {
         uintptr_t at = top - step * ARCH_TRAMPOLINE_STRIDE;
         if (add_area(at & -(SMALL_AREA_BYTES / 2), SMALL_AREA_BYTES, module, false))
             return at;
@@ -102,7 +103,7 @@ uint64_t *areas_next_words(size_t *place)
 int areas_store(uintptr_t at, const struct arch_trampoline *trampoline)
 {
     struct area *area = area_of(at);
-    int result = writing_open(NULL, area->start, area->end - area->start);
+    int result = area ? writing_open(NULL, area->start, area->end - area->start) : -ENOENT;
     if (result < 0)
         return result;
     size_t lines = (trampoline->size + ARCH_CACHE_LINE_BYTES - 1) / ARCH_CACHE_LINE_BYTES;
@@ -145,12 +146,14 @@ uintptr_t areas_original(uintptr_t address)
     return address;
 }
 
-/* For SIGFPE and SIGILL, the kernel also gives the instruction's address beside the context. */
+/* A thread that steps itself must not be moved back to the jump that brought it here. For SIGFPE
+ * and SIGILL, the kernel also gives the instruction's address beside the context. */
 void areas_leave(siginfo_t *info, ucontext_t *context)
 {
     uintptr_t pc = arch_interrupted_pc(context), original = 0;
     const struct arch_step *step = find_step(pc, &original);
-    if (!step)
+    bool is_single_step = info->si_signo == SIGTRAP && info->si_code == TRAP_TRACE;
+    if (!step || (is_single_step && !step->is_copy))
         return;
     arch_leave_trampoline(step, original, context);
     if ((info->si_signo == SIGFPE || info->si_signo == SIGILL) && (uintptr_t)info->si_addr == pc)

@@ -1,12 +1,15 @@
 #include "libmcount/code/counters.h"
 
+#include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/areas.h"
 
-/* Counter 0 is always 1, so a 0 there shows that the kernel has wiped them in a forked child. */
+/* Word 0 of each array is set to 1. In a forked child it then shows whether the kernel has wiped
+ * the array. */
 enum { FIRST_COUNTER = 1, MOST_COUNTERS = AREA_WORDS, ARRAY_BYTES = AREA_WORDS * sizeof(uint64_t) };
 
 static struct counter *counters;
+static struct counter *newest_by_hash[512];
 static size_t count = FIRST_COUNTER;
 
 THREAD_LOCAL uint64_t *counters_own;
@@ -55,15 +58,17 @@ void counters_after_fork(void)
 struct counter *counters_intern(uintptr_t caller, uintptr_t callee,
                                 const struct module *const ends[2])
 {
-    for (struct counter *old = counters + FIRST_COUNTER; old < counters + count; old++)
+    struct counter **newest = &newest_by_hash[hash_mix(caller, callee) % COUNT_OF(newest_by_hash)];
+    for (struct counter *old = *newest; old; old = old->older)
         if (old->arc.caller == caller && arc_callee(&old->arc) == callee &&
             old->ends[0] == ends[0] && old->ends[1] == ends[1])
             return old;
     if (count == MOST_COUNTERS)
         return NULL;
-    counters[count] = (struct counter){{caller, callee, 0, 0}, {ends[0], ends[1]}, 0};
+    counters[count] = (struct counter){{caller, callee, 0, 0}, {ends[0], ends[1]}, *newest, 0};
     STORE(count, count + 1);
-    return &counters[count - 1];
+    STORE(*newest, &counters[count - 1]);
+    return *newest;
 }
 
 size_t counter_number(const struct counter *counter)

@@ -1,6 +1,6 @@
 /* The counts that trampolines keep. Each arc that they count has a counter, which is a word of the
  * same number in every thread's array and in the arrays of code/areas.h. Its value is their sum.
- * A counter is never freed. Context: anywhere, but for the first. */
+ * A counter is never freed. Context: anywhere, but for counters_start. */
 #ifndef LIBMCOUNT_CODE_COUNTERS_H
 #define LIBMCOUNT_CODE_COUNTERS_H
 
@@ -10,6 +10,7 @@
 struct counter {
     struct arc arc;
     const struct module *ends[2]; /* the caller's, which may be NULL, and the callee's */
+    struct counter *older;        /* with the same hash */
     uint64_t reviewed;            /* its sum when code/review.c last used that */
 };
 

@@ -15,8 +15,8 @@
  * call in this many has its site taken out: busy sites go soon, and short pauses stay cheap. */
 enum { CALLS_PER_REWRITE = 251 };
 
-/* These keep the time spent on reviews, and on making trampolines again after pauses, below 1%. */
-enum { SLOTS_PER_SIGNAL = 8 << 10, UNDONE_PER_SIGNAL = 8 };
+/* This keeps the time spent on making trampolines again, after pauses, near 1%. */
+enum { UNDONE_PER_SIGNAL = 8 };
 
 /* The sites that may be off. Another thread may fork at any point, and the child inherits the code
  * as it is. So a site is listed before it is switched off, and until it is on again. */
@@ -28,6 +28,7 @@ static struct block {
 
 static struct lock lock;
 static bool is_started, is_refused;
+static flag is_full;
 static THREAD_LOCAL unsigned char calls_passed;
 
 bool patch_makes_trampolines;
@@ -51,7 +52,7 @@ static void read_status(const char *line, void *argument)
 }
 
 /* A trampoline would skip a debugger's breakpoints in the code that it copies. */
-void patch_start(bool sees_every_signal, function_finder *find_function)
+void patch_start(bool is_wrapped, bool catches_signals, function_finder *find_function)
 {
     struct status status = {0};
     sys_read_lines("/proc/self/status", read_status, &status);
@@ -60,11 +61,11 @@ void patch_start(bool sees_every_signal, function_finder *find_function)
         message("ignoring MCOUNT_PATCH: it needs x86-64, and Linux 4.16 for membarrier");
     else if (status.is_traced)
         message("MCOUNT_PATCH stays off while recording: a debugger or tracer is attached");
-    else if (!trampolines_start(sees_every_signal, find_function) || !review_start())
+    else if (!trampolines_start(is_wrapped && catches_signals, find_function) || !review_start())
         message("MCOUNT_PATCH stays off while recording: out of memory");
     else
         patch_makes_trampolines = true;
-    trampolines_have_one_thread = patch_makes_trampolines && status.has_one_thread;
+    trampolines_have_one_thread = patch_makes_trampolines && is_wrapped && status.has_one_thread;
 }
 
 static void undo_for_threads(void *unused)
@@ -106,6 +107,9 @@ static void review(struct thread *thread)
         trampolines_undo(NULL, NULL, &undone);
         message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
                 "cancel its threads asynchronously");
+    } else if (result == -ENOSPC) {
+        if (!EXCHANGE(is_full, true))
+            message("MCOUNT_PATCH has no room to change more calls; the hook counts the rest");
     } else if (result < 0) {
         give_up(result);
     }
@@ -114,12 +118,8 @@ static void review(struct thread *thread)
 
 void patch_review(struct thread *thread)
 {
-    static THREAD_LOCAL unsigned char signals;
-    unsigned generations = LOAD(thread->cache.generations);
-    if (!LOAD(patch_makes_trampolines) || generations == 0 ||
-        signals++ < arc_cache_size(generations - 1) / SLOTS_PER_SIGNAL || !lock_try(&lock))
+    if (!LOAD(patch_makes_trampolines) || !review_is_due(&thread->cache) || !lock_try(&lock))
         return;
-    signals = 0;
     if (undone >= UNDONE_PER_SIGNAL)
         undone -= UNDONE_PER_SIGNAL;
     else if (recording_state() == 0 && patch_makes_trampolines)

@@ -8,10 +8,9 @@
 
 #include "libmcount/code/trampolines.h"
 
-/* No code is changed without this. It tells the user if patching cannot work. `sees_every_signal`
- * says that our handler comes before the program's, and before a fatal signal's default action.
- * Context: ordinary. */
-void patch_start(bool sees_every_signal, function_finder *find_function);
+/* No code is changed without this. It tells the user if patching cannot work. `is_wrapped` says
+ * that the program's calls reach our wrappers. Context: ordinary. */
+void patch_start(bool is_wrapped, bool catches_signals, function_finder *find_function);
 
 /* Whether calls may be sent to trampolines. */
 INTERNAL bool patch_makes_trampolines;

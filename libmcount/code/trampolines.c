@@ -9,6 +9,8 @@ enum { MOST_TRAMPOLINES = 16000 };
 
 static struct trampoline *trampolines;
 static size_t trampoline_count;
+/* For each counter, the newest trampoline that has it first. */
+static struct trampoline *newest_with[AREA_WORDS];
 static bool copies_callees;
 static function_finder *find_function;
 
@@ -72,6 +74,19 @@ static bool is_in_profiled_function(uintptr_t caller)
     return false;
 }
 
+/* Another thread can resume a fiber in the middle of a function. */
+static bool may_be_in_fiber(uintptr_t caller)
+{
+    static const struct module *checked;
+    static bool has_fibers;
+    struct image image;
+    const struct module *module = modules_find(caller - 1, &image);
+    if (module && module != checked)
+        has_fibers |= image_names(&image, "makecontext") || image_names(&image, "make_fcontext");
+    checked = module;
+    return has_fibers;
+}
+
 /* Starts a plan. Returns the callee's module, or NULL. */
 static const struct module *read_callee(struct draft *draft, uintptr_t hook_return,
                                         struct image *image)
@@ -97,7 +112,8 @@ static bool add_caller(struct draft *draft, uintptr_t caller, const struct modul
     size_t number = counter_number(counter);
     struct code_range module = image_extent(&draft->image);
     bool is_fixed = trampolines_have_one_thread && callers && LOAD(callers->is_profiled) &&
-                    is_in_profiled_function(caller) && areas_room_near(module);
+                    is_in_profiled_function(caller) && !may_be_in_fiber(caller) &&
+                    areas_room_near(module);
     draft->plan.callers[draft->plan.caller_count++] =
         (struct arch_caller){caller, number, is_fixed ? areas_words_near(module) + number : NULL};
     draft->trampoline.counters[draft->trampoline.counter_count++] = counter;
@@ -116,8 +132,9 @@ static bool place(struct draft *draft, uintptr_t at)
 static struct trampoline *find_earlier(struct draft *draft)
 {
     const struct trampoline *wanted = &draft->trampoline;
-    for (struct trampoline *old = trampolines + trampoline_count; old-- > trampolines;)
-        if (old->counters[0] == wanted->counters[0] && old->rewritten == wanted->rewritten &&
+    for (struct trampoline *old = newest_with[draft->plan.callers[0].counter]; old;
+         old = old->older)
+        if (old->rewritten == wanted->rewritten &&
             are_equal(old->counters, wanted->counters, sizeof old->counters) &&
             place(draft, old->at) && old->rewrite.at == wanted->rewrite.at &&
             are_equal(old->rewrite.built, wanted->rewrite.built, sizeof old->rewrite.built) &&
@@ -130,7 +147,9 @@ static struct trampoline *find_earlier(struct draft *draft)
 static int add(struct draft *draft)
 {
     struct code_range module = image_extent(&draft->image);
-    uintptr_t near = trampoline_count < MOST_TRAMPOLINES ? areas_room_near(module) : 0;
+    if (trampoline_count == MOST_TRAMPOLINES)
+        return -ENOSPC;
+    uintptr_t near = areas_room_near(module);
     if (!place(draft, near) &&
         !(near && draft->plan.target && arch_make_trampoline(&draft->plan, near, &draft->made) &&
           place(draft, areas_room_in_stride(draft->plan.target, module))))
@@ -138,8 +157,11 @@ static int add(struct draft *draft)
     int result = areas_store(draft->trampoline.at, &draft->made);
     if (result < 0)
         return result;
+    struct trampoline **newest = &newest_with[draft->plan.callers[0].counter];
+    draft->trampoline.older = *newest;
     trampolines[trampoline_count] = draft->trampoline;
     STORE(trampoline_count, trampoline_count + 1);
+    STORE(*newest, &trampolines[trampoline_count - 1]);
     return 0;
 }
 
@@ -205,8 +227,10 @@ int trampolines_for_site(uintptr_t site, uintptr_t hook_return)
         return done && arc_callee(&done->counters[0]->arc) == hook_return ? 0 : -ENOENT;
     }
     draft.trampoline.target = draft.plan.target;
-    if (!is_hook_return(hook_return) || !add_caller(&draft, site, callers, callees))
+    if (!is_hook_return(hook_return))
         return -ENOENT;
+    if (!add_caller(&draft, site, callers, callees))
+        return -ENOSPC;
     return install(&draft, &(struct trampoline *){NULL});
 }
 
@@ -220,7 +244,7 @@ int trampolines_for_entry(uintptr_t hook_return, const uintptr_t *callers, size_
     draft.trampoline.rewritten = callees;
     for (size_t i = 0; i < count; i++)
         if (!add_caller(&draft, callers[i], modules_at(callers[i] - 1), callees))
-            return -ENOENT;
+            return -ENOSPC;
     return install(&draft, entry);
 }
 

@@ -5,9 +5,10 @@
  * counts the calls of a few callers, and passes the rest on to the hook. Either kind then goes on
  * behind the callee's call of the hook.
  *
- * Failure is a negative error number: -ENOENT if the change is not safe or there is no room for it,
- * or else the kernel's refusal to make code writable. Context: anywhere but for the first, one
- * thread at a time, on the runtime's stack. Call writing_close afterwards. */
+ * Failure is a negative error number: -ENOENT if the change cannot be made safely, -ENOSPC if the
+ * tables are full, or else the kernel's refusal to make code writable. Call writing_close
+ * afterwards. Context: unless a function says otherwise, anywhere, one thread at a time, on the
+ * runtime's stack. */
 #ifndef LIBMCOUNT_CODE_TRAMPOLINES_H
 #define LIBMCOUNT_CODE_TRAMPOLINES_H
 
@@ -19,7 +20,8 @@ struct trampoline {
     uintptr_t at;
     uintptr_t target; /* of a redirected call, as it was built */
     const struct module *rewritten;
-    bool is_in_use; /* or may be, in a child forked meanwhile */
+    bool is_in_use;           /* or may be, in a child forked meanwhile */
+    struct trampoline *older; /* with the same first counter */
     size_t counter_count;
     struct counter *counters[ARCH_MOST_CALLERS];
 };
@@ -29,9 +31,9 @@ struct trampoline {
 typedef struct code_range function_finder(uintptr_t address);
 
 /* While this is set, a count is one instruction: it adds 1 to a word at a fixed address, which only
- * one thread may do. Calls from code without the hook still go to the thread's own counters. So any
- * other thread reaches the slow path before it reaches such a count, and there all trampolines must
- * be undone. */
+ * one thread may do. Calls from code without the hook, or with fibers, still go to the thread's own
+ * counters. So any other thread reaches the slow path before it reaches such a count, and there all
+ * trampolines must be undone. */
 INTERNAL bool trampolines_have_one_thread;
 
 /* With `copies_callees`, a trampoline may go on with a copy of the callee's first instructions.

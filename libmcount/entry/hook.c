@@ -58,6 +58,8 @@ static void mark_if_executable(uintptr_t callee)
 static void leave_uncounted(uintptr_t callee)
 {
     mark_if_executable(callee);
+    if (!thread_current()) /* it may still be in this function when recording goes on */
+        patch_expect_threads();
     if (recording_take_abandoned())
         message("not recorded: calls made after the profile was written at exit; if they are a "
                 "library's destructors, link it with -lmcount");

@@ -20,7 +20,7 @@ static bool *wiped_in_child;
 static const struct recorder_listener *listener;
 static int pid;
 
-void recorder_start(const struct settings *settings, bool sees_every_signal,
+void recorder_start(const struct settings *settings, bool is_wrapped,
                     const struct recorder_listener *new_listener)
 {
     listener = new_listener;
@@ -32,7 +32,7 @@ void recorder_start(const struct settings *settings, bool sees_every_signal,
     }
     modules_start();
     if (settings->patch)
-        patch_start(sees_every_signal, calls_function_at);
+        patch_start(is_wrapped, settings->catch_signals, calls_function_at);
     sampler_start(settings);
     pause_start(settings);
     snapshots_start(settings);

@@ -14,8 +14,8 @@ struct recorder_listener {
     void (*forked)(void);
 };
 
-/* code/patch.h explains `sees_every_signal`. Context: ordinary. */
-void recorder_start(const struct settings *settings, bool sees_every_signal,
+/* `is_wrapped` says that the program's calls reach our wrappers. Context: ordinary. */
+void recorder_start(const struct settings *settings, bool is_wrapped,
                     const struct recorder_listener *listener);
 
 /* The rest may be called anywhere, once it has started. */

@@ -21,7 +21,9 @@ enum {
 
 struct arc_generation {
     struct arc *slots;
-    uint32_t *reviewed; /* for code/review.c: each slot's count when it last used that */
+    /* For code/review.c: how much of each slot's count it has used, and how long ago. */
+    uint32_t *reviewed;
+    unsigned signals;
     /* A bit for each group of slots that may hold an open arc, so that closing costs what was
      * opened, not what could be. */
     uint32_t open_groups[ARC_CACHE_MOST_GROUPS / 32];

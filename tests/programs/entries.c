@@ -302,7 +302,7 @@ static sigjmp_buf back;
 
 BUSY int faulty(void)
 {
-    return *address / divisor;
+    return *address / divisor; // NOLINT: it is what is tested
 }
 
 BUSY void call_faulty(void)

@@ -83,9 +83,10 @@ static size_t room_for_locals(const unsigned char *code, const unsigned char *en
     intptr_t bytes = 0;
     bool is_loop = false;
     end = end - code > LONGEST_PROLOGUE ? code + LONGEST_PROLOGUE : end;
-    for (; code < end && !arch_call_before(code).target && !arch_read_entry_jump((uintptr_t)code);
-         code++) {
+    for (; code < end && !arch_call_before(code).target; code++) {
         struct instruction in = instruction_at(code);
+        if (in.opcode == JUMP && instruction_target(&in) % ARCH_CACHE_LINE_BYTES == 0)
+            break; /* to an entry trampoline */
         bool takes_room = is_arithmetic(&in, DO_SUBTRACT, RSP);
         if (is_arithmetic(&in, DO_ADD, RSP) && instruction_immediate(&in) == INT8_MIN)
             return (size_t)(bytes - INT8_MIN);

@@ -22,7 +22,8 @@ enum opcode {
     CALL = 0xe8,
     JUMP = 0xe9,
     SHORT_JUMP = 0xeb,
-    INDIRECT = 0xff,  /* `reg` chooses the operation */
+    INDIRECT = 0xff, /* `reg` chooses the operation */
+    NO_OP = 0x0f1f,
     JUMP_IF = 0x0f80, /* plus a condition */
 };
 

@@ -212,6 +212,12 @@ static bool may_begin_rseq(const struct instruction *in)
     return in->opcode == LEA && in->is_relative && instruction_target(in) % 32 == 0;
 }
 
+/* A program may turn a no-op of this size into a jump, as a tracepoint or a static key does. */
+static bool is_room_for_jump(const unsigned char *code, const struct instruction *in)
+{
+    return in->opcode == NO_OP && in->end - code == SHORTEST_CALL;
+}
+
 static bool is_direct_jump(const struct instruction *in)
 {
     return is_jump_if(in) || in->opcode == JUMP || in->opcode == SHORT_JUMP;
@@ -244,7 +250,7 @@ static const unsigned char *end_of_copy(const struct assembly *out)
          code - start < LONGEST_COPY && branches < MOST_COPIED_BRANCHES &&
          (uintptr_t)code + LONGEST_INSTRUCTION <= out->plan->code_end;) {
         struct instruction in = instruction_at(code);
-        if (!can_move(out, &in))
+        if (!can_move(out, &in) || is_room_for_jump(code, &in))
             break;
         if (ends_the_path(&in))
             return in.end;
