@@ -34,7 +34,8 @@ static void check_copy(const struct arch_trampoline *made, uintptr_t at, size_t 
                   (own.opcode == copy.opcode || !own.is_relative) &&
                   (!is_jump_if(&own) || own.opcode % 16 == copy.opcode % 16));
         if (copy.opcode == LEA && copy.is_relative)
-            CHECK(target % 32 != 0); /* it might begin a restartable sequence */
+            CHECK(target % 32 != 0);              /* it might begin a restartable sequence */
+        CHECK(copy.opcode != NO_OP || size != 5); /* it might become a jump */
         offset += size;
     }
 }

@@ -92,6 +92,103 @@ SCENARIO(too_many_callers)
     printf("%ld\n", calls);
 }
 
+/* None of the new callers is busy, as this program is slow. */
+SCENARIO(many_rare_callers)
+{
+    struct code code = code_of(target);
+    call_until_past_the_hook(call_sites);
+    CHECK(is_rewritten(&code));
+    first_site = 1;
+    end_site = SITES;
+    FOR_SECONDS (20) {
+        call_sites();
+        BURN(0.001);
+        if (!is_rewritten(&code))
+            return;
+    }
+    CHECK(!"the hook is back");
+}
+
+/* Its calls add up, but never to many at a time. */
+SCENARIO(rare_calls)
+{
+    struct code code = code_of(target);
+    REPEAT (500) {
+        repeat(10);
+        BURN(0.001);
+    }
+    CHECK(!is_rewritten(&code));
+}
+
+/* Prints whether the trampoline's first count is one instruction, incq ADDRESS(%rip). */
+SCENARIO(form_of_count)
+{
+    struct code code = code_of(target);
+    call_until_past_the_hook(call_sites);
+    const unsigned char *jump = (const unsigned char *)target;
+    while (*jump == code.bytes[jump - (const unsigned char *)target])
+        jump++;
+    int32_t distance = 0;
+    CHECK(*jump == 0xe9);
+    memcpy(&distance, jump + 1, sizeof distance);
+    puts(memmem(jump + 5 + distance, 24, "\x48\xff\x05", 3) ? "fixed" : "for each thread");
+}
+
+static volatile long traps;
+
+static UNPROFILED void count_trap(int number)
+{
+    CHECK(number == SIGTRAP && ++traps < 10000);
+}
+
+/* With the CPU's trap flag, a known caller and then a stranger. */
+SCENARIO(stepping_itself)
+{
+    set_handler(SIGTRAP, count_trap, 0);
+    long calls = call_until_past_the_hook(call_sites);
+    sites[1]();
+    __asm__ volatile("pushf; orq $0x100, (%%rsp); popf" ::: "memory", "cc");
+    call_sites();
+    sites[1]();
+    __asm__ volatile("pushf; andq $~0x100, (%%rsp); popf" ::: "memory", "cc");
+    CHECK(traps > 10);
+    printf("%ld\n", calls + 3);
+}
+
+#ifdef WITH_MANY_SITES
+/* 41 functions that each call `target` directly from 200 places. */
+extern void (*const groups[41])(void);
+__asm__(".pushsection .data\n"
+        "groups:\n"
+        ".rept 41\n"
+        "    .quad 1f\n"
+        "    .pushsection .text\n"
+        "1:  push %rax\n"
+        "    .rept 200\n"
+        "    .balign 8\n"
+        "    call target\n"
+        "    .endr\n"
+        "    pop %rax\n"
+        "    ret\n"
+        "    .popsection\n"
+        ".endr\n"
+        ".popsection");
+
+/* The last group finds the counters used up. */
+SCENARIO(too_many_sites)
+{
+    long calls = 0;
+    for (int i = 0; i < 40; i++)
+        calls += call_until_past_the_hook(groups[i]);
+    FOR_SECONDS (0.3) {
+        REPEAT (100)
+            groups[40]();
+        calls += 100;
+    }
+    printf("%ld\n", 200 * calls);
+}
+#endif
+
 /* Each phase has eight other callers, and each comes again. Prints a line for each. */
 SCENARIO(phases)
 {
@@ -226,10 +323,15 @@ static INTACT UNPROFILED void call_directly(void)
 
 static void (*volatile racing_call)(void) = call_sites;
 
-static UNPROFILED void *race(void *unused)
+static UNPROFILED void meet(void)
 {
     for (racers++; racers < 2;)
         continue;
+}
+
+static UNPROFILED void *race(void *unused)
+{
+    meet();
     REPEAT (RACING_CALLS)
         racing_call();
     CHECK(sem_post(&is_finished) == 0);
@@ -248,6 +350,21 @@ static UNPROFILED void *race_and_vanish(void *unused)
     return unused;
 }
 
+static UNPROFILED void start_unseen_thread(void (*function)(union sigval))
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = function};
+    timer_t timer;
+    CHECK(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+    CHECK(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL) == 0);
+}
+
+static UNPROFILED void await_racers(void)
+{
+    REPEAT (2)
+        while (sem_wait(&is_finished) != 0)
+            continue;
+}
+
 /* "unseen" is a thread that the C library starts itself, and "bare" one that ends with no notice.
  */
 SCENARIO(second_thread)
@@ -259,21 +376,96 @@ SCENARIO(second_thread)
     forbid_writable_code();
 #endif
     CHECK(sem_init(&is_finished, 0, 0) == 0);
-    if (strcmp(arguments[0], "unseen") == 0) {
-        struct sigevent event = {.sigev_notify = SIGEV_THREAD,
-                                 .sigev_notify_function = race_for_timer};
-        timer_t timer;
-        CHECK(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
-        CHECK(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL) == 0);
-    } else {
+    if (strcmp(arguments[0], "unseen") == 0)
+        start_unseen_thread(race_for_timer);
+    else
         start_thread(strcmp(arguments[0], "bare") == 0 ? race_and_vanish : race, NULL);
-    }
     race(NULL);
-    REPEAT (2)
-        while (sem_wait(&is_finished) != 0)
-            continue;
+    await_racers();
     printf("%ld\n", calls + 2L * RACING_CALLS);
 }
+
+/* An unseen thread gets into the middle of a profiled function without being counted. */
+
+static void (*volatile halfway)(void);
+
+BUSY void call_from_the_middle(long times)
+{
+    if (halfway)
+        halfway();
+    REPEAT (times)
+        pointer();
+    KEEP();
+}
+
+static inline UNPROFILED void warm_up(void)
+{
+    call_from_the_middle(1);
+}
+
+static inline UNPROFILED void race_from_the_middle(union sigval unused)
+{
+    (void)unused;
+    call_from_the_middle(RACING_CALLS);
+    CHECK(sem_post(&is_finished) == 0);
+}
+
+#ifdef WITH_STOP
+#include <sys/gmon.h>
+
+SCENARIO(thread_during_a_stop)
+{
+    call_until_past_the_hook(warm_up);
+    _mcleanup();
+    halfway = meet;
+    CHECK(sem_init(&is_finished, 0, 0) == 0);
+    start_unseen_thread(race_from_the_middle);
+    while (racers == 0)
+        continue;
+    monstartup(0, 0);
+    race_from_the_middle((union sigval){0});
+    await_racers();
+    printf("%ld\n", 2L * RACING_CALLS);
+}
+#endif
+
+#ifdef WITH_FIBER
+static ucontext_t fiber, outside;
+
+static UNPROFILED void yield_and_meet(void)
+{
+    halfway = meet;
+    CHECK(swapcontext(&fiber, &outside) == 0);
+    meet();
+}
+
+static UNPROFILED void run_fiber(void)
+{
+    race_from_the_middle((union sigval){0});
+}
+
+static UNPROFILED void resume_fiber(union sigval unused)
+{
+    (void)unused;
+    CHECK(swapcontext(&outside, &fiber) == 0);
+}
+
+SCENARIO(thread_resumes_a_fiber)
+{
+    static char stack[64 << 10];
+    long calls = call_until_past_the_hook(warm_up);
+    CHECK(sem_init(&is_finished, 0, 0) == 0 && getcontext(&fiber) == 0);
+    fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    fiber.uc_link = &outside;
+    makecontext(&fiber, run_fiber, 0);
+    halfway = yield_and_meet;
+    resume_fiber((union sigval){0});
+    start_unseen_thread(resume_fiber);
+    race_from_the_middle((union sigval){0});
+    await_racers();
+    printf("%ld\n", calls + 2L * RACING_CALLS);
+}
+#endif
 
 /* Libraries that call back, one after the other at the same address */
 
