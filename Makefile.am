@@ -111,6 +111,7 @@ libcommon_a_SOURCES = \
 	libmcount/code/areas.c \
 	libmcount/code/call_site.c \
 	libmcount/code/counters.c \
+	libmcount/code/hazards.c \
 	libmcount/code/patch.c \
 	libmcount/code/review.c \
 	libmcount/code/trampolines.c \

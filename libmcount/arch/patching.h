@@ -1,5 +1,5 @@
-/* What MCOUNT_PATCH needs from a CPU, whose folder provides it in trampoline.c and decode.c.
- * code/trampolines.h says what a trampoline is. Context: anywhere. */
+/* What MCOUNT_PATCH needs from a CPU, whose folder provides it in trampoline.c, rewrite.c and
+ * decode.c. code/trampolines.h says what a trampoline is. Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_PATCHING_H
 #define LIBMCOUNT_ARCH_PATCHING_H
 
@@ -13,8 +13,7 @@
 
 enum {
     ARCH_MOST_CALLERS = 8,
-    ARCH_PROLOGUE_BYTES =
-        96, /* the most from a function's start to the end of its call of the hook */
+    ARCH_PROLOGUE_BYTES = 96,     /* the most up to the end of a call of the hook */
     ARCH_TRAMPOLINE_BYTES = 1024, /* the most that a trampoline takes */
     ARCH_MOST_STEPS = 64,
     ARCH_CACHE_LINE_BYTES = 64,

@@ -28,7 +28,6 @@ static struct block {
 
 static struct lock lock;
 static bool is_started, is_refused;
-static flag is_full;
 static THREAD_LOCAL unsigned char calls_passed;
 
 bool patch_makes_trampolines;
@@ -107,9 +106,6 @@ static void review(struct thread *thread)
         trampolines_undo(NULL, NULL, &undone);
         message("MCOUNT_PATCH stays off while recording: the program has destructors, and may "
                 "cancel its threads asynchronously");
-    } else if (result == -ENOSPC) {
-        if (!EXCHANGE(is_full, true))
-            message("MCOUNT_PATCH has no room to change more calls; the hook counts the rest");
     } else if (result < 0) {
         give_up(result);
     }

@@ -3,6 +3,7 @@
 #include "libmcount/base/arithmetic.h"
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/code/hazards.h"
 #include "libmcount/code/trampolines.h"
 
 /* Calls are weighed over a round of this many signals, which is some tens of milliseconds. An arc
@@ -84,6 +85,8 @@ static void want(struct function *function)
 {
     if (!function || function->is_wanted)
         return;
+    if (function->entry && !function->entry->is_in_use)
+        function->entry = NULL;
     function->next_wanted = first_wanted;
     function->hook_calls = function->caller_count = 0;
     STORE(first_wanted, function);
@@ -105,6 +108,17 @@ static void add_caller(struct function *function, struct caller caller)
     for (; place > 0 && callers[place - 1].calls < caller.calls; place--)
         callers[place] = callers[place - 1];
     callers[place] = caller;
+}
+
+/* If the entry trampoline knows the caller, these calls came before another thread made it. */
+static void add_hook_calls(struct function *function, struct caller caller)
+{
+    const struct trampoline *entry = function->entry;
+    for (size_t i = 0; entry && i < entry->counter_count; i++)
+        if (entry->counters[i]->arc.caller == caller.address)
+            return;
+    function->hook_calls += caller.calls;
+    add_caller(function, caller);
 }
 
 /* Adds the callers that its entry trampoline counts. Returns their calls since the last time. */
@@ -143,20 +157,20 @@ static uint64_t calls_between_tries(const struct function *function)
            CALLS_PER_SQUARED_TRY * function->tries * function->tries;
 }
 
-static int remove_entry(struct function *function)
+/* One that only gives way to one with more callers is no disappointment. */
+static int remove_entry(struct function *function, bool has_better)
 {
     bool was_worth_it =
+        (has_better && function->caller_count > function->entry->counter_count) ||
         function->hook_calls_since_try < function->entry_calls_since_try / TOLERATED_ONE_IN;
-    function->disappointments =
-        was_worth_it ? excess(function->disappointments, 1) : least(function->disappointments + 2, MOST_DOUBLINGS);
+    function->disappointments = was_worth_it ? excess(function->disappointments, 1)
+                                             : least(function->disappointments + 2, MOST_DOUBLINGS);
     return trampoline_undo(function->entry);
 }
 
 /* Gives the function the entry trampoline that suits its recent callers, or none. */
 static int choose_entry(struct function *function)
 {
-    if (function->entry && !function->entry->is_in_use)
-        function->entry = NULL;
     uint64_t all = function->hook_calls + add_known_callers(function), others = all;
     for (size_t i = 0; i < function->caller_count; i++)
         others -= function->callers[i].calls;
@@ -167,23 +181,8 @@ static int choose_entry(struct function *function)
     if (function->entry &&
         function->hook_calls <= all / (has_better ? KEPT_ONE_IN : TOLERATED_ONE_IN))
         return 0;
-    int result = function->entry ? remove_entry(function) : 0;
+    int result = function->entry ? remove_entry(function, has_better) : 0;
     return result == 0 && has_better ? make_entry(function) : result;
-}
-
-/* Whether the file may use asynchronous cancellation and destructors. The C library's handler
- * cannot unwind from a trampoline, so it would skip the cancelled thread's destructors. */
-static bool may_unwind_anywhere(uintptr_t address)
-{
-    static const struct module *checked[2];
-    struct image image;
-    const struct module *module = modules_at(address);
-    if (!module || module == checked[0] || module == checked[1] || !LOAD(module->is_profiled) ||
-        !modules_find(address, &image))
-        return false;
-    checked[1] = checked[0];
-    checked[0] = module;
-    return image_names(&image, "pthread_setcanceltype") && image_names(&image, "_personality_v0");
 }
 
 /* One look through the newest generation of a thread's cache. */
@@ -213,7 +212,7 @@ static int try_site(const struct review *review, size_t slot)
         return -ENOENT;
     if (trampolines_made() >= review->most_made)
         return 0;
-    if (may_unwind_anywhere(arc->caller - 1) || may_unwind_anywhere(arc_callee(arc)))
+    if ((hazards_at(arc->caller - 1) | hazards_at(arc_callee(arc))) & HAZARD_UNWINDS_ANYWHERE)
         return -ECANCELED;
     int result = trampolines_for_site(arc->caller, arc_callee(arc));
     if (result == 0)
@@ -261,8 +260,7 @@ static int find_callers(const struct review *review)
         int result = calls >= FEW_CALLS ? try_site(review, slot) : calls ? -ENOENT : 0;
         if (result == -ENOENT) {
             review->reviewed[slot] += calls;
-            function->hook_calls += calls;
-            add_caller(function, (struct caller){arc->caller, calls});
+            add_hook_calls(function, (struct caller){arc->caller, calls});
         } else if (result < 0) {
             return result;
         }

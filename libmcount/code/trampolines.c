@@ -1,8 +1,10 @@
 #include "libmcount/code/trampolines.h"
 
+#include "libmcount/base/message.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/code/areas.h"
 #include "libmcount/code/call_site.h"
+#include "libmcount/code/hazards.h"
 #include "libmcount/code/writing.h"
 
 enum { MOST_TRAMPOLINES = 16000 };
@@ -74,17 +76,20 @@ static bool is_in_profiled_function(uintptr_t caller)
     return false;
 }
 
-/* Another thread can resume a fiber in the middle of a function. */
 static bool may_be_in_fiber(uintptr_t caller)
 {
-    static const struct module *checked;
-    static bool has_fibers;
-    struct image image;
-    const struct module *module = modules_find(caller - 1, &image);
-    if (module && module != checked)
-        has_fibers |= image_names(&image, "makecontext") || image_names(&image, "make_fcontext");
-    checked = module;
-    return has_fibers;
+    const struct module *executable = modules_executable();
+    return (hazards_at(caller - 1) | hazards_at(executable->bias + executable->code.low)) &
+           HAZARD_FIBERS;
+}
+
+static int lack_room(void)
+{
+    static bool has_told;
+    if (!has_told)
+        message("MCOUNT_PATCH has no room to change more calls; the hook counts the rest");
+    has_told = true;
+    return -ENOENT;
 }
 
 /* Starts a plan. Returns the callee's module, or NULL. */
@@ -148,7 +153,7 @@ static int add(struct draft *draft)
 {
     struct code_range module = image_extent(&draft->image);
     if (trampoline_count == MOST_TRAMPOLINES)
-        return -ENOSPC;
+        return lack_room();
     uintptr_t near = areas_room_near(module);
     if (!place(draft, near) &&
         !(near && draft->plan.target && arch_make_trampoline(&draft->plan, near, &draft->made) &&
@@ -230,7 +235,7 @@ int trampolines_for_site(uintptr_t site, uintptr_t hook_return)
     if (!is_hook_return(hook_return))
         return -ENOENT;
     if (!add_caller(&draft, site, callers, callees))
-        return -ENOSPC;
+        return lack_room();
     return install(&draft, &(struct trampoline *){NULL});
 }
 
@@ -244,7 +249,7 @@ int trampolines_for_entry(uintptr_t hook_return, const uintptr_t *callers, size_
     draft.trampoline.rewritten = callees;
     for (size_t i = 0; i < count; i++)
         if (!add_caller(&draft, callers[i], modules_at(callers[i] - 1), callees))
-            return -ENOSPC;
+            return lack_room();
     return install(&draft, entry);
 }
 

@@ -5,10 +5,9 @@
  * counts the calls of a few callers, and passes the rest on to the hook. Either kind then goes on
  * behind the callee's call of the hook.
  *
- * Failure is a negative error number: -ENOENT if the change cannot be made safely, -ENOSPC if the
- * tables are full, or else the kernel's refusal to make code writable. Call writing_close
- * afterwards. Context: unless a function says otherwise, anywhere, one thread at a time, on the
- * runtime's stack. */
+ * Failure is a negative error number: -ENOENT if the change is not safe or there is no room for it,
+ * or else the kernel's refusal to make code writable. Call writing_close afterwards.
+ * Context: anywhere, one thread at a time, on the runtime's stack; or as a function says. */
 #ifndef LIBMCOUNT_CODE_TRAMPOLINES_H
 #define LIBMCOUNT_CODE_TRAMPOLINES_H
 

@@ -43,6 +43,7 @@ struct module {
     size_t segment_count;
     uintptr_t first_bias; /* the one that its addresses are written with */
     uint64_t fingerprint;
+    unsigned hazards; /* of code/hazards.h */
     struct sys_file file;
     size_t build_id_size;
     unsigned char build_id[MODULE_BUILD_ID_BYTES];

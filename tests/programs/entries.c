@@ -385,6 +385,39 @@ SCENARIO(second_thread)
     printf("%ld\n", calls + 2L * RACING_CALLS);
 }
 
+static pthread_barrier_t all_have_called;
+
+/* As on many cores, each thread has calls that no review has seen when one makes the trampoline. */
+static UNPROFILED void *call_in_crowd(void *calls)
+{
+    uint64_t ticks = 1U << (SIGPROF - 1);
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &ticks, NULL, sizeof ticks) == 0);
+    *(long *)calls = repeat(1000000);
+    pthread_barrier_wait(&all_have_called);
+    CHECK(syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &ticks, NULL, sizeof ticks) == 0);
+    *(long *)calls += call_until_past_the_hook(call_sites);
+    unsigned long before = hook_activity();
+    FOR_SECONDS (0.02)
+        *(long *)calls += repeat(1000);
+    CHECK(hook_activity() == before);
+    return NULL;
+}
+
+SCENARIO(crowd)
+{
+    enum { THREADS = 32 };
+    pthread_t threads[THREADS];
+    long calls[THREADS], all = 0;
+    CHECK(pthread_barrier_init(&all_have_called, NULL, THREADS) == 0);
+    for (int i = 0; i < THREADS; i++)
+        threads[i] = start_thread(call_in_crowd, &calls[i]);
+    for (int i = 0; i < THREADS; i++) {
+        CHECK(pthread_join(threads[i], NULL) == 0);
+        all += calls[i];
+    }
+    printf("%ld\n", all);
+}
+
 /* An unseen thread gets into the middle of a profiled function without being counted. */
 
 static void (*volatile halfway)(void);
