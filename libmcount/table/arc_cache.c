@@ -66,7 +66,8 @@ void arc_cache_review(struct arc_cache *cache)
     struct arc *slots = pages_get_wiped(generation_bytes(next));
     if (!slots)
         return;
-    pages_prepare(slots, generation_bytes(next));
+    if (is_crowded)
+        pages_prepare(slots, generation_bytes(next));
     if (!SWAP_IF(cache->generation[next].slots, NULL, slots)) /* an interruption came first */
         pages_put(slots, generation_bytes(next));
     cache->hits_reviewed = 0;
