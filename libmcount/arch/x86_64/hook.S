@@ -44,13 +44,12 @@
 	mov	\caller, %rdx
 	cmp	%rdx, HOOK_ARC_CALLER(%rcx,%rax,2)
 	jne	\otherwise
-	.cfi_remember_state
 	restore	%rdx
 	incq	HOOK_ARC_COUNT(%rcx,%rax,2)	/* one instruction, so no signal can split it */
 	restore	%rcx
 	restore	%rax
 	ret
-	.cfi_restore_state
+	.cfi_adjust_cfa_offset 24		/* clang gets offsets wrong after a restored state */
 .endm
 
 /* Returns on a hit. On a miss it falls through, with %rax and %rcx pushed and the caller in %rax.
