@@ -36,5 +36,5 @@ void hook_miss(uintptr_t caller, uintptr_t callee)
 
 __asm__(".globl mcount, __monstartup, _mcleanup\n"
         ".type mcount, @function; .type __monstartup, @function; .type _mcleanup, @function\n"
-        "mcount: mov 8(%rbp), %r11; jmp hook_miss_entry\n"
+        "mcount: push %rax; push %rcx; mov 8(%rbp), %rax; jmp hook_miss_entry\n"
         "__monstartup: _mcleanup: ret");

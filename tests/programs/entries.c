@@ -419,7 +419,7 @@ SCENARIO(crowd)
 }
 
 /* An unseen thread gets into the middle of a profiled function without being counted. */
-
+#if defined(WITH_STOP) || defined(WITH_FIBER)
 static void (*volatile halfway)(void);
 
 BUSY void call_from_the_middle(long times)
@@ -431,17 +431,18 @@ BUSY void call_from_the_middle(long times)
     KEEP();
 }
 
-static inline UNPROFILED void warm_up(void)
+static UNPROFILED void warm_up(void)
 {
     call_from_the_middle(1);
 }
 
-static inline UNPROFILED void race_from_the_middle(union sigval unused)
+static UNPROFILED void race_from_the_middle(union sigval unused)
 {
     (void)unused;
     call_from_the_middle(RACING_CALLS);
     CHECK(sem_post(&is_finished) == 0);
 }
+#endif
 
 #ifdef WITH_STOP
 #include <sys/gmon.h>
