@@ -109,6 +109,11 @@ needs_arch() {
     [[ " $* " == *" $ARCH "* ]] || skip "for $* only"
 }
 
+patching() {
+    needs_arch x86_64
+    export MCOUNT_PATCH=on
+}
+
 # Whether the result of these flags depends on nothing in the test's folder, and is one file.
 are_plain_flags() {
     local flag

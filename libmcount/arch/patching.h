@@ -21,6 +21,11 @@ enum {
     ARCH_REACH_BYTES = 0x7f000000,    /* from a call to its trampoline */
 };
 
+static inline bool arch_reaches(uintptr_t from, uintptr_t to)
+{
+    return to - from + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES;
+}
+
 /* What a trampoline is to do. */
 struct arch_plan {
     uintptr_t hook_return; /* where the callee's call of the hook returns */

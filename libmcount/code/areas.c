@@ -20,8 +20,7 @@ static size_t area_count;
 
 static bool is_near(uintptr_t start, struct code_range module)
 {
-    return start - module.low + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES &&
-           start - module.high + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES;
+    return arch_reaches(module.low, start) && arch_reaches(module.high, start);
 }
 
 /* At `wanted`; or with `may_move`, wherever the kernel has room that is near enough. */

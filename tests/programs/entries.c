@@ -3,6 +3,7 @@
 #include "past_the_hook.h"
 #include "rewritten.h"
 #include "scenario.h"
+#include "two_children.h"
 
 #include <dlfcn.h>
 #include <mcount.h>
@@ -293,14 +294,7 @@ SCENARIO(controlled)
     repeat(100000);
     CHECK(mcount_rotate("first") == 0);
     long calls = repeat(10);
-    for (int is_bare = 0; is_bare < 2; is_bare++) {
-        pid_t child = is_bare ? (pid_t)syscall(SYS_fork) : fork();
-        if (child == 0) {
-            repeat(7000);
-            _exit(0);
-        }
-        CHECK(wait_for(child) == 0);
-    }
+    call_in_two_children(repeat, 7000);
     mcount_pause();
     repeat(100000);
     mcount_resume();

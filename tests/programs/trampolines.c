@@ -1,11 +1,11 @@
 /* Busy direct calls under MCOUNT_PATCH. Each scenario prints how often it made its call. */
 #include "rewritten.h"
 #include "scenario.h"
+#include "two_children.h"
 
 #include <dlfcn.h>
 #include <mcount.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 
 enum { PATIENCE_SECONDS = 20, WORKERS = 3 };
 
@@ -75,14 +75,7 @@ SCENARIO(controlled)
     calls += redirect(&code);
     REPEAT (20)
         run_thread(call_in_thread, NULL);
-    for (int is_bare = 0; is_bare < 2; is_bare++) {
-        pid_t child = is_bare ? (pid_t)syscall(SYS_fork) : fork();
-        if (child == 0) {
-            call_site(7000);
-            _exit(0);
-        }
-        CHECK(wait_for(child) == 0);
-    }
+    call_in_two_children(call_site, 7000);
     printf("%ld\n", calls + 20000);
 }
 

@@ -2,12 +2,6 @@
 #include "instruction.h"
 #include "libmcount/arch/patching.h"
 
-/* Where the displacement that ends an instruction leads. */
-static uintptr_t target_of(const unsigned char *end)
-{
-    return (uintptr_t)end + (uintptr_t)last_32_bits(end);
-}
-
 /* Code cannot be decoded backwards, so this tries each length. It reads nothing from `end` on. */
 static bool indirect_ends_at(const unsigned char *end, unsigned operation)
 {

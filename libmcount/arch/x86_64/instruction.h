@@ -85,6 +85,12 @@ static inline intptr_t last_32_bits(const unsigned char *end)
     return value;
 }
 
+/* Where the displacement that ends an instruction leads. */
+static inline uintptr_t target_of(const unsigned char *end)
+{
+    return (uintptr_t)end + (uintptr_t)last_32_bits(end);
+}
+
 static inline const unsigned char *past_endbr64(const unsigned char *code)
 {
     bool is_there = code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa;

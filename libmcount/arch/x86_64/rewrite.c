@@ -42,7 +42,7 @@ bool arch_plan_rewrite(const struct arch_plan *plan, uintptr_t to, struct arch_r
 uintptr_t arch_read_entry_jump(uintptr_t end)
 {
     const unsigned char *code = (const unsigned char *)end;
-    return code[-5] == JUMP ? end + (uintptr_t)last_32_bits(code) : 0;
+    return code[-5] == JUMP ? target_of(code) : 0;
 }
 
 void arch_rewrite(const struct arch_rewrite *rewrite, bool is_changed)

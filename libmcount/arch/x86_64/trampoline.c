@@ -73,7 +73,7 @@ static uintptr_t here(const struct assembly *out)
 
 static bool reaches(const struct assembly *out, uintptr_t to)
 {
-    return to - out->at + ARCH_REACH_BYTES < 2UL * ARCH_REACH_BYTES;
+    return arch_reaches(out->at, to);
 }
 
 /* From the end of the instruction, which has `more` bytes after this distance. */
