@@ -69,33 +69,7 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/live/session.c \
 	tool/live/socket_files.c \
 	tool/live/sockets.c \
-	tool/load/allocator.c \
-	tool/load/checkpoint.c \
-	tool/load/default.c \
-	tool/load/file.c \
-	tool/load/gmon.c \
-	tool/load/libraries.c \
-	tool/load/loader.c \
 	tool/main.c \
-	tool/report/absence.c \
-	tool/report/callers.c \
-	tool/report/diff.c \
-	tool/report/diff_print.c \
-	tool/report/data.c \
-	tool/report/missing_stacks.c \
-	tool/report/gprof_input.c \
-	tool/report/headline.c \
-	tool/report/json.c \
-	tool/report/matching.c \
-	tool/report/namesakes.c \
-	tool/report/peak.c \
-	tool/report/remarks.c \
-	tool/report/diff_table.c \
-	tool/report/table.c \
-	tool/report/text.c \
-	tool/report/trust.c \
-	tool/report/view.c \
-	tool/report/views.c \
 	tool/run/job_time.c \
 	tool/run/child.c \
 	tool/run/collect.c \
@@ -105,18 +79,7 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/run/recap.c \
 	tool/run/repeat.c \
 	tool/run/waiting.c \
-	tool/run/group_signal.c \
-	tool/symbol/binary.c \
-	tool/symbol/code.c \
-	tool/symbol/debug_file.c \
-	tool/symbol/debug_names.c \
-	tool/symbol/demangle.c \
-	tool/symbol/emitted.c \
-	tool/symbol/source_map.c \
-	tool/symbol/extent.c \
-	tool/symbol/symbolizer.c \
-	tool/symbol/symbols.c \
-	tool/symbol/unwind_index.c
+	tool/run/group_signal.c
 
 tool_schema = tool/format/profile.pb-c.c tool/format/profile.pb-c.h
 nodist_mcount_SOURCES = $(tool_schema)
@@ -132,4 +95,7 @@ mcount_CPPFLAGS = $(tool_cppflags) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 mcount_LDADD = gmon/gmon.$(OBJEXT) $(TOOL_LIBS)
 
 include tool/export/Makefile.inc
+include tool/load/Makefile.inc
+include tool/report/Makefile.inc
+include tool/symbol/Makefile.inc
 include tool/top/Makefile.inc
