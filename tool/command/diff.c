@@ -110,6 +110,7 @@ static int run_diff(int count, char **arguments)
     struct limits limits = {parse_limit("--fail-over", fail_over),
                             parse_limit("--fail-over-total", fail_over_total)};
 
+    filter.is_strict = fail_over || fail_over_total;
     warnings_start_keeping();
     struct profile *old = load_one(paths.items[0], &binaries);
     /* Two builds may fit a gmon.out equally well: then the first is OLD's, and the last NEW's. */

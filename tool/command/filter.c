@@ -213,9 +213,10 @@ static void apply_selector(struct selector *selector, struct profile *profile)
     free(is_kept);
 }
 
-/* A pattern that matches nothing is likely a typo, but is fatal only if nothing is left. */
+/* A pattern that matches nothing is likely a typo. Unless `is_strict`, it is fatal only if nothing
+ * is left. */
 static void check_matches(const struct selector *selector, const struct sample_type *type,
-                          bool has_emptied)
+                          bool has_emptied, bool is_strict)
 {
     const char *option = kinds[selector->kind].option;
     const struct term *matched = NULL;
@@ -223,7 +224,7 @@ static void check_matches(const struct selector *selector, const struct sample_t
         const struct term *term = &selector->terms[i];
         if (term->has_matched)
             matched = term;
-        else if (has_emptied && !matched && i + 1 == selector->count)
+        else if (is_strict || (has_emptied && !matched && i + 1 == selector->count))
             fatal("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
         else
             warn("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
@@ -253,7 +254,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
             apply_selector(&selector, profiles[i]);
             has_weight |= types[i]->total > 0;
         }
-        check_matches(&selector, types[0], had_weight && !has_weight);
+        check_matches(&selector, types[0], had_weight && !has_weight, filter->is_strict);
         selector_free(&selector);
     }
     matcher_free(matcher);

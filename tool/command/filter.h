@@ -12,6 +12,7 @@ enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, F
 /* POSIX extended regular expressions, of which any one may match. Empty when zeroed. */
 struct filter {
     words patterns[FILTER_HIDE + 1];
+    bool is_strict; /* any pattern that matches nothing is fatal */
 };
 
 #define FILTER_OPTION(filter, kind, name, help)                       \
