@@ -52,6 +52,7 @@ libcommon_a_SOURCES = \
 	crt/next.c \
 	crt/output/checkpoint_file.c \
 	crt/output/command_line.c \
+	crt/output/copies.c \
 	crt/output/file.c \
 	crt/output/names.c \
 	crt/output/output.c \
@@ -125,6 +126,7 @@ libcommon_a_SOURCES = \
 	libmcount/entry/sampler.c \
 	libmcount/entry/watcher.c \
 	libmcount/module/files.c \
+	libmcount/module/generated.c \
 	libmcount/module/image.c \
 	libmcount/module/imports.c \
 	libmcount/module/module.c \

@@ -77,12 +77,17 @@ AC_DEFUN([TOOL_LIBRARY], [
     done
     AC_CHECK_LIB([$1], [$2], [TOOL_LIBS="-l$1 $TOOL_LIBS"], [found=no])
     AS_IF([test $found = no], [missing="$missing lib$1 (Debian: $4),"])])
-TOOL_LIBS=-lm
+TOOL_LIBS="-ldl -lm"
 AS_IF([test "$enable_tools" != no], [
     missing=
     TOOL_LIBRARY([z], [inflate], [zlib.h], [zlib1g-dev])
+    TOOL_LIBRARY([lzma], [lzma_stream_buffer_decode], [lzma.h], [liblzma-dev])
+    TOOL_LIBRARY([zstd], [ZSTD_decompress], [zstd.h], [libzstd-dev])
     TOOL_LIBRARY([elf], [elf_begin], [gelf.h], [libelf-dev])
     TOOL_LIBRARY([dw], [dwarf_begin_elf], [elfutils/libdw.h], [libdw-dev])
+    dnl It is opened at run time.
+    AC_CHECK_HEADER([elfutils/debuginfod.h], [],
+        [missing="$missing libdebuginfod (Debian: libdebuginfod-dev),"])
     TOOL_LIBRARY([iberty], [rust_demangle], [libiberty/demangle.h demangle.h], [libiberty-dev])
     TOOL_LIBRARY([jansson], [json_dumpf], [jansson.h], [libjansson-dev])
     TOOL_LIBRARY([pcre2-8], [pcre2_compile_8], [pcre2.h], [libpcre2-dev])

@@ -11,8 +11,6 @@
 #include "libmcount/stack/context.h"
 #include "libmcount/thread/recording.h"
 
-#include <sys/prctl.h>
-
 /* The gap between checkpoints doubles from FIRST_GAP_NS to USUAL_GAP_NS. A large profile is written
  * less often, so that writing takes at most 1/COST_FACTOR of the time. But a kill must not lose
  * more than MOST_LOST_NS, and for that writing may take up to 1/LEAST_COST_FACTOR. */
@@ -33,17 +31,6 @@ static struct {
     uint64_t recorded_ns;
 } last;
 
-static long first_sandbox_state;
-
-/* A number that changes when the program installs a seccomp filter, which may kill it for the
- * system calls of a checkpoint. It is 0 without a filter. If there was one from the start, as in a
- * container, the only sign of another is that no_new_privs has been set. */
-static long sandbox_state(void)
-{
-    long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
-    return mode ? 2 * mode + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) : 0;
-}
-
 static void remember_checkpoint(uint64_t cost_ns, uint64_t gap_ns)
 {
     STORE(last.cpu_ns, sampler_accounted_ns());
@@ -54,7 +41,7 @@ static void remember_checkpoint(uint64_t cost_ns, uint64_t gap_ns)
 
 static void prepare_file(void)
 {
-    if (sandbox_state() == first_sandbox_state)
+    if (!run_files_may_be_forbidden())
         run_files_prepare_checkpoints();
 }
 
@@ -71,7 +58,6 @@ void checkpoints_start(void)
 {
     if (!stacks_are_on() || !run_status_program() || (clocks_hz() == 0 && !waits_are_on()))
         return;
-    first_sandbox_state = sandbox_state();
     snapshot_lock();
     run_files_prepare_checkpoints();
     remember_checkpoint(0, FIRST_GAP_NS);
@@ -109,7 +95,7 @@ static void write_one(bool is_in_sample)
     uint64_t before_ns = sys_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     uint64_t recorded_ns = recording_usage().cpu_ns;
     if (recorded_ns != last.recorded_ns && checkpoint_file_exists() &&
-        sandbox_state() == first_sandbox_state)
+        !run_files_may_be_forbidden())
         profile_checkpoint();
     last.recorded_ns = recorded_ns;
     uint64_t cost_ns = excess(sys_clock_ns(CLOCK_THREAD_CPUTIME_ID), before_ns);

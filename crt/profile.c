@@ -1,8 +1,10 @@
 #include "crt/profile.h"
 
+#include "crt/libc.h"
 #include "crt/live/live.h"
 #include "crt/missed.h"
 #include "crt/output/checkpoint_file.h"
+#include "crt/output/copies.h"
 #include "crt/output/output.h"
 #include "crt/output/run_files.h"
 #include "libmcount/base/losses.h"
@@ -128,6 +130,26 @@ void profile_checkpoint(void)
         output_write(NULL, PURPOSE_CHECKPOINT, 0);
 }
 
+/* A callback of dl_iterate_phdr, under whose lock the library cannot go. */
+static int copy_library(struct dl_phdr_info *info, size_t size, void *handle)
+{
+    (void)size;
+    struct image image = image_from_iteration(info);
+    if (image_dynamic(&image) != ((const struct link_map *)handle)->l_ld)
+        return 0;
+    snapshot_lock();
+    copies_make_before_unloading(&image);
+    snapshot_unlock();
+    return 1;
+}
+
+/* glibc's handle is the file's entry, and musl unloads nothing. */
+void profile_before_dlclose(void *handle)
+{
+    if (LIBC_IS_GLIBC && handle && run_status_program())
+        dl_iterate_phdr(copy_library, handle);
+}
+
 void profile_before_destructors(void)
 {
     profile_write(false);
@@ -175,6 +197,8 @@ static void write_with_losses(enum purpose purpose)
     bool is_written = output_write(NULL, purpose, last_options) == 0 || output_has_reached_run();
     if (is_written)
         run_status_written();
+    if (output_has_reached_run())
+        copies_make_at_end();
     const struct module *module = modules_executable();
     while (module && !module->is_profiled)
         module = module->next;

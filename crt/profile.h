@@ -39,6 +39,9 @@ void profile_before_destructors(void);
 /* Writes before an end that no wrapper sees: daemon's parent, or abort once a handler returns. */
 void profile_before_unseen_end(void);
 
+/* Under `mcount run`, keeps a copy of the library for its names. Context: ordinary. */
+void profile_before_dlclose(void *handle);
+
 void profile_before_exec(void);
 void profile_after_failed_exec(void);
 

@@ -54,6 +54,9 @@
 #define NAME_EXIT "[exit]"
 #define NAME_KERNEL "[kernel]"
 
+/* Between the names of functions that were folded into one. */
+#define FOLDED_SEPARATOR " = "
+
 /* The system call of a thread that waits outside any, as for a page from disk. */
 #define NAME_NO_CALL "[no call]"
 

@@ -29,4 +29,16 @@
 /* Followed by a hash: a message. The target is the program's name, a line end, and the text. */
 #define RUN_STATUS_MESSAGE ".says-"
 
+/* The folder around that one may have copies of loaded files. The name of one is this, the hash of
+ * the file's path in hexadecimal, a hyphen and the build id. */
+#define RUN_COPY ".copy-"
+
+static inline unsigned long long run_copy_hash(const char *path)
+{
+    unsigned long long hash = 0;
+    for (; *path; path++)
+        hash = hash * 1099511628211ULL + (unsigned char)*path;
+    return hash;
+}
+
 #endif

@@ -7,12 +7,31 @@
 #include "libmcount/base/text.h"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 
 static const char *usual_pattern = "";
 static unsigned parts;
 
+static long first_sandbox_state;
+
+/* A number that changes when the program installs a seccomp filter. It is 0 without a filter. If
+ * there was one from the start, as in a container, the only sign of another is that no_new_privs
+ * has been set. */
+static long sandbox_state(void)
+{
+    long mode = SYS(prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
+    return mode ? 2 * mode + SYS(prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) : 0;
+}
+
+bool run_files_may_be_forbidden(void)
+{
+    return sandbox_state() != first_sandbox_state;
+}
+
 void run_files_start(const char *pattern)
 {
+    if (run_status_program())
+        first_sandbox_state = sandbox_state();
     usual_pattern = pattern;
 }
 

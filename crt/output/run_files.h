@@ -3,10 +3,16 @@
 #ifndef CRT_OUTPUT_RUN_FILES_H
 #define CRT_OUTPUT_RUN_FILES_H
 
+#include <stdbool.h>
+
 /* `pattern` is MCOUNT_PPROF, and must last. Context: ordinary. */
 void run_files_start(const char *pattern);
 
 void run_files_after_fork(void);
+
+/* Whether the program has installed a seccomp filter, which may kill it for the system calls that a
+ * checkpoint or a copy takes. It needs no lock. */
+bool run_files_may_be_forbidden(void);
 
 /* Makes the checkpoint file, unless there is one. */
 void run_files_prepare_checkpoints(void);

@@ -11,6 +11,7 @@
  *   ARCH_SIGNAL_RETURN         only if the code that a signal handler returns to has no unwind
  *                              data: its instructions. Registers 0 to ARCH_PC then lie in a row,
  *                              ARCH_SIGNAL_REGISTERS bytes above the stack pointer.
+ *   ARCH_BARE_EPILOGUE         optional: the bytes of the code that drops one word and returns
  *
  * Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_UNWINDING_H

@@ -29,6 +29,11 @@ bool run_status_is_in_folder(const char *path)
     return folder[0] && text_after(path, folder);
 }
 
+const char *run_status_folder(void)
+{
+    return folder[0] ? folder : NULL;
+}
+
 const char *run_status_program(void)
 {
     return folder[0] ? own_name : NULL;

@@ -12,7 +12,8 @@ void run_status_start(const char *folder, const char *program);
 /* Whether a file lies in the run's folder. */
 bool run_status_is_in_folder(const char *path);
 
-/* The program's name; NULL outside a run. */
+/* The folder with a slash at its end, and the program's name; NULL outside a run. */
+const char *run_status_folder(void);
 const char *run_status_program(void);
 
 /* Says that the process has yet to write the profile of its program, or of the one that it is about

@@ -11,7 +11,11 @@
 #include <sys/auxv.h>
 
 /* Frame ids are handed out in units, so that a table can say whose each one is. */
-enum { UNIT_BITS = 18, UNITS = 1 << (32 - UNIT_BITS), FIRST_UNIT = FRAME_FIRST_CODE >> UNIT_BITS };
+enum {
+    UNIT_BITS = 18,
+    UNITS = FRAME_FIRST_GENERATED >> UNIT_BITS,
+    FIRST_UNIT = FRAME_FIRST_CODE >> UNIT_BITS
+};
 
 static struct module *first, *owners[UNITS];
 static struct module *recent[251]; /* by fingerprint */
@@ -211,6 +215,17 @@ struct module *modules_executable(void)
     return first;
 }
 
+size_t modules_page_bytes(void)
+{
+    return page_bytes;
+}
+
+void module_add_build_id(struct text *text, const struct module *module)
+{
+    for (size_t i = 0; i < module->build_id_size; i++)
+        text_add(text, "%llx%llx", module->build_id[i] / 16ULL, module->build_id[i] % 16ULL);
+}
+
 const struct module *modules_c_library(void)
 {
     return lasting[LIBC].module ? lasting[LIBC].module : first;
@@ -254,5 +269,5 @@ struct module *modules_find(uintptr_t address, struct image *image)
 
 const struct module *modules_of_frame(frame_id frame)
 {
-    return LOAD(owners[frame >> UNIT_BITS]);
+    return frame < FRAME_FIRST_GENERATED ? LOAD(owners[frame >> UNIT_BITS]) : NULL;
 }

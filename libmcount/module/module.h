@@ -7,6 +7,7 @@
 #define LIBMCOUNT_MODULE_MODULE_H
 
 #include "libmcount/base/sys.h"
+#include "libmcount/base/text.h"
 #include "libmcount/module/image.h"
 #include "libmcount/table/arc_list.h"
 #include "libmcount/table/stack.h"
@@ -65,6 +66,10 @@ struct module {
 void modules_start(void);
 
 struct module *modules_executable(void);
+size_t modules_page_bytes(void);
+
+/* In hexadecimal. */
+void module_add_build_id(struct text *text, const struct module *module);
 
 /* In a static link, this is the executable. */
 const struct module *modules_c_library(void);
@@ -98,7 +103,7 @@ struct module *modules_find(uintptr_t address, struct image *image);
 /* The same among files that are never unloaded, for any address. */
 struct module *modules_find_lasting(uintptr_t address, struct image *image);
 
-/* NULL if the frame is not code. */
+/* NULL if the frame is not code in a file. */
 const struct module *modules_of_frame(frame_id frame);
 
 /* Between link-time addresses and frames, which mean the same wherever the file is loaded. */

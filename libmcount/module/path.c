@@ -32,6 +32,10 @@ static bool ask_kernel(struct text *path, struct code_range pages)
 
 void path_of_image(struct text *path, const struct image *image, struct code_range pages)
 {
+    /* Such a path, as for a memfd, means another file in each process. */
+    bool is_descriptor = text_after(image->path, "/proc/") || text_after(image->path, "/dev/fd/");
+    if (is_descriptor && ask_kernel(path, pages))
+        return;
     if (image->path[0] != '/') {
         if (ask_kernel(path, pages) || (!image->path[0] && read_link(path, "/proc/self/exe")))
             return;

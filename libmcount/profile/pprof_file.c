@@ -3,6 +3,7 @@
 #include "gmon/pprof.h"
 #include "libmcount/base/hash.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/module/generated.h"
 #include "libmcount/module/module.h"
 #include "libmcount/source/heap.h"
 #include "libmcount/source/waits.h"
@@ -85,8 +86,7 @@ static uint64_t mapping_id(const struct module *module, size_t segment)
 static void write_mapping(const struct module *module)
 {
     struct text hex = text_in(work->line, sizeof work->line);
-    for (size_t i = 0; i < module->build_id_size; i++)
-        text_add(&hex, "%llx%llx", module->build_id[i] / 16ULL, module->build_id[i] % 16ULL);
+    module_add_build_id(&hex, module);
     struct pprof_mapping part = {.path = string(module->path), .build_id = string(hex.data)};
     for (size_t i = 0; i < module->segment_count; i++) {
         struct code_range pages = segment_pages(&module->segments[i], module->first_bias);
@@ -112,6 +112,9 @@ static uint64_t write_location(frame_id frame)
         const struct name *name = stack_names_at(frame);
         return pprof_named_location(&work->writer, string(name->text), address_of(name->site));
     }
+    if (frame >= FRAME_FIRST_GENERATED)
+        return pprof_named_location(&work->writer, string(NAME_GENERATED),
+                                    generated_address(frame));
     const struct module *module = modules_of_frame(frame);
     size_t segment = 0;
     while (segment + 1 < module->segment_count &&

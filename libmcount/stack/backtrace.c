@@ -7,6 +7,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/own_stack.h"
 #include "libmcount/base/text.h"
+#include "libmcount/module/generated.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/recording.h"
 #include "libmcount/unwind/walk.h"
@@ -31,14 +32,22 @@ struct builder {
 static void add(struct builder *builder, frame_id frame)
 {
     frame_id *frames = builder->context->frames;
-    bool repeats = builder->depth > 0 && frames[builder->depth - 1] == frame;
-    if (frame == FRAME_GENERATED && repeats)
-        return;
     builder->is_full = builder->depth == builder->context->most_frames;
     if (builder->is_full)
         frames[builder->depth - 1] = FRAME_TRUNCATED;
     else
         frames[builder->depth++] = frame;
+}
+
+/* A long run of generated frames must leave room for the code around it. So in the last quarter of
+ * the stack, one frame with no address stands for all the rest of a run. */
+static void add_generated(struct builder *builder, uintptr_t address)
+{
+    frame_id last = builder->depth > 0 ? builder->context->frames[builder->depth - 1] : FRAME_NONE;
+    if (!frame_is_generated(last) || builder->depth < builder->context->most_frames / 4 * 3)
+        add(builder, generated_frame(address));
+    else if (last != FRAME_GENERATED)
+        add(builder, FRAME_GENERATED);
 }
 
 static void add_name(struct builder *builder, frame_id site, const char *text, size_t length)
@@ -116,9 +125,11 @@ static enum walk_result add_frames(struct builder *builder)
         if (!frame.module || !code_range_holds(frame.module->profiler_code,
                                                module_address(frame.module, frame.id))) {
             add_labels_inside(builder, &frame);
-            /* A guess that is in no file and has no caller is probably a stray value. */
-            if (frame.module || result == WALK_ON || !is_guess)
+            if (frame.module)
                 add(builder, frame.id);
+            /* A guess that is in no file and has no caller is probably a stray value. */
+            else if (result == WALK_ON || !is_guess)
+                add_generated(builder, frame.address);
         } else if (builder->leaf_counts && step == 0) {
             add(builder, FRAME_PROFILER);
         } else if (builder->entry &&

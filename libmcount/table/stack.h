@@ -4,7 +4,10 @@
 
 #include "libmcount/base/hash.h"
 
-/* One of the frames below, a name from table/name_table.h, or code from module/module.h. */
+#include <stdbool.h>
+
+/* One of the frames below, a name from table/name_table.h, or code from module/module.h or
+ * module/generated.h. */
 typedef uint32_t frame_id;
 
 enum {
@@ -21,6 +24,13 @@ enum {
     FRAME_FIRST_NAME,
     FRAME_FIRST_CODE = 1 << 21,
 };
+
+#define FRAME_FIRST_GENERATED UINT32_C(0xe0000000)
+
+static inline bool frame_is_generated(frame_id frame)
+{
+    return frame == FRAME_GENERATED || frame >= FRAME_FIRST_GENERATED;
+}
 
 /* Values that set apart samples with the same frames. profile/pprof_file.c names each. */
 enum { TAG_SYSCALL, TAG_KEYS };

@@ -236,6 +236,26 @@ static const struct rules *rules_by_code(struct walk *walk)
     }
     return rules;
 }
+#elif defined ARCH_BARE_EPILOGUE
+/* Python runs each function through generated code that keeps no frame pointer, and only calls and
+ * returns. */
+static const struct rules *rules_by_code(struct walk *walk)
+{
+    static const unsigned char code[] = {ARCH_BARE_EPILOGUE};
+    for (uintptr_t i = 0, word = 0; i < sizeof code; i++) {
+        uintptr_t offset = (walk->at.pc + i) % sizeof word;
+        if (walk->module || walk->has_guessed ||
+            !probe_read(&walk->probe, walk->at.pc + i - offset, &word) ||
+            (unsigned char)(word >> 8 * offset) != code[i])
+            return NULL;
+    }
+    struct rules *rules = &walk->scratch.initial;
+    *rules = (struct rules){
+        .cfa_register = ARCH_SP, .cfa_offset = 2 * sizeof(uintptr_t), .return_register = ARCH_RA};
+    rules->kinds[ARCH_RA] = RULE_AT_OFFSET;
+    rules->values[ARCH_RA] = -(int32_t)sizeof(uintptr_t);
+    return rules;
+}
 #else
 static const struct rules *rules_by_code(struct walk *walk)
 {
@@ -272,6 +292,7 @@ enum walk_result walk_next(struct walk *walk, struct walk_frame *frame)
     frame->module = walk->module;
     frame->bias = walk->image.bias;
     frame->id = walk->module ? module_frame(walk->module, address - frame->bias) : FRAME_GENERATED;
+    frame->address = address;
     frame->low = walk->at.registers[ARCH_SP];
     enum walk_result result = is_bottom                ? WALK_AT_ROOT
                               : rules                  ? step_by_rules(walk, rules)

@@ -10,6 +10,7 @@
 
 struct walk_frame {
     frame_id id;                 /* FRAME_GENERATED for code in no file */
+    uintptr_t address;           /* at run time */
     const struct module *module; /* or NULL */
     uintptr_t bias;
     uintptr_t low, high; /* its part of the stack; the same if the walk ends here */

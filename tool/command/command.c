@@ -82,6 +82,7 @@ words command_parse(const struct command *command, const struct command_option *
             if (code == FIRST_LONG_OPTION + i || code == options[i].letter)
                 store(&options[i], optarg);
     }
+    fetch_start();
     words operands = {0};
     for (int i = optind; i < count; i++)
         ARRAY_ADD(operands, arguments[i]);

@@ -3,6 +3,7 @@
 #define TOOL_COMMAND_COMMAND_H
 
 #include "tool/base/memory.h"
+#include "tool/symbol/fetch.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,11 +35,15 @@ struct command_option {
     words *values;      /* gets all */
 };
 
-/* The option of every command that reads profiles. Give it a `words *`. */
-#define OPTION_EXE(list)                                                                         \
+#define OPTION_DEBUGINFOD                                                                        \
     {                                                                                            \
-        "exe", 0, "BINARY", "the program of a gmon.out, or one that was moved", .values = (list) \
+        "debuginfod", 0, NULL, "fetch debug data from DEBUGINFOD_URLS", .flag = &fetch_is_wanted \
     }
+
+/* The options of every command that reads profiles. Give it a `words *`. */
+#define OPTION_EXE(list)                                                                        \
+    {"exe", 0, "BINARY", "the program of a gmon.out, or one that was moved", .values = (list)}, \
+        OPTION_DEBUGINFOD
 
 /* Stores the options and returns the operands. Answers --help and exits. Bad usage is fatal. */
 words command_parse(const struct command *command, const struct command_option *options, int count,

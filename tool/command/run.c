@@ -63,6 +63,7 @@ static int run(int count, char **arguments)
         {"timeline", 0, NULL, "also keep markers, and each sample's time", .flag = &with_timeline},
         {"patch", 0, NULL, "count busy calls faster, by rewriting them", .flag = &with_patching},
         {"live", 0, NULL, "answer 'mcount top' and 'mcount record' meanwhile", .flag = &is_live},
+        OPTION_DEBUGINFOD,
         {0},
     };
     fatal_status(STATUS_RUN_FAILED);

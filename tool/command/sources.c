@@ -29,18 +29,19 @@ static void put_chain(FILE *out, struct source_map *map, uint32_t chain)
     put_place(out, " at ", text_file_name(link.call.file), link.call.line);
 }
 
-static struct emitted describe(struct source_map *map, const struct symbol *symbol)
+static struct emitted describe(struct source_map *map, const struct symbols *symbols,
+                               const struct symbol *symbol)
 {
     struct source_link link = {.outer = source_map_range(map, symbol->extent.low).chain};
     while (link.outer != UNKNOWN_CHAIN)
         link = source_map_link(map, link.outer);
-    return emitted_function(map, symbol, &link.function);
+    return emitted_function(map, symbols, symbol, &link.function);
 }
 
-static void put_function(FILE *out, struct source_map *map, const struct symbol *symbol,
-                         bool has_hook)
+static void put_function(FILE *out, struct source_map *map, const struct symbols *symbols,
+                         const struct symbol *symbol, bool has_hook)
 {
-    struct emitted emitted = describe(map, symbol);
+    struct emitted emitted = describe(map, symbols, symbol);
     char *name = emitted.name;
     fprintf(out, "%#" PRIx64 "-%#" PRIx64 "  %s  ", symbol->extent.low, symbol->extent.high,
             has_hook ? "hook" : "    ");
@@ -73,8 +74,8 @@ static void put_function(FILE *out, struct source_map *map, const struct symbol 
 
 static int sources(int count, char **arguments)
 {
-    words paths =
-        command_parse(&sources_command, (const struct command_option[]){{0}}, count, arguments);
+    const struct command_option options[] = {OPTION_DEBUGINFOD, {0}};
+    words paths = command_parse(&sources_command, options, count, arguments);
     if (paths.count != 1)
         command_misused(&sources_command, "expected one executable or library");
     const char *path = paths.items[0];
@@ -96,7 +97,7 @@ static int sources(int count, char **arguments)
         functions += !symbol->is_plt;
         hooked += has_hook;
         if (!symbol->is_plt)
-            put_function(out, map, symbol, has_hook);
+            put_function(out, map, &symbols, symbol, has_hook);
         if (!status_is_terminal(out))
             progress("listing functions", i, symbols.list.count);
     }

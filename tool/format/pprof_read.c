@@ -289,9 +289,13 @@ static bool read_content(struct reader *reader, struct error *error)
             return false;
     reader->runs_before = reader->profile->runs;
     reader->profile->runs += reader->runs;
+    int64_t start_ns = MAX(message->time_nanos, 0);
+    if (reader->process != SIZE_MAX)
+        pprof_stacks_name_generated(reader->stacks,
+                                    reader->profile->processes.items[reader->process].pid,
+                                    reader->is_partial ? 0 : start_ns);
     if (!read_types(reader, error) || !pprof_stacks_check_size(reader->stacks, error))
         return false;
-    int64_t start_ns = MAX(message->time_nanos, 0);
     int64_t duration_ns = MAX(message->duration_nanos, 0);
     profile_add_recording(reader->profile, start_ns, duration_ns);
     for (size_t i = 0; i < message->n_samples; i++) {

@@ -136,19 +136,73 @@ static const char *label_name(const struct pprof_file *file, const Pprof__Locati
     return record->file || record->system_name ? NULL : pprof_file_string(file, record->name);
 }
 
+static bool is_generated(const struct pprof_file *file, const Pprof__Location *location)
+{
+    const char *label = label_name(file, location);
+    return label && strcmp(label, NAME_GENERATED) == 0;
+}
+
+static int by_address(const void *left, const void *right)
+{
+    return COMPARE(((const struct generated_place *)left)->address,
+                   ((const struct generated_place *)right)->address);
+}
+
+/* Such a function has a module of its own, so that its name is never taken for a label's. */
+static uint32_t add_generated(struct profile *profile, const char *name)
+{
+    struct module module = {.path = NAME_GENERATED, .build_id = ""};
+    char *cut = format_string("%.*s", MOST_STRING_BYTES, name);
+    struct function function = {cut, "", "", .module = profile_add_module(profile, &module)};
+    struct frame frame = {.file = "", .function = profile_add_function(profile, &function)};
+    free(cut);
+    return profile_add_frame(profile, &frame);
+}
+
+void pprof_stacks_name_generated(struct pprof_stacks *stacks, int64_t pid, int64_t start_ns)
+{
+    const Pprof__Profile *message = stacks->file->message;
+    ARRAY(struct generated_place) places = {0};
+    for (size_t i = 0; stacks->namer && i < message->n_locations; i++)
+        if (is_generated(stacks->file, message->locations[i]) && message->locations[i]->address)
+            ARRAY_ADD(places, (struct generated_place){message->locations[i]->address, NULL});
+    if (places.count == 0)
+        return;
+    sort(places.items, places.count, sizeof *places.items, by_address);
+    stacks->namer->name_generated(
+        stacks->namer->context,
+        &(struct generated_code){pid, start_ns, places.items, places.count});
+    for (size_t i = 0; i < message->n_locations; i++) {
+        const struct generated_place *place =
+            bsearch(&(struct generated_place){message->locations[i]->address, NULL}, places.items,
+                    places.count, sizeof *place, by_address);
+        if (!place || !place->name || !is_generated(stacks->file, message->locations[i]))
+            continue;
+        stacks->chains[i] = (struct chain){stacks->pool.count, 1};
+        ARRAY_ADD(stacks->pool, add_generated(stacks->profile, place->name));
+    }
+    for (size_t i = 0; i < places.count; i++)
+        free(places.items[i].name);
+    free(places.items);
+}
+
 static void add_native(struct pprof_stacks *stacks, const Pprof__Location *location)
 {
     struct profile *profile = stacks->profile;
     struct place place = place_of(stacks, location->mapping, location->address);
     add_lines(stacks, location, place);
     bool has_lines = location->n_lines > 0;
-    if (has_lines &&
-        profile_function_of(profile, stacks->pool.items[stacks->pool.count - 1])->kind !=
-            FUNCTION_UNNAMED)
+    uint32_t outermost = has_lines ? stacks->pool.items[stacks->pool.count - 1] : 0;
+    bool has_name = has_lines && profile_function_of(profile, outermost)->kind != FUNCTION_UNNAMED;
+    if (has_name &&
+        (profile->frames.items[outermost].line || !stacks->namer || !stacks->namer->seeks_lines))
         return;
 
-    /* The symbols may have been installed since a name was last looked for. */
+    /* Symbols or debug data may have been installed since they were last looked for. */
     struct stack found = look_up(stacks, place, has_lines);
+    if (has_name && found.depth > 0 &&
+        !profile_function_of(profile, found.frames[found.depth - 1])->line)
+        return;
     if (found.depth > 0)
         stacks->pool.count -= location->n_lines;
     else if (!has_lines)
@@ -183,7 +237,7 @@ static uint32_t native_frame(const struct pprof_stacks *stacks, size_t from_outs
 static size_t frames_above_label(const struct pprof_stacks *stacks, const Pprof__Location *label)
 {
     size_t depth = stacks->native_chain.depth;
-    if (depth <= 1 || label->address == 0)
+    if (depth <= 1 || label->address == 0 || is_generated(stacks->file, label))
         return depth;
     struct stack push =
         look_up(stacks, place_of(stacks, stacks->native->mapping, label->address), true);
@@ -236,7 +290,12 @@ static bool add_location(struct pprof_stacks *stacks, uint64_t id, bool is_calle
 
     if (label_name(stacks->file, location)) {
         place_native(stacks, frames_above_label(stacks, location));
-        stacks->frames[stacks->depth++] = stacks->pool.items[chain.first];
+        /* Generated frames that have no names are shown as one. */
+        uint32_t frame = stacks->pool.items[chain.first];
+        if (stacks->depth == 0 || stacks->frames[stacks->depth - 1] != frame ||
+            !is_generated(stacks->file, location) ||
+            profile_function_of(stacks->profile, frame)->module != NO_MODULE)
+            stacks->frames[stacks->depth++] = frame;
     } else {
         place_native(stacks, stacks->native_chain.depth);
         stacks->native = location;

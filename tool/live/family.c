@@ -1,6 +1,7 @@
 #include "tool/live/family.h"
 
 #include <dirent.h>
+#include <glob.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -208,24 +209,42 @@ bool family_is_bare_copy(const struct member *member)
     return is_copy;
 }
 
-void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),
-                                 void *context)
+/* Returns it for free(), or NULL. Only root may follow the links in map_files. */
+static char *way_to_deleted(pid_t pid, const char *mapping, const char *path)
 {
-    char line[PATH_MAX + 128] = "";
-    char *way = format_string("/proc/%d/exe", pid);
-    if (readlink(way, line, sizeof line - 1) > 0 && is_hidden(way, line))
-        use(way, context);
-    free(way);
+    char *pattern =
+        format_string("/proc/%d/{exe,fd/*,map_files/%llx-*}", pid, strtoull(mapping, NULL, 16));
+    glob_t ways = {0};
+    char *way = NULL;
+    (void)glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &ways);
+    for (size_t i = ways.gl_pathc; i-- > 0 && !way;) {
+        char target[PATH_MAX + 16] = "";
+        if (readlink(ways.gl_pathv[i], target, sizeof target - 1) > 0 &&
+            strcmp(target, path) == 0 && access(ways.gl_pathv[i], R_OK) == 0)
+            way = copy_string(ways.gl_pathv[i]);
+    }
+    globfree(&ways);
+    free(pattern);
+    return way;
+}
 
+void family_find_binaries(pid_t pid, void (*use)(const char *way, const char *path, void *context),
+                          void *context)
+{
+    char line[PATH_MAX + 128];
     FILE *maps = family_open_file(pid, "maps");
     while (maps && fgets(line, sizeof line, maps)) {
         line[strcspn(line, "\n")] = '\0';
-        const char *path = strchr(line, '/');
+        char *path = strchr(line, '/');
         if (!path || !strstr(line, " r-xp "))
             continue;
-        way = format_string("/proc/%d/root%s", pid, path);
-        if (is_hidden(way, path))
-            use(way, context);
+        char *mark = strstr(path, " (deleted)");
+        char *way =
+            mark ? way_to_deleted(pid, line, path) : format_string("/proc/%d/root%s", pid, path);
+        if (mark)
+            *mark = '\0';
+        if (way)
+            use(way, path, context);
         free(way);
     }
     if (maps)

@@ -65,9 +65,10 @@ bool family_has_our_pids(void);
 /* Its arguments with spaces between them, or else its name; for free(). */
 char *family_command(const struct member *member) __attribute__((returns_nonnull));
 
-/* Calls `use` with a path through /proc for each binary of the process that we cannot open by its
- * usual path: one in a container, or an executable that has been replaced. */
-void family_find_hidden_binaries(pid_t pid, void (*use)(const char *path, void *context),
-                                 void *context);
+/* Calls `use` for each file that the process runs code of, with the path that the process knows it
+ * by and a `way` to it through /proc. That also leads into a container, and to some deleted files.
+ */
+void family_find_binaries(pid_t pid, void (*use)(const char *way, const char *path, void *context),
+                          void *context);
 
 #endif

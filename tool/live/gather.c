@@ -47,7 +47,7 @@ void gather_take_final_heaps(struct peers *peers)
 static void handle_message(struct peers *peers, struct peer *peer, struct message message)
 {
     uint32_t kind = message.header.kind;
-    struct arrival arrival = {peer->pid, message, peers_now()};
+    struct arrival arrival = {peer->pid, peer->user, message, peers_now()};
     if (kind == LIVE_BEGUN)
         peers_handle_begun(peers, peer);
     if (kind == LIVE_ORPHAN && message.header.size == sizeof(struct live_orphan))

@@ -94,7 +94,7 @@ static void add(pid_t pid, int socket, void *context)
     bool is_running = family_read(pid, &member) && !member.has_ended;
     if (is_running)
         listeners_open(&peers->listeners, pid, family_identity(&member));
-    struct peer peer = {.pid = pid, .channel.socket = socket};
+    struct peer peer = {pid, member.users[1], .channel.socket = socket};
     snprintf(peer.name, sizeof peer.name, "%s", member.pid ? member.name : peers->target.name);
     channel_ask(&peer.channel, LIVE_BEGIN);
     ARRAY_ADD(peers->list, peer);
@@ -184,7 +184,7 @@ void peers_accept(struct peers *peers, struct listener listener)
             close(socket);
             peers->rejected += listener.pid != LISTENER_OF_ORPHANS;
         } else if (listener.pid == LISTENER_OF_ORPHANS) { /* read it, but send no LIVE_BEGIN */
-            ARRAY_ADD(peers->list, (struct peer){.pid = caller.pid, .channel.socket = socket});
+            ARRAY_ADD(peers->list, (struct peer){caller.pid, caller.uid, .channel.socket = socket});
         } else {
             add_caller(peers, caller.pid, socket);
         }

@@ -15,6 +15,7 @@
 
 struct peer {
     pid_t pid;
+    uid_t user;
     struct channel channel; /* the socket is -1 once it is closed */
     char name[sizeof((struct member){0}).name];
     bool is_execing;
@@ -35,6 +36,7 @@ struct omission {
 
 struct arrival {
     pid_t pid;
+    uid_t user;
     struct message message;
     int64_t time_ns;
 };

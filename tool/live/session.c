@@ -121,18 +121,19 @@ static void attach(struct peers *peers)
     }
 }
 
-static void offer_binary(const char *path, void *loader)
+static void open_binary(const char *way, const char *path, void *binaries)
 {
-    loader_use_binary(loader, path, &(struct error){""});
+    binaries_open_as(binaries, way, path);
 }
 
-/* A few processes are enough, since workers mostly have their parent's binaries. */
-static void offer_hidden_binaries(const struct session *session)
+/* They are opened now, since they may be replaced before their names are needed. A few processes
+ * are enough, since workers mostly have their parent's binaries. */
+static void open_binaries(const struct session *session)
 {
     enum { MOST_PROCESSES = 4 };
     for (size_t i = 0; i < session->peers.list.count && i < MOST_PROCESSES; i++)
-        family_find_hidden_binaries(session->peers.list.items[i].pid, offer_binary,
-                                    session->loader);
+        family_find_binaries(session->peers.list.items[i].pid, open_binary,
+                             loader_binaries(session->loader));
 }
 
 struct session *session_open(const char *pid, const char *const *binaries, size_t binary_count)
@@ -155,7 +156,7 @@ struct session *session_open(const char *pid, const char *const *binaries, size_
     attach(&session->peers);
     session->start_ns = peers_now();
     session->command = family_command(&target);
-    offer_hidden_binaries(session);
+    open_binaries(session);
     return session;
 }
 
@@ -164,7 +165,7 @@ static void load_next(struct session *session)
     struct arrival *arrival = &session->peers.arrivals.items[session->loaded++];
     struct error error;
     if (!loader_add_pprof(session->loader, arrival->message.data, arrival->message.header.size,
-                          &error)) {
+                          (struct producer){arrival->user, arrival->pid}, &error)) {
         char *pid = format_string("%d", arrival->pid);
         profile_add_new_loss(session->profile, LOSS_MESSAGE, 1, pid, error.cause);
         free(pid);

@@ -7,4 +7,5 @@ mcount_SOURCES += \
 	tool/load/file.c \
 	tool/load/gmon.c \
 	tool/load/libraries.c \
-	tool/load/loader.c
+	tool/load/loader.c \
+	tool/load/perf_map.c

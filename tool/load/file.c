@@ -47,12 +47,23 @@ bool file_read(const char *path, struct bytes *content, struct error *error)
     return is_read;
 }
 
+static bool describe_regular(const char *path, struct stat *status)
+{
+    int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status);
+    return result == 0 && S_ISREG(status->st_mode);
+}
+
+uid_t file_owner(const char *path)
+{
+    struct stat status;
+    return describe_regular(path, &status) ? status.st_uid : geteuid();
+}
+
 int64_t file_written_ns(const char *path)
 {
     struct stat status;
-    int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status);
     int64_t ns;
-    if (result < 0 || !S_ISREG(status.st_mode) ||
+    if (!describe_regular(path, &status) ||
         __builtin_mul_overflow(status.st_mtim.tv_sec, 1000000000, &ns) ||
         __builtin_add_overflow(ns, status.st_mtim.tv_nsec, &ns))
         return 0;

@@ -14,4 +14,7 @@ bool file_read(const char *path, struct bytes *content, struct error *error);
 /* The time of the file's last change, since 1970; 0 for a pipe or the like. */
 int64_t file_written_ns(const char *path);
 
+/* Our own user, for what is no regular file. */
+uid_t file_owner(const char *path);
+
 #endif

@@ -18,6 +18,7 @@ struct target {
     struct profile *profile;
     struct symbolizer *symbolizer;
     const struct binary *binary;
+    const struct source *source;
     uint32_t module, tags;
     ARRAY(uint32_t) frames;
 };
@@ -83,20 +84,11 @@ static uint32_t add_module(struct profile *profile, const struct binary *binary)
     return profile_add_module(profile, &module);
 }
 
-static uint64_t mapped_address(const struct target *target, uint64_t linked)
-{
-    const struct segment *segment = binary_segment_at(target->binary, linked);
-    if (!segment)
-        segment = &target->binary->code.items[0];
-    const struct module *module = &target->profile->modules.items[target->module];
-    uint64_t offset = linked - segment->address + segment->offset;
-    return offset - module->offset + module->start;
-}
-
 static struct stack frames_at(const struct target *target, uint64_t linked)
 {
-    return symbolizer_frames(target->symbolizer, target->module, mapped_address(target, linked),
-                             false);
+    const struct module *module = &target->profile->modules.items[target->module];
+    return symbolizer_frames(target->symbolizer, target->module,
+                             source_mapped_address(target->source, module, linked), false);
 }
 
 static void add_weight(const struct target *target, struct stack frames, size_t type,
@@ -118,12 +110,11 @@ static void add_time(const struct target *target, const struct gmon_time *bin, s
     size_t count = 0;
     int64_t bytes = 0;
     for (uint64_t i = 0; i < bin->bytes && i < MOST_BIN_BYTES; i++) {
-        uint64_t function;
-        if (!symbolizer_function_start(target->symbolizer, target->module,
-                                       mapped_address(target, bin->address + i), &function))
+        struct extent function;
+        if (!source_function_extent(target->source, bin->address + i, &function))
             continue;
-        if (count == 0 || parts[count - 1].function != function)
-            parts[count++] = (struct part){function, bin->address + i, 0};
+        if (count == 0 || parts[count - 1].function != function.low)
+            parts[count++] = (struct part){function.low, bin->address + i, 0};
         parts[count - 1].bytes++;
         bytes++;
     }
@@ -179,6 +170,11 @@ static bool add_data(struct target *target, const struct gmon_data *gmon, struct
         profile->period_unit = profile->types.items[cpu].unit;
     }
     target->module = add_module(profile, target->binary);
+    target->source = symbolizer_source(target->symbolizer, target->module,
+                                       &(const struct search_result *){NULL});
+    if (!target->source)
+        return FAIL(error, "%s is a debug file; name its binary with --exe first",
+                    target->binary->path);
     if (profile->executable == NO_MODULE)
         profile->executable = target->module;
     if (gmon->is_unsampled)

@@ -2,9 +2,7 @@
 #ifndef TOOL_LOAD_LIBRARIES_H
 #define TOOL_LOAD_LIBRARIES_H
 
-#include "tool/symbol/binary.h"
-
-typedef ARRAY(const struct binary *) binary_list;
+#include "tool/symbol/binaries.h"
 
 struct library_file {
     char *path;

@@ -6,27 +6,33 @@
 #include "tool/load/gmon.h"
 #include "tool/model/build.h"
 #include "tool/symbol/demangle.h"
+#include "tool/symbol/fetch.h"
 
 #define DEFAULT_PROGRAM "a.out"
 
 struct loader {
     struct profile *profile;
     struct symbolizer *symbolizer;
-    binary_list binaries; /* the symbolizer owns them */
+    struct binaries binaries;
+    struct producer producer; /* of the file that is being added */
+    struct keys explained_maps;
+    bool seeks_lines;
 };
 
 struct loader *loader_new(struct profile *profile)
 {
     struct loader *loader = allocate(1, sizeof *loader);
     loader->profile = profile;
-    loader->symbolizer = symbolizer_new(profile);
+    loader->symbolizer = symbolizer_new(profile, &loader->binaries);
+    loader->seeks_lines = fetch_is_wanted;
     return loader;
 }
 
 void loader_free(struct loader *loader)
 {
     symbolizer_free(loader->symbolizer);
-    free(loader->binaries.items);
+    binaries_free(&loader->binaries);
+    keys_free(&loader->explained_maps);
     free(loader);
 }
 
@@ -35,19 +41,42 @@ bool loader_use_binary(struct loader *loader, const char *path, struct error *er
     struct binary *binary = binary_open(path, error);
     if (!binary)
         return false;
-    symbolizer_offer(loader->symbolizer, binary);
-    ARRAY_ADD(loader->binaries, binary);
+    ARRAY_ADD(loader->binaries.named, binary);
     return true;
 }
 
-static struct stack frames_at(void *symbolizer, uint32_t module, uint64_t address, bool is_quiet)
+struct binaries *loader_binaries(struct loader *loader)
 {
-    return symbolizer_frames(symbolizer, module, address, is_quiet);
+    return &loader->binaries;
 }
 
-bool loader_add_pprof(struct loader *loader, const void *data, size_t size, struct error *error)
+struct symbolizer *loader_symbolizer(struct loader *loader)
 {
-    struct namer namer = {frames_at, demangle, loader->symbolizer};
+    return loader->symbolizer;
+}
+
+void loader_seek_lines(struct loader *loader)
+{
+    loader->seeks_lines = true;
+}
+
+static struct stack frames_at(void *context, uint32_t module, uint64_t address, bool is_quiet)
+{
+    const struct loader *loader = context;
+    return symbolizer_frames(loader->symbolizer, module, address, is_quiet);
+}
+
+static void name_generated(void *context, struct generated_code *code)
+{
+    struct loader *loader = context;
+    perf_map_read(&loader->producer, code, &loader->explained_maps);
+}
+
+bool loader_add_pprof(struct loader *loader, const void *data, size_t size,
+                      struct producer producer, struct error *error)
+{
+    struct namer namer = {frames_at, demangle, name_generated, loader, loader->seeks_lines};
+    loader->producer = producer;
     return pprof_read(loader->profile, data, size, &namer, error);
 }
 
@@ -57,11 +86,13 @@ static bool add_content(struct loader *loader, const char *path, struct bytes co
     if (content.size == 0)
         return FAIL(error, "the file is empty");
     if (!gmon_has_magic(content.data, content.size))
-        return loader_add_pprof(loader, content.data, content.size, error);
+        return loader_add_pprof(loader, content.data, content.size,
+                                (struct producer){file_owner(path), 0}, error);
     struct error cause;
-    if (loader->binaries.count == 0 && !loader_use_binary(loader, DEFAULT_PROGRAM, &cause))
+    if (loader->binaries.named.count == 0 && !loader_use_binary(loader, DEFAULT_PROGRAM, &cause))
         return FAIL(error, "name its program with --exe (" DEFAULT_PROGRAM ": %s)", cause.cause);
-    return load_gmon(loader->profile, loader->symbolizer, &loader->binaries, path, content, error);
+    return load_gmon(loader->profile, loader->symbolizer, &loader->binaries.named, path, content,
+                     error);
 }
 
 bool loader_add_file(struct loader *loader, const char *path, struct error *error)
@@ -75,10 +106,10 @@ bool loader_add_file(struct loader *loader, const char *path, struct error *erro
 
 static bool can_read(struct loader *loader, const struct library_file *file)
 {
-    if (library_is_among(file->library, &loader->binaries))
+    if (library_is_among(file->library, &loader->binaries.named))
         return true;
     struct error error;
-    char *path = library_find(file->library, &loader->binaries);
+    char *path = library_find(file->library, &loader->binaries.named);
     bool is_usable = path && loader_use_binary(loader, path, &error);
     free(path);
     return is_usable;
@@ -86,13 +117,13 @@ static bool can_read(struct loader *loader, const struct library_file *file)
 
 void loader_add_libraries(struct loader *loader, const char *path)
 {
-    if (loader->binaries.count == 0)
+    if (loader->binaries.named.count == 0)
         return;
     library_files files = library_files_beside(path);
     bool *is_done = allocate(files.count, sizeof *is_done);
     /* Repeat while libraries are found, since the run path of one may lead to another. */
-    for (size_t known = 0; known < loader->binaries.count;) {
-        known = loader->binaries.count;
+    for (size_t known = 0; known < loader->binaries.named.count;) {
+        known = loader->binaries.named.count;
         for (size_t i = 0; i < files.count; i++)
             is_done[i] = is_done[i] || can_read(loader, &files.items[i]);
     }

@@ -67,8 +67,9 @@ static void add_weights(struct program *program, const struct sample_type *type)
 /* gprof demangles C++ itself, with the parameters. It ends a name at a space. */
 static void put_symbol(FILE *stream, size_t number, const struct function *function)
 {
-    char *demangled = demangle_if_readable(function->system_name);
+    char *demangled = demangle_if_readable(function->system_name, LANGUAGE_OTHER);
     bool is_mangled = demangled && text_starts_with(function->system_name, "_Z") &&
+                      !strstr(function->name, FOLDED_SEPARATOR) &&
                       strlen(function->system_name) <= MOST_NAME_BYTES;
     free(demangled);
     char *name = text_printable(is_mangled ? function->system_name : function->name);

@@ -43,6 +43,12 @@ static const struct function *outermost_code(const struct profile *profile, stru
     return profile_function_of(profile, stack.frames[i]);
 }
 
+static bool is_generated(const struct profile *profile, const struct function *function)
+{
+    return is_special(function, NAME_GENERATED) ||
+           strcmp(profile_module_name(profile, function), NAME_GENERATED) == 0;
+}
+
 static enum flaw flaw_of(const struct profile *profile, const struct flaws *flaws,
                          struct stack stack)
 {
@@ -56,10 +62,10 @@ static enum flaw flaw_of(const struct profile *profile, const struct flaws *flaw
     size_t depth = 0;
     for (size_t i = 0; i < stack.depth; i++)
         depth += !profile->frames.items[stack.frames[i]].is_inlined;
-    return flaws->depth == 0                                            ? FLAW_NO_STACKS
-           : depth >= flaws->depth                                      ? FLAW_TOO_DEEP
-           : is_special(outermost_code(profile, stack), NAME_GENERATED) ? FLAW_GENERATED
-                                                                        : FLAW_NO_UNWIND_DATA;
+    return flaws->depth == 0                                       ? FLAW_NO_STACKS
+           : depth >= flaws->depth                                 ? FLAW_TOO_DEEP
+           : is_generated(profile, outermost_code(profile, stack)) ? FLAW_GENERATED
+                                                                   : FLAW_NO_UNWIND_DATA;
 }
 
 static struct flaws flaws_of(const struct profile *profile, const struct sample_type *type)

@@ -112,6 +112,7 @@ bool collect(const struct runs *runs, const char *output, const char *name, bool
     struct profile *profile = profile_new();
     struct collector collector = {profile, loader_new(profile), name, is_explained,
                                   .is_whole = true};
+    loader_binaries(collector.loader)->copies = folder_outer();
     for (size_t i = 0; i < runs->kept.count; i++) {
         profile->runs = profile->adding_run = runs->is_repeated ? (int64_t)i + 1 : 0;
         add_run(&collector, &runs->kept.items[i]);

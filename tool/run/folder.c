@@ -67,6 +67,11 @@ const char *folder_make_outer(void)
     return outer;
 }
 
+const char *folder_outer(void)
+{
+    return outer;
+}
+
 /* The inner folder is not sticky, since a process must be able to remove a status file that it made
  * before it changed its user. */
 char *folder_make(void)

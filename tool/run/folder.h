@@ -16,6 +16,7 @@ typedef ARRAY(char *) paths;
 /* Makes the outer folder and returns its absolute path, which LD_PRELOAD can hold. Only we can
  * write there. It is removed at exit unless folder_keep() says otherwise. Failure is fatal. */
 const char *folder_make_outer(void);
+const char *folder_outer(void);
 void folder_keep(bool keeps);
 
 /* Removes it now, unless it is to be kept. */

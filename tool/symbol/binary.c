@@ -20,7 +20,7 @@ Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, str
         return NULL;
     }
     elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(*descriptor, ELF_C_READ_MMAP, NULL);
+    Elf *elf = elf_begin(*descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
     if (elf_kind(elf) == ELF_K_ELF)
         return elf;
     elf_end(elf);
@@ -29,14 +29,19 @@ Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, str
     return NULL;
 }
 
+char *binary_hexadecimal(const void *bytes, size_t size)
+{
+    char *text = allocate(size + 1, 2);
+    for (size_t i = 0; i < size; i++)
+        snprintf(text + 2 * i, 3, "%02x", ((const unsigned char *)bytes)[i]);
+    return text;
+}
+
 char *binary_build_id(Elf *elf)
 {
     const void *bytes = NULL;
     ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
-    char *text = allocate(length > 0 ? (size_t)length + 1 : 1, 2);
-    for (ssize_t i = 0; i < length; i++)
-        snprintf(text + 2 * i, 3, "%02x", ((const unsigned char *)bytes)[i]);
-    return text;
+    return binary_hexadecimal(bytes, length > 0 ? (size_t)length : 0);
 }
 
 struct binary *binary_open(const char *path, struct error *error)
@@ -78,8 +83,14 @@ struct binary *binary_open(const char *path, struct error *error)
 void binary_close(struct binary *binary)
 {
     dwarf_end(binary->dwarf);
+    dwarf_end(binary->shared_dwarf);
+    elf_end(binary->shared_elf);
+    elf_end(binary->mini_elf);
     elf_end(binary->debug_elf);
     elf_end(binary->elf);
+    for (size_t i = 0; i < binary->expanded.count; i++)
+        free(binary->expanded.items[i]);
+    free(binary->expanded.items);
     if (binary->descriptor >= 0)
         close(binary->descriptor);
     free(binary->code.items);
@@ -105,6 +116,13 @@ uint64_t binary_address_of(const struct binary *binary, uint64_t offset)
     return offset - segment->offset + segment->address;
 }
 
+uint64_t binary_offset_of(const struct binary *binary, uint64_t address)
+{
+    const struct segment *segment = binary_segment_at(binary, address);
+    segment = segment ? segment : &binary->code.items[0];
+    return address - segment->address + segment->offset;
+}
+
 const unsigned char *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size)
 {
     size_t file_size = 0;
@@ -122,14 +140,14 @@ const unsigned char *binary_bytes_at(const struct binary *binary, uint64_t addre
     return NULL;
 }
 
-Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header)
+Elf_Scn *binary_section_of_elf(Elf *elf, const char *name, GElf_Shdr *header)
 {
     size_t names;
-    if (elf_getshdrstrndx(binary->elf, &names) < 0)
+    if (elf_getshdrstrndx(elf, &names) < 0)
         return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         const char *found =
-            gelf_getshdr(section, header) ? elf_strptr(binary->elf, names, header->sh_name) : NULL;
+            gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
         if (found && strcmp(found, name) == 0)
             return section;
     }

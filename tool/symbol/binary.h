@@ -1,5 +1,5 @@
 /* An executable or library of any CPU, with its separate debug file if it has one. Addresses are
- * link-time ones. Only local files are ever looked at. */
+ * link-time ones. */
 #ifndef TOOL_SYMBOL_BINARY_H
 #define TOOL_SYMBOL_BINARY_H
 
@@ -28,6 +28,11 @@ struct binary {
     /* NULL until debug_file_read(), and after it if there is none. */
     Elf *debug_elf;
     Dwarf *dwarf;
+    Elf *shared_elf; /* the part of the debug data that dwz shares among binaries */
+    Dwarf *shared_dwarf;
+    Elf *mini_elf; /* of .gnu_debugdata: the symbols that .dynsym lacks */
+
+    ARRAY(char *) expanded;     /* what was compressed */
     int descriptor;             /* open until debug_file_read() */
     bool has_unread_debug_data; /* it has some that is unreadable, and the user was warned */
 };
@@ -39,20 +44,28 @@ void binary_close(struct binary *binary);
 /* Opens any ELF file. The path may come from a profile, so a FIFO or a device is never opened. */
 Elf *binary_open_elf(const char *path, int *descriptor, struct stat *status, struct error *error);
 
-/* Returns, for free(), the build id in hexadecimal, or "". */
+/* These return, for free(), bytes in hexadecimal: the build id or "", and any others. */
 char *binary_build_id(Elf *elf) __attribute__((returns_nonnull));
+char *binary_hexadecimal(const void *bytes, size_t size) __attribute__((returns_nonnull));
 
 /* Returns the segment of code that holds the address, or NULL. */
 const struct segment *binary_segment_at(const struct binary *binary, uint64_t address);
 
-/* The address of the code at an offset in the file. */
+/* The address of the code at an offset in the file, and the reverse. */
 uint64_t binary_address_of(const struct binary *binary, uint64_t offset);
+uint64_t binary_offset_of(const struct binary *binary, uint64_t address);
 
 /* Returns the file's bytes from an address to the end of their segment, of any kind, or NULL. */
 const unsigned char *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size);
 
-/* Returns the first section with that name and fills in its header, or returns NULL. */
-Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header);
+/* These return the first section with that name and fill in its header, or return NULL. */
+Elf_Scn *binary_section_of_elf(Elf *elf, const char *name, GElf_Shdr *header);
+
+static inline Elf_Scn *binary_section(const struct binary *binary, const char *name,
+                                      GElf_Shdr *header)
+{
+    return binary_section_of_elf(binary->elf, name, header);
+}
 
 static inline size_t binary_address_bytes(const struct binary *binary)
 {

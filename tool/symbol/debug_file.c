@@ -1,6 +1,8 @@
 #include "tool/symbol/debug_file.h"
 
 #include "tool/base/text.h"
+#include "tool/symbol/expand.h"
+#include "tool/symbol/fetch.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
@@ -10,105 +12,165 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
-enum { COMPRESSED_WITH_ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which older headers lack */
+/* What tells the right file from one of another build. */
+struct wanted {
+    const char *id; /* in hexadecimal; "" if only the checksum is known */
+    GElf_Word checksum;
+};
 
-/* libdw would pass over a section that it cannot expand, and read the others. */
-static bool expand_sections(Elf *elf, const char *path)
+/* The file that dwz shares among binaries. */
+struct shared_link {
+    const char *path; /* "" in the shared file itself */
+    char *id;         /* for free(); NULL if there is no link */
+};
+
+/* The section has a version, a flag, the path, the length of the id, and the id. */
+static struct shared_link read_debug_sup(Elf *elf)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Chdr header;
-        if (!gelf_getchdr(section, &header) || elf_compress(section, 0, 0) >= 0)
-            continue;
-        if (header.ch_type == COMPRESSED_WITH_ZSTD)
-            warn("%s: no lines or inlined functions, since this libelf cannot read debug data that "
-                 "is compressed with zstd; run 'objcopy --decompress-debug-sections' on the file, "
-                 "and record again",
-                 path);
-        else
-            warn("%s: no lines or inlined functions, since its debug data is corrupt: %s", path,
-                 elf_errmsg(-1));
-        return false;
-    }
-    return true;
+    enum { PATH_AT = 3 };
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(binary_section_of_elf(elf, ".debug_sup", &header), NULL);
+    if (!data || !data->d_buf || data->d_size <= PATH_AT)
+        return (struct shared_link){0};
+    const char *path = (const char *)data->d_buf + PATH_AT;
+    size_t id_at = strnlen(path, data->d_size - PATH_AT) + 2;
+    if (PATH_AT + id_at > data->d_size)
+        return (struct shared_link){0};
+    return (struct shared_link){path,
+                                binary_hexadecimal(path + id_at, data->d_size - PATH_AT - id_at)};
 }
 
-static void open_dwarf(struct binary *binary, Elf *elf, const char *path)
+static bool is_wanted(Elf *candidate, struct wanted wanted)
 {
-    if (!expand_sections(elf, path)) {
-        binary->has_unread_debug_data = true;
-        return;
-    }
-    binary->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    const char *shared;
-    const void *build_id;
-    if (binary->dwarf && dwelf_dwarf_gnu_debugaltlink(binary->dwarf, &shared, &build_id) > 0 &&
-        !dwarf_getalt(binary->dwarf))
-        warn("%s: inlined functions may have no names, since dwz moved part of its debug data to "
-             "%s, which is missing; put that file back, and record again",
-             path, shared);
-}
-
-static bool is_debug_file_of(const struct binary *binary, Elf *candidate, GElf_Word checksum)
-{
-    if (!binary->build_id[0]) {
+    if (!wanted.id[0]) {
         size_t size = 0;
         const char *bytes = elf_rawfile(candidate, &size);
-        return bytes && crc32_z(0, (const unsigned char *)bytes, size) == checksum;
+        return bytes && crc32_z(0, (const unsigned char *)bytes, size) == wanted.checksum;
     }
     char *build_id = binary_build_id(candidate);
-    bool is_same = strcmp(build_id, binary->build_id) == 0;
+    struct shared_link own = read_debug_sup(candidate);
+    bool is_same =
+        strcmp(build_id, wanted.id) == 0 || (own.id && !own.path[0] && !strcmp(own.id, wanted.id));
+    free(own.id);
     free(build_id);
     return is_same;
 }
 
-/* Frees `path`. */
-static void try_debug_file(struct binary *binary, char *path, GElf_Word checksum)
+/* Returns the first of the files that is the wanted one, or else that from a debuginfod server, and
+ * sets `*found`, for free(). A path may be NULL. It frees the paths. */
+static Elf *open_first(const struct binary *binary, char *const *paths, size_t count,
+                       struct wanted wanted, char **found)
 {
-    int descriptor;
-    struct stat status;
-    struct error error;
-    bool is_wanted = !binary->debug_elf && strcmp(path, binary->path) != 0;
-    Elf *elf = is_wanted ? binary_open_elf(path, &descriptor, &status, &error) : NULL;
-    if (elf) {
-        if (is_debug_file_of(binary, elf, checksum)) {
-            binary->debug_elf = elf;
-            open_dwarf(binary, elf, path);
-            elf_cntl(elf, ELF_C_FDREAD);
-        } else {
-            warn("%s: not used: it is the debug file of another build of %s", path, binary->path);
-            elf_end(elf);
+    Elf *elf = NULL;
+    for (size_t i = 0; i < count + !elf; i++) {
+        char *path = i < count ? paths[i] : fetch_file(FETCH_DEBUG_FILE, wanted.id, binary->path);
+        int descriptor;
+        if (!elf && path && strcmp(path, binary->path) != 0 &&
+            (elf = binary_open_elf(path, &descriptor, &(struct stat){0}, &(struct error){""}))) {
+            if (is_wanted(elf, wanted)) {
+                elf_cntl(elf, ELF_C_FDREAD);
+                *found = copy_string(path);
+            } else {
+                warn("%s: not used: it is the debug file of another build of %s", path,
+                     binary->path);
+                elf_end(elf);
+                elf = NULL;
+            }
+            close(descriptor);
         }
-        close(descriptor);
+        free(path);
     }
-    free(path);
+    return elf;
 }
 
-static void find_debug_file(struct binary *binary)
+static char *path_by_id(const char *id)
 {
-    const char *id = binary->build_id;
-    if (id[0])
-        try_debug_file(binary, format_string(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2), 0);
-    GElf_Word checksum;
-    const char *link = dwelf_elf_gnu_debuglink(binary->elf, &checksum);
-    if (!link)
-        return;
+    return id[0] ? format_string(DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2) : NULL;
+}
+
+static int folder_length(const char *path)
+{
+    return (int)(text_file_name(path) - path);
+}
+
+static Dwarf *open_dwarf(struct binary *binary, Elf *elf, const char *path)
+{
+    struct error error;
+    if (expand_sections(binary, elf, &error))
+        return dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    warn("%s: no lines or inlined functions, since its debug data is corrupt: %s", path,
+         error.cause);
+    binary->has_unread_debug_data = true;
+    return NULL;
+}
+
+/* A relative link starts in the folder where the file with the link really is. */
+static void read_shared_part(struct binary *binary, Elf *elf, const char *path)
+{
+    struct shared_link link = read_debug_sup(elf);
+    const void *id;
+    ssize_t size = link.id ? 0 : dwelf_dwarf_gnu_debugaltlink(binary->dwarf, &link.path, &id);
+    if (size > 0)
+        link.id = binary_hexadecimal(id, (size_t)size);
+    char *real = link.id ? realpath(path, NULL) : NULL;
+    if (real) {
+        char *paths[] = {path_by_id(link.id),
+                         format_string("%.*s%s", link.path[0] == '/' ? 0 : folder_length(real),
+                                       real, link.path)};
+        char *found = NULL;
+        binary->shared_elf =
+            open_first(binary, paths, COUNT_OF(paths), (struct wanted){link.id, 0}, &found);
+        if (found && (binary->shared_dwarf = open_dwarf(binary, binary->shared_elf, found)))
+            dwarf_setalt(binary->dwarf, binary->shared_dwarf);
+        else if (!found)
+            warn("%s: inlined functions may have no names, since dwz moved part of its debug data "
+                 "to %s, which is missing; put that file back, and record again",
+                 path, link.path);
+        free(found);
+    }
+    free(real);
+    free(link.id);
+}
+
+static void read_dwarf(struct binary *binary, Elf *elf, const char *path)
+{
+    binary->dwarf = open_dwarf(binary, elf, path);
+    if (binary->dwarf)
+        read_shared_part(binary, elf, path);
+}
+
+static void read_separate_file(struct binary *binary, const char *debug_path)
+{
+    struct wanted wanted = {binary->build_id, 0};
+    const char *link = dwelf_elf_gnu_debuglink(binary->elf, &wanted.checksum);
     const char *path = binary->path;
-    int folder = (int)(text_file_name(path) - path);
-    try_debug_file(binary, format_string("%.*s%s", folder, path, link), checksum);
-    try_debug_file(binary, format_string("%.*s.debug/%s", folder, path, link), checksum);
-    try_debug_file(binary, format_string(DEBUG_ROOT "%.*s%s", folder, path, link), checksum);
+    int folder = folder_length(path);
+    char *paths[] = {
+        debug_path ? copy_string(debug_path) : NULL,
+        path_by_id(wanted.id),
+        link ? format_string("%.*s%s", folder, path, link) : NULL,
+        link ? format_string("%.*s.debug/%s", folder, path, link) : NULL,
+        link ? format_string(DEBUG_ROOT "%.*s%s", folder, path, link) : NULL,
+    };
+    char *found = NULL;
+    binary->debug_elf = open_first(binary, paths, COUNT_OF(paths), wanted, &found);
+    if (found)
+        read_dwarf(binary, binary->debug_elf, found);
+    free(found);
 }
 
 void debug_file_read(struct binary *binary, const char *debug_path)
 {
     GElf_Shdr header;
+    struct error error;
     if (binary_section(binary, ".debug_info", &header) ||
         binary_section(binary, ".zdebug_info", &header))
-        open_dwarf(binary, binary->elf, binary->path);
-    if (!binary->dwarf && debug_path)
-        try_debug_file(binary, copy_string(debug_path), 0);
+        read_dwarf(binary, binary->elf, binary->path);
     if (!binary->dwarf)
-        find_debug_file(binary);
+        read_separate_file(binary, debug_path);
+    if (!binary->debug_elf && !expand_mini_debug_data(binary, &error))
+        warn("%s: the names in its .gnu_debugdata are not used, since %s", binary->path,
+             error.cause);
     /* A profile may have more modules than a process may have descriptors. */
     elf_cntl(binary->elf, ELF_C_FDREAD);
     close(binary->descriptor);

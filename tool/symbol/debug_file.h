@@ -5,7 +5,7 @@
 #include "tool/symbol/binary.h"
 
 /* Looks in the binary, in `debug_path` if that is not NULL, and in other files by build id and by
- * debuglink. Call it once. */
+ * debuglink. Last it asks debuginfod, if that is wanted. Call it once. */
 void debug_file_read(struct binary *binary, const char *debug_path);
 
 /* Says why the entries of a unit that was built with -gsplit-dwarf were not found. */

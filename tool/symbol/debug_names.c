@@ -1,7 +1,6 @@
 #include "tool/symbol/debug_names.h"
 
 #include "tool/base/text.h"
-#include "tool/symbol/demangle.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -155,10 +154,10 @@ static char *qualifier_of(Dwarf_Die *scope, Dwarf_Die *outer)
     const char *name = dwarf_diename(scope);
     if (dwarf_tag(scope) == DW_TAG_namespace)
         return copy_string(name ? name : "(anonymous namespace)");
+    if (name && (is_type(scope) || dwarf_tag(scope) == DW_TAG_module))
+        return copy_string(name);
     if (!is_type(scope))
         return NULL;
-    if (name)
-        return copy_string(name);
     bool lambdas = is_lambda(scope);
     return format_string("{%s#%u}", lambdas ? "lambda" : "unnamed type",
                          1 + count_before(outer, scope, lambdas, 0));
@@ -211,12 +210,31 @@ static const char *qualified_name(struct debug_names *names, Dwarf_Die *declarat
     return keys_intern_and_free(&names->strings, whole);
 }
 
-static bool is_c_plus_plus(Dwarf_Die *entry)
+static int language_code(Dwarf_Die *entry)
 {
     Dwarf_Die unit;
-    int language = dwarf_diecu(entry, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+    return dwarf_diecu(entry, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+}
+
+static bool is_c_plus_plus(Dwarf_Die *entry)
+{
+    int language = language_code(entry);
     return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
            language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
+static enum language language_of(Dwarf_Die *entry)
+{
+    switch (language_code(entry)) {
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08: return LANGUAGE_FORTRAN;
+    case DW_LANG_Ada83:
+    case DW_LANG_Ada95: return LANGUAGE_ADA;
+    default: return LANGUAGE_OTHER;
+    }
 }
 
 static const char *linkage_name(Dwarf_Die *entry)
@@ -237,14 +255,19 @@ static Dwarf_Die declaration_of(Dwarf_Die *function)
 static const char *name_of(struct debug_names *names, Dwarf_Die *function, int depth)
 {
     const char *linkage = linkage_name(function);
-    char *demangled = linkage ? demangle_if_readable(linkage) : NULL;
+    const char *name = string_attribute(function, DW_AT_name);
+    Dwarf_Die declaration = declaration_of(function);
+    enum language language = language_of(&declaration);
+    /* A name with a dot is one that the compiler made up, as for an OpenMP region. */
+    if (language == LANGUAGE_FORTRAN && name && !strchr(name, '.'))
+        return qualified_name(names, &declaration, name, depth);
+    const char *mangled = linkage || language == LANGUAGE_OTHER ? linkage : name;
+    char *demangled = mangled ? demangle_if_readable(mangled, language) : NULL;
     if (demangled)
         return keys_intern_and_free(&names->strings, demangled);
-    const char *name = string_attribute(function, DW_AT_name);
     if (!name)
         return linkage ? linkage : "?";
     /* gcc gives no linkage name to a C++ function that is private to its unit. */
-    Dwarf_Die declaration = declaration_of(function);
     bool has_scope =
         linkage || (is_c_plus_plus(&declaration) && !dwarf_hasattr(&declaration, DW_AT_external));
     return has_scope ? qualified_name(names, &declaration, name, depth) : name;
@@ -266,9 +289,9 @@ static struct source_function describe(struct debug_names *names, Dwarf_Die *ent
     const char *name = name_of(names, entry, 0);
     const char *linkage = linkage_name(entry);
     Dwarf_Die placed = placed_entry(entry);
-    return (struct source_function){name, linkage ? linkage : name,
-                                    debug_file_attribute(names, &placed, DW_AT_decl_file),
-                                    debug_line_attribute(&placed, DW_AT_decl_line)};
+    return (struct source_function){
+        name, linkage ? linkage : name, debug_file_attribute(names, &placed, DW_AT_decl_file),
+        debug_line_attribute(&placed, DW_AT_decl_line), language_of(entry)};
 }
 
 struct source_function debug_function(struct debug_names *names, Dwarf_Die *entry)

@@ -3,6 +3,7 @@
 #define TOOL_SYMBOL_DEBUG_NAMES_H
 
 #include "tool/base/keys.h"
+#include "tool/symbol/demangle.h"
 
 #include <elfutils/libdw.h>
 
@@ -11,6 +12,7 @@ struct source_function {
     const char *name, *system_name;
     const char *file;
     uint32_t line;
+    enum language language;
 };
 
 /* Empty when zeroed. What the functions return lasts as long as this and the DWARF do. */

@@ -13,8 +13,9 @@ struct emitted {
 };
 
 /* `described` is the outermost function that the map has in the symbol's code. Its name is NULL if
- * there is none. */
-struct emitted emitted_function(struct source_map *map, const struct symbol *symbol,
+ * there is none. A cold part gives the result of its function. */
+struct emitted emitted_function(struct source_map *map, const struct symbols *symbols,
+                                const struct symbol *symbol,
                                 const struct source_function *described);
 
 #endif

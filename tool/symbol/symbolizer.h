@@ -3,17 +3,23 @@
 #ifndef TOOL_SYMBOL_SYMBOLIZER_H
 #define TOOL_SYMBOL_SYMBOLIZER_H
 
-#include "tool/model/profile.h"
-#include "tool/symbol/binary.h"
+#include "tool/symbol/binaries.h"
+#include "tool/symbol/source_map.h"
+#include "tool/symbol/symbols.h"
 
-struct symbolizer *symbolizer_new(struct profile *profile) __attribute__((returns_nonnull));
+/* A binary, with what has been read from it. */
+struct source {
+    const struct binary *binary;
+    struct symbols symbols;
+    struct source_map *map;
+};
+
+/* `binaries` outlives it. */
+struct symbolizer *symbolizer_new(struct profile *profile, struct binaries *binaries)
+    __attribute__((returns_nonnull));
 
 /* What it has put in the profile stays. */
 void symbolizer_free(struct symbolizer *symbolizer);
-
-/* Takes over a binary that the user has named. It stands in for any module with its build id. The
- * first one also stands in for an executable that has none. */
-void symbolizer_offer(struct symbolizer *symbolizer, struct binary *binary);
 
 /* Returns the frames at an address in a module, innermost first; they last as long as the
  * symbolizer. There are none if the binary is missing or is another build. Unless `is_quiet`, the
@@ -21,9 +27,18 @@ void symbolizer_offer(struct symbolizer *symbolizer, struct binary *binary);
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
                                bool is_quiet);
 
-/* Sets `*start` to the link-time address of the function that holds an address in a module. False
- * if none is known to, as in the padding between two functions. */
-bool symbolizer_function_start(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
-                               uint64_t *start);
+/* Returns a module's binary, or NULL. `*search` says why, and the user is told nothing. */
+const struct source *symbolizer_source(struct symbolizer *symbolizer, uint32_t module,
+                                       const struct search_result **search);
+
+/* From an address in a profile's module to the link-time one, and back. */
+uint64_t source_linked_address(const struct source *source, const struct module *module,
+                               uint64_t address);
+uint64_t source_mapped_address(const struct source *source, const struct module *module,
+                               uint64_t linked);
+
+/* Sets `*extent` to that of the function that holds a link-time address. False if none is known to,
+ * as in the padding between two functions. */
+bool source_function_extent(const struct source *source, uint64_t linked, struct extent *extent);
 
 #endif

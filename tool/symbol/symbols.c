@@ -1,5 +1,6 @@
 #include "tool/symbol/symbols.h"
 
+#include "tool/base/text.h"
 #include "tool/symbol/code.h"
 
 #include <string.h>
@@ -18,6 +19,17 @@ static bool is_hook(const char *name)
 {
     return !strcmp(name, "mcount") || !strcmp(name, "_mcount") || !strcmp(name, "__fentry__") ||
            !strcmp(name, "__gnu_mcount_nc");
+}
+
+/* Fortran and Ada are known by a source file's name, or by their run-time library's symbols. */
+static enum language language_shown_by(const char *name, bool is_file)
+{
+    const char *ending = is_file ? strrchr(name, '.') : NULL;
+    if (text_starts_with(name, "_gfortran_") || (ending && (ending[1] == 'f' || ending[1] == 'F') &&
+                                                 !ending[2 + strspn(ending + 2, "03589")]))
+        return LANGUAGE_FORTRAN;
+    bool is_ada = text_starts_with(name, "__gnat_") || (ending && strcmp(ending, ".adb") == 0);
+    return is_ada ? LANGUAGE_ADA : LANGUAGE_OTHER;
 }
 
 static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry, const char *name,
@@ -44,13 +56,18 @@ static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry,
     bool is_local = GELF_ST_BIND(entry->st_info) == STB_LOCAL;
     /* A hidden function is local only because the linker made it so. */
     bool is_static = is_local && GELF_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
+    /* C++ makes its inline functions weak, but C only its aliases. */
+    bool is_alias = type != STT_FUNC || is_hook(name) || strstr(name, ".localalias") ||
+                    (GELF_ST_BIND(entry->st_info) == STB_WEAK && name[0] != '_');
     if (low < high)
-        ARRAY_ADD(symbols->list, (struct symbol){{low, high},
-                                                 name,
-                                                 is_static ? file : "",
-                                                 .is_thumb = is_thumb,
-                                                 .is_local = is_local,
-                                                 .has_size = entry->st_size > 0});
+        ARRAY_ADD(symbols->all, (struct symbol){{low, high},
+                                                name,
+                                                is_static ? file : "",
+                                                .is_thumb = is_thumb,
+                                                .is_local = is_local,
+                                                .has_size = entry->st_size > 0,
+                                                .is_alias = is_alias,
+                                                .unit = is_static && file[0] ? symbols->units : 0});
 }
 
 /* False if the file has no such table. */
@@ -65,8 +82,11 @@ static bool read_table(struct symbols *symbols, Elf *elf, GElf_Word kind, bool i
         const char *file = ""; /* an STT_FILE symbol precedes that file's local symbols */
         for (int i = 0; gelf_getsym(data, i, &entry); i++) {
             const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
-            if (name && GELF_ST_TYPE(entry.st_info) == STT_FILE)
-                file = name;
+            bool is_file = name && GELF_ST_TYPE(entry.st_info) == STT_FILE;
+            file = is_file ? name : file;
+            symbols->units += is_file;
+            if (name && !symbols->language)
+                symbols->language = language_shown_by(name, is_file);
             /* An unsized symbol ends at the next symbol, and .dynsym may lack that one. */
             if (name && name[0] && (entry.st_size > 0 || kind == SHT_SYMTAB))
                 add_symbol(symbols, elf, &entry, name, file, is_arm);
@@ -143,6 +163,35 @@ static void find_namesakes(struct symbols *symbols)
     }
     free(pair_uses);
     free(name_uses);
+    keys_free(&pairs);
+    keys_free(&texts);
+}
+
+/* The compiler moves unlikely code to NAME.cold or NAME.cold.N. NAME is a static function of the
+ * same file, or else a global one. */
+static void join_cold_parts(struct symbols *symbols)
+{
+    struct keys texts = {0};
+    struct keys pairs = {0};
+    uint64_t *starts = allocate(symbols->all.count, sizeof *starts);
+    for (size_t i = 0; i < symbols->all.count; i++) {
+        const struct symbol *symbol = &symbols->all.items[i];
+        uint32_t pair[] = {number_of(&texts, symbol->name), symbol->unit};
+        starts[keys_add(&pairs, pair, sizeof pair)] = symbol->extent.low;
+    }
+    for (size_t i = 0; i < symbols->list.count; i++) {
+        struct symbol *part = &symbols->list.items[i];
+        const char *suffix = strstr(part->name, ".cold");
+        uint32_t name;
+        uint32_t pair;
+        bool has_whole =
+            suffix && keys_find(&texts, part->name, (size_t)(suffix - part->name), &name) &&
+            (keys_find(&pairs, (uint32_t[]){name, part->unit}, 2 * sizeof name, &pair) ||
+             keys_find(&pairs, (uint32_t[]){name, 0}, 2 * sizeof name, &pair));
+        const struct symbol *whole = has_whole ? symbols_find(symbols, starts[pair]) : NULL;
+        part->whole = whole ? whole : part;
+    }
+    free(starts);
     keys_free(&pairs);
     keys_free(&texts);
 }
@@ -234,17 +283,24 @@ void symbols_read(struct symbols *symbols, const struct binary *binary)
     *symbols = (struct symbols){0};
     bool is_arm = binary->header.e_machine == EM_ARM;
     if (!read_table(symbols, binary->debug_elf, SHT_SYMTAB, is_arm) &&
-        !read_table(symbols, binary->elf, SHT_SYMTAB, is_arm))
+        !read_table(symbols, binary->elf, SHT_SYMTAB, is_arm)) {
+        read_table(symbols, binary->mini_elf, SHT_SYMTAB, is_arm);
         read_table(symbols, binary->elf, SHT_DYNSYM, is_arm);
+    }
+    sort(symbols->all.items, symbols->all.count, sizeof(struct symbol), best_name_first);
+    for (size_t i = 0; i < symbols->all.count; i++)
+        ARRAY_ADD(symbols->list, symbols->all.items[i]);
     sort_and_trim(symbols);
     read_plts(symbols, binary);
     sort_and_trim(symbols);
     find_namesakes(symbols);
+    join_cold_parts(symbols);
 }
 
 void symbols_free(struct symbols *symbols)
 {
     free(symbols->list.items);
+    free(symbols->all.items);
     free(symbols->hooks.items);
     keys_free(&symbols->names);
 }

@@ -4,6 +4,7 @@
 
 #include "tool/base/keys.h"
 #include "tool/symbol/binary.h"
+#include "tool/symbol/demangle.h"
 #include "tool/symbol/extent.h"
 
 struct symbol {
@@ -14,12 +15,19 @@ struct symbol {
     bool has_namesake;
     bool is_thumb, is_plt;
     bool is_local, has_size;
+    bool is_alias; /* the table shows that it is no function of its own */
+    uint32_t unit; /* for a static function, the number of its file; or 0 */
+
+    const struct symbol *whole; /* in `list`: the function that a cold part belongs to, or itself */
 };
 
 struct symbols {
     ARRAY(struct symbol) list; /* in order; of several names for one address, the plainest */
+    ARRAY(struct symbol) all;  /* the same, with every name */
     ARRAY(uint64_t) hooks;     /* what calls of the profiling hook go to, or through */
     uint64_t got;
+    enum language language; /* a guess, for functions that have no debug data */
+    uint32_t units;
     struct keys names;
 };
 

@@ -24,7 +24,7 @@ static uint64_t index_address(const struct binary *binary)
     return 0;
 }
 
-bool unwind_function_start(const struct binary *binary, uint64_t address, uint64_t *start)
+bool unwind_function_extent(const struct binary *binary, uint64_t address, struct extent *extent)
 {
     /* The version and the encodings, as every linker writes them. */
     static const unsigned char usual[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
@@ -55,6 +55,6 @@ bool unwind_function_start(const struct binary *binary, uint64_t address, uint64
                  record_address + START_AT + signed_word(binary, record + START_AT) == low &&
                  address - low < signed_word(binary, record + SIZE_AT);
     if (holds)
-        *start = low;
+        *extent = (struct extent){low, low + signed_word(binary, record + SIZE_AT)};
     return holds;
 }

@@ -195,7 +195,7 @@ static void expect_frames(const char *type, const char *stack, const char *expec
     struct profile *profile = profile_new();
     struct error error;
     ck_assert_msg(pprof_read(profile, file, pprof__profile__pack(&message, file),
-                             &(struct namer){frames_at, NULL, profile}, &error),
+                             &(struct namer){frames_at, .context = profile}, &error),
                   "%s: %s", stack, error.cause);
     struct stack frames = profile_stack(profile, profile->samples.items[0].stack);
     char names[3 * MOST] = "";
