@@ -1,5 +1,5 @@
 # The mcount command. Its folders depend on each other one way:
-#   command -> top -> live -> run -> export -> report -> load -> symbol -> format -> model -> base
+#   command -> top -> live -> run -> export -> annotate -> report -> load -> symbol -> format -> model -> base
 
 bin_PROGRAMS = mcount
 dist_man1_MANS = man/mcount.1
@@ -94,6 +94,7 @@ tool_cppflags = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)
 mcount_CPPFLAGS = $(tool_cppflags) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 mcount_LDADD = gmon/gmon.$(OBJEXT) $(TOOL_LIBS)
 
+include tool/annotate/Makefile.inc
 include tool/export/Makefile.inc
 include tool/load/Makefile.inc
 include tool/report/Makefile.inc

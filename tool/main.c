@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,    &top_command,   &record_command, &report_command,  &gprof_command,
-    &export_command, &merge_command, &diff_command,   &sources_command, NULL,
+    &run_command,   &top_command,    &record_command, &report_command, &annotate_command,
+    &gprof_command, &export_command, &merge_command,  &diff_command,   &sources_command,
+    NULL,
 };
 
 static void show_help(FILE *out)

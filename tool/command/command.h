@@ -21,8 +21,8 @@ struct command {
     int (*run)(int count, char **arguments);
 };
 
-extern const struct command diff_command, export_command, gprof_command, merge_command,
-    record_command, report_command, run_command, sources_command, top_command;
+extern const struct command annotate_command, diff_command, export_command, gprof_command,
+    merge_command, record_command, report_command, run_command, sources_command, top_command;
 
 /* Has one of `flag`, `value` and `values`. A list of them ends with {0}. */
 struct command_option {

@@ -4,11 +4,12 @@
 #include "tool/load/checkpoint.h"
 #include "tool/load/default.h"
 #include "tool/load/libraries.h"
-#include "tool/load/loader.h"
 #include "tool/model/build.h"
 #include "tool/report/remarks.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void find_left_out(struct profile *profile, const char *path)
 {
@@ -29,11 +30,10 @@ static bool adds_nothing(const char *path, const words *paths)
     return is_replaced || checkpoint_state(path) == CHECKPOINT_EMPTY;
 }
 
-struct profile *input_load(const words *paths, const words *binaries)
+void input_load_into(struct profile *profile, struct loader *loader, const words *paths,
+                     const words *binaries)
 {
-    struct profile *profile = profile_new();
     profile->has_windows = true;
-    struct loader *loader = loader_new(profile);
     struct error error;
     for (size_t i = 0; i < binaries->count; i++)
         if (!loader_use_binary(loader, binaries->items[i], &error))
@@ -60,8 +60,28 @@ struct profile *input_load(const words *paths, const words *binaries)
     if (paths->count == 1)
         find_left_out(profile, paths->items[0]);
     progress_end();
+}
+
+struct profile *input_load(const words *paths, const words *binaries)
+{
+    struct profile *profile = profile_new();
+    struct loader *loader = loader_new(profile);
+    input_load_into(profile, loader, paths, binaries);
     loader_free(loader);
     return profile;
+}
+
+source_folders input_source_folders(const words *folders)
+{
+    for (size_t i = 0; i < folders->count; i++) {
+        struct stat status;
+        if (stat(folders->items[i], &status) < 0)
+            fatal("--source %s: %s", folders->items[i], strerror(errno));
+        if (!S_ISDIR(status.st_mode))
+            fatal("--source %s: not a folder; name the folder that the file is in",
+                  folders->items[i]);
+    }
+    return (source_folders){folders->items, folders->count, folders->capacity};
 }
 
 /* Returns, for free(), how to record a type that the profile lacks; NULL if that is not known. */

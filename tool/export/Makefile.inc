@@ -2,7 +2,6 @@
 
 mcount_SOURCES += \
 	tool/command/export.c \
-	tool/export/builds.c \
 	tool/export/callgrind.c \
 	tool/export/diff_svg.c \
 	tool/export/excerpt.c \

@@ -1,8 +1,8 @@
 /* The part of the page's data that is about code. */
 #include "tool/export/html.h"
 
+#include "tool/annotate/builds.h"
 #include "tool/base/shorten.h"
-#include "tool/export/builds.h"
 #include "tool/export/excerpt.h"
 #include "tool/export/origin.h"
 #include "tool/load/file.h"

@@ -76,10 +76,15 @@ static const struct {
     void (*add)(remarks *list, const struct remark_subject *subject);
     bool is_in_brief;
 } all[] = {
-    {remarks_add_losses, true}, {remarks_add_missing_stacks, true},
-    {add_libraries, false},     {remarks_add_sampling, true},
-    {add_foreign_calls, false}, {remarks_add_peak, false},
-    {add_filters, true},        {add_no_stacks, false},
+    {remarks_add_losses, true},
+    {remarks_add_missing_stacks, true},
+    {remarks_add_missing_names, false},
+    {add_libraries, false},
+    {remarks_add_sampling, true},
+    {add_foreign_calls, false},
+    {remarks_add_peak, false},
+    {add_filters, true},
+    {add_no_stacks, false},
     {add_idle_threads, false},
 };
 

@@ -55,6 +55,9 @@ void remarks_add_losses(remarks *list, const struct remark_subject *subject);
 /* Adds a warning for each reason why some weight has no stack, or only a part of one. */
 void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subject);
 
+/* Says how to get names for the stripped modules and the generated code that have much weight. */
+void remarks_add_missing_names(remarks *list, const struct remark_subject *subject);
+
 /* Returns, for free(), what to say of a profile for which sampling_is_doubtful() holds. */
 char *trust_warning(const struct profile *profile) __attribute__((returns_nonnull));
 

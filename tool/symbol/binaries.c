@@ -67,13 +67,24 @@ static struct search_result open_at_path(struct binaries *binaries, const struct
     return (struct search_result){.binary = binary};
 }
 
+bool binaries_is_named_for(const binary_list *named, size_t place, const struct profile *profile,
+                           uint32_t number)
+{
+    const struct module *module = &profile->modules.items[number];
+    return is_build_of(named->items[place], module) ||
+           (place == 0 && number == profile->executable && !module->build_id[0] &&
+            !find_among(named, module));
+}
+
 struct search_result binaries_find(struct binaries *binaries, const struct profile *profile,
                                    uint32_t number)
 {
     const struct module *module = &profile->modules.items[number];
-    struct binary *named = find_among(&binaries->named, module);
-    if (!named && number == profile->executable && !module->build_id[0] && binaries->named.count)
-        named = binaries->named.items[0];
+    struct binary *named = NULL;
+    for (size_t i = 0; i < binaries->named.count && !named; i++)
+        named = binaries_is_named_for(&binaries->named, i, profile, number)
+                    ? binaries->named.items[i]
+                    : NULL;
     /* A profile.proto's addresses are offsets in the binary, which a debug file does not have. */
     if (named && (!named->is_debug_only || strcmp(named->path, module->path) == 0))
         return (struct search_result){.binary = named};

@@ -23,6 +23,10 @@ struct search_result {
     struct error error; /* for any other verdict than the first */
 };
 
+/* Whether one of the binaries that the user named stands in for a module. */
+bool binaries_is_named_for(const binary_list *named, size_t place, const struct profile *profile,
+                           uint32_t module);
+
 /* A binary that is BINARY_NEWER may be the wrong one, since the module has no build id. */
 struct search_result binaries_find(struct binaries *binaries, const struct profile *profile,
                                    uint32_t module);

@@ -55,6 +55,7 @@ struct binary *binary_open(const char *path, struct error *error)
     binary->path = realpath(path, NULL);
     if (!binary->path)
         binary->path = copy_string(path);
+    binary->file = copy_string(binary->path);
     binary->build_id = binary_build_id(elf);
     binary->elf = elf;
     binary->descriptor = descriptor;
@@ -95,6 +96,7 @@ void binary_close(struct binary *binary)
         close(binary->descriptor);
     free(binary->code.items);
     free(binary->build_id);
+    free(binary->file);
     free(binary->path);
     free(binary);
 }

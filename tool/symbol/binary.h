@@ -16,7 +16,8 @@ struct segment {
 };
 
 struct binary {
-    char *path;
+    char *path; /* as its process knew it, if `file` is only a way to it or a copy */
+    char *file;
     char *build_id; /* in hexadecimal; "" if it has none */
     Elf *elf;
     GElf_Ehdr header;

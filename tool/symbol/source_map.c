@@ -263,6 +263,28 @@ struct source_place source_map_place(struct source_map *map, uint64_t address)
         debug_path(&map->names, &unit->entry, dwarf_linesrc(row, NULL, NULL)), (uint32_t)line};
 }
 
+uint64_t source_map_next_line(struct source_map *map, uint64_t address)
+{
+    struct unit *unit = unit_at(map, address);
+    Dwarf_Lines *rows;
+    size_t high;
+    uint64_t next = UINT64_MAX;
+    if (!unit || dwarf_getsrclines(&unit->entry, &rows, &high) != 0)
+        return next;
+    for (size_t low = 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        Dwarf_Addr start = 0;
+        dwarf_lineaddr(dwarf_onesrcline(rows, middle), &start);
+        if (start > address) {
+            next = start;
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return next;
+}
+
 void source_map_callees(struct source_map *map, struct extent extent, struct keys *callees)
 {
     struct unit *unit = unit_at(map, extent.low);

@@ -40,6 +40,9 @@ struct source_link source_map_link(struct source_map *map, uint32_t chain);
 /* The place in the innermost function. */
 struct source_place source_map_place(struct source_map *map, uint64_t address);
 
+/* The next address at which the place may change, or UINT64_MAX. */
+uint64_t source_map_next_line(struct source_map *map, uint64_t address);
+
 /* Adds to `callees` the name of each function that the debug data says is called in the extent,
  * which lies within one function. */
 void source_map_callees(struct source_map *map, struct extent extent, struct keys *callees);

@@ -1,6 +1,4 @@
-#include "tool/export/builds.h"
-
-#include "tool/symbol/binary.h"
+#include "tool/annotate/builds.h"
 
 #include <strings.h>
 
@@ -10,6 +8,14 @@ struct evidence {
 
 /* The build time is the binary's modification time, but no later than when the profile was written,
  * as the file may have been copied since. Without the binary, it is that of the first run. */
+int64_t build_done_by_ns(const struct module *module, const struct binary *binary)
+{
+    if (!binary || !binary->modified_ns)
+        return module->first_run_ns;
+    return module->last_written_ns ? MIN(binary->modified_ns, module->last_written_ns)
+                                   : binary->modified_ns;
+}
+
 static struct build build_of(const struct module *module, struct evidence evidence)
 {
     struct build build = {module->first_run_ns, evidence.has_names && !evidence.has_lines};
@@ -17,10 +23,8 @@ static struct build build_of(const struct module *module, struct evidence eviden
     struct binary *binary = binary_open(module->path, &error);
     if (!binary)
         return build;
-    if (!module->build_id[0] || strcasecmp(binary->build_id, module->build_id) == 0) {
-        bool is_later = module->last_written_ns && binary->modified_ns > module->last_written_ns;
-        build.done_by_ns = is_later ? module->last_written_ns : binary->modified_ns;
-    }
+    if (!module->build_id[0] || strcasecmp(binary->build_id, module->build_id) == 0)
+        build.done_by_ns = build_done_by_ns(module, binary);
     GElf_Shdr header;
     build.lacks_debug_data = !evidence.has_lines &&
                              !binary_section(binary, ".debug_line", &header) &&

@@ -1,0 +1,14 @@
+# A function's lines and instructions, with their weights.
+
+mcount_SOURCES += \
+	tool/annotate/builds.c \
+	tool/annotate/disassemble.c \
+	tool/annotate/instructions.c \
+	tool/annotate/lines.c \
+	tool/annotate/listing.c \
+	tool/annotate/listing_json.c \
+	tool/annotate/listing_text.c \
+	tool/annotate/source_text.c \
+	tool/base/subprocess.c \
+	tool/report/missing_names.c \
+	tool/command/annotate.c

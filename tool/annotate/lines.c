@@ -1,0 +1,162 @@
+#include "tool/annotate/lines.h"
+
+#include "tool/base/amount.h"
+
+#include <string.h>
+
+enum { MOST_DEPTH = 64 }; /* what is inlined deeper is only in the totals */
+
+void occurrences_visit(const struct profile *profile, const struct sample_type *type,
+                       uint32_t function,
+                       void (*visit)(const struct occurrence *occurrence, void *context),
+                       void *context)
+{
+    const struct sample_type *calls_type = profile_find_type(profile, TYPE_CALLS);
+    int64_t *weights = profile_stack_weights(profile, type);
+    int64_t *calls = calls_type ? profile_stack_weights(profile, calls_type) : NULL;
+    for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++) {
+        struct stack stack = profile_stack(profile, s);
+        for (size_t i = 0, innermost = 0; i < stack.depth; i++) {
+            if (i > 0 && !profile->frames.items[stack.frames[i - 1]].is_inlined)
+                innermost = i;
+            if (profile->frames.items[stack.frames[i]].function != function)
+                continue;
+            int64_t weight = type->is_arcs && i > 0 ? 0 : weights[s];
+            struct cost cost = {innermost == 0 ? weight : 0, weight,
+                                calls && innermost == 1 ? calls[s] : 0};
+            if (cost.total || cost.calls)
+                visit(&(struct occurrence){s,
+                                           {stack.frames + innermost, i + 1 - innermost},
+                                           cost,
+                                           profile->frames.items[stack.frames[0]].function},
+                      context);
+        }
+    }
+    free(calls);
+    free(weights);
+}
+
+struct node {
+    struct line line;
+    uint32_t id, parent; /* from 1; the function's own lines have the parent 0 */
+    uint32_t last_stack;
+    const char *name;
+    bool is_elsewhere; /* than in its function's file */
+};
+
+struct builder {
+    const struct profile *profile;
+    struct keys keys;
+    ARRAY(struct node) nodes;
+};
+
+static struct node *node_for(struct builder *builder, uint32_t parent, struct line line)
+{
+    const struct function *function = &builder->profile->functions.items[line.function];
+    uint64_t key[] = {parent, line.function, (uintptr_t)line.file, line.number};
+    uint32_t place = keys_add(&builder->keys, key, sizeof key);
+    while (place >= builder->nodes.count)
+        ARRAY_ADD(builder->nodes, (struct node){line, place + 1, parent, EMPTY_STACK,
+                                                function->name, line.file != function->file});
+    return &builder->nodes.items[place];
+}
+
+static void add_callee(struct line *line, uint32_t function, int64_t calls)
+{
+    size_t i = 0;
+    while (i < line->callees.count && line->callees.items[i].function != function)
+        i++;
+    if (i == line->callees.count)
+        ARRAY_ADD(line->callees, (struct callee){function, 0});
+    amount_add(&line->callees.items[i].calls, calls);
+}
+
+static void add_occurrence(const struct occurrence *occurrence, void *context)
+{
+    struct builder *builder = context;
+    struct stack chain = occurrence->chain;
+    for (uint32_t depth = 0, parent = 0; depth < chain.depth && depth < MOST_DEPTH; depth++) {
+        const struct frame *frame =
+            &builder->profile->frames.items[chain.frames[chain.depth - 1 - depth]];
+        struct node *node =
+            node_for(builder, parent,
+                     (struct line){frame->function, depth, frame->file, .number = frame->line});
+        parent = node->id;
+        if (node->last_stack != occurrence->stack) {
+            amount_add(&node->line.cost.total, occurrence->cost.total);
+            amount_add(&node->line.cost.calls, occurrence->cost.calls);
+        }
+        node->last_stack = occurrence->stack;
+        if (depth + 1 == chain.depth)
+            amount_add(&node->line.cost.self, occurrence->cost.self);
+        if (depth + 1 == chain.depth && occurrence->cost.calls)
+            add_callee(&node->line, occurrence->callee, occurrence->cost.calls);
+    }
+}
+
+static int in_order(const void *left, const void *right)
+{
+    const struct node *a = left;
+    const struct node *b = right;
+    int orders[] = {
+        COMPARE(a->parent, b->parent),
+        a->name == b->name ? 0 : strcmp(a->name, b->name),
+        COMPARE(a->line.function, b->line.function),
+        COMPARE(!a->line.number, !b->line.number),
+        COMPARE(a->is_elsewhere, b->is_elsewhere),
+        a->line.file == b->line.file ? 0 : strcmp(a->line.file, b->line.file),
+    };
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return COMPARE(a->line.number, b->line.number);
+}
+
+static int most_called_first(const void *left, const void *right)
+{
+    const struct callee *a = left;
+    const struct callee *b = right;
+    return a->calls != b->calls ? COMPARE(b->calls, a->calls) : COMPARE(a->function, b->function);
+}
+
+/* `starts` has the place of the first child of each node, among the sorted ones. */
+static void list_children(const struct builder *builder, const size_t *starts, uint32_t parent,
+                          lines *list)
+{
+    for (size_t i = starts[parent];
+         i < builder->nodes.count && builder->nodes.items[i].parent == parent; i++) {
+        const struct node *node = &builder->nodes.items[i];
+        sort(node->line.callees.items, node->line.callees.count, sizeof(struct callee),
+             most_called_first);
+        ARRAY_ADD(*list, node->line);
+        list_children(builder, starts, node->id, list);
+    }
+}
+
+lines lines_of(const struct profile *profile, const struct sample_type *type, uint32_t function,
+               uint32_t first, uint32_t last)
+{
+    struct builder builder = {.profile = profile};
+    for (uint32_t number = first; number > 0 && number <= last; number++)
+        node_for(
+            &builder, 0,
+            (struct line){function, 0, profile->functions.items[function].file, .number = number});
+    occurrences_visit(profile, type, function, add_occurrence, &builder);
+    sort(builder.nodes.items, builder.nodes.count, sizeof(struct node), in_order);
+    size_t *starts = allocate(builder.nodes.count + 1, sizeof *starts);
+    for (size_t i = builder.nodes.count; i-- > 0;)
+        starts[builder.nodes.items[i].parent] = i;
+    lines list = {0};
+    list_children(&builder, starts, 0, &list);
+    free(starts);
+    free(builder.nodes.items);
+    keys_free(&builder.keys);
+    return list;
+}
+
+void lines_free(lines *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].callees.items);
+    free(list->items);
+}
