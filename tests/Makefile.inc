@@ -89,6 +89,7 @@ runtime_tests = \
 	tests/runtime/undisturbed.test
 extended_tests = \
 	tests/extended/examples.test \
+	tests/extended/languages.test \
 	tests/extended/neighbours.test \
 	tests/extended/package.test \
 	tests/extended/toolchains.test

@@ -1,12 +1,14 @@
 # The tests of the mcount command. The extended ones need the packages of that name.
 
 tool_tests = \
+	tests/tool/annotate.test \
 	tests/tool/diff.test \
 	tests/tool/find.test \
 	tests/tool/input.test \
 	tests/tool/killed.test \
 	tests/tool/live.test \
 	tests/tool/merge.test \
+	tests/tool/names.test \
 	tests/tool/namesakes.test \
 	tests/tool/peak.test \
 	tests/tool/repeat.test \

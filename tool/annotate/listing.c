@@ -70,7 +70,8 @@ static bool fill(struct listings *listings, struct listing *listing, struct func
     if (is_other_build ||
         (needs_code && !(has_code && instructions_read(code, &listing->instructions, error))))
         return false;
-    instructions_weigh(code, listings->type, &listing->instructions);
+    if (needs_code)
+        instructions_weigh(code, listings->type, &listing->instructions);
 
     struct function function = profile->functions.items[listing->function];
     if (!has_lines && !listings->wants_instructions)

@@ -77,10 +77,13 @@ static const Pprof__Function *defining_record(const Pprof__Profile *message, siz
     return record;
 }
 
-static bool is_unnamed(const struct function *function, const char *module_name)
+static bool is_unnamed(const struct pprof_file *file, const Pprof__Function *record,
+                       const struct module *module)
 {
-    return !function->system_name[0] && text_starts_with(function->name, module_name) &&
-           text_starts_with(function->name + strlen(module_name), "+0x");
+    const char *name = pprof_file_string(file, record->name);
+    return !pprof_file_string(file, record->system_name)[0] &&
+           text_starts_with(name, module->name) &&
+           text_starts_with(name + strlen(module->name), "+0x");
 }
 
 static uint32_t add_function(struct pprof_stacks *stacks, size_t number, uint32_t module)
@@ -100,7 +103,7 @@ static uint32_t add_function(struct pprof_stacks *stacks, size_t number, uint32_
     };
     if (!function.name[0])
         function.name = function.system_name[0] ? function.system_name : "?";
-    if (is_unnamed(&function, profile->modules.items[module].name))
+    if (is_unnamed(stacks->file, record, &profile->modules.items[module]))
         function.kind = FUNCTION_UNNAMED;
     char *demangled = NULL;
     if (stacks->namer && strcmp(function.name, function.system_name) == 0)
@@ -186,30 +189,37 @@ void pprof_stacks_name_generated(struct pprof_stacks *stacks, int64_t pid, int64
     free(places.items);
 }
 
+/* Symbols or debug data may have been installed since the file got its names. */
+static struct stack look_up_again(const struct pprof_stacks *stacks, const Pprof__Line *outermost,
+                                  struct place place)
+{
+    const struct pprof_file *file = stacks->file;
+    const Pprof__Function *record =
+        file->message->functions[pprof_find_function(file, outermost->function)];
+    if (is_unnamed(file, record, &stacks->profile->modules.items[place.module]))
+        return look_up(stacks, place, true);
+    struct stack found = {NULL, 0};
+    if (stacks->namer && stacks->namer->seeks_lines && !outermost->line && !record->line)
+        found = look_up(stacks, place, true);
+    if (found.depth > 0 &&
+        !profile_function_of(stacks->profile, found.frames[found.depth - 1])->line)
+        found.depth = 0;
+    return found;
+}
+
 static void add_native(struct pprof_stacks *stacks, const Pprof__Location *location)
 {
-    struct profile *profile = stacks->profile;
     struct place place = place_of(stacks, location->mapping, location->address);
-    add_lines(stacks, location, place);
-    bool has_lines = location->n_lines > 0;
-    uint32_t outermost = has_lines ? stacks->pool.items[stacks->pool.count - 1] : 0;
-    bool has_name = has_lines && profile_function_of(profile, outermost)->kind != FUNCTION_UNNAMED;
-    if (has_name &&
-        (profile->frames.items[outermost].line || !stacks->namer || !stacks->namer->seeks_lines))
-        return;
-
-    /* Symbols or debug data may have been installed since they were last looked for. */
-    struct stack found = look_up(stacks, place, has_lines);
-    if (has_name && found.depth > 0 &&
-        !profile_function_of(profile, found.frames[found.depth - 1])->line)
-        return;
-    if (found.depth > 0)
-        stacks->pool.count -= location->n_lines;
-    else if (!has_lines)
-        ARRAY_ADD(stacks->pool,
-                  profile_add_unnamed(profile, place.module, place.address, place.offset));
+    struct stack found = location->n_lines
+                             ? look_up_again(stacks, location->lines[location->n_lines - 1], place)
+                             : look_up(stacks, place, false);
     for (size_t i = 0; i < found.depth; i++)
         ARRAY_ADD(stacks->pool, found.frames[i]);
+    if (found.depth == 0 && location->n_lines > 0)
+        add_lines(stacks, location, place);
+    else if (found.depth == 0)
+        ARRAY_ADD(stacks->pool,
+                  profile_add_unnamed(stacks->profile, place.module, place.address, place.offset));
 }
 
 static struct chain chain_of(struct pprof_stacks *stacks, size_t number)

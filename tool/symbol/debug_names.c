@@ -7,10 +7,42 @@
 
 enum { MOST_REFERENCES = 16, MOST_QUALIFIERS = 64 };
 
+bool debug_reference(Dwarf_Die *entry, unsigned name, Dwarf_Die *target)
+{
+    Dwarf_Attribute attribute;
+    if (!dwarf_attr(entry, name, &attribute))
+        return false;
+    /* Some versions of libdw look for the standard form's target in the wrong file. */
+    if (attribute.form == DW_FORM_ref_sup4)
+        attribute.form = DW_FORM_GNU_ref_alt;
+    return dwarf_formref_die(&attribute, target);
+}
+
+static Dwarf_Die follow(Dwarf_Die entry, unsigned reference)
+{
+    Dwarf_Die next;
+    for (int i = 0; i < MOST_REFERENCES && debug_reference(&entry, reference, &next); i++)
+        entry = next;
+    return entry;
+}
+
+/* dwarf_attr_integrate(), but with debug_reference(). */
+static Dwarf_Attribute *inherited_attribute(Dwarf_Die *entry, unsigned name, Dwarf_Attribute *value)
+{
+    Dwarf_Die holder = *entry;
+    Dwarf_Die next;
+    for (int i = 0; i < MOST_REFERENCES && !dwarf_hasattr(&holder, name) &&
+                    (debug_reference(&holder, DW_AT_abstract_origin, &next) ||
+                     debug_reference(&holder, DW_AT_specification, &next));
+         i++)
+        holder = next;
+    return dwarf_attr_integrate(&holder, name, value);
+}
+
 static const char *string_attribute(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+    return dwarf_formstring(inherited_attribute(entry, name, &attribute));
 }
 
 /* Takes out "." and "folder/..", so that a header has one name in all the units that use it. */
@@ -58,7 +90,7 @@ const char *debug_file_attribute(struct debug_names *names, Dwarf_Die *entry, un
     Dwarf_Half version;
     Dwarf_Files *files;
     /* The number indexes the files of the attribute's unit, which may not be the entry's unit. */
-    if (dwarf_formudata(dwarf_attr_integrate(entry, attribute, &value), &number) != 0 ||
+    if (dwarf_formudata(inherited_attribute(entry, attribute, &value), &number) != 0 ||
         !dwarf_cu_die(value.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
         (number == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return "";
@@ -69,20 +101,9 @@ uint32_t debug_line_attribute(Dwarf_Die *entry, unsigned attribute)
 {
     Dwarf_Attribute value;
     Dwarf_Word line;
-    return dwarf_formudata(dwarf_attr_integrate(entry, attribute, &value), &line) == 0
+    return dwarf_formudata(inherited_attribute(entry, attribute, &value), &line) == 0
                ? (uint32_t)line
                : 0;
-}
-
-static Dwarf_Die follow(Dwarf_Die entry, unsigned reference)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Die next;
-    for (int i = 0;
-         i < MOST_REFERENCES && dwarf_formref_die(dwarf_attr(&entry, reference, &attribute), &next);
-         i++)
-        entry = next;
-    return entry;
 }
 
 /* Moves `scope` to its child that is, or holds, the entry at `offset`. */
@@ -105,7 +126,7 @@ static bool is_type(Dwarf_Die *entry)
 
 static bool is_call_of_lambda(Dwarf_Die *function)
 {
-    const char *name = dwarf_diename(function);
+    const char *name = string_attribute(function, DW_AT_name);
     return name && text_starts_with(name, "operator()") &&
            dwarf_hasattr(function, DW_AT_artificial);
 }
@@ -115,7 +136,7 @@ static bool is_lambda(Dwarf_Die *type)
 {
     Dwarf_Die member;
     for (int end = dwarf_child(type, &member); !end; end = dwarf_siblingof(&member, &member)) {
-        const char *name = dwarf_diename(&member);
+        const char *name = string_attribute(&member, DW_AT_name);
         if (is_call_of_lambda(&member) || (name && strcmp(name, "~<lambda>") == 0))
             return true;
     }
@@ -143,7 +164,7 @@ static unsigned count_before(Dwarf_Die *scope, Dwarf_Die *type, bool lambdas, in
     for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child))
         if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MOST_QUALIFIERS)
             count += count_before(&child, type, lambdas, depth + 1);
-        else if (is_type(&child) && !dwarf_diename(&child))
+        else if (is_type(&child) && !string_attribute(&child, DW_AT_name))
             count += is_lambda(&child) == lambdas && comes_before(&child, type);
     return count;
 }
@@ -151,7 +172,7 @@ static unsigned count_before(Dwarf_Die *scope, Dwarf_Die *type, bool lambdas, in
 /* Returns, for free(), what a namespace or a type within `outer` is called; NULL for a block. */
 static char *qualifier_of(Dwarf_Die *scope, Dwarf_Die *outer)
 {
-    const char *name = dwarf_diename(scope);
+    const char *name = string_attribute(scope, DW_AT_name);
     if (dwarf_tag(scope) == DW_TAG_namespace)
         return copy_string(name ? name : "(anonymous namespace)");
     if (name && (is_type(scope) || dwarf_tag(scope) == DW_TAG_module))
@@ -277,7 +298,8 @@ static const char *name_of(struct debug_names *names, Dwarf_Die *function, int d
 static Dwarf_Die placed_entry(Dwarf_Die *function)
 {
     Dwarf_Die declaration = declaration_of(function);
-    if (dwarf_hasattr_integrate(function, DW_AT_decl_line) || !is_call_of_lambda(&declaration))
+    if (inherited_attribute(function, DW_AT_decl_line, &(Dwarf_Attribute){0}) ||
+        !is_call_of_lambda(&declaration))
         return *function;
     struct ancestry ancestry;
     find_ancestry(&declaration, &ancestry);

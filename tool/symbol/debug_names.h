@@ -25,6 +25,9 @@ struct debug_names {
 /* The function that an entry defines, declares, or is an inlined copy of. */
 struct source_function debug_function(struct debug_names *names, Dwarf_Die *entry);
 
+/* Sets `*target` to the entry that an attribute refers to. False if there is none. */
+bool debug_reference(Dwarf_Die *entry, unsigned name, Dwarf_Die *target);
+
 /* The full path of a file that libdw named for a unit; "" for NULL. */
 const char *debug_path(struct debug_names *names, Dwarf_Die *unit, const char *file);
 

@@ -106,8 +106,8 @@ static void add_call(struct unit *unit, Dwarf_Die *entry)
     Dwarf_Attribute value;
     Dwarf_Die callee;
     Dwarf_Addr address;
-    if (!dwarf_formref_die(dwarf_attr(entry, DW_AT_call_origin, &value), &callee) &&
-        !dwarf_formref_die(dwarf_attr(entry, DW_AT_abstract_origin, &value), &callee))
+    if (!debug_reference(entry, DW_AT_call_origin, &callee) &&
+        !debug_reference(entry, DW_AT_abstract_origin, &callee))
         return;
     if (dwarf_formaddr(dwarf_attr(entry, DW_AT_call_return_pc, &value), &address) == 0 ||
         dwarf_lowpc(entry, &address) == 0)
