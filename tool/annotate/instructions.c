@@ -57,23 +57,46 @@ static void add_parts_around(struct function_code *code, uint64_t linked)
             add_part(code, (struct code_part){symbols->list.items[i].extent, part.is_own});
 }
 
-/* A gmon.out has no build id, but was written after its binary. */
+/* Whether the binary has the function's lines where the profile has them. */
+static bool agrees_with_profile(const struct function_code *code)
+{
+    const struct profile *profile = code->profile;
+    bool agrees = true;
+    for (size_t i = 0, count = profile->frames.count; i < count && agrees; i++) {
+        struct frame frame = profile->frames.items[i];
+        if (frame.function != code->function || !frame.address ||
+            profile->functions.items[frame.function].kind != FUNCTION_NATIVE)
+            continue;
+        struct stack chain =
+            chain_at(code, source_linked_address(code->source, module_of(code), frame.address));
+        agrees = false;
+        for (size_t k = 0; k < chain.depth; k++)
+            agrees |= profile->frames.items[chain.frames[k]].line == frame.line;
+    }
+    return agrees;
+}
+
+/* Where the profile has no build id, as in a gmon.out, there are only these weaker signs. */
 static bool check_binary(const struct function_code *code, const struct search_result *search,
                          bool *is_other_build, struct error *error)
 {
     const struct module *module = module_of(code);
-    bool is_newer = search->binary && !code->profile->start_ns && module->last_written_ns &&
-                    search->binary->modified_ns > module->last_written_ns;
-    *is_other_build =
-        is_newer || search->verdict == BINARY_REBUILT || search->verdict == BINARY_NEWER;
-    if (is_newer)
+    *is_other_build = search->verdict != BINARY_MISSING;
+    if (search->verdict != BINARY_RIGHT)
+        return FAIL(error, "%s: %.200s; give the build that ran with --exe, or record again",
+                    module->path, search->error.cause);
+    const struct binary *binary = search->binary;
+    if (!module->build_id[0] && !agrees_with_profile(code))
+        return FAIL(error, "%s: not the build that was profiled: its code lies elsewhere",
+                    binary->path);
+    if ((!module->build_id[0] || !code->profile->start_ns) && module->last_written_ns &&
+        binary->modified_ns > module->last_written_ns)
         return FAIL(error,
                     "%s: newer than the profile, so it is taken for another build; record again, "
                     "or touch the profile if the binary was only copied",
-                    module->path);
-    return search->verdict == BINARY_RIGHT ||
-           FAIL(error, "%s: %.200s; give the build that ran with --exe, or record again",
-                module->path, search->error.cause);
+                    binary->path);
+    *is_other_build = false;
+    return true;
 }
 
 bool function_code_find(struct function_code *code, bool *is_other_build, struct error *error)

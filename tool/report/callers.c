@@ -21,11 +21,28 @@ char *callers_display_name(const struct function *function, const char *display_
     return longer;
 }
 
+/* Whether it is a compiler's clone of the function of that name, or was folded with that one. */
+static bool is_related(const struct function *function, const char *name)
+{
+    const char *suffix = demangle_suffix(function->system_name, LANGUAGE_OTHER);
+    for (const char *part = function->name; part;) {
+        const char *next = strstr(part, FOLDED_SEPARATOR);
+        size_t length = next ? (size_t)(next - part) : strlen(part);
+        size_t stem = strlen(name);
+        if (stem > 0 && stem <= length && text_starts_with(part, name) &&
+            (stem == length || (suffix[0] == '.' && strcmp(part + stem, suffix) == 0)))
+            return true;
+        part = next ? next + strlen(FOLDED_SEPARATOR) : NULL;
+    }
+    return false;
+}
+
 /* "pay(int) (shop.cpp:7)" also answers to "pay(int)" and to "pay (shop.cpp:7)". */
 static bool is_called(const struct namesake *namesake, const char *name)
 {
     const struct function *function = namesake->function;
-    if (strcmp(function->name, name) == 0 || (name[0] && !strcmp(function->system_name, name)))
+    if (strcmp(function->name, name) == 0 || is_related(function, name) ||
+        (name[0] && !strcmp(function->system_name, name)))
         return true;
     if (!text_starts_with(name, function->name))
         return false;
