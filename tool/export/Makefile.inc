@@ -4,6 +4,7 @@ mcount_SOURCES += \
 	tool/command/export.c \
 	tool/export/callgrind.c \
 	tool/export/diff_svg.c \
+	tool/export/events.c \
 	tool/export/excerpt.c \
 	tool/export/firefox.c \
 	tool/export/firefox_tables.c \

@@ -3,12 +3,11 @@
  * The viewer upgrades old versions as it loads them. Version 60 is the first in which threads share
  * their stacks, so the size of a file does not grow with threads times stacks. */
 #include "tool/base/amount.h"
+#include "tool/export/events.h"
 #include "tool/export/export.h"
 #include "tool/export/firefox_tables.h"
 #include "tool/export/heaps.h"
 #include "tool/export/origin.h"
-#include "tool/export/threads.h"
-#include "tool/model/waits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,17 +16,9 @@ enum { PROCESSED_VERSION = 60, GECKO_VERSION = 33 };
 enum { PHASE_INSTANT, PHASE_INTERVAL };
 enum { MOST_VISIBLE_THREADS = 32 };
 
-/* A marker, or a sample with weight. */
-struct event {
-    uint32_t thread;
-    int64_t time; /* or ABSENT */
-    size_t sample;
-};
-
 struct writer {
     const struct profile *profile;
     const struct sample_type *type;
-    const struct sample_type *wait; /* or NULL */
     struct firefox_tables tables;
     struct threads threads;
     struct keys tids;
@@ -39,18 +30,6 @@ struct writer {
 static double milliseconds(int64_t nanoseconds)
 {
     return (double)nanoseconds / 1e6;
-}
-
-static int in_order(const void *left, const void *right)
-{
-    const struct event *a = left;
-    const struct event *b = right;
-    if (a->thread != b->thread)
-        return COMPARE(a->thread, b->thread);
-    /* As unsigned, ABSENT comes last. */
-    if (a->time != b->time)
-        return COMPARE((uint64_t)a->time, (uint64_t)b->time);
-    return COMPARE(a->sample, b->sample);
 }
 
 static void add_marker(struct writer *writer, json_t *markers, const struct event *event)
@@ -70,41 +49,36 @@ static void add_marker(struct writer *writer, json_t *markers, const struct even
                  data);
 }
 
-static int64_t waited(const struct writer *writer, size_t sample)
-{
-    return writer->wait ? writer->wait->values[sample] : 0;
-}
-
 /* A span that is named for the system call, whichever type the samples weigh. */
 static void add_wait(struct writer *writer, json_t *markers, const struct event *event)
 {
     const struct profile *profile = writer->profile;
     uint32_t stack = profile->samples.items[event->sample].stack;
-    int64_t length = waited(writer, event->sample);
-    double start = milliseconds(event->time > length ? event->time - length : 0);
-    char *name = format_string("Wait: %s", waits_cause(profile, event->sample));
-    json_t *data =
-        json_pack("{ss so s{sf so}}", "type", "mcount", "text",
-                  json_text(profile->functions.items[waits_caller(profile, stack)].name), "cause",
-                  "time", start, "stack", firefox_stack(&writer->tables, stack));
+    double start = milliseconds(MAX(event->time - event->waited, 0));
+    char *name = events_wait_name(profile, event->sample);
+    json_t *data = json_pack("{ss so s{sf so}}", "type", "mcount", "text",
+                             json_text(events_wait_caller(profile, event->sample)), "cause", "time",
+                             start, "stack", firefox_stack(&writer->tables, stack));
     JSON_ADD_ROW(markers, firefox_string(&writer->tables, name), json_real(start),
                  json_real(milliseconds(event->time)), json_integer(PHASE_INTERVAL),
                  json_integer(ORIGIN_OTHER), data);
     free(name);
 }
 
-static void add_sample(struct writer *writer, json_t *samples, size_t sample, double time)
+static void add_sample(struct writer *writer, json_t *samples, const struct event *event,
+                       double time)
 {
-    int64_t value = writer->type->values[sample];
+    int64_t value = event->weight;
     double spent = (double)value * writer->unit;
     /* The viewer measures CPU use between samples, so an empty one has to come first. */
     if (spent > 0 && json_array_size(json_object_get(samples, "time")) == 0)
         JSON_ADD_ROW(samples, json_null(), json_real(time > spent ? time - spent : 0),
                      json_integer(0), json_integer(0));
-    JSON_ADD_ROW(samples,
-                 firefox_stack(&writer->tables, writer->profile->samples.items[sample].stack),
-                 json_real(time), writer->unit > 0 ? json_real(spent) : json_integer(value),
-                 json_real(waited(writer, sample) ? 0 : spent * 1000));
+    JSON_ADD_ROW(
+        samples,
+        firefox_stack(&writer->tables, writer->profile->samples.items[event->sample].stack),
+        json_real(time), writer->unit > 0 ? json_real(spent) : json_integer(value),
+        json_real(event->waited ? 0 : spent * 1000));
 }
 
 /* The viewer needs a time for every sample. Those that have none follow the timeline, end to end,
@@ -117,18 +91,18 @@ static void add_events(struct writer *writer, json_t *thread, const struct event
     double start = writer->threads.length == ABSENT ? 0 : milliseconds(writer->threads.length);
     double end = start;
     for (const struct event *event = events; event < events + count; event++) {
-        int64_t value = writer->type->values[event->sample];
-        bool is_wait = waited(writer, event->sample) && event->time != ABSENT;
+        int64_t value = event->weight;
+        bool is_wait = event->waited && event->time != ABSENT;
         if (is_wait)
             add_wait(writer, markers, event);
         if (!value) {
             if (!is_wait)
                 add_marker(writer, markers, event);
         } else if (event->time != ABSENT) {
-            add_sample(writer, samples, event->sample, milliseconds(event->time));
+            add_sample(writer, samples, event, milliseconds(event->time));
         } else {
             end += writer->unit > 0 ? (double)value * writer->unit : 1;
-            add_sample(writer, samples, event->sample, end);
+            add_sample(writer, samples, event, end);
         }
     }
     if (end > start)
@@ -161,14 +135,11 @@ static json_t *unique_tid(struct writer *writer, uint32_t number)
 static json_t *new_thread(struct writer *writer, uint32_t number)
 {
     const struct thread *thread = &writer->threads.list.items[number];
-    const char *program = *thread->program ? thread->program : origin_title(writer->profile);
-    char *process = thread->rank < 0 ? format_string("%s", program)
-                                     : format_string("%s, rank %" PRId64, program, thread->rank);
-    const char *nameless = thread->tid < 0 ? "No thread" : program;
+    char *process = threads_process_name(writer->profile, thread);
     json_t *made = json_pack(
         "{so so so so sb ss si sn si sn s[]}", "name",
-        json_text(*thread->name ? thread->name : nameless), "processName", json_text(process),
-        "pid", json_sprintf("%" PRId64, thread->pid < 0 ? 0 : thread->pid), "tid",
+        json_text(threads_name(writer->profile, thread)), "processName", json_text(process), "pid",
+        json_sprintf("%" PRId64, thread->pid < 0 ? 0 : thread->pid), "tid",
         unique_tid(writer, number), "isMainThread", thread->tid >= 0 && thread->tid == thread->pid,
         "processType", "default", "processStartupTime", 0, "processShutdownTime", "registerTime", 0,
         "unregisterTime", "pausedRanges");
@@ -187,26 +158,13 @@ static void add_thread(struct writer *writer, json_t *list, uint32_t number,
 
 static json_t *thread_list(struct writer *writer)
 {
-    const struct profile *profile = writer->profile;
-    struct event *events = allocate(profile->samples.count, sizeof *events);
-    size_t count = 0;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        uint32_t number = profile->samples.items[i].tags;
-        const struct tags *tags = profile_tags(profile, number);
-        int64_t time = tags->time < 0 ? ABSENT : tags->time - writer->threads.start;
-        bool is_marked = tags->is_marker || waited(writer, i);
-        if (writer->type->values[i] || (is_marked && time != ABSENT))
-            events[count++] = (struct event){writer->threads.of_tags[number], time, i};
-    }
-    sort(events, count, sizeof *events, in_order);
-
+    event_list events = events_of(writer->profile, writer->type, &writer->threads);
     json_t *list = json_array();
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && events[end].thread == events[first].thread)
-            end++;
-        add_thread(writer, list, events[first].thread, events + first, end - first);
+    for (size_t first = 0, count; first < events.count; first += count) {
+        count = events_in_thread(&events, first);
+        add_thread(writer, list, events.items[first].thread, events.items + first, count);
     }
-    free(events);
+    free(events.items);
     return list;
 }
 
@@ -323,7 +281,6 @@ void export_firefox(const struct export_request *request, FILE *out)
     struct writer writer = {
         .profile = request->profile,
         .type = request->type,
-        .wait = profile_find_type(request->profile, TYPE_WAIT),
         .tables = {.profile = request->profile},
         .threads = threads_of(request->profile),
         .unit = amount_seconds_in(request->type->unit) * 1000,

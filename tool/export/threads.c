@@ -2,7 +2,9 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/text.h"
+#include "tool/export/origin.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct member {
@@ -84,4 +86,23 @@ void threads_free(struct threads *threads)
 {
     free(threads->list.items);
     free(threads->of_tags);
+}
+
+static const char *program_name(const struct profile *profile, const struct thread *thread)
+{
+    return *thread->program ? thread->program : origin_title(profile);
+}
+
+const char *threads_name(const struct profile *profile, const struct thread *thread)
+{
+    if (*thread->name)
+        return thread->name;
+    return thread->tid < 0 ? "No thread" : program_name(profile, thread);
+}
+
+char *threads_process_name(const struct profile *profile, const struct thread *thread)
+{
+    const char *program = program_name(profile, thread);
+    return thread->rank < 0 ? copy_string(program)
+                            : format_string("%s, rank %" PRId64, program, thread->rank);
 }

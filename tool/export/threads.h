@@ -21,4 +21,11 @@ struct threads {
 struct threads threads_of(const struct profile *profile);
 void threads_free(struct threads *threads);
 
+/* Its own name, or else its program's. */
+const char *threads_name(const struct profile *profile, const struct thread *thread);
+
+/* Returns, for free(), its program's name, with its rank if it has one. */
+char *threads_process_name(const struct profile *profile, const struct thread *thread)
+    __attribute__((returns_nonnull));
+
 #endif
