@@ -16,6 +16,7 @@ static const struct format {
     {"folded", export_folded, false}, {"callgrind", export_callgrind, false},
     {"pprof", export_pprof, true},    {"svg", export_svg, false},
     {"html", export_html, false},     {"firefox", export_firefox, false},
+    {"chrome", export_chrome, false}, {"speedscope", export_speedscope, false},
 };
 
 static const struct format *find_format(const char *name)
@@ -82,12 +83,14 @@ const struct command export_command = {
     .summary = "write an HTML report, a flame graph, or a file for another viewer",
     .usage = "--format FORMAT [OPTIONS] [PROFILE...]",
     .description = "Writes the sum of the profiles, by default mcount.pprof or gmon.out, as:\n"
-                   "  html       a report in one file, for any browser, offline\n"
-                   "  svg        a flame graph\n"
-                   "  firefox    threads and markers over time, for profiler.firefox.com\n"
-                   "  callgrind  lines and calls, for KCachegrind and callgrind_annotate\n"
-                   "  folded     one 'outer;inner WEIGHT' on each line, for scripts\n"
-                   "  pprof      profile.proto with the names filled in, for go tool pprof\n",
+                   "  html        a report in one file, for any browser, offline\n"
+                   "  svg         a flame graph\n"
+                   "  firefox     threads and markers over time, for profiler.firefox.com\n"
+                   "  chrome      the same as trace events, for ui.perfetto.dev\n"
+                   "  speedscope  a flame chart for each thread, for speedscope.app\n"
+                   "  callgrind   lines and calls, for KCachegrind and callgrind_annotate\n"
+                   "  folded      one 'outer;inner WEIGHT' on each line, for scripts\n"
+                   "  pprof       profile.proto with the names filled in, for go tool pprof\n",
     .example = "mcount export --format html -o report.html",
     .run = run,
 };

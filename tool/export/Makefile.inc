@@ -2,7 +2,9 @@
 
 mcount_SOURCES += \
 	tool/command/export.c \
+	tool/export/boxes.c \
 	tool/export/callgrind.c \
+	tool/export/chrome.c \
 	tool/export/diff_svg.c \
 	tool/export/events.c \
 	tool/export/excerpt.c \
@@ -14,11 +16,15 @@ mcount_SOURCES += \
 	tool/export/diff_html.c \
 	tool/export/html_code.c \
 	tool/export/html_data.c \
+	tool/export/lanes.c \
 	tool/export/origin.c \
 	tool/export/paths.c \
 	tool/export/pprof.c \
+	tool/export/speedscope.c \
 	tool/export/time_axis.c \
 	tool/export/svg.c \
+	tool/export/trace.c \
+	tool/export/tracks.c \
 	tool/export/threads.c
 
 # The report's page, with its styles and scripts, as the bytes of a C array.

@@ -20,10 +20,12 @@ struct export_request {
 };
 
 void export_callgrind(const struct export_request *request, FILE *out);
+void export_chrome(const struct export_request *request, FILE *out);
 void export_firefox(const struct export_request *request, FILE *out);
 void export_folded(const struct export_request *request, FILE *out);
 void export_html(const struct export_request *request, FILE *out);
 void export_pprof(const struct export_request *request, FILE *out);
+void export_speedscope(const struct export_request *request, FILE *out);
 void export_svg(const struct export_request *request, FILE *out);
 
 /* For `mcount diff`. The flame graph has all functions, whatever `top` is. */
