@@ -45,18 +45,20 @@ static void list_threads(struct threads *threads, const struct profile *profile)
     free(members);
 }
 
-/* Where the profile does not say when it began, that is when its first sample's CPU time did. */
+/* Where the profile does not say when it began, that is when its first sample's time did. */
 static void measure_timeline(struct threads *threads, const struct profile *profile)
 {
-    const struct sample_type *cpu =
-        profile->start_ns > 0 ? NULL : profile_find_type(profile, TYPE_CPU);
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
     int64_t start = profile->start_ns > 0 ? profile->start_ns : INT64_MAX;
     int64_t end = ABSENT;
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
         if (tags->time < 0)
             continue;
-        int64_t from = tags->time - (cpu ? cpu->values[i] : 0);
+        int64_t from = tags->time;
+        if (profile->start_ns <= 0)
+            from -= MAX(cpu ? cpu->values[i] : 0, wait ? wait->values[i] : 0);
         int64_t to = tags->time;
         amount_add(&to, tags->duration > 0 ? tags->duration : 0);
         start = from < start ? from : start;

@@ -17,6 +17,7 @@ struct piece {
     size_t sample;
     int64_t time; /* on the axis, or ABSENT */
     int64_t lengths[TRACK_WAITS + 1];
+    struct period room;
 };
 
 typedef ARRAY(struct piece) piece_list;
@@ -33,20 +34,22 @@ static void add_track(struct tracks *tracks, struct track track)
         ARRAY_ADD(tracks->list, track);
 }
 
-/* Returns, for free(), where the first `count` pieces lie. They overlap nowhere, and one that finds
- * too little room is shorter than its weight. */
-static struct period *find_room(const struct piece *pieces, size_t count)
+/* The rooms overlap nowhere, so one may be shorter than its piece. */
+static void find_rooms(struct piece *pieces, size_t count, enum track_kind kind)
 {
-    struct period *rooms = allocate(count, sizeof *rooms);
+    struct period *next = NULL;
     for (size_t i = count; i-- > 0;) {
-        int64_t to = pieces[i].time;
-        if (i + 1 < count && rooms[i + 1].from - to <= MOST_LATER)
-            to = rooms[i + 1].from;
-        int64_t earliest = i > 0 ? MAX(pieces[i - 1].time - MOST_EARLIER, 0) : 0;
-        int64_t length = MAX(pieces[i].lengths[TRACK_STACKS], pieces[i].lengths[TRACK_WAITS]);
-        rooms[i] = (struct period){MAX(to - length, earliest), to};
+        struct piece *piece = &pieces[i];
+        if (piece->lengths[kind] == 0)
+            continue;
+        int64_t to = piece->time;
+        if (next) {
+            next->from = MAX(next->from, to - MOST_EARLIER);
+            to = next->from - to <= MOST_LATER ? next->from : to;
+        }
+        piece->room = (struct period){MAX(to - piece->lengths[kind], 0), to};
+        next = &piece->room;
     }
-    return rooms;
 }
 
 static void add_timed(struct tracks *tracks, uint32_t thread, piece_list *pieces)
@@ -54,22 +57,23 @@ static void add_timed(struct tracks *tracks, uint32_t thread, piece_list *pieces
     size_t count = 0;
     while (count < pieces->count && pieces->items[count].time != ABSENT)
         count++;
-    struct period *rooms = find_room(pieces->items, count);
     for (enum track_kind kind = TRACK_STACKS; kind <= TRACK_WAITS; kind++) {
         struct track track = {thread, kind, .is_timed = true};
         if (tracks_is_amount(tracks, &track))
             continue;
+        /* A wait that is among the stacks too has the same place on both tracks. */
+        if (kind == TRACK_STACKS || !waits_are_in(tracks->type))
+            find_rooms(pieces->items, count, kind);
         for (size_t i = 0; i < count; i++) {
             struct piece *piece = &pieces->items[i];
-            int64_t length = MIN(piece->lengths[kind], rooms[i].to - rooms[i].from);
+            int64_t to = piece->room.to;
+            int64_t length = MIN(piece->lengths[kind], to - piece->room.from);
             piece->lengths[kind] -= length;
             if (length > 0)
-                ARRAY_ADD(track.slices,
-                          (struct slice){rooms[i].to - length, rooms[i].to, piece->sample, 0});
+                ARRAY_ADD(track.slices, (struct slice){to - length, to, piece->sample, 0});
         }
         add_track(tracks, track);
     }
-    free(rooms);
 }
 
 static struct stack stack_of(const struct piece *piece)
@@ -133,11 +137,9 @@ static void add_thread(struct tracks *tracks, const struct event *events, size_t
         const struct tags *tags = profile_tags(profile, profile->samples.items[event->sample].tags);
         int64_t time = time_axis_place(&tracks->axis, tags->time);
         if (event->weight || event->waited) {
-            ARRAY_ADD(pieces,
-                      (struct piece){profile,
-                                     event->sample,
-                                     time,
-                                     {length_of(tracks->type, event->weight), event->waited}});
+            ARRAY_ADD(pieces, (struct piece){profile, event->sample, time,
+                                             .lengths = {length_of(tracks->type, event->weight),
+                                                         event->waited}});
         } else {
             struct slice marker = {time, time, event->sample, 0};
             amount_add(&marker.to, MAX(tags->duration, 0));
