@@ -4,7 +4,7 @@
 source "$SOURCE/tests/tool/common.sh"
 
 # shellcheck disable=SC2034
-FORMATS=(folded callgrind pprof svg html firefox)
+FORMATS=(folded callgrind pprof svg html firefox chrome speedscope)
 
 # shop.pprof: one second of CPU time in two processes, with calls, memory, labels and markers.
 make_shop() {
@@ -27,6 +27,11 @@ make_hostile() {
     make_profile hostile.pprof <"$SOURCE/tests/fixtures/hostile.profile"
 }
 
+# tangle.pprof: one thread whose samples overlap, and whose spans do so without nesting.
+make_tangle() {
+    make_profile tangle.pprof <"$SOURCE/tests/fixtures/tangle.profile"
+}
+
 make_empty() {
     make_profile empty.pprof <<<"type cpu nanoseconds"
 }
@@ -41,6 +46,11 @@ record_checkout() {
 export_to() {
     mcount export -o "$1" --format "${@:2}"
     expect_silence
+}
+
+# read_trace boxes|self FILE: see read_trace.py.
+read_trace() {
+    try 0 python3 "$SOURCE/tests/tool/read_trace.py" "$@"
 }
 
 # node_tool NAME: the path of a program that package.json lists.
