@@ -22,17 +22,18 @@ _mcount() {
 
     case $command:$previous in
     report:--format) choices="text json csv" ;;
-    export:--format) choices="folded callgrind pprof svg html firefox" ;;
+    export:--format) choices="folded callgrind pprof svg html firefox chrome speedscope" ;;
+    annotate:--format) choices="text json" ;;
     diff:--format) choices="text json markdown svg html" ;;
     *:--sample | *:--by) choices=$("$program" --complete "$previous" 2>/dev/null) ;;
     run:--clock) choices="auto tick" ;;
     *:--sort) choices="self total calls" ;;
-    *:-o | *:--output | *:--exe | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
+    *:-o | *:--output | *:--exe | *:--source | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
     run:--repeat | record:--seconds | top:--interval | top:--count) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac
     if ((COMP_CWORD == 1)); then
-        choices="run record report gprof export merge diff sources top --help --version"
+        choices="run record report annotate gprof export merge diff sources top --help --version"
     elif [[ -z $choices && $current == -* ]]; then
         choices=$("$program" "$command" --help 2>/dev/null | sed -nE 's/^  (-., |    )(--[a-z-]+) .*/\2/p')
     fi

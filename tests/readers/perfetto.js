@@ -47,7 +47,7 @@ function find(bytes, ...path) {
 /** The engine is made for a web worker. Returns a function that calls one of its methods. */
 async function startEngine() {
   const folder = new URL("../../build/perfetto/", import.meta.url);
-  assert(existsSync(folder), "Perfetto is missing: run tests/readers/install-perfetto.sh");
+  assert(existsSync(folder), "Perfetto is missing: run scripts/perfetto");
   const read = (name) => readFileSync(new URL(name, folder));
   class XMLHttpRequest {
     open(_, name) {

@@ -26,10 +26,10 @@ EXTRA_DIST += $(tool_tests) $(tool_extended_tests) tests/tool/common.sh tests/to
 	tests/tool/live.sh tests/tool/live_peer.py tests/tool/make_gmon.py tests/tool/on_terminal.py \
 	tests/tool/programs tests/fuzz
 
-tool_tests += tests/tool/export.test
+tool_tests += tests/tool/export.test tests/tool/export_trace.test
 tool_extended_tests += tests/tool/export_firefox.test tests/tool/export_html.test \
 	tests/tool/export_page.test tests/tool/export_readers.test
-EXTRA_DIST += tests/browser tests/page tests/tool/export.sh
+EXTRA_DIST += tests/browser tests/page tests/readers tests/tool/export.sh tests/tool/read_trace.py
 
 check_PROGRAMS += tests/unit/tool/unit
 tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
