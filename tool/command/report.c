@@ -11,7 +11,7 @@ static enum view_order choose_order(const char *typed, const struct view_kind *k
     if (!typed)
         return ORDER_USUAL;
     enum view_order order = ORDER_SELF + command_choose("--sort", typed, orders);
-    if (kind == &view_tree && order != ORDER_TOTAL)
+    if (kind->shape == VIEW_TREE && order != ORDER_TOTAL)
         fatal("--sort %s: a tree is always sorted by total", typed);
     if (kind == &view_callers && order == ORDER_SELF)
         fatal("--sort %s: callers and callees have only a total and calls", typed);
@@ -50,6 +50,7 @@ static int report(int count, char **arguments)
     const char *top = NULL;
     const char *depth = NULL;
     bool wants_tree = false;
+    bool is_bottom_up = false;
     struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
@@ -58,6 +59,8 @@ static int report(int count, char **arguments)
          .value = &sample},
         {"by", 0, "WHAT", other_views.text, .value = &by},
         {"tree", 0, NULL, "show the call tree", .flag = &wants_tree},
+        {"bottom-up", 0, NULL, "show the tree from its leaves, with their callers",
+         .flag = &is_bottom_up},
         {"callers", 0, "NAME", "show one function's callers and callees", .value = &callers},
         {"sort", 0, "COLUMN", "self (the default), total or calls", .value = &sort_by},
         {"top", 0, "N", "show only the N heaviest rows", .value = &top},
@@ -70,11 +73,16 @@ static int report(int count, char **arguments)
     size_t writer = command_choose("--format", format, formats);
     const struct view_kind *kind = &view_kinds[command_choose("--by", by, views.items)];
     free(views.items);
+    wants_tree |= is_bottom_up;
     if ((kind != VIEW_BY_FUNCTION) + wants_tree + (callers != NULL) > 1)
-        command_misused(&report_command, "give only one of --by, --tree and --callers");
+        command_misused(&report_command, "give only one of --by, %s and --callers",
+                        is_bottom_up ? "--bottom-up" : "--tree");
     if (depth && !wants_tree)
         command_misused(&report_command, "--depth is for --tree");
-    kind = wants_tree ? &view_tree : callers ? &view_callers : kind;
+    kind = is_bottom_up ? &view_bottom_up
+           : wants_tree ? &view_tree
+           : callers    ? &view_callers
+                        : kind;
     enum view_order order = choose_order(sort_by, kind);
     size_t most_rows = command_count("--top", top);
     size_t most_levels = command_count("--depth", depth);
@@ -98,7 +106,7 @@ static int report(int count, char **arguments)
     writers[writer](&view, out);
     output_close(out);
     if (writers[writer] == report_text ||
-        (view.rows.count == 0 && (kind != &view_tree || type->total == 0)))
+        (view.rows.count == 0 && (kind->shape != VIEW_TREE || type->total == 0)))
         input_explain_empty(profile, type);
     free(view.rows.items);
     profile_free(profile);

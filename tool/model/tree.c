@@ -19,6 +19,7 @@ struct branch {
 
 struct walk {
     const struct profile *profile;
+    enum tree_direction direction;
     int64_t *weights;
     ARRAY(struct branch) pending; /* the next is last */
 };
@@ -43,11 +44,18 @@ static int lightest_first(const void *left, const void *right)
     return order ? order : COMPARE(b->members->stack, a->members->stack);
 }
 
+/* The place in a stack, from its leaf, of the frame that is at this depth in the tree. */
+static size_t place_at(const struct walk *walk, struct stack stack, size_t depth)
+{
+    return walk->direction == TREE_BOTTOM_UP ? depth - 1 : stack.depth - depth;
+}
+
 static const struct frame *frame_at(const struct walk *walk, uint32_t number, size_t depth)
 {
     struct stack stack = profile_stack(walk->profile, number);
-    return depth <= stack.depth ? &walk->profile->frames.items[stack.frames[stack.depth - depth]]
-                                : NULL;
+    return depth <= stack.depth
+               ? &walk->profile->frames.items[stack.frames[place_at(walk, stack, depth)]]
+               : NULL;
 }
 
 /* Takes the members from `first` on that have its function. */
@@ -61,10 +69,10 @@ static struct branch branch_from(const struct walk *walk, struct member *first,
     for (const struct member *member = first; member < end && member->function == first->function;
          member++, branch.count++) {
         struct stack stack = profile_stack(walk->profile, member->stack);
-        branch.node.is_inlined &=
-            walk->profile->frames.items[stack.frames[stack.depth - depth]].is_inlined;
+        size_t place = place_at(walk, stack, depth);
+        branch.node.is_inlined &= walk->profile->frames.items[stack.frames[place]].is_inlined;
         amount_add(&branch.node.total, walk->weights[member->stack]);
-        amount_add(&branch.node.self, stack.depth == depth ? walk->weights[member->stack] : 0);
+        amount_add(&branch.node.self, place == 0 ? walk->weights[member->stack] : 0);
     }
     return branch;
 }
@@ -92,9 +100,10 @@ static void add_children(struct walk *walk, const struct branch *parent)
 }
 
 void tree_walk(const struct profile *profile, const struct sample_type *type,
+               enum tree_direction direction,
                bool (*visit)(const struct tree_node *node, void *context), void *context)
 {
-    struct walk walk = {profile, profile_stack_weights(profile, type), {0}};
+    struct walk walk = {profile, direction, profile_stack_weights(profile, type), {0}};
     struct branch root = {.members = allocate(profile_stack_count(profile), sizeof *root.members)};
     for (uint32_t i = 0; i < profile_stack_count(profile); i++)
         if (walk.weights[i])
@@ -125,11 +134,12 @@ static bool add_node(const struct tree_node *node, void *context)
     return true;
 }
 
-struct tree tree_of(const struct profile *profile, const struct sample_type *type)
+struct tree tree_towards(const struct profile *profile, const struct sample_type *type,
+                         enum tree_direction direction)
 {
     struct tree tree = {0};
     ARRAY_ADD(tree.nodes, (struct tree_node){.total = type->total});
-    tree_walk(profile, type, add_node, &tree);
+    tree_walk(profile, type, direction, add_node, &tree);
     return tree;
 }
 

@@ -64,7 +64,7 @@ static void choose_columns(struct layout *layout)
     has[NAME] = true;
     has[CPU] = has[WAITS_IN] = view->kind->has & HAS_THREAD && waits_are_in(view->type);
     has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || has_totals;
-    has[SELF] = view_is_flat(view->kind) || !view->type->is_arcs;
+    has[SELF] = view_is_flat(view->kind) || (!view->type->is_arcs && view->kind != &view_bottom_up);
     has[SELF_SHARE] = view_is_flat(view->kind);
     has[PER_CALL] = has[CALLS] && view->clock == view->type && view->type->total > 0 &&
                     !view->has_cut_stacks &&
@@ -88,10 +88,12 @@ static void add_columns(struct table *table, const struct layout *layout)
 {
     const struct view *view = layout->view;
     bool is_flat = view_is_flat(view->kind);
+    /* From the bottom, each row is a part of the self weight of the function that it is under. */
+    const char *total = view->kind == &view_bottom_up ? "self" : "total";
     const struct table_column columns[COLUMNS] = {
         [SELF] = {view->type->is_arcs ? "calls" : "self", false, is_flat ? 0 : 2},
         [SELF_SHARE] = {"%", false, 5},
-        [TOTAL] = {view->type->is_arcs ? "calls" : "total", false, is_flat ? 6 : 0},
+        [TOTAL] = {view->type->is_arcs ? "calls" : total, false, is_flat ? 6 : 0},
         [TOTAL_SHARE] = {"%", false, is_flat ? 1 : 5},
         [CPU] = {"on CPU", false, 1},
         [CALLS] = {"calls", false, 4},

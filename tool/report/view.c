@@ -237,11 +237,12 @@ void view_visit(const struct view *view, void (*visit)(const struct row *row, vo
     if (view->kind->shape != VIEW_TREE)
         return;
     struct tree_visit state = {view, .visit = visit, .context = context};
+    enum tree_direction direction = view->kind == &view_bottom_up ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
     if (view->top != SIZE_MAX)
-        tree_walk(view->profile, view->type, collect_total, &state);
+        tree_walk(view->profile, view->type, direction, collect_total, &state);
     keep_top_totals(&state);
     for (size_t i = 0; i < state.totals.count; i++)
         state.ties += state.totals.items[i] == state.least;
     free(state.totals.items);
-    tree_walk(view->profile, view->type, visit_node, &state);
+    tree_walk(view->profile, view->type, direction, visit_node, &state);
 }

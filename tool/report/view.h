@@ -39,7 +39,7 @@ struct view_kind {
 extern const struct view_kind view_kinds[];
 #define VIEW_BY_FUNCTION (&view_kinds[0])
 
-extern const struct view_kind view_tree, view_callers;
+extern const struct view_kind view_tree, view_bottom_up, view_callers;
 
 enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 

@@ -138,5 +138,7 @@ const struct view_kind view_kinds[] = {
 };
 
 const struct view_kind view_tree = {NULL, "tree", "function", HAS_FUNCTION, .shape = VIEW_TREE};
+const struct view_kind view_bottom_up = {NULL, "tree", "function and its callers", HAS_FUNCTION,
+                                         .shape = VIEW_TREE};
 const struct view_kind view_callers = {NULL, "callers", "function", HAS_FUNCTION | HAS_CALLS,
                                        .shape = VIEW_CALLERS};
