@@ -43,7 +43,8 @@ static void by_module(struct view *view, uint32_t *row_of)
     }
 }
 
-/* A thread that was renamed is one row. Threads that have no tid were summed by name. */
+/* A thread that was renamed is one row. Threads that have no tid were summed by name. Nearly every
+ * process has weight of no known thread. All that is one row, with the ids that its parts share. */
 static void by_thread(struct view *view, uint32_t *row_of)
 {
     const struct profile *profile = view->profile;
@@ -54,10 +55,13 @@ static void by_thread(struct view *view, uint32_t *row_of)
         struct row row = view_row(NAME_UNKNOWN);
         uint64_t key[] = {row.pid = tags->pid, row.rank = tags->rank, row.tid = tags->tid,
                           tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
+        bool is_known = tags->tid != ABSENT || tags->thread[0];
         row.waits = waits ? waits[i] : row.waits;
-        row_of_tags[i] = view_find_row(view, key, sizeof key, row);
-        if (tags->thread[0])
-            view->rows.items[row_of_tags[i]].name = tags->thread;
+        row_of_tags[i] = view_find_row(view, key, is_known ? sizeof key : 0, row);
+        struct row *found = &view->rows.items[row_of_tags[i]];
+        found->name = tags->thread[0] ? tags->thread : found->name;
+        found->pid = found->pid == tags->pid ? tags->pid : ABSENT;
+        found->rank = found->rank == tags->rank ? tags->rank : ABSENT;
     }
     for (size_t i = 0; i < profile->samples.count; i++)
         row_of[i] = row_of_tags[profile->samples.items[i].tags];
