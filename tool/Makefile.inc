@@ -37,6 +37,7 @@ tool_core_sources = \
 	tool/format/pprof_write.c \
 	tool/model/build.c \
 	tool/model/footprint.c \
+	tool/model/mine.c \
 	tool/model/narrow.c \
 	tool/model/periods.c \
 	tool/model/processes.c \
@@ -44,6 +45,7 @@ tool_core_sources = \
 	tool/model/runs.c \
 	tool/model/sampling.c \
 	tool/model/summary.c \
+	tool/model/system_names.c \
 	tool/model/tree.c \
 	tool/model/waits.c
 

@@ -3,6 +3,7 @@
 #include "tool/base/message.h"
 #include "tool/base/text.h"
 #include "tool/command/pattern.h"
+#include "tool/model/mine.h"
 #include "tool/model/narrow.h"
 #include "tool/model/processes.h"
 
@@ -236,8 +237,16 @@ static void check_matches(const struct selector *selector, const struct sample_t
               matched->shown, type->name);
 }
 
-void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
-                      const struct sample_type *const *types, size_t count)
+static bool has_weight(const struct sample_type *const *types, size_t count)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < count; i++)
+        has_any |= types[i]->total > 0;
+    return has_any;
+}
+
+static void apply_patterns(const struct filter *filter, struct profile *const *profiles,
+                           const struct sample_type *const *types, size_t count)
 {
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
@@ -247,17 +256,32 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
         if (kind == FILTER_THREAD && types[0]->is_arcs)
             fatal("--thread %s: calls are not kept by thread", texts->items[0]);
         struct selector selector = selector_new(filter, kind, matcher);
-        bool had_weight = false;
-        bool has_weight = false;
-        for (size_t i = 0; i < count; i++) {
-            had_weight |= types[i]->total > 0;
+        bool had_weight = has_weight(types, count);
+        for (size_t i = 0; i < count; i++)
             apply_selector(&selector, profiles[i]);
-            has_weight |= types[i]->total > 0;
-        }
-        check_matches(&selector, types[0], had_weight && !has_weight, filter->is_strict);
+        check_matches(&selector, types[0], had_weight && !has_weight(types, count),
+                      filter->is_strict);
         selector_free(&selector);
     }
     matcher_free(matcher);
+}
+
+void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
+                      const struct sample_type *const *types, size_t count)
+{
+    struct mine mine = {0};
+    for (size_t i = 0; filter->is_mine && i < count; i++)
+        mine_note_calls(&mine, profiles[i]);
+    apply_patterns(filter, profiles, types, count);
+    bool had_weight = has_weight(types, count);
+    for (size_t i = 0; filter->is_mine && i < count; i++) {
+        bool *is_hidden = mine_hidden_frames(&mine, profiles[i]);
+        profile_narrow(profiles[i], NULL, is_hidden);
+        free(is_hidden);
+    }
+    mine_free(&mine);
+    if (had_weight && !has_weight(types, count))
+        fatal("--mine: all the calls are of the system's functions; try another --sample");
 }
 
 void filter_apply(const struct filter *filter, struct profile *profile,
@@ -296,12 +320,12 @@ void filter_window(const struct filter *filter, struct profile *profile, remarks
 bool filter_cuts_stacks(const struct filter *filter)
 {
     return filter->patterns[FILTER_FOCUS].count || filter->patterns[FILTER_IGNORE].count ||
-           filter->patterns[FILTER_HIDE].count;
+           filter->patterns[FILTER_HIDE].count || filter->is_mine;
 }
 
 char *filter_options(const struct filter *filter)
 {
-    char *text = NULL;
+    char *text = filter->is_mine ? copy_string("--mine") : NULL;
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         for (size_t i = 0; i < filter->patterns[kind].count; i++) {
             char *longer = format_string("%s%s%s %s", text ? text : "", text ? " " : "",

@@ -12,6 +12,7 @@ enum filter_kind { FILTER_PROCESS, FILTER_THREAD, FILTER_FOCUS, FILTER_IGNORE, F
 /* POSIX extended regular expressions, of which any one may match. Empty when zeroed. */
 struct filter {
     words patterns[FILTER_HIDE + 1];
+    bool is_mine;   /* hides the system's frames, last of all */
     bool is_strict; /* any pattern that matches nothing is fatal */
 };
 
@@ -21,14 +22,15 @@ struct filter {
     }
 
 /* For a command's list of options. */
-#define OPTIONS_FILTER(filter)                                                                   \
-    FILTER_OPTION(filter, FILTER_FOCUS, "focus",                                                 \
-                  "keep stacks with such a function, file or module"),                           \
-        FILTER_OPTION(filter, FILTER_IGNORE, "ignore",                                           \
-                      "drop stacks with such a function, file or module"),                       \
-        FILTER_OPTION(filter, FILTER_HIDE, "hide", "give such frames' weight to their callers"), \
-        FILTER_OPTION(filter, FILTER_THREAD, "thread", "keep threads with such a name or id"),   \
-        FILTER_OPTION(filter, FILTER_PROCESS, "process",                                         \
+#define OPTIONS_FILTER(filter)                                                                    \
+    FILTER_OPTION(filter, FILTER_FOCUS, "focus",                                                  \
+                  "keep stacks with such a function, file or module"),                            \
+        FILTER_OPTION(filter, FILTER_IGNORE, "ignore",                                            \
+                      "drop stacks with such a function, file or module"),                        \
+        FILTER_OPTION(filter, FILTER_HIDE, "hide", "give such frames' weight to their callers"),  \
+        {"mine", 0, NULL, "hide the system's libraries and headers", .flag = &(filter)->is_mine}, \
+        FILTER_OPTION(filter, FILTER_THREAD, "thread", "keep threads with such a name or id"),    \
+        FILTER_OPTION(filter, FILTER_PROCESS, "process",                                          \
                       "keep processes with such a name, command line or id")
 
 /* Leaves in the profile what passes. Its samples, stacks and tags get new numbers. A bad pattern is
@@ -42,7 +44,7 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
 
 /* For a command that filters one window after another, of which any may have no match.
  * filter_check() is fatal for a bad pattern. filter_window() adds a line to `remarks` for each
- * pattern that matches nothing. */
+ * pattern that matches nothing. It leaves --mine to the caller, whose user may turn that off. */
 void filter_check(const struct filter *filter);
 void filter_window(const struct filter *filter, struct profile *profile, remarks *list);
 

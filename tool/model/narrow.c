@@ -24,30 +24,37 @@ static uint32_t add_visible(struct profile *profile, struct stack stack, const b
     return number;
 }
 
-/* Moves the samples, stacks and tags out of `profile` into a new profile, and returns that. */
-static struct profile *take_samples(struct profile *profile)
+/* Gives `to` the samples, stacks and tags of `from`, which is left with none. */
+static void move_samples(struct profile *to, struct profile *from)
 {
-    struct profile *old = allocate(1, sizeof *old);
     struct profile none = {0};
-#define MOVE(field) (old->field = profile->field, profile->field = none.field)
+#define MOVE(field) (to->field = from->field, from->field = none.field)
     MOVE(samples);
     MOVE(sample_keys);
     MOVE(stacks);
     MOVE(tags);
     MOVE(tag_list);
 #undef MOVE
-    for (size_t i = 0; i < profile->types.count; i++) {
-        ARRAY_ADD(old->types, profile->types.items[i]);
-        profile->types.items[i].values = NULL;
-        profile->types.items[i].total = 0;
+    to->types.count = 0;
+    for (size_t i = 0; i < from->types.count; i++) {
+        ARRAY_ADD(to->types, from->types.items[i]);
+        from->types.items[i].values = NULL;
+        from->types.items[i].total = 0;
     }
-    profile_add_stack(profile, NULL, 0);
+}
+
+/* Returns a new profile that has nothing but the samples of `profile`. */
+static struct profile *take_samples(struct profile *profile)
+{
+    struct profile *old = allocate(1, sizeof *old);
+    move_samples(old, profile);
     return old;
 }
 
-void profile_narrow(struct profile *profile, const bool *is_kept, const bool *is_hidden)
+static struct profile *narrow(struct profile *profile, const bool *is_kept, const bool *is_hidden)
 {
     struct profile *old = take_samples(profile);
+    profile_add_stack(profile, NULL, 0);
     uint32_t *new_stacks = allocate(profile_stack_count(old), sizeof *new_stacks);
     for (size_t i = 0; i < old->samples.count; i++) {
         if (is_kept && !is_kept[i]) {
@@ -67,5 +74,22 @@ void profile_narrow(struct profile *profile, const bool *is_kept, const bool *is
                 profile_add_weight(profile, number, type, old->types.items[type].values[i]);
     }
     free(new_stacks);
+    return old;
+}
+
+void profile_narrow(struct profile *profile, const bool *is_kept, const bool *is_hidden)
+{
+    profile_free(narrow(profile, is_kept, is_hidden));
+}
+
+struct profile *profile_hide(struct profile *profile, const bool *is_hidden)
+{
+    return narrow(profile, NULL, is_hidden);
+}
+
+void profile_unhide(struct profile *profile, struct profile *old)
+{
+    profile_free(take_samples(profile));
+    move_samples(profile, old);
     profile_free(old);
 }

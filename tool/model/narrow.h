@@ -10,4 +10,9 @@
  * numbers, so no file may be added afterwards. */
 void profile_narrow(struct profile *profile, const bool *is_kept, const bool *is_hidden);
 
+/* Hides frames in the same way, and returns the samples as they were. Give those to
+ * profile_unhide(), which puts them back, or else to profile_free(). */
+struct profile *profile_hide(struct profile *profile, const bool *is_hidden);
+void profile_unhide(struct profile *profile, struct profile *old);
+
 #endif
