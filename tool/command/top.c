@@ -23,6 +23,7 @@ static int top(int count, char **arguments)
     const char *sample = NULL;
     const char *interval = "1";
     const char *intervals = NULL;
+    bool is_bottom_up = false;
     struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
@@ -31,6 +32,7 @@ static int top(int count, char **arguments)
         {"interval", 0, "SECONDS", "the time that each table covers; 1 by default",
          .value = &interval},
         {"count", 0, "N", "end after N intervals", .value = &intervals},
+        {"bottom-up", 0, NULL, "show each function's callers under it", .flag = &is_bottom_up},
         OPTIONS_FILTER(&filter),
         {"exe", 0, "BINARY", "a binary that was moved, or its debug file", .values = &binaries},
         {0},
@@ -46,6 +48,8 @@ static int top(int count, char **arguments)
         .sample = sample,
         .interval_ns = command_seconds("--interval", interval),
         .count = command_count("--count", intervals),
+        .is_mine = filter.is_mine,
+        .is_bottom_up = is_bottom_up,
         .narrow = narrow,
         .context = &filter,
     };

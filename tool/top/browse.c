@@ -8,8 +8,9 @@ struct browser browse_begin(struct monitor *monitor)
 {
     return (struct browser){
         .monitor = monitor,
-        .listing = listing_of(monitor, ORDER_SELF, NO_FUNCTION, false),
+        .listing = listing_at_start(monitor),
         .order = ORDER_SELF,
+        .is_bottom_up = monitor->options->is_bottom_up,
         .place = {.subject = NO_FUNCTION, .function = NO_FUNCTION},
         .page = 1,
     };
@@ -33,7 +34,8 @@ static void put_cursor(struct browser *browser, size_t number)
 }
 
 /* The cursor follows its function. Rows with little weight change places in every interval, so if
- * the function has left the page, the cursor stays on its line and the screen does not jump. */
+ * the function has left the page, the cursor stays on its line and the screen does not jump. It
+ * does so in a tree too, where a function has many rows. */
 static void find_cursor(struct browser *browser)
 {
     const struct view *view = &browser->listing.view;
@@ -41,7 +43,7 @@ static void find_cursor(struct browser *browser)
     size_t number = place->cursor;
     if (place->function == NO_FUNCTION)
         return;
-    for (size_t i = 0; i < view->rows.count; i++) {
+    for (size_t i = 0; view->kind->shape != VIEW_TREE && i < view->rows.count; i++) {
         const struct row *row = &view->rows.items[i];
         bool is_near = i >= place->first && i < place->first + browser->page;
         if (row->function == place->function && row->relation == place->relation &&
@@ -54,7 +56,9 @@ static void find_cursor(struct browser *browser)
 void browse_update(struct browser *browser)
 {
     listing_free(&browser->listing);
-    browser->listing = listing_of(browser->monitor, browser->order, browser->place.subject, true);
+    browser->listing = listing_of(browser->monitor, (struct listing_choice){browser->place.subject,
+                                                                            browser->is_bottom_up,
+                                                                            browser->order, true});
     find_cursor(browser);
 }
 
@@ -98,12 +102,22 @@ static void show_callers(struct browser *browser)
     start_at(browser, browser->place.function);
 }
 
-/* Callers and callees have no self weight to sort by. */
+/* Callers and callees have no self weight to sort by, and a tree has nothing else. */
 static void change_order(struct browser *browser)
 {
     enum view_order order = browser->listing.view.order;
+    if (browser->listing.view.kind->shape == VIEW_TREE)
+        return;
     browser->order = order == ORDER_CALLS ? ORDER_SELF : order + 1;
     start_at(browser, browser->place.subject);
+}
+
+/* From a function's callers, it always leads to the tree. */
+static void toggle_bottom_up(struct browser *browser)
+{
+    browser->is_bottom_up = browser->listing.view.kind != &view_bottom_up;
+    browser->trail.count = 0;
+    start_at(browser, NO_FUNCTION);
 }
 
 static void move_up(struct browser *browser, size_t rows)
@@ -142,6 +156,11 @@ bool browse_press(struct browser *browser, int key)
             go_to(browser, browser->trail.items[--browser->trail.count]);
         break;
     case 's': change_order(browser); break;
+    case 'b': toggle_bottom_up(browser); break;
+    case 'm':
+        monitor_toggle_mine(browser->monitor);
+        start_at(browser, browser->place.subject);
+        break;
     case 't':
     case '\t':
     case PRESSED_BACK_TAB:

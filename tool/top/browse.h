@@ -17,6 +17,7 @@ struct browser {
     struct monitor *monitor;
     struct listing listing;
     enum view_order order;
+    bool is_bottom_up;
     struct place place;
     ARRAY(struct place) trail;         /* the places to go back to */
     size_t page;                       /* how many rows the screen has room for */

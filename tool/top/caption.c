@@ -59,7 +59,7 @@ static void add_remarks(remarks *list, const struct monitor *monitor,
     struct remark_subject subject = {
         monitor->profile, type,
         .whole_total = monitor->whole_totals[type - monitor->profile->types.items],
-        .is_brief = true};
+        .has_cut_stacks = monitor->is_mine, .is_brief = true};
     /* Remarks on an idle interval's CPU time would only be noise. */
     (monitor->is_idle && type->id == TYPE_CPU ? remarks_add_losses : remarks_add)(list, &subject);
     if (monitor->is_idle)

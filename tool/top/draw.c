@@ -49,6 +49,7 @@ static void draw_keys(const struct browser *browser, size_t line, size_t columns
     static const char *const sorts[] = {[ORDER_SELF] = "sort (self)",
                                         [ORDER_TOTAL] = "sort (total)",
                                         [ORDER_CALLS] = "sort (calls)"};
+    bool is_tree = browser->listing.view.kind->shape == VIEW_TREE;
     const struct {
         const char *key, *action;
     } keys[] = {
@@ -56,10 +57,12 @@ static void draw_keys(const struct browser *browser, size_t line, size_t columns
         {"Space", browser->is_frozen ? "go on" : NULL},
         {"Esc", browser->trail.count > 0 ? "back" : NULL},
         {"Enter", "callers"},
-        {"s", sorts[browser->listing.view.order]},
+        {"s", is_tree ? NULL : sorts[browser->listing.view.order]},
         {"t", "type"},
-        {"j/k", "move"},
+        {"m", browser->monitor->is_mine ? "all code" : "mine"},
+        {"b", is_tree ? "flat" : "bottom-up"},
         {"Space", browser->is_frozen ? NULL : "hold"},
+        {"j/k", "move"},
     };
     size_t column = 0;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {

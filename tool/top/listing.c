@@ -8,6 +8,9 @@
 /* Columns are as wide as "100.0%" and "99.9 ms" from the start, so that they seldom move. */
 enum { SHARE_WIDTH = 6, AMOUNT_WIDTH = 7 };
 
+/* Whole stacks would leave a screen no room for a second function. */
+enum { TREE_LEVELS = 4, LIGHTEST_BRANCH = 200 };
+
 static const struct {
     enum type_id type;
     const char *title;
@@ -48,22 +51,49 @@ static void add_functions(struct listing *listing)
     free(function_of);
 }
 
-struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject,
-                          bool marks_inlining)
+static void add_branch(const struct row *row, void *context)
 {
-    const struct view_kind *kind = subject == NO_FUNCTION ? VIEW_BY_FUNCTION : &view_callers;
+    struct view *view = context;
+    if (row->cost.total >= view->type->total / LIGHTEST_BRANCH)
+        ARRAY_ADD(view->rows, *row);
+}
+
+static void add_bottom_up(struct view *view)
+{
+    struct view tree = *view;
+    tree.depth = TREE_LEVELS;
+    view_visit(&tree, add_branch, view);
+}
+
+struct listing listing_of(const struct monitor *monitor, struct listing_choice choice)
+{
+    const struct view_kind *kind = choice.subject != NO_FUNCTION ? &view_callers
+                                   : choice.is_bottom_up         ? &view_bottom_up
+                                                                 : VIEW_BY_FUNCTION;
     const struct sample_type *type = monitor_type(monitor);
     struct listing listing = {monitor, .view = {.kind = kind}};
     if (type)
         listing.view = view_new(kind, monitor->profile, type);
-    listing.view.order = kind == &view_callers && order == ORDER_SELF ? ORDER_TOTAL : order;
-    if (type && kind == VIEW_BY_FUNCTION)
+    listing.view.order = kind == &view_bottom_up                               ? ORDER_SELF
+                         : kind == &view_callers && choice.order == ORDER_SELF ? ORDER_TOTAL
+                                                                               : choice.order;
+    if (!type)
+        return listing;
+    if (kind == VIEW_BY_FUNCTION)
         add_functions(&listing);
-    else if (type)
-        callers_add_function(&listing.view, subject);
-    if (type && marks_inlining)
+    else if (kind == &view_bottom_up)
+        add_bottom_up(&listing.view);
+    else
+        callers_add_function(&listing.view, choice.subject);
+    if (choice.marks_inlining)
         listing.copies = view_costs_by_copy(&listing.view);
     return listing;
+}
+
+struct listing listing_at_start(const struct monitor *monitor)
+{
+    return listing_of(monitor, (struct listing_choice){NO_FUNCTION, monitor->options->is_bottom_up,
+                                                       ORDER_SELF, false});
 }
 
 void listing_free(struct listing *listing)
@@ -108,6 +138,13 @@ static void add_figure(struct table *table, enum style style, struct amount_text
     table_add_cell(table, figure.text[0] == none.text[0] ? STYLE_FAINT : style, figure.text);
 }
 
+static const char *inlining_of(const struct listing *listing, const struct row *row)
+{
+    if (listing->copies && listing->view.kind->shape != VIEW_TREE)
+        return view_inlining(listing->copies, row->function);
+    return listing->copies && row->is_inlined ? " [inlined]" : "";
+}
+
 static void add_row(struct table *table, const struct listing *listing, const struct row *row)
 {
     static const char *const marks[] = {"", "  from ", "  to   "};
@@ -116,16 +153,19 @@ static void add_row(struct table *table, const struct listing *listing, const st
     enum style heat = row->cost.self > whole / 5    ? STYLE_RED
                       : row->cost.self > whole / 20 ? STYLE_YELLOW
                                                     : STYLE_PLAIN;
-    add_figure(table, heat, share(view, row->cost.self));
-    add_figure(table, STYLE_PLAIN, share(view, row->cost.total));
-    add_figure(table, STYLE_PLAIN, call_rate(view, row->cost.calls));
+    bool is_tree = view->kind->shape == VIEW_TREE;
+    add_figure(table, heat, share(view, is_tree ? row->cost.total : row->cost.self));
+    if (!is_tree) {
+        add_figure(table, STYLE_PLAIN, share(view, row->cost.total));
+        add_figure(table, STYLE_PLAIN, call_rate(view, row->cost.calls));
+    }
     for (size_t i = 0; i < LISTING_EXTRAS; i++)
         if (listing->extras[i].type)
             add_figure(table, STYLE_PLAIN, extra_figure(listing, i, row->function));
     table_add_cell(table, STYLE_FAINT, row->module[0] ? row->module : none.text);
-    char *name = format_string(
-        "%s%s%s", marks[row->relation], listing->monitor->labels[row->function].display_name,
-        listing->copies ? view_inlining(listing->copies, row->function) : "");
+    char *name = format_string("%*s%s%s%s", 2 * (int)row->depth, "", marks[row->relation],
+                               listing->monitor->labels[row->function].display_name,
+                               inlining_of(listing, row));
     bool is_subject = view->kind->shape == VIEW_CALLERS && row->relation == RELATION_SELF;
     table_add_cell(table, is_subject ? STYLE_BOLD : STYLE_PLAIN, name);
     free(name);
@@ -143,13 +183,15 @@ struct table listing_table(const struct listing *listing, size_t first, size_t c
     struct table table = {0};
     /* The column that the rows are sorted by stays on the narrowest screen. */
     add_column(&table, "self", SHARE_WIDTH, view->order == ORDER_SELF ? 0 : 7);
-    add_column(&table, "total", SHARE_WIDTH, view->order == ORDER_TOTAL ? 0 : 6);
-    add_column(&table, "calls/s", AMOUNT_WIDTH, view->order == ORDER_CALLS ? 0 : 8);
+    if (view->kind->shape != VIEW_TREE) {
+        add_column(&table, "total", SHARE_WIDTH, view->order == ORDER_TOTAL ? 0 : 6);
+        add_column(&table, "calls/s", AMOUNT_WIDTH, view->order == ORDER_CALLS ? 0 : 8);
+    }
     for (size_t i = 0; i < LISTING_EXTRAS; i++)
         if (listing->extras[i].type)
             add_column(&table, extras[i].title, AMOUNT_WIDTH, extras[i].drop_order);
     table_add_column(&table, (struct table_column){"module", true, 2});
-    table_add_column(&table, (struct table_column){"function", true, 0});
+    table_add_column(&table, (struct table_column){view->kind->title, true, 0});
     for (size_t i = first; i < view->rows.count && i - first < count; i++)
         add_row(&table, listing, &view->rows.items[i]);
     return table;

@@ -22,10 +22,18 @@ struct listing {
     } extras[LISTING_EXTRAS];
 };
 
-/* The callers and callees of `subject`, or for NO_FUNCTION every function that had a part.
- * Do not mark inlining for a pipe, where scripts take the name from the line's end. */
-struct listing listing_of(const struct monitor *monitor, enum view_order order, uint32_t subject,
-                          bool marks_inlining);
+struct listing_choice {
+    uint32_t subject;  /* whose callers and callees are shown; NO_FUNCTION for every function */
+    bool is_bottom_up; /* with no subject: the heavier functions, each above its callers */
+    enum view_order order;
+    bool marks_inlining; /* not for a pipe, where scripts take the name from the line's end */
+};
+
+struct listing listing_of(const struct monitor *monitor, struct listing_choice choice);
+
+/* What the options ask for, with no marks. */
+struct listing listing_at_start(const struct monitor *monitor);
+
 void listing_free(struct listing *listing);
 
 /* The titles, and up to `count` rows from `first` on. */

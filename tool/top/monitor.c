@@ -1,13 +1,22 @@
 #include "tool/top/monitor.h"
 
 #include "tool/base/message.h"
+#include "tool/model/narrow.h"
 
 #include <string.h>
 
 struct monitor monitor_open(const struct monitor_options *options)
 {
     struct session *session = session_open(options->pid, options->binaries, options->binary_count);
-    return (struct monitor){options, session, .due_ns = session_now() + options->interval_ns};
+    return (struct monitor){options, session, .due_ns = session_now() + options->interval_ns,
+                            .is_mine = options->is_mine};
+}
+
+static void forget_unhidden(struct monitor *monitor)
+{
+    if (monitor->unhidden)
+        profile_free(monitor->unhidden);
+    monitor->unhidden = NULL;
 }
 
 void monitor_close(struct monitor *monitor)
@@ -15,6 +24,8 @@ void monitor_close(struct monitor *monitor)
     if (monitor->has_ended)
         warn("process %d has ended, or is no longer live", session_pid(monitor->session));
     session_close(monitor->session);
+    forget_unhidden(monitor);
+    mine_free(&monitor->mine);
     namesakes_free(monitor->labels, monitor->label_count);
     remarks_free(&monitor->remarks);
     free(monitor->type_name);
@@ -66,6 +77,26 @@ static void update_labels(struct monitor *monitor)
     monitor->label_count = monitor->profile->functions.count;
 }
 
+static void follow_mine(struct monitor *monitor)
+{
+    if (monitor->is_mine) {
+        bool *is_hidden = mine_hidden_frames(&monitor->mine, monitor->profile);
+        monitor->unhidden = profile_hide(monitor->profile, is_hidden);
+        free(is_hidden);
+    } else if (monitor->unhidden) {
+        profile_unhide(monitor->profile, monitor->unhidden);
+        monitor->unhidden = NULL;
+    }
+    update_labels(monitor);
+}
+
+void monitor_toggle_mine(struct monitor *monitor)
+{
+    monitor->is_mine = !monitor->is_mine;
+    if (monitor->profile)
+        follow_mine(monitor);
+}
+
 bool monitor_advance(struct monitor *monitor, enum session_event event)
 {
     const struct monitor_options *options = monitor->options;
@@ -81,8 +112,10 @@ bool monitor_advance(struct monitor *monitor, enum session_event event)
     for (size_t i = 0; i < profile->types.count; i++)
         monitor->whole_totals[i] = profile->types.items[i].total;
     remarks_free(&monitor->remarks);
+    mine_note_calls(&monitor->mine, profile);
     options->narrow(profile, &monitor->remarks, options->context);
-    update_labels(monitor);
+    forget_unhidden(monitor);
+    follow_mine(monitor);
 
     /* After a delay, do not catch up with short intervals. */
     int64_t now = session_now();

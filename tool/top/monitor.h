@@ -3,6 +3,7 @@
 #define TOOL_TOP_MONITOR_H
 
 #include "tool/live/session.h"
+#include "tool/model/mine.h"
 #include "tool/report/namesakes.h"
 #include "tool/report/remarks.h"
 
@@ -14,8 +15,9 @@ struct monitor_options {
     size_t binary_count;
     const char *sample; /* as typed, or NULL */
     int64_t interval_ns;
-    size_t count; /* of intervals; SIZE_MAX for no end */
-    /* Applies the filters to an interval, and may add remarks on them. */
+    size_t count;               /* of intervals; SIZE_MAX for no end */
+    bool is_mine, is_bottom_up; /* at the start; keys change both */
+    /* Applies the other filters to an interval, and may add remarks on them. */
     void (*narrow)(struct profile *profile, remarks *list, const void *context);
     const void *context;
 };
@@ -27,9 +29,12 @@ struct monitor {
     size_t count;    /* of the intervals that have ended */
     char *type_name; /* the type to show; NULL until a process has answered */
     bool has_ended;  /* no process is left */
+    bool is_mine;    /* the system's frames are hidden */
+    struct mine mine;
 
     /* The last interval. Before the first, the profile is NULL. */
-    const struct profile *profile;
+    struct profile *profile;
+    struct profile *unhidden; /* its samples with the system's frames; NULL if it has them still */
     time_t time;
     size_t process_count;
     bool is_idle;                             /* before the filters */
@@ -66,5 +71,8 @@ struct type_list monitor_types(const struct monitor *monitor);
 
 /* Goes on to the next type, or back to the one before. */
 void monitor_change_type(struct monitor *monitor, bool goes_back);
+
+/* Hides the system's frames or shows them again, from the last interval on. */
+void monitor_toggle_mine(struct monitor *monitor);
 
 #endif

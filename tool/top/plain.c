@@ -47,7 +47,7 @@ void plain_run(const struct monitor_options *options)
         if (event == SESSION_SIGNAL)
             continue;
         goes_on = monitor_advance(&monitor, event);
-        struct listing listing = listing_of(&monitor, ORDER_SELF, NO_FUNCTION, false);
+        struct listing listing = listing_at_start(&monitor);
         if (monitor_has_output(&monitor))
             plain_print(&listing);
         listing_free(&listing);
