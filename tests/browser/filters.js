@@ -1,4 +1,4 @@
-// Focus and hide on the page, against the command's options on the same profile.
+// Focus, hide and "My code" on the page, against the command's options on the same profile.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { chooseFunction, firstCells, headings, rows, testReport, textOf } from "
 
 /** "NAME SELF TOTAL CALLS" for each function. */
 function fromCommand(filters) {
-  const options = filters.map(([key, pattern]) => `--${key}=${pattern}`);
+  const options = filters.map((words) => `--${words.join("=")}`);
   const json = execFileSync(process.env.MCOUNT, [
     "report",
     "--format=json",
@@ -56,6 +56,26 @@ testReport("the buttons focus and hide, and the chips undo that", "filters.html"
   ]);
   for (let left = chips.length; left > 0; left--) await page.locator(".chip").first().click();
   assert.deepEqual(await fromPage(page), all);
+});
+
+testReport("the button for one's own code is kept in the address", "filters.html", async (page) => {
+  const all = await fromPage(page);
+  const button = page.getByRole("button", { name: "My code" });
+  await button.click();
+  assert.deepEqual(await fromPage(page), fromCommand([["mine"]]));
+  assert.notDeepEqual(await fromPage(page), all);
+  assert.equal(new URL(page.url()).hash, "#code=mine");
+  await page.locator(".chip").click();
+  assert.deepEqual(await fromPage(page), all);
+  await goTo(page, "code=mine");
+  assert.equal(await button.getAttribute("aria-pressed"), "true");
+});
+
+testReport("a comparison hides the system's code on both sides", "diff.html", async (page) => {
+  await goTo(page, "search=copy");
+  assert.deepEqual(await firstCells(page, "Functions"), ["copy"]);
+  await page.getByRole("button", { name: "My code" }).click();
+  assert.deepEqual(await firstCells(page, "Functions"), []);
 });
 
 testReport("a pattern that matches nothing is named", "filters.html", async (page) => {

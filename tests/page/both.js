@@ -31,15 +31,15 @@ export function spelledOut(name) {
   return Buffer.from(name).toString("hex").replace(/../g, "\\x$&");
 }
 
-/** Choices are pairs such as ["focus", "main"]. */
+/** Choices are pairs of an address, such as ["focus", "main"]. */
 export function optionsOf(choices) {
-  return choices.map(([key, value]) => `--${key}=${value}`);
+  return choices.map(([key, value]) => (key === "code" ? `--${value}` : `--${key}=${value}`));
 }
 
 /** The scripts that compute, joined as the build joins them. They draw nothing. */
 const folder = `${SOURCE}/tool/export/html`;
 const scripts = execFileSync("awk", ["-v", `folder=${folder}`, "-f", `${folder}/bundle.awk`], {
-  input: "/* @include state.js */\n/* @include comparison.js */\n",
+  input: "/* @include state.js */\n/* @include comparison.js */\n/* @include tree.js */\n",
   encoding: "utf8",
 });
 

@@ -1,4 +1,4 @@
-// Under any focus and hide, the page and the command give each function the same figures.
+// Under any focus, hide and mine, the page and the command give each function the same figures.
 
 import { assertAgree, makeProfile, mcount, openPage, optionsOf, outputOf } from "./both.js";
 import { below, oneIn, pick, several } from "./random.js";
@@ -7,9 +7,9 @@ const PROFILES = 12;
 const COMPARISONS = 4;
 const VIEWS_OF_EACH = 25;
 
-const NAMES = ["main", "parse", "pack", "init", "grow", "copy"];
-const MODULES = ["app", "app", "libz.so"];
-const FILES = ["", "main.c", "pack.c", "util.h"];
+const NAMES = ["main", "parse", "pack", "init", "grow", "copy", "std::sort"];
+const MODULES = ["app", "app", "libz.so", "libc.so.6"];
+const FILES = ["", "main.c", "pack.c", "util.h", "/usr/include/x.h"];
 const ROWS_IN_BRACKETS = ["[profiler]", "[unknown]", "[hidden]"];
 /** One function with lines in two files. The frame that says where it begins must come first. */
 const SPLIT_FRAMES = ["split@app@main.c@5@4", "split@app@util.h@9"];
@@ -48,6 +48,7 @@ function randomProfile(functions) {
 
 function randomChoices() {
   const filters = ["focus", "hide"].flatMap((key) => several(0, 2, () => [key, pick(PATTERNS)]));
+  if (oneIn(3)) filters.push(["code", "mine"]);
   return [["sample", pick(["cpu", "cpu", "alloc_space", "calls"])], ...filters];
 }
 
@@ -99,6 +100,25 @@ function checkNeighbours(page, name, report, input) {
   assertAgree(lines(ours), lines(theirs), { ...input, name });
 }
 
+/** Each path from a leaf, with its weight. Of a call, the page keeps only the callee and the caller. */
+function checkBottomUp(page, words, input) {
+  const { view } = page.state;
+  const pathsUnder = (node, above) =>
+    node.children.flatMap((child) => {
+      const path = [...above, identity(page, child.fn)];
+      return [[...path, child.weight], ...pathsUnder(child, path)];
+    });
+  const { tree } = JSON.parse(
+    outputOf(...words, "--bottom-up", ...(view.type.isArcs ? ["--depth=2"] : [])),
+  );
+  const path = [];
+  const theirs = tree.map((row) => {
+    path.splice(row.depth, Infinity, [row.name, row.module, row.file]);
+    return [...path, row.total];
+  });
+  assertAgree(lines(pathsUnder(page.bottomUp(view), [])), lines(theirs), input);
+}
+
 /** The command lists the functions that changed. */
 function checkComparison(page, diff, input) {
   const { type, sides } = page.state.view;
@@ -131,6 +151,7 @@ for (let round = 0; round < PROFILES; round++) {
     assertAgree(whole === 0, status !== 0 || JSON.parse(stdout).total === 0, { ...input, stderr });
     if (whole === 0) continue;
     checkFunctions(page, JSON.parse(stdout), input);
+    if (oneIn(3)) checkBottomUp(page, words, input);
     const name = page.plainName(pick(page.listedFunctions()));
     checkNeighbours(page, name, JSON.parse(outputOf(...words, `--callers=${name}`)), input);
   }

@@ -8,7 +8,8 @@
  *   modules    [{name, lacksDebugData}]
  *   files      [{path, changed, lines: {NUMBER: text}}]
  *   functions  table of name (told from its namesakes), plain (without that, or null if the same),
- *              module, file, origin (an enum origin), inlined (anywhere), short: [name]
+ *              module, file, origin (an enum origin), inlined (anywhere), short: [name],
+ *              mine (--mine keeps it)
  *   frames     table of function, file, line (or 0)
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
@@ -43,5 +44,8 @@ void html_write(const json_t *data, const char *fallback, FILE *out);
 
 /* Adds modules, files, functions, frames and stacks to `data`. `paths` has every stack by now. */
 void html_add_code(json_t *data, const struct export_request *request, const struct paths *paths);
+
+/* Says for each function of `data` whether it is the user's. */
+void html_set_mine(json_t *data, const bool *is_mine, size_t count);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tool/export/origin.h"
 #include "tool/export/time_axis.h"
 #include "tool/model/footprint.h"
+#include "tool/model/mine.h"
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
@@ -214,6 +215,24 @@ static json_t *warning_list(void)
     return list;
 }
 
+void html_set_mine(json_t *data, const bool *is_mine, size_t count)
+{
+    json_t *column = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(column, json_boolean(is_mine[i]));
+    json_object_set_new(json_object_get(data, "functions"), "mine", column);
+}
+
+static void add_mine(json_t *data, const struct profile *profile)
+{
+    struct mine mine = {0};
+    mine_note_calls(&mine, profile);
+    bool *is_mine = mine_functions(&mine, profile);
+    html_set_mine(data, is_mine, profile->functions.count);
+    free(is_mine);
+    mine_free(&mine);
+}
+
 json_t *html_data(const struct export_request *request)
 {
     const struct profile *profile = request->profile;
@@ -244,6 +263,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "peakResident", json_optional(footprint_peaks(profile).resident));
     json_object_set_new(data, "markers", marker_list(&writer));
     html_add_code(data, request, &writer.paths);
+    add_mine(data, profile);
     paths_free(&writer.paths);
     time_axis_free(&writer.axis);
     threads_free(&writer.threads);

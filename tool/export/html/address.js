@@ -18,6 +18,8 @@ export const USUAL_CHOICES = {
   /** Patterns. */
   focus: [],
   hide: [],
+  /** Whether the system's functions are hidden. */
+  mine: false,
   inverted: false,
   /** The functions from the flame graph's root to the box that fills it. */
   zoom: [],
@@ -55,6 +57,15 @@ function threadsField(kind) {
   };
 }
 
+function switchField(choice, off, on) {
+  return {
+    choice,
+    read: (text) => ([off, on].includes(text) ? text === on : undefined),
+    spell: () => on,
+    fault: `it is neither ${off} nor ${on}`,
+  };
+}
+
 const TEXT = { read: (text) => text, spell: (text) => text };
 const FUNCTION = {
   read: findFunction,
@@ -89,12 +100,8 @@ const FIELDS = new Map(
     },
     focus: { choice: "focus", ...PATTERNS },
     hide: { choice: "hide", ...PATTERNS },
-    direction: {
-      choice: "inverted",
-      read: (text) => (["top-down", "bottom-up"].includes(text) ? text === "bottom-up" : undefined),
-      spell: () => "bottom-up",
-      fault: "it is neither top-down nor bottom-up",
-    },
+    code: switchField("mine", "all", "mine"),
+    direction: switchField("inverted", "top-down", "bottom-up"),
     zoom: { choice: "zoom", isList: true, ...FUNCTION },
     search: { choice: "search", ...TEXT },
     function: { choice: "picked", ...FUNCTION },

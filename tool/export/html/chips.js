@@ -55,11 +55,12 @@ function reserveRoom() {
 }
 
 export function startChips() {
-  subscribe(["type", "threads", "range", "focus", "hide"], () => {
+  subscribe(["type", "threads", "range", "focus", "hide", "mine"], () => {
     const chips = [
       ...scopeChips(),
       ...patternChips("Focus", "focus"),
       ...patternChips("Hiding", "hide"),
+      ...(state.mine ? [chip("Hiding", "the system's code", { mine: false })] : []),
     ];
     byId("chips").replaceChildren(...chips);
     byId("chips").hidden = chips.length === 0;

@@ -1,4 +1,5 @@
-// The choice of measure, the thread filter and the search. Each shows what the state says.
+// The choice of measure, the filters for threads and for one's own code, and the search.
+// Each shows what the state says.
 
 import { weightUnder } from "./analysis.js";
 import { formatPair } from "./comparison.js";
@@ -38,6 +39,13 @@ function startThreads() {
   subscribe(["threads"], () => (select.selectedIndex = threadChoices.indexOf(state.threads) + 1));
 }
 
+function startMine() {
+  const button = byId("mine");
+  button.hidden = profile.frames.function.every((fn) => profile.functions.mine[fn]);
+  button.addEventListener("click", () => update({ mine: !state.mine }));
+  subscribe(["mine"], () => button.setAttribute("aria-pressed", state.mine));
+}
+
 /** Ties a search field to a key of the state. */
 export function bindSearch(input, key) {
   input.addEventListener("input", () => update({ [key]: input.value }, key));
@@ -72,6 +80,7 @@ function describeMatches() {
 export function startControls() {
   startTypes();
   startThreads();
+  startMine();
   startSearch();
   subscribe(["view", "matches"], () => {
     byId("matches").textContent = describeMatches();

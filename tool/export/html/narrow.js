@@ -1,4 +1,4 @@
-// The stacks that focus and hide leave, as tool/model/narrow.c makes them for the command.
+// The stacks that focus, hide and mine leave, as tool/model/narrow.c makes them for the command.
 
 import { compilePattern } from "./patterns.js";
 import {
@@ -14,13 +14,20 @@ import {
 
 const { frames, functions, files } = profile;
 
-/** For each function and each frame, whether a pattern matches its name, file or module. */
-function match(patterns) {
+/**
+ * For each function and each frame, whether a pattern matches its name, file or module. With
+ * `orSystem`, so does each function that the command found to be the system's.
+ */
+function match(patterns, orSystem = false) {
   const tests = patterns.map(compilePattern);
   const matches = (text) => tests.some((test) => test(text));
   const inFile = files.map(({ path }) => matches(path));
   const byFunction = functions.file.map(
-    (file, fn) => inFile[file] || matches(plainName(fn)) || matches(moduleName(fn)),
+    (file, fn) =>
+      (orSystem && !functions.mine[fn]) ||
+      inFile[file] ||
+      matches(plainName(fn)) ||
+      matches(moduleName(fn)),
   );
   const byFrame = frames.function.map((fn, frame) => byFunction[fn] || inFile[frames.file[frame]]);
   return { byFunction, byFrame };
@@ -65,11 +72,11 @@ class StackTable {
  * A StackTable with three more members. `places` has the new number of each of the profile's stacks,
  * or NONE. `arcs` has the same for calls, which go with a hidden callee. `isHidden` is by function.
  */
-export function narrowStacks(focus, hide) {
+export function narrowStacks(focus, hide, mine) {
   const { parent, frame } = profile.stacks;
   const callStacks = callsType?.samples.stack ?? [];
   const wanted = match(focus).byFrame;
-  const hidden = match(hide);
+  const hidden = match(hide, mine);
   const table = new StackTable(parent.length + 1 + 2 * callStacks.length);
   const visible = new Int32Array(parent.length);
   const isKept = new Uint8Array(parent.length);

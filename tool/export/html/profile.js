@@ -38,7 +38,7 @@ function addHiddenFrame() {
   const name = "[hidden]";
   const known = profile.functions.name.indexOf(name);
   const row = { name, plain: null, module: 0, file: NONE, origin: 0, inlined: false, short: [] };
-  const fn = known === NONE ? addRow(profile.functions, row) : known;
+  const fn = known === NONE ? addRow(profile.functions, { ...row, mine: true }) : known;
   return addRow(profile.frames, { function: fn, file: NONE, line: 0 });
 }
 

@@ -44,7 +44,7 @@ function whyRangeIsEmpty(type) {
 
 /** Why the view has no weight. */
 export function whyEmpty() {
-  const { type, focus, hide } = state;
+  const { type, focus, hide, mine } = state;
   if (comparison && type.samples.weight.length === 0) return "Neither profile has any of this.";
   if (type.samples.weight.length === 0)
     return fromCommand(type.absence) || `Nothing passed ${profile.filters}.`;
@@ -53,6 +53,7 @@ export function whyEmpty() {
     isByRange() && "range",
     focus.length > 0 && "focus",
     hide.length > 0 && type === callsType && "hide filter",
+    mine && type === callsType && "filter for your own code",
   ].filter(Boolean);
   return joinPresent(" ", [
     `No sample passes the ${new Intl.ListFormat("en-GB").format(filters)}.`,

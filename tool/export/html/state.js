@@ -10,7 +10,7 @@ export const state = {
   ...USUAL_CHOICES,
   /** What was wrong with the address. */
   faults: [],
-  /** The stacks that focus and hide leave. */
+  /** The stacks that focus, hide and mine leave. */
   table: null,
   /** The figures that all the filters leave. */
   view: null,
@@ -32,7 +32,7 @@ function makeView() {
 
 /** Each is [key, what it follows from, how], in the order that they depend on each other. */
 const CONSEQUENCES = [
-  ["table", ["focus", "hide"], () => narrowStacks(state.focus, state.hide)],
+  ["table", ["focus", "hide", "mine"], () => narrowStacks(state.focus, state.hide, state.mine)],
   ["view", ["table", "type", "threads", "range"], makeView],
   ["matches", ["search"], findMatches],
   [
@@ -112,7 +112,7 @@ export function isOverLimit(fn) {
 
 /** Whether frames or whole stacks were taken away, so that weights no longer go with calls. */
 export function hasCutStacks() {
-  return profile.hasCutStacks || state.focus.length + state.hide.length > 0;
+  return profile.hasCutStacks || state.mine || state.focus.length + state.hide.length > 0;
 }
 
 /** The functions of the table: those with weight or with calls, that the search matches. */
