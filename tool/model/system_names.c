@@ -92,7 +92,9 @@ bool system_has_function(const struct function *function)
                             "frame_dummy", "__do_global_?tors_aux", "*register_tm_clones");
     bool is_libgcc = MATCHES(name, "__x86[._]*", "__aeabi_*", "__aarch64_*", "__riscv_*") ||
                      (MATCHES(name, "__*[sdtx][ifc][234]") && !strchr(name + 2, '_'));
-    return is_cxx || is_rust || is_start || is_libgcc || MATCHES(name, "*@plt");
+    /* Only a gmon.out names the hook. Other profiles have [profiler]. */
+    bool is_hook = MATCHES(name, "mcount", "_mcount", "__fentry__", "__gnu_mcount_nc");
+    return is_hook || is_cxx || is_rust || is_start || is_libgcc || MATCHES(name, "*@plt");
 }
 
 bool system_is_inside_libc(const char *name)

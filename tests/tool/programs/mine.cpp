@@ -1,7 +1,6 @@
 // Code of one's own, among the C++ library's. It sorts until it has used some CPU time.
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <ctime>
 #include <vector>
 
@@ -18,7 +17,7 @@ __attribute__((noinline)) void fill(std::vector<int> &numbers)
 {
     char text[16];
     for (int i = 0; i < 1000; i++)
-        numbers.push_back(snprintf(text, sizeof text, "%d", rand()));
+        numbers.push_back(snprintf(text, sizeof text, "%d", i * 7919 % 10007));
 }
 
 } // namespace core
