@@ -92,6 +92,7 @@ extended_tests = \
 	tests/extended/languages.test \
 	tests/extended/neighbours.test \
 	tests/extended/package.test \
+	tests/extended/rust.test \
 	tests/extended/toolchains.test
 
 # These read their profiles with the command. A build without it may be given another's as READER.

@@ -8,6 +8,7 @@ tool_tests = \
 	tests/tool/killed.test \
 	tests/tool/live.test \
 	tests/tool/merge.test \
+	tests/tool/mine.test \
 	tests/tool/names.test \
 	tests/tool/namesakes.test \
 	tests/tool/peak.test \

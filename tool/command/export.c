@@ -35,6 +35,7 @@ static int run(int count, char **arguments)
     const char *type_name = NULL;
     const char *path = NULL;
     bool omits_source = false;
+    bool is_bottom_up = false;
     struct filter filter = {0};
     words binaries = {0};
     const struct command_option options[] = {
@@ -43,12 +44,16 @@ static int run(int count, char **arguments)
          .value = &type_name},
         {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
         {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
+        {"bottom-up", 0, NULL, "start svg or folded stacks from their leaves",
+         .flag = &is_bottom_up},
         OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
         {0},
     };
     words paths = command_parse(&export_command, options, count, arguments);
     const struct format *format = find_format(format_name);
+    if (is_bottom_up && format->write != export_svg && format->write != export_folded)
+        command_misused(&export_command, "--bottom-up is for svg and folded");
     warnings_start_keeping();
     overwrite_refuse_profiles(
         path, paths.count ? &paths : &(words){(const char *[]){default_profile()}, 1, 1});
@@ -59,9 +64,9 @@ static int run(int count, char **arguments)
     for (size_t i = 0; i < profile->types.count; i++)
         whole_totals[i] = profile->types.items[i].total;
     char *filters = filter_options(&filter);
-    struct export_request request = {profile,      input_type(profile, type_name),
-                                     omits_source, filters,
-                                     whole_totals, filter_cuts_stacks(&filter)};
+    struct export_request request = {
+        profile,      input_type(profile, type_name), omits_source, filters,
+        whole_totals, filter_cuts_stacks(&filter),    is_bottom_up};
     filter_apply(&filter, profile, request.type);
     FILE *out = output_open(path);
     if (format->is_binary && isatty(fileno(out)))

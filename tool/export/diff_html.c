@@ -4,6 +4,7 @@
 
 #include "tool/export/html.h"
 #include "tool/model/build.h"
+#include "tool/model/mine.h"
 #include "tool/model/sampling.h"
 #include "tool/report/diff_print.h"
 #include "tool/report/diff_table.h"
@@ -16,6 +17,8 @@ struct pairing {
     const struct profile *const *sides;
     struct profile *both;
     uint32_t *functions[SIDES]; /* each side's function numbers, mapped to those in `both` */
+    /* By function. `both` lacks the paths and addresses that decide it, so the sides are asked. */
+    bool *is_mine, *is_mine_on[SIDES];
 };
 
 /* The two chosen types go together even if their names are spelt differently. */
@@ -72,6 +75,17 @@ static void add_functions(struct pairing *pairing)
     free(found.items);
 }
 
+static void find_mine(struct pairing *pairing)
+{
+    struct mine mine = {0};
+    for (enum side side = OLD; side < SIDES; side++)
+        mine_note_calls(&mine, pairing->sides[side]);
+    for (enum side side = OLD; side < SIDES; side++)
+        pairing->is_mine_on[side] = mine_functions(&mine, pairing->sides[side]);
+    pairing->is_mine = allocate(pairing->both->functions.count, sizeof(bool));
+    mine_free(&mine);
+}
+
 /* Lines move between versions, so they are left out. */
 static uint32_t add_stack(const struct pairing *pairing, enum side side, uint32_t number)
 {
@@ -79,6 +93,8 @@ static uint32_t add_stack(const struct pairing *pairing, enum side side, uint32_
     uint32_t *frames = allocate(stack.depth, sizeof *frames);
     for (size_t i = 0; i < stack.depth; i++) {
         const struct frame *frame = &pairing->sides[side]->frames.items[stack.frames[i]];
+        pairing->is_mine[pairing->functions[side][frame->function]] |=
+            pairing->is_mine_on[side][frame->function];
         frames[i] = profile_add_frame(
             pairing->both, &(struct frame){.file = frame->file,
                                            .function = pairing->functions[side][frame->function],
@@ -204,10 +220,11 @@ static char *text_of(const struct diff *diff, size_t top)
 void diff_html(const struct diff *diff, size_t top, FILE *out)
 {
     const struct profile *new = diff->profiles[NEW];
-    struct pairing pairing = {diff, diff->profiles, profile_new(), {NULL, NULL}};
+    struct pairing pairing = {diff, diff->profiles, .both = profile_new()};
     struct profile *both = pairing.both;
     add_common_types(&pairing);
     add_functions(&pairing);
+    find_mine(&pairing);
     both->executable = add_module(both, new->modules.items[new->executable].name);
     add_side(&pairing, OLD);
     add_side(&pairing, NEW);
@@ -222,6 +239,7 @@ void diff_html(const struct diff *diff, size_t top, FILE *out)
         .filters = diff->filters,
     });
     describe_types(data, both, diff);
+    html_set_mine(data, pairing.is_mine, both->functions.count);
     json_object_set_new(data, "comparison", comparison_of(&pairing, top));
     char *text = text_of(diff, top);
     html_write(data, text, out);
@@ -229,5 +247,8 @@ void diff_html(const struct diff *diff, size_t top, FILE *out)
     json_decref(data);
     free(pairing.functions[OLD]);
     free(pairing.functions[NEW]);
+    free(pairing.is_mine_on[OLD]);
+    free(pairing.is_mine_on[NEW]);
+    free(pairing.is_mine);
     profile_free(both);
 }

@@ -17,6 +17,8 @@ struct export_request {
     const char *filters;         /* their options, or NULL */
     const int64_t *whole_totals; /* of each type before them, or NULL */
     bool has_cut_stacks;
+
+    bool is_bottom_up; /* for svg and folded: stacks start from their leaves */
 };
 
 void export_callgrind(const struct export_request *request, FILE *out);

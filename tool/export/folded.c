@@ -29,7 +29,8 @@ static void guard_ending(char *stack)
 }
 
 /* `names` is a cache, by function. */
-static char *join(const struct profile *profile, struct stack stack, char **names)
+static char *join(const struct profile *profile, struct stack stack, bool is_bottom_up,
+                  char **names)
 {
     size_t length = 0;
     for (size_t i = 0; i < stack.depth; i++) {
@@ -40,9 +41,10 @@ static char *join(const struct profile *profile, struct stack stack, char **name
     }
     char *text = allocate(length + 1, 1);
     char *end = text;
-    for (size_t i = stack.depth; i-- > 0;)
-        end = stpcpy(stpcpy(end, names[profile->frames.items[stack.frames[i]].function]),
-                     i ? ";" : "");
+    for (size_t i = stack.depth; i-- > 0;) {
+        uint32_t frame = stack.frames[is_bottom_up ? stack.depth - 1 - i : i];
+        end = stpcpy(stpcpy(end, names[profile->frames.items[frame].function]), i ? ";" : "");
+    }
     guard_ending(text);
     return text;
 }
@@ -62,7 +64,7 @@ void export_folded(const struct export_request *request, FILE *out)
     for (uint32_t s = 0; s < profile_stack_count(profile); s++) {
         if (!weights[s])
             continue;
-        char *text = join(profile, profile_stack(profile, s), names);
+        char *text = join(profile, profile_stack(profile, s), request->is_bottom_up, names);
         uint32_t number = keys_add(&texts, text, strlen(text));
         lines[number].stack = keys_get(&texts, number);
         amount_add(&lines[number].weight, weights[s]);

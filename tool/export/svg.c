@@ -169,10 +169,12 @@ void export_svg(const struct export_request *request, FILE *out)
 {
     const struct sample_type *type = request->type;
     struct colouring colouring = {type, origin_of_functions(request->profile)};
-    char *title = format_string("%s: %s, %s", origin_title(request->profile), type->name,
-                                amount_format((double)type->total, type->unit).text);
-    struct flame flame = {request->profile, tree_of(request->profile, type), title, describe,
-                          &colouring};
+    char *title = format_string("%s: %s, %s%s", origin_title(request->profile), type->name,
+                                amount_format((double)type->total, type->unit).text,
+                                request->is_bottom_up ? ", bottom up" : "");
+    enum tree_direction direction = request->is_bottom_up ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
+    struct flame flame = {request->profile, tree_towards(request->profile, type, direction), title,
+                          describe, &colouring};
     svg_write_flame(&flame, out);
     free(flame.tree.nodes.items);
     free(title);

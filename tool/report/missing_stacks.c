@@ -201,7 +201,10 @@ void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subj
     for (enum flaw flaw = 0; flaw < FLAWS; flaw++) {
         if ((double)flaws.weights[flaw] <= usual_share(flaw, type) * (double)type->total)
             continue;
-        char *text = describe(flaw, subject->profile, type, &flaws);
+        /* A stack that was too deep no longer looks so once some of its frames are hidden. */
+        char *text = flaw == FLAW_NO_UNWIND_DATA && subject->has_cut_stacks
+                         ? copy_string(NAME_TRUNCATED ": a report without filters gives the cause")
+                         : describe(flaw, subject->profile, type, &flaws);
         REMARK(list, codes[flaw], REMARK_WARNS, "%s is %s",
                amount_format_share(flaws.weights[flaw], type->total).text, text);
         free(text);

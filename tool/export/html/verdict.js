@@ -8,7 +8,11 @@ import { state, update } from "./state.js";
 function culprit(fn, type) {
   const button = element("button", { type: "button", class: "link code" }, readableName(fn));
   button.addEventListener("click", () => {
-    update({ type, picked: fn, ...(!hasPart(state.view, fn) && { focus: [], hide: [] }) });
+    update({
+      type,
+      picked: fn,
+      ...(!hasPart(state.view, fn) && { focus: [], hide: [], mine: false }),
+    });
     reveal(byId("detail"));
   });
   return element("li", {}, button);
