@@ -1,6 +1,7 @@
 // Every test in Chromium. They share one browser.
 
 import "./access.js";
+import "./annotate.js";
 import "./checkout.js";
 import "./comparison.js";
 import "./filters.js";

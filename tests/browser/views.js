@@ -53,13 +53,13 @@ shop("a function has its callers, callees and source", async (page) => {
   ]);
   assert.deepEqual(await rows(page, "Callees"), ["memcpy|–|100 ms 10.0%"]);
   assert.deepEqual((await rows(page, "Source")).slice(2, 5), [
-    "||4|statement(4);",
-    "550 ms|550 ms|5|statement(5);",
-    "|100 ms|6|statement(6);",
+    "|||4|statement(4);",
+    "550 ms|550 ms||5|statement(5);",
+    "|100 ms||6|statement(6);",
   ]);
   await page.getByRole("table", { name: "Functions" }).getByText("walk").click();
   assert.deepEqual(await rows(page, "Callers"), ["main|5|250 ms 25.0%", "walk|2|200 ms 20.0%"]);
-  assert.ok((await rows(page, "Source")).includes("|200 ms|11|statement(11);"));
+  assert.ok((await rows(page, "Source")).includes("|200 ms|2|11|statement(11);"));
 });
 
 shop("the hot lines have their text, and lead to the source", async (page) => {

@@ -39,7 +39,8 @@ export function optionsOf(choices) {
 /** The scripts that compute, joined as the build joins them. They draw nothing. */
 const folder = `${SOURCE}/tool/export/html`;
 const scripts = execFileSync("awk", ["-v", `folder=${folder}`, "-f", `${folder}/bundle.awk`], {
-  input: "/* @include state.js */\n/* @include comparison.js */\n/* @include tree.js */\n",
+  input:
+    "/* @include state.js */\n/* @include comparison.js */\n/* @include tree.js */\n/* @include annotation.js */\n",
   encoding: "utf8",
 });
 

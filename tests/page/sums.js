@@ -119,6 +119,37 @@ function checkBottomUp(page, words, input) {
   assertAgree(lines(pathsUnder(page.bottomUp(view), [])), lines(theirs), input);
 }
 
+/** The figures of each line of the functions of that name, and of the lines inlined there. */
+function checkLines(page, name, words, input) {
+  const { view } = page.state;
+  const rowsOf = (all, depth) =>
+    [...all.values()].flatMap(({ fn, file, line, self, total, calls, inlined }) => [
+      [depth, page.plainName(fn), file?.path ?? "", line, self, total, calls],
+      ...rowsOf(inlined, depth + 1),
+    ]);
+  const hasLines = (rows) => rows.some(([depth, , , line]) => depth === 0 && line > 0);
+  const ours = page.profile.functions.name.map((_, fn) =>
+    page.plainName(fn) === name ? rowsOf(page.annotate(view, fn), 0) : [],
+  );
+  const { stdout } = mcount("annotate", name, ...words.slice(1));
+  const theirs = (stdout ? JSON.parse(stdout).functions : []).map((fn) =>
+    fn.lines
+      .flatMap((line) => [{ ...line, depth: 0, name: fn.name }, ...line.inlined])
+      .map((row) =>
+        ["depth", "name", "file", "line", "self", "total", "calls"].map((key) => row[key]),
+      ),
+  );
+  const weighty = (functions) =>
+    lines(
+      functions
+        .map((rows) => rows.filter((row) => row[5] || row[6]))
+        .filter(hasLines)
+        .flat(),
+    );
+  assertAgree(weighty(ours), weighty(theirs), { ...input, name });
+  return weighty(ours).length > 0;
+}
+
 /** The command lists the functions that changed. */
 function checkComparison(page, diff, input) {
   const { type, sides } = page.state.view;
@@ -137,6 +168,7 @@ function checkComparison(page, diff, input) {
   assertAgree(lines(changed), lines(theirs), input);
 }
 
+let annotated = 0;
 for (let round = 0; round < PROFILES; round++) {
   const profile = randomProfile(several(3, 10, () => randomFunction(pick(NAMES))));
   makeProfile("random.pprof", profile);
@@ -154,8 +186,11 @@ for (let round = 0; round < PROFILES; round++) {
     if (oneIn(3)) checkBottomUp(page, words, input);
     const name = page.plainName(pick(page.listedFunctions()));
     checkNeighbours(page, name, JSON.parse(outputOf(...words, `--callers=${name}`)), input);
+    annotated += checkLines(page, name, words, input);
   }
 }
+
+assertAgree(annotated > PROFILES, true, { annotated });
 
 for (let round = 0; round < COMPARISONS; round++) {
   const functions = NAMES.map(randomFunction);

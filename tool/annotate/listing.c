@@ -20,9 +20,9 @@ static const struct source_text *text_of(struct listings *listings, uint32_t fun
     symbolizer_source(listings->symbolizer, number, &search);
     struct source_text text = source_text_read(&listings->folders, file, module->build_id,
                                                build_done_by_ns(module, search->binary));
-    if (!text.data)
+    if (!text.data && !listings->is_quiet)
         warn("%s: %s; give the folder that it is in now with --source", file, text.error.cause);
-    else if (text.has_changed)
+    else if (text.has_changed && !listings->is_quiet)
         warn("%s: newer than %s, so its lines may have moved; give a folder that has the version "
              "that was built with --source, or build and record again",
              file, module->name);

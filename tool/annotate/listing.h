@@ -21,6 +21,7 @@ struct listings {
     source_folders folders;
     bool wants_instructions;
     bool folds_nothing;
+    bool is_quiet; /* about source files */
 
     ARRAY(struct listing) list;
     struct keys text_keys;

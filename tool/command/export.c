@@ -1,10 +1,12 @@
 /* mcount export: a profile in the format of another viewer. */
 #include "tool/export/export.h"
+#include "tool/annotate/listing.h"
 #include "tool/base/output.h"
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/command/overwrite.h"
 #include "tool/load/default.h"
+#include "tool/model/build.h"
 
 #include <unistd.h>
 
@@ -37,13 +39,16 @@ static int run(int count, char **arguments)
     bool omits_source = false;
     bool is_bottom_up = false;
     struct filter filter = {0};
+    words folders = {0};
     words binaries = {0};
     const struct command_option options[] = {
         {"format", 0, "FORMAT", "one of the above", .value = &format_name},
         {"sample", 0, "TYPE", "what to weigh: cpu, calls, wall, alloc_space...",
          .value = &type_name},
         {"output", 'o', "FILE", "write here, not to standard output", .value = &path},
-        {"no-source", 0, NULL, "keep source code out of an html report", .flag = &omits_source},
+        {"no-source", 0, NULL, "keep source and instructions out of an html report",
+         .flag = &omits_source},
+        OPTION_SOURCE(&folders),
         {"bottom-up", 0, NULL, "start svg or folded stacks from their leaves",
          .flag = &is_bottom_up},
         OPTIONS_FILTER(&filter),
@@ -58,15 +63,21 @@ static int run(int count, char **arguments)
     overwrite_refuse_profiles(
         path, paths.count ? &paths : &(words){(const char *[]){default_profile()}, 1, 1});
 
-    struct profile *profile = input_load(&paths, &binaries);
+    struct listings listings = {profile_new(), .folders = input_source_folders(&folders),
+                                .is_quiet = true};
+    struct profile *profile = listings.profile;
+    struct loader *loader = loader_new(profile);
+    input_load_into(profile, loader, &paths, &binaries);
+    listings.symbolizer = loader_symbolizer(loader);
+    listings.type = input_type(profile, type_name);
     overwrite_refuse_binaries(path, &binaries, profile);
     int64_t whole_totals[PROFILE_MOST_TYPES];
     for (size_t i = 0; i < profile->types.count; i++)
         whole_totals[i] = profile->types.items[i].total;
     char *filters = filter_options(&filter);
-    struct export_request request = {
-        profile,      input_type(profile, type_name), omits_source, filters,
-        whole_totals, filter_cuts_stacks(&filter),    is_bottom_up};
+    struct export_request request = {profile,     listings.type, omits_source ? NULL : &listings,
+                                     filters,     whole_totals,  filter_cuts_stacks(&filter),
+                                     is_bottom_up};
     filter_apply(&filter, profile, request.type);
     FILE *out = output_open(path);
     if (format->is_binary && isatty(fileno(out)))
@@ -76,7 +87,10 @@ static int run(int count, char **arguments)
     input_explain_empty(profile, request.type);
 
     free(filters);
+    listings_free(&listings);
+    loader_free(loader);
     profile_free(profile);
+    free(folders.items);
     free(paths.items);
     free(binaries.items);
     filter_free(&filter);

@@ -35,6 +35,7 @@ static int top(int count, char **arguments)
         {"bottom-up", 0, NULL, "show each function's callers under it", .flag = &is_bottom_up},
         OPTIONS_FILTER(&filter),
         {"exe", 0, "BINARY", "a binary that was moved, or its debug file", .values = &binaries},
+        OPTION_DEBUGINFOD,
         {0},
     };
     words pids = command_parse(&top_command, options, count, arguments);

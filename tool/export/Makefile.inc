@@ -7,7 +7,6 @@ mcount_SOURCES += \
 	tool/export/chrome.c \
 	tool/export/diff_svg.c \
 	tool/export/events.c \
-	tool/export/excerpt.c \
 	tool/export/firefox.c \
 	tool/export/firefox_tables.c \
 	tool/export/folded.c \
@@ -16,6 +15,7 @@ mcount_SOURCES += \
 	tool/export/diff_html.c \
 	tool/export/html_code.c \
 	tool/export/html_data.c \
+	tool/export/html_instructions.c \
 	tool/export/lanes.c \
 	tool/export/origin.c \
 	tool/export/paths.c \

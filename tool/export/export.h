@@ -8,10 +8,12 @@
 
 #include <stdio.h>
 
+struct listings;
+
 struct export_request {
     const struct profile *profile;
     const struct sample_type *type; /* html and pprof hold every type, and show this one first */
-    bool omits_source;              /* for html, the only one that reads source files */
+    struct listings *listings; /* for html, the only one that reads sources and binaries; or NULL */
 
     /* What the command's filters did, which html passes on to its reader. */
     const char *filters;         /* their options, or NULL */

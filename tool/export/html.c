@@ -55,6 +55,8 @@ void html_write(const json_t *data, const char *fallback, FILE *out)
 void export_html(const struct export_request *request, FILE *out)
 {
     json_t *data = html_data(request);
+    if (request->listings)
+        html_add_instructions(data, request->listings);
     html_write(data, "'mcount report' prints the same figures as text.", out);
     json_decref(data);
 }

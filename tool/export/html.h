@@ -6,11 +6,11 @@
  *   sampleCount  how many samples the CPU time rests on, or null
  *   filters    the command's, as text; and hasCutStacks
  *   modules    [{name, lacksDebugData}]
- *   files      [{path, changed, lines: {NUMBER: text}}]
+ *   files      [{path, changed, isMissing, lines: {NUMBER: text}}]
  *   functions  table of name (told from its namesakes), plain (without that, or null if the same),
  *              module, file, origin (an enum origin), inlined (anywhere), short: [name],
  *              mine (--mine keeps it)
- *   frames     table of function, file, line (or 0)
+ *   frames     table of function, file, line (or 0), inlined (into the frame of its parent stack)
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
  *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
@@ -21,6 +21,9 @@
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
+ *   instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls, weights: [[self, total]]
+ *              by type, source: [[name, path, line, text]] from the outermost}]}, or in place of
+ * the list why there is none. It has only the heaviest functions, and may be missing.
  *
  * In a comparison, thread 0 is the old profile and thread 1 the new. diff_html.c adds:
  *
@@ -44,6 +47,12 @@ void html_write(const json_t *data, const char *fallback, FILE *out);
 
 /* Adds modules, files, functions, frames and stacks to `data`. `paths` has every stack by now. */
 void html_add_code(json_t *data, const struct export_request *request, const struct paths *paths);
+
+/* Call it last, since it adds functions and frames to the profile. */
+void html_add_instructions(json_t *data, struct listings *listings);
+
+/* A line of source, cut to a length that the page can show. */
+json_t *html_source_line(const char *text);
 
 /* Says for each function of `data` whether it is the user's. */
 void html_set_mine(json_t *data, const bool *is_mine, size_t count);

@@ -2,15 +2,15 @@
 #include "tool/export/html.h"
 
 #include "tool/annotate/builds.h"
+#include "tool/annotate/listing.h"
 #include "tool/base/shorten.h"
-#include "tool/export/excerpt.h"
 #include "tool/export/origin.h"
-#include "tool/load/file.h"
 #include "tool/report/namesakes.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-enum { NONE = -1 };
+enum { NONE = -1, CONTEXT_LINES = 3, LONGEST_LINE = 400 };
 
 /* A source file may have changed for one build and not for another, so each module has its own. */
 struct file {
@@ -88,13 +88,13 @@ static json_t *function_table(const struct profile *profile, struct files *files
 static json_t *frame_table(const struct profile *profile, const struct paths *paths,
                            struct files *files)
 {
-    json_t *table = JSON_TABLE("function", "file", "line");
+    json_t *table = JSON_TABLE("function", "file", "line", "inlined");
     for (uint32_t i = 0; i < paths->sites.list.count; i++) {
         const struct site *site = paths_site(paths, i);
         uint32_t module = profile->functions.items[site->function].module;
         int64_t file = add_line(files, site->file, module, site->line);
         JSON_ADD_ROW(table, json_integer(site->function), json_integer(file),
-                     json_integer(file == NONE ? 0 : site->line));
+                     json_integer(file == NONE ? 0 : site->line), json_boolean(site->is_inlined));
     }
     return table;
 }
@@ -108,20 +108,41 @@ static json_t *stack_table(const struct paths *paths)
     return table;
 }
 
-static int rising(const void *left, const void *right)
+json_t *html_source_line(const char *text)
 {
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+    char *cut = format_string("%.*s", LONGEST_LINE, text);
+    json_t *string = json_text(cut);
+    free(cut);
+    return string;
 }
 
-static json_t *file_entry(const struct file *file, int64_t built_ns, bool omits_source)
+static void add_lines_around(json_t *excerpt, const struct source_text *text, uint32_t line)
 {
-    sort(file->lines.items, file->lines.count, sizeof *file->lines.items, rising);
-    bool is_read = !omits_source && file->lines.count > 0;
-    json_t *excerpt =
-        is_read ? excerpt_read(file->path, file->lines.items, file->lines.count) : json_object();
-    bool has_changed = is_read && built_ns > 0 && file_written_ns(file->path) > built_ns;
-    return json_pack("{so sb so}", "path", json_text(file->path), "changed", has_changed, "lines",
-                     excerpt);
+    for (uint32_t near = line > CONTEXT_LINES ? line - CONTEXT_LINES : 1;
+         near <= text->lines.count && near <= line + CONTEXT_LINES; near++) {
+        char key[16];
+        snprintf(key, sizeof key, "%" PRIu32, near);
+        if (!json_object_get(excerpt, key))
+            json_object_set_new(excerpt, key, html_source_line(source_text_line(text, near)));
+    }
+}
+
+static json_t *file_entry(const struct export_request *request, const struct file *file,
+                          int64_t built_ns)
+{
+    json_t *excerpt = json_object();
+    struct source_text text = {0};
+    bool is_wanted = request->listings && file->lines.count > 0;
+    if (is_wanted)
+        text = source_text_read(&request->listings->folders, file->path,
+                                request->profile->modules.items[file->module].build_id, built_ns);
+    for (size_t i = 0; i < file->lines.count; i++)
+        add_lines_around(excerpt, &text, file->lines.items[i]);
+    json_t *entry =
+        json_pack("{so sb sb so}", "path", json_text(file->path), "changed", text.has_changed,
+                  "isMissing", is_wanted && !text.data, "lines", excerpt);
+    source_text_free(&text);
+    return entry;
 }
 
 void html_add_code(json_t *data, const struct export_request *request, const struct paths *paths)
@@ -136,8 +157,7 @@ void html_add_code(json_t *data, const struct export_request *request, const str
     json_t *list = json_array();
     for (size_t i = 0; i < files.list.count; i++) {
         const struct file *file = &files.list.items[i];
-        json_array_append_new(
-            list, file_entry(file, builds[file->module].done_by_ns, request->omits_source));
+        json_array_append_new(list, file_entry(request, file, builds[file->module].done_by_ns));
         free(file->lines.items);
     }
     json_object_set_new(data, "files", list);

@@ -5,7 +5,7 @@ int32_t paths_add(struct paths *paths, const struct profile *profile, struct sta
     int32_t number = NO_PATH;
     for (size_t i = stack.depth; i-- > 0;) {
         const struct frame *frame = &profile->frames.items[stack.frames[i]];
-        struct site site = {frame->file, frame->function, frame->line};
+        struct site site = {frame->file, frame->function, frame->line, frame->is_inlined};
         struct path path = {number, keys_add(&paths->sites, &site, sizeof site)};
         number = (int32_t)keys_add(&paths->paths, &path, sizeof path);
     }

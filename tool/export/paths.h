@@ -11,6 +11,7 @@ enum { NO_PATH = -1 };
 struct site {
     const char *file;
     uint32_t function, line;
+    uintptr_t is_inlined; /* as wide as it is, so that the struct has no padding */
 };
 
 struct path {

@@ -26,6 +26,8 @@ export const USUAL_CHOICES = {
   search: "",
   /** The function that the reader chose. */
   picked: NONE,
+  /** Whether that function's instructions are shown in place of its lines. */
+  instructions: false,
   /** { table, column, rising } for each table that the reader sorted. */
   sorts: [],
   markerSearch: "",
@@ -105,6 +107,7 @@ const FIELDS = new Map(
     zoom: { choice: "zoom", isList: true, ...FUNCTION },
     search: { choice: "search", ...TEXT },
     function: { choice: "picked", ...FUNCTION },
+    source: switchField("instructions", "lines", "instructions"),
     sort: {
       choice: "sorts",
       isList: true,

@@ -18,10 +18,15 @@ function weightWithin([from, to], type, time, weight) {
 }
 
 /** The weight of each stack of the table. */
-function weighStacks(type, table, threads, range) {
+function weighStacks(
+  type,
+  table,
+  threads,
+  range,
+  places = type === callsType ? table.arcs : table.places,
+) {
   const weights = new Float64Array(table.count);
   const passes = type === callsType ? callsPass(threads) : (thread) => threads?.has(thread) ?? true;
-  const places = type === callsType ? table.arcs : table.places;
   const { stack, thread, weight, time } = type.samples;
   for (let i = 0; i < stack.length; i++) {
     const place = places[stack[i]];
@@ -29,6 +34,15 @@ function weighStacks(type, table, threads, range) {
     weights[place] += range && time ? weightWithin(range, type, time[i], weight[i]) : weight[i];
   }
   return weights;
+}
+
+/** The calls by their whole stacks, which have the caller's inlined frames too. */
+export function callSites({ table, threads }) {
+  if (!callsType) return [];
+  const places = table.arcs.map((arc, stack) => (arc === NONE ? NONE : table.places[stack]));
+  return [...weighStacks(callsType, table, threads, null, places).entries()].filter(
+    ([, count]) => count,
+  );
 }
 
 /** The calls that each function received and made, and the arcs whose caller is known. */
@@ -77,7 +91,7 @@ function sumByFunction(type, table, weights, calls) {
  */
 export function analyse(type, table, threads, range) {
   const weights = weighStacks(type, table, threads, range);
-  return sumByFunction(type, table, weights, countCalls(table, threads));
+  return { ...sumByFunction(type, table, weights, countCalls(table, threads)), threads };
 }
 
 /**
@@ -116,11 +130,11 @@ export function firstChoice({ self, sides, calls }) {
   return weights[own] >= weights[top] / 2 ? own : top;
 }
 
-/** Maps from each caller, each callee and each frame of `fn` to the weight that goes through it. */
+/** Maps from each caller and each callee of `fn` to the weight that goes through it. */
 export function analyseFunction(view, fn) {
-  const { parent, frame, fn: functionOf } = view.table;
-  const tallies = { callers: new Map(), callees: new Map(), frames: new Map() };
-  const countedFor = { callers: new Map(), callees: new Map(), frames: new Map() };
+  const { parent, fn: functionOf } = view.table;
+  const tallies = { callers: new Map(), callees: new Map() };
+  const countedFor = { callers: new Map(), callees: new Map() };
   const count = (kind, key, stack) => {
     if (countedFor[kind].get(key) !== stack) addTo(tallies[kind], key, view.weights[stack]);
     countedFor[kind].set(key, stack);
@@ -128,7 +142,6 @@ export function analyseFunction(view, fn) {
   for (const stack of view.stacks) {
     for (let at = stack, inner = NONE; at !== NONE; inner = at, at = parent[at]) {
       if (functionOf[at] !== fn) continue;
-      count("frames", frame[at], stack);
       if (inner !== NONE) count("callees", functionOf[inner], stack);
       if (parent[at] !== NONE) count("callers", functionOf[parent[at]], stack);
     }

@@ -74,7 +74,7 @@ export function startLines() {
     sortBy: "Self",
     page: 50,
     choose({ fn, frame }) {
-      update({ picked: fn });
+      update({ picked: fn, instructions: false });
       revealLine(frame);
       reveal(byId("source-card"));
     },

@@ -37,7 +37,7 @@ export function matchesAnything(pattern) {
   return match([pattern]).byFrame.some(Boolean);
 }
 
-/** Stacks as columns: the parent, which comes earlier, and the innermost frame and function. */
+/** Stacks as columns: the parent, which comes earlier, and the innermost frame, its function and whether it is inlined. */
 class StackTable {
   count = 0;
   /** In a comparison, equal paths of functions share a stack, which then has both weights. */
@@ -47,9 +47,10 @@ class StackTable {
     this.parent = new Int32Array(capacity);
     this.frame = new Int32Array(capacity);
     this.fn = new Int32Array(capacity);
+    this.isInlined = new Uint8Array(capacity);
   }
 
-  add(parent, frame) {
+  add(parent, frame, isInlined = false) {
     const fn = frames.function[frame];
     const key = parent * functionCount + fn;
     if (this.#known?.has(key)) return this.#known.get(key);
@@ -57,6 +58,7 @@ class StackTable {
     this.parent[this.count] = parent;
     this.frame[this.count] = frame;
     this.fn[this.count] = fn;
+    this.isInlined[this.count] = isInlined;
     return this.count++;
   }
 
@@ -79,10 +81,15 @@ export function narrowStacks(focus, hide, mine) {
   const hidden = match(hide, mine);
   const table = new StackTable(parent.length + 1 + 2 * callStacks.length);
   const visible = new Int32Array(parent.length);
+  const hasLostHost = new Uint8Array(parent.length);
   const isKept = new Uint8Array(parent.length);
   for (let stack = 0; stack < parent.length; stack++) {
     const outer = parent[stack] === NONE ? NONE : visible[parent[stack]];
-    visible[stack] = hidden.byFrame[frame[stack]] ? outer : table.add(outer, frame[stack]);
+    // What was inlined into a hidden function takes its place.
+    const isInlined = frames.inlined[frame[stack]] && !hasLostHost[parent[stack]];
+    const isHidden = hidden.byFrame[frame[stack]];
+    hasLostHost[stack] = isHidden && !isInlined;
+    visible[stack] = isHidden ? outer : table.add(outer, frame[stack], isInlined);
     isKept[stack] = focus.length === 0 || wanted[frame[stack]] || isKept[parent[stack]] === 1;
   }
   const allHidden = table.add(NONE, HIDDEN_FRAME);

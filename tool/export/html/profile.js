@@ -39,7 +39,7 @@ function addHiddenFrame() {
   const known = profile.functions.name.indexOf(name);
   const row = { name, plain: null, module: 0, file: NONE, origin: 0, inlined: false, short: [] };
   const fn = known === NONE ? addRow(profile.functions, { ...row, mine: true }) : known;
-  return addRow(profile.frames, { function: fn, file: NONE, line: 0 });
+  return addRow(profile.frames, { function: fn, file: NONE, line: 0, inlined: false });
 }
 
 export const HIDDEN_FRAME = addHiddenFrame();

@@ -1,14 +1,15 @@
-// The chosen function's source, with the weight of each line.
+// The chosen function's lines or instructions, with the weight and the calls of each.
 
-import { analyseFunction, selfByFrame } from "./analysis.js";
-import { shareBar } from "./columns.js";
-import { byId, element } from "./dom.js";
-import { baseName, formatWeight } from "./format.js";
-import { NONE, ORIGINS, functionName, profile } from "./profile.js";
-import { state, subscribe } from "./state.js";
+import { annotate, lineKey } from "./annotation.js";
+import { callsTitle, shareBar } from "./columns.js";
+import { byId, element, styled } from "./dom.js";
+import { baseName, formatCount, formatWeight } from "./format.js";
+import { NONE, ORIGINS, fittingName, functionName, hasCalls, profile } from "./profile.js";
+import { state, subscribe, update } from "./state.js";
 
 /** Lines on each side of one that has weight. */
 const CONTEXT = 3;
+const NAME_LETTERS = 40;
 
 const host = byId("source");
 
@@ -24,85 +25,183 @@ function weightTitles() {
   return state.type.hasStacks ? ["Self", "Total"] : ["Self"];
 }
 
-function heading(file) {
-  let remark = Object.keys(file.lines).length === 0 ? " (its text is not in this report)" : "";
-  if (file.changed) remark = " (changed since the build, so its lines may have moved)";
-  const titles = [...weightTitles(), "Line"].map((title) =>
-    element("th", { scope: "col", class: "number" }, title),
+/** Its rows are added with `addRow`. A bar of `most` fills its cell. */
+function listing(label, titles, name, most) {
+  const body = element("tbody");
+  const head = titles.map((title) => element("th", { scope: "col", class: "number" }, title));
+  const table = element(
+    "table",
+    { "aria-label": label },
+    element("thead", {}, element("tr", {}, ...head, name)),
+    body,
   );
+  const number = (content, kind = "") => element("td", { class: `number ${kind}` }, content);
+  const bar = (weight) =>
+    weight ? shareBar(weight, most, formatWeight(weight, state.type.unit)) : "";
+  const addRow = (attributes, { self, total, calls }, place, text, depth = 0) => {
+    const row = element(
+      "tr",
+      attributes,
+      ...weightTitles().map((_, i) => number(bar([self, total][i]))),
+      ...(hasCalls ? [number(calls ? formatCount(calls) : "")] : []),
+      number(place, "quiet"),
+      styled(element("td", { class: "code text" }, text), { "--depth": depth }),
+    );
+    body.append(row);
+    return row;
+  };
+  return { table, addRow };
+}
+
+function inlinedText(name, path, line, text) {
+  return `${name} (${line ? `${baseName(path)}:${line}` : "no line"})  ${text.trim()}`;
+}
+
+/** What a line calls and has inlined. One callee that the line itself names needs no row. */
+function addBelow(addRow, { file, line, callees, inlined }, depth) {
+  for (const [callee, calls] of [...callees].sort((a, b) => b[1] - a[1])) {
+    if (callees.size > 1 || !file?.lines[line]?.includes(fittingName(callee, 0)))
+      addRow({ class: "below" }, { calls }, "", `→ ${fittingName(callee, NAME_LETTERS)}`, depth);
+  }
+  for (const inner of [...inlined.values()].sort((a, b) => a.fn - b.fn || a.line - b.line)) {
+    if (!inner.total && !inner.calls) continue;
+    const text = inner.file?.lines[inner.line] ?? "";
+    const name = fittingName(inner.fn, NAME_LETTERS);
+    addRow(
+      { class: "below" },
+      inner,
+      "",
+      inlinedText(name, inner.file?.path, inner.line, text),
+      depth,
+    );
+    addBelow(addRow, inner, depth + 1);
+  }
+}
+
+/** `lines` maps line numbers to what `annotate` gives for them. */
+function sourceTable(file, lines, most) {
+  const numbers = new Set();
+  for (const line of lines.keys()) {
+    for (let near = line - CONTEXT; near <= line + CONTEXT; near++) {
+      if (near === line || near in file.lines) numbers.add(near);
+    }
+  }
+  let remark = file.isMissing ? " (not found; give 'mcount export' its folder with --source)" : "";
+  if (!remark && Object.keys(file.lines).length === 0) remark = " (its text is not in this report)";
+  if (file.changed) remark = " (changed since the build, so its lines may have moved)";
   const name = element(
     "th",
     { scope: "col", class: "file", title: file.path },
     baseName(file.path) + remark,
   );
-  return element("thead", {}, element("tr", {}, ...titles, name));
-}
-
-/** `weights` maps line numbers to { frame, self, total }. A bar of `most` fills its cell. */
-function listing(file, weights, most) {
-  const numbers = new Set();
-  for (const line of weights.keys()) {
-    for (let near = line - CONTEXT; near <= line + CONTEXT; near++) {
-      if (near === line || near in file.lines) numbers.add(near);
-    }
-  }
-  const bar = (weight) =>
-    weight ? shareBar(weight, most, formatWeight(weight, state.type.unit)) : "";
-  const body = element("tbody");
-  for (const line of [...numbers].sort((a, b) => a - b)) {
-    const { frame, self, total } = weights.get(line) ?? {};
-    const row = element("tr", {
-      class: body.firstChild && !numbers.has(line - 1) && "gap",
-      "data-frame": frame,
+  const titles = [...weightTitles(), ...(hasCalls ? [callsTitle()] : []), "Line"];
+  const { table, addRow } = listing("Source", titles, name, most);
+  [...numbers]
+    .sort((a, b) => a - b)
+    .forEach((number, i) => {
+      const line = lines.get(number);
+      const attributes = {
+        class: i > 0 && !numbers.has(number - 1) && "gap",
+        "data-key": line?.key,
+      };
+      addRow(attributes, line ?? {}, number, file.lines[number] ?? "");
+      if (line) addBelow(addRow, line, 1);
     });
-    row.append(
-      ...weightTitles().map((_, i) => element("td", { class: "number" }, bar([self, total][i]))),
-      element("td", { class: "number quiet" }, line),
-      element("td", { class: "code text" }, file.lines[line] ?? ""),
-    );
-    body.append(row);
-  }
-  return element("table", { "aria-label": "Source" }, heading(file), body);
+  return table;
 }
 
-/** Marks the line of a frame of the chosen function, and scrolls its card there. */
-export function revealLine(frame) {
-  const row = host.querySelector(`[data-frame="${frame}"]`);
+function revealRow(row) {
   host.querySelector("[aria-current]")?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   const offset = row.getBoundingClientRect().top - host.getBoundingClientRect().top;
   host.scrollBy(0, offset - host.clientHeight / 2);
 }
 
-function draw() {
-  const { view, chosen } = state;
-  const selves = selfByFrame(view);
-  const frames = [...analyseFunction(view, chosen).frames]
-    .filter(([frame]) => profile.frames.line[frame] > 0)
-    .map(([frame, total]) => ({ frame, total, self: selves.get(frame) ?? 0 }))
+/** Marks the line of a frame of the chosen function, and scrolls its card there. */
+export function revealLine(frame) {
+  revealRow(host.querySelector(`[data-key="${lineKey(frame)}"]`));
+}
+
+function say(text) {
+  host.replaceChildren(element("p", { class: "foot" }, text.trim()));
+}
+
+function drawLines({ view, chosen }) {
+  const lines = [...annotate(view, chosen).values()]
+    .filter(({ line, total, calls }) => line > 0 && (total || calls))
     .sort((a, b) => b.total - a.total);
-  byId("source-of").textContent = chosen === NONE ? "" : functionName(chosen);
-  if (frames.length === 0) {
+  if (lines.length === 0) {
     const advice = chosen === NONE ? "" : adviceOnLines(chosen);
-    const cause =
+    say(
       view.total[chosen] > 0
         ? `No lines are known for this function here. ${advice}`
-        : "No line has any weight here.";
-    host.replaceChildren(element("p", { class: "foot" }, cause.trim()));
+        : "No line has any weight here.",
+    );
     return;
   }
-  const files = new Map();
-  for (const weights of frames) {
-    const file = profile.files[profile.frames.file[weights.frame]];
-    if (!files.has(file)) files.set(file, new Map());
-    files.get(file).set(profile.frames.line[weights.frame], weights);
+  const files = new Map(lines.map(({ file }) => [file, new Map()]));
+  for (const line of lines) files.get(line.file).set(line.line, line);
+  host.replaceChildren(...[...files].map(([file, own]) => sourceTable(file, own, lines[0].total)));
+  const hottest = lines.reduce((best, other) => (other.self > best.self ? other : best));
+  revealRow(host.querySelector(`[data-key="${hottest.key}"]`));
+}
+
+function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
+  const rows = profile.instructions?.[chosen];
+  if (!Array.isArray(rows)) {
+    say(
+      rows
+        ? `No instructions: ${rows}.`
+        : "This report does not hold this function's instructions. 'mcount annotate --asm' shows them.",
+    );
+    return;
   }
-  host.replaceChildren(
-    ...[...files].map(([file, weights]) => listing(file, weights, frames[0].total)),
+  const weights = rows.map((row) => row.weights[profile.types.indexOf(type)]);
+  const isFiltered = threads || range || mine || focus.length + hide.length > 0;
+  const name = element(
+    "th",
+    { scope: "col", class: "file" },
+    isFiltered ? "Code (the filters do not apply to these figures)" : "Code",
   );
-  revealLine(frames.reduce((best, other) => (other.self > best.self ? other : best)).frame);
+  const titles = [...weightTitles(), ...(hasCalls ? ["Calls"] : []), "Address"];
+  const most = weights.reduce((max, [, total]) => Math.max(max, total), 0);
+  const { table, addRow } = listing("Instructions", titles, name, most);
+  const made = rows.map(({ address, text, isTarget, followsGap, calls, source }, i) => {
+    const last = i === 0 || followsGap ? [] : rows[i - 1].source;
+    const differs = source.findIndex((place, depth) => String(place) !== String(last[depth]));
+    const first = differs < 0 && source.length < last.length ? source.length - 1 : differs;
+    let gap = followsGap && "gap";
+    for (let depth = first; depth >= 0 && depth < source.length; depth++, gap = "") {
+      const [, path, line, words] = source[depth];
+      const shown = depth ? inlinedText(...source[depth]) : words.trim();
+      addRow(
+        { class: `below ${gap || ""}` },
+        {},
+        depth ? "" : `${baseName(path)}:${line}`,
+        shown,
+        depth,
+      );
+    }
+    const [self, total] = weights[i];
+    return addRow(
+      { class: gap },
+      { self, total, calls },
+      address,
+      `${isTarget ? ">" : " "} ${text}`,
+      2,
+    );
+  });
+  host.replaceChildren(table);
+  revealRow(made[weights.reduce((best, [self], i) => (self > weights[best][0] ? i : best), 0)]);
 }
 
 export function startSource() {
-  subscribe(["chosen"], draw);
+  const button = byId("instructions");
+  button.hidden = !profile.instructions;
+  button.addEventListener("click", () => update({ instructions: !state.instructions }));
+  subscribe(["chosen", "instructions"], () => {
+    button.setAttribute("aria-pressed", state.instructions);
+    byId("source-of").textContent = state.chosen === NONE ? "" : functionName(state.chosen);
+    (state.instructions ? drawInstructions : drawLines)(state);
+  });
 }
