@@ -50,6 +50,7 @@ tool_core_sources = \
 	tool/model/waits.c
 
 mcount_SOURCES = $(tool_core_sources) \
+	tool/base/subprocess.c \
 	tool/command/command.c \
 	tool/command/diff.c \
 	tool/command/filter.c \

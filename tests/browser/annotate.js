@@ -23,6 +23,12 @@ testReport("lines have their calls, callees and inlined code", "lines.html", asy
   ]);
 });
 
+testReport("a tail call is not among a line's calls", "lines.html", async (page) => {
+  await chooseFunction(page, "main");
+  assert.deepEqual((await callsIn(page, "Source")).slice(-1), ["1 relay(); /* relayed */"]);
+  assert.match(await textOf(page, "#source"), /→ twig, by tail calls: 1/);
+});
+
 testReport("the instructions are the command's", "lines.html", async (page) => {
   await page.getByRole("button", { name: "Instructions" }).click();
   assert.equal(new URL(page.url()).hash, "#source=instructions");
@@ -37,7 +43,7 @@ testReport("the instructions are the command's", "lines.html", async (page) => {
       `  ${text}`,
     ]),
   );
-  assert.ok(shown.some((row) => row.slice(-2).join() === "lines.c:10,sink++;"));
+  assert.ok(shown.some((row) => row.at(-1) === "lines.c:10  sink++;"));
   await chooseFunction(page, "main");
   assert.match(await textOf(page, "#source"), /does not hold .*mcount annotate --asm/);
 });

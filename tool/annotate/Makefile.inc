@@ -9,6 +9,5 @@ mcount_SOURCES += \
 	tool/annotate/listing_json.c \
 	tool/annotate/listing_text.c \
 	tool/annotate/source_text.c \
-	tool/base/subprocess.c \
-	tool/report/missing_names.c \
+	tool/annotate/tail_calls.c \
 	tool/command/annotate.c

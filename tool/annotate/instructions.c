@@ -1,6 +1,5 @@
 #include "tool/annotate/instructions.h"
 
-#include "tool/annotate/lines.h"
 #include "tool/base/amount.h"
 
 #include <string.h>
@@ -182,7 +181,7 @@ bool instructions_read(const struct function_code *code, instructions *list, str
     return true;
 }
 
-struct scales {
+struct tally {
     const struct function_code *code;
     instructions *list;
     uint32_t *last_stacks;
@@ -190,27 +189,27 @@ struct scales {
 
 static void add_occurrence(const struct occurrence *occurrence, void *context)
 {
-    const struct scales *scales = context;
-    const struct function_code *code = scales->code;
+    const struct tally *tally = context;
+    const struct function_code *code = tally->code;
     uint64_t address = code->profile->frames.items[occurrence->chain.frames[0]].address;
     struct instruction *instruction =
-        EXTENTS_FIND(*scales->list, source_linked_address(code->source, module_of(code), address));
-    if (!instruction || scales->last_stacks[instruction - scales->list->items] == occurrence->stack)
+        EXTENTS_FIND(*tally->list, source_linked_address(code->source, module_of(code), address));
+    if (!instruction || tally->last_stacks[instruction - tally->list->items] == occurrence->stack)
         return;
-    scales->last_stacks[instruction - scales->list->items] = occurrence->stack;
+    tally->last_stacks[instruction - tally->list->items] = occurrence->stack;
     amount_add(&instruction->cost.self, occurrence->cost.self);
     amount_add(&instruction->cost.total, occurrence->cost.total);
     amount_add(&instruction->cost.calls, occurrence->cost.calls);
 }
 
-void instructions_weigh(const struct function_code *code, const struct sample_type *type,
+void instructions_weigh(const struct function_code *code, const struct scales *scales,
                         instructions *list)
 {
-    struct scales scales = {code, list, allocate(list->count, sizeof(uint32_t))};
+    struct tally tally = {code, list, allocate(list->count, sizeof(uint32_t))};
     for (size_t i = 0; i < list->count; i++)
         list->items[i].cost = (struct cost){0};
-    occurrences_visit(code->profile, type, code->function, add_occurrence, &scales);
-    free(scales.last_stacks);
+    occurrences_visit(scales, code->function, add_occurrence, &tally);
+    free(tally.last_stacks);
 }
 
 void instructions_free(instructions *list)

@@ -4,6 +4,7 @@
 #define TOOL_ANNOTATE_INSTRUCTIONS_H
 
 #include "tool/annotate/disassemble.h"
+#include "tool/annotate/lines.h"
 
 struct function_code {
     struct profile *profile;
@@ -30,7 +31,7 @@ uint32_t function_code_last_line(const struct function_code *code);
 bool instructions_read(const struct function_code *code, instructions *list, struct error *error);
 
 /* Sets their costs. */
-void instructions_weigh(const struct function_code *code, const struct sample_type *type,
+void instructions_weigh(const struct function_code *code, const struct scales *scales,
                         instructions *list);
 
 void instructions_free(instructions *list);

@@ -6,11 +6,12 @@
 
 enum { MOST_DEPTH = 64 }; /* what is inlined deeper is only in the totals */
 
-void occurrences_visit(const struct profile *profile, const struct sample_type *type,
-                       uint32_t function,
+void occurrences_visit(const struct scales *scales, uint32_t function,
                        void (*visit)(const struct occurrence *occurrence, void *context),
                        void *context)
 {
+    const struct profile *profile = scales->profile;
+    const struct sample_type *type = scales->type;
     const struct sample_type *calls_type = profile_find_type(profile, TYPE_CALLS);
     int64_t *weights = profile_stack_weights(profile, type);
     int64_t *calls = calls_type ? profile_stack_weights(profile, calls_type) : NULL;
@@ -22,14 +23,16 @@ void occurrences_visit(const struct profile *profile, const struct sample_type *
             if (profile->frames.items[stack.frames[i]].function != function)
                 continue;
             int64_t weight = type->is_arcs && i > 0 ? 0 : weights[s];
+            struct callee callee = {profile->frames.items[stack.frames[0]].function,
+                                    scales->is_tail_call[s],
+                                    calls && innermost == 1 ? calls[s] : 0};
             struct cost cost = {innermost == 0 ? weight : 0, weight,
-                                calls && innermost == 1 ? calls[s] : 0};
-            if (cost.total || cost.calls)
-                visit(&(struct occurrence){s,
-                                           {stack.frames + innermost, i + 1 - innermost},
-                                           cost,
-                                           profile->frames.items[stack.frames[0]].function},
-                      context);
+                                callee.is_tail_call ? 0 : callee.calls};
+            if (weight || callee.calls)
+                visit(
+                    &(struct occurrence){
+                        s, {stack.frames + innermost, i + 1 - innermost}, cost, callee},
+                    context);
         }
     }
     free(calls);
@@ -38,8 +41,8 @@ void occurrences_visit(const struct profile *profile, const struct sample_type *
 
 struct node {
     struct line line;
-    uint32_t id, parent; /* from 1; the function's own lines have the parent 0 */
-    uint32_t last_stack;
+    uint32_t id, parent;               /* from 1; the function's own lines have the parent 0 */
+    uint32_t weighed_for, counted_for; /* the last stacks that added to its total and its calls */
     const char *name;
     bool is_elsewhere; /* than in its function's file */
 };
@@ -56,19 +59,30 @@ static struct node *node_for(struct builder *builder, uint32_t parent, struct li
     uint64_t key[] = {parent, line.function, (uintptr_t)line.file, line.number};
     uint32_t place = keys_add(&builder->keys, key, sizeof key);
     while (place >= builder->nodes.count)
-        ARRAY_ADD(builder->nodes, (struct node){line, place + 1, parent, EMPTY_STACK,
+        ARRAY_ADD(builder->nodes, (struct node){line, place + 1, parent, EMPTY_STACK, EMPTY_STACK,
                                                 function->name, line.file != function->file});
     return &builder->nodes.items[place];
 }
 
-static void add_callee(struct line *line, uint32_t function, int64_t calls)
+static void add_callee(struct line *line, struct callee callee)
 {
     size_t i = 0;
-    while (i < line->callees.count && line->callees.items[i].function != function)
+    while (i < line->callees.count && (line->callees.items[i].function != callee.function ||
+                                       line->callees.items[i].is_tail_call != callee.is_tail_call))
         i++;
     if (i == line->callees.count)
-        ARRAY_ADD(line->callees, (struct callee){function, 0});
-    amount_add(&line->callees.items[i].calls, calls);
+        ARRAY_ADD(line->callees, callee);
+    else
+        amount_add(&line->callees.items[i].calls, callee.calls);
+}
+
+/* Under recursion a stack comes to a line more than once. */
+static void add_once(int64_t *sum, int64_t amount, uint32_t *last_stack, uint32_t stack)
+{
+    if (amount == 0 || *last_stack == stack)
+        return;
+    amount_add(sum, amount);
+    *last_stack = stack;
 }
 
 static void add_occurrence(const struct occurrence *occurrence, void *context)
@@ -82,15 +96,14 @@ static void add_occurrence(const struct occurrence *occurrence, void *context)
             node_for(builder, parent,
                      (struct line){frame->function, depth, frame->file, .number = frame->line});
         parent = node->id;
-        if (node->last_stack != occurrence->stack) {
-            amount_add(&node->line.cost.total, occurrence->cost.total);
-            amount_add(&node->line.cost.calls, occurrence->cost.calls);
-        }
-        node->last_stack = occurrence->stack;
+        add_once(&node->line.cost.total, occurrence->cost.total, &node->weighed_for,
+                 occurrence->stack);
+        add_once(&node->line.cost.calls, occurrence->cost.calls, &node->counted_for,
+                 occurrence->stack);
         if (depth + 1 == chain.depth)
             amount_add(&node->line.cost.self, occurrence->cost.self);
-        if (depth + 1 == chain.depth && occurrence->cost.calls)
-            add_callee(&node->line, occurrence->callee, occurrence->cost.calls);
+        if (depth + 1 == chain.depth && occurrence->callee.calls)
+            add_callee(&node->line, occurrence->callee);
     }
 }
 
@@ -116,6 +129,8 @@ static int most_called_first(const void *left, const void *right)
 {
     const struct callee *a = left;
     const struct callee *b = right;
+    if (a->is_tail_call != b->is_tail_call)
+        return COMPARE(a->is_tail_call, b->is_tail_call);
     return a->calls != b->calls ? COMPARE(b->calls, a->calls) : COMPARE(a->function, b->function);
 }
 
@@ -133,15 +148,15 @@ static void list_children(const struct builder *builder, const size_t *starts, u
     }
 }
 
-lines lines_of(const struct profile *profile, const struct sample_type *type, uint32_t function,
-               uint32_t first, uint32_t last)
+lines lines_of(const struct scales *scales, uint32_t function, uint32_t first, uint32_t last)
 {
+    const struct profile *profile = scales->profile;
     struct builder builder = {.profile = profile};
     for (uint32_t number = first; number > 0 && number <= last; number++)
         node_for(
             &builder, 0,
             (struct line){function, 0, profile->functions.items[function].file, .number = number});
-    occurrences_visit(profile, type, function, add_occurrence, &builder);
+    occurrences_visit(scales, function, add_occurrence, &builder);
     sort(builder.nodes.items, builder.nodes.count, sizeof(struct node), in_order);
     size_t *starts = allocate(builder.nodes.count + 1, sizeof *starts);
     for (size_t i = builder.nodes.count; i-- > 0;)

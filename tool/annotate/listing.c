@@ -1,6 +1,7 @@
 #include "tool/annotate/listing.h"
 
 #include "tool/annotate/builds.h"
+#include "tool/annotate/tail_calls.h"
 
 /* Shown after the last line with weight, when there is no binary to say where the function ends. */
 enum { TRAILING_LINES = 2 };
@@ -34,6 +35,13 @@ const char *listings_text(struct listings *listings, uint32_t function, const ch
                           uint32_t line)
 {
     return line && file[0] ? source_text_line(text_of(listings, function, file), line) : "";
+}
+
+struct scales listings_scales(struct listings *listings, const struct sample_type *type)
+{
+    if (!listings->is_tail_call)
+        listings->is_tail_call = tail_calls_of(listings->profile, listings->symbolizer);
+    return (struct scales){listings->profile, type, listings->is_tail_call};
 }
 
 /* Sets the range of the function's lines in its own file, as far as the profile knows it. Returns
@@ -70,8 +78,9 @@ static bool fill(struct listings *listings, struct listing *listing, struct func
     if (is_other_build ||
         (needs_code && !(has_code && instructions_read(code, &listing->instructions, error))))
         return false;
+    struct scales scales = listings_scales(listings, listings->type);
     if (needs_code)
-        instructions_weigh(code, listings->type, &listing->instructions);
+        instructions_weigh(code, &scales, &listing->instructions);
 
     struct function function = profile->functions.items[listing->function];
     if (!has_lines && !listings->wants_instructions)
@@ -83,8 +92,7 @@ static bool fill(struct listings *listings, struct listing *listing, struct func
     last = has_code ? MAX(last, function_code_last_line(code)) : last + TRAILING_LINES;
     size_t length =
         function.file[0] ? text_of(listings, listing->function, function.file)->lines.count : 0;
-    listing->lines =
-        lines_of(profile, listings->type, listing->function, first, (uint32_t)MIN(last, length));
+    listing->lines = lines_of(&scales, listing->function, first, (uint32_t)MIN(last, length));
     return true;
 }
 
@@ -110,6 +118,7 @@ void listings_free(struct listings *listings)
     }
     for (size_t i = 0; i < listings->texts.count; i++)
         source_text_free(&listings->texts.items[i]);
+    free(listings->is_tail_call);
     free(listings->list.items);
     free(listings->texts.items);
     keys_free(&listings->text_keys);

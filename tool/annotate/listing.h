@@ -24,9 +24,13 @@ struct listings {
     bool is_quiet; /* about source files */
 
     ARRAY(struct listing) list;
+    bool *is_tail_call;
     struct keys text_keys;
     ARRAY(struct source_text) texts;
 };
+
+/* Call it only after the filters. */
+struct scales listings_scales(struct listings *listings, const struct sample_type *type);
 
 /* A function that has no lines gets its instructions, and a message that says so. */
 bool listings_add(struct listings *listings, uint32_t function, struct cost cost,

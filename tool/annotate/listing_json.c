@@ -21,9 +21,10 @@ static json_t *line_object(struct listings *listings, const struct line *line)
     json_t *callees = json_array();
     for (size_t i = 0; i < line->callees.count; i++)
         json_array_append_new(callees,
-                              json_pack("{so sI}", "name",
+                              json_pack("{so sI sb}", "name",
                                         name_of(listings->profile, line->callees.items[i].function),
-                                        "calls", (json_int_t)line->callees.items[i].calls));
+                                        "calls", (json_int_t)line->callees.items[i].calls,
+                                        "is_tail_call", line->callees.items[i].is_tail_call));
     const char *text = listings_text(listings, line->function, line->file, line->number);
     return with_cost(json_pack("{so sI so so}", "file", json_text(line->file), "line",
                                (json_int_t)line->number, "text", json_text(text), "callees",

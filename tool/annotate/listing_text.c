@@ -92,18 +92,24 @@ static void add_source_row(struct printer *printer, const struct line *line, enu
     free(text);
 }
 
-/* One callee that the line itself names needs no row. */
+/* One callee that the line itself names needs no row. A tail call's count stays out of the column,
+ * which would otherwise not add up. */
 static void add_callees(struct printer *printer, const struct line *line, int indent)
 {
     const char *text = listings_text(printer->listings, line->function, line->file, line->number);
+    bool is_alone = line->callees.count == 1 ||
+                    (line->callees.count > 1 && line->callees.items[1].is_tail_call);
     for (size_t i = 0; i < line->callees.count; i++) {
-        struct cost cost = {.calls = line->callees.items[i].calls};
-        const char *name =
-            printer->listings->profile->functions.items[line->callees.items[i].function].name;
+        struct callee callee = line->callees.items[i];
+        const char *name = printer->listings->profile->functions.items[callee.function].name;
         char *last_part = shorten_fully(name);
-        char *row = format_string("%*s-> %s", indent + 2 * (int)line->depth + 2, "", name);
-        if (is_warm(printer, cost) && (line->callees.count > 1 || !strstr(text, last_part)))
-            add_row(printer, cost, STYLE_FAINT, "", row);
+        char *row =
+            format_string("%*s-> %s%s%s", indent + 2 * (int)line->depth + 2, "", name,
+                          callee.is_tail_call ? ", by tail calls: " : "",
+                          callee.is_tail_call ? amount_format_count(callee.calls).text : "");
+        if (callee.calls > printer->least.calls && (i > 0 || !is_alone || !strstr(text, last_part)))
+            add_row(printer, (struct cost){.calls = callee.is_tail_call ? 0 : callee.calls},
+                    STYLE_FAINT, "", row);
         free(row);
         free(last_part);
     }

@@ -75,8 +75,13 @@ static int run(int count, char **arguments)
     for (size_t i = 0; i < profile->types.count; i++)
         whole_totals[i] = profile->types.items[i].total;
     char *filters = filter_options(&filter);
-    struct export_request request = {profile,     listings.type, omits_source ? NULL : &listings,
-                                     filters,     whole_totals,  filter_cuts_stacks(&filter),
+    struct export_request request = {profile,
+                                     listings.type,
+                                     &listings,
+                                     omits_source,
+                                     filters,
+                                     whole_totals,
+                                     filter_cuts_stacks(&filter),
                                      is_bottom_up};
     filter_apply(&filter, profile, request.type);
     FILE *out = output_open(path);

@@ -235,6 +235,7 @@ void diff_html(const struct diff *diff, size_t top, FILE *out)
     json_t *data = html_data(&(struct export_request){
         .profile = both,
         .type = profile_find_named_type(both, diff->types[NEW]->name),
+        .omits_source = true,
         .filters = diff->filters,
     });
     describe_types(data, both, diff);

@@ -14,6 +14,7 @@ struct export_request {
     const struct profile *profile;
     const struct sample_type *type; /* html and pprof hold every type, and show this one first */
     struct listings *listings; /* for html, the only one that reads sources and binaries; or NULL */
+    bool omits_source;         /* and instructions */
 
     /* What the command's filters did, which html passes on to its reader. */
     const char *filters;         /* their options, or NULL */

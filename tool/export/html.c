@@ -55,7 +55,7 @@ void html_write(const json_t *data, const char *fallback, FILE *out)
 void export_html(const struct export_request *request, FILE *out)
 {
     json_t *data = html_data(request);
-    if (request->listings)
+    if (!request->omits_source)
         html_add_instructions(data, request->listings);
     html_write(data, "'mcount report' prints the same figures as text.", out);
     json_decref(data);

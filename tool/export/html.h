@@ -16,14 +16,16 @@
  *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
  *              remarks: [remark], absence: [remark]}], and firstType
  *   remark     {code, text, warns, namesOptions}
- *   samples    table of stack, thread, weight, and time (or null) if any sample has one
+ *   samples    table of stack, thread, weight, and time (or null) if any sample has one;
+ *              calls may have isTailCall (0 or 1)
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
- *   instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls, weights: [[self, total]]
- *              by type, source: [[name, path, line, text]] from the outermost}]}, or in place of
- * the list why there is none. It has only the heaviest functions, and may be missing.
+ *   instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls, weights, lines}]}, or
+ *              in place of the list why there is none. Weights are [self, total] for each type,
+ *              and lines start from the outermost. It has only the heaviest functions, if any.
+ *   instructionLines  [[function's name, file's name, line, text]]
  *
  * In a comparison, thread 0 is the old profile and thread 1 the new. diff_html.c adds:
  *

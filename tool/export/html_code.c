@@ -132,7 +132,7 @@ static json_t *file_entry(const struct export_request *request, const struct fil
 {
     json_t *excerpt = json_object();
     struct source_text text = {0};
-    bool is_wanted = request->listings && file->lines.count > 0;
+    bool is_wanted = !request->omits_source && file->lines.count > 0;
     if (is_wanted)
         text = source_text_read(&request->listings->folders, file->path,
                                 request->profile->modules.items[file->module].build_id, built_ns);

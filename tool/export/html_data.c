@@ -1,5 +1,6 @@
 #include "tool/export/html.h"
 
+#include "tool/annotate/listing.h"
 #include "tool/base/message.h"
 #include "tool/export/heaps.h"
 #include "tool/export/origin.h"
@@ -50,6 +51,17 @@ static json_t *thread_of(const struct writer *writer, const struct sample *sampl
     return json_integer(writer->threads.of_tags[sample->tags]);
 }
 
+static json_t *tail_call_column(const struct writer *writer, const struct sample_type *calls)
+{
+    const bool *is_tail_call = listings_scales(writer->request->listings, calls).is_tail_call;
+    json_t *column = json_array();
+    for (size_t i = 0; i < writer->profile->samples.count; i++)
+        if (calls->values[i])
+            json_array_append_new(
+                column, json_integer(is_tail_call[writer->profile->samples.items[i].stack]));
+    return column;
+}
+
 static json_t *sample_table(struct writer *writer, const struct sample_type *type)
 {
     json_t *table = JSON_TABLE("stack", "thread", "weight", "time");
@@ -65,6 +77,8 @@ static json_t *sample_table(struct writer *writer, const struct sample_type *typ
     }
     if (!has_times)
         json_object_del(table, "time");
+    if (type->is_arcs && writer->request->listings)
+        json_object_set_new(table, "isTailCall", tail_call_column(writer, type));
     return table;
 }
 

@@ -4,6 +4,7 @@
 
 #include "tool/annotate/listing.h"
 #include "tool/base/amount.h"
+#include "tool/base/text.h"
 
 #include <inttypes.h>
 
@@ -42,37 +43,50 @@ static int64_t *weights_of_code(const struct profile *profile, const struct samp
     return weights;
 }
 
-static json_t *source_of(struct listings *listings, struct stack chain)
+/* Instructions share their lines. */
+struct line_table {
+    struct keys keys;
+    json_t *list;
+};
+
+static json_t *lines_at(struct listings *listings, struct line_table *table, struct stack chain)
 {
     const struct profile *profile = listings->profile;
-    json_t *list = json_array();
+    json_t *numbers = json_array();
     for (size_t i = chain.depth; i-- > 0;) {
         const struct frame *frame = &profile->frames.items[chain.frames[i]];
-        if (frame->line)
+        if (!frame->line)
+            continue;
+        struct site site = {frame->file, frame->function, frame->line, false};
+        uint32_t number = keys_add(&table->keys, &site, sizeof site);
+        json_array_append_new(numbers, json_integer(number));
+        if (number == json_array_size(table->list))
             json_array_append_new(
-                list, json_pack("[o o I o]",
-                                json_text(profile_function_of(profile, chain.frames[i])->name),
-                                json_text(frame->file), (json_int_t)frame->line,
-                                html_source_line(listings_text(listings, frame->function,
-                                                               frame->file, frame->line))));
+                table->list,
+                json_pack("[o o I o]",
+                          json_text(profile_function_of(profile, chain.frames[i])->name),
+                          json_text(text_file_name(frame->file)), (json_int_t)frame->line,
+                          html_source_line(
+                              listings_text(listings, frame->function, frame->file, frame->line))));
     }
-    return list;
+    return numbers;
 }
 
-static json_t *instruction_list(struct listings *listings, const struct function_code *code,
-                                instructions *list)
+static json_t *instruction_list(struct listings *listings, struct line_table *table,
+                                const struct function_code *code, instructions *list)
 {
     const struct profile *profile = listings->profile;
     size_t types = profile->types.count;
     struct cost *costs = allocate(list->count * types, sizeof *costs);
     bool *is_shown = allocate(list->count, sizeof *is_shown);
     for (size_t type = 0; type < types; type++) {
-        instructions_weigh(code, &profile->types.items[type], list);
+        struct scales scales = listings_scales(listings, &profile->types.items[type]);
+        instructions_weigh(code, &scales, list);
         for (size_t i = 0; i < list->count; i++) {
             struct cost cost = costs[i * types + type] = list->items[i].cost;
-            is_shown[i] |= list->count <= LONGEST_UNFOLDED;
+            is_shown[i] |= list->count <= LONGEST_UNFOLDED || cost.calls;
             for (size_t k = i - MIN(i, (size_t)CONTEXT_ROWS);
-                 (cost.total || cost.calls) && k <= i + CONTEXT_ROWS && k < list->count; k++)
+                 cost.total && k <= i + CONTEXT_ROWS && k < list->count; k++)
                 is_shown[k] = true;
         }
     }
@@ -90,8 +104,8 @@ static json_t *instruction_list(struct listings *listings, const struct function
                                               json_sprintf("%" PRIx64, one->extent.low), "text",
                                               json_text(one->text), "isTarget", one->is_target,
                                               "followsGap", follows_gap, "weights", weights,
-                                              "calls", (json_int_t)one->cost.calls, "source",
-                                              source_of(listings, one->chain)));
+                                              "calls", (json_int_t)one->cost.calls, "lines",
+                                              lines_at(listings, table, one->chain)));
     }
     free(is_shown);
     free(costs);
@@ -102,6 +116,7 @@ void html_add_instructions(json_t *data, struct listings *listings)
 {
     size_t count = listings->profile->functions.count;
     int64_t *weights = weights_of_code(listings->profile, listings->type);
+    struct line_table table = {.list = json_array()};
     json_t *by_function = json_object();
     for (size_t taken = 0, function;
          taken < MOST_FUNCTIONS &&
@@ -116,12 +131,14 @@ void html_add_instructions(json_t *data, struct listings *listings)
                        instructions_read(&code, &list, &error);
         char *key = format_string("%zu", function);
         json_object_set_new(by_function, key,
-                            is_read ? instruction_list(listings, &code, &list)
+                            is_read ? instruction_list(listings, &table, &code, &list)
                                     : json_text(error.cause));
         free(key);
         instructions_free(&list);
         free(code.parts.items);
     }
     json_object_set_new(data, "instructions", by_function);
+    json_object_set_new(data, "instructionLines", table.list);
+    keys_free(&table.keys);
     free(weights);
 }

@@ -11,6 +11,7 @@ mcount_SOURCES += \
 	tool/report/headline.c \
 	tool/report/json.c \
 	tool/report/matching.c \
+	tool/report/missing_names.c \
 	tool/report/missing_stacks.c \
 	tool/report/namesakes.c \
 	tool/report/peak.c \

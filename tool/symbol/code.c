@@ -135,3 +135,13 @@ uint64_t code_call_target(const struct code *code, bool is_thumb)
         return x86_slot(code, X86_CALL);
     }
 }
+
+uint64_t code_call_target_before(const struct binary *binary, uint64_t end, bool is_thumb)
+{
+    unsigned machine = binary->header.e_machine;
+    struct code pair = code_at(binary, 0, end - 8);
+    uint64_t target = machine == EM_RISCV ? riscv_pair(&pair, 0x67) : 0;
+    struct code code =
+        code_at(binary, 0, end - (machine == EM_X86_64 || machine == EM_386 ? 5 : 4));
+    return target ? target : code_call_target(&code, is_thumb);
+}

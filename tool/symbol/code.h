@@ -27,4 +27,7 @@ uint64_t code_jump_slot(const struct code *code);
 /* If a call starts here, returns its target or the slot that it goes through; otherwise 0. */
 uint64_t code_call_target(const struct code *code, bool is_thumb);
 
+/* The target of a direct call that ends at `end`. */
+uint64_t code_call_target_before(const struct binary *binary, uint64_t end, bool is_thumb);
+
 #endif

@@ -48,10 +48,17 @@ EMITTED void descend(int depth)
     KEEP();
 }
 
+EMITTED void relay(void)
+{
+    sink++;
+    twig();
+}
+
 int main(int count, char **words)
 {
     (void)words;
     work(count);
     descend(8 + count);
+    relay(); /* relayed */
     return 0;
 }

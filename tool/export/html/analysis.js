@@ -18,15 +18,10 @@ function weightWithin([from, to], type, time, weight) {
 }
 
 /** The weight of each stack of the table. */
-function weighStacks(
-  type,
-  table,
-  threads,
-  range,
-  places = type === callsType ? table.arcs : table.places,
-) {
+function weighStacks(type, table, threads, range) {
   const weights = new Float64Array(table.count);
   const passes = type === callsType ? callsPass(threads) : (thread) => threads?.has(thread) ?? true;
+  const places = type === callsType ? table.arcs : table.places;
   const { stack, thread, weight, time } = type.samples;
   for (let i = 0; i < stack.length; i++) {
     const place = places[stack[i]];
@@ -36,12 +31,14 @@ function weighStacks(
   return weights;
 }
 
-/** The calls by their whole stacks, which have the caller's inlined frames too. */
+/** The calls that pass, each with its whole stack, which has the caller's inlined frames too. */
 export function callSites({ table, threads }) {
-  if (!callsType) return [];
-  const places = table.arcs.map((arc, stack) => (arc === NONE ? NONE : table.places[stack]));
-  return [...weighStacks(callsType, table, threads, null, places).entries()].filter(
-    ([, count]) => count,
+  const { stack = [], thread, weight, isTailCall } = callsType?.samples ?? {};
+  const passes = callsPass(threads);
+  return stack.flatMap((own, i) =>
+    table.arcs[own] === NONE || !passes(thread[i])
+      ? []
+      : [[table.places[own], weight[i], isTailCall?.[i]]],
   );
 }
 

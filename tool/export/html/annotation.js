@@ -15,6 +15,7 @@ function lineIn(lines, frame) {
       total: 0,
       calls: 0,
       callees: new Map(),
+      tailCallees: new Map(),
       inlined: new Map(),
     });
   }
@@ -51,8 +52,8 @@ export function lineKey(frame) {
 }
 
 /**
- * A map of lines: { key, fn, file, line, self, total, calls, callees, inlined }. `callees` maps
- * functions to calls, and `inlined` is such a map of lines again.
+ * A map of lines: { key, fn, file, line, self, total, calls, callees, tailCallees, inlined }. The
+ * callees map functions to calls, and `inlined` is such a map of lines again.
  */
 export function annotate(view, fn) {
   const lines = new Map();
@@ -67,11 +68,12 @@ export function annotate(view, fn) {
       }
     });
   }
-  for (const [stack, count] of callSites(view)) {
+  for (const [stack, count, isTailCall] of callSites(view)) {
     const counted = new Set();
     visitPlaces(view.table, stack, fn, lines, (path, passed) => {
       if (passed !== 1) return;
-      addTo(path.at(-1).callees, view.table.fn[stack], count);
+      addTo(path.at(-1)[isTailCall ? "tailCallees" : "callees"], view.table.fn[stack], count);
+      if (isTailCall) return;
       for (const line of path.filter((other) => !counted.has(other))) {
         line.calls += count;
         counted.add(line);

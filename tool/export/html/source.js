@@ -58,10 +58,14 @@ function inlinedText(name, path, line, text) {
 }
 
 /** What a line calls and has inlined. One callee that the line itself names needs no row. */
-function addBelow(addRow, { file, line, callees, inlined }, depth) {
+function addBelow(addRow, { file, line, callees, tailCallees, inlined }, depth) {
   for (const [callee, calls] of [...callees].sort((a, b) => b[1] - a[1])) {
     if (callees.size > 1 || !file?.lines[line]?.includes(fittingName(callee, 0)))
       addRow({ class: "below" }, { calls }, "", `→ ${fittingName(callee, NAME_LETTERS)}`, depth);
+  }
+  for (const [callee, calls] of tailCallees) {
+    const text = `→ ${fittingName(callee, NAME_LETTERS)}, by tail calls: ${formatCount(calls)}`;
+    addRow({ class: "below" }, {}, "", text, depth);
   }
   for (const inner of [...inlined.values()].sort((a, b) => a.fn - b.fn || a.line - b.line)) {
     if (!inner.total && !inner.calls) continue;
@@ -166,30 +170,21 @@ function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
   const titles = [...weightTitles(), ...(hasCalls ? ["Calls"] : []), "Address"];
   const most = weights.reduce((max, [, total]) => Math.max(max, total), 0);
   const { table, addRow } = listing("Instructions", titles, name, most);
-  const made = rows.map(({ address, text, isTarget, followsGap, calls, source }, i) => {
-    const last = i === 0 || followsGap ? [] : rows[i - 1].source;
-    const differs = source.findIndex((place, depth) => String(place) !== String(last[depth]));
-    const first = differs < 0 && source.length < last.length ? source.length - 1 : differs;
-    let gap = followsGap && "gap";
-    for (let depth = first; depth >= 0 && depth < source.length; depth++, gap = "") {
-      const [, path, line, words] = source[depth];
-      const shown = depth ? inlinedText(...source[depth]) : words.trim();
-      addRow(
-        { class: `below ${gap || ""}` },
-        {},
-        depth ? "" : `${baseName(path)}:${line}`,
-        shown,
-        depth,
-      );
-    }
+  const made = rows.map(({ address, text, isTarget, followsGap, calls, lines }, i) => {
+    // Above it come those of its lines that differ from the last one's.
+    const last = i === 0 || followsGap ? [] : rows[i - 1].lines;
+    const differs = lines.findIndex((line, depth) => line !== last[depth]);
+    const first = differs < 0 && lines.length < last.length ? lines.length - 1 : differs;
+    const above = (first < 0 ? [] : lines.slice(first)).map((line, k) => {
+      const [owner, file, number, words] = profile.instructionLines[line];
+      const shown =
+        first + k ? inlinedText(owner, file, number, words) : `${file}:${number}  ${words.trim()}`;
+      return addRow({ class: "below" }, {}, "", shown, first + k);
+    });
     const [self, total] = weights[i];
-    return addRow(
-      { class: gap },
-      { self, total, calls },
-      address,
-      `${isTarget ? ">" : " "} ${text}`,
-      2,
-    );
+    const row = addRow({}, { self, total, calls }, address, `${isTarget ? ">" : " "} ${text}`, 1);
+    (above[0] ?? row).classList.toggle("gap", followsGap);
+    return row;
   });
   host.replaceChildren(table);
   revealRow(made[weights.reduce((best, [self], i) => (self > weights[best][0] ? i : best), 0)]);
