@@ -6,15 +6,27 @@
 
 enum { MOST_DEPTH = 64 }; /* what is inlined deeper is only in the totals */
 
+/* The function's frame is at `place` in the stack, and those inlined in it begin at `innermost`. */
+static struct occurrence occurrence_at(const struct scales *scales, uint32_t number,
+                                       size_t innermost, size_t place, int64_t weight,
+                                       int64_t calls)
+{
+    struct stack stack = profile_stack(scales->profile, number);
+    int64_t total = scales->type->is_arcs && place > 0 ? 0 : weight;
+    struct callee callee = {scales->profile->frames.items[stack.frames[0]].function,
+                            scales->is_tail_call[number], innermost == 1 ? calls : 0};
+    struct cost cost = {innermost == 0 ? total : 0, total, callee.is_tail_call ? 0 : callee.calls};
+    return (struct occurrence){
+        number, {stack.frames + innermost, place + 1 - innermost}, cost, callee};
+}
+
 void occurrences_visit(const struct scales *scales, uint32_t function,
                        void (*visit)(const struct occurrence *occurrence, void *context),
                        void *context)
 {
     const struct profile *profile = scales->profile;
-    const struct sample_type *type = scales->type;
-    const struct sample_type *calls_type = profile_find_type(profile, TYPE_CALLS);
-    int64_t *weights = profile_stack_weights(profile, type);
-    int64_t *calls = calls_type ? profile_stack_weights(profile, calls_type) : NULL;
+    int64_t *weights = profile_stack_weights(profile, scales->type);
+    int64_t *calls = summary_calls_by_stack(profile);
     for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++) {
         struct stack stack = profile_stack(profile, s);
         for (size_t i = 0, innermost = 0; i < stack.depth; i++) {
@@ -22,17 +34,10 @@ void occurrences_visit(const struct scales *scales, uint32_t function,
                 innermost = i;
             if (profile->frames.items[stack.frames[i]].function != function)
                 continue;
-            int64_t weight = type->is_arcs && i > 0 ? 0 : weights[s];
-            struct callee callee = {profile->frames.items[stack.frames[0]].function,
-                                    scales->is_tail_call[s],
-                                    calls && innermost == 1 ? calls[s] : 0};
-            struct cost cost = {innermost == 0 ? weight : 0, weight,
-                                callee.is_tail_call ? 0 : callee.calls};
-            if (weight || callee.calls)
-                visit(
-                    &(struct occurrence){
-                        s, {stack.frames + innermost, i + 1 - innermost}, cost, callee},
-                    context);
+            struct occurrence occurrence =
+                occurrence_at(scales, s, innermost, i, weights[s], calls[s]);
+            if (occurrence.cost.total || occurrence.callee.calls)
+                visit(&occurrence, context);
         }
     }
     free(calls);

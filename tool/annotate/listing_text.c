@@ -55,10 +55,11 @@ static char *without_tabs(const char *text)
 {
     char *plain = allocate(strlen(text) + 1, TAB_COLUMNS);
     size_t length = 0;
-    for (const char *c = text; *c; c++)
-        do
-            plain[length++] = *c == '\t' ? (char)' ' : *c;
-        while (*c == '\t' && length % TAB_COLUMNS != 0);
+    for (const char *c = text; *c; c++) {
+        size_t width = *c == '\t' ? TAB_COLUMNS - length % TAB_COLUMNS : 1;
+        memset(plain + length, *c == '\t' ? ' ' : *c, width);
+        length += width;
+    }
     return plain;
 }
 

@@ -1,6 +1,7 @@
 #include "tool/annotate/tail_calls.h"
 
 #include "tool/base/text.h"
+#include "tool/model/summary.h"
 #include "tool/symbol/code.h"
 
 #include <string.h>
@@ -51,10 +52,7 @@ bool *tail_calls_of(const struct profile *profile, struct symbolizer *symbolizer
 {
     size_t count = profile_stack_count(profile);
     bool *is_tail = allocate(count, sizeof *is_tail);
-    const struct sample_type *type = profile_find_type(profile, TYPE_CALLS);
-    if (!type)
-        return is_tail;
-    int64_t *calls = profile_stack_weights(profile, type);
+    int64_t *calls = summary_calls_by_stack(profile);
     enum verdict *verdicts = allocate(count, sizeof *verdicts);
     bool *has_direct =
         allocate(profile->frames.count, sizeof *has_direct); /* by the site's frame */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static int64_t *calls_by_stack(const struct profile *profile)
+int64_t *summary_calls_by_stack(const struct profile *profile)
 {
     const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
     return calls ? profile_stack_weights(profile, calls)
@@ -17,7 +17,7 @@ struct cost *summary_by_group(const struct profile *profile, const struct sample
     struct cost *costs = allocate(group_count, sizeof *costs);
     uint32_t *last_stack = allocate(group_count, sizeof *last_stack);
     int64_t *weights = profile_stack_weights(profile, type);
-    int64_t *calls = calls_by_stack(profile);
+    int64_t *calls = summary_calls_by_stack(profile);
     for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++) {
         struct stack stack = profile_stack(profile, s);
         struct cost *leaf = &costs[group_of[stack.frames[0]]];
@@ -43,7 +43,7 @@ static void add_edges(struct summary *summary, const struct profile *profile,
     struct keys pairs = {0};
     ARRAY(uint32_t) last_stack = {0};
     int64_t *weights = profile_stack_weights(profile, type);
-    int64_t *calls = calls_by_stack(profile);
+    int64_t *calls = summary_calls_by_stack(profile);
     for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++) {
         struct stack stack = profile_stack(profile, s);
         size_t reach = weights[s] && !type->is_arcs ? stack.depth : weights[s] || calls[s] ? 2 : 0;

@@ -33,6 +33,9 @@ struct cost *summary_by_group(const struct profile *profile, const struct sample
                               const uint32_t *group_of, size_t group_count)
     __attribute__((returns_nonnull));
 
+/* Returns, for free(), each stack's calls; all 0 if the profile has none. */
+int64_t *summary_calls_by_stack(const struct profile *profile) __attribute__((returns_nonnull));
+
 /* Whether the weights come with callers. Those from a gmon.out do not, so totals say little. */
 bool summary_has_stacks(const struct profile *profile, const struct sample_type *type);
 
