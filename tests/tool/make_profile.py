@@ -1,4 +1,5 @@
 """Writes the profile.proto that standard input describes: see make_profile in common.sh.
+After a frame's START, @SYMBOL gives its system name.
 
 It shares no code with the command, so that a mistake in one shows against the other.
 """
@@ -38,9 +39,9 @@ def stack(text):
     chains = []
     for frame in filter(None, text.split(b";")):
         parts = frame.removeprefix(b"+").split(b"@")
-        defaults = [b"", b"" if frame.startswith(b"[") else b"app", b"", b"0", b"0"]
-        name, module, file, line, start = parts + defaults[len(parts):]
-        names = string(name), string(name) if module else 0
+        defaults = [b"", b"" if frame.startswith(b"[") else b"app", b"", b"0", b"0", parts[0]]
+        name, module, file, line, start, symbol = parts + defaults[len(parts):]
+        names = string(name), string(symbol) if module else 0
         function = identify(functions, (*names, string(file), int(start)))
         if not frame.startswith(b"+"):
             chains.append([identify(mappings, string(b"/absent/" + module)) if module else 0])

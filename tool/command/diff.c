@@ -3,8 +3,8 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/export/export.h"
-#include "tool/model/runs.h"
 #include "tool/report/diff_print.h"
+#include "tool/report/missing_data.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -35,45 +35,45 @@ static const struct sample_type *checked_type(const struct profile *profile, con
     const struct sample_type *type = profile_match_type(profile, name);
     if (!type)
         fatal("%s: it has no sample type '%s'", path, name);
-    for (size_t i = 0; i < profile->losses.count; i++)
-        warn("%s: not recorded: %" PRId64 " %s", path, profile->losses.items[i].count,
-             profile->losses.items[i].what);
     return type;
 }
 
-/* Where a profile has counted calls, from least to most. */
-enum counted { COUNTED_NOWHERE, COUNTED_IN_LIBRARIES, COUNTED_IN_EXECUTABLE };
-
-static enum counted calls_in(const struct profile *profile)
+static bool is_allowed(const char *text, const words *allowed)
 {
-    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
-    if (!calls || calls->total == 0)
-        return COUNTED_NOWHERE;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
-        if (calls->values[i] > 0 &&
-            profile_function_of(profile, stack.frames[0])->module == profile->executable)
-            return COUNTED_IN_EXECUTABLE;
-    }
-    return COUNTED_IN_LIBRARIES;
+    for (size_t i = 0; i < allowed->count; i++)
+        if (allowed->items[i][0] && strstr(text, allowed->items[i]))
+            return true;
+    return false;
 }
 
-/* Missing data must not let a gate pass, so it is fatal there. With no gate it is a warning. */
-static void check_data(const struct diff *diff)
+/* Missing data must not let a gate pass, so it is fatal there. With no gate it is a warning. What
+ * OLD lacks can only make a gate stricter. */
+static void check_data(const struct diff *diff, const struct unfiltered *before,
+                       const words *allowed)
 {
+    const struct profile *old = diff->profiles[OLD];
+    for (size_t i = 0; i < old->losses.count; i++)
+        warn("%s: not recorded: %" PRId64 " %s", diff->paths[OLD], old->losses.items[i].count,
+             old->losses.items[i].what);
+    if (before->totals[OLD] == 0)
+        warn("%s: it has no weight in '%s'%s", diff->paths[OLD], diff->types[OLD]->name,
+             diff->types[OLD]->is_arcs ? MISSING_CALLS_CURE : "");
+
     bool is_gate = diff->limits.function >= 0 || diff->limits.total >= 0;
-    bool is_calls = diff->types[NEW]->is_arcs;
-    bool is_work = is_calls || diff->types[NEW]->id == TYPE_CPU;
-    for (enum side side = OLD; side < SIDES; side++)
-        if (diff->types[side]->total == 0)
-            (is_gate && is_work && side == NEW ? fatal : warn)(
-                "%s: it has no weight in '%s'%s", diff->paths[side], diff->types[side]->name,
-                is_calls ? "; compile and link the program with -pg to count them" : "");
-    if (is_work && diff->types[NEW]->total > 0 &&
-        calls_in(diff->profiles[OLD]) > calls_in(diff->profiles[NEW]))
-        (is_gate ? fatal : warn)("%s: its program counted no calls, but that of %s did; compile "
-                                 "and link both with -pg",
-                                 diff->paths[NEW], diff->paths[OLD]);
+    bool fails = false;
+    remarks list = {0};
+    missing_data_add(&list, diff, before);
+    for (size_t i = 0; i < list.count; i++) {
+        const struct remark *remark = &list.items[i];
+        bool is_fatal =
+            is_gate && (remark->flags & REMARK_WARNS) && !is_allowed(remark->text, allowed);
+        warn("%s: %s%s", diff->paths[NEW], remark->text,
+             is_fatal ? "; or see --allow-missing" : "");
+        fails |= is_fatal;
+    }
+    remarks_free(&list);
+    if (fails)
+        status_fail();
 }
 
 static int run_diff(int count, char **arguments)
@@ -88,6 +88,7 @@ static int run_diff(int count, char **arguments)
     const char *fail_over = NULL;
     struct filter filter = {0};
     words binaries = {0};
+    words allowed = {0};
     const struct command_option options[] = {
         {"format", 0, "FORMAT", "text (the default), json, markdown, svg or html",
          .value = &format},
@@ -98,6 +99,8 @@ static int run_diff(int count, char **arguments)
          .value = &fail_over},
         {"fail-over-total", 0, "N%", "status 1 if the total grew by over N%",
          .value = &fail_over_total},
+        {"allow-missing", 0, "TEXT", "judge despite missing data whose message has this text",
+         .values = &allowed},
         OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
         {0},
@@ -131,10 +134,12 @@ static int run_diff(int count, char **arguments)
                         .limits = limits,
                         .paths = paths.items,
                         .filters = filters};
-    check_data(&diff);
-    filter_apply_all(&filter, (struct profile *[]){old, new}, diff.types, 2);
-    runs_average(old);
-    runs_average(new);
+    diff_start(&diff);
+    struct unfiltered before =
+        missing_data_before_filters(&diff, filter.patterns[FILTER_PROCESS].count > 0);
+    filter_apply_all(&filter, diff.profiles, diff.types, SIDES);
+    check_data(&diff, &before, &allowed);
+    free(before.uncounted);
     diff_find(&diff);
     bool fails = diff.over_count > 0 || diff.all.is_over;
     FILE *out = output_open(NULL);
@@ -145,6 +150,7 @@ static int run_diff(int count, char **arguments)
     profile_free(new);
     profile_free(old);
     free(backwards.items);
+    free(allowed.items);
     free(binaries.items);
     filter_free(&filter);
     free(paths.items);
@@ -162,7 +168,7 @@ const struct command diff_command = {
         "and fails no gate. Calls are exact, so with --sample calls the same work always\n"
         "gives the same answer. svg is a differential flame graph, and html a report of\n"
         "both profiles to explore in a browser. Profiles of 'mcount run --repeat' are\n"
-        "compared per run.\n",
+        "compared per run. With a limit, data that NEW lacks gives status 2.\n",
     .example = "mcount diff --sample calls --fail-over 5% main.pprof branch.pprof",
     .run = run_diff,
 };

@@ -6,6 +6,7 @@
 #include "tool/model/build.h"
 #include "tool/model/mine.h"
 #include "tool/model/sampling.h"
+#include "tool/report/diff_noise.h"
 #include "tool/report/diff_print.h"
 #include "tool/report/diff_table.h"
 #include "tool/report/remarks.h"
@@ -14,9 +15,9 @@
 
 struct pairing {
     const struct diff *diff;
-    const struct profile *const *sides;
+    struct profile *const *sides;
     struct profile *both;
-    uint32_t *functions[SIDES]; /* each side's function numbers, mapped to those in `both` */
+    uint32_t *functions; /* the number in `both` of each match */
     /* By function. `both` lacks the paths and addresses that decide it, so the sides are asked. */
     bool *is_mine, *is_mine_on[SIDES];
 };
@@ -39,17 +40,6 @@ static void add_common_types(const struct pairing *pairing)
     }
 }
 
-/* A type in which a sample weighs 1 if it has any weight. Its values are for free(). */
-static struct sample_type any_weight(const struct profile *profile)
-{
-    struct sample_type any = {"", "", TYPE_FOREIGN,
-                              .values = allocate(profile->samples.count, sizeof(int64_t))};
-    for (size_t type = 0; type < profile->types.count; type++)
-        for (size_t i = 0; i < profile->samples.count; i++)
-            any.values[i] |= profile->types.items[type].values[i] > 0;
-    return any;
-}
-
 static uint32_t add_module(struct profile *both, const char *name)
 {
     return profile_add_module(both, &(struct module){.path = name, .build_id = ""});
@@ -57,22 +47,13 @@ static uint32_t add_module(struct profile *both, const char *name)
 
 static void add_functions(struct pairing *pairing)
 {
-    struct sample_type any[] = {any_weight(pairing->sides[OLD]), any_weight(pairing->sides[NEW])};
-    matches found = matching_functions(
-        pairing->sides, (const struct sample_type *[]){&any[OLD], &any[NEW]}, pairing->functions);
-    uint32_t *numbers = allocate(found.count + 1, sizeof *numbers);
-    for (size_t i = 0; i < found.count; i++) {
-        struct function function = *found.items[i].function;
-        function.module = add_module(pairing->both, found.items[i].module);
-        numbers[i] = profile_add_function(pairing->both, &function);
+    const struct matching *matching = &pairing->diff->matching;
+    pairing->functions = allocate(matching->list.count, sizeof *pairing->functions);
+    for (size_t i = 0; i < matching->list.count; i++) {
+        struct function function = matching->list.items[i].function;
+        function.module = add_module(pairing->both, matching->list.items[i].module);
+        pairing->functions[i] = profile_add_function(pairing->both, &function);
     }
-    for (enum side side = OLD; side < SIDES; side++) {
-        for (size_t i = 0; i < pairing->sides[side]->functions.count; i++)
-            pairing->functions[side][i] = numbers[pairing->functions[side][i]];
-        free(any[side].values);
-    }
-    free(numbers);
-    free(found.items);
 }
 
 static void find_mine(struct pairing *pairing)
@@ -93,12 +74,13 @@ static uint32_t add_stack(const struct pairing *pairing, enum side side, uint32_
     uint32_t *frames = allocate(stack.depth, sizeof *frames);
     for (size_t i = 0; i < stack.depth; i++) {
         const struct frame *frame = &pairing->sides[side]->frames.items[stack.frames[i]];
-        pairing->is_mine[pairing->functions[side][frame->function]] |=
-            pairing->is_mine_on[side][frame->function];
-        frames[i] = profile_add_frame(
-            pairing->both, &(struct frame){.file = frame->file,
-                                           .function = pairing->functions[side][frame->function],
-                                           .is_inlined = frame->is_inlined});
+        uint32_t function =
+            pairing->functions[pairing->diff->matching.numbers[side][frame->function]];
+        pairing->is_mine[function] |= pairing->is_mine_on[side][frame->function];
+        frames[i] =
+            profile_add_frame(pairing->both, &(struct frame){.file = frame->file,
+                                                             .function = function,
+                                                             .is_inlined = frame->is_inlined});
     }
     uint32_t added = profile_add_stack(pairing->both, frames, stack.depth);
     free(frames);
@@ -160,15 +142,13 @@ static void describe_types(json_t *data, const struct profile *both, const struc
             other.types[side] = type_of(chosen, side, both->types.items[i].name);
         }
         bool is_chosen = other.types[NEW] == chosen->types[NEW];
-        if (!is_chosen)
-            diff_find(&other);
+        other.all = diff_of_totals(other.types);
         describe_type(json_array_get(json_object_get(data, "types"), i),
                       is_chosen ? chosen : &other);
-        diff_free(&other);
     }
 }
 
-/* The functions that are over the limit. They have grown, so NEW has each of them. */
+/* The functions that are over the limit. */
 static json_t *over_list(const struct pairing *pairing)
 {
     const struct diff *diff = pairing->diff;
@@ -177,8 +157,7 @@ static json_t *over_list(const struct pairing *pairing)
         const struct change *change = &diff->list.items[i];
         if (change->is_over)
             json_array_append_new(
-                list, json_integer(pairing->functions[NEW][change->function -
-                                                           pairing->sides[NEW]->functions.items]));
+                list, json_integer(pairing->functions[change->match - diff->matching.list.items]));
     }
     return list;
 }
@@ -245,8 +224,7 @@ void diff_html(const struct diff *diff, size_t top, FILE *out)
     html_write(data, text, out);
     free(text);
     json_decref(data);
-    free(pairing.functions[OLD]);
-    free(pairing.functions[NEW]);
+    free(pairing.functions);
     free(pairing.is_mine_on[OLD]);
     free(pairing.is_mine_on[NEW]);
     free(pairing.is_mine);

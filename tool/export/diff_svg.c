@@ -5,6 +5,7 @@
 #include "tool/export/origin.h"
 #include "tool/export/svg.h"
 #include "tool/model/build.h"
+#include "tool/report/diff_noise.h"
 #include "tool/report/diff_table.h"
 
 #include <math.h>
@@ -29,7 +30,8 @@ static void add_side(struct profile *both, const struct diff *diff, enum side si
         size_t depth = diff->types[side]->is_arcs && stack.depth > 2 ? 2 : stack.depth;
         uint32_t *frames = allocate(depth, sizeof *frames);
         for (size_t i = 0; i < depth; i++)
-            frames[i] = diff->numbers[side][profile->frames.items[stack.frames[i]].function];
+            frames[i] =
+                diff->matching.numbers[side][profile->frames.items[stack.frames[i]].function];
         size_t sample = profile_add_sample(both, profile_add_stack(both, frames, depth), tags);
         profile_add_weight(both, sample, side, weights[s]);
         free(frames);
@@ -45,8 +47,8 @@ static struct profile *union_of(const struct diff *diff)
     struct profile *both = profile_new();
     for (size_t i = 0; i < COUNT_OF(types); i++)
         profile_add_type(both, types[i], "", &(size_t){0}, &(struct error){""});
-    for (uint32_t i = 0; i < diff->functions.count; i++) {
-        struct function function = {.name = diff->functions.items[i].function->name,
+    for (uint32_t i = 0; i < diff->matching.list.count; i++) {
+        struct function function = {.name = diff->matching.list.items[i].function.name,
                                     .system_name = "",
                                     .file = "",
                                     .line = i + 1};

@@ -1,17 +1,12 @@
 #include "tool/report/diff.h"
 
 #include "tool/base/amount.h"
-#include "tool/model/sampling.h"
+#include "tool/report/diff_noise.h"
 #include "tool/report/namesakes.h"
+#include "tool/report/split_calls.h"
 
 #include <math.h>
 #include <string.h>
-
-/* However long the run, a function's time varies against that of the rest, above all when it shares
- * caches with other programs. This relative standard deviation comes from bench/gate. */
-static const double MACHINE_NOISE = 0.13;
-
-enum { MOST_INDEPENDENT_RUNS = 4 };
 
 /* A change is folded away if the largest is this many times its size. */
 enum { FOLD_RATIO = 50 };
@@ -29,7 +24,7 @@ struct link {
 
 struct node {
     struct figures figures;
-    double self_spread[SIDES], total_spread[SIDES];
+    struct variation variations[SIDES];
     uint32_t last_stack[SIDES];
     const struct link *by_self, *by_total; /* to the callers that account for the most */
     int64_t most_in_a_callee; /* the most of its change in total that is in one callee */
@@ -60,7 +55,8 @@ static void add_stack(struct graph *graph, const struct diff *diff, enum side si
     bool is_at_leaf = true;
     uint32_t callee = 0;
     for (size_t i = 0; i < stack.depth; i++) {
-        uint32_t function = diff->numbers[side][profile->frames.items[stack.frames[i]].function];
+        uint32_t function =
+            diff->matching.numbers[side][profile->frames.items[stack.frames[i]].function];
         if (i > 0 && (is_arc || function != callee)) {
             struct link *link = link_of(graph, function, callee);
             amount_add(&link->figures.self[side], is_at_leaf ? weight : 0);
@@ -71,6 +67,7 @@ static void add_stack(struct graph *graph, const struct diff *diff, enum side si
                 return;
         }
         struct node *node = &graph->nodes[callee = function];
+        amount_add(&node->figures.self[side], i == 0 ? weight : 0);
         amount_add(&node->figures.total[side], node->last_stack[side] != number ? weight : 0);
         node->last_stack[side] = number;
     }
@@ -100,76 +97,33 @@ static void find_callers(struct graph *graph)
     }
 }
 
+/* The node after those of the matches is the whole profile. */
+static void average_runs(struct graph *graph, const struct diff *diff, enum side side)
+{
+    size_t count = diff->matching.list.count;
+    struct variation *variations =
+        runs_variations(diff->profiles[side], diff->types[side], diff->matching.numbers[side],
+                        count, diff->wholes[side].deviations);
+    for (size_t i = 0; i <= count; i++)
+        graph->nodes[i].variations[side] = variations[i];
+    free(variations);
+    runs_average(diff->profiles[side]);
+}
+
 static struct graph graph_of(const struct diff *diff)
 {
-    struct graph graph = {.nodes = allocate(diff->functions.count, sizeof *graph.nodes)};
+    struct graph graph = {.nodes = allocate(diff->matching.list.count + 1, sizeof *graph.nodes)};
     for (enum side side = OLD; side < SIDES; side++) {
+        average_runs(&graph, diff, side);
         int64_t *weights = profile_stack_weights(diff->profiles[side], diff->types[side]);
         for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(diff->profiles[side]); i++)
             if (weights[i] > 0)
                 add_stack(&graph, diff, side, i, weights[i]);
         free(weights);
-        for (size_t i = 0; i < diff->functions.count; i++)
-            graph.nodes[i].figures.self[side] = diff->functions.items[i].weights[side];
-        for (size_t i = 0; i < diff->types[side]->spreads.count; i++) {
-            struct spread spread = diff->types[side]->spreads.items[i];
-            if (spread.total > 0) {
-                graph.nodes[diff->numbers[side][i]].self_spread[side] += spread.self;
-                graph.nodes[diff->numbers[side][i]].total_spread[side] += spread.total;
-            }
-        }
     }
     keys_free(&graph.link_keys);
     find_callers(&graph);
     return graph;
-}
-
-double diff_margin(const struct diff *diff, const int64_t weights[SIDES])
-{
-    double variance = 0;
-    for (enum side side = OLD; side < SIDES; side++)
-        variance += sampling_variance(diff->profiles[side], diff->types[side], weights[side]);
-    return DIFF_DEVIATIONS * sqrt(variance);
-}
-
-/* The variance of the mean of a side's runs, beyond what sampling explains. Consecutive runs share
- * the state of the machine, so at most MOST_INDEPENDENT_RUNS count. The last factor allows for the
- * spread of a few runs being too low by chance. */
-static double variance_between_runs(const struct diff *diff, enum side side, int64_t weight,
-                                    double spread)
-{
-    double runs = (double)diff->profiles[side]->averaged;
-    if (runs < 2)
-        return 0;
-    double by_sampling = runs * sampling_variance(diff->profiles[side], diff->types[side], weight);
-    return fmax(0, spread - by_sampling) / fmin(runs, MOST_INDEPENDENT_RUNS) *
-           pow(1 + 2 / (runs - 1), 2);
-}
-
-/* A single run is taken to vary as each of the other side's runs does. */
-static double margin_with_spread(const struct diff *diff, const int64_t weights[SIDES],
-                                 const double spreads[SIDES])
-{
-    double variance = 0;
-    for (enum side side = OLD; side < SIDES; side++) {
-        double alike =
-            diff->profiles[SIDES - 1 - side]->averaged
-                ? 1
-                : 1 + fmin((double)diff->profiles[side]->averaged, MOST_INDEPENDENT_RUNS);
-        variance += alike * variance_between_runs(diff, side, weights[side], spreads[side]);
-    }
-    return hypot(diff_margin(diff, weights), DIFF_DEVIATIONS * sqrt(variance));
-}
-
-static double gate_margin(const struct diff *diff, const int64_t weights[SIDES],
-                          const double spreads[SIDES])
-{
-    if (diff_is_per_run(diff))
-        return margin_with_spread(diff, weights, spreads);
-    double sampling = diff_margin(diff, weights);
-    double old = (double)weights[OLD];
-    double against_rest = old * (1 - old / fmax(1, (double)diff->all.self[OLD]));
-    return sampling > 0 ? hypot(sampling, DIFF_DEVIATIONS * MACHINE_NOISE * against_rest) : 0;
 }
 
 /* The limit is rounded to millionths of a percent, so that growth of exactly the limit passes. */
@@ -179,21 +133,22 @@ static bool exceeds(const struct diff *diff, int64_t growth, double limit)
            (long double)growth * 1e8L > roundl(limit * 1e6L) * (long double)diff->all.self[OLD];
 }
 
-static void judge(const struct diff *diff, struct change *change, const double spreads[SIDES],
-                  double limit)
+static void judge(const struct diff *diff, struct change *change, double margin, double limit)
 {
     int64_t growth = growth_of(change->self);
     if (!exceeds(diff, growth, limit))
         return;
-    change->is_over = (double)growth > gate_margin(diff, change->self, spreads);
+    change->is_over = (double)growth > margin;
     change->is_doubtful = !change->is_over;
 }
 
-static bool stands_out(const struct diff *diff, const int64_t weights[SIDES],
-                       const double spreads[SIDES], int64_t least)
+static bool stands_out(const struct diff *diff, const int64_t weights[SIDES], double old_variance,
+                       double new_variance, int64_t least)
 {
     int64_t size = llabs(growth_of(weights));
-    return size >= least && (double)size > margin_with_spread(diff, weights, spreads);
+    return size >= least &&
+           (double)size >
+               diff_margin_of_runs(diff, weights, (double[]){old_variance, new_variance});
 }
 
 static int largest_first(const void *left, const void *right)
@@ -205,19 +160,21 @@ static int largest_first(const void *left, const void *right)
     return order ? order : strcmp(a->display_name, b->display_name);
 }
 
-static void add_change(struct diff *diff, const struct node *node, const struct namesake *own,
+static void add_change(struct diff *diff, const struct node *node, size_t number,
                        const struct namesake *names, int64_t least)
 {
-    struct change change = {.function = own->function,
-                            .module = own->module,
+    const struct namesake *own = &names[number];
+    const struct variation *varies = node->variations;
+    struct change change = {.match = &diff->matching.list.items[number],
                             .display_name = keys_intern(&diff->display_names, own->display_name)};
     memcpy(change.self, node->figures.self, sizeof change.self);
     memcpy(change.total, node->figures.total, sizeof change.total);
     if (own->function->kind != FUNCTION_SPECIAL)
-        judge(diff, &change, node->self_spread, diff->limits.function);
+        judge(diff, &change, diff_margin_of_function(diff, change.self, varies),
+              diff->limits.function);
     bool in_self = change.is_over || change.is_doubtful ||
-                   stands_out(diff, change.self, node->self_spread, least);
-    bool in_total = stands_out(diff, change.total, node->total_spread, least);
+                   stands_out(diff, change.self, varies[OLD].self, varies[NEW].self, least);
+    bool in_total = stands_out(diff, change.total, varies[OLD].total, varies[NEW].total, least);
     bool is_from_one_callee =
         (double)node->most_in_a_callee >= 0.8 * (double)llabs(growth_of(change.total));
     change.is_notable = in_self || (in_total && !is_from_one_callee);
@@ -230,41 +187,63 @@ static void add_change(struct diff *diff, const struct node *node, const struct 
     ARRAY_ADD(diff->list, change);
 }
 
+void diff_start(struct diff *diff)
+{
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = diff->profiles[side];
+        const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+        double runs = (double)runs_count(profile);
+        struct whole *whole = &diff->wholes[side];
+        *whole = (struct whole){(double)diff->types[side]->total / runs,
+                                calls ? (double)calls->total / runs : 0,
+                                .deviations = runs_deviations(profile, diff->types[side])};
+        for (int64_t i = 0; i <= profile->runs && runs > 1; i++)
+            whole->variance += pow(whole->deviations[i], 2) / (runs - 1);
+    }
+}
+
+struct change diff_of_totals(const struct sample_type *const types[SIDES])
+{
+    return (struct change){.display_name = "[all]",
+                           .caller_display_name = "",
+                           .self = {types[OLD]->total, types[NEW]->total},
+                           .total = {types[OLD]->total, types[NEW]->total}};
+}
+
 void diff_find(struct diff *diff)
 {
-    diff->all = (struct change){.display_name = "[all]", .caller_display_name = ""};
-    for (enum side side = OLD; side < SIDES; side++)
-        diff->all.self[side] = diff->all.total[side] = diff->types[side]->total;
+    diff->matching = matching_of(diff->profiles, diff->types);
+    split_calls_count_once(diff->profiles, &diff->matching);
+    size_t count = diff->matching.list.count;
+    struct graph graph = graph_of(diff);
+    const struct variation *varies = graph.nodes[count].variations;
+    diff->all = diff_of_totals(diff->types);
     judge(diff, &diff->all,
-          (double[]){diff->types[OLD]->total_spread, diff->types[NEW]->total_spread},
+          diff_margin_of_runs(diff, diff->all.self, (double[]){varies[OLD].self, varies[NEW].self}),
           diff->limits.total);
 
-    matches found = matching_functions(diff->profiles, diff->types, diff->numbers);
-    diff->functions = found;
-    struct namesake *names = allocate(found.count, sizeof *names);
+    struct namesake *names = allocate(count, sizeof *names);
     int64_t largest = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        names[i] =
-            (struct namesake){.function = found.items[i].function, .module = found.items[i].module};
-        largest = MAX(largest, llabs(growth_of(found.items[i].weights)));
+    for (size_t i = 0; i < count; i++) {
+        const struct match *match = &diff->matching.list.items[i];
+        names[i] = (struct namesake){.function = &match->function, .module = match->module};
+        largest = MAX(largest, llabs(growth_of(graph.nodes[i].figures.self)));
     }
-    namesakes_distinguish(names, found.count, false);
-
-    struct graph graph = graph_of(diff);
-    for (size_t i = 0; i < found.count; i++)
+    namesakes_distinguish(names, count, false);
+    for (size_t i = 0; i < count; i++)
         if (growth_of(graph.nodes[i].figures.self) || growth_of(graph.nodes[i].figures.total))
-            add_change(diff, &graph.nodes[i], &names[i], names, largest / FOLD_RATIO);
+            add_change(diff, &graph.nodes[i], i, names, largest / FOLD_RATIO);
     sort(diff->list.items, diff->list.count, sizeof(struct change), largest_first);
     free(graph.links.items);
     free(graph.nodes);
-    namesakes_free(names, found.count);
+    namesakes_free(names, count);
 }
 
 void diff_free(struct diff *diff)
 {
     free(diff->list.items);
-    free(diff->numbers[OLD]);
-    free(diff->numbers[NEW]);
-    free(diff->functions.items);
+    free(diff->wholes[OLD].deviations);
+    free(diff->wholes[NEW].deviations);
+    matching_free(&diff->matching);
     keys_free(&diff->display_names);
 }

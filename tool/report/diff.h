@@ -4,18 +4,14 @@
 
 #include "tool/report/matching.h"
 
-/* Noise exceeds this many standard deviations, in a given direction, once in 200 times. */
-#define DIFF_DEVIATIONS 2.6
-
 /* In percent of the old total; negative for none. */
 struct limits {
     double function, total;
 };
 
 struct change {
-    const struct function *function; /* as in struct match; NULL for the whole profile */
-    const char *module;
-    const char *display_name; /* the name, with its place if other functions have the name too */
+    const struct match *match; /* NULL for the whole profile */
+    const char *display_name;  /* the name, with its place if other functions have the name too */
     /* The caller that accounts for most of the change, or "". */
     const char *caller, *caller_display_name;
     int64_t self[SIDES], total[SIDES];
@@ -24,8 +20,15 @@ struct change {
     bool is_doubtful; /* over the limit, but within the margin */
 };
 
+/* A profile before the filters: the mean of its runs, and how they vary. */
+struct whole {
+    double weight, calls;
+    double variance;
+    double *deviations; /* as runs_deviations() gives them */
+};
+
 struct diff {
-    const struct profile *profiles[SIDES];
+    struct profile *profiles[SIDES];
     const struct sample_type *types[SIDES]; /* of one unit */
     struct limits limits;
     const char *const *paths; /* of the two files */
@@ -33,17 +36,19 @@ struct diff {
     struct change all;
     ARRAY(struct change) list; /* largest first, whether it grew or shrank */
     size_t over_count;         /* in the list */
-    uint32_t *numbers[SIDES];  /* as matching_functions() gives them */
-    matches functions;
+    struct whole wholes[SIDES];
+    struct matching matching;
     struct keys display_names;
 };
 
-/* Fills in the rest, given the profiles, types and limits. */
+/* These fill in the rest, given the profiles, types and limits. The filters go between them.
+ * diff_find() makes each profile's weights the mean of its runs. */
+void diff_start(struct diff *diff);
 void diff_find(struct diff *diff);
 void diff_free(struct diff *diff);
 
-/* How far two weights, one of each profile, may differ by the chance of sampling. 0 if exact. */
-double diff_margin(const struct diff *diff, const int64_t weights[SIDES]);
+/* The row for the whole profile, before it is judged. */
+struct change diff_of_totals(const struct sample_type *const types[SIDES]);
 
 /* Whether the weights of either side are the mean of several runs. */
 static inline bool diff_is_per_run(const struct diff *diff)

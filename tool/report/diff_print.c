@@ -90,8 +90,8 @@ void diff_json(const struct diff *diff, size_t top, FILE *out)
         const struct change *change = &diff->list.items[i];
         json_array_append_new(
             functions,
-            json_pack("{sososIsIsIsIso}", "name", json_text(change->function->name), "module",
-                      json_text(change->module), "old", (json_int_t)change->self[OLD], "new",
+            json_pack("{sososIsIsIsIso}", "name", json_text(change->match->function.name), "module",
+                      json_text(change->match->module), "old", (json_int_t)change->self[OLD], "new",
                       (json_int_t)change->self[NEW], "old_total", (json_int_t)change->total[OLD],
                       "new_total", (json_int_t)change->total[NEW], "caller",
                       json_text(change->caller)));

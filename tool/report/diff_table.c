@@ -2,6 +2,7 @@
 
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
+#include "tool/report/diff_noise.h"
 
 #include <stdio.h>
 

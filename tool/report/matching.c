@@ -1,156 +1,185 @@
 #include "tool/report/matching.h"
 
-#include "tool/base/amount.h"
-#include "tool/model/summary.h"
+#include "tool/report/stems.h"
 
-#include <limits.h>
 #include <string.h>
 
-enum { SAME_SYSTEM_NAME = 1, SAME_MODULE = 2, SAME_LINE = 4, WHOLE_PATH = INT_MAX };
+typedef ARRAY(const char *) names;
 
-/* What two functions must share besides the name. */
-struct rule {
-    int path_parts; /* at the end of the source file's path */
-    unsigned fields;
+/* The originals of both profiles, in sets that become the matches. */
+struct sets {
+    originals list;
+    size_t old_count;
+    uint32_t *partners;
+    uint32_t *leaders; /* each leads towards the last of its set, which is NEW's if any is */
+    struct keys *strings;
 };
 
-struct candidate {
-    struct match match;
-    enum side side;
-    uint32_t group; /* shared by those that are equal under the rule in force */
-};
-
-typedef ARRAY(struct candidate) candidates;
-
-static const char *path_end(const char *path, int parts)
+static uint32_t leader_of(const struct sets *sets, uint32_t place)
 {
-    const char *start = path + strlen(path);
-    while (start > path && parts > 0)
-        parts -= *--start == '/';
-    return start + (*start == '/');
-}
-
-static uint32_t group_of(struct keys *groups, const struct match *match, struct rule rule)
-{
-    const struct function *function = match->function;
-    char *key = format_string("%s\n%s\n%s\n%s\n%lu", function->name,
-                              path_end(function->file, rule.path_parts),
-                              rule.fields & SAME_SYSTEM_NAME ? function->system_name : "",
-                              rule.fields & SAME_MODULE ? match->module : "",
-                              rule.fields & SAME_LINE ? (unsigned long)function->line : 0);
-    uint32_t group = keys_add(groups, key, strlen(key));
-    free(key);
-    return group;
-}
-
-/* A profile of several builds of one program has a function once for each. Those are added up.
- * Returns each function's origin: its place in `list`, counted from 1. */
-static uint32_t *add_side(candidates *list, const struct profile *profile,
-                          const struct sample_type *type, enum side side)
-{
-    const struct rule identical = {WHOLE_PATH, SAME_SYSTEM_NAME | SAME_MODULE | SAME_LINE};
-    struct summary summary = summary_of(profile, type);
-    uint32_t *origins = allocate(profile->functions.count, sizeof *origins);
-    bool *is_caller = allocate(profile->functions.count, sizeof *is_caller);
-    for (size_t i = 0; i < summary.edges.count; i++)
-        is_caller[summary.edges.items[i].caller] = true;
-    struct keys groups = {0};
-    size_t first = list->count;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const struct function *function = &profile->functions.items[i];
-        const struct cost *cost = &summary.functions[i];
-        if (cost->total == 0 && cost->calls == 0 && !is_caller[i])
-            continue;
-        struct match match = {function, profile_module_name(profile, function), {0}, {0}};
-        size_t place = first + group_of(&groups, &match, identical);
-        origins[i] = match.origins[side] = (uint32_t)place + 1;
-        if (place >= list->count)
-            ARRAY_ADD(*list, (struct candidate){match, side, 0});
-        amount_add(&list->items[place].match.weights[side], cost->self);
-    }
-    keys_free(&groups);
-    free(is_caller);
-    summary_free(&summary);
-    return origins;
-}
-
-static int by_group_side_and_place(const void *left, const void *right)
-{
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-    int order = COMPARE(a->group, b->group);
-    order = order ? order : COMPARE(a->side, b->side);
-    order = order ? order : strcmp(a->match.function->file, b->match.function->file);
-    order = order ? order : COMPARE(a->match.function->line, b->match.function->line);
-    order = order ? order : strcmp(a->match.function->system_name, b->match.function->system_name);
-    return order ? order : strcmp(a->match.module, b->match.module);
-}
-
-static size_t end_of_run(const candidates *list, size_t place, uint32_t group, enum side side)
-{
-    while (place < list->count && list->items[place].group == group &&
-           list->items[place].side == side)
-        place++;
+    while (sets->leaders[place] != place)
+        place = sets->leaders[place] = sets->leaders[sets->leaders[place]];
     return place;
 }
 
-/* Moves the pairs that the rule allows from `list` to `found`. Where it allows several, they are
- * paired in their order in the source. */
-static void pair_by(struct rule rule, candidates *list, matches *found)
+static void unite(const struct sets *sets, uint32_t a, uint32_t b)
 {
-    struct keys groups = {0};
-    struct candidate *items = list->items;
-    for (size_t i = 0; i < list->count; i++)
-        items[i].group = group_of(&groups, &items[i].match, rule);
-    keys_free(&groups);
-    sort(items, list->count, sizeof *items, by_group_side_and_place);
-
-    size_t kept = 0;
-    for (size_t earlier = 0, end; earlier < list->count; earlier = end) {
-        size_t middle = end_of_run(list, earlier, items[earlier].group, OLD);
-        end = end_of_run(list, middle, items[earlier].group, NEW);
-        size_t later = middle;
-        for (; earlier < middle && later < end; earlier++, later++) {
-            items[later].match.weights[OLD] = items[earlier].match.weights[OLD];
-            items[later].match.origins[OLD] = items[earlier].match.origins[OLD];
-            ARRAY_ADD(*found, items[later].match);
-        }
-        while (earlier < middle)
-            items[kept++] = items[earlier++];
-        while (later < end)
-            items[kept++] = items[later++];
-    }
-    list->count = kept;
+    a = leader_of(sets, a);
+    b = leader_of(sets, b);
+    sets->leaders[MIN(a, b)] = MAX(a, b);
 }
 
-matches matching_functions(const struct profile *const profiles[SIDES],
-                           const struct sample_type *const types[SIDES], uint32_t *numbers[SIDES])
+/* Adds each name in "a = b = c". */
+static void add_members(names *members, struct keys *strings, const char *name)
 {
-    /* From strict to loose. Two checkouts have different paths that end alike. */
-    static const int path_parts[] = {WHOLE_PATH, 4, 3, 2, 1, 0};
-    static const unsigned fields[] = {SAME_SYSTEM_NAME | SAME_MODULE | SAME_LINE,
-                                      SAME_SYSTEM_NAME | SAME_MODULE,
-                                      SAME_SYSTEM_NAME | SAME_LINE,
-                                      SAME_SYSTEM_NAME,
-                                      SAME_MODULE,
-                                      0};
-    candidates list = {0};
-    matches found = {0};
-    for (enum side side = OLD; side < SIDES; side++)
-        numbers[side] = add_side(&list, profiles[side], types[side], side);
-    uint32_t *by_origin = allocate(list.count + 1, sizeof *by_origin);
-    for (size_t i = 0; i < COUNT_OF(path_parts); i++)
-        for (size_t k = 0; k < COUNT_OF(fields); k++)
-            pair_by((struct rule){path_parts[i], fields[k]}, &list, &found);
-    for (size_t i = 0; i < list.count; i++)
-        ARRAY_ADD(found, list.items[i].match);
-    for (enum side side = OLD; side < SIDES; side++) {
-        for (uint32_t i = 0; i < found.count; i++)
-            by_origin[found.items[i].origins[side]] = i;
-        for (size_t i = 0; i < profiles[side]->functions.count; i++)
-            numbers[side][i] = by_origin[numbers[side][i]];
+    for (const char *end; name; name = end ? end + strlen(STEM_FOLD_MARK) : NULL) {
+        end = strstr(name, STEM_FOLD_MARK);
+        char *member = end ? format_string("%.*s", (int)(end - name), name) : copy_string(name);
+        ARRAY_ADD(*members, keys_intern_and_free(strings, member));
     }
-    free(by_origin);
-    free(list.items);
-    return found;
+}
+
+static bool is_folded(const struct original *original)
+{
+    return original->function->kind == FUNCTION_NATIVE && strstr(original->stem, STEM_FOLD_MARK);
+}
+
+/* A name that a function goes by: its stem, that of one of its members, or its symbol. */
+struct alias {
+    const char *name;
+    uint32_t place;
+};
+
+static int by_name_and_place(const void *left, const void *right)
+{
+    const struct alias *a = left;
+    const struct alias *b = right;
+    int order = COMPARE((uintptr_t)a->name, (uintptr_t)b->name);
+    return order ? order : COMPARE(a->place, b->place);
+}
+
+static bool is_single(const struct sets *sets, uint32_t place)
+{
+    return sets->partners[place] == place;
+}
+
+/* Joins a folded group to the other side's functions of one name that have no partner. If there is
+ * only one of that name, its partner is a clone that was not folded, and it is joined too. */
+static void join_group(const struct sets *sets, uint32_t group, const struct alias *others,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (count == 1 || is_single(sets, others[i].place))
+            unite(sets, group, others[i].place);
+}
+
+static void join_folded(const struct sets *sets)
+{
+    ARRAY(struct alias) aliases = {0};
+    for (uint32_t i = 0; i < sets->list.count; i++) {
+        const struct original *original = &sets->list.items[i];
+        names own = {0};
+        add_members(&own, sets->strings, original->stem);
+        bool is_symbol_new = original->symbol[0];
+        for (size_t k = 0; k < own.count; k++) {
+            ARRAY_ADD(aliases, (struct alias){own.items[k], i});
+            is_symbol_new &= own.items[k] != original->symbol;
+        }
+        if (is_symbol_new)
+            ARRAY_ADD(aliases, (struct alias){original->symbol, i});
+        free(own.items);
+    }
+    sort(aliases.items, aliases.count, sizeof *aliases.items, by_name_and_place);
+    for (size_t first = 0, end = 0; first < aliases.count; first = end) {
+        size_t middle = first;
+        for (; end < aliases.count && aliases.items[end].name == aliases.items[first].name; end++)
+            middle += aliases.items[end].place < sets->old_count;
+        for (size_t i = first; i < end; i++) {
+            uint32_t place = aliases.items[i].place;
+            if (is_single(sets, place) && is_folded(&sets->list.items[place]))
+                join_group(sets, place, aliases.items + (i < middle ? middle : first),
+                           i < middle ? end - middle : middle - first);
+        }
+    }
+    free(aliases.items);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* The members of both, each once. */
+static const char *joint_name(struct keys *strings, const char *a, const char *b)
+{
+    names members = {0};
+    add_members(&members, strings, a);
+    add_members(&members, strings, b);
+    sort((void *)members.items, members.count, sizeof *members.items, by_text);
+    char *name = copy_string("");
+    for (size_t i = 0; i < members.count; i++) {
+        if (i > 0 && members.items[i] == members.items[i - 1])
+            continue;
+        char *longer = format_string("%s%s%s", name, i ? STEM_FOLD_MARK : "", members.items[i]);
+        free(name);
+        name = longer;
+    }
+    free((void *)members.items);
+    return keys_intern_and_free(strings, name);
+}
+
+/* Returns, for free(), each original's place among the matches. */
+static uint32_t *add_matches(struct matching *matching, const struct sets *sets)
+{
+    uint32_t *numbers = allocate(sets->list.count, sizeof *numbers);
+    for (uint32_t i = (uint32_t)sets->list.count; i-- > 0;) {
+        const struct original *original = &sets->list.items[i];
+        uint32_t leader = leader_of(sets, i);
+        numbers[i] = leader == i ? (uint32_t)matching->list.count : numbers[leader];
+        if (numbers[i] >= matching->list.count) {
+            struct match match = {*original->function, original->module};
+            match.function.name = original->name;
+            ARRAY_ADD(matching->list, match);
+        } else if (i >= sets->old_count || (is_single(sets, i) && is_folded(original))) {
+            struct function *shown = &matching->list.items[numbers[i]].function;
+            shown->name = joint_name(sets->strings, shown->name, original->name);
+        }
+    }
+    return numbers;
+}
+
+struct matching matching_of(struct profile *const profiles[SIDES],
+                            const struct sample_type *const types[SIDES])
+{
+    struct matching matching = {0};
+    struct sets sets = {.strings = &matching.strings};
+    matching.numbers[OLD] = originals_add(&sets.list, sets.strings, profiles[OLD], types[OLD]);
+    sets.old_count = sets.list.count;
+    matching.numbers[NEW] = originals_add(&sets.list, sets.strings, profiles[NEW], types[NEW]);
+    sets.partners = pairing_find(&sets.list, sets.old_count);
+    sets.leaders = allocate(sets.list.count, sizeof *sets.leaders);
+    for (uint32_t i = 0; i < sets.list.count; i++)
+        sets.leaders[i] = MAX(i, sets.partners[i]);
+    join_folded(&sets);
+
+    uint32_t *numbers = add_matches(&matching, &sets);
+    for (enum side side = OLD; side < SIDES; side++) {
+        for (size_t i = 0; i < profiles[side]->functions.count; i++) {
+            uint32_t *number = &matching.numbers[side][i];
+            *number = *number == NO_ORIGINAL ? 0 : numbers[*number];
+        }
+    }
+    free(numbers);
+    free(sets.leaders);
+    free(sets.partners);
+    free(sets.list.items);
+    return matching;
+}
+
+void matching_free(struct matching *matching)
+{
+    free(matching->list.items);
+    free(matching->numbers[OLD]);
+    free(matching->numbers[NEW]);
+    keys_free(&matching->strings);
 }

@@ -1,26 +1,25 @@
-/* Finds the functions of one profile in another. Files, lines, parameters and the names of modules
- * all change from one version to the next, so only the name has to agree. The rest decides among
- * functions that share a name. */
+/* Finds the functions of one profile in another. docs/gate.md says which count as the same. */
 #ifndef TOOL_REPORT_MATCHING_H
 #define TOOL_REPORT_MATCHING_H
 
-#include "tool/model/profile.h"
+#include "tool/report/pairing.h"
 
-enum side { OLD, NEW, SIDES };
-
+/* A row of a comparison: one function with its clones, or several that the linker folded. */
 struct match {
-    const struct function *function; /* as NEW has it, if it does */
-    const char *module;              /* its file name */
-    int64_t weights[SIDES];          /* self */
-    uint32_t origins[SIDES];         /* for matching.c */
+    struct function function; /* as NEW has it, if it does; its `module` means nothing */
+    const char *module;       /* its file name */
 };
 
-typedef ARRAY(struct match) matches;
+struct matching {
+    ARRAY(struct match) list;
+    /* The place in `list` of each function of each profile that is in a stack with any weight. */
+    uint32_t *numbers[SIDES];
+    struct keys strings;
+};
 
-/* Returns each function once, with its self weights. One that a profile lacks has 0 there.
- * `numbers` gets, for free(), the place in the result of each function of each profile that is in a
- * stack with weight. */
-matches matching_functions(const struct profile *const profiles[SIDES],
-                           const struct sample_type *const types[SIDES], uint32_t *numbers[SIDES]);
+/* The weights in `types` decide where the names leave a choice. */
+struct matching matching_of(struct profile *const profiles[SIDES],
+                            const struct sample_type *const types[SIDES]);
+void matching_free(struct matching *matching);
 
 #endif
