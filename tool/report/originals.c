@@ -1,5 +1,6 @@
 #include "tool/report/originals.h"
 
+#include "tool/base/text.h"
 #include "tool/model/runs.h"
 #include "tool/model/summary.h"
 #include "tool/report/stems.h"
@@ -40,25 +41,40 @@ static struct identity identity_of(struct keys *strings, const struct profile *p
         keys_intern(strings, function->file), function->line};
 }
 
+/* Rust's older symbols end in "17h", 16 digits and "E". Only that hash tells closures apart, and it
+ * changes with their numbers. */
+static bool has_rust_hash(const char *symbol)
+{
+    const size_t hash = strlen("17h0123456789abcdefE");
+    size_t length = strlen(symbol);
+    return length > hash && text_starts_with(symbol, "_ZN") &&
+           text_starts_with(symbol + length - hash, "17h");
+}
+
 static struct original original_of(struct keys *strings, const struct function *function,
                                    const char *module)
 {
-    const char *stem = stem_of_name(strings, function, STEM_ALL);
-    const char *order =
-        stem_of_name(strings, function,
-                     strstr(function->name, ".lto_priv.") ? STEM_CLONE : STEM_CLONE | STEM_PRIVATE);
-    /* A lambda's ordinal is mangled into the symbol, and cannot be taken out. */
-    bool is_mangled = strchr(stem, '{') || strstr(function->name, "$_");
-    const char *symbol = stem_of_symbol(strings, is_mangled ? "" : function->system_name, STEM_ALL);
-    return (struct original){
-        .function = function,
-        .name = keys_intern(strings, function->name),
-        .stem = stem,
-        .symbol = symbol,
-        .order = order,
-        .exact =
-            order != stem ? symbol : stem_of_symbol(strings, function->system_name, STEM_CLONE),
-        .module = module};
+    struct original original = {.function = function,
+                                .name = keys_intern(strings, function->name),
+                                .stem = stem_of_name(strings, function, STEM_ALL),
+                                .symbol = stem_of_symbol(strings, function->system_name, STEM_ALL),
+                                .order = stem_of_name(strings, function,
+                                                      strstr(function->name, ".lto_priv.")
+                                                          ? STEM_CLONE
+                                                          : STEM_CLONE | STEM_PRIVATE),
+                                .exact = stem_of_symbol(strings, function->system_name, STEM_CLONE),
+                                .module = module};
+    bool has_hash = has_rust_hash(original.symbol) && original.symbol != original.stem;
+    if (has_hash)
+        original.order = original.symbol;
+    original.is_unordered = has_hash && function->line == 0;
+    /* An ordinal that is mangled into the symbol cannot be taken out. */
+    if (original.order != original.stem &&
+        (has_hash || strchr(original.stem, '{') || strstr(function->name, "$_")))
+        original.symbol = keys_intern(strings, "");
+    if (original.order != original.stem)
+        original.exact = original.symbol;
+    return original;
 }
 
 /* The clones come last. Without debug data, that of a global function has a file, which the

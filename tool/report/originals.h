@@ -14,6 +14,7 @@ struct original {
     const char *order;         /* the stem with its ordinals, which sorts siblings */
     const char *exact;         /* the symbol with any hash in it, unless it has ordinals */
     const char *module;        /* its file name */
+    bool is_unordered;         /* its ordinal is a hash, and it has no line */
     double weight, calls;      /* its own, in one run */
     uint64_t callees;          /* a hash of the stems of what it calls; 0 if it calls nothing */
 };

@@ -30,7 +30,7 @@ typedef ARRAY(struct candidate) candidates;
 
 /* The candidates of one side in one group, in the order of the source. */
 struct siblings {
-    const struct candidate *items;
+    struct candidate *items;
     size_t count;
 };
 
@@ -89,6 +89,13 @@ static int by_group_side_and_place(const void *left, const void *right)
     return order ? order : COMPARE(a->place, b->place);
 }
 
+static int by_size(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->place, b->place);
+}
+
 static void pair(uint32_t *partners, const struct candidate *a, const struct candidate *b)
 {
     partners[a->place] = b->place;
@@ -117,7 +124,12 @@ static double worth_of(const struct candidate *a, const struct candidate *b)
  * that is worth most. best[i][k] is that worth for OLD's from i on and NEW's from k on. */
 static void align(uint32_t *partners, struct siblings old, struct siblings new)
 {
-    if (old.count * (uint64_t) new.count > MOST_CHOICES || have_same_ordinals(old, new)) {
+    bool is_unchanged = have_same_ordinals(old, new);
+    if (!is_unchanged && old.items[0].original->is_unordered) {
+        sort(old.items, old.count, sizeof *old.items, by_size);
+        sort(new.items, new.count, sizeof *new.items, by_size);
+    }
+    if (is_unchanged || old.count > MOST_CHOICES / new.count) {
         for (size_t i = 0; i < old.count && i < new.count; i++)
             pair(partners, &old.items[i], &new.items[i]);
         return;
