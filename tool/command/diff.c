@@ -3,6 +3,7 @@
 #include "tool/command/filter.h"
 #include "tool/command/input.h"
 #include "tool/export/export.h"
+#include "tool/report/diff_changes.h"
 #include "tool/report/diff_print.h"
 #include "tool/report/missing_data.h"
 
@@ -99,7 +100,7 @@ static int run_diff(int count, char **arguments)
          .value = &fail_over},
         {"fail-over-total", 0, "N%", "status 1 if the total grew by over N%",
          .value = &fail_over_total},
-        {"allow-missing", 0, "TEXT", "judge despite missing data whose message has this text",
+        {"allow-missing", 0, "TEXT", "accept missing data whose message has this text",
          .values = &allowed},
         OPTIONS_FILTER(&filter),
         OPTION_EXE(&binaries),
@@ -140,7 +141,7 @@ static int run_diff(int count, char **arguments)
     filter_apply_all(&filter, diff.profiles, diff.types, SIDES);
     check_data(&diff, &before, &allowed);
     free(before.uncounted);
-    diff_find(&diff);
+    diff_find_changes(&diff);
     bool fails = diff.over_count > 0 || diff.all.is_over;
     FILE *out = output_open(NULL);
     writers[writer](&diff, most_rows, out);

@@ -5,6 +5,7 @@ mcount_SOURCES += \
 	tool/report/callers.c \
 	tool/report/data.c \
 	tool/report/diff.c \
+	tool/report/diff_changes.c \
 	tool/report/diff_noise.c \
 	tool/report/diff_print.c \
 	tool/report/diff_table.c \

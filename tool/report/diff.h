@@ -41,10 +41,8 @@ struct diff {
     struct keys display_names;
 };
 
-/* These fill in the rest, given the profiles, types and limits. The filters go between them.
- * diff_find() makes each profile's weights the mean of its runs. */
+/* Fills in the wholes, given the profiles and types. */
 void diff_start(struct diff *diff);
-void diff_find(struct diff *diff);
 void diff_free(struct diff *diff);
 
 /* The row for the whole profile, before it is judged. */
