@@ -53,20 +53,16 @@ static void add_losses(remarks *list, const struct diff *diff, bool chooses_proc
     }
 }
 
-/* Names the function that had the most calls, of those that the filters have left in each module.
- * Without -pg there is more inlining, so CPU time cannot be compared either; but a library or a
- * helper is too small a part to refuse that for. */
+/* Names a much called function for each module, of those that the filters have left. */
 static void add_uncounted(remarks *list, const struct diff *diff, const enum uncounted *states)
 {
     const struct profile *old = diff->profiles[OLD];
-    const struct sample_type *type = diff->types[OLD];
+    const struct sample_type *calls = diff->types[OLD];
     struct {
         int64_t weight;
         uint32_t function;
     } *largest = allocate(old->modules.count, sizeof *largest);
-    const struct sample_type *calls = profile_find_type(old, TYPE_CALLS);
-    bool is_program = false;
-    for (size_t i = 0; calls && i < old->samples.count; i++) {
+    for (size_t i = 0; i < old->samples.count; i++) {
         if (calls->values[i] == 0)
             continue;
         uint32_t leaf = profile_stack(old, old->samples.items[i].stack).frames[0];
@@ -74,26 +70,19 @@ static void add_uncounted(remarks *list, const struct diff *diff, const enum unc
         if (old->functions.items[function].kind == FUNCTION_SPECIAL || !states[function])
             continue;
         uint32_t module = old->functions.items[function].module;
-        is_program |= states[function] == UNCOUNTED_PROGRAM;
         if (calls->values[i] > largest[module].weight) {
             largest[module].weight = calls->values[i];
             largest[module].function = function;
         }
     }
-    if (is_program)
-        MISSING(list,
-                "its program counted no calls, but that of %s did; compile and link both "
-                "with -pg",
-                diff->paths[OLD]);
-    for (size_t i = 0; !is_program && type->is_arcs && i < old->modules.count; i++) {
+    for (size_t i = 0; i < old->modules.count; i++) {
         const char *module = old->modules.items[i].name;
         if (largest[i].weight > 0 && states[largest[i].function] == UNCOUNTED_HELPER)
-            MISSING(list,
-                    "%s ran but counted no calls, as it did in %s; compile and link it with -pg",
+            MISSING(list, "%s ran but counted no calls, unlike in %s; compile and link it with -pg",
                     module, diff->paths[OLD]);
         else if (largest[i].weight > 0)
             MISSING(list,
-                    "%s no longer counts the calls of %s, as it did in %s; compile all of it "
+                    "%s no longer counts the calls of %s, unlike in %s; compile all of it "
                     "with -pg",
                     module, old->functions.items[largest[i].function].name, diff->paths[OLD]);
     }
@@ -141,12 +130,16 @@ static void add_unrecorded(remarks *list, const struct diff *diff, int64_t total
 
 struct unfiltered missing_data_before_filters(const struct diff *diff, bool chooses_processes)
 {
-    return (struct unfiltered){{diff->types[OLD]->total, diff->types[NEW]->total},
-                               uncounted_functions(diff->profiles[OLD], diff->profiles[NEW]),
-                               chooses_processes};
+    struct unfiltered before = {{diff->types[OLD]->total, diff->types[NEW]->total},
+                                uncounted_functions(diff->profiles[OLD], diff->profiles[NEW]),
+                                .chooses_processes = chooses_processes};
+    for (size_t i = 0; i < diff->profiles[OLD]->functions.count; i++)
+        before.program_lost_pg |= before.uncounted[i] == UNCOUNTED_PROGRAM;
+    return before;
 }
 
-/* A program may well wait for nothing or free all its memory, but it cannot run without working. */
+/* A program may well wait for nothing or free all its memory, but it cannot run without working.
+ * One that lost -pg also lost the hook's time, which would hide growth in CPU time. */
 void missing_data_add(remarks *list, const struct diff *diff, const struct unfiltered *before)
 {
     const struct sample_type *type = diff->types[NEW];
@@ -161,6 +154,12 @@ void missing_data_add(remarks *list, const struct diff *diff, const struct unfil
     else if (type->total == 0)
         MISSING(list, "%s leaves nothing of its '%s'; give a pattern that matches in both profiles",
                 diff->filters, type->name);
-    else if (is_work && !(is_outdated && type->is_arcs))
+    else if (is_outdated && type->is_arcs)
+        return; /* that loss has said what to do */
+    else if (is_work && before->program_lost_pg)
+        MISSING(list,
+                "its program counted no calls, but that of %s did; compile and link both with -pg",
+                diff->paths[OLD]);
+    else if (type->is_arcs)
         add_uncounted(list, diff, before->uncounted);
 }

@@ -12,7 +12,8 @@
 struct unfiltered {
     int64_t totals[SIDES];
     enum uncounted *uncounted; /* for free() */
-    bool chooses_processes;    /* the filters do */
+    bool program_lost_pg;
+    bool chooses_processes; /* the filters do */
 };
 
 struct unfiltered missing_data_before_filters(const struct diff *diff, bool chooses_processes);

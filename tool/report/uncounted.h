@@ -1,5 +1,4 @@
-/* Finds code whose calls one profile has and a later one lacks, although that code is still in use.
- */
+/* Finds code that is still in use, but whose calls are no longer counted. */
 #ifndef TOOL_REPORT_UNCOUNTED_H
 #define TOOL_REPORT_UNCOUNTED_H
 
