@@ -28,7 +28,7 @@ _mcount() {
     *:--sample | *:--by) choices=$("$program" --complete "$previous" 2>/dev/null) ;;
     run:--clock) choices="auto tick" ;;
     *:--sort) choices="self total calls" ;;
-    *:-o | *:--output | *:--exe | *:--source | *:--callers | *:--hz | *:--fail-over* | *:--top | *:--depth) return ;;
+    *:-o | *:--output | *:--exe | *:--source | *:--callers | *:--hz | *:--fail-over* | *:--allow-missing | *:--top | *:--depth) return ;;
     run:--repeat | record:--seconds | top:--interval | top:--count) return ;;
     *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
     esac

@@ -4,6 +4,7 @@ tool_tests = \
 	tests/tool/annotate.test \
 	tests/tool/diff.test \
 	tests/tool/find.test \
+	tests/tool/gate.test \
 	tests/tool/input.test \
 	tests/tool/killed.test \
 	tests/tool/live.test \

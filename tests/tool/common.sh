@@ -49,7 +49,7 @@ expect_json() {
 # A frame is NAME[@MODULE[@FILE@LINE]]. MODULE is "app" if left out, and empty for a label; a NAME
 # in brackets has none. A NAME that starts with + is inlined into the one before it. A label whose
 # value is all digits is a number. \xNN stands for a byte anywhere. After LINE, @START gives the
-# line on which the function begins.
+# line on which the function begins, and then @SYMBOL its system name.
 make_profile() {
     python3 "$SOURCE/tests/tool/make_profile.py" >"$1"
 }

@@ -15,10 +15,8 @@ void profile_free(struct profile *profile)
     };
     for (size_t i = 0; i < sizeof sets / sizeof(struct keys *); i++)
         keys_free(sets[i]);
-    for (size_t i = 0; i < profile->types.count; i++) {
+    for (size_t i = 0; i < profile->types.count; i++)
         free(profile->types.items[i].values);
-        free(profile->types.items[i].spreads.items);
-    }
     free(profile->types.items);
     free(profile->samples.items);
     free(profile->frames.items);

@@ -96,11 +96,6 @@ struct sample {
     uint32_t tags;  /* for profile_tags() */
 };
 
-/* How much a weight varies from run to run: its variance. */
-struct spread {
-    double self, total;
-};
-
 struct sample_type {
     const char *name, *unit;
     enum type_id id;
@@ -109,9 +104,6 @@ struct sample_type {
     /* True for "calls": a stack is a callee and then, if known, its caller's frames. Only the leaf
      * has the weight. */
     bool is_arcs;
-    /* runs_average() sets these, for each function and for the total. Until then they are empty. */
-    ARRAY(struct spread) spreads;
-    double total_spread;
 };
 
 /* "not recorded: COUNT WHAT" */

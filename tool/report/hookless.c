@@ -76,7 +76,7 @@ static struct binary *open_unseen_library(const struct profile *profile,
     struct binary *library = NULL;
     for (size_t i = NO_MODULE + 1; i < profile->modules.count && !library; i++) {
         const struct module *module = &profile->modules.items[i];
-        const struct binary *user = open_unchanged(profile, module->path, module->build_id);
+        struct binary *user = open_unchanged(profile, module->path, module->build_id);
         if (!user)
             continue;
         const char *name = is_argument ? earlier->name : name_in(user, earlier->name);
@@ -85,7 +85,7 @@ static struct binary *open_unseen_library(const struct profile *profile,
             library = open_unchanged(profile, path ? path : earlier->path, "");
             free(path);
         }
-        binary_close((struct binary *)user);
+        binary_close(user);
     }
     return library;
 }

@@ -32,8 +32,8 @@ static void unite(const struct sets *sets, uint32_t a, uint32_t b)
 /* Adds each name in "a = b = c". */
 static void add_members(names *members, struct keys *strings, const char *name)
 {
-    for (const char *end; name; name = end ? end + strlen(STEM_FOLD_MARK) : NULL) {
-        end = strstr(name, STEM_FOLD_MARK);
+    for (const char *end; name; name = end ? end + strlen(FOLDED_SEPARATOR) : NULL) {
+        end = strstr(name, FOLDED_SEPARATOR);
         char *member = end ? format_string("%.*s", (int)(end - name), name) : copy_string(name);
         ARRAY_ADD(*members, keys_intern_and_free(strings, member));
     }
@@ -41,7 +41,7 @@ static void add_members(names *members, struct keys *strings, const char *name)
 
 static bool is_folded(const struct original *original)
 {
-    return original->function->kind == FUNCTION_NATIVE && strstr(original->stem, STEM_FOLD_MARK);
+    return original->function->kind == FUNCTION_NATIVE && strstr(original->stem, FOLDED_SEPARATOR);
 }
 
 /* A name that a function goes by: its stem, that of one of its members, or its symbol. */
@@ -120,7 +120,7 @@ static const char *joint_name(struct keys *strings, const char *a, const char *b
     for (size_t i = 0; i < members.count; i++) {
         if (i > 0 && members.items[i] == members.items[i - 1])
             continue;
-        char *longer = format_string("%s%s%s", name, i ? STEM_FOLD_MARK : "", members.items[i]);
+        char *longer = format_string("%s%s%s", name, i ? FOLDED_SEPARATOR : "", members.items[i]);
         free(name);
         name = longer;
     }

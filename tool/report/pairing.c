@@ -52,7 +52,7 @@ static bool applies(unsigned fields, const struct original *original)
 {
     if (fields & CALLEES)
         return has_ordinal(original) && original->callees;
-    return (fields & STEM) || (original->symbol[0] && !strstr(original->stem, STEM_FOLD_MARK));
+    return (fields & STEM) || (original->symbol[0] && !strstr(original->stem, FOLDED_SEPARATOR));
 }
 
 /* What moves an ordinal moves lines too, so an equal line may be that of another sibling. */

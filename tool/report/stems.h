@@ -4,9 +4,6 @@
 
 #include "tool/model/profile.h"
 
-/* Between the names of functions that the linker folded into one. */
-#define STEM_FOLD_MARK " = "
-
 enum {
     STEM_CLONE = 1,   /* marks a copy or a part of a function: ".isra.0", ".part.1", ".cold" */
     STEM_PRIVATE = 2, /* keeps apart the statics of two source files: ".llvm.4711" */

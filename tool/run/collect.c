@@ -1,6 +1,7 @@
 #include "tool/run/collect.h"
 
 #include "tool/base/output.h"
+#include "tool/base/text.h"
 #include "tool/format/pprof_write.h"
 #include "tool/load/loader.h"
 #include "tool/model/build.h"
@@ -33,6 +34,7 @@ static void load(struct collector *collector, const paths *files, size_t own_cou
         char *path = folder_latest(files->items[i]);
         if (!loader_add_file(collector->loader, path, &error)) {
             warn("%s: %s", path, error.cause);
+            profile_add_new_loss(collector->profile, LOSS_FILE, 1, path, error.cause);
             collector->is_whole = false;
         }
         ARRAY_ADD(collector->files, path);
@@ -74,6 +76,11 @@ static void add_run(struct collector *collector, const struct run *run)
     if (own_count == 0 && !collector->is_explained)
         explain_absence(collector->name, run);
     collector->is_explained |= own_count == 0;
+    if (own_count == 0)
+        profile_add_new_loss(profile, LOSS_RUN, 1, text_file_name(collector->name),
+                             WIFSIGNALED(ending->status)
+                                 ? "it was killed"
+                                 : status_files_explain_absence(run->folder, ending->pid));
 
     struct totals before = job_time_totals(profile);
     load(collector, &files, own_count);

@@ -164,15 +164,19 @@ static bool add_missing_of_kind(const char *folder, const char *kind, struct key
         size_t count = known->list.count;
         if (pid == 0 || keys_add(known, &pid, sizeof pid) < count)
             continue;
-        if (kill((pid_t)pid, 0) == 0 || errno == EPERM) {
-            some_still_run = true;
-        } else if (!folder_had_checkpoint((pid_t)pid)) { /* a checkpoint has its own loss */
-            cause = cause ? cause
-                          : cause_of_absence(&list.items[i],
-                                             "it was killed, or ended by a bare system call");
-            const char *failure = failure_of(folder, list.items[i].number);
-            add_missing(profile, &list.items[i], failure ? failure : cause);
+        bool still_runs = kill((pid_t)pid, 0) == 0 || errno == EPERM;
+        some_still_run |= still_runs;
+        if (folder_had_checkpoint((pid_t)pid))
+            continue; /* a checkpoint has its own loss */
+        if (still_runs) {
+            add_missing(profile, &list.items[i], "it was still running when the command ended");
+            continue;
         }
+        cause = cause ? cause
+                      : cause_of_absence(&list.items[i],
+                                         "it was killed, or ended by a bare system call");
+        const char *failure = failure_of(folder, list.items[i].number);
+        add_missing(profile, &list.items[i], failure ? failure : cause);
     }
     free_statuses(&list);
     return some_still_run;

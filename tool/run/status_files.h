@@ -14,7 +14,7 @@ void status_files_print_messages(const struct run *runs, size_t count);
 /* Why a process that was not killed has left no profile. */
 const char *status_files_explain_absence(const char *folder, pid_t pid);
 
-/* Adds a loss for the processes that ended without writing their profile, except `ignored`.
+/* Adds a loss for the processes that have not written their profile, except `ignored`.
  * Returns whether some process that has yet to write is still running. */
 bool status_files_add_missing(const char *folder, pid_t ignored, struct profile *profile);
 
