@@ -130,24 +130,11 @@ void profile_checkpoint(void)
         output_write(NULL, PURPOSE_CHECKPOINT, 0);
 }
 
-/* A callback of dl_iterate_phdr, under whose lock the library cannot go. */
-static int copy_library(struct dl_phdr_info *info, size_t size, void *handle)
-{
-    (void)size;
-    struct image image = image_from_iteration(info);
-    if (image_dynamic(&image) != ((const struct link_map *)handle)->l_ld)
-        return 0;
-    snapshot_lock();
-    copies_make_before_unloading(&image);
-    snapshot_unlock();
-    return 1;
-}
-
 /* glibc's handle is the file's entry, and musl unloads nothing. */
 void profile_before_dlclose(void *handle)
 {
     if (LIBC_IS_GLIBC && handle && run_status_program())
-        dl_iterate_phdr(copy_library, handle);
+        copies_make_before_unloading(handle);
 }
 
 void profile_before_destructors(void)

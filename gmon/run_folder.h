@@ -30,7 +30,8 @@
 #define RUN_STATUS_MESSAGE ".says-"
 
 /* The folder around that one may have copies of loaded files. The name of one is this, the hash of
- * the file's path in hexadecimal, a hyphen and the build id. */
+ * the file's path in hexadecimal, a hyphen and the build id. It is emptied if two builds have
+ * that name, for want of build ids. */
 #define RUN_COPY ".copy-"
 
 static inline unsigned long long run_copy_hash(const char *path)

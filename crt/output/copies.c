@@ -8,6 +8,7 @@
 #include "libmcount/base/run_status.h"
 #include "libmcount/base/text.h"
 #include "libmcount/module/module.h"
+#include "libmcount/profile/snapshot.h"
 #include "libmcount/thread/recording.h"
 
 #include <fcntl.h>
@@ -16,7 +17,7 @@
 
 enum { REMAP_AND_KEEP = 4 }; /* MREMAP_DONTUNMAP, which older headers lack */
 enum { START_BYTES = 2048 }; /* of a file; they have its layout and its build id */
-enum { MOST_PRECAUTION_BYTES = 64 << 20 };
+enum { MOST_BYTES_IN_ADVANCE = 64 << 20, MOST_NEEDED_FILES = 64 };
 
 struct contents {
     const void *data;
@@ -42,7 +43,7 @@ static size_t size_of_file(const struct image *image, const ElfW(Ehdr) *header)
     return size;
 }
 
-static bool is_at_path(const char *path, const char *header, size_t loaded_bytes)
+static bool is_at(const char *path, const ElfW(Ehdr) *header, size_t loaded_bytes)
 {
     char start[START_BYTES];
     size_t size = least(loaded_bytes, sizeof start);
@@ -52,7 +53,7 @@ static bool is_at_path(const char *path, const char *header, size_t loaded_bytes
     bool is_same = SYS(read, descriptor, start, size) == (long)size;
     SYS(close, descriptor);
     for (size_t i = 0; is_same && i < size; i++)
-        is_same = start[i] == header[i];
+        is_same = start[i] == ((const char *)header)[i];
     return is_same;
 }
 
@@ -95,25 +96,31 @@ static void write_whole_file(const char *path, const ElfW(Ehdr) *header, size_t 
         SYS(munmap, whole ? whole : page, whole ? size : page_bytes);
 }
 
-static void copy_if_needed(const struct module *module, const struct image *image, bool may_go)
+/* A file that is at its path needs no copy, unless it is being closed and may go at any moment. */
+static bool needs_copy(const struct module *module, size_t size, bool is_at_path, bool is_closing)
 {
-    static char buffer[PATH_MAX];
+    bool is_systems = text_after(module->path, "/usr/lib") || text_after(module->path, "/lib");
+    return !is_at_path || (is_closing && !is_systems && size <= MOST_BYTES_IN_ADVANCE);
+}
+
+static void copy_if_needed(const struct module *module, const struct image *image, bool is_closing)
+{
+    static char copy[PATH_MAX];
     size_t loaded_bytes;
     const ElfW(Ehdr) *header = module == modules_vdso() ? NULL : header_of(image, &loaded_bytes);
-    if (!header)
-        return;
-    size_t size = size_of_file(image, header);
-    bool is_systems = text_after(module->path, "/usr/lib") || text_after(module->path, "/lib");
-    bool is_precaution = may_go && !is_systems && size <= MOST_PRECAUTION_BYTES;
-    if (!is_precaution && is_at_path(module->path, (const char *)header, loaded_bytes))
-        return;
-
-    struct text path = text_in(buffer, sizeof buffer);
+    struct text path = text_in(copy, sizeof copy);
     text_add(&path, "%s../" RUN_COPY "%llx-", run_status_folder(), run_copy_hash(module->path));
     module_add_build_id(&path, module);
-    if (!path.cut && sys_describe(buffer, 0, &(struct sys_file){0}) != 0 &&
-        !run_files_may_be_forbidden())
-        write_whole_file(buffer, header, size);
+    if (!header || path.cut)
+        return;
+    size_t size = size_of_file(image, header);
+    if (sys_describe(copy, 0, &(struct sys_file){0}) != 0) {
+        if (needs_copy(module, size, is_at(module->path, header, loaded_bytes), is_closing) &&
+            !run_files_may_be_forbidden())
+            write_whole_file(copy, header, size);
+    } else if (!module->build_id_size && !is_at(copy, header, loaded_bytes)) {
+        SYS(close, sys_open(copy, O_WRONLY | O_TRUNC));
+    }
 }
 
 static void copy_loaded(void *unused)
@@ -142,8 +149,51 @@ static void copy_unloading(void *image)
             copy_if_needed(module, image, true);
 }
 
-void copies_make_before_unloading(const struct image *image)
+/* A library and those that it needs. Its handle keeps them all loaded. */
+struct family {
+    struct image images[MOST_NEEDED_FILES];
+    size_t count;
+    const ElfW(Dyn) *wanted_section; /* of the file to add next; or NULL, and then: */
+    const char *wanted_name;
+};
+
+static int add_if_wanted(struct dl_phdr_info *info, size_t size, void *context)
 {
-    if (run_status_folder() && !run_files_may_be_forbidden())
-        own_stack_call(copy_unloading, (void *)image);
+    (void)size;
+    struct family *family = context;
+    struct image image = image_from_iteration(info);
+    if (family->wanted_section
+            ? image_dynamic(&image) != family->wanted_section
+            : !text_equal(text_file_name(image.path), text_file_name(family->wanted_name)))
+        return 0;
+    bool is_new = family->count < MOST_NEEDED_FILES;
+    for (size_t i = 0; i < family->count; i++)
+        is_new &= family->images[i].segments != image.segments;
+    if (is_new)
+        family->images[family->count++] = image;
+    return 1;
+}
+
+/* The loader's lock is not held while a copy is written, since a child that another thread forked
+ * meanwhile would have it locked for good. */
+void copies_make_before_unloading(const struct link_map *library)
+{
+    if (!run_status_folder() || run_files_may_be_forbidden())
+        return;
+    struct family family = {.wanted_section = library->l_ld};
+    dl_iterate_phdr(add_if_wanted, &family);
+    family.wanted_section = NULL;
+    for (size_t i = 0; i < family.count; i++) {
+        const ElfW(Dyn) *entry = image_dynamic(&family.images[i]);
+        const char *names = dynamic_table(entry, DT_STRTAB, family.images[i].bias);
+        for (; names && entry->d_tag != DT_NULL; entry++) {
+            if (entry->d_tag != DT_NEEDED)
+                continue;
+            family.wanted_name = names + entry->d_un.d_val;
+            dl_iterate_phdr(add_if_wanted, &family);
+        }
+        snapshot_lock();
+        own_stack_call(copy_unloading, &family.images[i]);
+        snapshot_unlock();
+    }
 }

@@ -2,7 +2,7 @@
 
 #include "libmcount/base/compiler.h"
 
-/* Each region of memory that is met takes a slot for good, and the slot says which frames are its.
+/* Each region of memory that is met takes a slot for good. Each slot has its own range of frames.
  */
 enum { REGION_BITS = 16, REGIONS = -FRAME_FIRST_GENERATED >> REGION_BITS, MOST_PROBES = 64 };
 

@@ -110,6 +110,7 @@ bool disassemble(const struct source *source, struct extent extent, instructions
     if (!output)
         return false;
     size_t first = list->count;
+    bool is_stripped = !binary_section(source->binary, ".symtab", &(GElf_Shdr){0});
     for (char *rest = output, *line; (line = strsep(&rest, "\n"));) {
         char *text;
         uint64_t address = strtoull(line, &text, 16);
@@ -119,6 +120,9 @@ bool disassemble(const struct source *source, struct extent extent, instructions
             continue;
         text = tidy(text + 1);
         uint64_t target = take_target(text);
+        char *symbol = strstr(text, " <");
+        if (is_stripped && symbol && strstr(symbol, "+0x")) /* then it is only the nearest one */
+            *symbol = '\0';
         int length = (int)strcspn(text, " ");
         if (list->count > first)
             list->items[list->count - 1].extent.high = address;

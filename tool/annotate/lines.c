@@ -27,6 +27,8 @@ void occurrences_visit(const struct scales *scales, uint32_t function,
     const struct profile *profile = scales->profile;
     int64_t *weights = profile_stack_weights(profile, scales->type);
     int64_t *calls = summary_calls_by_stack(profile);
+    /* glibc rounds the address of a call, so its line is not known. */
+    bool has_sites = !profile_comment(profile, COMMENT_FOREIGN_CALLS);
     for (uint32_t s = EMPTY_STACK + 1; s < profile_stack_count(profile); s++) {
         struct stack stack = profile_stack(profile, s);
         for (size_t i = 0, innermost = 0; i < stack.depth; i++) {
@@ -35,7 +37,7 @@ void occurrences_visit(const struct scales *scales, uint32_t function,
             if (profile->frames.items[stack.frames[i]].function != function)
                 continue;
             struct occurrence occurrence =
-                occurrence_at(scales, s, innermost, i, weights[s], calls[s]);
+                occurrence_at(scales, s, innermost, i, weights[s], has_sites ? calls[s] : 0);
             if (occurrence.cost.total || occurrence.callee.calls)
                 visit(&occurrence, context);
         }

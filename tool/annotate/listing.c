@@ -85,7 +85,7 @@ static bool fill(struct listings *listings, struct listing *listing, struct func
     struct function function = profile->functions.items[listing->function];
     if (!has_lines && !listings->wants_instructions)
         warn("%s has no lines, so its instructions are shown, as with --asm; for lines, build %s "
-             "with -g",
+             "with -g and do not strip it, or give its debug data with --exe or --debuginfod",
              function.name, profile_module_name(profile, &function));
     if (!has_lines)
         return true;

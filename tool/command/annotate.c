@@ -92,6 +92,9 @@ static int annotate(int count, char **arguments)
                                      filter_cuts_stacks(&filter), .shows_calls = true};
     filter_apply(&filter, profile, listings.type);
     bool is_whole = list_functions(&listings, operands.items[0]);
+    if (profile_comment(profile, COMMENT_FOREIGN_CALLS))
+        warn("lines have no calls, since glibc's runtime does not record their exact places; link "
+             "with -lmcount");
 
     if (listings.list.count > 0) {
         FILE *out = output_open(NULL);

@@ -133,6 +133,21 @@ static bool matches_id(struct selector *selector, int64_t id)
     return id != ABSENT && matches_cached(selector, NULL, id);
 }
 
+static bool matches_folded(struct selector *selector, const struct function *function)
+{
+    if (!strstr(function->name, FOLDED_SEPARATOR))
+        return false;
+    bool found = false;
+    char *names = copy_string(function->name);
+    for (char *name = names, *end; name; name = end ? end + strlen(FOLDED_SEPARATOR) : NULL) {
+        if ((end = strstr(name, FOLDED_SEPARATOR)))
+            *end = '\0';
+        found |= any_matches(selector, name, false);
+    }
+    free(names);
+    return found;
+}
+
 /* Each match_ function returns, for free(), whether each frame or each sample matches. */
 
 static bool *match_frames(struct selector *selector, const struct profile *profile)
@@ -143,6 +158,7 @@ static bool *match_frames(struct selector *selector, const struct profile *profi
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
         functions[i] = matches(selector, function->name);
+        functions[i] |= matches_folded(selector, function);
         functions[i] |= matches(selector, function->file);
         functions[i] |= matches(selector, profile_module_name(profile, function));
     }

@@ -169,6 +169,11 @@ double family_age_seconds(pid_t pid)
            (double)read_field(pid, START_FIELD) / (double)sysconf(_SC_CLK_TCK);
 }
 
+int64_t family_start_ns(pid_t pid)
+{
+    return (int64_t)(((double)time(NULL) - family_age_seconds(pid)) * 1e9);
+}
+
 bool family_has_our_pids(void)
 {
     char name[16] = "";

@@ -56,6 +56,9 @@ struct live_identity family_identity(const struct member *member);
 
 double family_age_seconds(pid_t pid);
 
+/* By the calendar. If the process has gone, it is the time of the boot. */
+int64_t family_start_ns(pid_t pid);
+
 /* Whether it is a copy of its parent that has not called exec, and has only one thread. */
 bool family_is_bare_copy(const struct member *member);
 

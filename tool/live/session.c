@@ -164,8 +164,10 @@ static void load_next(struct session *session)
 {
     struct arrival *arrival = &session->peers.arrivals.items[session->loaded++];
     struct error error;
-    if (!loader_add_pprof(session->loader, arrival->message.data, arrival->message.header.size,
-                          (struct producer){arrival->user, arrival->pid}, &error)) {
+    if (!loader_add_pprof(
+            session->loader, arrival->message.data, arrival->message.header.size,
+            (struct producer){arrival->user, arrival->pid, family_start_ns(arrival->pid)},
+            &error)) {
         char *pid = format_string("%d", arrival->pid);
         profile_add_new_loss(session->profile, LOSS_MESSAGE, 1, pid, error.cause);
         free(pid);

@@ -87,7 +87,7 @@ static bool add_content(struct loader *loader, const char *path, struct bytes co
         return FAIL(error, "the file is empty");
     if (!gmon_has_magic(content.data, content.size))
         return loader_add_pprof(loader, content.data, content.size,
-                                (struct producer){file_owner(path), 0}, error);
+                                (struct producer){.user = file_owner(path)}, error);
     struct error cause;
     if (loader->binaries.named.count == 0 && !loader_use_binary(loader, DEFAULT_PROGRAM, &cause))
         return FAIL(error, "name its program with --exe (" DEFAULT_PROGRAM ": %s)", cause.cause);

@@ -92,7 +92,8 @@ void perf_map_read(const struct producer *producer, struct generated_code *code,
     const char *objection = NULL;
     size_t damaged = 0;
     if (descriptor >= 0 || errno != ENOENT)
-        objection = objection_to(descriptor, producer, producer->running_as ? 0 : code->start_ns);
+        objection = objection_to(descriptor, producer,
+                                 producer->running_as ? producer->start_ns : code->start_ns);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "r") : NULL;
     if (file && !objection)
         damaged = read_lines(file, code);

@@ -11,6 +11,7 @@
 struct producer {
     uid_t user;
     pid_t running_as; /* its pid as we see it, if it is live; or 0 */
+    int64_t start_ns; /* if it is live, since its profile then has only the start of a window */
 };
 
 /* Sets the names that the map has. Anyone can put a file where the map belongs, so it is read only

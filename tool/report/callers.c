@@ -55,20 +55,33 @@ static bool is_called(const struct namesake *namesake, const char *name)
     return is_same;
 }
 
-/* Returns the profile's own string for the one name that has `part` in it, or NULL. A name that has
- * it only in template arguments counts only if no other has it. */
+/* The ways in which a part can be in a name, from the best to the worst. */
+enum part_fit { AS_LAST_NAME, OUTSIDE_TEMPLATES, ANYWHERE, IN_ANY_CASE, PART_FITS };
+
+static bool has_part(const char *name, const char *part, enum part_fit fit)
+{
+    if (fit >= ANYWHERE)
+        return fit == ANYWHERE ? strstr(name, part) : strcasestr(name, part);
+    char *plain = shorten_templates(name);
+    size_t before = strlen(plain) - MIN(strlen(part), strlen(plain));
+    bool has_it = fit == OUTSIDE_TEMPLATES
+                      ? strstr(plain, part) != NULL
+                      : before > 0 && plain[before - 1] == ':' && strcmp(plain + before, part) == 0;
+    free(plain);
+    return has_it;
+}
+
+/* Returns the profile's own string for the one name that `part` fits best, or NULL. */
 static const char *find_by_part(const struct profile *profile, const char *part,
                                 struct error *error)
 {
     const char *first = NULL;
     const char *second = NULL;
-    for (int round = 0; round < 2 && !first; round++) {
+    for (enum part_fit fit = 0; fit < PART_FITS && !first; fit++) {
         for (size_t i = 0; i < profile->functions.count; i++) {
             const char *name = profile->functions.items[i].name;
-            char *plain = shorten_templates(name);
-            if (name != first && strstr(round == 0 ? plain : name, part))
+            if (name != first && has_part(name, part, fit))
                 *(first ? &second : &first) = name;
-            free(plain);
         }
     }
     if (second)

@@ -6,6 +6,7 @@
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 #include "tool/report/headline.h"
+#include "tool/symbol/binary.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,11 +88,28 @@ static struct flaws flaws_of(const struct profile *profile, const struct sample_
     return flaws;
 }
 
+/* As after a static link. */
+static bool lacks_unwind_index(const struct module *module)
+{
+    struct binary *binary = binary_open(module->path, &(struct error){""});
+    if (!binary)
+        return false;
+    bool lacks_it = strcasecmp(binary->build_id, module->build_id) == 0 &&
+                    binary_section(binary, ".eh_frame", &(GElf_Shdr){0}) &&
+                    !binary_section(binary, ".eh_frame_hdr", &(GElf_Shdr){0});
+    binary_close(binary);
+    return lacks_it;
+}
+
 static char *without_unwind_data(const struct profile *profile, const struct flaws *flaws)
 {
     size_t heaviest = NO_MODULE;
     for (size_t i = 0; i < profile->modules.count; i++)
         heaviest = flaws->by_module[i] > flaws->by_module[heaviest] ? i : heaviest;
+    if (heaviest != NO_MODULE && lacks_unwind_index(&profile->modules.items[heaviest]))
+        return format_string(
+            NAME_TRUNCATED ": %s has no index to its unwind data; link it with -Wl,--eh-frame-hdr",
+            profile->modules.items[heaviest].name);
     return format_string(NAME_TRUNCATED ": the walk ended in code with no unwind data%s%s",
                          heaviest == NO_MODULE ? ""
                          : flaws->by_module[heaviest] < flaws->weights[FLAW_NO_UNWIND_DATA]

@@ -4,6 +4,7 @@
 #include "tool/symbol/fetch.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static bool is_build_of(const struct binary *binary, const struct module *module)
 {
@@ -90,13 +91,20 @@ struct search_result binaries_find(struct binaries *binaries, const struct profi
         return (struct search_result){.binary = named};
 
     struct search_result result = {.binary = find_among(&binaries->opened, module)};
-    if (!result.binary && binaries->copies)
-        result.binary = open_stand_in(binaries,
-                                      format_string("%s/" RUN_COPY "%llx-%s", binaries->copies,
-                                                    run_copy_hash(module->path), module->build_id),
-                                      module);
+    struct stat copy = {.st_size = -1};
+    if (!result.binary && binaries->copies) {
+        char *path = format_string("%s/" RUN_COPY "%llx-%s", binaries->copies,
+                                   run_copy_hash(module->path), module->build_id);
+        stat(path, &copy);
+        result.binary = open_stand_in(binaries, path, module);
+    }
     if (!result.binary)
         result = open_at_path(binaries, profile, module);
+    if (copy.st_size == 0) {
+        result.verdict = result.binary ? BINARY_NEWER : BINARY_MISSING;
+        error_set(&result.error, "several builds of it ran, which cannot be told apart unless they "
+                                 "are linked with -Wl,--build-id");
+    }
     if (!result.binary) {
         result.binary = open_stand_in(
             binaries, fetch_file(FETCH_BINARY, module->build_id, module->path), module);

@@ -36,7 +36,6 @@ void fetch_start(void)
 
 char *fetch_file(enum fetched what, const char *build_id, const char *path)
 {
-    static const char *const titles[] = {"its debug data", "it", "it"};
     /* The id may come from a profile, and becomes a part of a URL and of a path. */
     if (!client || !build_id[0] || build_id[strspn(build_id, "0123456789abcdef")])
         return NULL;
@@ -52,7 +51,8 @@ char *fetch_file(enum fetched what, const char *build_id, const char *path)
         close(result);
         return copy;
     }
-    warn("%s: debuginfod did not give %s: %s", path, titles[what],
+    warn("%s: debuginfod did not give %s: %s", path,
+         what == FETCH_DEBUG_FILE ? "its debug data" : "it",
          result == -ENOENT ? "no server has it" : strerror(-result));
     return NULL;
 }

@@ -68,7 +68,8 @@ export function annotate(view, fn) {
       }
     });
   }
-  for (const [stack, count, isTailCall] of callSites(view)) {
+  // glibc rounds the address of a call, so its line is not known.
+  for (const [stack, count, isTailCall] of profile.hasExactCalls ? callSites(view) : []) {
     const counted = new Set();
     visitPlaces(view.table, stack, fn, lines, (path, passed) => {
       if (passed !== 1) return;

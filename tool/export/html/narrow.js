@@ -13,6 +13,7 @@ import {
 } from "./profile.js";
 
 const { frames, functions, files } = profile;
+const FOLDED = " = "; // between the names of functions that were folded into one
 
 /**
  * For each function and each frame, whether a pattern matches its name, file or module. With
@@ -27,6 +28,7 @@ function match(patterns, orSystem = false) {
       (orSystem && !functions.mine[fn]) ||
       inFile[file] ||
       matches(plainName(fn)) ||
+      (plainName(fn).includes(FOLDED) && plainName(fn).split(FOLDED).some(matches)) ||
       matches(moduleName(fn)),
   );
   const byFrame = frames.function.map((fn, frame) => byFunction[fn] || inFile[frames.file[frame]]);

@@ -20,6 +20,8 @@ export function adviceOnLines(fn) {
   return `Compile with -g, do not strip ${module.name}, and run it again to get its lines.`;
 }
 
+const showsCalls = hasCalls && profile.hasExactCalls;
+
 /** Without stacks, a line's total would leave out what it calls. */
 function weightTitles() {
   return state.type.hasStacks ? ["Self", "Total"] : ["Self"];
@@ -43,7 +45,7 @@ function listing(label, titles, name, most) {
       "tr",
       attributes,
       ...weightTitles().map((_, i) => number(bar([self, total][i]))),
-      ...(hasCalls ? [number(calls ? formatCount(calls) : "")] : []),
+      ...(showsCalls ? [number(calls ? formatCount(calls) : "")] : []),
       number(place, "quiet"),
       styled(element("td", { class: "code text" }, text), { "--depth": depth }),
     );
@@ -98,7 +100,7 @@ function sourceTable(file, lines, most) {
     { scope: "col", class: "file", title: file.path },
     baseName(file.path) + remark,
   );
-  const titles = [...weightTitles(), ...(hasCalls ? [callsTitle()] : []), "Line"];
+  const titles = [...weightTitles(), ...(showsCalls ? [callsTitle()] : []), "Line"];
   const { table, addRow } = listing("Source", titles, name, most);
   [...numbers]
     .sort((a, b) => a - b)
@@ -167,7 +169,7 @@ function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
     { scope: "col", class: "file" },
     isFiltered ? "Code (the filters do not apply to these figures)" : "Code",
   );
-  const titles = [...weightTitles(), ...(hasCalls ? ["Calls"] : []), "Address"];
+  const titles = [...weightTitles(), ...(showsCalls ? ["Calls"] : []), "Address"];
   const most = weights.reduce((max, [, total]) => Math.max(max, total), 0);
   const { table, addRow } = listing("Instructions", titles, name, most);
   const made = rows.map(({ address, text, isTarget, followsGap, calls, lines }, i) => {
