@@ -20,6 +20,17 @@ static struct binary *find_among(const binary_list *list, const struct module *m
     return NULL;
 }
 
+/* Two files may have one build id, and differ in the names of their static functions. */
+static struct binary *find_opened(const struct binaries *binaries, const struct module *module)
+{
+    for (size_t i = 0; i < binaries->opened.count; i++) {
+        struct binary *binary = binaries->opened.items[i];
+        if (is_build_of(binary, module) && strcmp(binary->path, module->path) == 0)
+            return binary;
+    }
+    return NULL;
+}
+
 struct binary *binaries_open_as(struct binaries *binaries, const char *way, const char *path)
 {
     struct binary *binary = binary_open(way, &(struct error){""});
@@ -28,7 +39,7 @@ struct binary *binaries_open_as(struct binaries *binaries, const char *way, cons
     free(binary->path);
     binary->path = copy_string(path);
     struct binary *known =
-        find_among(&binaries->opened, &(struct module){path, .build_id = binary->build_id});
+        find_opened(binaries, &(struct module){path, .build_id = binary->build_id});
     if (known)
         binary_close(binary);
     else
@@ -90,7 +101,7 @@ struct search_result binaries_find(struct binaries *binaries, const struct profi
     if (named && (!named->is_debug_only || strcmp(named->path, module->path) == 0))
         return (struct search_result){.binary = named};
 
-    struct search_result result = {.binary = find_among(&binaries->opened, module)};
+    struct search_result result = {.binary = find_opened(binaries, module)};
     struct stat copy = {.st_size = -1};
     if (!result.binary && binaries->copies) {
         char *path = format_string("%s/" RUN_COPY "%llx-%s", binaries->copies,
@@ -106,8 +117,10 @@ struct search_result binaries_find(struct binaries *binaries, const struct profi
                                  "are linked with -Wl,--build-id");
     }
     if (!result.binary) {
-        result.binary = open_stand_in(
-            binaries, fetch_file(FETCH_BINARY, module->build_id, module->path), module);
+        result.binary = find_among(&binaries->opened, module);
+        if (!result.binary)
+            result.binary = open_stand_in(
+                binaries, fetch_file(FETCH_BINARY, module->build_id, module->path), module);
         result.verdict = result.binary ? BINARY_RIGHT : result.verdict;
     }
     result.debug_path = named && module->build_id[0] ? named->path : NULL;
