@@ -118,6 +118,7 @@ libcommon_a_SOURCES = \
 	libmcount/code/trampolines.c \
 	libmcount/code/writing.c \
 	libmcount/entry/annotations.c \
+	libmcount/entry/holders.c \
 	libmcount/entry/hook.c \
 	libmcount/entry/libraries.c \
 	libmcount/entry/loading.c \
@@ -138,6 +139,7 @@ libcommon_a_SOURCES = \
 	libmcount/profile/gmon_file.c \
 	libmcount/profile/pprof_file.c \
 	libmcount/profile/snapshot.c \
+	libmcount/source/blocking.c \
 	libmcount/source/calls.c \
 	libmcount/source/cpu.c \
 	libmcount/source/heap.c \
@@ -161,7 +163,11 @@ libcommon_a_SOURCES = \
 	libmcount/table/stack_table.c \
 	libmcount/table/sums.c \
 	libmcount/table/tally.c \
+	libmcount/thread/board.c \
+	libmcount/thread/futex.c \
 	libmcount/thread/recording.c \
+	libmcount/thread/shared_memory.c \
+	libmcount/thread/stops.c \
 	libmcount/thread/task.c \
 	libmcount/thread/thread.c \
 	libmcount/thread/thread_names.c \

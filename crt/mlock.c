@@ -2,6 +2,7 @@
 
 #include "libmcount/base/arithmetic.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/base/text.h"
 #include "libmcount/entry/recorder.h"
 #include "libmcount/module/module.h"
 
@@ -19,10 +20,9 @@ struct pass {
 
 static uintptr_t read_address(const char **text)
 {
-    uintptr_t address = 0;
-    for (char digit; (digit = *(*text)++) != '-' && digit > ' ';)
-        address = address * 16 + (uintptr_t)(digit < 'a' ? digit - '0' : digit - 'a' + 10);
-    return address;
+    uint64_t address;
+    *text = text_read_hexadecimal(*text, &address) + 1;
+    return (uintptr_t)address;
 }
 
 /* The kernel merges adjacent mappings, so a line may include memory of ours, which is skipped. Like

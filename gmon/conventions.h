@@ -11,6 +11,7 @@
 #define COMMENT_FORMAT "#mcount format "
 #define COMMENT_PROCESS "#mcount process "
 #define COMMENT_COMMAND "#mcount command "
+#define COMMENT_TITLE "#mcount title "
 #define COMMENT_THREADS "#mcount threads "
 #define COMMENT_RESIDENT "#mcount resident "
 #define COMMENT_ALLOC_BYTES "#mcount alloc bytes "
@@ -40,7 +41,17 @@
 #define KEY_MARKER "marker"
 #define KEY_TEXT "text"
 #define KEY_SYSCALL "syscall"
+#define KEY_LOCK "lock"
+#define KEY_LOCK_KIND "lock_kind"
 #define KEY_HEAP "heap"
+
+/* The kinds of lock. The last is any other object that threads wait on, such as a condition. */
+#define LOCK_MUTEX "mutex"
+#define LOCK_RWLOCK "rwlock"
+#define LOCK_FUTEX "futex"
+
+/* The name of a lock in shared memory starts with this. */
+#define SHARED_LOCK_PREFIX "shared:"
 
 /* Frames that are not code. */
 #define NAME_DISCARDED "[discarded]"
@@ -50,6 +61,7 @@
 #define NAME_GENERATED "[generated]"
 #define NAME_HIDDEN "[hidden]"
 #define NAME_NO_CPU "[no cpu]"
+#define NAME_STOPPED "[stopped]"
 #define NAME_LOADING "[loading]"
 #define NAME_EXIT "[exit]"
 #define NAME_KERNEL "[kernel]"

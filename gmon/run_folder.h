@@ -34,6 +34,10 @@
  * that name, for want of build ids. */
 #define RUN_COPY ".copy-"
 
+/* That folder also has a file of zeros, which processes that record waits map and share. */
+#define RUN_BOARD ".board"
+enum { RUN_BOARD_BYTES = 4096 };
+
 static inline unsigned long long run_copy_hash(const char *path)
 {
     unsigned long long hash = 0;

@@ -9,6 +9,7 @@
 #include "libmcount/entry/watcher.h"
 #include "libmcount/source/waits.h"
 #include "libmcount/thread/recording.h"
+#include "libmcount/thread/stops.h"
 
 #include <errno.h>
 
@@ -43,6 +44,13 @@ static void serve(struct loop *loop, uint64_t most_ns)
     sampler_record_own(excess(ns, loop->used_ns));
     mask_restore(mask);
     loop->used_ns = ns;
+}
+
+static void sleep_for(struct worker *worker, uint64_t ns)
+{
+    stops_before_sleep(ns);
+    event_await(&worker->must_stop, ns);
+    stops_check();
 }
 
 /* While a live process is paused, looks are skipped; resuming wakes this thread. They go on for the
@@ -95,7 +103,7 @@ void *worker_run(void *argument)
         if (loop.is_serving)
             serve(&loop, due == NEVER ? NEVER : sleep_ns);
         else
-            event_await(&worker->must_stop, sleep_ns);
+            sleep_for(worker, sleep_ns);
         do_what_is_due(&loop, loop.is_serving ? sys_clock_ns(CLOCK_MONOTONIC) : due);
     }
     if (loop.is_serving)

@@ -10,6 +10,7 @@
 #include "libmcount/base/own_stack.h"
 #include "libmcount/profile/snapshot.h"
 #include "libmcount/stack/context.h"
+#include "libmcount/thread/stops.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -181,7 +182,9 @@ void live_serve(uint64_t most_ns)
     size_t used = COUNT_OF(wanted); /* ppoll takes no more than the limit on descriptors */
     while (used > 1 && wanted[used - 1].fd < 0)
         used--;
+    stops_before_sleep(ns);
     long count = SYS(ppoll, wanted, used, ns == UINT64_MAX ? NULL : &timeout, NULL, 0);
+    stops_check();
     if (count < 0 && count != -EINTR) /* a sandbox, or a very low limit */
         sys_sleep_ns(least(most_ns, FLUSH_TIMEOUT_NS));
     if (count <= 0 && until == UINT64_MAX)

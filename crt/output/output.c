@@ -145,8 +145,9 @@ static int keep_former(void)
 
 struct pprof_author output_author(const void *stamp)
 {
-    return (struct pprof_author){stamp, recorder_pid(), names_job().exists, names_job().rank,
-                                 command_line()};
+    return (struct pprof_author){
+        stamp,          recorder_pid(), names_job().exists, names_job().rank,
+        command_line(), command_title()};
 }
 
 static int produce(gmon_sink *sink, void *sink_context, void *context)

@@ -12,6 +12,9 @@
  *                              data: its instructions. Registers 0 to ARCH_PC then lie in a row,
  *                              ARCH_SIGNAL_REGISTERS bytes above the stack pointer.
  *   ARCH_BARE_EPILOGUE         optional: the bytes of the code that drops one word and returns
+ *   ARCH_VFORK_REGISTER        only if vfork moves its return address to a register: its number.
+ *                              That is also argument ARCH_VFORK_ARGUMENT of a system call.
+ *   ARCH_SYSTEM_CALL           only if /proc gives a call's number outside calls: the instruction
  *
  * Context: anywhere. */
 #ifndef LIBMCOUNT_ARCH_UNWINDING_H

@@ -121,7 +121,7 @@ void sys_read_lines(const char *path, void (*take)(const char *line, void *conte
     int fd = sys_open(path, O_RDONLY);
     if (fd < 0)
         return;
-    char piece[512] = "", line[48] = "";
+    char piece[512] = "", line[96] = "";
     size_t length = 0;
     for (long count; (count = SYS(read, fd, piece, sizeof piece)) > 0;) {
         for (long i = 0; i < count; i++) {

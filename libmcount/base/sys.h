@@ -17,7 +17,7 @@
 #define NS_PER_US UINT64_C(1000)
 
 /* Newer than some C libraries. Each has one number on every CPU. */
-enum { SYS_PIDFD_OPEN = 434, SYS_CLOSE_RANGE = 436, SYS_PIDFD_GETFD = 438 };
+enum { SYS_PIDFD_OPEN = 434, SYS_CLONE3 = 435, SYS_CLOSE_RANGE = 436, SYS_PIDFD_GETFD = 438 };
 
 /* The kernel's timespec, which on a 32-bit CPU need not be the C library's. */
 struct sys_time {
@@ -132,7 +132,7 @@ int sys_open(const char *path, int flags);
 /* Returns how much of the start of the file was read. */
 long sys_read_file(const char *path, void *data, size_t size);
 
-/* Gives `take` the first 47 bytes of each line, or nothing if the file cannot be read. It is for
+/* Gives `take` the first 95 bytes of each line, or nothing if the file cannot be read. It is for
  * /proc/PID/status, whose list of groups may be longer than any buffer. */
 void sys_read_lines(const char *path, void (*take)(const char *line, void *context), void *context);
 

@@ -130,3 +130,11 @@ bool text_ends_with(const char *string, const char *ending)
     return length >= text_length(ending) &&
            text_equal(string + length - text_length(ending), ending);
 }
+
+const char *text_read_hexadecimal(const char *string, uint64_t *number)
+{
+    for (*number = 0; (*string >= '0' && *string <= '9') || (*string >= 'a' && *string <= 'f');
+         string++)
+        *number = *number * 16 + (uint64_t)(*string >= 'a' ? *string - 'a' + 10 : *string - '0');
+    return string;
+}

@@ -40,4 +40,7 @@ const char *text_file_name(const char *path);
 /* Reads decimal digits and returns what follows; NULL if there are none or they overflow. */
 const char *text_read_number(const char *string, uint64_t *number);
 
+/* Reads any lower-case hexadecimal digits, and returns what follows. */
+const char *text_read_hexadecimal(const char *string, uint64_t *number);
+
 #endif

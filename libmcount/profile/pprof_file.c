@@ -17,12 +17,16 @@ static const char *const words[WORDS] = {KEY_PID,  KEY_RANK,         KEY_TID,   
                                          KEY_TIME, KEY_DURATION,     KEY_MARKER, KEY_TEXT,
                                          KEY_HEAP, UNIT_NANOSECONDS, UNIT_BYTES};
 
-/* The label of each of a stack's tags. It is a number, unless there is a function for its text. */
-static const struct {
+/* The labels of a stack's tags. Each is a number if `number` gives one, and otherwise a text. */
+static const struct tag_label {
+    int tag;
     const char *key;
     void (*add_text)(struct text *text, uint64_t value);
-} tag_labels[TAG_KEYS] = {
-    [TAG_SYSCALL] = {KEY_SYSCALL, waits_add_syscall_name},
+    uint64_t (*number)(uint64_t value);
+} tag_labels[] = {
+    {TAG_SYSCALL, KEY_SYSCALL, waits_add_syscall_name, NULL},
+    {TAG_LOCK, KEY_LOCK, blocking_add_place, blocking_address_of},
+    {TAG_LOCK, KEY_LOCK_KIND, blocking_add_kind, NULL},
 };
 
 static const char *const fixed_frames[FRAME_FIRST_NAME] = {
@@ -31,13 +35,14 @@ static const char *const fixed_frames[FRAME_FIRST_NAME] = {
     [FRAME_PROFILER] = NAME_PROFILER, [FRAME_GENERATED] = NAME_GENERATED,
     [FRAME_NO_CPU] = NAME_NO_CPU,     [FRAME_LOADING] = NAME_LOADING,
     [FRAME_EXIT] = NAME_EXIT,         [FRAME_KERNEL] = NAME_KERNEL,
+    [FRAME_STOPPED] = NAME_STOPPED,
 };
 
 /* All zero between writings. */
 static struct workspace {
     const struct snapshot *snapshot;
     const struct pprof_author *author;
-    uint64_t words[WORDS], tag_keys[TAG_KEYS];
+    uint64_t words[WORDS], tag_keys[COUNT_OF(tag_labels)];
     char line[PATH_MAX + 64];
     struct pprof_writer writer;
     uint64_t locations[SETTINGS_MOST_DEPTH];
@@ -132,7 +137,7 @@ static uint64_t location_of(frame_id frame)
 }
 
 struct labels {
-    struct pprof_label list[WORDS + TAG_KEYS];
+    struct pprof_label list[WORDS + COUNT_OF(tag_labels)];
     size_t count;
 };
 
@@ -174,8 +179,9 @@ static void add_event(struct labels *labels, const struct event *event)
 
 static void add_tag(struct labels *labels, size_t key, uint64_t value)
 {
-    struct pprof_label label = {work->tag_keys[key], 0, value, 0};
-    if (tag_labels[key].add_text) {
+    uint64_t number = tag_labels[key].number ? tag_labels[key].number(value) : 0;
+    struct pprof_label label = {work->tag_keys[key], 0, number, 0};
+    if (!number) {
         struct text text = text_in(work->line, sizeof work->line);
         tag_labels[key].add_text(&text, value);
         label = (struct pprof_label){label.key, string(text.data), 0, 0};
@@ -195,9 +201,9 @@ static void write_sample(const struct sample *sample, void *context)
         add_thread(&labels, sample->stack.thread);
     if (sample->event)
         add_event(&labels, sample->event);
-    for (size_t key = 0; key < TAG_KEYS; key++)
-        if (sample->stack.tags.of[key])
-            add_tag(&labels, key, sample->stack.tags.of[key]);
+    for (size_t key = 0; key < COUNT_OF(tag_labels); key++)
+        if (sample->stack.tags.of[tag_labels[key].tag])
+            add_tag(&labels, key, sample->stack.tags.of[tag_labels[key].tag]);
     for (uint32_t i = 0; i < sample->stack.depth; i++)
         work->locations[i] = location_of(sample->stack.frames[i]);
     uint64_t values[OWN_TYPES];
@@ -297,6 +303,8 @@ static void write_comments(void)
     write_comment(COMMENT_PROCESS "%u %s", (unsigned)work->author->pid, modules_executable()->path);
     if (work->author->command[0])
         write_comment(COMMENT_COMMAND "%u %s", (unsigned)work->author->pid, work->author->command);
+    if (work->author->title[0])
+        write_comment(COMMENT_TITLE "%u %s", (unsigned)work->author->pid, work->author->title);
     if (work->snapshot->window.new_threads > 0)
         write_comment(COMMENT_THREADS "%u", work->snapshot->window.new_threads);
     write_memory_comments();
@@ -330,7 +338,7 @@ int pprof_file_write(const struct snapshot *snapshot, const struct pprof_author 
     pprof_begin(&work->writer, sink, context, author->spare_bytes);
     for (int word = 0; word < WORDS; word++)
         work->words[word] = string(words[word]);
-    for (size_t key = 0; key < TAG_KEYS; key++)
+    for (size_t key = 0; key < COUNT_OF(tag_labels); key++)
         work->tag_keys[key] = string(tag_labels[key].key);
     for (int type = 0; type < OWN_TYPES; type++)
         if (snapshot->has_type[type])

@@ -12,7 +12,7 @@ struct pprof_author {
     int pid;
     bool has_rank;
     uint64_t rank;
-    const char *command; /* or "" */
+    const char *command, *title; /* or "" */
 };
 
 /* Gets the memory for writing, which is best done early. */

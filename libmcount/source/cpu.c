@@ -71,7 +71,7 @@ static void add_to_table(const struct stack *stack, uint64_t ns, uint64_t kernel
 static void add_stack(const struct stack *stack, void *argument)
 {
     const struct weight *weight = argument;
-    SOURCES_CALL(sample_thread, thread_current(), stack);
+    SOURCES_CALL(sample_thread, thread_current(), stack, weight->ns);
     if (!timed.buffer.bytes ||
         !shared_events_add_sample(&timed, stack, weight->ns, weight->kernel_ns, events_now()))
         add_to_table(stack, weight->ns, weight->kernel_ns);

@@ -9,7 +9,8 @@
 #include "gmon/sample_types.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/usage.h"
-#include "libmcount/table/event_buffer.h"
+#include "libmcount/stack/shared_events.h"
+#include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/thread.h"
 
 enum { SOURCE_MOST_TYPES = 5 };
@@ -88,12 +89,16 @@ struct source {
     /* The program has created it to run this function. Signals are not blocked. */
     void (*begin_thread)(struct thread *thread, uintptr_t function);
 
-    /* A sample of its CPU time has this stack. */
-    void (*sample_thread)(struct thread *thread, const struct stack *stack);
+    /* A sample of `ns` of its CPU time has this stack. */
+    void (*sample_thread)(struct thread *thread, const struct stack *stack, uint64_t ns);
 
     /* It is about to end, but destructors may still run. A thread can also end without this. */
     void (*end_thread)(struct thread *thread);
 };
+
+/* A `visit` for a source whose samples have one weight, and are in a table or else have times. */
+void source_visit_weights(const struct shared_stacks *stacks, const struct shared_events *timed,
+                          const struct sample_visitor *visitor);
 
 /* It ends with NULL. */
 INTERNAL const struct source *const sources[];

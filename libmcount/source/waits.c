@@ -6,6 +6,7 @@
 #include "libmcount/stack/shared_events.h"
 #include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/recording.h"
+#include "libmcount/thread/stops.h"
 
 /* TAG_SYSCALL is this plus the call's number, so that no call has the value 0. */
 enum { FIRST_CALL = 1 - TASK_NO_CALL };
@@ -22,6 +23,7 @@ static uint32_t most_frames; /* 0 if waits are not recorded */
 static struct shared_stacks stacks;
 static struct shared_events timed;
 static _Alignas(8) uint64_t look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
+static _Alignas(8) uint64_t rest_ns;
 
 /* A short thread may end before any look finds it waiting. Its waiting time is kept here, by a hash
  * of its function, and is added to the wait of a later thread with that function. */
@@ -47,6 +49,11 @@ bool waits_are_on(void)
 void waits_set_look_interval(uint64_t ns)
 {
     STORE(look_interval_ns, ns);
+}
+
+void waits_set_rest(uint64_t ns)
+{
+    STORE(rest_ns, ns);
 }
 
 static int64_t slack_ns(void)
@@ -81,6 +88,9 @@ static void add_pending(struct watch *watch)
 {
     if (watch->unknown_cause != NO_LOSS)
         losses_add(watch->unknown_cause, watch->account.pending_ns);
+    blocking_correct_waiting(watch->wait.tags.of[TAG_LOCK],
+                             watch->account.given_ns - watch->owed_ns);
+    watch->owed_ns = watch->account.given_ns;
     add(watch, watch->wait, watch->account.pending_ns, watch->seen_ns);
     watch->account.pending_ns = 0;
 }
@@ -95,7 +105,8 @@ static void set_place(struct wait_place *place, const struct stack *stack)
 
 static bool was_just_seen(const struct watch *watch)
 {
-    return watch->account.clock_ns - watch->seen_ns <= RECENT * LOAD(look_interval_ns);
+    return watch->account.clock_ns - watch->seen_ns <=
+           RECENT * LOAD(look_interval_ns) + LOAD(rest_ns);
 }
 
 /* Gives the ended thread's balance to its last wait, if that is recent. A short thread instead uses
@@ -125,8 +136,31 @@ static uint64_t read_cpu_ns(const struct watch *watch)
     return sys_clock_ns(sys_thread_clock(watch->tid));
 }
 
+/* Takes out of the time since the last reading what belongs to no later wait. A stop wakes a
+ * thread, unless that cannot be interrupted. A wait that ended during a rest did so halfway, on
+ * average. */
+static void explain_gap(struct watch *watch, uint64_t now_ns, uint64_t cpu_ns)
+{
+    struct wait_account *account = &watch->account;
+    uint64_t ran_ns = cpu_ns - account->cpu_ns;
+    uint64_t off_ns = excess(now_ns - account->clock_ns, ran_ns);
+    uint64_t earlier_ns = watch->stopped_ns;
+    watch->stopped_ns = stops_total_ns();
+    uint64_t stopped_ns = least(watch->stopped_ns - earlier_ns, off_ns);
+    if (!watch->is_recording || (ran_ns == 0 && account->is_waiting))
+        return;
+    add(watch, (struct wait_place){.frames = &(frame_id){FRAME_STOPPED}, .depth = 1}, stopped_ns,
+        now_ns);
+    account->clock_ns += stopped_ns;
+    if (account->is_waiting)
+        wait_account_read(account,
+                          account->clock_ns + least(LOAD(rest_ns), off_ns - stopped_ns) / 2,
+                          account->cpu_ns, true);
+}
+
 static void take_reading(struct watch *watch, uint64_t now_ns, uint64_t cpu_ns)
 {
+    explain_gap(watch, now_ns, cpu_ns);
     wait_account_read(&watch->account, now_ns, cpu_ns, watch->is_recording);
     if (watch->account.is_waiting && watch->is_recording)
         watch->seen_ns = now_ns;
@@ -152,10 +186,11 @@ bool watch_is_current(const struct watch *watch)
     return read_cpu_ns(watch) == watch->account.cpu_ns;
 }
 
-void watch_see_wait(struct watch *watch, const struct stack *stack, int call)
+void watch_see_wait(struct watch *watch, const struct stack *stack, int call, uint64_t lock)
 {
     add_pending(watch);
     set_place(&watch->wait, stack);
+    watch->wait.tags.of[TAG_LOCK] = lock;
     watch->wait.tags.of[TAG_SYSCALL] = (uint32_t)(FIRST_CALL + call);
     watch->unknown_cause = NO_LOSS;
     struct wait_account *account = &watch->account;
@@ -247,7 +282,11 @@ static void attach_thread(struct thread *thread)
     watch->thread = thread;
     watch->tid = thread->tid;
     watch->born_ns = watch->named_ns = events_now();
-    watch->account = (struct wait_account){watch->born_ns, read_cpu_ns(watch), 0, 0, 0, false};
+    watch->account =
+        (struct wait_account){.clock_ns = watch->born_ns, .cpu_ns = read_cpu_ns(watch)};
+    watch->stopped_ns = stops_total_ns();
+    watch->owed_ns = 0;
+    watch->place.pc = 0;
     watch->is_recording = !(recording_state() & RECORDING_OFF);
     watch->knows_ready = false;
     watch->seen_ns = watch->waking_until_ns = 0;
@@ -305,8 +344,9 @@ void waits_stop_watching(void)
     mask_restore(mask);
 }
 
-static void sample_thread(struct thread *thread, const struct stack *stack)
+static void sample_thread(struct thread *thread, const struct stack *stack, uint64_t ns)
 {
+    (void)ns;
     struct watch *watch = thread->watch;
     if (!watch || !lock_try(&watch->lock))
         return;
@@ -368,15 +408,7 @@ void waits_add_syscall_name(struct text *text, uint64_t value)
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
     (void)window;
-    for (const struct stack_entry *entry = NULL;
-         (entry = shared_stacks_next_copied(&stacks, entry));)
-        visitor->visit(&(struct sample){stack_of_entry(entry), entry->weights.of, NULL},
-                       visitor->context);
-    uint64_t position = 0;
-    for (const struct event *event; (event = shared_events_next_copied(&timed, &position));)
-        visitor->visit(
-            &(struct sample){stack_of_event(event), (uint64_t[]){event->amount_ns, 0}, event},
-            visitor->context);
+    source_visit_weights(&stacks, &timed, visitor);
 }
 
 static void commit(const struct window *window)
@@ -413,6 +445,8 @@ static void after_fork(void)
     shared_events_after_fork(&timed);
     forget_shared_balances();
     look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
+    rest_ns = 0;
+    stops_after_fork();
     if (!own_watch())
         return;
     forget_thread(thread_current());

@@ -5,7 +5,7 @@
 
 #include "libmcount/base/lock.h"
 #include "libmcount/base/losses.h"
-#include "libmcount/source/source.h"
+#include "libmcount/source/blocking.h"
 #include "libmcount/table/wait_account.h"
 #include "libmcount/thread/task.h"
 
@@ -34,11 +34,15 @@ struct watch {
     bool has_new_run;
     enum loss_kind unknown_cause; /* why `wait` is unknown, or NO_LOSS */
 
+    uint64_t stopped_ns; /* by stops_total_ns, at the last reading */
+    int64_t owed_ns;     /* the part of the account's given_ns that source/blocking.c knows of */
     bool knows_ready;
     uint64_t ready_ns; /* by task_ready_ns, at the last look */
 
     /* Only entry/watcher.c uses these. */
     struct task task;
+    struct task_place place; /* of `wait` */
+    struct awaited awaited;
     uint64_t busy_looks;         /* in a row, that found that the thread had run */
     uint64_t named_ns, found_ns; /* when it last asked for the name, and for the place */
 };
@@ -56,6 +60,9 @@ void waits_stop_watching(void);
 #define WAITS_SHORTEST_INTERVAL_NS (4 * NS_PER_MS)
 void waits_set_look_interval(uint64_t ns);
 
+/* How much longer the time is until the next look, since no thread has moved of late. */
+void waits_set_rest(uint64_t ns);
+
 /* The rest need the watch's lock. */
 
 /* Reads the thread's clocks. False if it has ended. */
@@ -65,7 +72,7 @@ bool watch_catch_up(struct watch *watch);
 bool watch_is_current(const struct watch *watch);
 
 /* The three results of a look: a new wait, a failure with its reason, or the thread's end. */
-void watch_see_wait(struct watch *watch, const struct stack *stack, int call);
+void watch_see_wait(struct watch *watch, const struct stack *stack, int call, uint64_t lock);
 void watch_see_nothing(struct watch *watch, enum loss_kind reason);
 void watch_see_end(struct watch *watch);
 

@@ -229,14 +229,14 @@ static struct label_stack copy_labels(struct stack_context *room, const struct s
     return (struct label_stack){room->label_memory, MOST_LABELS, depth};
 }
 
-void backtrace_of_other(struct stack_context *room, const struct stack_context *other, uintptr_t sp,
-                        uintptr_t pc, backtrace_user *use, void *argument)
+void backtrace_of_other(struct stack_context *room, const struct stack_context *other,
+                        const struct task_place *place, backtrace_user *use, void *argument)
 {
     uintptr_t page[PROBE_PAGE_BYTES / sizeof(uintptr_t)];
     struct label_stack labels = copy_labels(room, other);
     struct builder builder = {
         .context = room, .labels = &labels, .buckets = &other->buckets, .leaf_counts = true};
-    walk_from_outside(&room->walk, sp, pc, page);
+    walk_from_outside(&room->walk, place, page);
     stack_names_enter();
     add_bucket_or_stack(&builder);
     stack_names_leave();

@@ -15,11 +15,11 @@ void backtrace_of_signal(const ucontext_t *interrupted, backtrace_user *use, voi
  * wrappers: then the stack ends at the outermost call into that. */
 void backtrace_of_call(uintptr_t entry, backtrace_user *use, void *argument);
 
-/* The stack of another thread, which stands at `sp` and `pc`. The walk is made in `room`. The stack
+/* The stack of another thread, which waits at `place`. The walk is made in `room`. The stack
  * has no thread's number, and is true only if the thread did not run meanwhile.
  * Context: the runtime's own thread. */
-void backtrace_of_other(struct stack_context *room, const struct stack_context *other, uintptr_t sp,
-                        uintptr_t pc, backtrace_user *use, void *argument);
+void backtrace_of_other(struct stack_context *room, const struct stack_context *other,
+                        const struct task_place *place, backtrace_user *use, void *argument);
 
 /* A stack that has the thread's number, and no frames. With no user, it only brings the
  * thread's name up to date. */

@@ -18,6 +18,7 @@ enum {
     FRAME_PROFILER,
     FRAME_GENERATED,
     FRAME_NO_CPU,
+    FRAME_STOPPED,
     FRAME_LOADING,
     FRAME_EXIT,
     FRAME_KERNEL,
@@ -33,7 +34,7 @@ static inline bool frame_is_generated(frame_id frame)
 }
 
 /* Values that set apart samples with the same frames. profile/pprof_file.c names each. */
-enum { TAG_SYSCALL, TAG_KEYS };
+enum { TAG_SYSCALL, TAG_LOCK, TAG_KEYS };
 
 struct tags {
     _Alignas(8) uint64_t of[TAG_KEYS]; /* 0 where the sample has no such tag */

@@ -16,7 +16,8 @@ struct wait_account {
     uint64_t unseen_ns;        /* recorded since the last look */
     uint64_t pending_ns;       /* the weight of the last wait that was seen */
     int64_t balance_ns;
-    bool is_waiting; /* the thread has not run since that wait was seen */
+    int64_t given_ns; /* to all waits so far */
+    bool is_waiting;  /* the thread has not run since that wait was seen */
 };
 
 /* Takes a reading. `counts` says whether the time since the last one was recorded. */
@@ -27,6 +28,7 @@ static inline void wait_account_read(struct wait_account *account, uint64_t cloc
     account->is_waiting &= ran == 0;
     if (counts && account->is_waiting) {
         account->pending_ns += elapsed;
+        account->given_ns += (int64_t)elapsed;
     } else if (counts) {
         account->unseen_ns += elapsed;
         account->balance_ns += (int64_t)(elapsed - ran);
@@ -40,6 +42,7 @@ static inline void wait_account_assign(struct wait_account *account, int64_t ns)
 {
     ns = ns > -(int64_t)account->pending_ns ? ns : -(int64_t)account->pending_ns;
     account->pending_ns += (uint64_t)ns;
+    account->given_ns += ns;
     account->balance_ns -= ns;
 }
 

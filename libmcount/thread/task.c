@@ -1,5 +1,6 @@
 #include "libmcount/thread/task.h"
 
+#include "libmcount/arch/unwinding.h"
 #include "libmcount/base/compiler.h"
 #include "libmcount/base/proc_stat.h"
 #include "libmcount/base/sys.h"
@@ -85,27 +86,47 @@ static __attribute__((nonnull(1))) long read_text(struct task *task, const char 
     return length;
 }
 
+/* Some CPUs' kernels give a call's number also for a thread that waits for a page. */
+static bool is_after_system_call(uintptr_t pc)
+{
+#ifdef ARCH_SYSTEM_CALL
+    uint32_t instruction = ARCH_SYSTEM_CALL;
+    sys_copy(&instruction, pc - sizeof instruction, sizeof instruction);
+    return instruction == ARCH_SYSTEM_CALL;
+#else
+    (void)pc;
+    return true;
+#endif
+}
+
 /* The file has "running"; or the call's number, any arguments, and the two registers. */
 int task_find(struct task *task, struct task_place *place)
 {
     char text[256] = "";
     long length = read_text(task, "syscall", &task->call_file, text, sizeof text);
-    *place = (struct task_place){TASK_RUNS, TASK_NO_CALL, 0, 0};
+    *place = (struct task_place){.state = TASK_RUNS, .call = TASK_NO_CALL};
     if (length <= 0 || text[0] == 'r')
         return length < 0 ? (int)length : 0;
-    uint64_t call = 0;
-    if (text_read_number(text, &call))
-        place->call = (int)call;
-    for (const char *c = text; *c && *c != '\n'; c++) {
-        if (*c == 'x') {
-            place->sp = place->pc;
-            place->pc = 0;
-        } else if (*c != ' ' && c[1] != 'x') {
-            place->pc = place->pc * 16 + (uintptr_t)(*c >= 'a' ? *c - 'a' + 10 : *c - '0');
-        }
+    uint64_t number = 0;
+    size_t count = 0;
+    for (const char *c = text; *c; c++) {
+        if (*c != 'x')
+            continue;
+        text_read_hexadecimal(c + 1, &number);
+        place->sp = place->pc;
+        place->pc = (uintptr_t)number;
+        if (count < COUNT_OF(place->arguments))
+            place->arguments[count++] = place->pc;
     }
+    if (text_read_number(text, &number) && is_after_system_call(place->pc))
+        place->call = (int)number;
     place->state = place->pc ? TASK_WAITS : TASK_HAS_ENDED;
     return 0;
+}
+
+bool task_is_ours(int tid)
+{
+    return tid > 0 && sys_clock_ns(sys_thread_clock(tid)) > 0;
 }
 
 bool task_ready_ns(struct task *task, uint64_t *ns)

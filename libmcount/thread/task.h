@@ -20,7 +20,8 @@ void task_become(struct task *task, int tid);
 
 struct task_place {
     enum { TASK_RUNS, TASK_WAITS, TASK_HAS_ENDED } state; /* TASK_RUNS includes runnable */
-    int call; /* the system call's number, or TASK_NO_CALL */
+    int call;               /* the system call's number, or TASK_NO_CALL */
+    uintptr_t arguments[3]; /* the first of the call's */
     uintptr_t sp, pc;
 };
 
@@ -31,6 +32,9 @@ int task_find(struct task *task, struct task_place *place);
 bool task_ready_ns(struct task *task, uint64_t *ns);
 
 bool task_name(struct task *task, char name[TASK_NAME_BYTES]);
+
+/* Whether this process has such a thread. */
+bool task_is_ours(int tid);
 
 /* How many threads the kernel has put into this process for its own work, as io_uring does.
  * Context: any thread. It briefly holds two descriptors. */

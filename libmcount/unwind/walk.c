@@ -20,14 +20,20 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context)
     walk->probe = (struct probe){0};
 }
 
-void walk_from_outside(struct walk *walk, uintptr_t sp, uintptr_t pc, uintptr_t *page)
+void walk_from_outside(struct walk *walk, const struct task_place *place, uintptr_t *page)
 {
     walk->at = (struct walk_place){0};
-    begin(walk, pc, true);
+    /* On x86, the unwind data of glibc's clone ends right before its system call of two bytes. */
+    bool is_in_clone = ARCH_CALL_PUSHES && (place->call == SYS_clone || place->call == SYS_CLONE3);
+    begin(walk, place->pc - (is_in_clone ? 3 : 0), true);
+#ifdef ARCH_VFORK_REGISTER
+    if (place->call == SYS_vfork)
+        walk->at.registers[ARCH_VFORK_REGISTER] = place->arguments[ARCH_VFORK_ARGUMENT];
+#endif
 #ifdef ARCH_VECTOR_LENGTH
     walk->at.registers[ARCH_VECTOR_LENGTH] = arch_vector_length();
 #endif
-    walk->at.registers[ARCH_SP] = sp;
+    walk->at.registers[ARCH_SP] = place->sp;
     walk->probe = (struct probe){0};
     walk->probe.copy = page;
 }

@@ -5,6 +5,7 @@
 #define LIBMCOUNT_UNWIND_WALK_H
 
 #include "libmcount/module/module.h"
+#include "libmcount/thread/task.h"
 #include "libmcount/unwind/probe.h"
 #include "libmcount/unwind/rules.h"
 
@@ -57,9 +58,9 @@ void walk_from_signal(struct walk *walk, const ucontext_t *context);
 
 void walk_from_caller(struct walk *walk, uintptr_t frame_pointer);
 
-/* Starts in another thread, of which only these two registers are known. Such a walk never guesses:
+/* Starts in another thread, of which little is known. Such a walk never guesses:
  * see unwind/scan.c. `page` is room for PROBE_PAGE_BYTES. */
-void walk_from_outside(struct walk *walk, uintptr_t sp, uintptr_t pc, uintptr_t *page);
+void walk_from_outside(struct walk *walk, const struct task_place *place, uintptr_t *page);
 
 static inline bool walk_is_from_outside(const struct walk *walk)
 {

@@ -5,6 +5,9 @@
 enum { ARCH_SP = 4, ARCH_FP = 5, ARCH_RA = 8, ARCH_REGISTERS = 9 };
 enum { ARCH_CALL_PUSHES = 1, ARCH_RECORD = 0, ARCH_RECORD_KIND = RECORD_ENDS_FRAME };
 
+#define ARCH_VFORK_REGISTER 1
+#define ARCH_VFORK_ARGUMENT 1
+
 static inline void arch_read_registers(const ucontext_t *context, uintptr_t *registers)
 {
     static const unsigned char places[ARCH_REGISTERS] = {

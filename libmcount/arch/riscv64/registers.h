@@ -5,6 +5,8 @@
 enum { ARCH_RA = 1, ARCH_SP = 2, ARCH_FP = 8, ARCH_REGISTERS = 32 };
 enum { ARCH_CALL_PUSHES = 0, ARCH_RECORD = -16, ARCH_RECORD_KIND = RECORD_ENDS_FRAME };
 
+#define ARCH_SYSTEM_CALL 0x73 /* ecall */
+
 static inline void arch_read_registers(const ucontext_t *context, uintptr_t *registers)
 {
     registers[0] = 0; /* the context has the program counter there */

@@ -5,6 +5,9 @@
 enum { ARCH_FP = 6, ARCH_SP = 7, ARCH_RA = 16, ARCH_REGISTERS = 17 };
 enum { ARCH_CALL_PUSHES = 1, ARCH_RECORD = 0, ARCH_RECORD_KIND = RECORD_ENDS_FRAME };
 
+#define ARCH_VFORK_REGISTER 5
+#define ARCH_VFORK_ARGUMENT 0
+
 /* add $8, %rsp; ret */
 #define ARCH_BARE_EPILOGUE 0x48, 0x83, 0xc4, 0x08, 0xc3
 
