@@ -20,6 +20,7 @@ tool_core_sources = \
 	gmon/sample_types.c \
 	gmon/statistics.c \
 	tool/base/amount.c \
+	tool/base/duration.c \
 	tool/base/keys.c \
 	tool/base/memory.c \
 	tool/base/message.c \
@@ -37,7 +38,10 @@ tool_core_sources = \
 	tool/format/pprof_write.c \
 	tool/model/build.c \
 	tool/model/footprint.c \
+	tool/model/idle.c \
+	tool/model/locks.c \
 	tool/model/mine.c \
+	tool/model/moments.c \
 	tool/model/narrow.c \
 	tool/model/periods.c \
 	tool/model/processes.c \
@@ -46,6 +50,7 @@ tool_core_sources = \
 	tool/model/sampling.c \
 	tool/model/summary.c \
 	tool/model/system_names.c \
+	tool/model/time_axis.c \
 	tool/model/tree.c \
 	tool/model/waits.c
 
@@ -60,6 +65,8 @@ mcount_SOURCES = $(tool_core_sources) \
 	tool/command/overwrite.c \
 	tool/command/pattern.c \
 	tool/command/pattern_syntax.c \
+	tool/command/selector.c \
+	tool/command/time_filter.c \
 	tool/command/record.c \
 	tool/command/report.c \
 	tool/command/run.c \

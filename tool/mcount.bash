@@ -30,7 +30,7 @@ _mcount() {
     *:--sort) choices="self total calls" ;;
     *:-o | *:--output | *:--exe | *:--source | *:--callers | *:--hz | *:--fail-over* | *:--allow-missing | *:--top | *:--depth) return ;;
     run:--repeat | record:--seconds | top:--interval | top:--count) return ;;
-    *:--focus | *:--ignore | *:--hide | *:--thread | *:--process) return ;;
+    *:--focus | *:--ignore | *:--hide | *:--thread | *:--process | *:--span | *:--lock | *:--slower-than | *:--range) return ;;
     esac
     if ((COMP_CWORD == 1)); then
         choices="run record report annotate gprof export merge diff sources top --help --version"

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 24, FIRST_LONG_OPTION = 256 };
+enum { MOST_OPTIONS = 24, FIRST_LONG_OPTION = 256, HELP_WIDTH = 53 };
 
 static _Noreturn void show_help(const struct command *command, const struct command_option *options)
 {
@@ -19,7 +19,13 @@ static _Noreturn void show_help(const struct command *command, const struct comm
         char letter[] = {'-', option->letter, ',', '\0'};
         char *spelling =
             format_string("%s %s", option->name, option->argument ? option->argument : "");
-        fprintf(out, "  %3s --%-18s %s\n", option->letter ? letter : "", spelling, option->help);
+        const char *space =
+            strlen(option->help) > HELP_WIDTH ? memrchr(option->help, ' ', HELP_WIDTH) : NULL;
+        int length = (int)(space ? (size_t)(space - option->help) : strlen(option->help));
+        fprintf(out, "  %3s --%-18s %.*s\n", option->letter ? letter : "", spelling, length,
+                option->help);
+        if (space)
+            fprintf(out, "%*s\n", 80 - HELP_WIDTH - 1 + (int)strlen(space), space);
         free(spelling);
     }
     fprintf(out, "  -h, --%-18s show this\n\nExample:\n  %s\n", "help", command->example);

@@ -1,233 +1,27 @@
 #include "tool/command/filter.h"
 
+#include "tool/base/amount.h"
 #include "tool/base/message.h"
-#include "tool/base/text.h"
-#include "tool/command/pattern.h"
+#include "tool/model/idle.h"
 #include "tool/model/mine.h"
 #include "tool/model/narrow.h"
-#include "tool/model/processes.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#define EXACT "letter case and spaces count"
-
-static const struct {
-    const char *option, *no_match;
-} kinds[] = {
-    [FILTER_PROCESS] = {"--process", "no process has such a name, command line or id (" EXACT
-                                     "); see 'mcount report --by process'"},
-    [FILTER_THREAD] = {"--thread", "no thread has such a name or id (" EXACT
-                                   "); see 'mcount report --by thread'"},
-    [FILTER_FOCUS] = {"--focus", "no function, file or module matches (" EXACT ")"},
-    [FILTER_IGNORE] = {"--ignore", "no function, file or module matches (" EXACT ")"},
-    [FILTER_HIDE] = {"--hide", "no function, file or module matches (" EXACT ")"},
-};
-
-/* One pattern that the user gave to an option. */
-struct term {
-    const char *text;
-    char *shown; /* short enough to leave room in a message */
-    struct pattern *pattern;
-    bool is_literal, is_number;
-    bool has_matched;
-};
-
-/* One option, with all its patterns. */
-struct selector {
-    enum filter_kind kind;
-    struct matcher *matcher;
-    struct term *terms;
-    size_t count;
-    struct keys cache_keys; /* names (by address) and ids already tried; most recur */
-    ARRAY(bool) cache;
-};
-
-/* As an expression, "[profiler]" would match every name that has one of those letters. */
-static bool is_special_name(const char *text)
+/* Returns the duration of the longest span that matched, or ABSENT. */
+static int64_t apply_selector(const struct filter *filter, struct selector *selector,
+                              struct profile *profile)
 {
-    size_t letters = text[0] == '[' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz ") : 0;
-    return letters > 3 && strcmp(text + 1 + letters, "]") == 0;
-}
-
-static void term_init(struct term *term, struct matcher *matcher, enum filter_kind kind,
-                      const char *text)
-{
-    struct error error;
-    if (text_is_word(text, ""))
-        fatal("%s: the pattern is empty", kinds[kind].option);
-    char *printable = text_printable(text);
-    term->shown = text_shorten(printable, 100);
-    free(printable);
-    term->text = text;
-    term->is_literal = is_special_name(text);
-    /* An id must match as a whole: 12 is not thread 3125, or a command line with 12 in it. */
-    term->is_number = kind <= FILTER_THREAD && !text[strspn(text, "0123456789|")];
-    term->pattern = pattern_new(matcher, text, &error);
-    if (!term->pattern)
-        fatal("%s %s: %s", kinds[kind].option, term->shown, error.cause);
-}
-
-static struct selector selector_new(const struct filter *filter, enum filter_kind kind,
-                                    struct matcher *matcher)
-{
-    const words *texts = &filter->patterns[kind];
-    struct selector selector = {.kind = kind, .matcher = matcher, .count = texts->count};
-    selector.terms = allocate(selector.count, sizeof *selector.terms);
-    matcher_resume(matcher, 0);
-    for (size_t i = 0; i < selector.count; i++)
-        term_init(&selector.terms[i], matcher, kind, texts->items[i]);
-    return selector;
-}
-
-static void selector_free(struct selector *selector)
-{
-    for (size_t i = 0; i < selector->count; i++) {
-        pattern_free(selector->terms[i].pattern);
-        free(selector->terms[i].shown);
-    }
-    free(selector->terms);
-    keys_free(&selector->cache_keys);
-    free(selector->cache.items);
-}
-
-/* A name that is pasted from a report matches itself, whatever signs it has. */
-static bool any_matches(struct selector *selector, const char *text, bool as_whole)
-{
-    bool found = false;
-    matcher_allow_for(selector->matcher, text);
-    for (struct term *term = selector->terms; term < selector->terms + selector->count; term++) {
-        struct error error;
-        bool is_found = strcmp(text, term->text) == 0;
-        if (!is_found && text[0] && !term->is_literal &&
-            !pattern_find(term->pattern, text, as_whole || term->is_number, &is_found, &error))
-            fatal("%s %s: %s", kinds[selector->kind].option, term->shown, error.cause);
-        term->has_matched |= is_found;
-        found |= is_found;
-    }
-    return found;
-}
-
-/* `name` is one of a profile's strings, or NULL to ask about `id`. */
-static bool matches_cached(struct selector *selector, const char *name, int64_t id)
-{
-    uint64_t key[] = {(uintptr_t)name, (uint64_t)id};
-    uint32_t number = keys_add(&selector->cache_keys, key, sizeof key);
-    if (number < selector->cache.count)
-        return selector->cache.items[number];
-    char digits[24];
-    if (!name)
-        snprintf(digits, sizeof digits, "%" PRId64, id);
-    bool found = any_matches(selector, name ? name : digits, !name);
-    ARRAY_ADD(selector->cache, found);
-    return found;
-}
-
-static bool matches(struct selector *selector, const char *name)
-{
-    return matches_cached(selector, name, 0);
-}
-
-static bool matches_id(struct selector *selector, int64_t id)
-{
-    return id != ABSENT && matches_cached(selector, NULL, id);
-}
-
-static bool matches_folded(struct selector *selector, const struct function *function)
-{
-    if (!strstr(function->name, FOLDED_SEPARATOR))
-        return false;
-    bool found = false;
-    char *names = copy_string(function->name);
-    for (char *name = names, *end; name; name = end ? end + strlen(FOLDED_SEPARATOR) : NULL) {
-        if ((end = strstr(name, FOLDED_SEPARATOR)))
-            *end = '\0';
-        found |= any_matches(selector, name, false);
-    }
-    free(names);
-    return found;
-}
-
-/* Each match_ function returns, for free(), whether each frame or each sample matches. */
-
-static bool *match_frames(struct selector *selector, const struct profile *profile)
-{
-    bool *functions = allocate(profile->functions.count, sizeof *functions);
-    bool *frames = allocate(profile->frames.count, sizeof *frames);
-    matcher_resume(selector->matcher, profile->functions.count + profile->frames.count);
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const struct function *function = &profile->functions.items[i];
-        functions[i] = matches(selector, function->name);
-        functions[i] |= matches_folded(selector, function);
-        functions[i] |= matches(selector, function->file);
-        functions[i] |= matches(selector, profile_module_name(profile, function));
-    }
-    for (uint32_t i = 0; i < profile->frames.count; i++) {
-        const struct frame *frame = &profile->frames.items[i];
-        bool is_elsewhere = frame->file != profile_function_of(profile, i)->file;
-        frames[i] = (is_elsewhere && matches(selector, frame->file)) || functions[frame->function];
-    }
-    free(functions);
-    return frames;
-}
-
-static bool *match_samples_by_stack(struct selector *selector, const struct profile *profile)
-{
-    bool *frames = match_frames(selector, profile);
-    bool *samples = allocate(profile->samples.count, sizeof *samples);
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        struct stack stack = profile_stack(profile, profile->samples.items[i].stack);
-        for (size_t k = 0; k < stack.depth && !samples[i]; k++)
-            samples[i] = frames[stack.frames[k]];
-    }
-    free(frames);
-    return samples;
-}
-
-static bool *match_samples_by_thread(struct selector *selector, const struct profile *profile)
-{
-    bool *samples = allocate(profile->samples.count, sizeof *samples);
-    matcher_resume(selector->matcher, profile->samples.count);
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
-        samples[i] = matches(selector, tags->thread) || matches_id(selector, tags->tid);
-    }
-    return samples;
-}
-
-static bool *match_samples_by_process(struct selector *selector, const struct profile *profile)
-{
-    struct processes processes = processes_of(profile);
-    bool *programs = allocate(processes.count, sizeof *programs);
-    bool *samples = allocate(profile->samples.count, sizeof *samples);
-    matcher_resume(selector->matcher, profile->samples.count);
-    for (size_t i = 0; i < processes.count; i++)
-        programs[i] = matches(selector, text_file_name(processes.list[i].path)) ||
-                      matches(selector, processes.list[i].command);
-    for (size_t i = 0; i < profile->samples.count; i++)
-        samples[i] =
-            programs[processes.of_sample[i]] ||
-            matches_id(selector, profile_tags(profile, profile->samples.items[i].tags)->pid);
-    free(programs);
-    processes_free(&processes);
-    return samples;
-}
-
-static void apply_selector(struct selector *selector, struct profile *profile)
-{
-    if (selector->kind == FILTER_HIDE) {
-        bool *is_hidden = match_frames(selector, profile);
-        profile_narrow(profile, NULL, is_hidden);
-        free(is_hidden);
-        return;
-    }
-    bool *is_kept = selector->kind == FILTER_PROCESS  ? match_samples_by_process(selector, profile)
-                    : selector->kind == FILTER_THREAD ? match_samples_by_thread(selector, profile)
-                                                      : match_samples_by_stack(selector, profile);
+    bool *is_matched = selector_match(selector, profile);
+    int64_t longest = ABSENT;
     for (size_t i = 0; selector->kind == FILTER_IGNORE && i < profile->samples.count; i++)
-        is_kept[i] = !is_kept[i];
-    profile_narrow(profile, is_kept, NULL);
-    free(is_kept);
+        is_matched[i] = !is_matched[i];
+    if (selector->kind == FILTER_SPAN)
+        longest = time_filter_keep_spans(&filter->time, profile, is_matched);
+    else if (selector->kind == FILTER_HIDE)
+        profile_narrow(profile, NULL, is_matched);
+    else
+        profile_narrow(profile, is_matched, NULL);
+    free(is_matched);
+    return longest;
 }
 
 /* A pattern that matches nothing is likely a typo. Unless `is_strict`, it is fatal only if nothing
@@ -235,16 +29,16 @@ static void apply_selector(struct selector *selector, struct profile *profile)
 static void check_matches(const struct selector *selector, const struct sample_type *type,
                           bool has_emptied, bool is_strict)
 {
-    const char *option = kinds[selector->kind].option;
+    const char *option = selector_kinds[selector->kind].option;
     const struct term *matched = NULL;
     for (size_t i = 0; i < selector->count; i++) {
         const struct term *term = &selector->terms[i];
         if (term->has_matched)
             matched = term;
         else if (is_strict || (has_emptied && !matched && i + 1 == selector->count))
-            fatal("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
+            fatal("%s %s: %s", option, term->shown, selector_kinds[selector->kind].no_match);
         else
-            warn("%s %s: %s", option, term->shown, kinds[selector->kind].no_match);
+            warn("%s %s: %s", option, term->shown, selector_kinds[selector->kind].no_match);
     }
     if (matched && has_emptied && selector->kind == FILTER_IGNORE)
         fatal("%s %s: every stack has such a function, file or module", option, matched->shown);
@@ -261,25 +55,83 @@ static bool has_weight(const struct sample_type *const *types, size_t count)
     return has_any;
 }
 
+/* Says if there was no span to keep, or if those that are kept mostly waited and the type cannot
+ * show that. */
+static void check_spans(const struct filter *filter, const struct selector *selector,
+                        int64_t longest, bool has_emptied, const struct profile *profile,
+                        const struct sample_type *type)
+{
+
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    bool is_named = longest != ABSENT;
+    if (!is_named && selector->count > 0)
+        fatal("--span %s: %s", selector->terms[0].shown, selector_kinds[FILTER_SPAN].no_match);
+    if (!is_named)
+        fatal("--slower-than %s: the other filters leave no span", filter->time.slower_than);
+    if (longest <= time_filter_least_ns(&filter->time))
+        fatal("--slower-than %s: the slowest span took %s", filter->time.slower_than,
+              amount_format((double)longest, UNIT_NANOSECONDS).text);
+    if (type->id == TYPE_BLOCKING && has_emptied)
+        fatal("these spans kept no other thread waiting; --by lock shows what they waited for, and "
+              "--sample blocking --lock NAME, with no filter for spans, shows its holders");
+    if (type->id == TYPE_CPU && wait && wait->total > type->total && !filter->may_leave_nothing)
+        warn("these spans mostly waited; --sample wall shows where");
+}
+
 static void apply_patterns(const struct filter *filter, struct profile *const *profiles,
                            const struct sample_type *const *types, size_t count)
 {
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         const words *texts = &filter->patterns[kind];
-        if (texts->count == 0)
+        if (kind == FILTER_SPAN ? !filter_chooses_spans(filter) : texts->count == 0)
             continue;
         if (kind == FILTER_THREAD && types[0]->is_arcs)
             fatal("--thread %s: calls are not kept by thread", texts->items[0]);
-        struct selector selector = selector_new(filter, kind, matcher);
-        bool had_weight = has_weight(types, count);
-        for (size_t i = 0; i < count; i++)
-            apply_selector(&selector, profiles[i]);
-        check_matches(&selector, types[0], had_weight && !has_weight(types, count),
-                      filter->is_strict);
+
+        struct selector selector = selector_new(kind, &filter->patterns[kind], matcher);
+        bool had_weight = has_weight(types, count) && !filter->may_leave_nothing;
+        int64_t longest = ABSENT;
+        for (size_t i = 0; i < count; i++) {
+            int64_t own = apply_selector(filter, &selector, profiles[i]);
+            longest = MAX(longest, own);
+        }
+        bool has_emptied = had_weight && !has_weight(types, count);
+        if (kind == FILTER_SPAN)
+            check_spans(filter, &selector, longest, has_emptied, profiles[count - 1],
+                        types[count - 1]);
+        check_matches(&selector, types[0], has_emptied, filter->is_strict);
         selector_free(&selector);
     }
     matcher_free(matcher);
+}
+
+/* Calls are not kept by thread, so none are left. */
+static void drop_idle(struct profile *profile)
+{
+    const struct sample_type *calls = profile_find_type(profile, TYPE_CALLS);
+    bool *is_kept = allocate(profile->samples.count, sizeof *is_kept);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        is_kept[i] = !(calls && calls->values[i]) &&
+                     !idle_has(profile, profile_tags(profile, profile->samples.items[i].tags));
+    profile_narrow(profile, is_kept, NULL);
+    free(is_kept);
+}
+
+static void check_needs(const struct filter *filter, const struct profile *profile,
+                        const struct sample_type *type)
+{
+    if (filter_chooses_spans(filter))
+        remarks_warn_of_lost_spans(profile);
+    if (filter->time.range || filter_chooses_spans(filter))
+        time_filter_check(&filter->time, filter_chooses_spans(filter), profile,
+                          filter->may_leave_nothing ? NULL : type);
+    if (filter->patterns[FILTER_LOCK].count && !profile_find_type(profile, TYPE_BLOCKING))
+        fatal("--lock: " NO_LOCKS_TEXT);
+    if (filter->drops_idle && !profile_find_type(profile, TYPE_WAIT))
+        fatal("--not-idle: the profile has no waits; record them with 'mcount run --wall'");
+    if (filter->drops_idle && type->is_arcs)
+        fatal("--not-idle: calls are not kept by thread");
 }
 
 void filter_apply_all(const struct filter *filter, struct profile *const *profiles,
@@ -288,8 +140,19 @@ void filter_apply_all(const struct filter *filter, struct profile *const *profil
     struct mine mine = {0};
     for (size_t i = 0; filter->is_mine && i < count; i++)
         mine_note_calls(&mine, profiles[i]);
+    bool had_any = has_weight(types, count) && !filter->may_leave_nothing;
+    for (size_t i = 0; i < count; i++) {
+        check_needs(filter, profiles[i], types[i]);
+        if (filter->time.range) /* first, since the time axis depends on all the samples */
+            time_filter_keep_range(&filter->time, profiles[i]);
+    }
     apply_patterns(filter, profiles, types, count);
+    for (size_t i = 0; filter->drops_idle && i < count; i++)
+        drop_idle(profiles[i]);
     bool had_weight = has_weight(types, count);
+    if (had_any && !had_weight)
+        fatal("%s: no weight in '%s' is left; try another --sample", filter_options(filter),
+              types[0]->name);
     for (size_t i = 0; filter->is_mine && i < count; i++) {
         bool *is_hidden = mine_hidden_frames(&mine, profiles[i]);
         profile_narrow(profiles[i], NULL, is_hidden);
@@ -310,7 +173,7 @@ void filter_check(const struct filter *filter)
 {
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
-        struct selector selector = selector_new(filter, kind, matcher);
+        struct selector selector = selector_new(kind, &filter->patterns[kind], matcher);
         selector_free(&selector);
     }
     matcher_free(matcher);
@@ -318,16 +181,21 @@ void filter_check(const struct filter *filter)
 
 void filter_window(const struct filter *filter, struct profile *profile, remarks *list)
 {
+    if (filter->drops_idle && !profile_find_type(profile, TYPE_WAIT))
+        REMARK(list, "no_waits", 0,
+               "--not-idle: the process records no waits; start it with MCOUNT_WALL=on");
+    if (filter->drops_idle)
+        drop_idle(profile);
     struct matcher *matcher = matcher_new();
     for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
         if (filter->patterns[kind].count == 0 || profile->samples.count == 0)
             continue;
-        struct selector selector = selector_new(filter, kind, matcher);
-        apply_selector(&selector, profile);
+        struct selector selector = selector_new(kind, &filter->patterns[kind], matcher);
+        apply_selector(filter, &selector, profile);
         for (size_t i = 0; i < selector.count; i++)
             if (!selector.terms[i].has_matched)
-                REMARK(list, "no_match", 0, "%s %s: no match in this interval (" EXACT ")",
-                       kinds[kind].option, selector.terms[i].shown);
+                REMARK(list, "no_match", 0, "%s %s: no match in this interval (" MATCH_IS_EXACT ")",
+                       selector_kinds[kind].option, selector.terms[i].shown);
         selector_free(&selector);
     }
     matcher_free(matcher);
@@ -339,18 +207,24 @@ bool filter_cuts_stacks(const struct filter *filter)
            filter->patterns[FILTER_HIDE].count || filter->is_mine;
 }
 
+static char *with_option(char *text, const char *option, const char *value)
+{
+    char *longer = format_string("%s%s%s%s%s", text ? text : "", text ? " " : "", option,
+                                 value ? " " : "", value ? value : "");
+    free(text);
+    return longer;
+}
+
 char *filter_options(const struct filter *filter)
 {
-    char *text = filter->is_mine ? copy_string("--mine") : NULL;
-    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++) {
-        for (size_t i = 0; i < filter->patterns[kind].count; i++) {
-            char *longer = format_string("%s%s%s %s", text ? text : "", text ? " " : "",
-                                         kinds[kind].option, filter->patterns[kind].items[i]);
-            free(text);
-            text = longer;
-        }
-    }
-    return text;
+    char *text = filter->is_mine ? with_option(NULL, "--mine", NULL) : NULL;
+    text = filter->drops_idle ? with_option(text, "--not-idle", NULL) : text;
+    text = filter->time.range ? with_option(text, "--range", filter->time.range) : text;
+    for (enum filter_kind kind = FILTER_PROCESS; kind <= FILTER_HIDE; kind++)
+        for (size_t i = 0; i < filter->patterns[kind].count; i++)
+            text = with_option(text, selector_kinds[kind].option, filter->patterns[kind].items[i]);
+    return filter->time.slower_than ? with_option(text, "--slower-than", filter->time.slower_than)
+                                    : text;
 }
 
 void filter_free(struct filter *filter)

@@ -5,6 +5,8 @@
 #include "tool/load/default.h"
 #include "tool/load/libraries.h"
 #include "tool/model/build.h"
+#include "tool/model/idle.h"
+#include "tool/model/locks.h"
 #include "tool/report/remarks.h"
 
 #include <errno.h>
@@ -59,6 +61,8 @@ void input_load_into(struct profile *profile, struct loader *loader, const words
              plain_count);
     if (paths->count == 1)
         find_left_out(profile, paths->items[0]);
+    idle_decide(profile);
+    locks_decide(profile);
     progress_end();
 }
 
@@ -89,13 +93,14 @@ static char *advice_for_missing(const struct profile *profile, enum type_id id)
 {
     const struct type_descriptor *wanted = &type_descriptors[id];
     const char *option = need_option(wanted->need);
-    if (wanted->need == NEEDS_WAITS)
+    if (wanted->need == NEEDS_WAITS && !profile_find_type(profile, TYPE_WAIT))
         return format_string("record waits with 'mcount run %s'", option);
     if (wanted->need == NEEDS_ALLOCATIONS && !profile_find_type(profile, TYPE_ALLOC_SPACE)) {
         char *cause = allocator_explain(profile);
         return cause ? cause : format_string("record memory with 'mcount run %s'", option);
     }
-    if (id == TYPE_KERNEL || id == TYPE_PEAK_SPACE) /* earlier releases did not record these */
+    if (id == TYPE_KERNEL || id == TYPE_PEAK_SPACE ||
+        id == TYPE_BLOCKING) /* earlier releases did not record these */
         return format_string("record it again with this release's 'mcount run%s%s'",
                              option ? " " : "", option ? option : "");
     return NULL;

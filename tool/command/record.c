@@ -64,7 +64,7 @@ static int record(int count, char **arguments)
     if (session_wait(session, end_ns, -1, &mask) == SESSION_END)
         warn("process %d has ended, or is no longer live", session_pid(session));
 
-    const struct profile *profile = session_end_window(session, true);
+    struct profile *profile = session_end_window(session, true);
     if (profile->types.count == 0)
         fatal(
             "%s was not written: nothing came from process %d; it was killed or stopped, or mcount "

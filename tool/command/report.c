@@ -33,6 +33,19 @@ static const struct sample_type *choose_type(const struct profile *profile, cons
     return type;
 }
 
+static void explain_emptiness(const struct view *view, bool is_text)
+{
+    bool is_empty =
+        view->rows.count == 0 && (view->kind->shape != VIEW_TREE || view->type->total == 0);
+    if (is_empty && view->kind->has & HAS_SPANS)
+        warn("the filters leave no span; a span has a thread and a time, but no stack or lock");
+    else if (is_empty && view->kind->has & HAS_HOLDER)
+        warn(view->type->total < view->whole_total ? "the filters leave no wait for a lock"
+                                                   : "no thread was seen waiting for a lock");
+    else if ((is_text || is_empty) && !(view->kind->has & HAS_SPANS))
+        input_explain_empty(view->profile, view->type);
+}
+
 static int report(int count, char **arguments)
 {
     static const char *const formats[] = {"text", "json", "csv", NULL};
@@ -90,6 +103,9 @@ static int report(int count, char **arguments)
     struct profile *profile = input_load(&paths, &binaries);
     const struct sample_type *type = choose_type(profile, sample, kind, order);
     int64_t whole_total = type->total;
+    filter.may_leave_nothing = kind->has & HAS_SPANS;
+    if (kind->has & HAS_SPANS && !filter_chooses_spans(&filter))
+        remarks_warn_of_lost_spans(profile);
     filter_apply(&filter, profile, type);
     struct view view = view_of(kind, profile, type);
     view.order = order;
@@ -105,9 +121,7 @@ static int report(int count, char **arguments)
     FILE *out = output_open(NULL);
     writers[writer](&view, out);
     output_close(out);
-    if (writers[writer] == report_text ||
-        (view.rows.count == 0 && (kind->shape != VIEW_TREE || type->total == 0)))
-        input_explain_empty(profile, type);
+    explain_emptiness(&view, writers[writer] == report_text);
     free(view.rows.items);
     profile_free(profile);
     free(paths.items);

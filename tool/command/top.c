@@ -33,7 +33,7 @@ static int top(int count, char **arguments)
          .value = &interval},
         {"count", 0, "N", "end after N intervals", .value = &intervals},
         {"bottom-up", 0, NULL, "show each function's callers under it", .flag = &is_bottom_up},
-        OPTIONS_FILTER(&filter),
+        OPTIONS_WINDOW_FILTER(&filter),
         {"exe", 0, "BINARY", "a binary that was moved, or its debug file", .values = &binaries},
         OPTION_DEBUGINFOD,
         {0},

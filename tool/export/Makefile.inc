@@ -21,7 +21,6 @@ mcount_SOURCES += \
 	tool/export/paths.c \
 	tool/export/pprof.c \
 	tool/export/speedscope.c \
-	tool/export/time_axis.c \
 	tool/export/svg.c \
 	tool/export/trace.c \
 	tool/export/tracks.c \

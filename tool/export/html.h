@@ -1,6 +1,6 @@
 /* The profile as the HTML report's scripts read it. A table is an object with an array for each
  * column. Things refer to each other by their place, with -1 for none. Times are nanoseconds, along
- * the axis of time_axis.h.
+ * the axis of model/time_axis.h.
  *
  *   title, startMilliseconds, duration, periodEnds: [time], warnings: [text]
  *   sampleCount  how many samples the CPU time rests on, or null
@@ -21,6 +21,7 @@
  *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
+ *   locks      [{waiter (a function), name, holder (a function, or null)}]
  *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
  *   instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls, weights, lines}]}, or
  *              in place of the list why there is none. Weights are [self, total] for each type,

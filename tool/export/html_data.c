@@ -4,12 +4,14 @@
 #include "tool/base/message.h"
 #include "tool/export/heaps.h"
 #include "tool/export/origin.h"
-#include "tool/export/time_axis.h"
 #include "tool/model/footprint.h"
+#include "tool/model/idle.h"
+#include "tool/model/locks.h"
 #include "tool/model/mine.h"
 #include "tool/model/runs.h"
 #include "tool/model/sampling.h"
 #include "tool/model/summary.h"
+#include "tool/model/time_axis.h"
 #include "tool/model/waits.h"
 #include "tool/report/headline.h"
 #include "tool/report/remarks.h"
@@ -167,16 +169,31 @@ static json_t *wait_list(const struct writer *writer)
 
 static json_t *idle_list(const struct profile *profile, const struct threads *threads)
 {
-    struct thread_waits *waits = waits_by_tags(profile);
     bool *is_listed = allocate(threads->list.count, sizeof *is_listed);
     json_t *list = json_array();
-    for (size_t i = 0; waits && i < profile_tags_count(profile); i++) {
-        if (waits[i].is_idle && !is_listed[threads->of_tags[i]])
+    for (uint32_t i = 0; i < profile_tags_count(profile); i++) {
+        if (idle_has(profile, profile_tags(profile, i)) && !is_listed[threads->of_tags[i]])
             json_array_append_new(list, json_integer(threads->of_tags[i]));
         is_listed[threads->of_tags[i]] = true;
     }
     free(is_listed);
-    free(waits);
+    return list;
+}
+
+static json_t *lock_list(const struct profile *profile)
+{
+    uint32_t *numbers = locks_by_waiter(profile);
+    json_t *list = json_array();
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const struct lock *lock = numbers[i] ? &profile->locks.items[numbers[i] - 1] : NULL;
+        if (lock)
+            json_array_append_new(
+                list,
+                json_pack(
+                    "{sI so so}", "waiter", (json_int_t)i, "name", json_text(lock->name), "holder",
+                    json_optional(lock->holder == NO_HOLDER ? ABSENT : (int64_t)lock->holder)));
+    }
+    free(numbers);
     return list;
 }
 
@@ -251,7 +268,7 @@ json_t *html_data(const struct export_request *request)
 {
     const struct profile *profile = request->profile;
     struct writer writer = {request, profile, .threads = threads_of(profile)};
-    writer.axis = time_axis_of(profile, &writer.threads);
+    writer.axis = time_axis_of(profile);
     json_start();
     json_t *data = json_object();
     json_object_set_new(data, "title", json_text(origin_title(profile)));
@@ -273,6 +290,7 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "types", type_list(&writer));
     json_object_set_new(data, "waits", wait_list(&writer));
     json_object_set_new(data, "idle", idle_list(profile, &writer.threads));
+    json_object_set_new(data, "locks", lock_list(profile));
     json_object_set_new(data, "heaps", heap_list(&writer));
     json_object_set_new(data, "peakResident", json_optional(footprint_peaks(profile).resident));
     json_object_set_new(data, "markers", marker_list(&writer));

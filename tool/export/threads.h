@@ -8,14 +8,13 @@
 struct thread {
     int64_t pid, tid, rank; /* each may be ABSENT */
     const char *name;
-    const char *program; /* the file name of what its process ran, or "" */
+    const char *program; /* its process's title, or the file name of what that ran; or "" */
 };
 
 struct threads {
     ARRAY(struct thread) list; /* by rank, pid and tid */
     uint32_t *of_tags;         /* the thread's number for each set of tags */
-    int64_t start;             /* since 1970; no time in the profile is earlier */
-    int64_t length;            /* to the last time or the end of the last span; ABSENT if none */
+    int64_t start, length;     /* as in struct timeline */
 };
 
 struct threads threads_of(const struct profile *profile);

@@ -156,7 +156,7 @@ static void add_thread(struct tracks *tracks, const struct event *events, size_t
 struct tracks tracks_of(const struct profile *profile, const struct sample_type *type)
 {
     struct tracks tracks = {profile, type, .threads = threads_of(profile)};
-    tracks.axis = time_axis_of(profile, &tracks.threads);
+    tracks.axis = time_axis_of(profile);
     if (tracks.threads.length != ABSENT)
         tracks.end = tracks.axis.places[tracks.axis.list.count];
     event_list events = events_of(profile, type, &tracks.threads);

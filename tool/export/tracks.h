@@ -4,7 +4,8 @@
 #define TOOL_EXPORT_TRACKS_H
 
 #include "tool/export/lanes.h"
-#include "tool/export/time_axis.h"
+#include "tool/export/threads.h"
+#include "tool/model/time_axis.h"
 
 /* Perfetto drops boxes below this many. */
 enum { TRACK_MOST_DEPTH = 255 };

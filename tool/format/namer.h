@@ -25,6 +25,9 @@ struct namer {
     char *(*demangle)(const char *system_name);
     /* Sets the names that it finds. */
     void (*name_generated)(void *context, struct generated_code *code);
+    /* Returns, for free(), the name of the variable that lies `distance` bytes after an address in
+     * a module's code; or NULL. */
+    char *(*name_variable)(void *context, uint32_t module, uint64_t address, uint64_t distance);
     void *context;
     bool seeks_lines; /* for addresses that the file has named already */
 };

@@ -27,6 +27,8 @@ struct reader {
     bool is_partial;
     int64_t runs, runs_before; /* in the file, and in the profile without it */
     int64_t tick_samples;      /* in the file */
+    struct keys lock_addresses;
+    ARRAY(const char *) lock_names;
 };
 
 static const char *string_of(struct reader *reader, uint64_t number)
@@ -176,16 +178,19 @@ static bool read_comment(struct reader *reader, const char *comment, struct erro
     reader->is_partial |= strcmp(comment, COMMENT_PARTIAL) == 0;
     const char *path = after_number(comment, COMMENT_PROCESS, &number);
     const char *command = after_number(comment, COMMENT_COMMAND, &number);
+    const char *title = after_number(comment, COMMENT_TITLE, &number);
     const char *what = after_number(comment, COMMENT_LOSS, &number);
+    struct process *process =
+        reader->process == SIZE_MAX ? NULL : &profile->processes.items[reader->process];
     if (after_number(comment, COMMENT_THREADS, &number))
         amount_add(&profile->new_threads, number);
     else if (after_number(comment, COMMENT_RUNS, &number))
         reader->runs = MIN(number, MOST_RUNS - profile->runs);
     else if (path)
         reader->process = profile_add_process(profile, number, path);
-    else if (command && reader->process != SIZE_MAX &&
-             profile->processes.items[reader->process].pid == number)
-        profile->processes.items[reader->process].command = profile_string(profile, command);
+    else if ((command || title) && process && process->pid == number)
+        *(command ? &process->command : &process->title) =
+            profile_string(profile, command ? command : title);
     else if (text_starts_with(comment, COMMENT_LOSS_CODE))
         reader->loss_code = profile_string(profile, comment + strlen(COMMENT_LOSS_CODE));
     else if (what)
@@ -225,6 +230,17 @@ static bool read_own_tag(struct tags *tags, const struct tag *tag)
     return false;
 }
 
+static struct tag name_lock(struct reader *reader, struct tag tag)
+{
+    uint32_t number = keys_add(&reader->lock_addresses, &tag.number, sizeof tag.number);
+    while (number >= reader->lock_names.count)
+        ARRAY_ADD(
+            reader->lock_names,
+            keys_intern_and_free(&reader->profile->strings,
+                                 pprof_stacks_name_data(reader->stacks, (uint64_t)tag.number)));
+    return (struct tag){tag.key, reader->lock_names.items[number], tag.unit, 0};
+}
+
 /* `others` has room for MOST_SAMPLE_TAGS. */
 static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample, struct tag *others)
 {
@@ -236,6 +252,8 @@ static struct tags read_tags(struct reader *reader, const Pprof__Sample *sample,
                           string_of(reader, label->unit), label->number};
         if (strcmp(tag.key, KEY_RUN) == 0 && tag.number > 0 && tag.number <= reader->runs)
             tags.run = reader->runs_before + tag.number;
+        else if (strcmp(tag.key, KEY_LOCK) == 0 && tag.number > 0)
+            others[other_count++] = name_lock(reader, tag);
         else if (!read_own_tag(&tags, &tag))
             others[other_count++] = tag;
     }
@@ -331,6 +349,8 @@ static bool read_plain(struct profile *profile, const void *data, size_t size,
         };
         is_good = read_content(&reader, error);
         free(reader.strings);
+        free(reader.lock_names.items);
+        keys_free(&reader.lock_addresses);
         free(reader.peaks.items);
         free(reader.in_use.items);
         pprof_stacks_free(reader.stacks);

@@ -4,6 +4,7 @@
 #include "tool/format/limits.h"
 #include "tool/model/build.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A location's frames in the pool, innermost first. None until a sample needs them. */
@@ -54,6 +55,23 @@ static struct stack look_up(const struct pprof_stacks *stacks, struct place plac
     if (!stacks->namer || place.module == NO_MODULE || place.address == 0)
         return (struct stack){NULL, 0};
     return stacks->namer->frames_at(stacks->namer->context, place.module, place.address, is_quiet);
+}
+
+/* The file has mappings only for code, which a module's data follows. */
+char *pprof_stacks_name_data(const struct pprof_stacks *stacks, uint64_t address)
+{
+    const Pprof__Profile *message = stacks->file->message;
+    const Pprof__Mapping *before = NULL;
+    for (size_t i = 0; i < message->n_mappings; i++)
+        if (message->mappings[i]->start <= address &&
+            (!before || message->mappings[i]->start > before->start))
+            before = message->mappings[i];
+    struct place place = before ? place_of(stacks, before->id, before->start) : (struct place){0};
+    char *name = stacks->namer && place.module != NO_MODULE
+                     ? stacks->namer->name_variable(stacks->namer->context, place.module,
+                                                    place.address, address - before->start)
+                     : NULL;
+    return name ? name : format_string("0x%" PRIx64, address);
 }
 
 static uint32_t line_number(int64_t line)

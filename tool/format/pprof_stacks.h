@@ -13,6 +13,9 @@ void pprof_stacks_free(struct pprof_stacks *stacks);
 /* Has the namer name the generated code of the file's process. Call it before the two below. */
 void pprof_stacks_name_generated(struct pprof_stacks *stacks, int64_t pid, int64_t start_ns);
 
+/* Returns, for free(), the name of the variable at a run-time address, or else that in digits. */
+char *pprof_stacks_name_data(const struct pprof_stacks *stacks, uint64_t address);
+
 /* Fails if the file's inlined functions take it over the limit of frames. That is much quicker to
  * find out here than by adding stacks until pprof_stacks_add() fails. */
 bool pprof_stacks_check_size(struct pprof_stacks *stacks, struct error *error);

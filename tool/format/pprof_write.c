@@ -106,6 +106,9 @@ static void put_heading(struct writer *writer)
         if (process->command[0])
             put_comment(writer, format_string(COMMENT_COMMAND "%" PRId64 " %s", process->pid,
                                               process->command));
+        if (process->title[0])
+            put_comment(writer, format_string(COMMENT_TITLE "%" PRId64 " %s", process->pid,
+                                              process->title));
     }
     if (profile->new_threads > 0)
         put_comment(writer, format_string(COMMENT_THREADS "%" PRId64, profile->new_threads));

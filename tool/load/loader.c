@@ -66,6 +66,12 @@ static struct stack frames_at(void *context, uint32_t module, uint64_t address, 
     return symbolizer_frames(loader->symbolizer, module, address, is_quiet);
 }
 
+static char *name_variable(void *context, uint32_t module, uint64_t address, uint64_t distance)
+{
+    const struct loader *loader = context;
+    return symbolizer_variable(loader->symbolizer, module, address, distance);
+}
+
 static void name_generated(void *context, struct generated_code *code)
 {
     struct loader *loader = context;
@@ -75,7 +81,8 @@ static void name_generated(void *context, struct generated_code *code)
 bool loader_add_pprof(struct loader *loader, const void *data, size_t size,
                       struct producer producer, struct error *error)
 {
-    struct namer namer = {frames_at, demangle, name_generated, loader, loader->seeks_lines};
+    struct namer namer = {frames_at,     demangle, name_generated,
+                          name_variable, loader,   loader->seeks_lines};
     loader->producer = producer;
     return pprof_read(loader->profile, data, size, &namer, error);
 }

@@ -216,7 +216,8 @@ void profile_add_new_loss(struct profile *profile, enum loss_kind kind, int64_t 
 
 uint32_t profile_add_process(struct profile *profile, int64_t pid, const char *path)
 {
-    struct process process = {pid, profile_string(profile, path), profile_string(profile, "")};
+    struct process process = {pid, profile_string(profile, path), profile_string(profile, ""),
+                              profile_string(profile, "")};
     uint32_t number = ADD_KEY(&profile->process_keys, pid, (uintptr_t)process.path);
     if (number == profile->processes.count)
         ARRAY_ADD(profile->processes, process);

@@ -34,6 +34,7 @@ struct processes processes_of(const struct profile *profile)
         last[pid] = i;
     }
     result.list[none] = (struct process){ABSENT, profile->modules.items[profile->executable].path,
+                                         profile->modules.items[NO_MODULE].path,
                                          profile->modules.items[NO_MODULE].path};
     before[none] = none;
     for (uint32_t i = 0, pid; i < profile_tags_count(profile); i++)

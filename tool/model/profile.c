@@ -12,6 +12,7 @@ void profile_free(struct profile *profile)
         &profile->other_tags,   &profile->module_keys,  &profile->function_keys,
         &profile->frame_keys,   &profile->sample_keys,  &profile->loss_keys,
         &profile->process_keys, &profile->comment_keys, &profile->footprint_keys,
+        &profile->lock_keys,    &profile->idle_threads,
     };
     for (size_t i = 0; i < sizeof sets / sizeof(struct keys *); i++)
         keys_free(sets[i]);
@@ -19,6 +20,7 @@ void profile_free(struct profile *profile)
         free(profile->types.items[i].values);
     free(profile->types.items);
     free(profile->samples.items);
+    free(profile->locks.items);
     free(profile->frames.items);
     free(profile->functions.items);
     free(profile->modules.items);
@@ -123,12 +125,23 @@ int64_t profile_lost(const struct profile *profile, enum lost lost)
     return count;
 }
 
-const char *profile_program_of(const struct profile *profile, int64_t pid)
+static struct process last_process(const struct profile *profile, int64_t pid)
 {
     for (size_t i = profile->processes.count; i-- > 0;)
         if (profile->processes.items[i].pid == pid)
-            return profile->processes.items[i].path;
-    return profile->modules.items[NO_MODULE].path;
+            return profile->processes.items[i];
+    const char *empty = profile->modules.items[NO_MODULE].path;
+    return (struct process){pid, empty, empty, empty};
+}
+
+const char *profile_program_of(const struct profile *profile, int64_t pid)
+{
+    return last_process(profile, pid).path;
+}
+
+const char *profile_title_of(const struct profile *profile, int64_t pid)
+{
+    return last_process(profile, pid).title;
 }
 
 int64_t *profile_stack_weights(const struct profile *profile, const struct sample_type *type)

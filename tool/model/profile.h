@@ -118,6 +118,7 @@ struct process {
     int64_t pid;
     const char *path;
     const char *command; /* its command line, as a shell takes it */
+    const char *title;   /* that it has written over that, or "" */
 };
 
 struct heap_size {
@@ -191,6 +192,9 @@ struct profile {
     struct keys module_keys, function_keys, frame_keys, sample_keys;
     struct keys loss_keys, process_keys, comment_keys, footprint_keys;
     ARRAY(struct tags) tag_list;
+    ARRAY(struct lock) locks;
+    struct keys lock_keys, idle_threads;
+    bool knows_idle;
     int64_t end_ns, undated_start_ns;
 };
 
@@ -247,6 +251,9 @@ int64_t profile_lost(const struct profile *profile, enum lost lost);
 
 /* The path of the last program that a process ran, or "". It searches all the processes. */
 const char *profile_program_of(const struct profile *profile, int64_t pid);
+
+/* The title of that program, or "". */
+const char *profile_title_of(const struct profile *profile, int64_t pid);
 
 /* Returns, for free(), each stack's weight summed over all tags, by the stack's number. */
 int64_t *profile_stack_weights(const struct profile *profile, const struct sample_type *type)

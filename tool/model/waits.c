@@ -49,7 +49,16 @@ uint32_t waits_caller(const struct profile *profile, uint32_t stack)
     while (at < frames.depth &&
            is_system_function(profile, profile_function_of(profile, frames.frames[at])))
         at++;
-    return profile->frames.items[frames.frames[at < frames.depth ? at : 0]].function;
+    at = at < frames.depth ? at : 0;
+    /* In a static link the C library is the code that has no source files. */
+    const struct function *first = profile_function_of(profile, frames.frames[at]);
+    for (size_t i = at + 1; !first->file[0] && i < frames.depth; i++) {
+        const struct function *function = profile_function_of(profile, frames.frames[i]);
+        if (function->module == first->module && function->file[0] &&
+            !is_system_function(profile, function))
+            return profile->frames.items[frames.frames[i]].function;
+    }
+    return profile->frames.items[frames.frames[at]].function;
 }
 
 const char *waits_cause(const struct profile *profile, size_t sample)
@@ -62,37 +71,22 @@ const char *waits_cause(const struct profile *profile, size_t sample)
     if (!wait || wait->values[sample] == 0)
         return NAME_RUNNING;
     uint32_t leaf = profile_stack(profile, profile->samples.items[sample].stack).frames[0];
-    bool is_ready = strcmp(profile_function_of(profile, leaf)->name, NAME_NO_CPU) == 0;
-    return is_ready ? NAME_NO_CPU : NAME_UNKNOWN;
+    const char *name = profile_function_of(profile, leaf)->name;
+    return strcmp(name, NAME_NO_CPU) == 0    ? NAME_NO_CPU
+           : strcmp(name, NAME_STOPPED) == 0 ? NAME_STOPPED
+                                             : NAME_UNKNOWN;
 }
 
-/* Threads that have no tid were summed by name. */
+struct thread_key thread_key_of(const struct tags *tags)
+{
+    return (struct thread_key){tags->pid, tags->rank, tags->tid,
+                               tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
+}
+
 static uint32_t number_thread(struct keys *threads, const struct tags *tags)
 {
-    uint64_t key[] = {tags->pid, tags->rank, tags->tid,
-                      tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
-    return keys_add(threads, key, sizeof key);
-}
-
-static void mark_idle(struct thread_waits *threads, size_t count)
-{
-    enum { WAIT_TO_CPU = 50, NEGLIGIBLE = 20 };
-    int64_t most_cpu = 0;
-    int64_t most_wait = 0;
-    for (size_t i = 0; i < count; i++) {
-        most_cpu = MAX(most_cpu, threads[i].cpu);
-        most_wait = MAX(most_wait, threads[i].wait);
-    }
-    bool some_are_busy = false;
-    for (struct thread_waits *thread = threads; thread < threads + count; thread++) {
-        thread->is_idle = thread->wait > most_wait - most_wait / 4 &&
-                          thread->cpu <= thread->wait / WAIT_TO_CPU &&
-                          thread->cpu <= most_cpu / NEGLIGIBLE &&
-                          thread->wait - thread->in_caller <= thread->wait / NEGLIGIBLE;
-        some_are_busy |= thread->wait > 0 && !thread->is_idle;
-    }
-    for (size_t i = 0; i < count; i++)
-        threads[i].is_idle &= some_are_busy;
+    struct thread_key key = thread_key_of(tags);
+    return keys_add(threads, &key, sizeof key);
 }
 
 struct thread_waits *waits_by_tags(const struct profile *profile)
@@ -125,7 +119,7 @@ struct thread_waits *waits_by_tags(const struct profile *profile)
             thread->caller = key[1];
         }
     }
-    mark_idle(threads, count);
+
     struct thread_waits *by_tags = allocate(count, sizeof *by_tags);
     for (uint32_t i = 0; i < count; i++)
         by_tags[i] = threads[number_thread(&numbers, profile_tags(profile, i))];

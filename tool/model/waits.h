@@ -19,16 +19,23 @@ bool waits_took_most(const struct profile *profile);
 /* The function that asked for a wait: the innermost one that is not the C or C++ library's. */
 uint32_t waits_caller(const struct profile *profile, uint32_t stack);
 
-/* What a sample's thread was doing: its system call, or one of NAME_NO_CPU, NAME_UNKNOWN and
- * NAME_RUNNING. */
+/* What a sample's thread was doing: its system call, or one of NAME_NO_CPU, NAME_STOPPED,
+ * NAME_UNKNOWN and NAME_RUNNING. */
 #define NAME_RUNNING "[running]"
 const char *waits_cause(const struct profile *profile, size_t sample);
+
+/* What tells threads apart. Those that have no tid were summed by name. It has no padding. */
+struct thread_key {
+    int64_t pid, rank, tid;
+    uint64_t name;
+};
+
+struct thread_key thread_key_of(const struct tags *tags);
 
 struct thread_waits {
     int64_t cpu, wait;
     uint32_t caller;   /* the waits_caller that has the most of `wait` */
     int64_t in_caller; /* how much of `wait` that function has */
-    bool is_idle;      /* it hardly ran, and waited in one function for most of the run */
 };
 
 /* Returns, for free(), the thread's figures for each set of tags; NULL if there are no waits. */

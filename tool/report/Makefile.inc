@@ -22,6 +22,7 @@ mcount_SOURCES += \
 	tool/report/pairing.c \
 	tool/report/peak.c \
 	tool/report/remarks.c \
+	tool/report/spans.c \
 	tool/report/split_calls.c \
 	tool/report/stems.c \
 	tool/report/table.c \

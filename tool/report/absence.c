@@ -60,6 +60,10 @@ static struct advice advice_for(const struct profile *profile, const struct samp
             "the program took little or nothing from malloc and new; MCOUNT_ALLOC_BYTES=1 "
             "records every block of theirs, but none from mmap or a program's own allocator",
             0};
+    if (type->id == TYPE_BLOCKING)
+        return (struct advice){"no thread was seen waiting for a lock that records its holder; "
+                               "--by lock lists the others",
+                               REMARK_NAMES_OPTIONS};
     if (type_about(type)->need == NEEDS_SAMPLING)
         return advice_for_time(profile, type);
     return (struct advice){"try another type with --sample", REMARK_NAMES_OPTIONS};

@@ -53,8 +53,20 @@ static json_t *fields_of(const struct view *view, const struct row *row, text_ma
     if (has & HAS_THREAD && waits_are_in(view->type)) {
         json_object_set_new(fields, "cpu", json_integer(row->waits.cpu));
         json_object_set_new(fields, "waits_in", text(view_waits_in(view, row)));
-        json_object_set_new(fields, "idle", json_boolean(row->waits.is_idle));
+        json_object_set_new(fields, "idle", json_boolean(row->is_idle));
     }
+    if (has & HAS_HOLDER) {
+        const char *holder = view_holder(view, row);
+        json_object_set_new(fields, "kind", text(row->lock ? row->lock->kind : ""));
+        json_object_set_new(fields, "holder", holder ? text(holder) : json_null());
+    }
+    if (has & HAS_SPANS)
+        json_object_update_new(fields,
+                               json_pack("{sI sf sf sf sf}", "count", (json_int_t)row->spans.count,
+                                         "p50_seconds", (double)row->spans.p50 / 1e9, "p90_seconds",
+                                         (double)row->spans.p90 / 1e9, "p99_seconds",
+                                         (double)row->spans.p99 / 1e9, "max_seconds",
+                                         (double)row->spans.max / 1e9));
     return fields;
 }
 

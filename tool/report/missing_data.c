@@ -152,8 +152,10 @@ void missing_data_add(remarks *list, const struct diff *diff, const struct unfil
                "it has no weight in '%s'%s", type->name,
                type->is_arcs && !is_outdated ? MISSING_CALLS_CURE : "");
     else if (type->total == 0)
-        MISSING(list, "%s leaves nothing of its '%s'; give a pattern that matches in both profiles",
-                diff->filters, type->name);
+        MISSING(
+            list,
+            "%s leaves nothing of its '%s'; choose filters that leave something of both profiles",
+            diff->filters, type->name);
     else if (is_outdated && type->is_arcs)
         return; /* that loss has said what to do */
     else if (is_work && before->program_lost_pg)

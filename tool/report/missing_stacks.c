@@ -147,6 +147,8 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
     bool is_outside_files = weight_in_no_process(profile, type) > weight / 2;
     if (profile_lost(profile, LOST_ENDING) && (is_outside_files || type->id != TYPE_CPU))
         return "; it came after the last checkpoint of a process that was cut short";
+    if (type->id == TYPE_BLOCKING)
+        return "; the lock was held, but no sample or look met its holder then";
     if (type->id != TYPE_CPU)
         return "";
     if (statistics[STAT_BLOCKED_NS] > weight / 2)

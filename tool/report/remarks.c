@@ -2,6 +2,7 @@
 
 #include "tool/base/amount.h"
 #include "tool/base/message.h"
+#include "tool/model/idle.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 
@@ -59,16 +60,15 @@ static void add_idle_threads(remarks *list, const struct remark_subject *subject
     const struct sample_type *type = subject->type;
     if (!subject->may_advise_threads || !waits_are_in(type))
         return;
-    struct thread_waits *threads = waits_by_tags(profile);
     int64_t idle = 0;
-    for (size_t i = 0; threads && i < profile->samples.count; i++)
-        amount_add(&idle, threads[profile->samples.items[i].tags].is_idle ? type->values[i] : 0);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        amount_add(&idle, idle_has(profile, profile_tags(profile, profile->samples.items[i].tags))
+                              ? type->values[i]
+                              : 0);
     if (idle > type->total / 4)
         REMARK(list, "idle_threads", REMARK_NAMES_OPTIONS,
-               "%s is in idle threads: see --by thread, then choose with --thread NAME or --ignore "
-               "FUNCTION.",
+               "%s is in idle threads: --not-idle leaves them out, and --by thread lists them.",
                amount_format_share(idle, type->total).text);
-    free(threads);
 }
 
 /* Every remark of a report, in the order that they are shown. */
@@ -93,6 +93,20 @@ void remarks_add(remarks *list, const struct remark_subject *subject)
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].is_in_brief || !subject->is_brief)
             all[i].add(list, subject);
+}
+
+void remarks_warn_of_lost_spans(const struct profile *profile)
+{
+    int64_t count = 0;
+    for (size_t i = 0; i < profile->losses.count; i++) {
+        const struct loss *loss = &profile->losses.items[i];
+        if (loss->kind == LOSS_MARKERS || loss->kind == LOSS_SPANS_TOO_DEEP)
+            amount_add(&count, loss->count);
+    }
+    if (count > 0)
+        warn("the timeline dropped %s spans or markers, so counts, percentiles and filters leave "
+             "those out; record a shorter run, or mark fewer spans",
+             amount_format_count(count).text);
 }
 
 void remarks_print(remarks *list)

@@ -31,6 +31,12 @@ struct remark_subject {
 
 #define FILTERED_CALLS_TEXT "Calls have no stacks, so they are filtered by caller and callee alone."
 
+#define NO_SPANS_TEXT                                                                           \
+    "the profile has no spans; put MCOUNT_SPAN_BEGIN and MCOUNT_SPAN_END around the work, and " \
+    "record with 'mcount run --timeline'"
+#define NO_LOCKS_TEXT \
+    "the profile has no locks; record them with this release's 'mcount run --wall'"
+
 /* `text` is from format_string or the like, and is freed with the list. */
 static inline void remarks_put(remarks *list, const char *code, unsigned flags, char *text)
 {
@@ -71,6 +77,9 @@ void remarks_add_peak(remarks *list, const struct remark_subject *subject);
 
 /* Adds why the type has no weight or lacks some, and what to try, if there is anything to say. */
 void remarks_add_absence(remarks *list, const struct remark_subject *subject);
+
+/* Warns if the timeline lacks spans. */
+void remarks_warn_of_lost_spans(const struct profile *profile);
 
 /* Prints each as a message, and frees the list. */
 void remarks_print(remarks *list);

@@ -7,6 +7,7 @@
 #include "tool/report/headline.h"
 #include "tool/report/namesakes.h"
 #include "tool/report/remarks.h"
+#include "tool/report/spans.h"
 #include "tool/report/table.h"
 #include "tool/report/view.h"
 
@@ -31,6 +32,7 @@ enum column {
     TID,
     MODULE,
     WAITS_IN,
+    HOLDER,
     NAME,
     COLUMNS
 };
@@ -62,6 +64,8 @@ static void choose_columns(struct layout *layout)
     has[MODULE] |= view->kind->shape == VIEW_TREE && view->profile->modules.count > 1;
     has[PROCESSES] = view->kind->has & HAS_PROCESS_COUNT;
     has[NAME] = true;
+    has[HOLDER] = view->kind->has & HAS_HOLDER;
+    has[MODULE] |= has[HOLDER];
     has[CPU] = has[WAITS_IN] = view->kind->has & HAS_THREAD && waits_are_in(view->type);
     has[TOTAL] = has[TOTAL_SHARE] = !view_is_flat(view->kind) || has_totals;
     has[SELF] = view_is_flat(view->kind) || (!view->type->is_arcs && view->kind != &view_bottom_up);
@@ -102,9 +106,12 @@ static void add_columns(struct table *table, const struct layout *layout)
         [RANK] = {"rank", false, 3},
         [PID] = {"pid", false, 2},
         [TID] = {"tid", false, 4},
-        [MODULE] = {layout->has_commands ? "program" : "module", true,
-                    view->kind == VIEW_BY_FUNCTION ? 2 : 1},
+        [MODULE] = {layout->has_commands  ? "program"
+                    : layout->has[HOLDER] ? "kind"
+                                          : "module",
+                    true, view->kind == VIEW_BY_FUNCTION ? 2 : 1},
         [WAITS_IN] = {"waits most in", true, 1},
+        [HOLDER] = {"held most in", true, 6},
         [NAME] = {layout->has_commands ? "command" : view->kind->title, true, 0},
     };
     for (size_t i = 0; i < COLUMNS; i++)
@@ -136,10 +143,11 @@ static char *name_of(const struct layout *layout, const struct row *row)
     if (view->kind->has & HAS_LINE && row->line)
         return format_string("%s:%" PRIu32 "  %s%s", text_file_name(row->file), row->line,
                              row->name, inlining);
-    if (row->waits.is_idle)
-        return format_string("%s (idle)", row->name);
+    if (view->kind->has & HAS_THREAD)
+        return format_string("%s%s", row->title && row->title[0] ? row->title : row->name,
+                             row->is_idle ? " (idle)" : "");
     if (row->command[0])
-        return copy_string(without_folder(row->command));
+        return copy_string(row->command == row->name ? row->name : without_folder(row->command));
     const char *name =
         layout->namesakes ? layout->namesakes[row->function].display_name : row->name;
     if (row->depth > DEEPEST_INDENT)
@@ -191,10 +199,19 @@ static void add_row(struct table *table, const struct layout *layout, const stru
             table_add_cell(table, column <= SELF_SHARE ? heat : STYLE_PLAIN,
                            figure_of(layout, row, column).text);
     if (layout->has[MODULE])
-        table_add_cell(table, STYLE_FAINT, layout->has_commands ? row->name : row->module);
+        table_add_cell(table, STYLE_FAINT,
+                       layout->has_commands ? text_file_name(row->file)
+                       : row->lock          ? row->lock->kind
+                                            : row->module);
     if (layout->has[WAITS_IN]) {
         char *place = shorten_name(view_waits_in(view, row), WAITS_IN_WIDTH);
         table_add_cell(table, STYLE_PLAIN, place);
+        free(place);
+    }
+    if (layout->has[HOLDER]) {
+        const char *holder = view_holder(view, row);
+        char *place = shorten_name(holder ? holder : "(not known)", WAITS_IN_WIDTH);
+        table_add_cell(table, holder ? STYLE_PLAIN : STYLE_FAINT, place);
         free(place);
     }
     char *name = name_of(layout, row);
@@ -283,6 +300,21 @@ static void put_headline(const struct view *view, FILE *stream, const struct scr
     free(figures);
 }
 
+static void add_holder_remarks(remarks *list, const struct view *view)
+{
+    bool has_known = false;
+    bool has_unknown = false;
+    for (size_t i = 0; i < view->rows.count; i++)
+        *(view_holder(view, &view->rows.items[i]) ? &has_known : &has_unknown) = true;
+    if (has_unknown)
+        REMARK(list, "unknown_holder", 0,
+               "A holder is not known if the lock records none, as with a semaphore, a condition "
+               "or readers, or if samples saw it for under half of the waiting.");
+    if (has_known)
+        REMARK(list, "holders", 0,
+               "For the holders' stacks: --sample blocking --tree --lock NAME.");
+}
+
 void report_text(const struct view *view, FILE *stream)
 {
     const struct sample_type *type = view->type;
@@ -294,10 +326,13 @@ void report_text(const struct view *view, FILE *stream)
     if (layout.namesakes && view->kind->shape != VIEW_TREE)
         layout.copies = view_costs_by_copy(view);
     remarks list = {0};
-    remarks_add(&list,
-                &(struct remark_subject){view->profile, type, view->whole_total,
-                                         view->has_cut_stacks, layout.has[CALLS],
-                                         .may_advise_threads = !(view->kind->has & HAS_THREAD)});
+    struct remark_subject subject = {
+        view->profile,     type,
+        view->whole_total, view->has_cut_stacks,
+        layout.has[CALLS], .may_advise_threads = !(view->kind->has & HAS_THREAD)};
+    (view->kind->has & HAS_SPANS ? remarks_add_losses : remarks_add)(&list, &subject);
+    if (view->kind->has & HAS_HOLDER)
+        add_holder_remarks(&list, view);
 
     size_t taken = OTHER_LINES;
     for (size_t i = 0; i < list.count; i++)
@@ -305,7 +340,12 @@ void report_text(const struct view *view, FILE *stream)
     size_t most_rows = screen.lines > taken + FEWEST_ROWS ? screen.lines - taken : FEWEST_ROWS;
     put_headline(view, stream, &screen);
     size_t left_out = 0;
-    if (type->total > 0 || (layout.has[CALLS] && view->clock == type)) {
+    if (view->kind->has & HAS_SPANS && view->rows.count > 0) {
+        fputc('\n', stream);
+        spans_print(view, stream, &screen);
+    } else if (view->kind->has & (HAS_SPANS | HAS_HOLDER)
+                   ? view->rows.count > 0
+                   : type->total > 0 || (layout.has[CALLS] && view->clock == type)) {
         fputc('\n', stream);
         left_out = put_table(&layout, stream, &screen, most_rows);
     }

@@ -18,6 +18,12 @@ const char *view_waits_in(const struct view *view, const struct row *row)
     return row->waits.wait ? view->profile->functions.items[row->waits.caller].name : "";
 }
 
+const char *view_holder(const struct view *view, const struct row *row)
+{
+    bool is_known = row->lock && row->lock->holder != NO_HOLDER;
+    return is_known ? view->profile->functions.items[row->lock->holder].name : NULL;
+}
+
 struct cost *view_costs_by_copy(const struct view *view)
 {
     const struct profile *profile = view->profile;
@@ -88,7 +94,7 @@ static int heaviest_first(const void *left, const void *right)
     const struct row *a = left;
     const struct row *b = right;
     /* Threads tend to live equally long, so those that did the most come first. */
-    int order = COMPARE(a->waits.is_idle, b->waits.is_idle);
+    int order = COMPARE(a->is_idle, b->is_idle);
     order = order ? order : COMPARE(b->waits.cpu, a->waits.cpu);
     order = order ? order : COMPARE(b->cost.self, a->cost.self);
     order = order ? order : COMPARE(b->cost.total, a->cost.total);
@@ -134,12 +140,32 @@ static struct cost *costs_in(const struct view *view, const struct sample_type *
         view->kind->has & HAS_CALLS ? profile_find_type(profile, TYPE_CALLS) : NULL;
     struct cost *costs = allocate(view->rows.count, sizeof *costs);
     for (size_t i = 0; i < profile->samples.count; i++) {
+        if (row_of[i] == NO_ROW)
+            continue;
         struct cost *cost = &costs[row_of[i]];
         amount_add(&cost->self, type->values[i]);
         amount_add(&cost->calls, calls ? calls->values[i] : 0);
         cost->total = cost->self;
     }
     return costs;
+}
+
+/* Leaves only the rows with weight, time or calls. */
+static void weigh_rows(struct view *view, const uint32_t *row_of)
+{
+    struct cost *costs = costs_in(view, view->type, row_of);
+    struct cost *times =
+        view->clock && view->clock != view->type ? costs_in(view, view->clock, row_of) : NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < view->rows.count; i++) {
+        struct row *row = &view->rows.items[i];
+        set_costs(view, row, costs[i], times ? times[i] : costs[i]);
+        if (row->cost.total || row->cost.calls || row->total_seconds > 0)
+            view->rows.items[kept++] = *row;
+    }
+    view->rows.count = kept;
+    free(times);
+    free(costs);
 }
 
 struct view view_of(const struct view_kind *kind, const struct profile *profile,
@@ -152,20 +178,9 @@ struct view view_of(const struct view_kind *kind, const struct profile *profile,
     uint32_t *row_of = allocate(count, sizeof *row_of);
     kind->group(&view, row_of);
     keys_free(&view.row_keys);
-    struct cost *costs = costs_in(&view, type, row_of);
-    struct cost *times =
-        view.clock && view.clock != type ? costs_in(&view, view.clock, row_of) : NULL;
-    size_t kept = 0;
-    for (size_t i = 0; i < view.rows.count; i++) {
-        struct row *row = &view.rows.items[i];
-        set_costs(&view, row, costs[i], times ? times[i] : costs[i]);
-        if (row->cost.total || row->cost.calls || row->total_seconds > 0)
-            view.rows.items[kept++] = *row;
-    }
-    view.rows.count = kept;
+    if (!(kind->has & HAS_SPANS))
+        weigh_rows(&view, row_of);
     view_arrange(&view, 0);
-    free(times);
-    free(costs);
     free(row_of);
     return view;
 }

@@ -3,10 +3,13 @@
 #define TOOL_REPORT_VIEW_H
 
 #include "tool/base/message.h"
+#include "tool/model/locks.h"
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 
 struct view;
+
+#define NO_ROW UINT32_MAX
 
 /* What a view's rows have, besides a name and a weight. */
 enum {
@@ -18,6 +21,8 @@ enum {
     HAS_THREAD = 1 << 5,   /* a tid, and what it waited for */
     HAS_CALLS = 1 << 6,
     HAS_COMMAND = 1 << 7,
+    HAS_HOLDER = 1 << 8,
+    HAS_SPANS = 1 << 9, /* their durations take the place of weights */
 };
 
 /* One view of `mcount report`. views.c has the list. */
@@ -28,7 +33,8 @@ struct view_kind {
     unsigned has;
     enum { VIEW_OF_FRAMES, VIEW_OF_SAMPLES, VIEW_TREE, VIEW_CALLERS } shape;
 
-    /* For the first two shapes: adds the rows, and sets `row_of` for each frame or each sample. */
+    /* For the first two shapes: adds the rows, and sets `row_of` for each frame or each sample.
+     * A sample may have NO_ROW. */
     void (*group)(struct view *view, uint32_t *row_of);
 
     /* NULL, or what picks the sample type from the one that was named, if any. It may be fatal. */
@@ -38,6 +44,7 @@ struct view_kind {
 /* Those of --by, the default first. The list ends with one that has no name. */
 extern const struct view_kind view_kinds[];
 #define VIEW_BY_FUNCTION (&view_kinds[0])
+#define VIEW_BY_LOCK (&view_kinds[7])
 
 extern const struct view_kind view_tree, view_bottom_up, view_callers;
 
@@ -45,12 +52,17 @@ enum relation { RELATION_SELF, RELATION_CALLER, RELATION_CALLEE };
 
 enum view_order { ORDER_USUAL, ORDER_SELF, ORDER_TOTAL, ORDER_CALLS };
 
+struct span_figures {
+    int64_t count, p50, p90, p99, max;
+};
+
 /* Each kind of view fills in the fields that apply to it. Strings are the profile's or literals. */
 struct row {
     const char *name;
     const char *module;  /* its file name */
     const char *file;    /* a source file; or the path of a module or a process's program */
     const char *command; /* of a process */
+    const char *title;   /* of the process whose main thread this is; may be NULL */
     uint32_t line;
     uint32_t function;      /* that it is named for */
     uint32_t callee;        /* the function whose calls `cost` has */
@@ -62,6 +74,9 @@ struct row {
     struct cost cost;       /* in the view's type */
     double self_seconds, total_seconds;
     struct thread_waits waits; /* of a thread, if the view is of waits */
+    bool is_idle;
+    const struct lock *lock;
+    struct span_figures spans;
 };
 
 struct view {
@@ -114,6 +129,9 @@ void view_visit(const struct view *view, void (*visit)(const struct row *row, vo
 
 /* The name of the function in which a row's thread waited the most, or "". */
 const char *view_waits_in(const struct view *view, const struct row *row);
+
+/* The name of the function that held a row's lock the most, or NULL if that is not known. */
+const char *view_holder(const struct view *view, const struct row *row);
 
 /* Returns, for free(), two costs for each function: its emitted code, and its inlined copies. */
 struct cost *view_costs_by_copy(const struct view *view) __attribute__((returns_nonnull));

@@ -2,7 +2,10 @@
 #include "tool/report/view.h"
 
 #include "tool/base/text.h"
+#include "tool/model/idle.h"
 #include "tool/model/processes.h"
+#include "tool/report/remarks.h"
+#include "tool/report/spans.h"
 
 #include <string.h>
 
@@ -57,9 +60,12 @@ static void by_thread(struct view *view, uint32_t *row_of)
                           tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
         bool is_known = tags->tid != ABSENT || tags->thread[0];
         row.waits = waits ? waits[i] : row.waits;
+        row.is_idle = waits && idle_has(profile, tags);
         row_of_tags[i] = view_find_row(view, key, is_known ? sizeof key : 0, row);
         struct row *found = &view->rows.items[row_of_tags[i]];
         found->name = tags->thread[0] ? tags->thread : found->name;
+        if (tags->tid == tags->pid && tags->pid != ABSENT && !found->title)
+            found->title = profile_title_of(profile, tags->pid);
         found->pid = found->pid == tags->pid ? tags->pid : ABSENT;
         found->rank = found->rank == tags->rank ? tags->rank : ABSENT;
     }
@@ -86,7 +92,8 @@ static void by_process(struct view *view, uint32_t *row_of)
         const struct process *process = &processes.list[processes.of_tags[number]];
         struct row row = program_row(process);
         int64_t key[] = {row.pid = tags->pid, row.rank = tags->rank};
-        row.command = process->command;
+        row.command = process->title[0] ? process->title : process->command;
+        row.name = process->title[0] ? process->title : row.name;
         row_of[i] = view_find_row(view, key, sizeof key, row);
     }
     processes_free(&processes);
@@ -122,8 +129,30 @@ static const char *type_for_syscalls(const struct profile *profile, const char *
     if (!profile_find_type(profile, TYPE_WAIT))
         fatal("--by syscall: the profile has no waits; record them with 'mcount run --wall'");
     const struct sample_type *type = typed ? profile_match_type(profile, typed) : NULL;
-    if (type && !waits_are_in(type))
+    if (type && (!waits_are_in(type) || type->id == TYPE_BLOCKING))
         fatal("--by syscall: only waits have a system call; try --sample wait or --sample wall");
+    return typed ? typed : type_descriptors[TYPE_WAIT].name;
+}
+
+static void by_lock(struct view *view, uint32_t *row_of)
+{
+    const struct profile *profile = view->profile;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct lock *lock =
+            locks_find(profile, profile_tags(profile, profile->samples.items[i].tags));
+        struct row row = view_row(lock ? lock->name : "");
+        row.lock = lock;
+        row_of[i] = lock ? view_find_row(view, &lock, sizeof(const struct lock *), row) : NO_ROW;
+    }
+}
+
+static const char *type_for_locks(const struct profile *profile, const char *typed)
+{
+    if (!profile_find_type(profile, TYPE_BLOCKING))
+        fatal("--by lock: " NO_LOCKS_TEXT);
+    const struct sample_type *type = typed ? profile_match_type(profile, typed) : NULL;
+    if (type && !waits_are_in(type))
+        fatal("--by lock: only waits have a lock; try --sample wait or --sample blocking");
     return typed ? typed : type_descriptors[TYPE_WAIT].name;
 }
 
@@ -138,6 +167,8 @@ const struct view_kind view_kinds[] = {
     {"program", "programs", "program", HAS_PATH | HAS_PROCESS_COUNT | HAS_CALLS, VIEW_OF_SAMPLES,
      by_program, NULL},
     {"syscall", "syscalls", "system call", 0, VIEW_OF_SAMPLES, by_syscall, type_for_syscalls},
+    {"lock", "locks", "lock", HAS_HOLDER, VIEW_OF_SAMPLES, by_lock, type_for_locks},
+    {"span", "spans", "span", HAS_SPANS, VIEW_OF_SAMPLES, spans_group, spans_choose_type},
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "tool/run/folder.h"
 
 #include "gmon/checkpoint.h"
+#include "gmon/run_folder.h"
 #include "tool/base/keys.h"
 #include "tool/base/message.h"
 #include "tool/base/text.h"
@@ -56,6 +57,18 @@ static bool make_in(const char *parent)
     return mkdtemp(outer);
 }
 
+/* Without it, processes that do not fork from each other cannot tell who holds a lock. */
+static void make_board(void)
+{
+    char *path = format_string("%s/" RUN_BOARD, outer);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor >= 0 && posix_fallocate(descriptor, 0, RUN_BOARD_BYTES) != 0)
+        unlink(path);
+    if (descriptor >= 0)
+        close(descriptor);
+    free(path);
+}
+
 const char *folder_make_outer(void)
 {
     const char *chosen = getenv("TMPDIR");
@@ -64,6 +77,7 @@ const char *folder_make_outer(void)
         fatal("cannot make a folder in /tmp: %s; set TMPDIR", strerror(errno));
     free(parent);
     atexit(folder_remove);
+    make_board();
     return outer;
 }
 

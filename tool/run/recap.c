@@ -81,7 +81,7 @@ static void summarise_peak(const struct profile *profile, const char *operand)
     remarks_print(&list);
 }
 
-void recap_print(const struct profile *profile, const char *output, bool is_of_run)
+void recap_print(struct profile *profile, const char *output, bool is_of_run)
 {
     const struct sample_type *type = &profile->types.items[profile->default_type];
     const struct sample_type *memory = profile_find_type(profile, TYPE_ALLOC_SPACE);

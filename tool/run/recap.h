@@ -6,9 +6,9 @@
 
 /* `output` is the file that it was written to. Options of `mcount run` are advised only if
  * `is_of_run` is set. */
-void recap_print(const struct profile *profile, const char *output, bool is_of_run);
+void recap_print(struct profile *profile, const char *output, bool is_of_run);
 
 /* Prints the longest waits; or, if there are none and the run mostly waited, how to record them. */
-void waiting_summarise(const struct profile *profile);
+void waiting_summarise(struct profile *profile);
 
 #endif

@@ -4,12 +4,14 @@
 #include "tool/base/amount.h"
 #include "tool/base/message.h"
 #include "tool/base/shorten.h"
+#include "tool/model/idle.h"
 #include "tool/model/runs.h"
 #include "tool/model/waits.h"
+#include "tool/report/view.h"
 
 #include <string.h>
 
-enum { TOP_WAITS = 3, NAME_WIDTH = 50 };
+enum { TOP_WAITS = 3, NAME_WIDTH = 50, FEW_LOOKS_NS = 20000000 };
 
 /* A thread with under two samples does not show whether it waited for a CPU. This many such threads
  * are tolerated. */
@@ -28,13 +30,13 @@ static int heaviest_first(const void *left, const void *right)
 
 static void list_waits(const struct profile *profile, const struct sample_type *wait)
 {
-    struct thread_waits *threads = waits_by_tags(profile);
+
     struct place *places = allocate(profile->samples.count, sizeof *places);
     struct keys keys = {0};
     int64_t total = 0;
-    for (size_t i = 0; threads && i < profile->samples.count; i++) {
+    for (size_t i = 0; i < profile->samples.count; i++) {
         const struct sample *sample = &profile->samples.items[i];
-        if (wait->values[i] == 0 || threads[sample->tags].is_idle)
+        if (wait->values[i] == 0 || idle_has(profile, profile_tags(profile, sample->tags)))
             continue;
         const char *cause = waits_cause(profile, i);
         uint64_t key[] = {waits_caller(profile, sample->stack), (uintptr_t)cause};
@@ -56,7 +58,23 @@ static void list_waits(const struct profile *profile, const struct sample_type *
     }
     keys_free(&keys);
     free(places);
-    free(threads);
+}
+
+static void name_holder(const struct profile *profile, const struct sample_type *wait)
+{
+    struct view view = view_of(VIEW_BY_LOCK, profile, wait);
+    size_t i = 0;
+    while (i < view.rows.count && !view_holder(&view, &view.rows.items[i]))
+        i++;
+    if (i < view.rows.count && view.rows.items[i].cost.self > FEW_LOOKS_NS) {
+        char *lock = shorten_name(view.rows.items[i].name, NAME_WIDTH);
+        char *holder = shorten_name(view_holder(&view, &view.rows.items[i]), NAME_WIDTH);
+        warn("%s of it was for the lock %s, held most in %s; see '--by lock'",
+             amount_format((double)view.rows.items[i].cost.self, wait->unit).text, lock, holder);
+        free(holder);
+        free(lock);
+    }
+    free(view.rows.items);
 }
 
 /* Several threads that together keep no more than about one core busy may be taking turns. */
@@ -80,11 +98,15 @@ static void point_to_waits(const struct profile *profile)
         warn("its threads mostly took turns; 'mcount run --wall' shows where they waited");
 }
 
-void waiting_summarise(const struct profile *profile)
+void waiting_summarise(struct profile *profile)
 {
     const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
-    if (!wait)
+    if (!wait) {
         point_to_waits(profile);
-    else if (wait->total > 0)
+    } else if (wait->total > 0) {
+        idle_decide(profile);
+        locks_decide(profile);
         list_waits(profile, wait);
+        name_holder(profile, wait);
+    }
 }

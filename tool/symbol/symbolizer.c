@@ -6,6 +6,7 @@
 #include "tool/symbol/emitted.h"
 #include "tool/symbol/unwind_index.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Caches the function last found for a symbol, since nearly all its addresses give the same. */
@@ -154,6 +155,34 @@ static void add_frame(struct symbolizer *symbolizer, struct frame frame, uint32_
     frame.file = place.line ? place.file : symbolizer->profile->functions.items[function].file;
     frame.line = place.line;
     ARRAY_ADD(symbolizer->frames, profile_add_frame(symbolizer->profile, &frame));
+}
+
+/* A waiter on a condition names a word inside it, so a variable that small gets no offset. */
+char *symbolizer_variable(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+                          uint64_t distance)
+{
+    enum { MOST_LOCK_BYTES = 56 };
+    const struct source *source = source_of(symbolizer, module, true);
+    if (!source || source->binary->code.count == 0)
+        return NULL;
+    const struct module *about = &symbolizer->profile->modules.items[module];
+    uint64_t offset = address - about->start + about->offset;
+    const struct segment *segment = source->binary->code.items;
+    while (segment + 1 < source->binary->code.items + source->binary->code.count &&
+           offset >= segment->offset + segment->size)
+        segment++;
+    uint64_t linked = segment->address - segment->offset + offset + distance;
+    const struct variable *variable = EXTENTS_FIND(source->symbols.variables, linked);
+    if (!variable)
+        return NULL;
+    char *name = demangle(variable->name);
+    name[variable->name[0] == '_' ? strlen(name) : strcspn(name, ".@")] = '\0'; /* as in "lock.0" */
+    if (linked == variable->extent.low ||
+        variable->extent.high - variable->extent.low <= MOST_LOCK_BYTES)
+        return name;
+    char *longer = format_string("%s+%#" PRIx64, name, linked - variable->extent.low);
+    free(name);
+    return longer;
 }
 
 uint64_t source_linked_address(const struct source *source, const struct module *module,

@@ -27,6 +27,10 @@ void symbolizer_free(struct symbolizer *symbolizer);
 struct stack symbolizer_frames(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
                                bool is_quiet);
 
+/* As name_variable in tool/format/namer.h. */
+char *symbolizer_variable(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+                          uint64_t distance);
+
 /* Returns a module's binary, or NULL. `*search` says why, and the user is told nothing. */
 const struct source *symbolizer_source(struct symbolizer *symbolizer, uint32_t module,
                                        const struct search_result **search);

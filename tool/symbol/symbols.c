@@ -37,6 +37,9 @@ static void add_symbol(struct symbols *symbols, Elf *elf, const GElf_Sym *entry,
 {
     int type = GELF_ST_TYPE(entry->st_info);
     bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
+    if (type == STT_OBJECT && entry->st_size > 0 && entry->st_shndx != SHN_UNDEF)
+        ARRAY_ADD(symbols->variables,
+                  (struct variable){{entry->st_value, entry->st_value + entry->st_size}, name});
     /* Names such as $t and .L1 mark kinds of code and the assembler's labels. */
     if (!is_function && (type != STT_NOTYPE || name[0] == '$' || name[0] == '.'))
         return;
@@ -288,6 +291,8 @@ void symbols_read(struct symbols *symbols, const struct binary *binary)
         read_table(symbols, binary->elf, SHT_DYNSYM, is_arm);
     }
     sort(symbols->all.items, symbols->all.count, sizeof(struct symbol), best_name_first);
+    sort(symbols->variables.items, symbols->variables.count, sizeof(struct variable),
+         extent_compare);
     for (size_t i = 0; i < symbols->all.count; i++)
         ARRAY_ADD(symbols->list, symbols->all.items[i]);
     sort_and_trim(symbols);
@@ -301,6 +306,7 @@ void symbols_free(struct symbols *symbols)
 {
     free(symbols->list.items);
     free(symbols->all.items);
+    free(symbols->variables.items);
     free(symbols->hooks.items);
     keys_free(&symbols->names);
 }

@@ -1,4 +1,4 @@
-/* A binary's functions by address, from its symbol tables and its PLT. */
+/* A binary's functions and variables by address, from its symbol tables and its PLT. */
 #ifndef TOOL_SYMBOL_SYMBOLS_H
 #define TOOL_SYMBOL_SYMBOLS_H
 
@@ -21,10 +21,16 @@ struct symbol {
     const struct symbol *whole; /* in `list`: the function that a cold part belongs to, or itself */
 };
 
+struct variable {
+    struct extent extent;
+    const char *name; /* the linker's */
+};
+
 struct symbols {
-    ARRAY(struct symbol) list; /* in order; of several names for one address, the plainest */
-    ARRAY(struct symbol) all;  /* the same, with every name */
-    ARRAY(uint64_t) hooks;     /* what calls of the profiling hook go to, or through */
+    ARRAY(struct variable) variables; /* in order */
+    ARRAY(struct symbol) list;        /* in order; of several names for one address, the plainest */
+    ARRAY(struct symbol) all;         /* the same, with every name */
+    ARRAY(uint64_t) hooks;            /* what calls of the profiling hook go to, or through */
     uint64_t got;
     enum language language; /* a guess, for functions that have no debug data */
     uint32_t units;

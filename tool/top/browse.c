@@ -102,6 +102,28 @@ static void show_callers(struct browser *browser)
     start_at(browser, browser->place.function);
 }
 
+uint32_t browse_holder(const struct browser *browser)
+{
+    const struct view *view = &browser->listing.view;
+    if (browser->place.cursor >= view->rows.count || view->profile->locks.count == 0)
+        return NO_FUNCTION;
+    uint32_t *locks = locks_by_waiter(view->profile);
+    uint32_t number = locks[view->rows.items[browser->place.cursor].function];
+    free(locks);
+    uint32_t holder = number ? view->profile->locks.items[number - 1].holder : NO_HOLDER;
+    return holder == NO_HOLDER ? NO_FUNCTION : holder;
+}
+
+static void show_holder(struct browser *browser)
+{
+    uint32_t holder = browse_holder(browser);
+    if (holder == NO_FUNCTION)
+        return;
+    ARRAY_ADD(browser->trail, browser->place);
+    monitor_set_type(browser->monitor, type_descriptors[TYPE_BLOCKING].name);
+    start_at(browser, holder);
+}
+
 /* Callers and callees have no self weight to sort by, and a tree has nothing else. */
 static void change_order(struct browser *browser)
 {
@@ -155,6 +177,7 @@ bool browse_press(struct browser *browser, int key)
         if (browser->trail.count > 0)
             go_to(browser, browser->trail.items[--browser->trail.count]);
         break;
+    case 'h': show_holder(browser); break;
     case 's': change_order(browser); break;
     case 'b': toggle_bottom_up(browser); break;
     case 'm':

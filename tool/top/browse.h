@@ -37,4 +37,8 @@ void browse_set_page(struct browser *browser, size_t page);
 /* Acts on what terminal_key() gave. Returns false to quit. */
 bool browse_press(struct browser *browser, int key);
 
+/* The function that most held the lock for which the cursor's function waited most; or NO_FUNCTION.
+ */
+uint32_t browse_holder(const struct browser *browser);
+
 #endif

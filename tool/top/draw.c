@@ -57,6 +57,7 @@ static void draw_keys(const struct browser *browser, size_t line, size_t columns
         {"Space", browser->is_frozen ? "go on" : NULL},
         {"Esc", browser->trail.count > 0 ? "back" : NULL},
         {"Enter", "callers"},
+        {"h", browse_holder(browser) != NO_FUNCTION ? "holder" : NULL},
         {"s", is_tree ? NULL : sorts[browser->listing.view.order]},
         {"t", "type"},
         {"m", browser->monitor->is_mine ? "all code" : "mine"},

@@ -1,5 +1,8 @@
 #include "tool/top/monitor.h"
 
+#include "tool/model/idle.h"
+#include "tool/model/locks.h"
+
 #include "tool/base/message.h"
 #include "tool/model/narrow.h"
 
@@ -113,6 +116,8 @@ bool monitor_advance(struct monitor *monitor, enum session_event event)
         monitor->whole_totals[i] = profile->types.items[i].total;
     remarks_free(&monitor->remarks);
     mine_note_calls(&monitor->mine, profile);
+    idle_decide(profile);
+    locks_decide(profile);
     options->narrow(profile, &monitor->remarks, options->context);
     forget_unhidden(monitor);
     follow_mine(monitor);
@@ -142,8 +147,9 @@ bool monitor_has_output(const struct monitor *monitor)
 /* The most useful types come first. In the profile, waits come after several kinds of memory. */
 struct type_list monitor_types(const struct monitor *monitor)
 {
-    static const enum type_id first[] = {TYPE_CPU,  TYPE_CALLS,       TYPE_WAIT,
-                                         TYPE_WALL, TYPE_ALLOC_SPACE, TYPE_INUSE_SPACE};
+    static const enum type_id first[] = {TYPE_CPU,        TYPE_CALLS,    TYPE_WAIT,
+                                         TYPE_WALL,       TYPE_BLOCKING, TYPE_ALLOC_SPACE,
+                                         TYPE_INUSE_SPACE};
     struct type_list list = {0};
     for (size_t rank = 0; monitor->profile && rank <= COUNT_OF(first); rank++) {
         for (size_t i = 0; i < monitor->profile->types.count; i++) {
@@ -167,6 +173,11 @@ void monitor_change_type(struct monitor *monitor, bool goes_back)
     if (list.count == 0)
         return;
     size_t next = (list.shown + (goes_back ? list.count - 1 : 1)) % list.count;
+    monitor_set_type(monitor, list.names[next]);
+}
+
+void monitor_set_type(struct monitor *monitor, const char *name)
+{
     free(monitor->type_name);
-    monitor->type_name = copy_string(list.names[next]);
+    monitor->type_name = copy_string(name);
 }

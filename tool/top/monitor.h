@@ -71,6 +71,7 @@ struct type_list monitor_types(const struct monitor *monitor);
 
 /* Goes on to the next type, or back to the one before. */
 void monitor_change_type(struct monitor *monitor, bool goes_back);
+void monitor_set_type(struct monitor *monitor, const char *name);
 
 /* Hides the system's frames or shows them again, from the last interval on. */
 void monitor_toggle_mine(struct monitor *monitor);

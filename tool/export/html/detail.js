@@ -98,6 +98,33 @@ function figuresOf(view, fn) {
   ].filter(Boolean);
 }
 
+const blockingType = profile.types.find((type) => type.name === "blocking");
+
+/** The lock that the chosen function waited for longest, while waits are shown. */
+function awaitedLock() {
+  const { type, chosen } = state;
+  const showsWaits = type.hasWaits && type !== blockingType;
+  return showsWaits ? profile.locks.find(({ waiter }) => waiter === chosen) : undefined;
+}
+
+function drawLock() {
+  const lock = awaitedLock();
+  byId("lock").hidden = !lock;
+  if (!lock) return;
+  const holder =
+    lock.holder === null
+      ? "Its holder is not known."
+      : `${readableName(lock.holder)} held it most.`;
+  byId("lock-text").textContent = `Waits for ${lock.name}. ${holder}`;
+  byId("holder").hidden = lock.holder === null;
+}
+
+/** The holder is another thread, on another stack, so those filters must go. */
+function goToHolder() {
+  update({ type: blockingType, picked: awaitedLock().holder, threads: null, focus: [] });
+  byId("detail-title").focus();
+}
+
 function startFilters() {
   const offer = (id, key, nameOf) =>
     byId(id).addEventListener("click", () => addPattern(key, exactPattern(nameOf(state.chosen))));
@@ -129,12 +156,14 @@ export function startDetail() {
     ({ title, key }) => new Table(byId(key), { label: title, page: 7, choose: goToFunction }),
   );
   startFilters();
+  byId("holder").addEventListener("click", goToHolder);
   subscribe(["chosen"], () => {
     const { view, chosen } = state;
     byId("detail").hidden = chosen === NONE;
     if (chosen === NONE) return;
     const found = (view.sides ?? [view]).map((side) => analyseFunction(side, chosen));
     drawHead();
+    drawLock();
     fillFigures(byId("detail-figures"), figuresOf(view, chosen));
     showNeighbours(callers, CALLERS, found);
     byId("other-callers").textContent = describeRest(view, chosen);

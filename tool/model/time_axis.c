@@ -1,6 +1,37 @@
-#include "tool/export/time_axis.h"
+#include "tool/model/time_axis.h"
 
 #include "tool/base/amount.h"
+
+/* Where the profile does not say when it began, that is when its first sample's time did. */
+struct timeline timeline_of(const struct profile *profile)
+{
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
+    int64_t start = profile->start_ns > 0 ? profile->start_ns : INT64_MAX;
+    int64_t end = ABSENT;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct tags *tags = profile_tags(profile, profile->samples.items[i].tags);
+        if (tags->time < 0)
+            continue;
+        int64_t from = tags->time;
+        if (profile->start_ns <= 0)
+            from -= MAX(cpu ? cpu->values[i] : 0, wait ? wait->values[i] : 0);
+        int64_t to = tags->time;
+        amount_add(&to, tags->duration > 0 ? tags->duration : 0);
+        start = from < start ? from : start;
+        end = to > end ? to : end;
+    }
+    for (size_t i = 0; i < profile->footprints.count; i++) {
+        const struct footprint *footprint = &profile->footprints.items[i];
+        for (size_t at = 0; at < footprint->sizes.count; at++) {
+            int64_t time = footprint->sizes.items[at].time;
+            start = time < start ? time : start;
+            end = time > end ? time : end;
+        }
+    }
+    start = start < 0 || start == INT64_MAX ? 0 : start;
+    return (struct timeline){start, end == ABSENT ? ABSENT : end - start};
+}
 
 static void widen(struct period *period, int64_t from, int64_t to)
 {
@@ -24,7 +55,7 @@ static struct period period_of_sample(const struct profile *profile, size_t samp
 }
 
 /* From the first event of each process to its last. */
-static periods periods_with_events(const struct profile *profile, const struct threads *threads)
+static periods periods_with_events(const struct profile *profile, struct timeline timeline)
 {
     const struct period none = {INT64_MAX, 0};
     struct keys processes = {0};
@@ -37,7 +68,7 @@ static periods periods_with_events(const struct profile *profile, const struct t
             keys_add(&processes, (int64_t[]){tags->pid, tags->rank}, 2 * sizeof tags->pid);
         while (number >= lives.count)
             ARRAY_ADD(lives, none);
-        struct period period = period_of_sample(profile, i, threads->start);
+        struct period period = period_of_sample(profile, i, timeline.start);
         widen(&lives.items[number], period.from, period.to);
     }
     for (size_t i = 0; i < profile->footprints.count; i++) {
@@ -58,14 +89,14 @@ static periods periods_with_events(const struct profile *profile, const struct t
 
 /* A merged file has only the start of its first run and the sum of the durations. If there are
  * events after that supposed end, only the events show when the runs were. */
-static periods periods_to_show(const struct profile *profile, const struct threads *threads)
+static periods periods_to_show(const struct profile *profile, struct timeline timeline)
 {
-    periods set = periods_with_events(profile, threads);
+    periods set = periods_with_events(profile, timeline);
     const periods *recordings = &profile->recordings;
-    struct period first = {threads->start, threads->start};
+    struct period first = {timeline.start, timeline.start};
     if (recordings->count == 0) {
         amount_add(&first.to,
-                   threads->length > profile->duration_ns ? threads->length : profile->duration_ns);
+                   timeline.length > profile->duration_ns ? timeline.length : profile->duration_ns);
     } else if (set.count > 0 && set.items[set.count - 1].from > profile->end_ns) {
         first.to = set.items[0].from;
     } else {
@@ -76,9 +107,9 @@ static periods periods_to_show(const struct profile *profile, const struct threa
     return set;
 }
 
-struct time_axis time_axis_of(const struct profile *profile, const struct threads *threads)
+struct time_axis time_axis_of(const struct profile *profile)
 {
-    periods list = periods_to_show(profile, threads);
+    periods list = periods_to_show(profile, timeline_of(profile));
     int64_t *places = allocate(list.count + 1, sizeof *places);
     for (size_t i = 0; i < list.count; i++)
         places[i + 1] = places[i] + (list.items[i].to - list.items[i].from);
