@@ -102,6 +102,7 @@ pprof_tests = \
 	tests/pprof/frames.test \
 	tests/pprof/hazards.test \
 	tests/pprof/live.test \
+	tests/pprof/locks.test \
 	tests/pprof/rotations.test \
 	tests/pprof/stacks.test \
 	tests/pprof/timeline.test \

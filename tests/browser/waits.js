@@ -1,4 +1,4 @@
-// The report of fixtures/queue.profile.
+// The reports of fixtures/queue.profile and locks.profile.
 
 import assert from "node:assert/strict";
 import { scope, testReport } from "./report.js";
@@ -21,4 +21,18 @@ testReport("idle threads can be left out", "queue.html", async (page) => {
 testReport("a range has just its part of a long wait", "queue.html", async (page) => {
   await page.locator("#tracks").press("+");
   assert.match(await scope(page), /^Wall-clock time: 1\.50 s/);
+});
+
+testReport("one step leads from a wait to its holder", "locks.html", async (page) => {
+  const open = (name) =>
+    page.evaluate((hash) => (location.hash = hash), `sample=wait&function=${name}`);
+  await open("rest");
+  await page.getByText("Waits for queue. Its holder is not known.").waitFor();
+  assert.ok(await page.locator("#holder").isHidden());
+  await open("lookup");
+  await page.getByText("Waits for cache. compact held it most.").waitFor();
+  await page.locator("#holder").click();
+  assert.match(await scope(page), /^Blocking others: 900 ms/);
+  assert.equal(await page.locator("#detail-title").textContent(), "compact");
+  assert.ok(await page.locator("#lock").isHidden());
 });

@@ -314,3 +314,80 @@ SCENARIO(main_ends_beside_a_ring)
     CHECK(syscall(IO_URING_SETUP, 4, parameters) >= 0 || errno == ENOSYS || errno == EPERM);
     end_main_first();
 }
+
+WAITER(cut_nap, NAP(400))
+
+/* Stops itself, and is then stopped in the middle of a wait. */
+SCENARIO(stopped)
+{
+    pid_t parent = getpid();
+    TIMED("nap", nap());
+    pid_t child = fork();
+    if (child == 0) {
+        char path[40];
+        CHECK(snprintf(path, sizeof path, "/proc/%d/status", parent) > 0);
+        long looks;
+        do { /* until the first stop has begun */
+            looks = proc_number(path, "\nvoluntary_ctxt_switches:");
+            NAP(300);
+        } while (looks != proc_number(path, "\nvoluntary_ctxt_switches:"));
+        CHECK(kill(parent, SIGCONT) == 0);
+        NAP(100);
+        CHECK(kill(parent, SIGSTOP) == 0 && kill(parent, SIGCONT) == 0);
+        _exit(0);
+    }
+    TIMED("stop", CHECK(raise(SIGSTOP) == 0));
+    TIMED("cut_nap", cut_nap());
+    CHECK(wait_for(child) == 0);
+}
+
+INTACT void in_vfork(void)
+{
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    pid_t child = vfork();
+    if (child == 0)
+        _exit(poll(NULL, 0, 200));
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    CHECK(wait_for(child) == 0);
+}
+
+static int nap_in_clone(void *unused)
+{
+    (void)unused;
+    return poll(NULL, 0, 200);
+}
+
+/* As posix_spawn does. */
+INTACT void in_clone(void)
+{
+    static char stack[1 << 16];
+    CHECK(wait_for(clone(nap_in_clone, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD,
+                         NULL)) == 0);
+}
+
+SCENARIO(held_by_children)
+{
+    TIMED("in_vfork", in_vfork());
+    TIMED("in_clone", in_clone());
+}
+
+/* Nothing supplies the page, so another thread ends the process. */
+static void *end_soon(void *unused)
+{
+    NAP(500);
+    exit(0);
+    return unused;
+}
+
+SCENARIO(on_a_page)
+{
+    enum { USER_MODE_ONLY = 1, API = 0xaa, MISSING = 1 };
+    char *page = mmap(NULL, 1 << 16, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int faults = (int)syscall(SYS_userfaultfd, USER_MODE_ONLY);
+    uint64_t api[3] = {API}, range[4] = {(uintptr_t)page, 1 << 16, MISSING};
+    CHECK(syscall(SYS_ioctl, faults, 0xc018aa3f, api) == 0);   /* UFFDIO_API */
+    CHECK(syscall(SYS_ioctl, faults, 0xc020aa00, range) == 0); /* UFFDIO_REGISTER */
+    start_thread(end_soon, NULL);
+    CHECK(getppid() >= 0);
+    CHECK(*(volatile char *)page == 1);
+}

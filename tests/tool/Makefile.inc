@@ -2,6 +2,7 @@
 
 tool_tests = \
 	tests/tool/annotate.test \
+	tests/tool/causes.test \
 	tests/tool/diff.test \
 	tests/tool/find.test \
 	tests/tool/gate.test \
@@ -39,6 +40,7 @@ tests_unit_tool_unit_SOURCES = $(tool_core_sources) \
 	tool/command/pattern_syntax.c \
 	tests/unit/random.c \
 	tests/unit/runner.c \
+	tests/unit/tool/duration.c \
 	tests/unit/tool/gmon_read.c \
 	tests/unit/tool/main.c \
 	tests/unit/tool/model.c \

@@ -17,6 +17,11 @@ make_queue() {
     make_profile queue.pprof <"$SOURCE/tests/fixtures/queue.profile"
 }
 
+# locks.pprof: four locks, of which two have a known holder.
+make_locks() {
+    make_profile locks.pprof <"$SOURCE/tests/fixtures/locks.profile"
+}
+
 # spike.pprof: two processes' heaps over one second. The first has 50 MB, and for a while 250.
 make_spike() {
     make_profile spike.pprof <"$SOURCE/tests/fixtures/spike.profile"

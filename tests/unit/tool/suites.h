@@ -9,6 +9,7 @@
 #include <check.h>
 
 TCase *text_tests(void);
+TCase *duration_tests(void);
 TCase *model_tests(void);
 TCase *gmon_read_tests(void);
 TCase *pprof_tests(void);
