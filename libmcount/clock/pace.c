@@ -31,12 +31,18 @@ bool pace_wants_review(uint64_t total, uint32_t recent, uint64_t switches, bool 
 
 /* Both the thread and the process must switch often. A mostly idle server runs only briefly between
  * switches, but has few in total, and it needs the task clock because it tends to run in step with
- * the tick. The limits are halved for a thread on the tick, as hysteresis. */
+ * the tick. The limits are halved for a thread on the tick, as hysteresis.
+ *
+ * A thread that sleeps often is judged by its sleeps alone. Another program may preempt it for a
+ * while, and on the tick it might never get the signal that would bring the task clock back. */
 bool pace_switches_too_often(const struct activity *activity, uint64_t all_switches,
                              bool has_task_clock)
 {
     uint64_t strictness = has_task_clock ? 1 : 2;
-    return activity->switches * LEAST_NS_PER_SWITCH * strictness > activity->cpu_ns &&
+    bool sleeps_often = activity->sleeps * (10 * NS_PER_MS) > activity->real_ns;
+    return (sleeps_often ? activity->sleeps : activity->switches) * LEAST_NS_PER_SWITCH *
+                   strictness >
+               activity->cpu_ns &&
            all_switches * (NS_PER_SECOND / MOST_SWITCHES_PER_SECOND) * strictness >
                activity->real_ns;
 }

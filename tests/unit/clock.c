@@ -289,6 +289,10 @@ START_TEST(only_many_cheap_switches_lose_the_task_clock)
     const struct activity quiet_server = {2 * MS, 100 * MS, 100, 100};
     const struct activity worker = {100 * MS, 100 * MS, 10, 10};
     const struct activity borderline = {10 * MS, 100 * MS, 300, 300};
+    const struct activity preempted = {60 * MS, 100 * MS, 100, 2000};
+    const struct activity yielding = {60 * MS, 100 * MS, 1, 2000};
+    ck_assert(!pace_switches_too_often(&preempted, 2000, true));
+    ck_assert(pace_switches_too_often(&yielding, 2000, true));
     ck_assert(pace_switches_too_often(&handing_over, 20000, true));
     ck_assert(!pace_switches_too_often(&quiet_server, 100, false));
     ck_assert(!pace_switches_too_often(&worker, 20000, false));
