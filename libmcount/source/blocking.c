@@ -140,7 +140,8 @@ static uint64_t tag_of(const struct futex *futex, uint64_t place)
 
 struct awaited blocking_identify(const struct task_place *place)
 {
-    struct futex futex = futex_awaited(place);
+    struct futex futex;
+    futex_find_awaited(place, &futex);
     if (!futex.address)
         return (struct awaited){0};
     uint64_t shared = futex.is_private ? 0 : shared_place_of(futex.address);

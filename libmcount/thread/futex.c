@@ -119,22 +119,19 @@ static bool is_futex_call(int call)
     return call == SYS_futex;
 }
 
-struct futex futex_awaited(const struct task_place *place)
+void futex_find_awaited(const struct task_place *place, struct futex *futex)
 {
     unsigned operation = place->arguments[1] & OPERATION_BITS;
-    struct futex futex = {place->arguments[0], FUTEX_NO_HOLDER, (uint32_t)place->arguments[2],
-                          place->arguments[1] & PRIVATE};
-    if (!is_futex_call(place->call))
-        return (struct futex){0};
-    if (operation == LOCK_PI || operation == LOCK_PI2)
-        futex.layout = FUTEX_INHERITING;
-    else if (operation == WAIT || operation == WAIT_BITSET)
-        recognise(&futex, operation);
+    *futex = (struct futex){place->arguments[0], FUTEX_NO_HOLDER, (uint32_t)place->arguments[2],
+                            place->arguments[1] & PRIVATE};
+    if (is_futex_call(place->call) && (operation == LOCK_PI || operation == LOCK_PI2))
+        futex->layout = FUTEX_INHERITING;
+    else if (is_futex_call(place->call) && (operation == WAIT || operation == WAIT_BITSET))
+        recognise(futex, operation);
     else
-        return (struct futex){0};
-    if (!futex.layout && futex.value != CONTENDED && operation == WAIT_BITSET)
-        futex.address &= ~(uintptr_t)7; /* a condition's waiters use two words in turn */
-    return futex;
+        futex->address = 0;
+    if (!futex->layout && futex->value != CONTENDED && operation == WAIT_BITSET)
+        futex->address &= ~(uintptr_t)7; /* a condition's waiters use two words in turn */
 }
 
 int futex_holder(const struct futex *futex)

@@ -27,8 +27,8 @@ static inline bool futex_has_holder(const struct futex *futex)
     return futex->layout >= FUTEX_MUTEX;
 }
 
-/* The lock that a thread in this place waits for. Context: the runtime's own thread. */
-struct futex futex_awaited(const struct task_place *place);
+/* Sets the lock that a thread in this place waits for. Context: the runtime's own thread. */
+void futex_find_awaited(const struct task_place *place, struct futex *futex);
 
 /* The id of the thread that holds it, or 0. Context: the runtime's own thread. */
 int futex_holder(const struct futex *futex);
