@@ -17,6 +17,9 @@
 static struct disposition_plan plan;
 static signal_mask intercepted, awaited;
 static _Alignas(8) signal_mask kept_open, for_sampling;
+/* A sampling signal that the program is taking stays open until the clocks know the next one. A
+ * thread that blocked it sooner would never get the sample that makes it move on. */
+static _Alignas(8) signal_mask being_left;
 static _Alignas(8) signal_mask pretended; /* ignored by the program, and needed by us */
 static unsigned starting_programs;
 static THREAD_LOCAL unsigned starting_here;
@@ -248,9 +251,11 @@ int disposition_change(int number, const struct sigaction *action, struct sigact
     } else if (result == 0 && action) {
         if (is_our_handler(&wanted)) /* the program read it past our wrapper */
             wanted = program[number];
+        STORE(being_left, number == plan.sample_signal ? kept_open & mask_of(number) : 0);
         result = install(number, &wanted);
         normalise(number);
         keep_sampling(number);
+        STORE(being_left, 0);
     }
     lock_release(&lock);
     if (result == 0 && old)
@@ -305,7 +310,8 @@ struct disposition disposition_read(int number, bool delivering)
 
 signal_mask disposition_kept_open(void)
 {
-    return LOAD(kept_open);
+    signal_mask open = LOAD(kept_open);
+    return open | LOAD(being_left);
 }
 
 void disposition_mark_awaited(int number)

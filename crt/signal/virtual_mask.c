@@ -29,12 +29,14 @@ static void remember(signal_mask believed, signal_mask real)
 
 signal_mask virtual_mask_review(signal_mask real, signal_mask to_open)
 {
+    signal_mask kept_open = disposition_kept_open(); /* first, as another thread may change both */
     if (sampler_has_old_signal()) {
         sampler_renew_clocks();
+        kept_open = disposition_kept_open();
         to_open |= mask_of(clocks_signal());
     }
     signal_mask believed = real | virtual_mask_under(real);
-    real = believed & ~((virtual_mask_under(real) | to_open) & disposition_kept_open());
+    real = believed & ~((virtual_mask_under(real) | to_open) & kept_open);
     remember(believed, real);
     return real;
 }
@@ -52,11 +54,14 @@ static signal_mask apply(int how, signal_mask to, signal_mask change)
 
 signal_mask virtual_mask_change(int how, const signal_mask *mask)
 {
-    if (sampler_has_old_signal())
+    signal_mask kept_open = disposition_kept_open();
+    if (sampler_has_old_signal()) {
         virtual_mask_renew();
+        kept_open = disposition_kept_open();
+    }
     how = mask ? how : SIG_BLOCK;
     signal_mask asked = mask ? *mask & ~(mask_of_unblockable() | mask_of_reserved()) : 0;
-    signal_mask open = how == SIG_UNBLOCK ? 0 : asked & disposition_kept_open();
+    signal_mask open = how == SIG_UNBLOCK ? 0 : asked & kept_open;
     bool concerns_us = mask && (open || virtual_mask.signals);
     if (concerns_us && !recorder_is_here()) {
         virtual_mask_expose();
