@@ -145,6 +145,7 @@ libcommon_a_SOURCES = \
 	libmcount/source/heap.c \
 	libmcount/source/histogram.c \
 	libmcount/source/source.c \
+	libmcount/source/timed_stacks.c \
 	libmcount/source/timeline.c \
 	libmcount/source/waits.c \
 	libmcount/stack/backtrace.c \

@@ -13,16 +13,11 @@ struct look {
     struct holding holding;
 };
 
-static uint64_t read_cpu_ns(const struct watch *watch)
-{
-    return sys_clock_ns(sys_thread_clock(watch->tid));
-}
-
 static void charge(const struct stack *found, void *argument)
 {
     const struct look *look = argument;
     const struct watch *watch = look->watch;
-    if (read_cpu_ns(watch) != look->cpu_ns)
+    if (watch_cpu_ns(watch) != look->cpu_ns)
         return;
     stack_names_enter();
     struct stack stack = *found;
@@ -36,7 +31,7 @@ static void look_at(struct look *look, const struct awaited *lock)
 {
     struct watch *watch = look->watch;
     struct task_place place;
-    look->cpu_ns = read_cpu_ns(watch);
+    look->cpu_ns = watch_cpu_ns(watch);
     look->holding = blocking_holding(lock, watch->tid);
     if (look->holding.waiters == 0 || watch->task.tid != watch->tid)
         return;

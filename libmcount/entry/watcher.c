@@ -84,7 +84,6 @@ static void find_stack(struct sighting *sighting)
     struct watch *watch = sighting->watch;
     sighting->place.pc = areas_original(sighting->place.pc);
     sighting->place.call = original_call(&sighting->place, &watch->place);
-
     backtrace_of_other(context, watch->thread->stack_context, &sighting->place, see, sighting);
 }
 
@@ -154,7 +153,6 @@ static bool can_be_skipped(const struct watch *watch)
 static void look_at_moved(struct watch *watch)
 {
     stillness.since_ns = turn.began_ns;
-
     for (int tries = 1; !find(watch) && tries < MOST_TRIES && watch_catch_up(watch); tries++)
         continue;
     watch->found_ns = watch->account.clock_ns;

@@ -1,10 +1,10 @@
 #include "libmcount/source/blocking.h"
 
 #include "libmcount/base/pages.h"
+#include "libmcount/source/timed_stacks.h"
 #include "libmcount/stack/context.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
-#include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/board.h"
 #include "libmcount/thread/shared_memory.h"
 
@@ -41,8 +41,7 @@ static uint32_t most_frames;
 static uint64_t round_ns;
 static int64_t settling_ns;
 static bool sees_running_holders;
-static struct shared_stacks stacks;
-static struct shared_events timed;
+static struct timed_stacks stacks;
 
 #define EACH_LOCK(entry) \
     for (struct contended *entry = locks; entry < locks + COUNT_OF(locks); entry++)
@@ -53,7 +52,7 @@ static bool start(const struct settings *settings)
         return true;
     board_start();
     if (settings->timeline)
-        shared_events_start(&timed, "locks");
+        shared_events_start(&stacks.timed, "locks");
     most_frames = settings->depth;
     sees_running_holders = settings->hz > 0;
     frames = pages_get_wiped(COUNT_OF(locks) * most_frames * sizeof *frames);
@@ -71,12 +70,7 @@ static void add(struct contended *entry, struct stack stack, int64_t ns, bool is
         return;
     entry->balance_ns -= ns;
     stack.tags = (struct tags){{[TAG_LOCK] = entry->tag}};
-    if (is_now && timed.buffer.bytes &&
-        shared_events_add_sample(&timed, &stack, (uint64_t)ns, 0, events_now()))
-        return;
-    lock_enter(&stacks.lock);
-    shared_stacks_add_locked(&stacks, &stack, &(struct weights){{(uint64_t)ns}});
-    lock_leave(&stacks.lock);
+    timed_stacks_add(&stacks, &stack, (uint64_t)ns, is_now ? events_now() : 0);
 }
 
 static void keep_balance_below(struct contended *entry, int64_t most_ns)
@@ -211,7 +205,6 @@ bool blocking_begin_round(uint64_t interval_ns)
 {
     bool has_any = false;
     lock_enter(&lock);
-
     settling_ns = (int64_t)(interval_ns + LEAST_SETTLING_NS);
     round_ns = events_now();
     board_collect(take_notice);
@@ -316,21 +309,19 @@ static bool collect(enum purpose purpose)
             stack_names_keep(&entry->stack);
     }
     lock_leave(&lock);
-    shared_stacks_copy(&stacks);
-    return shared_events_copy(&timed) || shared_stacks_next_copied(&stacks, NULL);
+    return timed_stacks_collect(&stacks);
 }
 
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
     (void)window;
-    source_visit_weights(&stacks, &timed, visitor);
+    timed_stacks_visit(&stacks, visitor);
 }
 
 static void commit(const struct window *window)
 {
     (void)window;
-    shared_stacks_forget_copied(&stacks, 1);
-    shared_events_forget_copied(&timed);
+    timed_stacks_commit(&stacks);
 }
 
 static void reset(void)
@@ -347,8 +338,7 @@ static void after_fork(void)
         return;
     EACH_LOCK (entry)
         entry->tag = 0;
-    shared_stacks_after_fork(&stacks);
-    shared_events_after_fork(&timed);
+    timed_stacks_after_fork(&stacks);
 }
 
 const struct source blocking_source = {

@@ -9,8 +9,7 @@
 #include "gmon/sample_types.h"
 #include "libmcount/base/settings.h"
 #include "libmcount/base/usage.h"
-#include "libmcount/stack/shared_events.h"
-#include "libmcount/stack/shared_stacks.h"
+#include "libmcount/table/event_buffer.h"
 #include "libmcount/thread/thread.h"
 
 enum { SOURCE_MOST_TYPES = 5 };
@@ -95,10 +94,6 @@ struct source {
     /* It is about to end, but destructors may still run. A thread can also end without this. */
     void (*end_thread)(struct thread *thread);
 };
-
-/* A `visit` for a source whose samples have one weight, and are in a table or else have times. */
-void source_visit_weights(const struct shared_stacks *stacks, const struct shared_events *timed,
-                          const struct sample_visitor *visitor);
 
 /* It ends with NULL. */
 INTERNAL const struct source *const sources[];

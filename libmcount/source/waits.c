@@ -1,10 +1,10 @@
 #include "libmcount/source/waits.h"
 
 #include "libmcount/base/pages.h"
+#include "libmcount/source/timed_stacks.h"
 #include "libmcount/stack/backtrace.h"
 #include "libmcount/stack/names.h"
 #include "libmcount/stack/shared_events.h"
-#include "libmcount/stack/shared_stacks.h"
 #include "libmcount/thread/recording.h"
 #include "libmcount/thread/stops.h"
 
@@ -20,8 +20,7 @@ enum { SLACK = 16, RECENT = 3, FREQUENT = 64 };
 #define WAKING_NS (4 * NS_PER_MS)
 
 static uint32_t most_frames; /* 0 if waits are not recorded */
-static struct shared_stacks stacks;
-static struct shared_events timed;
+static struct timed_stacks stacks;
 static _Alignas(8) uint64_t look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
 static _Alignas(8) uint64_t rest_ns;
 
@@ -33,10 +32,10 @@ static bool start(const struct settings *settings)
 {
     if (!settings->wall)
         return true;
-    if (!shared_stacks_open(&stacks))
+    if (!shared_stacks_open(&stacks.untimed))
         return false;
     if (settings->timeline)
-        shared_events_start(&timed, "waits");
+        shared_events_start(&stacks.timed, "waits");
     most_frames = settings->depth;
     return true;
 }
@@ -70,12 +69,7 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     struct stack stack = {place.frames, place.depth, 0, place.tags};
     if (watch)
         stack.thread = stack_context_renumber(watch->thread->stack_context, watch->tid, NULL);
-    if (!timed.buffer.bytes || !end_ns ||
-        !shared_events_add_sample(&timed, &stack, ns, 0, end_ns)) {
-        lock_enter(&stacks.lock);
-        shared_stacks_add_locked(&stacks, &stack, &(struct weights){{ns}});
-        lock_leave(&stacks.lock);
-    }
+    timed_stacks_add(&stacks, &stack, ns, end_ns);
     stack_names_leave();
 }
 
@@ -131,7 +125,7 @@ void watch_see_end(struct watch *watch)
     watch->tid = 0;
 }
 
-static uint64_t read_cpu_ns(const struct watch *watch)
+uint64_t watch_cpu_ns(const struct watch *watch)
 {
     return sys_clock_ns(sys_thread_clock(watch->tid));
 }
@@ -173,7 +167,7 @@ static void take_reading(struct watch *watch, uint64_t now_ns, uint64_t cpu_ns)
 
 bool watch_catch_up(struct watch *watch)
 {
-    uint64_t cpu_ns = watch->tid ? read_cpu_ns(watch) : 0;
+    uint64_t cpu_ns = watch->tid ? watch_cpu_ns(watch) : 0;
     if (cpu_ns > 0 && cpu_ns >= watch->account.cpu_ns)
         take_reading(watch, events_now(), cpu_ns);
     else if (watch->tid)
@@ -183,7 +177,7 @@ bool watch_catch_up(struct watch *watch)
 
 bool watch_is_current(const struct watch *watch)
 {
-    return read_cpu_ns(watch) == watch->account.cpu_ns;
+    return watch_cpu_ns(watch) == watch->account.cpu_ns;
 }
 
 void watch_see_wait(struct watch *watch, const struct stack *stack, int call, uint64_t lock)
@@ -206,7 +200,7 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call, ui
 
 void watch_see_nothing(struct watch *watch, enum loss_kind reason)
 {
-    if (watch->unknown_cause != reason || timed.buffer.bytes)
+    if (watch->unknown_cause != reason || stacks.timed.buffer.bytes)
         add_pending(watch);
     set_place(&watch->wait, NULL);
     watch->unknown_cause = reason;
@@ -283,7 +277,7 @@ static void attach_thread(struct thread *thread)
     watch->tid = thread->tid;
     watch->born_ns = watch->named_ns = events_now();
     watch->account =
-        (struct wait_account){.clock_ns = watch->born_ns, .cpu_ns = read_cpu_ns(watch)};
+        (struct wait_account){.clock_ns = watch->born_ns, .cpu_ns = watch_cpu_ns(watch)};
     watch->stopped_ns = stops_total_ns();
     watch->owed_ns = 0;
     watch->place.pc = 0;
@@ -391,8 +385,7 @@ static bool collect(enum purpose purpose)
             add_unknown(NULL, (uint64_t)surplus);
         }
     }
-    shared_stacks_copy(&stacks);
-    return shared_events_copy(&timed) || shared_stacks_next_copied(&stacks, NULL);
+    return timed_stacks_collect(&stacks);
 }
 
 void waits_add_syscall_name(struct text *text, uint64_t value)
@@ -408,14 +401,13 @@ void waits_add_syscall_name(struct text *text, uint64_t value)
 static void visit(const struct window *window, const struct sample_visitor *visitor)
 {
     (void)window;
-    source_visit_weights(&stacks, &timed, visitor);
+    timed_stacks_visit(&stacks, visitor);
 }
 
 static void commit(const struct window *window)
 {
     (void)window;
-    shared_stacks_forget_copied(&stacks, 1);
-    shared_events_forget_copied(&timed);
+    timed_stacks_commit(&stacks);
 }
 
 static void forget_balance(struct watch *watch)
@@ -441,8 +433,7 @@ static void after_fork(void)
 {
     if (!waits_are_on())
         return;
-    shared_stacks_after_fork(&stacks);
-    shared_events_after_fork(&timed);
+    timed_stacks_after_fork(&stacks);
     forget_shared_balances();
     look_interval_ns = WAITS_SHORTEST_INTERVAL_NS;
     rest_ns = 0;

@@ -65,6 +65,9 @@ void waits_set_rest(uint64_t ns);
 
 /* The rest need the watch's lock. */
 
+/* The thread's CPU time now, or 0 if it has ended. */
+uint64_t watch_cpu_ns(const struct watch *watch);
+
 /* Reads the thread's clocks. False if it has ended. */
 bool watch_catch_up(struct watch *watch);
 

@@ -160,3 +160,11 @@ bool text_is_word(const char *typed, const char *word)
     size_t length = strlen(word);
     return strncasecmp(typed, word, length) == 0 && !typed[length + strspn(typed + length, spaces)];
 }
+
+size_t text_take_part(const char **rest, const char *separator)
+{
+    const char *start = *rest;
+    const char *end = strstr(start, separator);
+    *rest = end ? end + strlen(separator) : NULL;
+    return end ? (size_t)(end - start) : strlen(start);
+}

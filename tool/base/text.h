@@ -32,6 +32,10 @@ char *text_cut_end(const char *printable, size_t width) __attribute__((returns_n
 /* What follows the last slash. */
 const char *text_file_name(const char *path);
 
+/* Returns the length of the first part of `*rest`, and moves that to the next part; or to NULL
+ * after the last. */
+size_t text_take_part(const char **rest, const char *separator);
+
 bool text_starts_with(const char *text, const char *start);
 
 /* Whether what a user typed is `word`, but for letter case and spaces around it. */

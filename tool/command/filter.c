@@ -61,7 +61,6 @@ static void check_spans(const struct filter *filter, const struct selector *sele
                         int64_t longest, bool has_emptied, const struct profile *profile,
                         const struct sample_type *type)
 {
-
     const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
     bool is_named = longest != ABSENT;
     if (!is_named && selector->count > 0)

@@ -118,13 +118,12 @@ static bool matches_folded(struct selector *selector, const struct function *fun
     if (!strstr(function->name, FOLDED_SEPARATOR))
         return false;
     bool found = false;
-    char *names = copy_string(function->name);
-    for (char *name = names, *end; name; name = end ? end + strlen(FOLDED_SEPARATOR) : NULL) {
-        if ((end = strstr(name, FOLDED_SEPARATOR)))
-            *end = '\0';
+    for (const char *rest = function->name; rest;) {
+        const char *part = rest;
+        char *name = format_string("%.*s", (int)text_take_part(&rest, FOLDED_SEPARATOR), part);
         found |= any_matches(selector, name, false);
+        free(name);
     }
-    free(names);
     return found;
 }
 

@@ -25,14 +25,13 @@ char *callers_display_name(const struct function *function, const char *display_
 static bool is_related(const struct function *function, const char *name)
 {
     const char *suffix = demangle_suffix(function->system_name, LANGUAGE_OTHER);
-    for (const char *part = function->name; part;) {
-        const char *next = strstr(part, FOLDED_SEPARATOR);
-        size_t length = next ? (size_t)(next - part) : strlen(part);
+    for (const char *rest = function->name; rest;) {
+        const char *part = rest;
+        size_t length = text_take_part(&rest, FOLDED_SEPARATOR);
         size_t stem = strlen(name);
         if (stem > 0 && stem <= length && text_starts_with(part, name) &&
             (stem == length || (suffix[0] == '.' && strcmp(part + stem, suffix) == 0)))
             return true;
-        part = next ? next + strlen(FOLDED_SEPARATOR) : NULL;
     }
     return false;
 }

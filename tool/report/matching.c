@@ -1,5 +1,6 @@
 #include "tool/report/matching.h"
 
+#include "tool/base/text.h"
 #include "tool/report/stems.h"
 
 #include <string.h>
@@ -32,9 +33,9 @@ static void unite(const struct sets *sets, uint32_t a, uint32_t b)
 /* Adds each name in "a = b = c". */
 static void add_members(names *members, struct keys *strings, const char *name)
 {
-    for (const char *end; name; name = end ? end + strlen(FOLDED_SEPARATOR) : NULL) {
-        end = strstr(name, FOLDED_SEPARATOR);
-        char *member = end ? format_string("%.*s", (int)(end - name), name) : copy_string(name);
+    for (const char *rest = name; rest;) {
+        const char *part = rest;
+        char *member = format_string("%.*s", (int)text_take_part(&rest, FOLDED_SEPARATOR), part);
         ARRAY_ADD(*members, keys_intern_and_free(strings, member));
     }
 }

@@ -56,12 +56,14 @@ static void by_thread(struct view *view, uint32_t *row_of)
     for (uint32_t i = 0; i < profile_tags_count(profile); i++) {
         const struct tags *tags = profile_tags(profile, i);
         struct row row = view_row(NAME_UNKNOWN);
-        uint64_t key[] = {row.pid = tags->pid, row.rank = tags->rank, row.tid = tags->tid,
-                          tags->tid == ABSENT ? (uintptr_t)tags->thread : 0};
+        struct thread_key key = thread_key_of(tags);
+        row.pid = tags->pid;
+        row.rank = tags->rank;
+        row.tid = tags->tid;
         bool is_known = tags->tid != ABSENT || tags->thread[0];
         row.waits = waits ? waits[i] : row.waits;
         row.is_idle = waits && idle_has(profile, tags);
-        row_of_tags[i] = view_find_row(view, key, is_known ? sizeof key : 0, row);
+        row_of_tags[i] = view_find_row(view, &key, is_known ? sizeof key : 0, row);
         struct row *found = &view->rows.items[row_of_tags[i]];
         found->name = tags->thread[0] ? tags->thread : found->name;
         if (tags->tid == tags->pid && tags->pid != ABSENT && !found->title)

@@ -30,7 +30,6 @@ static int heaviest_first(const void *left, const void *right)
 
 static void list_waits(const struct profile *profile, const struct sample_type *wait)
 {
-
     struct place *places = allocate(profile->samples.count, sizeof *places);
     struct keys keys = {0};
     int64_t total = 0;
