@@ -46,7 +46,7 @@ async function reloadKeepsEveryChoice(page) {
   const before = await seen(page);
   assert.equal(
     decodeURIComponent(before.address),
-    "#process=100&range=0.11875-0.59375&focus=^main$&hide=^libc\\.so\\.6$&direction=bottom-up" +
+    "#process=100&range=0.11875-0.59375&focus-function=main&hide-module=libc.so.6&direction=bottom-up" +
       "&zoom=parse&search=a&function=main&sort=Functions:Function:up&markers=k",
   );
   assert.match(before.scope, /^CPU time: 400 ms in Process 100/);
@@ -116,6 +116,9 @@ async function badAddressIsReported(page) {
     ["range=NaN-1e999", /FROM-TO/],
     ["zoom=gone", /no such function/],
     ["focus=(", /not a regular expression/],
+    ["hide-function=gone", /no such function/],
+    ["hide-module=", /no such module/],
+    ["line=shop.c:999", /no such FILE:LINE/],
     ["direction=constructor", /neither/],
     ["sort=Functions", /TABLE:COLUMN/],
     ["sort=Nothing:Self:up", /with one of Functions, /],
@@ -142,6 +145,30 @@ async function missingSortColumnIsNamed(page) {
   assert.equal(await remark(), "");
 }
 
+async function hotLineIsInTheAddress(page) {
+  const marked = () =>
+    page.$$eval("#by-line [aria-current]", (all) => all.map((row) => row.lastChild.textContent));
+  await page.click("#types [title=alloc_space]");
+  await page.click("#lines tr:nth-child(2) td button");
+  assert.deepEqual(await marked(), ["statement(8);", "statement(8);"]);
+  assert.match((await seen(page)).address, /&function=parse&line=shop\.c%3A8$/);
+  await page.reload();
+  assert.deepEqual(await marked(), ["statement(8);", "statement(8);"]);
+  await page.click("#functions td button");
+  assert.deepEqual(await marked(), ["statement(7);"]);
+}
+
+async function sortOutlastsFilters(page) {
+  for (const filter of ["thread=101", "range=0.1-0.9", "focus=main", "sample=calls"]) {
+    await goTo(page, `sort=Functions:Calls:up&${filter}`);
+    assert.match((await seen(page)).sorted[0], /^Calls/);
+  }
+  await goTo(page, "thread=101");
+  await page.click("#functions th:last-child button");
+  await page.click(".chip");
+  assert.deepEqual((await seen(page)).sorted, ["Calls"]);
+}
+
 async function anyNameSurvivesTheAddress(page) {
   const { rows } = await seen(page);
   for (const [i, name] of rows.entries()) {
@@ -164,5 +191,7 @@ export function testAddress(testReport) {
   testReport("the controls say what the figures are", "shop.html", controlsFollowTheFigures);
   testReport("a bad or stale address is reported", "shop.html", badAddressIsReported);
   testReport("a column that is not there is named", "shop.html", missingSortColumnIsNamed);
+  testReport("a hot line is in the address", "twolines.html", hotLineIsInTheAddress);
+  testReport("a sort outlasts the filters", "shop.html", sortOutlastsFilters);
   testReport("any name survives the address", "hostile.html", anyNameSurvivesTheAddress);
 }

@@ -71,3 +71,22 @@ testReport("what failed the gate is outlined, and can be reached", "diff.html", 
   await page.locator("#verdict button").click();
   assert.equal(await textOf(page, "#detail-title"), "fresh");
 });
+
+testReport("the caller that explains a change comes first", "callers.html", async (page) => {
+  await goTo(page, "function=hash");
+  assert.equal((await headings(page, "Callers")).at(-1), "Change in self");
+  assert.deepEqual(await rows(page, "Callers"), [
+    "insert|10 ns|60 ns|+50 ns",
+    "lookup|100 ns|100 ns|0",
+    "erase|30 ns|–|−30 ns",
+    "hash|–|–|0",
+  ]);
+  await goTo(page, "function=lookup");
+  assert.deepEqual(await rows(page, "Callers"), ["main|200 ns|1.00 µs|+800 ns"]);
+});
+
+testReport("callers that have only calls are compared by those", "callers.html", async (page) => {
+  await goTo(page, "function=tiny");
+  assert.equal((await headings(page, "Callers")).at(-1), "Change in calls");
+  assert.deepEqual(await rows(page, "Callers"), ["insert|1|9|+8", "main|500|500|0"]);
+});

@@ -41,6 +41,13 @@ export function reportTester(page, load) {
     });
 }
 
+/** Waits until the page has been drawn. */
+export function frames(page) {
+  return page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+}
+
 /** Changes what follows "#", as in the address bar. */
 export function goTo(page, query) {
   return page.evaluate(async (wanted) => {

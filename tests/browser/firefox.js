@@ -7,6 +7,7 @@ import puppeteer from "puppeteer-core";
 import { testAddress } from "./address.js";
 import { WINDOW, findProgram, noteProblems, reportTester } from "./engine.js";
 import { testReading } from "./reading.js";
+import { testSteadiness } from "./steady.js";
 
 const browser = await puppeteer.launch({
   browser: "firefox",
@@ -27,3 +28,4 @@ async function load(page, file, { viewport = WINDOW } = {}) {
 const testReport = reportTester(await browser.newPage(), load);
 testAddress(testReport);
 testReading(testReport);
+testSteadiness(testReport);

@@ -1,7 +1,7 @@
 // Reports with long names, and with names that are alike.
 
 import assert from "node:assert/strict";
-import { firstCells, testReport } from "./report.js";
+import { chips, firstCells, testReport } from "./report.js";
 
 testReport("a narrow box keeps the function's own name", "names.html", async (page) => {
   assert.deepEqual((await page.locator("#flame .box").allTextContents()).sort(), [
@@ -22,6 +22,32 @@ testReport("a box that cuts a name keeps its end", "server.html", async (page) =
     }),
   );
   assert.deepEqual(ends, ["headers", "body", "response"]);
+});
+
+testReport(
+  "long names that are alike can be told apart",
+  "alike.html",
+  async (page) => {
+    const names = (await firstCells(page, "Functions")).slice(0, 2);
+    assert.deepEqual(names, [
+      "store<...>::find (…apple>::find…)",
+      "store<...>::find (…apricot>::find…)",
+    ]);
+    await page.locator("#hide").click();
+    await page.locator("#functions td button", { hasText: "apricot" }).click();
+    await page.locator("#hide").click();
+    assert.deepEqual(
+      await chips(page),
+      names.map((name) => `Hiding ${name}`),
+    );
+  },
+  { viewport: { width: 700, height: 900 } },
+);
+
+testReport("a hot line's text is whole", "alike.html", async (page) => {
+  const cell = page.locator("#lines td").last();
+  assert.match(await cell.innerText(), /^word1 .* word50$/);
+  assert.ok(await cell.evaluate((found) => found.scrollWidth <= found.clientWidth));
 });
 
 testReport("namesakes in two modules have two names", "filters.html", async (page) => {

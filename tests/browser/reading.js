@@ -1,17 +1,22 @@
 // What can be read, at several sizes of window. These run in both engines.
 
 import assert from "node:assert/strict";
+import { frames } from "./engine.js";
 
 /** The names, places and percentages of the tables that are hidden or cut short. */
 function unreadable(page) {
-  return page.$$eval("td.name button, td.place span, .percent:not(:empty)", (found) =>
-    found
-      .filter((part) => {
-        const { right, width } = part.getBoundingClientRect();
-        const isCut = part.scrollWidth > part.clientWidth + 1;
-        return width === 0 || isCut || right > part.closest(".card").getBoundingClientRect().right;
-      })
-      .map((part) => part.textContent),
+  return page.$$eval(
+    "td.name button, td.place span, #lines .wrapped, .percent:not(:empty)",
+    (found) =>
+      found
+        .filter((part) => {
+          const { right, width } = part.getBoundingClientRect();
+          const isCut = part.scrollWidth > part.clientWidth + 1;
+          return (
+            width === 0 || isCut || right > part.closest(".card").getBoundingClientRect().right
+          );
+        })
+        .map((part) => part.textContent),
   );
 }
 
@@ -22,12 +27,6 @@ function isInWindow(page, selector) {
       top >= document.querySelector("#bar").getBoundingClientRect().bottom && bottom <= innerHeight
     );
   });
-}
-
-function frames(page) {
-  return page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
 }
 
 /** Clicks on what is at the window's lower edge, as a reader who has scrolled just that far. */

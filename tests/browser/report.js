@@ -37,6 +37,11 @@ export function scope(page) {
   return page.locator("#scope").textContent();
 }
 
+/** The filters that can be seen. */
+export function chips(page) {
+  return page.locator(".chip:visible").allTextContents();
+}
+
 export function chooseMeasure(page, title) {
   return page.getByRole("group", { name: "Measure" }).getByText(title, { exact: true }).click();
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { goTo } from "./engine.js";
-import { firstCells, isInSight, scope, testReport, textOf } from "./report.js";
+import { isInSight, scope, testReport, textOf } from "./report.js";
 
 for (const width of [1280, 600]) {
   testReport(
@@ -12,9 +12,10 @@ for (const width of [1280, 600]) {
       await page.getByRole("button", { name: "collection", exact: true }).click();
       await page.reload();
       await page.locator("#markers").scrollIntoViewIfNeeded();
-      const chip = page.locator(".chip");
-      assert.equal(await chip.textContent(), "Span collection in worker (101)");
+      const chip = page.locator(".chip").last();
+      assert.equal(await chip.textContent(), "Span collection");
       assert.ok(await isInSight(chip));
+      await chip.click();
       await chip.click();
       assert.equal(await scope(page), "CPU time: 1.00 s in all threads.");
       await goTo(page, "range=0.2-0.5");
@@ -23,23 +24,6 @@ for (const width of [1280, 600]) {
     { viewport: { width, height: 700 } },
   );
 }
-
-testReport("a click on a span's bar shows its thread alone", "spans.html", async (page) => {
-  const track = page.locator("canvas").first();
-  const { width } = await track.boundingBox();
-  await track.click({ position: { x: 0.1 * width, y: 34 } });
-  assert.equal(await textOf(page, ".chip"), "Span request in one (1)");
-  assert.deepEqual(await firstCells(page, "Functions"), ["serve"]);
-});
-
-testReport("a click on a wait's bar does the same", "queue.html", async (page) => {
-  await page
-    .locator("canvas")
-    .nth(1)
-    .click({ position: { x: 100, y: 34 } });
-  assert.equal(await textOf(page, ".chip"), "Span take: futex in queuer (102)");
-  assert.match(await scope(page), /^Wall-clock time: 800 ms in queuer/);
-});
 
 testReport("the timeline goes on to the run's end", "spans.html", async (page) => {
   assert.equal(await page.locator(".axis span").last().textContent(), "3.5 s");

@@ -69,7 +69,7 @@ function withReference() {
 
 function pattern(page, names) {
   if (oneIn(20)) return pick(oneIn(3) ? USUAL_NAMES : names);
-  if (oneIn(20)) return page.exactPattern(pick(names));
+  if (oneIn(20)) return `^${pick(names).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
   if (oneIn(10)) return withReference();
   if (oneIn(50)) return several(0, 2, () => pick([..." \t\r\n\v\u00a0"])).join("");
   return oneIn(3) ? `^(${choices(1)})$` : choices(0);

@@ -3,7 +3,8 @@
  * the axis of model/time_axis.h.
  *
  *   title, startMilliseconds, duration, periodEnds: [time], warnings: [text]
- *   sampleCount  how many samples the CPU time rests on, or null
+ *   sampleCount  how many samples the CPU time rests on, or null; and sampleMargin, in points
+ *   processCount, threadCount  as in the report's headline, so also those that have no sample
  *   filters    the command's, as text; and hasCutStacks
  *   modules    [{name, lacksDebugData}]
  *   files      [{path, changed, isMissing, lines: {NUMBER: text}}]
@@ -13,12 +14,14 @@
  *   frames     table of function, file, line (or 0), inlined (into the frame of its parent stack)
  *   stacks     table of parent, which comes earlier, and frame
  *   threads    [{pid, tid, rank, name, program}], with null for a number that is not known
- *   types      [{name, unit, title, isArcs, isCpu, hasWaits, isPeak, hasStacks, grain, samples,
+ *   types      [{name, unit, title, isArcs, hasWaits, isPeak, hasStacks, grain, samples,
  *              remarks: [remark], absence: [remark]}], and firstType
- *   remark     {code, text, warns, namesOptions}
+ *   remark     {code, text, warns, isOfWhole}, and perhaps part: {stacks, functions}, as in
+ *              tool/report/remarks.h
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one;
- *              calls may have isTailCall (0 or 1)
- *   waits      [{thread, time (of its end), weight, cause, caller (a function)}]
+ *              calls may have isTailCall, and types with timed waits have isWait (0 or 1)
+ *   waits      [{thread, time (of its end), weight, stack, cause, caller (a function), lock (its
+ *              name, or null)}]
  *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
  *   idle       [thread]
  *   locks      [{waiter (a function), name, holder (a function, or null)}]

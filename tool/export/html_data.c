@@ -16,6 +16,8 @@
 #include "tool/report/headline.h"
 #include "tool/report/remarks.h"
 
+#include <string.h>
+
 struct writer {
     const struct export_request *request;
     const struct profile *profile;
@@ -31,8 +33,8 @@ json_t *html_remarks(const remarks *list)
         const struct remark *remark = &list->items[i];
         json_array_append_new(array, json_pack("{ss so sb sb}", "code", remark->code, "text",
                                                json_text(remark->text), "warns",
-                                               remark->flags & REMARK_WARNS, "namesOptions",
-                                               remark->flags & REMARK_NAMES_OPTIONS));
+                                               remark->flags & REMARK_WARNS, "isOfWhole",
+                                               remark->flags & REMARK_OF_WHOLE));
     }
     return array;
 }
@@ -42,10 +44,10 @@ static int64_t time_of(const struct writer *writer, const struct sample *sample)
     return time_axis_place(&writer->axis, profile_tags(writer->profile, sample->tags)->time);
 }
 
-static json_t *stack_of(struct writer *writer, const struct sample *sample)
+static json_t *stack_of(struct writer *writer, uint32_t stack)
 {
     return json_integer(
-        paths_add(&writer->paths, writer->profile, profile_stack(writer->profile, sample->stack)));
+        paths_add(&writer->paths, writer->profile, profile_stack(writer->profile, stack)));
 }
 
 static json_t *thread_of(const struct writer *writer, const struct sample *sample)
@@ -66,7 +68,8 @@ static json_t *tail_call_column(const struct writer *writer, const struct sample
 
 static json_t *sample_table(struct writer *writer, const struct sample_type *type)
 {
-    json_t *table = JSON_TABLE("stack", "thread", "weight", "time");
+    json_t *table = JSON_TABLE("stack", "thread", "weight", "time", "isWait");
+    const struct sample_type *wait = profile_find_type(writer->profile, TYPE_WAIT);
     bool has_times = false;
     for (size_t i = 0; i < writer->profile->samples.count; i++) {
         const struct sample *sample = &writer->profile->samples.items[i];
@@ -74,25 +77,46 @@ static json_t *sample_table(struct writer *writer, const struct sample_type *typ
             continue;
         int64_t time = time_of(writer, sample);
         has_times |= time != ABSENT;
-        JSON_ADD_ROW(table, stack_of(writer, sample), thread_of(writer, sample),
-                     json_integer(type->values[i]), json_optional(time));
+        JSON_ADD_ROW(table, stack_of(writer, sample->stack), thread_of(writer, sample),
+                     json_integer(type->values[i]), json_optional(time),
+                     json_integer(wait && wait->values[i] > 0));
     }
     if (!has_times)
         json_object_del(table, "time");
+    if (!has_times || !waits_are_in(type))
+        json_object_del(table, "isWait");
     if (type->is_arcs && writer->request->listings)
         json_object_set_new(table, "isTailCall", tail_call_column(writer, type));
     return table;
 }
 
-static void add_remarks(json_t *entry, const struct export_request *request, size_t number)
+static json_t *part_of(struct writer *writer, const struct remark_part *part)
 {
+    json_t *stacks = json_array();
+    json_t *functions = json_array();
+    for (size_t i = 0; i < part->stacks.count; i++)
+        json_array_append_new(stacks, stack_of(writer, part->stacks.items[i]));
+    for (size_t i = 0; i < part->functions.count; i++)
+        json_array_append_new(functions, json_integer(part->functions.items[i]));
+    return json_pack("{so so}", "stacks", stacks, "functions", functions);
+}
+
+static void add_remarks(json_t *entry, struct writer *writer, size_t number)
+{
+    const struct export_request *request = writer->request;
     const struct sample_type *type = &request->profile->types.items[number];
     int64_t whole = request->whole_totals ? request->whole_totals[number] : type->total;
     struct remark_subject subject = {request->profile, type, whole,
-                                     .has_cut_stacks = request->has_cut_stacks};
+                                     .has_cut_stacks = request->has_cut_stacks,
+                                     .is_for_page = true};
     remarks list = {0};
     remarks_add(&list, &subject);
-    json_object_set_new(entry, "remarks", html_remarks(&list));
+    json_t *array = html_remarks(&list);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].part.stacks.count + list.items[i].part.functions.count > 0)
+            json_object_set_new(json_array_get(array, i), "part",
+                                part_of(writer, &list.items[i].part));
+    json_object_set_new(entry, "remarks", array);
     remarks_free(&list);
     /* If the filters removed everything, a remark says so, and advice on recording would be
      * wrong. */
@@ -105,11 +129,11 @@ static void add_remarks(json_t *entry, const struct export_request *request, siz
 static void add_descriptor(json_t *entry, const struct sample_type *type)
 {
     const struct type_descriptor *about = type_about(type);
-    json_object_update_new(entry,
-                           json_pack("{so sb sb sb sb}", "title",
-                                     json_text(about->title ? about->title : type->name), "isArcs",
-                                     type->is_arcs, "isCpu", type->id == TYPE_CPU, "hasWaits",
-                                     waits_are_in(type), "isPeak", about->measure == MEASURE_PEAK));
+    json_object_update_new(entry, json_pack("{so sb sb sb}", "title",
+                                            json_text(about->title ? about->title : type->name),
+                                            "isArcs", type->is_arcs, "hasWaits",
+                                            waits_are_in(type) && type->id != TYPE_BLOCKING,
+                                            "isPeak", about->measure == MEASURE_PEAK));
 }
 
 static json_t *type_list(struct writer *writer)
@@ -123,7 +147,7 @@ static json_t *type_list(struct writer *writer)
                       json_text(type->name), "unit", json_text(type->unit), "grain",
                       sampling_sample_weight(profile, type), "samples", sample_table(writer, type));
         add_descriptor(entry, type);
-        add_remarks(entry, writer->request, i);
+        add_remarks(entry, writer, i);
         json_array_append_new(list, entry);
     }
     return list;
@@ -143,13 +167,20 @@ static json_t *marker_list(struct writer *writer)
         json_object_set_new(marker, "duration", json_optional(tags->duration));
         json_object_set_new(marker, "name", json_text(tags->marker));
         json_object_set_new(marker, "text", json_text(tags->text));
-        json_object_set_new(marker, "stack", stack_of(writer, sample));
+        json_object_set_new(marker, "stack", stack_of(writer, sample->stack));
         json_array_append_new(list, marker);
     }
     return list;
 }
 
-static json_t *wait_list(const struct writer *writer)
+/* The name of the lock that a sample waits for, or null. A bare futex is mostly a condition. */
+static json_t *lock_of(const struct profile *profile, const struct sample *sample)
+{
+    const struct lock *lock = locks_find(profile, profile_tags(profile, sample->tags));
+    return lock && strcmp(lock->kind, LOCK_FUTEX) != 0 ? json_text(lock->name) : json_null();
+}
+
+static json_t *wait_list(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
@@ -159,10 +190,12 @@ static json_t *wait_list(const struct writer *writer)
         int64_t time = time_of(writer, sample);
         if (wait->values[i] && time != ABSENT)
             json_array_append_new(
-                list, json_pack("{so sI sI so sI}", "thread", thread_of(writer, sample), "time",
-                                (json_int_t)time, "weight", (json_int_t)wait->values[i], "cause",
+                list, json_pack("{so sI sI so so sI so}", "thread", thread_of(writer, sample),
+                                "time", (json_int_t)time, "weight", (json_int_t)wait->values[i],
+                                "stack", stack_of(writer, sample->stack), "cause",
                                 json_text(waits_cause(profile, i)), "caller",
-                                (json_int_t)waits_caller(profile, sample->stack)));
+                                (json_int_t)waits_caller(profile, sample->stack), "lock",
+                                lock_of(profile, sample)));
     }
     return list;
 }
@@ -275,6 +308,10 @@ json_t *html_data(const struct export_request *request)
     json_object_set_new(data, "startMilliseconds", json_integer(profile->start_ns / 1000000));
     json_object_set_new(data, "duration", json_integer(profile->duration_ns));
     json_object_set_new(data, "sampleCount", json_optional(sampling_count(profile)));
+    json_object_set_new(data, "sampleMargin", json_real(sampling_margin(profile)));
+    struct census census = census_of(profile);
+    json_object_set_new(data, "processCount", json_integer(census.processes));
+    json_object_set_new(data, "threadCount", json_integer(census.threads));
     char *usage = headline_usage(profile);
     json_object_set_new(data, "usage", json_text(usage ? usage : ""));
     free(usage);

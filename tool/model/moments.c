@@ -77,14 +77,46 @@ void moments_keep_spans(struct profile *profile, const bool *is_chosen)
     keys_free(&threads);
 }
 
-/* A wait may be long, so only the part of it that lies in the range counts, as in the HTML report.
- */
-static int64_t weight_within(struct period range, const struct sample_type *type, int64_t time,
-                             int64_t weight)
+/* A wait may be long, so only the part of it that lies in the range counts. Any other sample counts
+ * whole or not at all, by its moment. */
+static int64_t weight_within(struct period range, int64_t time, int64_t waited, int64_t weight)
 {
-    if (waits_are_in(type))
-        return MAX(MIN(time, range.to) - MAX(time - weight, range.from), 0);
+    if (waited > 0)
+        return MAX(MIN(MIN(time, range.to) - MAX(time - waited, range.from), weight), 0);
     return time < range.from || time > range.to ? 0 : weight;
+}
+
+static int64_t value_of(const struct profile *profile, enum type_id id, size_t sample)
+{
+    const struct sample_type *type = profile_find_type(profile, id);
+    return type ? type->values[sample] : 0;
+}
+
+/* A sample's weight is an estimate, so those of a thread may add up to more than the range lasts.
+ * Then they all shrink alike. `blocking` is other threads' time, and a thread with no id may be
+ * many. */
+static void fit_threads(struct profile *profile, int64_t length)
+{
+    struct keys threads = {0};
+    uint32_t *numbers = allocate(profile->samples.count, sizeof *numbers);
+    int64_t *used = allocate(profile->samples.count, sizeof *used);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        numbers[i] = period_of(&threads, tags_of(profile, i)).thread;
+        if (tags_of(profile, i)->tid != ABSENT && tags_of(profile, i)->time != ABSENT) {
+            amount_add(&used[numbers[i]], value_of(profile, TYPE_CPU, i));
+            amount_add(&used[numbers[i]], value_of(profile, TYPE_WAIT, i));
+        }
+    }
+    for (size_t k = 0; k < profile->types.count; k++) {
+        struct sample_type *type = &profile->types.items[k];
+        for (size_t i = 0; type->id != TYPE_BLOCKING && i < profile->samples.count; i++)
+            if (used[numbers[i]] > length)
+                type->values[i] = (int64_t)((double)type->values[i] *
+                                            ((double)length / (double)used[numbers[i]]));
+    }
+    free(used);
+    free(numbers);
+    keys_free(&threads);
 }
 
 void moments_keep_range(struct profile *profile, struct period range)
@@ -96,11 +128,12 @@ void moments_keep_range(struct profile *profile, struct period range)
         if (tags->time == ABSENT)
             continue;
         int64_t time = time_axis_place(&axis, tags->time);
+        int64_t waited = value_of(profile, TYPE_WAIT, i);
         is_kept[i] =
             tags->is_marker && time <= range.to && range.from - time <= end_of(tags) - tags->time;
         for (size_t k = 0; k < profile->types.count; k++) {
             struct sample_type *type = &profile->types.items[k];
-            type->values[i] = weight_within(range, type, time, type->values[i]);
+            type->values[i] = weight_within(range, time, waited, type->values[i]);
             is_kept[i] |= type->values[i] > 0;
         }
         if (is_kept[i] &&
@@ -110,6 +143,7 @@ void moments_keep_range(struct profile *profile, struct period range)
             profile->samples.items[i].tags = profile_add_tags(profile, &earlier);
         }
     }
+    fit_threads(profile, range.to - range.from);
     profile_narrow(profile, is_kept, NULL);
     free(is_kept);
     time_axis_free(&axis);

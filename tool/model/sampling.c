@@ -5,8 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The time in rows such as [unknown] and [profiler] is mostly read from clocks, not sampled. */
-static bool is_sampled(const struct profile *profile, struct stack stack)
+bool sampling_covers(const struct profile *profile, struct stack stack)
 {
     if (stack.depth != 1)
         return true;
@@ -27,7 +26,7 @@ int64_t sampling_count(const struct profile *profile)
         return ABSENT;
     int64_t ns = 0;
     for (size_t i = 0; i < profile->samples.count; i++)
-        if (is_sampled(profile, profile_stack(profile, profile->samples.items[i].stack)))
+        if (sampling_covers(profile, profile_stack(profile, profile->samples.items[i].stack)))
             amount_add(&ns, cpu->values[i]);
     if (!profile->is_narrowed || ns >= sampling->ns)
         return sampling->count;

@@ -4,6 +4,9 @@
 
 #include "tool/model/profile.h"
 
+/* False for rows such as [unknown] and [profiler], whose time is mostly read from clocks. */
+bool sampling_covers(const struct profile *profile, struct stack stack);
+
 /* The samples behind the CPU time, or ABSENT if the files do not say. After a filter it is their
  * share by weight. */
 int64_t sampling_count(const struct profile *profile);

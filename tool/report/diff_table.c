@@ -51,10 +51,10 @@ static void add_margin(struct diff_table *table, const struct diff *diff)
     int64_t whole = diff->all.self[OLD];
     double margin = diff_margin(diff, (int64_t[]){whole / 2, diff->all.self[NEW] / 2});
     if (margin >= (double)whole && whole > 0)
-        REMARK(&table->remarks, "margin", 0,
+        REMARK(&table->remarks, "margin", REMARK_OF_WHOLE,
                "Time is sampled, and these runs are too short to compare.");
     else if (margin > 0 && whole > 0)
-        REMARK(&table->remarks, "margin", 0,
+        REMARK(&table->remarks, "margin", REMARK_OF_WHOLE,
                "Time is sampled: by chance, a large function may change by %.1f%% "
                "of the old total.",
                100 * margin / (double)whole);
@@ -70,7 +70,7 @@ static void add_verdicts(struct diff_table *table, const struct diff *diff, size
 {
     const struct change *all = &diff->all;
     if (doubtful > 0)
-        REMARK(&table->remarks, "within_noise", 0,
+        REMARK(&table->remarks, "within_noise", REMARK_OF_WHOLE,
                "%zu function%s grew past the limit, but within the noise of timing.", doubtful,
                plural(doubtful));
     if (diff->limits.function >= 0)
@@ -110,10 +110,10 @@ struct diff_table diff_table_of(const struct diff *diff, size_t top, size_t usua
     size_t all = diff->list.count;
     size_t folded = all - (table.rows.count - 1) - left_out;
     if (left_out > 0)
-        REMARK(&table.remarks, "more_rows", REMARK_NAMES_OPTIONS,
-               "%zu more row%s: --top %zu shows all.", left_out, plural(left_out), all);
+        REMARK(&table.remarks, "more_rows", 0, "%zu more row%s: --top %zu shows all.", left_out,
+               plural(left_out), all);
     if (folded > 0)
-        REMARK(&table.remarks, "folded", REMARK_NAMES_OPTIONS,
+        REMARK(&table.remarks, "folded", 0,
                "Folded away: %zu that changed little, or only through one callee; "
                "--top %zu shows all.",
                folded, all);

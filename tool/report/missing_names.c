@@ -39,49 +39,72 @@ static char *package_advice(const char *path)
     return advice;
 }
 
-/* A binary that is missing or rebuilt has had a message of its own. */
-static void add_module(remarks *list, const struct module *module, const char *share)
+/* Returns, for free(), how to get a module's names. NULL if its binary is missing or rebuilt, which
+ * has had a message of its own. */
+static char *module_advice(const struct module *module)
 {
     struct binary *binary = binary_open(module->path, &(struct error){""});
+    char *text = NULL;
     if (binary && strcasecmp(binary->build_id, module->build_id) == 0) {
         bool is_systems =
             text_starts_with(binary->path, "/usr/") || text_starts_with(binary->path, "/lib") ||
             text_starts_with(binary->path, "/bin/") || text_starts_with(binary->path, "/sbin/");
         char *advice = is_systems ? package_advice(binary->path) : NULL;
-        REMARK(list, "no_symbols", 0,
-               "%s is in functions with no names, since %s is stripped: %s, or give mcount %s.",
-               share, module->name, advice ? advice : "profile a build that is not",
-               is_systems ? "--debuginfod" : "its debug file with --exe");
+        text =
+            format_string("functions with no names, since %s is stripped: %s, or give mcount %s.",
+                          module->name, advice ? advice : "profile a build that is not",
+                          is_systems ? "--debuginfod" : "its debug file with --exe");
         free(advice);
     }
     if (binary)
         binary_close(binary);
+    return text;
+}
+
+/* The module whose missing names a function stands for: NO_MODULE for generated code, or ABSENT. */
+static int64_t unnamed_module(const struct function *function)
+{
+    if (function->kind == FUNCTION_SPECIAL && strcmp(function->name, NAME_GENERATED) == 0)
+        return NO_MODULE;
+    return function->kind == FUNCTION_UNNAMED && function->module != NO_MODULE
+               ? (int64_t)function->module
+               : ABSENT;
+}
+
+static void add_module(remarks *list, const struct remark_subject *subject, int64_t module,
+                       int64_t weight)
+{
+    const struct profile *profile = subject->profile;
+    char *text =
+        module != NO_MODULE
+            ? module_advice(&profile->modules.items[module])
+            : copy_string("generated code with no names: have the program write a perf map, as "
+                          "'node --perf-basic-prof' does; see 'man mcount'.");
+    if (!text)
+        return;
+    struct remark *remark =
+        REMARK(list, module != NO_MODULE ? "no_symbols" : "no_perf_map", 0, "%s is in %s",
+               amount_format_share(weight, subject->type->total).text, text);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (unnamed_module(&profile->functions.items[i]) == module)
+            ARRAY_ADD(remark->part.functions, i);
+    free(text);
 }
 
 void remarks_add_missing_names(remarks *list, const struct remark_subject *subject)
 {
     const struct profile *profile = subject->profile;
-    int64_t total = subject->type->total;
     int64_t *weights = profile_stack_weights(profile, subject->type);
     int64_t *unnamed = allocate(profile->modules.count, sizeof *unnamed);
-    int64_t generated = 0;
     for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++) {
-        const struct function *leaf =
-            profile_function_of(profile, profile_stack(profile, i).frames[0]);
-        if (leaf->kind == FUNCTION_UNNAMED)
-            amount_add(&unnamed[leaf->module], weights[i]);
-        if (leaf->kind == FUNCTION_SPECIAL && strcmp(leaf->name, NAME_GENERATED) == 0)
-            amount_add(&generated, weights[i]);
+        int64_t module =
+            unnamed_module(profile_function_of(profile, profile_stack(profile, i).frames[0]));
+        if (module != ABSENT)
+            amount_add(&unnamed[module], weights[i]);
     }
-    for (size_t i = NO_MODULE + 1; i < profile->modules.count; i++)
-        if (unnamed[i] > total / LEAST_SHARE)
-            add_module(list, &profile->modules.items[i],
-                       amount_format_share(unnamed[i], total).text);
-    if (generated > total / LEAST_SHARE)
-        REMARK(list, "no_perf_map", 0,
-               "%s is in generated code with no names: have the program write a perf map, as "
-               "'node --perf-basic-prof' does; see 'man mcount'.",
-               amount_format_share(generated, total).text);
+    for (size_t i = 0; i < profile->modules.count; i++)
+        if (unnamed[i] > subject->type->total / LEAST_SHARE)
+            add_module(list, subject, (int64_t)i, unnamed[i]);
     free(unnamed);
     free(weights);
 }

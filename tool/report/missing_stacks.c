@@ -25,6 +25,7 @@ enum flaw {
 
 struct flaws {
     int64_t weights[FLAWS];
+    enum flaw *of_stack;
     int64_t *by_module; /* of FLAW_NO_UNWIND_DATA */
     size_t depth;       /* the most frames that a stack could have */
     bool has_stacks;
@@ -76,9 +77,11 @@ static struct flaws flaws_of(const struct profile *profile, const struct sample_
                           .depth = depth ? strtoul(depth, NULL, 10) : USUAL_DEPTH,
                           .has_stacks = type->is_arcs || summary_has_stacks(profile, type)};
     int64_t *weights = profile_stack_weights(profile, type);
+    flaws.of_stack = allocate(profile_stack_count(profile), sizeof *flaws.of_stack);
     for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++) {
         struct stack stack = profile_stack(profile, i);
         enum flaw flaw = weights[i] > 0 ? flaw_of(profile, &flaws, stack) : FLAWS;
+        flaws.of_stack[i] = flaw;
         if (flaw != FLAWS)
             amount_add(&flaws.weights[flaw], weights[i]);
         if (flaw == FLAW_NO_UNWIND_DATA)
@@ -157,11 +160,12 @@ static const char *cause_of_unknown(const struct profile *profile, const struct 
         return "; the program ran between the kernel's ticks";
     if (profile_lost(profile, LOST_CPU_TIME))
         return ", for the cause that is given with the CPU time that was not recorded";
+    bool is_little = fits_short_threads(profile, type, weight);
+    if (profile_lost(profile, LOST_RUN) && (is_outside_files || is_little))
+        return "; it went to the programs that left no profile";
     if (is_outside_files)
-        return profile_lost(profile, LOST_RUN)
-                   ? "; it went to the programs that left no profile"
-                   : "; it went to processes that were too short for a sample";
-    if (fits_short_threads(profile, type, weight))
+        return "; it went to processes that were too short for a sample";
+    if (is_little)
         return census_of(profile).threads > FEW_THREADS
                    ? "; it went to threads that were too short for a sample"
                : waits_took_most(profile) ? "; the program mostly waited"
@@ -194,21 +198,39 @@ static char *describe(enum flaw flaw, const struct profile *profile, const struc
         return copy_string(NAME_KERNEL
                            ": time in the kernel that no tick met, so its stack is not known");
     case FLAW_ENTRY_POINT:
-        return copy_string("in _start: that is loading, exit and other time with no profiled "
-                           "function on its stack; 'mcount run' tells them apart");
+        return format_string("in _start: that is loading, exit and other time with no profiled "
+                             "function on its stack; %s",
+                             flaws->weights[flaw] < SHORT_RUN_CPU_NS
+                                 ? "the run was very short, so give it more work"
+                                 : "'mcount run' tells them apart");
     default: return without_unwind_data(profile, flaws);
     }
 }
 
-/* The share that is too small for a remark. Every run has a few ms that no sample saw. */
+/* The share that is too small for a remark. */
 static double usual_share(enum flaw flaw, const struct sample_type *type)
 {
-    const double few_seconds = 0.02;
+    const double few_seconds = SHORT_RUN_CPU_NS * 1e-9;
     double seconds = (double)type->total * amount_seconds_in(type->unit);
     if (flaw < FLAW_UNKNOWN)
         return flaw == FLAW_DISCARDED ? 0 : 0.0005;
     return seconds > 0 ? fmin(0.25, fmax(waits_are_in(type) ? 0.25 : 0.05, few_seconds / seconds))
                        : 1;
+}
+
+/* All the stacks of one flaw start with the same row. */
+static void find_part(struct remark_part *part, const struct profile *profile,
+                      const struct flaws *flaws, enum flaw flaw)
+{
+    for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++) {
+        if (flaws->of_stack[i] != flaw)
+            continue;
+        struct stack stack = profile_stack(profile, i);
+        if (part->stacks.count == 0)
+            ARRAY_ADD(part->functions,
+                      profile->frames.items[stack.frames[stack.depth - 1]].function);
+        ARRAY_ADD(part->stacks, i);
+    }
 }
 
 void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subject)
@@ -225,9 +247,12 @@ void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subj
         char *text = flaw == FLAW_NO_UNWIND_DATA && subject->has_cut_stacks
                          ? copy_string(NAME_TRUNCATED ": a report without filters gives the cause")
                          : describe(flaw, subject->profile, type, &flaws);
-        REMARK(list, codes[flaw], REMARK_WARNS, "%s is %s",
-               amount_format_share(flaws.weights[flaw], type->total).text, text);
+        struct remark *remark =
+            REMARK(list, codes[flaw], REMARK_WARNS, "%s is %s",
+                   amount_format_share(flaws.weights[flaw], type->total).text, text);
+        find_part(&remark->part, subject->profile, &flaws, flaw);
         free(text);
     }
+    free(flaws.of_stack);
     free(flaws.by_module);
 }

@@ -13,16 +13,18 @@ enum {
 
 #define BYTES(amount) amount_format((double)(amount), UNIT_BYTES).text
 
-static void add_doubts(remarks *list, const struct profile *profile)
+static void add_doubts(remarks *list, const struct remark_subject *subject)
 {
+    const struct profile *profile = subject->profile;
     struct peaks peaks = footprint_peaks(profile);
     if (peaks.heap_count > 1)
-        REMARK(list, "several_peaks", REMARK_NAMES_OPTIONS,
-               "The processes may have peaked at different times. The largest heap was %s; --by "
-               "process lists each.",
-               BYTES(peaks.heap));
+        REMARK(
+            list, "several_peaks", REMARK_OF_WHOLE,
+            "The processes may have peaked at different times. The largest heap was %s; %s each.",
+            BYTES(peaks.heap),
+            subject->is_for_page ? "the thread filter has" : "--by process lists");
     if ((peaks.resident - USUAL_OTHER_BYTES) / 2 > peaks.heap)
-        REMARK(list, "other_memory", 0,
+        REMARK(list, "other_memory", REMARK_OF_WHOLE,
                "%s of the resident memory is not in this peak. It may be from mmap, static data or "
                "the allocator's overhead, or from before a fork, rotation or reset.",
                BYTES(peaks.resident - peaks.heap));
@@ -46,11 +48,10 @@ void remarks_add_peak(remarks *list, const struct remark_subject *subject)
     const struct sample_type *peak = profile_find_type(profile, TYPE_PEAK_SPACE);
     const struct sample_type *in_use = profile_find_type(profile, TYPE_INUSE_SPACE);
     if (type == peak)
-        add_doubts(list, profile);
+        add_doubts(list, subject);
     else if (peak && in_use && type_about(type)->measure == MEASURE_LEVEL && type->total > 0 &&
              in_use->total < peak->total / 2)
-        REMARK(list, "peak_was_higher", REMARK_NAMES_OPTIONS,
-               "This is what was left at the end. --sample peak_space shows the %s in use at the "
-               "peak.",
-               BYTES(peak->total));
+        REMARK(list, "peak_was_higher", REMARK_OF_WHOLE,
+               "This is what was left at the end; %s shows the %s in use at the peak.",
+               remarks_choice_of(subject, TYPE_PEAK_SPACE).text, BYTES(peak->total));
 }

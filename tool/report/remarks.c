@@ -6,6 +6,18 @@
 #include "tool/model/summary.h"
 #include "tool/model/waits.h"
 
+#include <stdio.h>
+
+struct type_choice remarks_choice_of(const struct remark_subject *subject, enum type_id type)
+{
+    struct type_choice choice;
+    if (subject->is_for_page)
+        snprintf(choice.text, sizeof choice.text, "the measure “%s”", type_descriptors[type].title);
+    else
+        snprintf(choice.text, sizeof choice.text, "--sample %s", type_descriptors[type].name);
+    return choice;
+}
+
 void remarks_add_losses(remarks *list, const struct remark_subject *subject)
 {
     for (size_t i = 0; i < subject->profile->losses.count; i++) {
@@ -36,9 +48,11 @@ static void add_foreign_calls(remarks *list, const struct remark_subject *subjec
 static void add_filters(remarks *list, const struct remark_subject *subject)
 {
     const struct sample_type *type = subject->type;
-    bool cuts_calls = subject->has_cut_stacks && (subject->shows_calls || type->is_arcs);
+    bool cuts_calls =
+        subject->has_cut_stacks && !subject->is_for_page && (subject->shows_calls || type->is_arcs);
     if (type->total < subject->whole_total)
-        REMARK(list, cuts_calls ? "filtered_calls" : "filtered", 0, "The filters keep %s of %s.%s",
+        REMARK(list, cuts_calls ? "filtered_calls" : "filtered", REMARK_OF_WHOLE,
+               "The filters keep %s of %s.%s",
                amount_format_share(type->total, subject->whole_total).text,
                amount_format((double)subject->whole_total, type->unit).text,
                cuts_calls ? " " FILTERED_CALLS_TEXT : "");
@@ -49,9 +63,9 @@ static void add_no_stacks(remarks *list, const struct remark_subject *subject)
     const struct sample_type *type = subject->type;
     if (!subject->has_cut_stacks && amount_seconds_in(type->unit) > 0 && type->total > 0 &&
         !summary_has_stacks(subject->profile, type))
-        REMARK(
-            list, "no_stacks", 0,
-            "This profile has no stacks, so time is not added up for callers: see 'mcount run'.");
+        REMARK(list, "no_stacks", 0,
+               "This profile has no stacks, so time is not added up for callers: record with "
+               "'mcount run'.");
 }
 
 static void add_idle_threads(remarks *list, const struct remark_subject *subject)
@@ -66,7 +80,7 @@ static void add_idle_threads(remarks *list, const struct remark_subject *subject
                               ? type->values[i]
                               : 0);
     if (idle > type->total / 4)
-        REMARK(list, "idle_threads", REMARK_NAMES_OPTIONS,
+        REMARK(list, "idle_threads", 0,
                "%s is in idle threads: --not-idle leaves them out, and --by thread lists them.",
                amount_format_share(idle, type->total).text);
 }

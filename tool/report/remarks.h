@@ -6,14 +6,22 @@
 #include "tool/model/profile.h"
 
 enum {
-    REMARK_WARNS = 1,        /* something is missing or cannot be trusted */
-    REMARK_NAMES_OPTIONS = 2 /* it advises options, which the HTML report does not have */
+    REMARK_WARNS = 1,   /* something is missing or cannot be trusted */
+    REMARK_OF_WHOLE = 2 /* a filter of the HTML report would make it untrue */
+};
+
+/* What a remark's first figure counts, so that the HTML report can count again under its filters:
+ * these stacks, which start with one of the functions if there are any; or else the self weight of
+ * the functions. */
+struct remark_part {
+    ARRAY(uint32_t) stacks, functions;
 };
 
 struct remark {
     const char *code; /* for code that must tell remarks apart; the text is only to be shown */
     unsigned flags;
     char *text; /* it has the program's own bytes in it */
+    struct remark_part part;
 };
 
 typedef ARRAY(struct remark) remarks;
@@ -27,7 +35,11 @@ struct remark_subject {
     bool shows_calls;
     bool may_advise_threads; /* --by thread could be given, and was not */
     bool is_brief;           /* for the summary of a recording, or for `mcount top` */
+    bool is_for_page;        /* the HTML report has controls in place of options */
 };
+
+/* Every run has a few ms of CPU time that no sample saw, so one with less than this says little. */
+enum { SHORT_RUN_CPU_NS = 20000000 };
 
 #define FILTERED_CALLS_TEXT "Calls have no stacks, so they are filtered by caller and callee alone."
 
@@ -35,12 +47,14 @@ struct remark_subject {
     "the profile has no spans; put MCOUNT_SPAN_BEGIN and MCOUNT_SPAN_END around the work, and " \
     "record with 'mcount run --timeline'"
 #define NO_LOCKS_TEXT \
-    "the profile has no locks; record them with this release's 'mcount run --wall'"
+    "the profile has no locks; record them with 'mcount run --wall', of version 1.0 or later"
 
 /* `text` is from format_string or the like, and is freed with the list. */
-static inline void remarks_put(remarks *list, const char *code, unsigned flags, char *text)
+static inline struct remark *remarks_put(remarks *list, const char *code, unsigned flags,
+                                         char *text)
 {
-    ARRAY_ADD(*list, (struct remark){code, flags, text});
+    ARRAY_ADD(*list, (struct remark){code, flags, .text = text});
+    return &list->items[list->count - 1];
 }
 
 #define REMARK(list, code, flags, ...) \
@@ -48,11 +62,21 @@ static inline void remarks_put(remarks *list, const char *code, unsigned flags, 
 
 static inline void remarks_free(remarks *list)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].text);
+        free(list->items[i].part.stacks.items);
+        free(list->items[i].part.functions.items);
+    }
     free(list->items);
     *list = (remarks){0};
 }
+
+/* How the reader chooses a type, such as "--sample wall". */
+struct type_choice {
+    char text[64];
+};
+
+struct type_choice remarks_choice_of(const struct remark_subject *subject, enum type_id type);
 
 /* Adds those that apply, the warnings first. The second adds only the losses. */
 void remarks_add(remarks *list, const struct remark_subject *subject);

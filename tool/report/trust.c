@@ -33,15 +33,36 @@ static const char *advice_for_few(const struct profile *profile)
                : "; a longer run narrows that, or 'mcount run --repeat N'";
 }
 
+/* Loading and exit are measured, so a run that no sample met still has some CPU time. */
+static void add_no_samples(remarks *list, const struct remark_subject *subject)
+{
+    const struct profile *profile = subject->profile;
+    int64_t total = subject->type->total;
+    if (subject->is_brief || total == 0 || total / runs_count(profile) > SHORT_RUN_CPU_NS)
+        return;
+    bool has_waited = waits_took_most(profile);
+    REMARK(list, "no_samples", REMARK_WARNS,
+           "the program used too little CPU time for a sample, so none of its functions has any: "
+           "%s%s",
+           has_waited ? "see where it waited with " : "give it more work",
+           !has_waited                             ? ""
+           : profile_find_type(profile, TYPE_WALL) ? remarks_choice_of(subject, TYPE_WALL).text
+                                                   : "'mcount run --wall'");
+}
+
 static void add_margin(remarks *list, const struct profile *profile)
 {
     int64_t count = sampling_count(profile);
     if (count <= 0)
         return;
     double points = sampling_margin(profile);
-    REMARK(list, "margin", 0, "%s sample%s: a share may be off by %.*f points%s",
-           amount_format_count(count).text, count == 1 ? "" : "s", points < 10, fmax(points, 0.1),
-           count < FEW_SAMPLES ? advice_for_few(profile) : "");
+    struct remark *remark =
+        REMARK(list, "margin", 0, "%s sample%s: a share may be off by %.*f points%s",
+               amount_format_count(count).text, count == 1 ? "" : "s", points < 10,
+               fmax(points, 0.1), count < FEW_SAMPLES ? advice_for_few(profile) : "");
+    for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++)
+        if (sampling_covers(profile, profile_stack(profile, i)))
+            ARRAY_ADD(remark->part.stacks, i);
 }
 
 /* If the user or the runtime chose the tick on purpose, mention it only if sampling went wrong. */
@@ -63,6 +84,8 @@ void remarks_add_sampling(remarks *list, const struct remark_subject *subject)
         return;
     if (sampling_is_doubtful(subject->profile))
         remarks_put(list, "in_step", REMARK_WARNS, trust_warning(subject->profile));
+    else if (subject->profile->sampling.is_known && subject->profile->sampling.count == 0)
+        add_no_samples(list, subject);
     else
         add_margin(list, subject->profile);
     add_clock(list, subject->profile);

@@ -4,7 +4,7 @@
 import { hasTimeline, runEnd } from "./events.js";
 import { clipped } from "./format.js";
 import { compilePattern } from "./patterns.js";
-import { NONE, findFunction, functionName, profile } from "./profile.js";
+import { NONE, findFunction, findType, functionName, lineName, profile } from "./profile.js";
 import { findThreadChoice } from "./threads.js";
 
 const firstType = profile.types[profile.firstType];
@@ -15,7 +15,7 @@ export const USUAL_CHOICES = {
   threads: null,
   /** Null, or [from, to] in whole nanoseconds. */
   range: null,
-  /** Patterns. */
+  /** Terms, as narrow.js describes them. */
   focus: [],
   hide: [],
   /** Whether the system's functions are hidden. */
@@ -26,6 +26,8 @@ export const USUAL_CHOICES = {
   search: "",
   /** The function that the reader chose. */
   picked: NONE,
+  /** Null, or the line of that function that the reader chose, such as "parse.c:12". */
+  line: null,
   /** Whether that function's instructions are shown in place of its lines. */
   instructions: false,
   /** { table, column, rising } for each table that the reader sorted. */
@@ -74,19 +76,39 @@ const FUNCTION = {
   spell: functionName,
   fault: "this report has no such function",
 };
-const PATTERNS = {
-  ...TEXT,
-  isList: true,
-  read: (text) => (compilePattern(text) ? text : undefined),
-  fault: "it is not a regular expression",
-};
+const PATTERN = checkedText(compilePattern, "it is not a regular expression");
+const MODULE = checkedText(
+  (text) => text && profile.modules.some(({ name }) => name === text),
+  "this report has no such module",
+);
 
-/** `read` gives undefined for a value that has the `fault`. A list repeats its key. */
+function checkedText(isValid, fault) {
+  return { ...TEXT, read: (text) => (isValid(text) ? text : undefined), fault };
+}
+
+function termField(choice, kind, { read, spell, fault }) {
+  return {
+    choice,
+    read: (text) => (read(text) === undefined ? undefined : { kind, value: read(text) }),
+    spell: (term) => (term.kind === kind ? spell(term.value) : null),
+    fault,
+  };
+}
+
+function hasLine(text) {
+  const { file, line } = profile.frames;
+  return line.some((number, i) => number > 0 && lineName(profile.files[file[i]], number) === text);
+}
+
+/**
+ * `read` gives undefined for a value that has the `fault`. `spell` gives null for a value that
+ * another key holds. A list repeats its key.
+ */
 const FIELDS = new Map(
   Object.entries({
     sample: {
       choice: "type",
-      read: (text) => profile.types.find(({ name }) => name === text),
+      read: findType,
       spell: ({ name }) => name,
       fault: `this report has only ${profile.types.map(({ name }) => name).join(", ")}`,
     },
@@ -100,17 +122,20 @@ const FIELDS = new Map(
         ? `it is not FROM-TO in seconds, within 0-${seconds(runEnd)}`
         : "this report has no timeline",
     },
-    focus: { choice: "focus", ...PATTERNS },
-    hide: { choice: "hide", ...PATTERNS },
+    focus: termField("focus", "pattern", PATTERN),
+    "focus-function": termField("focus", "function", FUNCTION),
+    hide: termField("hide", "pattern", PATTERN),
+    "hide-function": termField("hide", "function", FUNCTION),
+    "hide-module": termField("hide", "module", MODULE),
     code: switchField("mine", "all", "mine"),
     direction: switchField("inverted", "top-down", "bottom-up"),
-    zoom: { choice: "zoom", isList: true, ...FUNCTION },
+    zoom: { choice: "zoom", ...FUNCTION },
     search: { choice: "search", ...TEXT },
     function: { choice: "picked", ...FUNCTION },
+    line: { choice: "line", ...checkedText(hasLine, "this report has no such FILE:LINE") },
     source: switchField("instructions", "lines", "instructions"),
     sort: {
       choice: "sorts",
-      isList: true,
       read: readSort,
       spell: ({ table, column, rising }) => `${table}:${column}:${rising ? "up" : "down"}`,
       fault: `it is not TABLE:COLUMN:up or TABLE:COLUMN:down, with one of ${TABLES.join(", ")}`,
@@ -118,6 +143,10 @@ const FIELDS = new Map(
     markers: { choice: "markerSearch", ...TEXT },
   }),
 );
+
+function isList(choice) {
+  return Array.isArray(USUAL_CHOICES[choice]);
+}
 
 /** Returns { choices, faults: [text] }. */
 export function readAddress(query) {
@@ -128,7 +157,7 @@ export function readAddress(query) {
     const value = field?.read(text);
     if (value === undefined)
       faults.push(`${clipped(`${key}=${text}`, 100)}: ${field?.fault ?? "there is no such key"}.`);
-    else choices[field.choice] = field.isList ? [...choices[field.choice], value] : value;
+    else choices[field.choice] = isList(field.choice) ? [...choices[field.choice], value] : value;
   }
   return { choices, faults };
 }
@@ -136,10 +165,11 @@ export function readAddress(query) {
 /** The query for those of the choices that `names` lists. Usual ones are left out. */
 export function writeAddress(choices, names = Object.keys(USUAL_CHOICES)) {
   const query = new URLSearchParams();
-  for (const [key, { choice, isList, spell }] of FIELDS) {
-    if (!names.includes(choice) || choices[choice] === USUAL_CHOICES[choice]) continue;
-    const texts = (isList ? choices[choice] : [choices[choice]]).map((value) => spell(value));
-    for (const text of texts) if (text !== null) query.append(key, text);
+  for (const name of names.filter((other) => choices[other] !== USUAL_CHOICES[other])) {
+    for (const value of isList(name) ? choices[name] : [choices[name]]) {
+      for (const [key, { choice, spell }] of FIELDS)
+        if (choice === name && spell(value) !== null) query.append(key, spell(value));
+    }
   }
   return query.toString();
 }

@@ -2,6 +2,7 @@
 // A sample counts once for a function, a caller or a line, however often recursion repeats it.
 
 import { NONE, ORIGINS, addTo, callsType, functionCount, processOf, profile } from "./profile.js";
+import { weightsWithin } from "./range.js";
 
 /** Calls are counted for a process, so a thread's filter passes those of its whole process. */
 function callsPass(threads) {
@@ -10,25 +11,18 @@ function callsPass(threads) {
   return (thread) => processes.has(processOf(thread));
 }
 
-/** A wait may be long, so only the part of it that lies in the range counts. */
-function weightWithin([from, to], type, time, weight) {
-  if (time === null) return 0;
-  if (type.hasWaits) return Math.max(0, Math.min(time, to) - Math.max(time - weight, from));
-  return time < from || time > to ? 0 : weight;
-}
-
-/** The weight of each stack of the table. */
-function weighStacks(type, table, threads, range) {
+/** The weight that passes of each sample, and its sum for each stack of the table. */
+function weigh(type, table, threads, range) {
   const weights = new Float64Array(table.count);
   const passes = type === callsType ? callsPass(threads) : (thread) => threads?.has(thread) ?? true;
   const places = type === callsType ? table.arcs : table.places;
-  const { stack, thread, weight, time } = type.samples;
-  for (let i = 0; i < stack.length; i++) {
-    const place = places[stack[i]];
-    if (place === NONE || !passes(thread[i])) continue;
-    weights[place] += range && time ? weightWithin(range, type, time[i], weight[i]) : weight[i];
-  }
-  return weights;
+  const { stack, thread } = type.samples;
+  const passed = weightsWithin(range, type).map((weight, i) => {
+    if (places[stack[i]] === NONE || !passes(thread[i])) return 0;
+    weights[places[stack[i]]] += weight;
+    return weight;
+  });
+  return { passed, weights };
 }
 
 /** The calls that pass, each with its whole stack, which has the caller's inlined frames too. */
@@ -47,7 +41,7 @@ function countCalls(table, threads) {
   const received = new Float64Array(functionCount);
   const made = new Float64Array(functionCount);
   const arcs = [];
-  const counts = callsType ? weighStacks(callsType, table, threads, null) : [];
+  const counts = callsType ? weigh(callsType, table, threads, null).weights : [];
   counts.forEach((count, stack) => {
     if (count === 0) return;
     const callee = table.fn[stack];
@@ -83,12 +77,12 @@ function sumByFunction(type, table, weights, calls) {
 }
 
 /**
- * A view: weights by stack of `table`, self and total by function, and the calls. `threads` is a set
- * and `range` is [from, to]; null passes all.
+ * A view: `passed` by sample, weights by stack of `table`, self and total by function, and the calls.
+ * `threads` is a set and `range` is [from, to]; null passes all.
  */
 export function analyse(type, table, threads, range) {
-  const weights = weighStacks(type, table, threads, range);
-  return { ...sumByFunction(type, table, weights, countCalls(table, threads)), threads };
+  const { passed, weights } = weigh(type, table, threads, range);
+  return { ...sumByFunction(type, table, weights, countCalls(table, threads)), threads, passed };
 }
 
 /**
@@ -144,6 +138,17 @@ export function analyseFunction(view, fn) {
     }
   }
   return tallies;
+}
+
+/** A map from each caller of `fn` to the self weight under it. Direct recursion is passed over. */
+export function selfByCaller({ table: { parent, fn: functionOf }, stacks, weights }, fn) {
+  const callers = new Map();
+  for (const stack of stacks.filter((own) => functionOf[own] === fn)) {
+    let at = stack;
+    while (at !== NONE && functionOf[at] === fn) at = parent[at];
+    if (at !== NONE) addTo(callers, functionOf[at], weights[stack]);
+  }
+  return callers;
 }
 
 /** A map from each innermost frame to its weight. */

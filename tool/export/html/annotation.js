@@ -8,7 +8,7 @@ function lineIn(lines, frame) {
   const { file, line, function: fn } = profile.frames;
   const key = `${fn[frame]} ${file[frame]} ${line[frame]}`;
   if (!lines.has(key)) {
-    const place = { key, fn: fn[frame], file: profile.files[file[frame]], line: line[frame] };
+    const place = { fn: fn[frame], file: profile.files[file[frame]], line: line[frame] };
     lines.set(key, {
       ...place,
       self: 0,
@@ -46,13 +46,8 @@ function visitPlaces(table, stack, fn, lines, visit) {
   }
 }
 
-/** The key of a frame's line among the results of `annotate`. */
-export function lineKey(frame) {
-  return lineIn(new Map(), frame).key;
-}
-
 /**
- * A map of lines: { key, fn, file, line, self, total, calls, callees, tailCallees, inlined }. The
+ * A map of lines: { fn, file, line, self, total, calls, callees, tailCallees, inlined }. The
  * callees map functions to calls, and `inlined` is such a map of lines again.
  */
 export function annotate(view, fn) {

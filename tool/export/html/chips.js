@@ -1,9 +1,9 @@
 // The filters in force, by name, in the bar that stays in sight. A click on one clears it.
 
-import { byId, element } from "./dom.js";
+import { byId, element, onClick, wrappable } from "./dom.js";
 import { eventOfFilters } from "./events.js";
 import { formatRange } from "./format.js";
-import { patternTitle } from "./patterns.js";
+import { readableName } from "./profile.js";
 import { state, update, subscribe } from "./state.js";
 
 /** `cleared` is the update that takes the filter away. */
@@ -11,61 +11,42 @@ function chip(kind, name, cleared) {
   const label = `Clear ${kind.toLowerCase()} ${name}`;
   const button = element(
     "button",
-    { type: "button", class: "chip", title: label, "aria-label": label },
+    { type: "button", class: `chip of-${Object.keys(cleared)}`, title: label, "aria-label": label },
     element("span", { class: "quiet" }, kind),
     " ",
-    element("span", { class: "name" }, name),
+    element("span", { class: "name" }, ...wrappable(name)),
   );
-  button.addEventListener("click", () => {
+  return onClick(button, () => {
     update(cleared);
     (byId("chips").firstChild ?? byId("bar")).focus({ preventScroll: true });
   });
-  return button;
 }
 
-function scopeChips() {
-  const { threads, range } = state;
-  const event = range && eventOfFilters(state);
+function rangeChip() {
+  const { kind = "Range", name = formatRange(state.range) } = eventOfFilters(state) ?? {};
   const caveat = state.type.samples.time ? "" : " (the figures cover the whole run)";
-  if (event) {
-    const name = threads ? `${event.name} in ${threads.title}` : event.name;
-    return [
-      chip(event.duration === null ? "Around" : "Span", name + caveat, {
-        range: null,
-        threads: null,
-      }),
-    ];
-  }
-  return [
-    threads && chip("Only", threads.title, { threads: null }),
-    range && chip("Range", formatRange(range) + caveat, { range: null }),
-  ].filter(Boolean);
+  return chip(kind, name + caveat, { range: null });
 }
 
-function patternChips(kind, key) {
-  return state[key].map((pattern) =>
-    chip(kind, patternTitle(pattern), { [key]: state[key].filter((other) => other !== pattern) }),
-  );
-}
-
-/** What scrolls into view must come to rest below whichever part of the bar is sticky. */
-function reserveRoom() {
-  const height = Math.max(byId("bar").offsetHeight, byId("chips").offsetHeight);
-  document.documentElement.style.setProperty("--bar-height", `${height}px`);
+function termChips(verb, key) {
+  return state[key].map((term) => {
+    const cleared = { [key]: state[key].filter((other) => other !== term) };
+    return term.kind === "function"
+      ? chip(verb, readableName(term.value), cleared)
+      : chip(`${verb} ${term.kind}`, term.value, cleared);
+  });
 }
 
 export function startChips() {
-  subscribe(["type", "threads", "range", "focus", "hide", "mine"], () => {
+  subscribe(["view", "search"], () => {
     const chips = [
-      ...scopeChips(),
-      ...patternChips("Focus", "focus"),
-      ...patternChips("Hiding", "hide"),
-      ...(state.mine ? [chip("Hiding", "the system's code", { mine: false })] : []),
+      state.threads && chip("Only", state.threads.title, { threads: null }),
+      state.range && rangeChip(),
+      ...termChips("Focus", "focus"),
+      ...termChips("Hiding", "hide"),
+      state.mine && chip("Hiding", "the system's code", { mine: false }),
+      state.matches && chip("Search", state.search, { search: "" }),
     ];
-    byId("chips").replaceChildren(...chips);
-    byId("chips").hidden = chips.length === 0;
+    byId("chips").replaceChildren(...chips.filter(Boolean));
   });
-  const observer = new ResizeObserver(reserveRoom);
-  observer.observe(byId("bar"));
-  observer.observe(byId("chips"));
 }

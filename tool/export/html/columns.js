@@ -50,25 +50,26 @@ export function weightColumn(title, view, value) {
 }
 
 /** In a comparison, the old (0) or new (1) weight. `pairOf(row)` gives both. */
-export function sideColumn(title, view, pairOf, side, className = "number") {
+export function sideColumn(title, type, pairOf, side, className = "number") {
   const value = (row) => pairOf(row)[side];
-  const cell = (row) => (value(row) ? formatWeight(value(row), view.type.unit) : NOTHING);
+  const cell = (row) => (value(row) ? formatWeight(value(row), type.unit) : NOTHING);
   return { title, class: className, value, cell };
 }
 
 /** It sorts by the absolute value of the change. */
-export function changeColumn(title, view, pairOf, className = "number") {
+export function changeColumn(title, type, pairOf, className = "number") {
   const value = (row) => Math.abs(growth(pairOf(row)));
-  return { title, class: className, value, cell: (row) => changeText(view.type, pairOf(row)) };
+  return { title, class: className, value, cell: (row) => changeText(type, pairOf(row)) };
 }
 
-export function callsTitle() {
-  return callsFitView() ? "Calls" : "Calls (unfiltered)";
+export function callsNote() {
+  return callsFitView() ? "" : " (unfiltered)";
 }
 
 export function callsColumn(value) {
   return {
-    title: callsTitle(),
+    title: "Calls",
+    note: callsNote(),
     class: "number",
     value,
     cell: (row) => (value(row) ? formatCount(value(row)) : NOTHING),

@@ -20,7 +20,7 @@ function margin(type, pair) {
   return comparison.deviations * Math.sqrt(a + b);
 }
 
-function trendOf(type, pair) {
+export function trendOf(type, pair) {
   if (Math.abs(growth(pair)) <= margin(type, pair)) return STEADY;
   return growth(pair) > 0 ? GREW : SHRANK;
 }

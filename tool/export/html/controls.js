@@ -1,12 +1,13 @@
-// The choice of measure, the filters for threads and for one's own code, and the search.
+// The choice of measure, the filters for threads, one's own code and patterns, and the search.
 // Each shows what the state says.
 
 import { weightUnder } from "./analysis.js";
 import { formatPair } from "./comparison.js";
-import { byId, element, onKeys } from "./dom.js";
+import { byId, element, onClick, onKeys } from "./dom.js";
 import { formatShare, plural } from "./format.js";
+import { compilePattern } from "./patterns.js";
 import { profile } from "./profile.js";
-import { listedFunctions, state, update, subscribe } from "./state.js";
+import { addHidden, listedFunctions, state, update, subscribe } from "./state.js";
 import { threadChoices } from "./threads.js";
 
 function startTypes() {
@@ -39,11 +40,28 @@ function startThreads() {
   subscribe(["threads"], () => (select.selectedIndex = threadChoices.indexOf(state.threads) + 1));
 }
 
-function startMine() {
-  const button = byId("mine");
-  button.hidden = profile.frames.function.every((fn) => profile.functions.mine[fn]);
-  button.addEventListener("click", () => update({ mine: !state.mine }));
-  subscribe(["mine"], () => button.setAttribute("aria-pressed", state.mine));
+/** Ties a button to a key of the state, and returns the button. */
+export function bindSwitch(id, key = id, alsoChanged = {}) {
+  subscribe([key], () => byId(id).setAttribute("aria-pressed", state[key]));
+  return onClick(id, () => update({ [key]: !state[key], ...alsoChanged }));
+}
+
+/** The field is only a way in: a pattern that is in force is a chip. */
+function startPattern() {
+  const input = byId("pattern");
+  const take = (use) => () => {
+    const value = input.value.trim();
+    input.setCustomValidity(compilePattern(value) ? "" : "This is not a regular expression.");
+    if (!input.reportValidity()) return;
+    input.value = "";
+    input.focus();
+    use({ kind: "pattern", value });
+  };
+  const focus = take((term) => update({ focus: [term] }));
+  input.addEventListener("input", () => input.setCustomValidity(""));
+  onKeys(input, { Enter: focus });
+  onClick("focus-pattern", focus);
+  onClick("hide-pattern", take(addHidden));
 }
 
 /** Ties a search field to a key of the state. */
@@ -80,7 +98,8 @@ function describeMatches() {
 export function startControls() {
   startTypes();
   startThreads();
-  startMine();
+  bindSwitch("mine").hidden = profile.frames.function.every((fn) => profile.functions.mine[fn]);
+  startPattern();
   startSearch();
   subscribe(["view", "matches"], () => {
     byId("matches").textContent = describeMatches();

@@ -1,31 +1,30 @@
 // The chosen function: its figures, callers and callees, and the filters that it offers.
 
-import { analyseFunction } from "./analysis.js";
+import { analyseFunction, selfByCaller } from "./analysis.js";
 import {
   callsColumn,
-  callsTitle,
+  callsNote,
   changeColumn,
   functionColumn,
   sideColumn,
   weightColumn,
 } from "./columns.js";
-import { changeFigure } from "./comparison.js";
-import { byId, fillFigures } from "./dom.js";
+import { STEADY, changeFigure, growth, trendOf } from "./comparison.js";
+import { byId, fillFigures, onClick } from "./dom.js";
 import { formatWeight, joinPresent, plural } from "./format.js";
-import { exactPattern } from "./patterns.js";
 import {
   NONE,
   addTo,
+  blockingType,
   callsType,
   functionName,
   hasCalls,
   moduleName,
-  plainName,
   profile,
   readableName,
   sum,
 } from "./profile.js";
-import { addPattern, state, update, subscribe } from "./state.js";
+import { addHidden, hasCutStacks, state, update, subscribe } from "./state.js";
 import { Table } from "./table.js";
 
 /** `near` and `far` name the ends of an arc: the chosen function's, and the one to list. */
@@ -38,46 +37,80 @@ function goToFunction(fn) {
   byId("detail-title").focus();
 }
 
-function countNeighbours({ near, far }) {
+/** A map from each of the chosen function's callers or callees to their calls. */
+function countNeighbours({ calls }, { near, far }) {
   const counts = new Map();
-  for (const arc of state.view.calls.arcs) {
-    if (arc[near] === state.chosen) addTo(counts, arc[far], arc.count);
-  }
+  for (const arc of calls.arcs) if (arc[near] === state.chosen) addTo(counts, arc[far], arc.count);
   return counts;
 }
 
-/** `weights` has a map by function for the view, or for each side of a comparison. */
-function neighbourColumns(counts, weights) {
-  const { view } = state;
-  if (view.sides) {
-    const pairOf = (fn) => weights.map((side) => side.get(fn) ?? 0);
-    return [
-      sideColumn("Old", view, pairOf, 0),
-      sideColumn("New", view, pairOf, 1),
-      changeColumn("Change", view, pairOf),
-    ];
-  }
-  const hasWeights = view.type.hasStacks || view.type === callsType || weights[0].size > 0;
+/** The rows and the figures of a table of callers or callees. */
+function neighbours(kind) {
+  const { view, chosen } = state;
+  const weights = analyseFunction(view, chosen)[kind.key];
+  const counts = countNeighbours(view, kind);
+  const callsOf = (fn) => counts.get(fn) ?? 0;
+  const hasWeights = view.type.hasStacks || view.type === callsType || weights.size > 0;
+  return {
+    rows: [...new Set([...weights.keys(), ...counts.keys()])].sort(
+      (a, b) => callsOf(b) - callsOf(a),
+    ),
+    columns: view.sides
+      ? comparedColumns(kind, weights.size > 0)
+      : [
+          hasCalls && view.type !== callsType && callsColumn(callsOf),
+          hasWeights && weightColumn(view.type.title, view, (fn) => weights.get(fn) ?? 0),
+        ],
+  };
+}
+
+/**
+ * What a comparison sets side by side. As in `mcount diff`, that is the self weight under each caller
+ * if the self weight has changed, and otherwise the total. Without stacks, only calls are known.
+ */
+function comparedFigure(kind, hasWeights) {
+  const { type, view, chosen } = state;
+  const both = (find) => view.sides.map(find);
+  if (type === callsType || (hasCalls && !hasWeights))
+    return { type: callsType, name: "calls", parts: both((side) => countNeighbours(side, kind)) };
+  const self = both((side) => side.self[chosen]);
+  if (kind === CALLERS && trendOf(type, self) !== STEADY)
+    return { type, name: "self", parts: both((side) => selfByCaller(side, chosen)) };
+  return { type, name: "total", parts: both((side) => analyseFunction(side, chosen)[kind.key]) };
+}
+
+/** The row that explains the change comes first: the one that moved the most in its direction. */
+function comparedColumns(kind, hasWeights) {
+  const { type, name, parts } = comparedFigure(kind, hasWeights);
+  const pairOf = (fn) => parts.map((part) => part.get(fn) ?? 0);
+  // Recursion explains nothing, unless it is calls that are counted.
+  const isRecursion = (fn) => fn === state.chosen && type !== callsType;
+  const weightOf = (part) => sum([...part].map(([fn, weight]) => (isRecursion(fn) ? 0 : weight)));
+  const direction = Math.sign(growth(parts.map(weightOf)));
+  const change = changeColumn("Change", type, pairOf);
+  const explained = (fn) => (direction ? direction * growth(pairOf(fn)) : change.value(fn));
   return [
-    hasCalls && view.type !== callsType && callsColumn((fn) => counts.get(fn) ?? 0),
-    hasWeights && weightColumn(view.type.title, view, (fn) => weights[0].get(fn) ?? 0),
+    sideColumn("Old", type, pairOf, 0),
+    sideColumn("New", type, pairOf, 1),
+    {
+      ...change,
+      note: ` in ${name}`,
+      value: (fn) => (isRecursion(fn) ? -Infinity : explained(fn)),
+    },
   ];
 }
 
-function showNeighbours(table, kind, found) {
-  const counts = countNeighbours(kind);
-  const weights = found.map((tallies) => tallies[kind.key]);
-  const listed = state.view.sides ? weights : [...weights, counts];
-  const rows = new Set(listed.flatMap((map) => [...map.keys()]));
-  const byCalls = (a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0);
-  const columns = [functionColumn(kind.title, (fn) => fn), ...neighbourColumns(counts, weights)];
-  table.show(columns, [...rows].sort(byCalls), `No ${kind.key} were recorded.`);
+function showNeighbours(table, kind) {
+  const { rows, columns } = neighbours(kind);
+  const none =
+    hasCutStacks() || state.threads || state.range ? "pass the filters" : "were recorded";
+  table.show([functionColumn(kind.title, (fn) => fn), ...columns], rows, `No ${kind.key} ${none}.`);
 }
 
 /** Describes the calls to the function that the table of callers does not account for. */
-function describeRest({ calls, sides }, fn) {
-  const rest = calls.received[fn] - sum([...countNeighbours(CALLERS).values()]);
-  return rest > 0 && !sides
+function describeRest(view, fn) {
+  const rest = view.calls.received[fn] - sum([...countNeighbours(view, CALLERS).values()]);
+  return rest > 0 && !view.sides
     ? `${plural(rest, "call")} from a caller that is unknown or hidden.`
     : "";
 }
@@ -92,19 +125,16 @@ function figuresOf(view, fn) {
     isWeighed && ["Self", figure(view.type, ({ self }) => self[fn])],
     view.type.hasStacks && ["Total", figure(view.type, ({ total }) => total[fn])],
     view.calls.received[fn] > 0 && [
-      callsTitle(),
+      `Calls${callsNote()}`,
       figure(callsType, ({ calls }) => calls.received[fn]),
     ],
   ].filter(Boolean);
 }
 
-const blockingType = profile.types.find((type) => type.name === "blocking");
-
 /** The lock that the chosen function waited for longest, while waits are shown. */
 function awaitedLock() {
   const { type, chosen } = state;
-  const showsWaits = type.hasWaits && type !== blockingType;
-  return showsWaits ? profile.locks.find(({ waiter }) => waiter === chosen) : undefined;
+  return type.hasWaits ? profile.locks.find(({ waiter }) => waiter === chosen) : undefined;
 }
 
 function drawLock() {
@@ -126,14 +156,11 @@ function goToHolder() {
 }
 
 function startFilters() {
-  const offer = (id, key, nameOf) =>
-    byId(id).addEventListener("click", () => addPattern(key, exactPattern(nameOf(state.chosen))));
-  // A second pattern would widen the focus, since any of them may match.
-  byId("focus").addEventListener("click", () =>
-    update({ focus: [exactPattern(plainName(state.chosen))], picked: state.chosen }),
-  );
-  offer("hide", "hide", plainName);
-  offer("hide-module", "hide", moduleName);
+  const chosen = () => ({ kind: "function", value: state.chosen });
+  // A second term would widen the focus, since any of them may match.
+  onClick("focus", () => update({ focus: [chosen()], picked: state.chosen, line: state.line }));
+  onClick("hide", () => addHidden(chosen()));
+  onClick("hide-module", () => addHidden({ kind: "module", value: moduleName(state.chosen) }));
 }
 
 function drawHead() {
@@ -148,7 +175,7 @@ function drawHead() {
       `shown in place of ${readableName(picked)}, which has no part in this view`,
   ]);
   byId("hide-module").hidden = !moduleName(chosen);
-  byId("hide-module").textContent = `Hide ${moduleName(chosen)}`;
+  byId("hide-module").textContent = `Hide module ${moduleName(chosen)}`;
 }
 
 export function startDetail() {
@@ -156,18 +183,17 @@ export function startDetail() {
     ({ title, key }) => new Table(byId(key), { label: title, page: 7, choose: goToFunction }),
   );
   startFilters();
-  byId("holder").addEventListener("click", goToHolder);
+  onClick("holder", goToHolder);
   subscribe(["chosen"], () => {
     const { view, chosen } = state;
     byId("detail").hidden = chosen === NONE;
     if (chosen === NONE) return;
-    const found = (view.sides ?? [view]).map((side) => analyseFunction(side, chosen));
     drawHead();
     drawLock();
     fillFigures(byId("detail-figures"), figuresOf(view, chosen));
-    showNeighbours(callers, CALLERS, found);
+    showNeighbours(callers, CALLERS);
     byId("other-callers").textContent = describeRest(view, chosen);
-    showNeighbours(callees, CALLEES, found);
+    showNeighbours(callees, CALLEES);
     byId("detail-body").scrollTo(0, 0);
   });
 }

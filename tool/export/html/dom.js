@@ -36,6 +36,13 @@ export function fillFigures(list, figures) {
   );
 }
 
+/** Takes an element or its id, and returns the element. */
+export function onClick(target, action) {
+  const found = typeof target === "string" ? byId(target) : target;
+  found.addEventListener("click", action);
+  return found;
+}
+
 /** Runs `actions[event.key]`, and leaves the browser's own shortcuts alone. */
 export function onKeys(target, actions) {
   target.addEventListener("keydown", (event) => {

@@ -1,9 +1,9 @@
 // What happened when: each thread's samples, waits and markers, and the ranges that they cover.
 
 import { formatShare, formatWeight } from "./format.js";
-import { originOfWait } from "./palette.js";
-import { functionName, idleThreads, profile, sum } from "./profile.js";
-import { choiceOfThread } from "./threads.js";
+import { blockingType, idleThreads, profile, sum } from "./profile.js";
+import { choiceOfThread, wholeThread } from "./threads.js";
+import { spansOfWaits } from "./waits.js";
 
 const SHORTEST_RANGE = 100;
 /** Every run has a little CPU time without a timestamp, from its start and its end. */
@@ -11,7 +11,8 @@ const NOTABLE_UNTIMED_SHARE = 0.02;
 
 /** The type that the tracks draw, if any. */
 export const timedType = profile.types.find(
-  (type) => type.unit === "nanoseconds" && !type.hasWaits && type.samples.time,
+  (type) =>
+    type.unit === "nanoseconds" && !type.hasWaits && type !== blockingType && type.samples.time,
 );
 
 /** How much of a type is on no track, as after a kill or when the timeline was full; or "". */
@@ -23,56 +24,66 @@ export function untimedPart({ unit, samples: { weight, time } }) {
 
 export const runEnd = Math.max(profile.periodEnds.at(-1), SHORTEST_RANGE);
 
-/** Waits as spans. Those with one cause and caller that follow each other closely become one. */
-function spansOfWaits(waits) {
-  const spans = [];
-  const latest = new Map();
-  for (const { thread, time, weight, cause, caller } of waits) {
-    const name = `${functionName(caller)}: ${cause}`;
-    const last = latest.get(name);
-    if (last && time - weight * 1.1 <= last.time + last.duration) {
-      last.duration = Math.max(last.duration, time - last.time);
-    } else {
-      const origin = originOfWait(cause);
-      spans.push({ thread, time: time - weight, duration: weight, name, text: "Waiting", origin });
-      latest.set(name, spans.at(-1));
-    }
-  }
-  return spans;
-}
-
 export function idleLast(a, b) {
   return idleThreads.has(a.thread) - idleThreads.has(b.thread);
 }
 
-function gatherThreads() {
-  const threads = profile.threads.map((_, thread) => ({
-    thread,
-    samples: [],
-    waits: [],
-    markers: [],
-    busy: 0,
-  }));
-  const timed = timedType?.samples;
-  timed?.time.forEach((time, i) => {
-    if (time === null) return;
-    const owner = threads[timed.thread[i]];
-    owner.samples.push({ time, weight: timed.weight[i], stack: timed.stack[i] });
-    owner.busy += timed.weight[i];
-  });
-  for (const wait of profile.waits) threads[wait.thread].waits.push(wait);
-  for (const marker of profile.markers) threads[marker.thread].markers.push(marker);
-  for (const own of threads) {
-    own.waits = spansOfWaits(own.waits.sort((a, b) => a.time - a.weight - (b.time - b.weight)));
-    own.samples.sort((a, b) => a.time - b.time);
-    own.markers.sort((a, b) => a.time - b.time || b.duration - a.duration);
+/**
+ * A thread matters if it leads in any one thing: CPU time, waiting for locks, blocking others, other
+ * system calls, or markers. So each thread gets the best of its places in those.
+ */
+function sortByInterest(threads) {
+  const weight = (events) => sum(events.map((event) => event.weight));
+  const places = new Map();
+  for (const score of [
+    ({ samples }) => weight(samples),
+    ({ waits }) => weight(waits.filter(({ lock }) => lock)),
+    ({ blocking }) => weight(blocking),
+    ({ waits }) => weight(waits.filter(({ lock, cause }) => !lock && !cause.startsWith("["))),
+    ({ markers }) => markers.length,
+  ]) {
+    threads
+      .map((own) => ({ thread: own.thread, points: score(own) }))
+      .filter(({ points }) => points > 0)
+      .sort((a, b) => idleLast(a, b) || b.points - a.points)
+      .forEach(({ thread }, i) => places.set(thread, Math.min(i, places.get(thread) ?? i)));
   }
-  return threads
-    .filter(({ samples, waits, markers }) => samples.length + waits.length + markers.length > 0)
-    .sort((a, b) => idleLast(a, b) || b.busy - a.busy);
+  const placeOf = ({ thread }) => places.get(thread) ?? threads.length;
+  return threads.sort((a, b) => idleLast(a, b) || placeOf(a) - placeOf(b));
 }
 
-/** { thread, samples, waits, markers }, each in the order of time. The busiest thread is first. */
+function timedSamples(type) {
+  const { time = [], thread, weight, stack } = type?.samples ?? {};
+  return time.flatMap((at, i) =>
+    at === null ? [] : [{ time: at, thread: thread[i], weight: weight[i], stack: stack[i] }],
+  );
+}
+
+function gatherThreads() {
+  const threads = new Map();
+  for (const [key, events] of Object.entries({
+    samples: timedSamples(timedType),
+    blocking: timedSamples(blockingType),
+    waits: profile.waits,
+    markers: profile.markers.map((marker) => ({
+      ...marker,
+      kind: marker.duration === null ? "Around" : "Span",
+    })),
+  })) {
+    for (const event of events.sort((a, b) => a.time - b.time || b.duration - a.duration)) {
+      const thread = wholeThread(event.thread);
+      if (!threads.has(thread))
+        threads.set(thread, { thread, samples: [], blocking: [], waits: [], markers: [] });
+      threads.get(thread)[key].push(event);
+    }
+  }
+  const drawn = [...threads.values()].filter(
+    ({ samples, waits, markers }) => samples.length + waits.length + markers.length > 0,
+  );
+  return sortByInterest(drawn).map((own) => ({ ...own, waits: spansOfWaits(own.waits) }));
+}
+
+/** { thread, samples, waits, markers }, each in the order of time. Those that matter most are first. */
 export const threadEvents = gatherThreads();
 
 export const hasTimeline = threadEvents.length + profile.heaps.length > 0;

@@ -1,7 +1,8 @@
 // The flame graph. To assistive technology it is a tree with one active item.
 
 import { colourOfChange, describeChange } from "./comparison.js";
-import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
+import { bindSwitch } from "./controls.js";
+import { byId, element, onClick, onKeys, onWidthChange, styled } from "./dom.js";
 import { formatShare, formatWeight } from "./format.js";
 import { originOf, paint } from "./palette.js";
 import {
@@ -172,7 +173,7 @@ function sibling(step) {
 }
 
 export function startFlame() {
-  graph.addEventListener("click", (event) => {
+  onClick(graph, (event) => {
     const node = boxOfElement.get(event.target)?.node;
     if (node) zoomTo(node);
   });
@@ -193,9 +194,9 @@ export function startFlame() {
     " ": () => zoomTo(cursor),
     Escape: zoomBack,
   });
-  byId("unzoom").addEventListener("click", () => zoomTo(root));
-  byId("invert").addEventListener("click", () => update({ inverted: !state.inverted, zoom: [] }));
-  byId("to-detail").addEventListener("click", () => {
+  onClick("unzoom", () => zoomTo(root));
+  bindSwitch("invert", "inverted", { zoom: [] });
+  onClick("to-detail", () => {
     byId("detail").scrollIntoView({ block: "nearest" });
     byId("detail-title").focus();
   });
@@ -204,7 +205,6 @@ export function startFlame() {
     const isNewTree = changed.has("view") || changed.has("inverted");
     if (isNewTree) root = (state.inverted ? bottomUp : topDown)(state.view);
     if (isNewTree || changed.has("zoom")) findZoom();
-    byId("invert").setAttribute("aria-pressed", state.inverted);
     draw();
   });
   subscribe(["chosen"], () => (byId("to-detail").hidden = state.chosen === NONE));

@@ -56,9 +56,9 @@ export function formatShare(part, total) {
   return percent >= 99.95 ? `${formatCount(percent)}%` : `${fixed(percent, 1)}%`;
 }
 
-/** Capitalizes one of the command's messages, which never begin with a name, and ends it. */
+/** Makes a sentence of one of the command's remarks. Those that lack the stop begin with no name. */
 export function sentence(text) {
-  return text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+  return text.endsWith(".") ? text : `${text[0].toUpperCase()}${text.slice(1)}.`;
 }
 
 export function clipped(text, letters) {

@@ -73,11 +73,11 @@ function comparisonColumns(view) {
   const selves = (fn) => view.sides.map((side) => side.self[fn]);
   const totals = (fn) => view.sides.map((side) => side.total[fn]);
   return [
-    sideColumn("Old", view, selves, 0),
-    sideColumn("New", view, selves, 1),
-    withShare(changeColumn("Change", view, selves), view, selves),
-    view.type.hasStacks && sideColumn("New total", view, totals, 1, "number extra"),
-    view.type.hasStacks && changeColumn("Total change", view, totals, "number minor"),
+    sideColumn("Old", view.type, selves, 0),
+    sideColumn("New", view.type, selves, 1),
+    withShare(changeColumn("Change", view.type, selves), view, selves),
+    view.type.hasStacks && sideColumn("New total", view.type, totals, 1, "number extra"),
+    view.type.hasStacks && changeColumn("Total change", view.type, totals, "number minor"),
   ];
 }
 

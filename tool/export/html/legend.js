@@ -1,23 +1,20 @@
 // The flame graph's legend: where its colours come from, and a way to hide each module.
 
 import { GREW, SHRANK, STEADY } from "./comparison.js";
-import { byId, element } from "./dom.js";
+import { byId, element, onClick } from "./dom.js";
 import { formatShare } from "./format.js";
 import { originOf, swatch } from "./palette.js";
-import { exactPattern } from "./patterns.js";
 import { addTo, comparison } from "./profile.js";
-import { addPattern, isOverLimit, state, subscribe } from "./state.js";
+import { addHidden, isOverLimit, state, subscribe } from "./state.js";
 
 const MOST_ITEMS = 8;
 
-function hideButton({ title }, text) {
+function hideButton({ title, term }, text) {
   const attributes = { type: "button", class: "link", "aria-label": `Hide ${title}` };
-  const button = element("button", attributes, text);
-  button.addEventListener("click", () => {
-    addPattern("hide", exactPattern(title));
+  return onClick(element("button", attributes, text), () => {
+    addHidden(term);
     byId("flame").focus({ preventScroll: true });
   });
-  return button;
 }
 
 function originItem([origin, weight]) {
@@ -30,7 +27,7 @@ function originItem([origin, weight]) {
     swatch(origin),
     `${origin.title} `,
     element("span", { class: "quiet" }, share),
-    origin.canHide ? hideButton(origin, "Hide") : "",
+    origin.term ? hideButton(origin, "Hide") : "",
   );
 }
 
@@ -39,7 +36,7 @@ function draw() {
   const origins = new Map();
   total.forEach((weight, fn) => weight > 0 && addTo(origins, originOf(fn), self[fn]));
   const items = [...origins]
-    .filter(([origin]) => origin.canHide || !comparison)
+    .filter(([origin]) => origin.term || !comparison)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_ITEMS);
   const trends = comparison ? [GREW, SHRANK, STEADY] : [];

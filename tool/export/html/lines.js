@@ -3,10 +3,10 @@
 import { selfByFrame } from "./analysis.js";
 import { functionColumn, weightColumn } from "./columns.js";
 import { byId, element, reveal } from "./dom.js";
-import { baseName, formatShare, formatWeight } from "./format.js";
-import { addTo, functionName, moduleName, profile, sum } from "./profile.js";
+import { formatShare, formatWeight } from "./format.js";
+import { addTo, functionName, lineName, moduleName, profile, sum } from "./profile.js";
 import { whyEmpty } from "./remarks.js";
-import { adviceOnLines, revealLine } from "./source.js";
+import { adviceOnLines } from "./source.js";
 import { state, update, subscribe } from "./state.js";
 import { Table } from "./table.js";
 
@@ -20,22 +20,17 @@ function hotLines(view, matches) {
       fn: frames.function[frame],
       file: files[frames.file[frame]],
       line: frames.line[frame],
-      frame,
       weight,
     }))
     .filter(({ fn }) => matches?.[fn] ?? true);
 }
 
 function place({ file, line }) {
-  return `${baseName(file.path)}:${line}`;
+  return lineName(file, line);
 }
 
 function text({ file, line }) {
   return file.lines[line]?.trim() ?? "";
-}
-
-function textCell(row) {
-  return element("span", { title: text(row) }, text(row));
 }
 
 function placeCell(row) {
@@ -73,11 +68,11 @@ export function startLines() {
     label: "Hot lines",
     sortBy: "Self",
     page: 50,
-    choose({ fn, frame }) {
-      update({ picked: fn, instructions: false });
-      revealLine(frame);
+    choose(row) {
+      update({ picked: row.fn, line: place(row), instructions: false });
       reveal(byId("source-card"));
     },
+    isCurrent: (row) => row.fn === state.chosen && place(row) === state.line,
   });
   subscribe(["view", "matches"], () => {
     const { view, matches } = state;
@@ -85,7 +80,7 @@ export function startLines() {
       weightColumn("Self", view, (row) => row.weight),
       functionColumn("Function", (row) => row.fn),
       { title: "Line", class: "place quiet", rising: true, value: place, cell: placeCell },
-      { title: "Text", class: "wide code minor", rising: true, value: text, cell: textCell },
+      { title: "Text", class: "wrapped code", rising: true, value: text, cell: text },
     ];
     const rows = hotLines(view, matches);
     table.show(
@@ -98,4 +93,5 @@ export function startLines() {
       rows.filter(({ line }) => line === 0),
     );
   });
+  subscribe(["chosen", "line"], () => table.markCurrent());
 }

@@ -3,10 +3,9 @@
 import { NOTHING } from "./columns.js";
 import { bindSearch } from "./controls.js";
 import { byId, element } from "./dom.js";
-import { filtersOfEvent } from "./events.js";
 import { formatDuration, formatMoment } from "./format.js";
 import { NONE, functionName, functionsOf, profile, threadName } from "./profile.js";
-import { state, update, subscribe } from "./state.js";
+import { showEvent, state, subscribe } from "./state.js";
 import { Table, rowButton } from "./table.js";
 
 function payload({ text, stack }) {
@@ -57,7 +56,7 @@ export function startMarkers() {
     sortBy: "Time",
     page: 50,
     choose(marker) {
-      update(filtersOfEvent(marker));
+      showEvent(marker);
       byId("tracks").focus();
     },
   });

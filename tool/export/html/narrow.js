@@ -16,16 +16,21 @@ const { frames, functions, files } = profile;
 const FOLDED = " = "; // between the names of functions that were folded into one
 
 /**
- * For each function and each frame, whether a pattern matches its name, file or module. With
- * `orSystem`, so does each function that the command found to be the system's.
+ * For each function and each frame, whether one of the terms matches it. A term is { kind, value }:
+ * a "function", a "module" by its name, or a "pattern" for names, files and modules. With
+ * `orSystem`, each function that the command found to be the system's matches too.
  */
-function match(patterns, orSystem = false) {
-  const tests = patterns.map(compilePattern);
+function match(terms, orSystem = false) {
+  const given = (wanted) => terms.filter(({ kind }) => kind === wanted).map(({ value }) => value);
+  const [named, modules] = [given("function"), given("module")];
+  const tests = given("pattern").map(compilePattern);
   const matches = (text) => tests.some((test) => test(text));
   const inFile = files.map(({ path }) => matches(path));
   const byFunction = functions.file.map(
     (file, fn) =>
       (orSystem && !functions.mine[fn]) ||
+      named.includes(fn) ||
+      modules.includes(moduleName(fn)) ||
       inFile[file] ||
       matches(plainName(fn)) ||
       (plainName(fn).includes(FOLDED) && plainName(fn).split(FOLDED).some(matches)) ||
@@ -35,8 +40,8 @@ function match(patterns, orSystem = false) {
   return { byFunction, byFrame };
 }
 
-export function matchesAnything(pattern) {
-  return match([pattern]).byFrame.some(Boolean);
+export function matchesAnything(term) {
+  return match([term]).byFrame.some(Boolean);
 }
 
 /** Stacks as columns: the parent, which comes earlier, and the innermost frame, its function and whether it is inlined. */

@@ -6,7 +6,7 @@ import { NONE, ORIGINS, moduleName, plainName, profile } from "./profile.js";
 
 export const labelOrigin = { title: "Labels", hue: 272, vivid: 0.8 };
 const otherOrigin = { title: "Other", hue: 220, vivid: 0.12 };
-const profilerOrigin = { title: "[profiler]", hue: 40, vivid: 0.12, canHide: true };
+const profilerOrigin = { title: "[profiler]", hue: 40, vivid: 0.12 };
 
 /** Modules of one kind take its hues in turn. */
 const KINDS = {
@@ -19,19 +19,20 @@ const KINDS = {
 const moduleOrigins = [];
 const origins = profile.functions.module.map((module, fn) => {
   const kind = KINDS[profile.functions.origin[fn]];
-  if (plainName(fn) === profilerOrigin.title) return profilerOrigin;
+  if (plainName(fn) === profilerOrigin.title)
+    return { ...profilerOrigin, term: { kind: "function", value: fn } };
   if (kind.shared) return kind.shared;
   const { hues, vivid } = kind;
   moduleOrigins[module] ??= {
     title: moduleName(fn),
     hue: hues[kind.taken++ % hues.length],
     vivid,
-    canHide: true,
+    term: { kind: "module", value: moduleName(fn) },
   };
   return moduleOrigins[module];
 });
 
-/** { title, hue, vivid, canHide }: the same object for all functions of one origin. */
+/** { title, hue, vivid }, and perhaps the term that hides it: the same object for all functions of one origin. */
 export function originOf(fn) {
   return fn === NONE ? otherOrigin : origins[fn];
 }

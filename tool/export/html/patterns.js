@@ -89,14 +89,3 @@ export function compilePattern(pattern) {
     return null;
   }
 }
-
-/** The pattern that matches just this name. */
-export function exactPattern(name) {
-  return isSpecialName(name) ? name : `^${escaped(name)}$`;
-}
-
-/** The name that a pattern stands for, or else the pattern. */
-export function patternTitle(pattern) {
-  const name = pattern.slice(1, -1).replace(/\\(.)/gs, "$1");
-  return exactPattern(name) === pattern ? name : pattern;
-}

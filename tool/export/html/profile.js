@@ -1,6 +1,7 @@
 // The profile that the page carries. html.h describes its layout.
 
 import { byId } from "./dom.js";
+import { baseName } from "./format.js";
 
 export const NONE = -1;
 export const ORIGINS = { other: 0, program: 1, library: 2, label: 3 };
@@ -8,11 +9,31 @@ export const profile = JSON.parse(byId("profile").textContent);
 /** Undefined, unless the page is that of `mcount diff`. */
 export const comparison = profile.comparison;
 export const callsType = profile.types.find((type) => type.isArcs);
+export const cpuType = findType("cpu");
+export const waitType = findType("wait");
+export const wallType = findType("wall");
+export const blockingType = findType("blocking");
 export const hasCalls = callsType?.samples.weight.length > 0;
 export const idleThreads = new Set(profile.idle);
 
 /** Longer names are shortened in tables. */
 const READABLE_LETTERS = 100;
+const TELLING_LETTERS = 30;
+
+/** Undefined if there is none. */
+export function findType(name) {
+  return profile.types.find((type) => type.name === name);
+}
+
+/** The lists of items that have the same key. */
+export function groups(items, keyOf) {
+  const found = new Map();
+  for (const item of items) {
+    if (!found.has(keyOf(item))) found.set(keyOf(item), []);
+    found.get(keyOf(item)).push(item);
+  }
+  return [...found.values()];
+}
 
 /** Numbers the second and later uses of a text. */
 export function madeUnique(texts) {
@@ -71,8 +92,34 @@ export function fittingName(fn, letters) {
   return forms.find((form) => form.length <= letters) ?? forms.at(-1);
 }
 
+/** The words from where a name begins to differ from the others. */
+function tellingPart(name, others) {
+  let at = 0;
+  while (at < name.length && others.every((other) => other[at] === name[at])) at++;
+  while (/\w/.test(name[at - 1] ?? "")) at--;
+  return name.slice(at, at + TELLING_LETTERS);
+}
+
+function shortenNames() {
+  const forms = names.map((_, fn) => fittingName(fn, READABLE_LETTERS));
+  for (const alike of groups(forms.keys(), (fn) => forms[fn]).filter(({ length }) => length > 1)) {
+    const whole = alike.map(functionName).sort();
+    for (const fn of alike.filter((other) => forms[other] !== names[other]))
+      forms[fn] += ` (…${tellingPart(names[fn], [whole[0], whole.at(-1)])}…)`;
+  }
+  return madeUnique(forms);
+}
+
+const readableNames = shortenNames();
+
+/** A name that is not too long for a table, and is unique too. */
 export function readableName(fn) {
-  return fittingName(fn, READABLE_LETTERS);
+  return readableNames[fn];
+}
+
+/** Such as "parse.c:12". */
+export function lineName(file, line) {
+  return `${baseName(file.path)}:${line}`;
 }
 
 export function moduleName(fn) {

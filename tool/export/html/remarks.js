@@ -1,6 +1,7 @@
-// What the figures cover, how far they can be trusted, and why there are none. The command wrote
-// what holds for the whole profile; this adds what follows from the page's own filters.
+// What the figures cover, how far they can be trusted, and why there are none. The command wrote its
+// remarks for the whole profile, and this makes them true of what the page's filters leave.
 
+import { analyse } from "./analysis.js";
 import { describeChange } from "./comparison.js";
 import { byId, element } from "./dom.js";
 import { untimedPart } from "./events.js";
@@ -15,8 +16,18 @@ import {
   sentence,
 } from "./format.js";
 import { matchesAnything } from "./narrow.js";
-import { callsType, comparison, hasCalls, idleThreads, profile, sum } from "./profile.js";
+import {
+  callsType,
+  comparison,
+  cpuType,
+  hasCalls,
+  idleThreads,
+  profile,
+  sum,
+  wallType,
+} from "./profile.js";
 import { hasCutStacks, state, subscribe } from "./state.js";
+import { wholeThread } from "./threads.js";
 
 function isByThread() {
   return state.threads && (state.threads.isProcess || state.type !== callsType);
@@ -26,18 +37,50 @@ function isByRange() {
   return state.range && state.type.samples.time;
 }
 
-/** The command's advice may name options, which the page does not have. */
-function fromCommand(remarks) {
-  const text = remarks.map((remark) => sentence(remark.text)).join(" ");
-  return remarks.some((remark) => remark.namesOptions)
-    ? `${text} The options are those of 'mcount report'.`
-    : text;
+function isPart() {
+  const { type, view } = state;
+  return sum((view.sides ?? [view]).map(({ whole }) => whole)) < sum(type.samples.weight);
 }
 
-function whyRangeIsEmpty(type) {
+/** `weights` is by sample. */
+function weightOfStacks(stacks, weights) {
+  const wanted = new Set(stacks);
+  return sum(weights.filter((_, i) => wanted.has(state.type.samples.stack[i])));
+}
+
+/** As sampling_count() and sampling_margin() of the command. */
+function describeMargin({ stacks }) {
+  const { type, view } = state;
+  const share = weightOfStacks(stacks, view.passed) / weightOfStacks(stacks, type.samples.weight);
+  if (!share) return null;
+  const count = Math.max(1, Math.round(profile.sampleCount * share));
+  const points = Math.min(100, profile.sampleMargin * Math.sqrt(profile.sampleCount / count));
+  const margin = Math.max(points, 0.1).toFixed(points < 10 ? 1 : 0);
+  return `About ${plural(count, "sample")}: a share may be off by ${margin} points.`;
+}
+
+/** One of the command's remarks as it applies to the view; null if it does not. */
+function textOf({ code, text, isOfWhole, part }) {
+  const { view, table } = state;
+  if (!part) return isOfWhole && isPart() ? null : text;
+  if (code === "margin") return isPart() ? describeMargin(part) : text;
+  const { stacks, functions } = part;
+  if (functions.every((fn) => table.isHidden[fn])) return null;
+  const self = () => sum(functions.map((fn) => view.self[fn]));
+  const weight = stacks.length > 0 ? weightOfStacks(stacks, view.passed) : self();
+  return weight > 0 ? text.replace(/^\S+/, formatShare(weight, view.whole)) : null;
+}
+
+function sentences(remarks) {
+  return remarks.map(textOf).filter(Boolean).map(sentence);
+}
+
+function whyRangeIsEmpty({ type, table, threads, range }) {
+  if (type === cpuType && wallType && analyse(wallType, table, threads?.members, range).whole > 0)
+    return `The measure “${wallType.title}” shows the waiting here.`;
   const untimed = untimedPart(type);
   if (untimed) return `${untimed} was recorded without a moment, and may belong here.`;
-  return type.isCpu && type.grain > 0
+  return type === cpuType && type.grain > 0
     ? `A thread gets one sample for about each ${formatDuration(type.grain)} that it runs.`
     : "";
 }
@@ -47,7 +90,7 @@ export function whyEmpty() {
   const { type, focus, hide, mine } = state;
   if (comparison && type.samples.weight.length === 0) return "Neither profile has any of this.";
   if (type.samples.weight.length === 0)
-    return fromCommand(type.absence) || `Nothing passed ${profile.filters}.`;
+    return sentences(type.absence).join(" ") || `Nothing passed ${profile.filters}.`;
   const filters = [
     isByThread() && (state.threads.isProcess ? "process filter" : "thread filter"),
     isByRange() && "range",
@@ -58,20 +101,26 @@ export function whyEmpty() {
   return joinPresent(" ", [
     `No sample passes the ${new Intl.ListFormat("en-GB").format(filters)}.`,
     `Clear ${filters.length > 1 ? "them" : "it"} to see the rest.`,
-    isByRange() && whyRangeIsEmpty(type),
+    isByRange() && whyRangeIsEmpty(state),
   ]);
 }
 
+function countIdleThreads({ type, view }) {
+  const shown = type.samples.thread.filter(
+    (thread, i) => view.passed[i] && idleThreads.has(thread),
+  );
+  return new Set(shown.map(wholeThread)).size;
+}
+
 function caveats() {
-  const { type, threads, range, view } = state;
+  const { type, threads, range, view, hide, mine } = state;
   const whole = sum(type.samples.weight);
-  const isPart = !comparison && view.whole > 0 && view.whole < whole;
+  const idle = type.hasWaits && !comparison && !threads?.isOneThread && countIdleThreads(state);
   return [
-    isPart && `That is ${formatShare(view.whole, whole)} of ${formatWeight(whole, type.unit)}.`,
-    isPart &&
-      type.isCpu &&
-      profile.sampleCount &&
-      `It rests on about ${plural(Math.max(1, Math.round((profile.sampleCount * view.whole) / whole)), "sample")}.`,
+    !comparison &&
+      view.whole > 0 &&
+      isPart() &&
+      `That is ${formatShare(view.whole, whole)} of ${formatWeight(whole, type.unit)}.`,
     type === callsType && "Each call is a stack of two: the caller and the callee.",
     hasCalls &&
       threads &&
@@ -79,12 +128,13 @@ function caveats() {
       "Calls are not counted by thread: they are the whole process's.",
     hasCalls &&
       hasCutStacks() &&
-      !type.remarks.some((remark) => remark.code === "filtered_calls") &&
       "Calls have no stacks, so they are filtered by caller and callee alone.",
-    type.hasWaits &&
-      !threads &&
-      idleThreads.size > 0 &&
-      `That includes ${plural(idleThreads.size, "idle thread")}, which the thread filter can leave out.`,
+    (mine || hide.length > 0) &&
+      !type.hasStacks &&
+      type !== callsType &&
+      view.whole > 0 &&
+      "Without stacks, hidden weight goes to [hidden], and not to its callers.",
+    idle && `That includes ${plural(idle, "idle thread")}, which the thread filter can leave out.`,
     range && !type.samples.time && "This measure has no times, so it covers the whole run.",
     range && type.samples.time?.includes(null) && "Samples that have no time are left out.",
     isByRange() && hasCalls && "Calls have no times: they cover the whole run.",
@@ -101,9 +151,7 @@ function drawScope() {
     element("strong", {}, `${type.title}: ${amount}`),
     [`${where}${when}.`, ...caveats()].join(" "),
   );
-  const text = fromCommand(type.remarks.filter((remark) => !remark.warns));
-  const isFiltered = isByThread() || isByRange() || state.focus.length > 0;
-  byId("remarks").textContent = isFiltered && text ? `Without this page's filters: ${text}` : text;
+  byId("remarks").textContent = sentences(type.remarks.filter(({ warns }) => !warns)).join(" ");
 }
 
 function fillNotice(id, texts) {
@@ -116,17 +164,17 @@ function fillNotice(id, texts) {
 function unmatched(key) {
   const cause = "no function, file or module matches (letter case and spaces count)";
   return state[key]
-    .filter((pattern) => !matchesAnything(pattern))
-    .map((pattern) => `${key}=${clipped(pattern, 100)}: ${cause}`);
+    .filter((term) => term.kind === "pattern" && !matchesAnything(term))
+    .map(({ value }) => `The pattern ${clipped(value, 100)}: ${cause}.`);
 }
 
 function drawWarnings() {
   const { type, view } = state;
   fillNotice("warnings", [
     ...(view.whole === 0 ? [whyEmpty()] : []),
-    ...(type.samples.weight.length > 0 ? type.absence : []).map((remark) => remark.text),
+    ...sentences(type.samples.weight.length > 0 ? type.absence : []),
     ...["focus", "hide"].flatMap(unmatched),
-    ...type.remarks.filter((remark) => remark.warns).map((remark) => remark.text),
+    ...sentences(type.remarks.filter(({ warns }) => warns)),
     ...profile.warnings,
   ]);
 }

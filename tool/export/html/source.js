@@ -1,11 +1,20 @@
 // The chosen function's lines or instructions, with the weight and the calls of each.
 
-import { annotate, lineKey } from "./annotation.js";
-import { callsTitle, shareBar } from "./columns.js";
+import { annotate } from "./annotation.js";
+import { callsNote, shareBar } from "./columns.js";
+import { bindSwitch } from "./controls.js";
 import { byId, element, styled } from "./dom.js";
 import { baseName, formatCount, formatWeight } from "./format.js";
-import { NONE, ORIGINS, fittingName, functionName, hasCalls, profile } from "./profile.js";
-import { state, subscribe, update } from "./state.js";
+import {
+  NONE,
+  ORIGINS,
+  fittingName,
+  functionName,
+  hasCalls,
+  lineName,
+  profile,
+} from "./profile.js";
+import { state, subscribe } from "./state.js";
 
 /** Lines on each side of one that has weight. */
 const CONTEXT = 3;
@@ -85,7 +94,7 @@ function addBelow(addRow, { file, line, callees, tailCallees, inlined }, depth) 
 }
 
 /** `lines` maps line numbers to what `annotate` gives for them. */
-function sourceTable(file, lines, most) {
+function sourceTable(file, lines, most, current) {
   const numbers = new Set();
   for (const line of lines.keys()) {
     for (let near = line - CONTEXT; near <= line + CONTEXT; near++) {
@@ -100,7 +109,7 @@ function sourceTable(file, lines, most) {
     { scope: "col", class: "file", title: file.path },
     baseName(file.path) + remark,
   );
-  const titles = [...weightTitles(), ...(showsCalls ? [callsTitle()] : []), "Line"];
+  const titles = [...weightTitles(), ...(showsCalls ? [`Calls${callsNote()}`] : []), "Line"];
   const { table, addRow } = listing("Source", titles, name, most);
   [...numbers]
     .sort((a, b) => a - b)
@@ -108,7 +117,7 @@ function sourceTable(file, lines, most) {
       const line = lines.get(number);
       const attributes = {
         class: i > 0 && !numbers.has(number - 1) && "gap",
-        "data-key": line?.key,
+        "aria-current": line === current && "true",
       };
       addRow(attributes, line ?? {}, number, file.lines[number] ?? "");
       if (line) addBelow(addRow, line, 1);
@@ -117,15 +126,9 @@ function sourceTable(file, lines, most) {
 }
 
 function revealRow(row) {
-  host.querySelector("[aria-current]")?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   const offset = row.getBoundingClientRect().top - host.getBoundingClientRect().top;
   host.scrollBy(0, offset - host.clientHeight / 2);
-}
-
-/** Marks the line of a frame of the chosen function, and scrolls its card there. */
-export function revealLine(frame) {
-  revealRow(host.querySelector(`[data-key="${lineKey(frame)}"]`));
 }
 
 function say(text) {
@@ -147,9 +150,13 @@ function drawLines({ view, chosen }) {
   }
   const files = new Map(lines.map(({ file }) => [file, new Map()]));
   for (const line of lines) files.get(line.file).set(line.line, line);
-  host.replaceChildren(...[...files].map(([file, own]) => sourceTable(file, own, lines[0].total)));
-  const hottest = lines.reduce((best, other) => (other.self > best.self ? other : best));
-  revealRow(host.querySelector(`[data-key="${hottest.key}"]`));
+  const current =
+    lines.find(({ file, line }) => lineName(file, line) === state.line) ??
+    lines.reduce((best, other) => (other.self > best.self ? other : best));
+  host.replaceChildren(
+    ...[...files].map(([file, own]) => sourceTable(file, own, lines[0].total, current)),
+  );
+  revealRow(host.querySelector("[aria-current]"));
 }
 
 function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
@@ -193,11 +200,8 @@ function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
 }
 
 export function startSource() {
-  const button = byId("instructions");
-  button.hidden = !profile.instructions;
-  button.addEventListener("click", () => update({ instructions: !state.instructions }));
-  subscribe(["chosen", "instructions"], () => {
-    button.setAttribute("aria-pressed", state.instructions);
+  bindSwitch("instructions").hidden = !profile.instructions;
+  subscribe(["chosen", "line", "instructions"], () => {
     byId("source-of").textContent = state.chosen === NONE ? "" : functionName(state.chosen);
     (state.instructions ? drawInstructions : drawLines)(state);
   });

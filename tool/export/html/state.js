@@ -3,8 +3,9 @@
 
 import { USUAL_CHOICES, readAddress, writeAddress } from "./address.js";
 import { analyse, compare, firstChoice, hasPart } from "./analysis.js";
+import { filtersOfEvent } from "./events.js";
 import { narrowStacks } from "./narrow.js";
-import { comparison, profile } from "./profile.js";
+import { NONE, comparison, profile, waitType, wallType } from "./profile.js";
 
 export const state = {
   ...USUAL_CHOICES,
@@ -44,10 +45,16 @@ const CONSEQUENCES = [
 
 const subscribers = [];
 let lastGesture = null;
+let aroundRedraws = (redraw) => redraw();
 
 /** `redraw` gets the set of all keys that changed. */
 export function subscribe(keys, redraw) {
   subscribers.push({ keys, redraw });
+}
+
+/** `wrapper` gets a function that redraws all that a change touches, and must call it. */
+export function wrapRedraws(wrapper) {
+  aroundRedraws = wrapper;
 }
 
 function apply(choices, faults) {
@@ -61,14 +68,15 @@ function apply(choices, faults) {
     state[key] = find();
     changed.add(key);
   }
-  for (const { keys, redraw } of subscribers) {
-    if (keys.some((key) => changed.has(key))) redraw(changed);
-  }
+  aroundRedraws(() => {
+    for (const { keys, redraw } of subscribers)
+      if (keys.some((key) => changed.has(key))) redraw(changed);
+  });
 }
 
 /** Each update is a step for Back. A run of them with one `gesture`, such as typing, is one step. */
 export function update(choices, gesture = null) {
-  apply(choices, []);
+  apply("picked" in choices ? { line: null, ...choices } : choices, []);
   const address = new URL(location.href);
   address.hash = writeAddress(state);
   if (address.hash === location.hash) return;
@@ -92,9 +100,28 @@ export function followAddress() {
   follow();
 }
 
-/** Adds a pattern to "focus" or "hide". */
-export function addPattern(key, pattern) {
-  update({ [key]: [...new Set([...state[key], pattern])] });
+export function addHidden(term) {
+  const others = state.hide.filter(({ kind, value }) => kind !== term.kind || value !== term.value);
+  update({ hide: [...others, term] });
+}
+
+/** Shows a span, an instant or a wait, in a measure that has some of it. */
+export function showEvent(event) {
+  const { type, table, focus } = state;
+  const { threads, range } = filtersOfEvent(event);
+  if (event.kind === "Wait") {
+    update({
+      threads,
+      range,
+      type: type.hasWaits ? type : (wallType ?? waitType),
+      focus: table.places[event.stack] === NONE ? [] : focus,
+      zoom: [],
+      picked: event.caller,
+    });
+    return;
+  }
+  const hasWeight = (other) => other && analyse(other, table, threads?.members, range).whole > 0;
+  update({ threads, range, type: [type, wallType].find(hasWeight) ?? type });
 }
 
 /** Whether the calls were counted over the threads and the time that the view shows. */

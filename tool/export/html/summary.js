@@ -3,7 +3,7 @@
 import { changeFigure } from "./comparison.js";
 import { byId, fillFigures } from "./dom.js";
 import { hasTimeline, runEnd } from "./events.js";
-import { formatDuration, formatWeight, joinPresent, plural } from "./format.js";
+import { formatCount, formatDuration, formatWeight, joinPresent, plural } from "./format.js";
 import { comparison, processOf, profile, sum } from "./profile.js";
 import { threadChoices } from "./threads.js";
 
@@ -12,17 +12,23 @@ function dateOf({ startMilliseconds }) {
   return startMilliseconds && new Date(startMilliseconds).toLocaleString("en-GB", style);
 }
 
+/** As many as the command counts. The thread filter has only those that left some weight. */
+function describeThreads() {
+  const listed = threadChoices.filter(({ isOneThread }) => isOneThread).length;
+  const count = Math.max(profile.threadCount, listed);
+  const some = listed > 0 && listed < count ? ` (${formatCount(listed)} to choose from)` : "";
+  return count > 0 && plural(count, "thread") + some;
+}
+
 function describeRun() {
-  const threads = threadChoices.filter(({ isOneThread }) => isOneThread).length;
-  const processes = threadChoices.filter(({ isProcess }) => isProcess).length;
   const isSpread = hasTimeline && runEnd > 1.1 * profile.duration;
   const spread = isSpread ? `, spread over ${formatDuration(runEnd)}` : "";
   return [
     dateOf(profile),
     profile.duration && `${formatDuration(profile.duration)} by the clock${spread}`,
     profile.runs > 1 && plural(profile.runs, "run"),
-    processes > 1 && plural(processes, "process", "processes"),
-    threads && plural(threads, "thread"),
+    profile.processCount > profile.runs && plural(profile.processCount, "process", "processes"),
+    describeThreads(),
     profile.usage,
   ];
 }

@@ -1,6 +1,6 @@
 // A sortable table that draws a page of rows at a time. Its rows are one tab stop; arrows move in it.
 
-import { element, onKeys } from "./dom.js";
+import { element, onClick, onKeys } from "./dom.js";
 import { clipped, formatCount } from "./format.js";
 import { state, update, subscribe } from "./state.js";
 
@@ -11,9 +11,10 @@ function compare(a, b) {
 }
 
 /**
- * A column is { title, class, value(row), cell(row), rising }: `value` sorts, and `cell` gives a
- * node or a string. Its first sort is descending unless `rising` is set. A click on a row's button
- * calls choose(row).
+ * A column is { title, note, class, value(row), cell(row), rising }. The address knows it by its
+ * title, so what changes with the view belongs in the note after that. `value` sorts, and `cell`
+ * gives a node or a string. Its first sort is descending unless `rising` is set. A click on a row's
+ * button calls choose(row).
  */
 export class Table {
   #host;
@@ -29,7 +30,7 @@ export class Table {
   constructor(host, options) {
     this.#host = host;
     this.#options = options;
-    this.#body.addEventListener("click", (event) => {
+    onClick(this.#body, (event) => {
       const button = event.target.closest("button");
       if (button) options.choose(this.#rows[button.closest("tr").sectionRowIndex]);
     });
@@ -85,8 +86,8 @@ export class Table {
 
   #heading(column, order) {
     const sorted = column === order.column;
-    const button = element("button", { type: "button" }, column.title);
-    button.addEventListener("click", () => {
+    const button = element("button", { type: "button" }, column.title, column.note ?? "");
+    onClick(button, () => {
       const table = this.#options.label;
       const rising = sorted ? !order.rising : Boolean(column.rising);
       const others = state.sorts.filter((sort) => sort.table !== table);
@@ -114,7 +115,7 @@ export class Table {
     const headings = this.#columns.map((column) => this.#heading(column, order));
     const head = element("thead", {}, element("tr", {}, ...headings));
     const more = element("button", { type: "button", class: "action" });
-    more.addEventListener("click", () => this.#focusRow(this.#body.rows.length));
+    onClick(more, () => this.#focusRow(this.#body.rows.length));
     this.#body.replaceChildren();
     this.#host.replaceChildren(
       element("p", { class: "foot" }, this.#missingColumn(order)),

@@ -2,16 +2,15 @@
 // or `isOneThread`. `members` is a set of threads, and the address has the choice as kind=key.
 
 import { joinPresent } from "./format.js";
-import { comparison, idleThreads, madeUnique, processOf, profile, threadName } from "./profile.js";
-
-function groups(threads, keyOf) {
-  const found = new Map();
-  for (const thread of threads) {
-    if (!found.has(keyOf(thread))) found.set(keyOf(thread), []);
-    found.get(keyOf(thread)).push(thread);
-  }
-  return [...found.values()];
-}
+import {
+  comparison,
+  groups,
+  idleThreads,
+  madeUnique,
+  processOf,
+  profile,
+  threadName,
+} from "./profile.js";
 
 function processChoice(threads) {
   const { pid, program, rank } = profile.threads[threads[0]];
@@ -32,6 +31,8 @@ function threadChoice(threads) {
     kind: "thread",
     key: `${tid || name}`,
     title,
+    name,
+    first: threads[0],
     members: new Set(threads),
     isOneThread: true,
   };
@@ -66,6 +67,16 @@ const ownChoices = new Map(
     .filter(({ isOneThread }) => isOneThread)
     .flatMap((choice) => [...choice.members].map((thread) => [thread, choice])),
 );
+
+/** One number for a thread, under whichever of its names the profile has it. */
+export function wholeThread(thread) {
+  return ownChoices.get(thread)?.first ?? thread;
+}
+
+/** All of a thread's names. */
+export function wholeThreadName(thread) {
+  return ownChoices.get(thread)?.name || threadName(thread);
+}
 
 /** The choice of just this thread; null if that would leave out nothing, or it has none. */
 export function choiceOfThread(thread) {

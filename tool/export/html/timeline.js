@@ -1,8 +1,7 @@
 // The timeline: an axis, a track for each heap and thread, and the choice of a range of time.
 
-import { byId, element, onKeys, onWidthChange, styled } from "./dom.js";
+import { byId, element, onClick, onKeys, onWidthChange, styled } from "./dom.js";
 import {
-  filtersOfEvent,
   hasTimeline,
   idleLast,
   rangeWithin,
@@ -15,11 +14,11 @@ import { formatCount, formatMoment, joinPresent } from "./format.js";
 import { HeapTrack } from "./heap.js";
 import { canvasColours } from "./palette.js";
 import { processOf, profile } from "./profile.js";
-import { state, update, subscribe } from "./state.js";
+import { showEvent, state, update, subscribe } from "./state.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { Track } from "./track.js";
 
-const MOST_TRACKS = 16;
+const FIRST_TRACKS = 16;
 const MOST_HEAPS = 4;
 const TICK_PIXELS = 90;
 const LEAST_DRAG_PIXELS = 4;
@@ -101,9 +100,9 @@ function startPointer() {
     Math.abs(anchor - fractionAt(event)),
   ];
   host.addEventListener("pointerdown", (event) => {
+    pressed = pointedEvent(event);
     if (event.button !== 0 || !event.target.matches("canvas")) return;
     anchor = fractionAt(event);
-    pressed = pointedEvent(event);
     host.setPointerCapture(event.pointerId);
   });
   host.addEventListener("pointermove", (event) => {
@@ -118,10 +117,12 @@ function startPointer() {
   host.addEventListener("pointerup", (event) => {
     if (anchor === null) return;
     const [shift, scale] = dragged(event);
-    if (scale * axis.clientWidth >= LEAST_DRAG_PIXELS) adjust(shift, scale);
-    else if (pressed) update(filtersOfEvent(pressed));
     hideTooltip();
+    if (scale * axis.clientWidth < LEAST_DRAG_PIXELS) return;
+    pressed = null;
+    adjust(shift, scale);
   });
+  onClick(host, () => pressed && showEvent(pressed));
   host.addEventListener("lostpointercapture", () => {
     anchor = null;
     brush.hidden = true;
@@ -129,9 +130,9 @@ function startPointer() {
   host.addEventListener("pointerleave", hideTooltip);
 }
 
-function showTracks(heaps, untimed) {
+function showTracks(heaps, untimed, most) {
   const passed = threadEvents.filter(({ thread }) => state.threads?.members.has(thread) ?? true);
-  const shown = passed.slice(0, MOST_TRACKS).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
+  const shown = passed.slice(0, most).sort((a, b) => idleLast(a, b) || a.thread - b.thread);
   const processes = state.threads && new Set([...state.threads.members].map(processOf));
   const passedHeaps = heaps.filter(({ thread }) => processes?.has(processOf(thread)) ?? true);
   tracks = [
@@ -139,17 +140,16 @@ function showTracks(heaps, untimed) {
     ...shown.map((events) => new Track(events, state.table)),
   ];
   host.replaceChildren(axis, ...tracks.map((track) => track.element), seams, brush);
-  const cuts = [
-    passed.length > MOST_TRACKS &&
-      `The ${MOST_TRACKS} busiest of ${formatCount(passed.length)} threads.`,
-    passedHeaps.length > MOST_HEAPS &&
-      `The ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps.`,
-  ].filter(Boolean);
+  byId("more-tracks").hidden = shown.length === passed.length;
+  byId("more-tracks").textContent =
+    `More threads (${formatCount(passed.length - shown.length)} left)`;
   byId("tracks-remark").textContent = joinPresent(" ", [
     untimed &&
       `${untimed} of the CPU time was recorded without a moment, so an empty stretch may not be idle.`,
-    ...cuts,
-    cuts.length > 0 && "The thread filter has the others.",
+    shown.some(({ waits }) => waits.length > 0) &&
+      "Low bars are short waits, and each may stand for several.",
+    passedHeaps.length > MOST_HEAPS &&
+      `These are the ${MOST_HEAPS} largest of ${formatCount(passedHeaps.length)} heaps; the thread filter has the others.`,
     profile.periodEnds.length > 1 &&
       "Dashed lines part the recordings; the time between them is left out.",
   ]);
@@ -171,9 +171,15 @@ export function startTimeline() {
     ArrowRight: key(0.25, 1),
     Escape: wholeRun,
   });
-  byId("whole-run").addEventListener("click", wholeRun);
+  onClick("whole-run", wholeRun);
   onWidthChange(host, draw);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-  subscribe(["threads", "table"], () => showTracks(heaps, untimed));
+  let most = FIRST_TRACKS;
+  onClick("more-tracks", () => {
+    showTracks(heaps, untimed, (most *= 2));
+    draw();
+    host.focus({ preventScroll: true });
+  });
+  subscribe(["threads", "table"], () => showTracks(heaps, untimed, most));
   subscribe(["threads", "table", "range"], draw);
 }

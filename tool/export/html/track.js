@@ -3,13 +3,15 @@
 import { element, styled } from "./dom.js";
 import { formatDuration, formatMoment } from "./format.js";
 import { labelOrigin, originOf } from "./palette.js";
-import { NONE, addTo, functionName, idleThreads, profile, sum, threadName } from "./profile.js";
+import { NONE, addTo, functionName, idleThreads, profile, sum } from "./profile.js";
+import { wholeThreadName } from "./threads.js";
 
 const ACTIVITY_HEIGHT = 26;
 const LANE_HEIGHT = 16;
 const MOST_SPAN_LANES = 4;
 const COLUMN_WIDTH = 6;
 const DIAMOND = 4;
+const LEAST_WAIT_WIDTH = 4;
 
 export class Track {
   #samples;
@@ -29,8 +31,8 @@ export class Track {
     const { pid, tid } = profile.threads[thread];
     const name = element(
       "p",
-      { title: `${threadName(thread)}, in process ${pid}` },
-      `${threadName(thread)} `,
+      { title: `${wholeThreadName(thread)}, in process ${pid}` },
+      `${wholeThreadName(thread)} `,
       element("span", { class: "quiet" }, `${tid || ""}${idleThreads.has(thread) ? " idle" : ""}`),
     );
     this.element = element("div", { class: "track" }, name, this.canvas);
@@ -89,10 +91,9 @@ export class Track {
     const width = this.canvas.clientWidth;
     const middle = top + LANE_HEIGHT / 2;
     let paintedTo = -Infinity;
-    for (const { time, duration, name, origin } of markers) {
-      const end = toX(time + duration);
-      const isCovered = Math.abs(end - paintedTo) < 1 && !(origin && end - toX(time) > 1);
-      if (end < 0 || toX(time) > width + DIAMOND || isCovered) continue;
+    for (const [i, { time, duration, name, origin, isSampled }] of markers.entries()) {
+      const [start, end] = [toX(time), toX(time + duration)];
+      if (end < 0 || start > width + DIAMOND || Math.abs(end - paintedTo) < 1) continue;
       paintedTo = end;
       if (duration === null) {
         pen.fillStyle = colours.accent;
@@ -103,12 +104,20 @@ export class Track {
         );
         continue;
       }
-      const left = Math.max(0, toX(time));
-      const length = Math.max(1, Math.min(end, width) - left - 1);
+      const left = Math.max(0, start);
+      // Short waits are drawn low, so that many in a row do not pass for one long one.
+      const isLow = isSampled || (origin && end - start < LEAST_WAIT_WIDTH);
+      const drop = isLow ? LANE_HEIGHT / 2 : 1;
       pen.fillStyle = colours.of(origin ?? labelOrigin);
-      pen.fillRect(left, top + 1, length, LANE_HEIGHT - 1);
+      pen.fillRect(
+        left,
+        top + drop,
+        Math.max(1, Math.min(end, width) - left - 1),
+        LANE_HEIGHT - drop,
+      );
+      const room = Math.min(end, width, toX(markers[i + 1]?.time ?? Infinity)) - left - 7;
       pen.fillStyle = colours.ink;
-      if (length > 20 && pen.measureText(name).width < length - 6)
+      if (!isLow && room > 14 && pen.measureText(name).width < room)
         pen.fillText(name, left + 3, middle + 1);
     }
   }

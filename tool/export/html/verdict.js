@@ -1,13 +1,13 @@
 // The result of the gate: whether the diff passed, and the functions that are over the limit.
 
 import { hasPart } from "./analysis.js";
-import { byId, element, reveal } from "./dom.js";
+import { byId, element, onClick, reveal } from "./dom.js";
 import { comparison, profile, readableName } from "./profile.js";
 import { state, update } from "./state.js";
 
 function culprit(fn, type) {
   const button = element("button", { type: "button", class: "link code" }, readableName(fn));
-  button.addEventListener("click", () => {
+  onClick(button, () => {
     update({
       type,
       picked: fn,
