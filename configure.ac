@@ -1,5 +1,8 @@
 AC_PREREQ([2.69])
-AC_INIT([libmcount], [0.1.0])
+AC_INIT([libmcount],
+    m4_esyscmd_s([sed -n 's/^#define MCOUNT_VERSION_[A-Z]* //p' libmcount/mcount.h | paste -s -d .]))
+dnl Only a file that is included counts as a source of configure, for make and for autoconf's cache.
+m4_divert_text([KILL], [m4_include([libmcount/mcount.h])])
 AC_CONFIG_SRCDIR([libmcount/mcount.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CANONICAL_HOST

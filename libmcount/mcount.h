@@ -9,6 +9,16 @@
 
 #include <stddef.h>
 
+/* The release that this header belongs to: three numbers for #if, and the string that joins them
+ * with dots. The build takes its version from here. */
+#define MCOUNT_VERSION_MAJOR 1
+#define MCOUNT_VERSION_MINOR 0
+#define MCOUNT_VERSION_PATCH 0
+#define MCOUNT_VERSION \
+    MCOUNT_DOTTED_(MCOUNT_VERSION_MAJOR, MCOUNT_VERSION_MINOR, MCOUNT_VERSION_PATCH)
+#define MCOUNT_DOTTED_(a, b, c) MCOUNT_QUOTE_(a) "." MCOUNT_QUOTE_(b) "." MCOUNT_QUOTE_(c)
+#define MCOUNT_QUOTE_(a) #a
+
 #ifdef __cplusplus
 extern "C" {
 #endif

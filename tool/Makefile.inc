@@ -104,6 +104,9 @@ tool_cppflags = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)
 mcount_CPPFLAGS = $(tool_cppflags) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 mcount_LDADD = gmon/gmon.$(OBJEXT) $(TOOL_LIBS)
 
+# The version reaches them on the command line, where make would not see it change.
+$(mcount_OBJECTS): $(srcdir)/libmcount/mcount.h
+
 include tool/annotate/Makefile.inc
 include tool/export/Makefile.inc
 include tool/load/Makefile.inc

@@ -1,6 +1,10 @@
 /* Every use of <mcount.h>, in C that is C++ too. */
 #include <mcount.h>
 
+#if MCOUNT_VERSION_MAJOR < 1 || MCOUNT_VERSION_MINOR < 0 || MCOUNT_VERSION_PATCH < 0
+#error "the version must be usable in #if"
+#endif
+
 #define TWO_ON_ONE_LINE(name) \
     MCOUNT_LABEL(name);       \
     MCOUNT_LABEL("inner")
@@ -16,7 +20,7 @@
 /* Nothing but the macros uses this, or the variables below. */
 static const char *describe(void)
 {
-    return "text";
+    return "version " MCOUNT_VERSION;
 }
 
 static void annotate(const char *name)
