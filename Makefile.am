@@ -285,6 +285,12 @@ EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs exampl
 	$(wildcard $(addprefix $(srcdir)/,libmcount/*/*.h tool/*/*.h)) \
 	libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
+EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore .shellcheckrc
+
+# By name, since a build of the packages leaves its own files in that folder.
+EXTRA_DIST += $(addprefix debian/,changelog control copyright rules source/format \
+	libmcount1.install libmcount1.lintian-overrides libmcount-dev.install \
+	libmcount-dev.lintian-overrides mcount.docs mcount.examples mcount.install)
 
 if TOOLS
 include tool/Makefile.inc
