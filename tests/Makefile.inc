@@ -145,4 +145,4 @@ clean-local:
 	rm -rf stage test-programs tests/extended/*.log tests/extended/*.trs tests/tool/*.log tests/tool/*.trs
 
 EXTRA_DIST += $(runtime_tests) $(extended_tests) $(pprof_tests) tests/fixtures tests/graph.awk \
-	tests/harness.sh tests/kernel tests/programs tests/server.sh tests/pprof/common.sh
+	tests/harness.sh tests/kernel tests/programs tests/release tests/server.sh tests/pprof/common.sh
