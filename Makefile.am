@@ -282,7 +282,7 @@ CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcoun
 EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	$(patsubst %/cpu.h,%,$(wildcard $(srcdir)/libmcount/arch/*/cpu.h)) \
 	$(wildcard $(addprefix $(srcdir)/,libmcount/arch/*.inc gmon/*.def gmon/*.h crt/*.h crt/*/*.h)) \
-	$(wildcard $(addprefix $(srcdir)/,libmcount/*/*.h tool/*/*.h)) \
+	$(filter-out %.pb-c.h,$(wildcard $(addprefix $(srcdir)/,libmcount/*/*.h tool/*/*.h))) \
 	libmcount/archive.ld libmcount/abi/exports libmcount/libmcount.ld \
 	libmcount/libmcount-pthread.ld libmcount/libmcount-static.ld
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore .shellcheckrc
