@@ -1,4 +1,4 @@
-/* Our conventions on top of profile.proto, for the runtime and the command alike. docs/pprof.md
+/* Our conventions on top of profile.proto, for the runtime and the command alike. docs/formats.md
  * says what each means. Files of every release use these words, so none may change. */
 #ifndef GMON_CONVENTIONS_H
 #define GMON_CONVENTIONS_H

@@ -1,5 +1,5 @@
 /* Writes gmon.out as stock gprof reads it, in this CPU's byte order and pointer size.
- * docs/files.md describes the records. Addresses are link-time ones.
+ * docs/formats.md describes the records. Addresses are link-time ones.
  * Context: anywhere. It allocates nothing and calls only the sink. */
 #ifndef GMON_GMON_H
 #define GMON_GMON_H

@@ -1,6 +1,6 @@
 /* Writes profile.proto in one pass and in fixed memory. The format lets its parts come in any
  * order, so a string or a location is written when it is first needed, and numbered then.
- * docs/pprof.md has our conventions. Context: anywhere. It calls only the sink. */
+ * docs/formats.md has our conventions. Context: anywhere. It calls only the sink. */
 #ifndef GMON_PPROF_H
 #define GMON_PPROF_H
 

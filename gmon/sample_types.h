@@ -1,5 +1,5 @@
 /* Each sample type, described once for the runtime, the command and the page.
- * docs/pprof.md says what each means. Context: anywhere. */
+ * docs/formats.md says what each means. Context: anywhere. */
 #ifndef GMON_SAMPLE_TYPES_H
 #define GMON_SAMPLE_TYPES_H
 

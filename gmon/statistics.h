@@ -1,5 +1,5 @@
 /* What a profile says of its CPU time beside the samples, for the runtime and the command alike.
- * docs/pprof.md says what each means. Context: anywhere. */
+ * docs/formats.md says what each means. Context: anywhere. */
 #ifndef GMON_STATISTICS_H
 #define GMON_STATISTICS_H
 

@@ -1,4 +1,4 @@
-/* What this process's files are called; docs/files.md has the rules.
+/* What this process's files are called; docs/formats.md has the rules.
  * Failure is a negative error number. Context: anywhere, but for names_start. */
 #ifndef CRT_OUTPUT_NAMES_H
 #define CRT_OUTPUT_NAMES_H

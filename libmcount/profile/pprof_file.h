@@ -1,4 +1,4 @@
-/* Writes a snapshot as the whole-process profile that docs/pprof.md lays down.
+/* Writes a snapshot as the whole-process profile that docs/formats.md lays down.
  * Context: anywhere, under the snapshot lock. */
 #ifndef LIBMCOUNT_PROFILE_PPROF_FILE_H
 #define LIBMCOUNT_PROFILE_PPROF_FILE_H

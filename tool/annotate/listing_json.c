@@ -1,4 +1,4 @@
-/* docs/annotate.md lists the fields. */
+/* docs/formats.md lists the fields. */
 #include "tool/annotate/listing.h"
 
 #include "tool/report/json.h"

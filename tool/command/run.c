@@ -21,7 +21,7 @@ static bool read_number(const char *text, unsigned long long most, unsigned long
     return *number <= most;
 }
 
-/* Adds the MPI rank to the path, as the runtime does for its own files; see docs/files.md. */
+/* Adds the MPI rank to the path, as the runtime does for its own files; see docs/formats.md. */
 static char *name_for_rank(const char *path)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",

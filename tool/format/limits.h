@@ -1,4 +1,4 @@
-/* What the readers refuse. docs/command.md lists the same figures. */
+/* What the readers refuse. docs/limits.md lists the same figures. */
 #ifndef TOOL_FORMAT_LIMITS_H
 #define TOOL_FORMAT_LIMITS_H
 

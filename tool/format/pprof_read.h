@@ -1,4 +1,4 @@
-/* Reads profile.proto: ours, as docs/pprof.md describes it, and that of other producers. */
+/* Reads profile.proto: ours, as docs/formats.md describes it, and that of other producers. */
 #ifndef TOOL_FORMAT_PPROF_READ_H
 #define TOOL_FORMAT_PPROF_READ_H
 

@@ -1,4 +1,4 @@
-/* Writes a profile as docs/pprof.md describes it. */
+/* Writes a profile as docs/formats.md describes it. */
 #ifndef TOOL_FORMAT_PPROF_WRITE_H
 #define TOOL_FORMAT_PPROF_WRITE_H
 

@@ -1,4 +1,4 @@
-/* The formats of `mcount report`. docs/command.md lists the fields of JSON and CSV, which users
+/* The formats of `mcount report`. docs/formats.md lists the fields of JSON and CSV, which users
  * rely on. */
 #ifndef TOOL_REPORT_REPORT_H
 #define TOOL_REPORT_REPORT_H
