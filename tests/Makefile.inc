@@ -88,6 +88,7 @@ runtime_tests = \
 	tests/runtime/timing.test \
 	tests/runtime/undisturbed.test
 extended_tests = \
+	tests/extended/docs.test \
 	tests/extended/examples.test \
 	tests/extended/languages.test \
 	tests/extended/neighbours.test \
