@@ -290,7 +290,7 @@ EXTRA_DIST += .ci .clang-format .clang-tidy .gitignore .shellcheckrc
 # By name, since a build of the packages leaves its own files in that folder.
 EXTRA_DIST += $(addprefix debian/,changelog control copyright rules source/format \
 	libmcount1.install libmcount1.lintian-overrides libmcount-dev.install \
-	libmcount-dev.lintian-overrides mcount.docs mcount.examples mcount.install)
+	libmcount-dev.lintian-overrides mcount.install)
 
 if TOOLS
 include tool/Makefile.inc
