@@ -279,7 +279,7 @@ libmcount-objects.a: $(common_objects) crt/archive.$(OBJEXT) exported-names \
 
 CLEANFILES = $(runtime_DATA) $(cmake_DATA) exported-names libmcount.map libmcount-all.o arch-*.o \
 	system-calls.inc
-EXTRA_DIST = CHANGELOG.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE README.md $(cmake_DATA:=.in) bench docs examples scripts \
 	$(patsubst %/cpu.h,%,$(wildcard $(srcdir)/libmcount/arch/*/cpu.h)) \
 	$(wildcard $(addprefix $(srcdir)/,libmcount/arch/*.inc gmon/*.def gmon/*.h crt/*.h crt/*/*.h)) \
 	$(filter-out %.pb-c.h,$(wildcard $(addprefix $(srcdir)/,libmcount/*/*.h tool/*/*.h))) \
