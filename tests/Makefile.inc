@@ -94,7 +94,8 @@ extended_tests = \
 	tests/extended/neighbours.test \
 	tests/extended/package.test \
 	tests/extended/rust.test \
-	tests/extended/toolchains.test
+	tests/extended/toolchains.test \
+	tests/extended/tutorial.test
 
 # These read their profiles with the command. A build without it may be given another's as READER.
 pprof_tests = \
