@@ -101,8 +101,8 @@ static char *advice_for_missing(const struct profile *profile, enum type_id id)
     }
     if (id == TYPE_KERNEL || id == TYPE_PEAK_SPACE ||
         id == TYPE_BLOCKING) /* earlier releases did not record these */
-        return format_string("record it again with 'mcount run%s%s', of version 1.0 or later",
-                             option ? " " : "", option ? option : "");
+        return format_string("'mcount run%s%s' records it, since version 1.0", option ? " " : "",
+                             option ? option : "");
     return NULL;
 }
 

@@ -47,7 +47,7 @@ enum { SHORT_RUN_CPU_NS = 20000000 };
     "the profile has no spans; put MCOUNT_SPAN_BEGIN and MCOUNT_SPAN_END around the work, and " \
     "record with 'mcount run --timeline'"
 #define NO_LOCKS_TEXT \
-    "the profile has no locks; record them with 'mcount run --wall', of version 1.0 or later"
+    "the profile has no locks; 'mcount run --wall' records them, since version 1.0"
 
 /* `text` is from format_string or the like, and is freed with the list. */
 static inline struct remark *remarks_put(remarks *list, const char *code, unsigned flags,
