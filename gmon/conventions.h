@@ -37,6 +37,7 @@
 #define KEY_TID "tid"
 #define KEY_THREAD "thread"
 #define KEY_TIME "time"
+#define KEY_SINCE "since"
 #define KEY_DURATION "duration"
 #define KEY_MARKER "marker"
 #define KEY_TEXT "text"

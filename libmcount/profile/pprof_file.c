@@ -11,11 +11,25 @@
 #include "libmcount/stack/names.h"
 #include "libmcount/thread/thread_names.h"
 
-enum word { PID, RANK, TID, THREAD, TIME, DURATION, MARKER, TEXT, HEAP, NANOSECONDS, BYTES, WORDS };
+enum word {
+    PID,
+    RANK,
+    TID,
+    THREAD,
+    TIME,
+    SINCE,
+    DURATION,
+    MARKER,
+    TEXT,
+    HEAP,
+    NANOSECONDS,
+    BYTES,
+    WORDS
+};
 
-static const char *const words[WORDS] = {KEY_PID,  KEY_RANK,         KEY_TID,    KEY_THREAD,
-                                         KEY_TIME, KEY_DURATION,     KEY_MARKER, KEY_TEXT,
-                                         KEY_HEAP, UNIT_NANOSECONDS, UNIT_BYTES};
+static const char *const words[WORDS] = {KEY_PID,  KEY_RANK,  KEY_TID,          KEY_THREAD,
+                                         KEY_TIME, KEY_SINCE, KEY_DURATION,     KEY_MARKER,
+                                         KEY_TEXT, KEY_HEAP,  UNIT_NANOSECONDS, UNIT_BYTES};
 
 /* The labels of a stack's tags. Each is a number if `number` gives one, and otherwise a text. */
 static const struct tag_label {
@@ -169,6 +183,8 @@ static void add_event(struct labels *labels, const struct event *event)
         add_number(labels, HEAP, event->heap_bytes, work->words[BYTES]);
         return;
     }
+    if (event->tags.of[TAG_SYSCALL])
+        add_number(labels, SINCE, event->since_ns, work->words[NANOSECONDS]);
     add_string(labels, MARKER, string(event_name(event)));
     add_string(labels, TEXT, string(event_text(event)));
     if (event->kind != EVENT_SPAN)

@@ -70,7 +70,7 @@ static void add(struct contended *entry, struct stack stack, int64_t ns, bool is
         return;
     entry->balance_ns -= ns;
     stack.tags = (struct tags){{[TAG_LOCK] = entry->tag}};
-    timed_stacks_add(&stacks, &stack, (uint64_t)ns, is_now ? events_now() : 0);
+    timed_stacks_add(&stacks, &stack, (uint64_t)ns, 0, is_now ? events_now() : 0);
 }
 
 static void keep_balance_below(struct contended *entry, int64_t most_ns)

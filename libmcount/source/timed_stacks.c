@@ -1,10 +1,10 @@
 #include "libmcount/source/timed_stacks.h"
 
 void timed_stacks_add(struct timed_stacks *stacks, const struct stack *stack, uint64_t ns,
-                      uint64_t end_ns)
+                      uint64_t since_ns, uint64_t end_ns)
 {
     if (stacks->timed.buffer.bytes && end_ns &&
-        shared_events_add_sample(&stacks->timed, stack, ns, 0, end_ns))
+        shared_events_add_sample(&stacks->timed, stack, ns, since_ns, end_ns))
         return;
     lock_enter(&stacks->untimed.lock);
     shared_stacks_add_locked(&stacks->untimed, stack, &(struct weights){{ns}});

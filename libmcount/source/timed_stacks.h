@@ -12,9 +12,9 @@ struct timed_stacks {
     struct shared_events timed;
 };
 
-/* `end_ns` is 0 for weight that has no place on the timeline. */
+/* `end_ns` is 0 for weight that has no place on the timeline. `since_ns` is as in struct event. */
 void timed_stacks_add(struct timed_stacks *stacks, const struct stack *stack, uint64_t ns,
-                      uint64_t end_ns);
+                      uint64_t since_ns, uint64_t end_ns);
 
 /* As in struct source. */
 bool timed_stacks_collect(struct timed_stacks *stacks);

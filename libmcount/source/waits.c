@@ -69,7 +69,7 @@ static void add(const struct watch *watch, struct wait_place place, uint64_t ns,
     struct stack stack = {place.frames, place.depth, 0, place.tags};
     if (watch)
         stack.thread = stack_context_renumber(watch->thread->stack_context, watch->tid, NULL);
-    timed_stacks_add(&stacks, &stack, ns, end_ns);
+    timed_stacks_add(&stacks, &stack, ns, place.since_ns, end_ns);
     stack_names_leave();
 }
 
@@ -184,6 +184,7 @@ void watch_see_wait(struct watch *watch, const struct stack *stack, int call, ui
 {
     add_pending(watch);
     set_place(&watch->wait, stack);
+    watch->wait.since_ns = watch->account.clock_ns;
     watch->wait.tags.of[TAG_LOCK] = lock;
     watch->wait.tags.of[TAG_SYSCALL] = (uint32_t)(FIRST_CALL + call);
     watch->unknown_cause = NO_LOSS;

@@ -16,6 +16,7 @@ struct wait_place {
     frame_id *frames;
     uint32_t depth;
     struct tags tags;
+    uint64_t since_ns; /* when it was first seen there */
 };
 
 /* What is known of one thread's waits. It belongs to the thread's record, and is reused with it. */

@@ -24,9 +24,9 @@ uint64_t events_now(void)
 }
 
 bool shared_events_add_sample(struct shared_events *events, const struct stack *stack, uint64_t ns,
-                              uint64_t kernel_ns, uint64_t time_ns)
+                              uint64_t detail_ns, uint64_t time_ns)
 {
-    struct new_event event = {EVENT_SAMPLE, time_ns, ns, *stack, "", "", 0, 0, kernel_ns};
+    struct new_event event = {EVENT_SAMPLE, time_ns, ns, *stack, "", "", 0, 0, detail_ns};
     lock_enter(&events->lock);
     bool is_added = event_buffer_add(&events->buffer, &event, &(uint64_t){0});
     lock_leave(&events->lock);

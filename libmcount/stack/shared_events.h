@@ -18,9 +18,10 @@ void shared_events_start(struct shared_events *events, const char *what);
 /* Nanoseconds since 1970, by a clock that is not set back. */
 uint64_t events_now(void);
 
-/* Adds a sample of `ns` at that time. If there is no room, it adds a loss and returns false. */
+/* Adds a sample of `ns` at that time; `detail_ns` is the event's kernel_ns or since_ns. If there is
+ * no room, it adds a loss and returns false. */
 bool shared_events_add_sample(struct shared_events *events, const struct stack *stack, uint64_t ns,
-                              uint64_t kernel_ns, uint64_t time_ns);
+                              uint64_t detail_ns, uint64_t time_ns);
 
 /* The rest are for one thread at a time. */
 

@@ -18,7 +18,10 @@ struct event {
         _Alignas(8) uint64_t amount_ns; /* a sample's weight, or when a span ends */
         uint64_t heap_bytes;            /* such an event is in no buffer, and has no name or text */
     };
-    uint64_t kernel_ns; /* the kernel's part of a sample's weight */
+    union {
+        uint64_t kernel_ns; /* the kernel's part of a sample's weight */
+        uint64_t since_ns;  /* with TAG_SYSCALL: when the wait was first seen */
+    };
     struct tags tags;
     frame_id frames[]; /* then the name and the text, each terminated */
 };

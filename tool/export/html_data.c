@@ -180,6 +180,14 @@ static json_t *lock_of(const struct profile *profile, const struct sample *sampl
     return lock && strcmp(lock->kind, LOCK_FUTEX) != 0 ? json_text(lock->name) : json_null();
 }
 
+/* For how long the sample's wait had been seen when it ended. A file without that label gives no
+ * reason to doubt the weight. */
+static int64_t seen_for(const struct tags *tags, int64_t weight)
+{
+    const struct tag *since = tags_find(tags, KEY_SINCE);
+    return since ? tags->time - MIN(MAX(since->number, 0), tags->time) : weight;
+}
+
 static json_t *wait_list(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -190,9 +198,12 @@ static json_t *wait_list(struct writer *writer)
         int64_t time = time_of(writer, sample);
         if (wait->values[i] && time != ABSENT)
             json_array_append_new(
-                list, json_pack("{so sI sI so so sI so}", "thread", thread_of(writer, sample),
-                                "time", (json_int_t)time, "weight", (json_int_t)wait->values[i],
-                                "stack", stack_of(writer, sample->stack), "cause",
+                list, json_pack("{so sI sI sI so so sI so}", "thread", thread_of(writer, sample),
+                                "time", (json_int_t)time, "since",
+                                (json_int_t)(time - seen_for(profile_tags(profile, sample->tags),
+                                                             wait->values[i])),
+                                "weight", (json_int_t)wait->values[i], "stack",
+                                stack_of(writer, sample->stack), "cause",
                                 json_text(waits_cause(profile, i)), "caller",
                                 (json_int_t)waits_caller(profile, sample->stack), "lock",
                                 lock_of(profile, sample)));
