@@ -163,6 +163,11 @@ async function sortOutlastsFilters(page) {
     await goTo(page, `sort=Functions:Calls:up&${filter}`);
     assert.match((await seen(page)).sorted[0], /^Calls/);
   }
+  await goTo(page, "sort=Callers:CPU+time:up&sample=alloc_space");
+  assert.equal(
+    await page.$eval("#callers [aria-sort=ascending]", (th) => th.textContent),
+    "Allocated memory",
+  );
   await goTo(page, "thread=101");
   await page.click("#functions th:last-child button");
   await page.click(".chip");

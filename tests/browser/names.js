@@ -1,7 +1,7 @@
 // Reports with long names, and with names that are alike.
 
 import assert from "node:assert/strict";
-import { chips, firstCells, testReport } from "./report.js";
+import { chips, chooseFunction, firstCells, testReport } from "./report.js";
 
 testReport("a narrow box keeps the function's own name", "names.html", async (page) => {
   assert.deepEqual((await page.locator("#flame .box").allTextContents()).sort(), [
@@ -28,14 +28,16 @@ testReport(
   "long names that are alike can be told apart",
   "alike.html",
   async (page) => {
-    const names = (await firstCells(page, "Functions")).slice(0, 2);
+    const names = (await firstCells(page, "Functions")).slice(0, 3);
     assert.deepEqual(names, [
       "store<...>::find (…apple>::find…)",
-      "store<...>::find (…apricot>::find…)",
+      "store<...>::find (…apricot, std::allo…) (…int>::find…)",
+      "store<...>::find (…apricot, std::allo…) (…long>::find…)",
     ]);
-    await page.locator("#hide").click();
-    await page.locator("#functions td button", { hasText: "apricot" }).click();
-    await page.locator("#hide").click();
+    for (const name of names) {
+      await chooseFunction(page, name);
+      await page.locator("#hide").click();
+    }
     assert.deepEqual(
       await chips(page),
       names.map((name) => `Hiding ${name}`),

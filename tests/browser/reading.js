@@ -6,7 +6,7 @@ import { frames } from "./engine.js";
 /** The names, places and percentages of the tables that are hidden or cut short. */
 function unreadable(page) {
   return page.$$eval(
-    "td.name button, td.place span, #lines .wrapped, .percent:not(:empty)",
+    "td.name button, td.place span, #lines td.wrapped:not(:empty), .percent:not(:empty)",
     (found) =>
       found
         .filter((part) => {

@@ -31,6 +31,15 @@ testReport("remarks follow the filters as the command's do", "flawed.html", asyn
   }
 });
 
+testReport("a comparison's margin follows the filters", "diff.html", async (page) => {
+  for (const pattern of ["^same$", "^gone$"]) {
+    await goTo(page, `focus=${pattern}`);
+    const words = ["diff", `--focus=${pattern}`, "old.pprof", "new.pprof"];
+    const printed = execFileSync(process.env.MCOUNT, words, { encoding: "utf8", stdio: "pipe" });
+    assert.equal(await textOf(page, "#remarks"), /^Time is sampled.*/m.exec(printed)[0]);
+  }
+});
+
 testReport("a figure of the whole profile goes with a filter", "spike.html", async (page) => {
   assert.match(await textOf(page, "#remarks"), /largest heap was 250 MB; the thread filter has/);
   await goTo(page, "process=200");
@@ -65,4 +74,6 @@ testReport("a gmon.out says where hidden time goes", "gmon.html", async (page) =
   assert.match(await textOf(page, "#remarks"), /libmcount did not write.*record with 'mcount run'/);
   await page.locator("#hide").click();
   assert.match(await scope(page), /hidden weight goes to \[hidden\]/);
+  await goTo(page, "focus-function=main");
+  assert.match(await textOf(page, "#warnings"), /a focus keeps only self weight/);
 });

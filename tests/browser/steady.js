@@ -35,6 +35,24 @@ async function controlsDoNotScroll(page) {
   }
 }
 
+async function narrowSearchComesToTheReader(page) {
+  await page.$eval("#by-function", (card) => card.scrollIntoView());
+  const top = await topOf(page, "#by-function");
+  await page.keyboard.type("/wa");
+  await frames(page);
+  assert.ok(Math.abs((await topOf(page, "#by-function")) - top) <= 1);
+  assert.ok((await topOf(page, "#search")) >= 0);
+}
+
+async function emptyViewStaysInSight(page) {
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  await click(page, "#pattern");
+  await page.keyboard.type("nothing\n");
+  await frames(page);
+  const end = await page.$eval("main", (main) => main.getBoundingClientRect().bottom);
+  assert.ok(end > 200, `the page ends at ${end}`);
+}
+
 async function doubleClickActsOnce(page) {
   const address = () => page.evaluate(() => location.hash);
   const twice = async (selector) => {
@@ -57,6 +75,12 @@ async function doubleClickActsOnce(page) {
 export function testSteadiness(testReport) {
   testReport("typing and choosing a measure move nothing", "shop.html", controlsDoNotScroll, {
     viewport: { width: 1280, height: 700 },
+  });
+  testReport("nor does a search in a narrow window", "shop.html", narrowSearchComesToTheReader, {
+    viewport: { width: 700, height: 700 },
+  });
+  testReport("a view that shrinks stays in sight", "server.html", emptyViewStaysInSight, {
+    viewport: { width: 1280, height: 500 },
   });
   testReport("a double click or a held key acts once", "shop.html", doubleClickActsOnce);
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { goTo } from "./engine.js";
-import { chips, firstCells, scope, testReport, textOf } from "./report.js";
+import { chips, firstCells, isInSight, scope, testReport, textOf } from "./report.js";
 
 const WAIT_LANE = 34;
 
@@ -32,6 +32,16 @@ testReport("a thread that leads in any one thing has a track", "crowd.html", asy
   assert.equal((await trackNames(page)).length, 34);
   assert.ok(await page.locator("#more-tracks").isHidden());
 });
+
+testReport(
+  "a track that is chosen from far down stays in sight",
+  "crowd.html",
+  async (page) => {
+    await clickLane(page, "reader", 0.5);
+    assert.ok(await isInSight(page.locator(".track canvas")));
+  },
+  { viewport: { width: 1280, height: 450 } },
+);
 
 testReport("a renamed thread is one thread everywhere", "tight.html", async (page) => {
   assert.deepEqual(await trackNames(page), ["early / late 1", "chatty 2", "sleeper 3"]);
@@ -80,9 +90,9 @@ testReport(
   },
 );
 
-testReport("among many busy threads, a longer wait may be several", "crowd.html", async (page) => {
+testReport("a long weight that few looks met may be several waits", "crowd.html", async (page) => {
   await clickLane(page, "busy 30", 0.3, "hover");
-  assert.match(await textOf(page, "#tooltip"), /several shorter waits.*for 40\.0 ms$/);
+  assert.match(await textOf(page, "#tooltip"), /several shorter waits.*for 400 ms$/);
   await clickLane(page, "reader", 0.3, "hover");
   assert.match(await textOf(page, "#tooltip"), /WaitingAt .* for 900 ms$/);
 });

@@ -15,20 +15,21 @@ static bool has_weight(const struct profile *profile, enum type_id id)
 static char *advice_for_time(const struct remark_subject *subject)
 {
     const struct profile *profile = subject->profile;
+    /* A gmon.out does not say how long the run took. */
+    const char *or_waits =
+        profile->duration_ns > 0 ? "" : ". If it mostly waits, 'mcount run --wall' shows where";
     if (profile_comment(profile, COMMENT_UNSAMPLED))
         return copy_string("sampling was off; record it again without --hz 0 or MCOUNT_HZ=0");
     if (has_weight(profile, TYPE_CPU))
         return format_string("all of its time was in user code; see it with %s", CHOICE(TYPE_CPU));
     if (profile_comment(profile, COMMENT_FOREIGN_CALLS))
-        return copy_string("glibc's runtime leaves out the time in libraries, and runs under 10 "
-                           "ms; link with -lmcount, and give a short run more work");
+        return format_string("glibc's runtime leaves out the time in libraries, and runs under 10 "
+                             "ms; link with -lmcount, and give a short run more work%s",
+                             or_waits);
     if (profile_find_type(profile, TYPE_WAIT))
         return format_string("see where the program waited with %s", CHOICE(TYPE_WALL));
     if (waits_took_most(profile) && !profile_comment(profile, COMMENT_PARTIAL))
         return copy_string("the program only waited; see where with 'mcount run --wall'");
-    /* A gmon.out does not say how long the run took. */
-    const char *or_waits =
-        profile->duration_ns > 0 ? "" : ". If it mostly waits, 'mcount run --wall' shows where";
     if (has_weight(profile, TYPE_CALLS))
         return format_string(
             "it used too little CPU time; give the program more work, or see its calls with %s%s",
@@ -58,6 +59,8 @@ static char *advice_for(const struct remark_subject *subject)
         return copy_string(
             "the program took little or nothing from malloc and new; MCOUNT_ALLOC_BYTES=1 "
             "records every block of theirs, but none from mmap or a program's own allocator");
+    if (type->id == TYPE_BLOCKING && profile->locks.count == 0)
+        return copy_string("no thread was seen waiting for a lock");
     if (type->id == TYPE_BLOCKING)
         return format_string(
             "no thread was seen waiting for a lock that records its holder; %s lists the others",

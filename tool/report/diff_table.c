@@ -51,10 +51,10 @@ static void add_margin(struct diff_table *table, const struct diff *diff)
     int64_t whole = diff->all.self[OLD];
     double margin = diff_margin(diff, (int64_t[]){whole / 2, diff->all.self[NEW] / 2});
     if (margin >= (double)whole && whole > 0)
-        REMARK(&table->remarks, "margin", REMARK_OF_WHOLE,
+        REMARK(&table->remarks, "margin", 0,
                "Time is sampled, and these runs are too short to compare.");
     else if (margin > 0 && whole > 0)
-        REMARK(&table->remarks, "margin", REMARK_OF_WHOLE,
+        REMARK(&table->remarks, "margin", 0,
                "Time is sampled: by chance, a large function may change by %.1f%% "
                "of the old total.",
                100 * margin / (double)whole);

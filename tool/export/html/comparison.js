@@ -13,7 +13,7 @@ export function growth([before, after]) {
 }
 
 /** How far the two may differ by the chance of sampling: diff_margin() of the command. */
-function margin(type, pair) {
+export function margin(type, pair) {
   const [a, b] = type.noise.map(
     ({ grain, whole }, side) => grain * (pair[side] * (1 - pair[side] / whole) + grain),
   );

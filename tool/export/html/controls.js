@@ -51,8 +51,9 @@ function startPattern() {
   const input = byId("pattern");
   const take = (use) => () => {
     const value = input.value.trim();
-    input.setCustomValidity(compilePattern(value) ? "" : "This is not a regular expression.");
-    if (!input.reportValidity()) return;
+    const fault = "This is not a regular expression. Put \\ before a sign that is part of a name.";
+    input.setCustomValidity(!value || compilePattern(value) ? "" : fault);
+    if (!value || !input.reportValidity()) return;
     input.value = "";
     input.focus();
     use({ kind: "pattern", value });
@@ -80,8 +81,8 @@ function startSearch() {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.type === "search")
       return;
     event.preventDefault();
+    input.focus({ preventScroll: true });
     input.select();
-    input.focus();
   });
 }
 

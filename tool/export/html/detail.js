@@ -59,7 +59,10 @@ function neighbours(kind) {
       ? comparedColumns(kind, weights.size > 0)
       : [
           hasCalls && view.type !== callsType && callsColumn(callsOf),
-          hasWeights && weightColumn(view.type.title, view, (fn) => weights.get(fn) ?? 0),
+          hasWeights && {
+            ...weightColumn(view.type.title, view, (fn) => weights.get(fn) ?? 0),
+            otherTitles: profile.types.map(({ title }) => title),
+          },
         ],
   };
 }
@@ -86,7 +89,8 @@ function comparedColumns(kind, hasWeights) {
   // Recursion explains nothing, unless it is calls that are counted.
   const isRecursion = (fn) => fn === state.chosen && type !== callsType;
   const weightOf = (part) => sum([...part].map(([fn, weight]) => (isRecursion(fn) ? 0 : weight)));
-  const direction = Math.sign(growth(parts.map(weightOf)));
+  const selves = state.view.sides.map(({ self }) => self[state.chosen]);
+  const direction = Math.sign(growth(type === state.type ? parts.map(weightOf) : selves));
   const change = changeColumn("Change", type, pairOf);
   const explained = (fn) => (direction ? direction * growth(pairOf(fn)) : change.value(fn));
   return [

@@ -18,7 +18,7 @@ export const idleThreads = new Set(profile.idle);
 
 /** Longer names are shortened in tables. */
 const READABLE_LETTERS = 100;
-const TELLING_LETTERS = 30;
+const TELLING_LETTERS = 16;
 
 /** Undefined if there is none. */
 export function findType(name) {
@@ -92,22 +92,27 @@ export function fittingName(fn, letters) {
   return forms.find((form) => form.length <= letters) ?? forms.at(-1);
 }
 
-/** The words from where a name begins to differ from the others. */
+/** The words around the place where some names begin to differ. */
 function tellingPart(name, others) {
   let at = 0;
   while (at < name.length && others.every((other) => other[at] === name[at])) at++;
-  while (/\w/.test(name[at - 1] ?? "")) at--;
-  return name.slice(at, at + TELLING_LETTERS);
+  const word = /\w*$/.exec(name.slice(Math.max(0, at - TELLING_LETTERS), at))[0];
+  return word + name.slice(at, at + TELLING_LETTERS);
 }
 
+/** Shortened names that are alike get what tells them apart, until none are. */
 function shortenNames() {
   const forms = names.map((_, fn) => fittingName(fn, READABLE_LETTERS));
-  for (const alike of groups(forms.keys(), (fn) => forms[fn]).filter(({ length }) => length > 1)) {
-    const whole = alike.map(functionName).sort();
-    for (const fn of alike.filter((other) => forms[other] !== names[other]))
-      forms[fn] += ` (…${tellingPart(names[fn], [whole[0], whole.at(-1)])}…)`;
-  }
-  return madeUnique(forms);
+  const tellApart = (functions) => {
+    for (const alike of groups(functions, (fn) => forms[fn]).filter(({ length }) => length > 1)) {
+      const whole = alike.map(functionName).sort();
+      for (const fn of alike.filter((other) => forms[other] !== names[other]))
+        forms[fn] += ` (…${tellingPart(names[fn], [whole[0], whole.at(-1)])}…)`;
+      tellApart(alike);
+    }
+  };
+  tellApart(forms.keys());
+  return forms;
 }
 
 const readableNames = shortenNames();

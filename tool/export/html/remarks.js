@@ -2,7 +2,7 @@
 // remarks for the whole profile, and this makes them true of what the page's filters leave.
 
 import { analyse } from "./analysis.js";
-import { describeChange } from "./comparison.js";
+import { describeChange, margin } from "./comparison.js";
 import { byId, element } from "./dom.js";
 import { untimedPart } from "./events.js";
 import {
@@ -28,6 +28,13 @@ import {
 } from "./profile.js";
 import { hasCutStacks, state, subscribe } from "./state.js";
 import { wholeThread } from "./threads.js";
+
+const FOCUS_ON_SELF = "Without stacks, a focus keeps only self weight, and not that of callees.";
+
+function lacksStacks() {
+  const { type } = state;
+  return !type.hasStacks && type !== callsType && type.samples.weight.length > 0;
+}
 
 function isByThread() {
   return state.threads && (state.threads.isProcess || state.type !== callsType);
@@ -55,15 +62,26 @@ function describeMargin({ stacks }) {
   if (!share) return null;
   const count = Math.max(1, Math.round(profile.sampleCount * share));
   const points = Math.min(100, profile.sampleMargin * Math.sqrt(profile.sampleCount / count));
-  const margin = Math.max(points, 0.1).toFixed(points < 10 ? 1 : 0);
-  return `About ${plural(count, "sample")}: a share may be off by ${margin} points.`;
+  const off = Math.max(points, 0.1).toFixed(points < 10 ? 1 : 0);
+  return `About ${plural(count, "sample")}: a share may be off by ${off} points.`;
+}
+
+/** As add_margin() of `mcount diff`. */
+function describeChance({ type, view }) {
+  const [old, now] = view.sides.map(({ whole }) => whole);
+  const chance = margin(type, [old / 2, now / 2]);
+  if (old === 0) return null;
+  return chance >= old
+    ? "Time is sampled, and these runs are too short to compare."
+    : `Time is sampled: by chance, a large function may change by ${formatShare(chance, old)} of the old total.`;
 }
 
 /** One of the command's remarks as it applies to the view; null if it does not. */
 function textOf({ code, text, isOfWhole, part }) {
   const { view, table } = state;
-  if (!part) return isOfWhole && isPart() ? null : text;
-  if (code === "margin") return isPart() ? describeMargin(part) : text;
+  if (code === "margin" && isPart())
+    return comparison ? describeChance(state) : describeMargin(part);
+  if (code === "margin" || !part) return isOfWhole && isPart() ? null : text;
   const { stacks, functions } = part;
   if (functions.every((fn) => table.isHidden[fn])) return null;
   const self = () => sum(functions.map((fn) => view.self[fn]));
@@ -102,6 +120,7 @@ export function whyEmpty() {
     `No sample passes the ${new Intl.ListFormat("en-GB").format(filters)}.`,
     `Clear ${filters.length > 1 ? "them" : "it"} to see the rest.`,
     isByRange() && whyRangeIsEmpty(state),
+    focus.length > 0 && lacksStacks() && FOCUS_ON_SELF,
   ]);
 }
 
@@ -130,10 +149,9 @@ function caveats() {
       hasCutStacks() &&
       "Calls have no stacks, so they are filtered by caller and callee alone.",
     (mine || hide.length > 0) &&
-      !type.hasStacks &&
-      type !== callsType &&
-      view.whole > 0 &&
+      lacksStacks() &&
       "Without stacks, hidden weight goes to [hidden], and not to its callers.",
+    state.focus.length > 0 && lacksStacks() && FOCUS_ON_SELF,
     idle && `That includes ${plural(idle, "idle thread")}, which the thread filter can leave out.`,
     range && !type.samples.time && "This measure has no times, so it covers the whole run.",
     range && type.samples.time?.includes(null) && "Samples that have no time are left out.",

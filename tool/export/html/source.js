@@ -9,10 +9,10 @@ import {
   NONE,
   ORIGINS,
   fittingName,
-  functionName,
   hasCalls,
   lineName,
   profile,
+  readableName,
 } from "./profile.js";
 import { state, subscribe } from "./state.js";
 
@@ -202,7 +202,7 @@ function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
 export function startSource() {
   bindSwitch("instructions").hidden = !profile.instructions;
   subscribe(["chosen", "line", "instructions"], () => {
-    byId("source-of").textContent = state.chosen === NONE ? "" : functionName(state.chosen);
+    byId("source-of").textContent = state.chosen === NONE ? "" : readableName(state.chosen);
     (state.instructions ? drawInstructions : drawLines)(state);
   });
 }

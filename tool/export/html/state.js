@@ -1,5 +1,5 @@
 // What the reader has chosen, and what follows from it. Views change it with update(), and redraw
-// from subscribe(). No view or control keeps a choice of its own, so the address has them all.
+// from subscribe(). Only the number of rows shown is a view's own; the address has all else.
 
 import { USUAL_CHOICES, readAddress, writeAddress } from "./address.js";
 import { analyse, compare, firstChoice, hasPart } from "./analysis.js";

@@ -3,31 +3,39 @@
 import { byId, styled } from "./dom.js";
 import { wrapRedraws } from "./state.js";
 
-/** What scrolls into view must come to rest below whichever part of the bar is sticky. */
-function reserveRoom() {
-  const height = Math.max(byId("bar").offsetHeight, byId("chips").offsetHeight);
-  styled(document.documentElement, { "--bar-height": `${height}px` });
+/** Of whichever part of the bar is sticky. */
+function barHeight() {
+  return Math.max(byId("bar").offsetHeight, byId("chips").offsetHeight);
 }
 
-/** The part that the reader is using, or else the one in the middle of the window. */
+/** What scrolls into view must come to rest below the bar. */
+function reserveRoom() {
+  styled(document.documentElement, { "--bar-height": `${barHeight()}px` });
+}
+
+/** The part that the reader is using, or else the one a third of the way down the window. */
 function partInView() {
   const parts = [...document.querySelectorAll("main > :not([hidden])")];
   const isAbove = (part, y) => part.getBoundingClientRect().top < y;
   const used = parts.find((part) => part.contains(document.activeElement));
   const isSeen = used && isAbove(used, innerHeight) && used.getBoundingClientRect().bottom > 0;
-  return isSeen ? used : parts.findLast((part) => isAbove(part, innerHeight / 2));
+  return isSeen ? used : parts.findLast((part) => isAbove(part, innerHeight / 3));
 }
 
 /**
- * Runs `redraw`, and keeps that part where it was though others grow or shrink. While the top of the
- * page is in sight, that stays instead.
+ * Runs `redraw`, and keeps that part where it was though others grow or shrink. If it shrinks itself,
+ * it stays in sight. While the top of the page is in sight, that stays instead.
  */
 function holdStill(redraw) {
-  const part = byId("bar").firstElementChild.getBoundingClientRect().top > 0 ? null : partInView();
-  const place = () => (part ? part.getBoundingClientRect().top + scrollY : 0);
-  const [scrolled, before] = [scrollY, place()];
+  const isAtTop = byId("bar").firstElementChild.getBoundingClientRect().top > 0;
+  const part = isAtTop ? null : partInView();
+  const before = part?.getBoundingClientRect();
   redraw();
-  const wanted = scrolled + (part?.hidden ? 0 : place() - before);
+  if (!part || part.hidden) return;
+  const after = part.getBoundingClientRect();
+  const isLost = after.height < before.height && before.top + after.height < innerHeight / 3;
+  const top = isLost ? Math.max(before.top, barHeight()) : before.top;
+  const wanted = scrollY + after.top - top;
   // The page may have become too short for that.
   styled(document.body, { "min-height": `${Math.floor(wanted) + innerHeight}px` });
   if (wanted !== scrollY) scrollTo(scrollX, wanted);
@@ -37,7 +45,7 @@ function holdStill(redraw) {
 function dropRepeat(event) {
   const isRepeat =
     event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
-  if (!isRepeat || !event.target.closest("button, #flame, #tracks")) return;
+  if (!isRepeat || !event.target.closest("button:not(th *), #flame, #tracks")) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -11,8 +11,8 @@ function compare(a, b) {
 }
 
 /**
- * A column is { title, note, class, value(row), cell(row), rising }. The address knows it by its
- * title, so what changes with the view belongs in the note after that. `value` sorts, and `cell`
+ * A column is { title, otherTitles, note, class, value(row), cell(row), rising }. The address knows it by its
+ * title, or by one that it has in another view; the note follows the title. `value` sorts, and `cell`
  * gives a node or a string. Its first sort is descending unless `rising` is set. A click on a row's
  * button calls choose(row).
  */
@@ -71,17 +71,18 @@ export class Table {
 
   /** The sort order that the reader chose, or the default if that column is not shown. */
   #order() {
-    const titled = (title) => this.#columns.find((column) => column.title === title);
+    const titled = (title) =>
+      this.#columns.find((column) => column.title === title) ??
+      this.#columns.find((column) => column.otherTitles?.includes(title));
     const chosen = titled(this.#sort?.column);
-    if (chosen) return { column: chosen, rising: this.#sort.rising };
+    if (chosen) return { column: chosen, rising: this.#sort.rising, isChosen: true };
     const column = titled(this.#options.sortBy) ?? this.#columns.at(-1);
     return { column, rising: Boolean(column.rising) };
   }
 
   #missingColumn(order) {
-    const wanted = this.#sort?.column ?? order.column.title;
-    if (wanted === order.column.title) return "";
-    return `This table has no column “${clipped(wanted, 100)}”, so it is sorted by ${order.column.title}.`;
+    if (!this.#sort || order.isChosen) return "";
+    return `This table has no column “${clipped(this.#sort.column, 100)}”, so it is sorted by ${order.column.title}.`;
   }
 
   #heading(column, order) {
