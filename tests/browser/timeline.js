@@ -50,7 +50,7 @@ testReport("a renamed thread is one thread everywhere", "tight.html", async (pag
 });
 
 testReport("threads with no sample count as in the report", "unsampled.html", async (page) => {
-  assert.match(await textOf(page, "#subtitle"), /^41 threads \(2 to choose from\)/);
+  assert.match(await textOf(page, "#subtitle"), /^41 threads \(2 with samples\)/);
 });
 
 testReport("no thread has more time than the range lasts", "tight.html", async (page) => {

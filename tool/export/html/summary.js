@@ -16,7 +16,7 @@ function dateOf({ startMilliseconds }) {
 function describeThreads() {
   const listed = threadChoices.filter(({ isOneThread }) => isOneThread).length;
   const count = Math.max(profile.threadCount, listed);
-  const some = listed > 0 && listed < count ? ` (${formatCount(listed)} to choose from)` : "";
+  const some = listed > 0 && listed < count ? ` (${formatCount(listed)} with samples)` : "";
   return count > 0 && plural(count, "thread") + some;
 }
 
