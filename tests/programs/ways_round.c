@@ -16,8 +16,17 @@ INTACT void brief(void)
     seconds_used += thread_seconds() - before;
 }
 
+/* Where every core is busy, a new thread gets one just after a tick. This moves `brief` to every
+ * part of the time between two ticks. */
+INTACT void shift_phase(void)
+{
+    static int turn;
+    BURN(turn++ % 8 * 0.0005);
+}
+
 static void *leave_by(void *way)
 {
+    shift_phase();
     brief();
     if (strcmp(way, "pthread_exit") == 0)
         pthread_exit(NULL);
