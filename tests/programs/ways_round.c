@@ -16,12 +16,13 @@ INTACT void brief(void)
     seconds_used += thread_seconds() - before;
 }
 
-/* Where every core is busy, a new thread gets one just after a tick. This moves `brief` to every
- * part of the time between two ticks. */
+/* Where every core is busy, a new thread gets one just after a tick. This moves `brief` to a
+ * random part of the time between two ticks. */
 INTACT void shift_phase(void)
 {
-    static int turn;
-    BURN(turn++ % 8 * 0.0005);
+    static unsigned seed = 1;
+    double seconds = rand_r(&seed) % 4000 * 1e-6;
+    BURN(seconds);
 }
 
 static void *leave_by(void *way)
