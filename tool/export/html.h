@@ -21,12 +21,14 @@
  *   samples    table of stack, thread, weight, and time (or null) if any sample has one;
  *              calls may have isTailCall, and types with timed waits have isWait (0 or 1)
  *   waits      [{thread, time (of its end), since (when it was first seen), weight, stack, cause,
- * caller (a function), lock (its name, or null)}] heaps      [{thread (one of its process), time:
- * [], bytes: []}], and peakResident (or null) idle       [thread] locks      [{waiter (a function),
- * name, holder (a function, or null)}] markers    [{thread, time, duration (null for an instant),
- * name, text, stack}] instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls,
- * weights, lines}]}, or in place of the list why there is none. Weights are [self, total] for each
- * type, and lines start from the outermost. It has only the heaviest functions, if any.
+ *              caller (a function), lock (its name, or null)}]
+ *   heaps      [{thread (one of its process), time: [], bytes: []}], and peakResident (or null)
+ *   idle       [thread]
+ *   locks      [{waiter (a function), name, holder (a function, or null)}]
+ *   markers    [{thread, time, duration (null for an instant), name, text, stack}]
+ *   instructions  {FUNCTION: [{address, text, isTarget, followsGap, calls, weights, lines}]}, or
+ *              in place of the list why there is none. Weights are [self, total] for each type,
+ *              and lines start from the outermost. It has only the heaviest functions, if any.
  *   instructionLines  [[function's name, file's name, line, text]]
  *
  * In a comparison, thread 0 is the old profile and thread 1 the new. diff_html.c adds:

@@ -86,9 +86,8 @@ static int64_t weight_within(struct period range, int64_t time, int64_t waited, 
     return time < range.from || time > range.to ? 0 : weight;
 }
 
-static int64_t value_of(const struct profile *profile, enum type_id id, size_t sample)
+static int64_t value_of(const struct sample_type *type, size_t sample)
 {
-    const struct sample_type *type = profile_find_type(profile, id);
     return type ? type->values[sample] : 0;
 }
 
@@ -97,14 +96,16 @@ static int64_t value_of(const struct profile *profile, enum type_id id, size_t s
  * many. */
 static void fit_threads(struct profile *profile, int64_t length)
 {
+    const struct sample_type *cpu = profile_find_type(profile, TYPE_CPU);
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
     struct keys threads = {0};
     uint32_t *numbers = allocate(profile->samples.count, sizeof *numbers);
     int64_t *used = allocate(profile->samples.count, sizeof *used);
     for (size_t i = 0; i < profile->samples.count; i++) {
         numbers[i] = period_of(&threads, tags_of(profile, i)).thread;
         if (tags_of(profile, i)->tid != ABSENT && tags_of(profile, i)->time != ABSENT) {
-            amount_add(&used[numbers[i]], value_of(profile, TYPE_CPU, i));
-            amount_add(&used[numbers[i]], value_of(profile, TYPE_WAIT, i));
+            amount_add(&used[numbers[i]], value_of(cpu, i));
+            amount_add(&used[numbers[i]], value_of(wait, i));
         }
     }
     for (size_t k = 0; k < profile->types.count; k++) {
@@ -121,6 +122,7 @@ static void fit_threads(struct profile *profile, int64_t length)
 
 void moments_keep_range(struct profile *profile, struct period range)
 {
+    const struct sample_type *wait = profile_find_type(profile, TYPE_WAIT);
     struct time_axis axis = time_axis_of(profile);
     bool *is_kept = allocate(profile->samples.count, sizeof *is_kept);
     for (size_t i = 0; i < profile->samples.count; i++) {
@@ -128,7 +130,7 @@ void moments_keep_range(struct profile *profile, struct period range)
         if (tags->time == ABSENT)
             continue;
         int64_t time = time_axis_place(&axis, tags->time);
-        int64_t waited = value_of(profile, TYPE_WAIT, i);
+        int64_t waited = value_of(wait, i);
         is_kept[i] =
             tags->is_marker && time <= range.to && range.from - time <= end_of(tags) - tags->time;
         for (size_t k = 0; k < profile->types.count; k++) {

@@ -250,7 +250,8 @@ void remarks_add_missing_stacks(remarks *list, const struct remark_subject *subj
         struct remark *remark =
             REMARK(list, codes[flaw], REMARK_WARNS, "%s is %s",
                    amount_format_share(flaws.weights[flaw], type->total).text, text);
-        find_part(&remark->part, subject->profile, &flaws, flaw);
+        if (subject->is_for_page)
+            find_part(&remark->part, subject->profile, &flaws, flaw);
         free(text);
     }
     free(flaws.of_stack);

@@ -51,8 +51,7 @@ static void add_filters(remarks *list, const struct remark_subject *subject)
     bool cuts_calls =
         subject->has_cut_stacks && !subject->is_for_page && (subject->shows_calls || type->is_arcs);
     if (type->total < subject->whole_total)
-        REMARK(list, cuts_calls ? "filtered_calls" : "filtered", REMARK_OF_WHOLE,
-               "The filters keep %s of %s.%s",
+        REMARK(list, "filtered", REMARK_OF_WHOLE, "The filters keep %s of %s.%s",
                amount_format_share(type->total, subject->whole_total).text,
                amount_format((double)subject->whole_total, type->unit).text,
                cuts_calls ? " " FILTERED_CALLS_TEXT : "");

@@ -12,7 +12,7 @@ enum {
 
 /* What a remark's first figure counts, so that the HTML report can count again under its filters:
  * these stacks, which start with one of the functions if there are any; or else the self weight of
- * the functions. */
+ * the functions. It need be filled in only for the page. */
 struct remark_part {
     ARRAY(uint32_t) stacks, functions;
 };

@@ -50,8 +50,9 @@ static void add_no_samples(remarks *list, const struct remark_subject *subject)
                                                    : "'mcount run --wall'");
 }
 
-static void add_margin(remarks *list, const struct profile *profile)
+static void add_margin(remarks *list, const struct remark_subject *subject)
 {
+    const struct profile *profile = subject->profile;
     int64_t count = sampling_count(profile);
     if (count <= 0)
         return;
@@ -60,6 +61,8 @@ static void add_margin(remarks *list, const struct profile *profile)
         REMARK(list, "margin", 0, "%s sample%s: a share may be off by %.*f points%s",
                amount_format_count(count).text, count == 1 ? "" : "s", points < 10,
                fmax(points, 0.1), count < FEW_SAMPLES ? advice_for_few(profile) : "");
+    if (!subject->is_for_page)
+        return;
     for (uint32_t i = EMPTY_STACK + 1; i < profile_stack_count(profile); i++)
         if (sampling_covers(profile, profile_stack(profile, i)))
             ARRAY_ADD(remark->part.stacks, i);
@@ -87,6 +90,6 @@ void remarks_add_sampling(remarks *list, const struct remark_subject *subject)
     else if (subject->profile->sampling.is_known && subject->profile->sampling.count == 0)
         add_no_samples(list, subject);
     else
-        add_margin(list, subject->profile);
+        add_margin(list, subject);
     add_clock(list, subject->profile);
 }

@@ -89,7 +89,10 @@ function checkedText(isValid, fault) {
 function termField(choice, kind, { read, spell, fault }) {
   return {
     choice,
-    read: (text) => (read(text) === undefined ? undefined : { kind, value: read(text) }),
+    read(text) {
+      const value = read(text);
+      return value === undefined ? undefined : { kind, value };
+    },
     spell: (term) => (term.kind === kind ? spell(term.value) : null),
     fault,
   };

@@ -125,8 +125,8 @@ function sourceTable(file, lines, most, current) {
   return table;
 }
 
-function revealRow(row) {
-  row.setAttribute("aria-current", "true");
+function revealCurrent() {
+  const row = host.querySelector("[aria-current]");
   const offset = row.getBoundingClientRect().top - host.getBoundingClientRect().top;
   host.scrollBy(0, offset - host.clientHeight / 2);
 }
@@ -156,7 +156,7 @@ function drawLines({ view, chosen }) {
   host.replaceChildren(
     ...[...files].map(([file, own]) => sourceTable(file, own, lines[0].total, current)),
   );
-  revealRow(host.querySelector("[aria-current]"));
+  revealCurrent();
 }
 
 function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
@@ -196,7 +196,9 @@ function drawInstructions({ type, chosen, threads, range, focus, hide, mine }) {
     return row;
   });
   host.replaceChildren(table);
-  revealRow(made[weights.reduce((best, [self], i) => (self > weights[best][0] ? i : best), 0)]);
+  const hottest = weights.reduce((best, [self], i) => (self > weights[best][0] ? i : best), 0);
+  made[hottest].setAttribute("aria-current", "true");
+  revealCurrent();
 }
 
 export function startSource() {
